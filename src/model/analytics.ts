@@ -1,0 +1,35 @@
+import type { Tokens } from "./session";
+
+export interface DayActivity {
+  /** YYYY-MM-DD, in the user's time zone. */
+  day: string;
+  prompts: number;
+  toolCalls: number;
+}
+
+export interface Analytics {
+  sessionCount: number;
+  /** Typed by a person. */
+  promptCount: number;
+  eventCount: number;
+  /** Last record minus first, summed over sessions. */
+  durationMs: number;
+  /** The sum of the tool calls' durations. */
+  activeTimeMs: number;
+  toolCalls: number;
+  toolCounts: Record<string, number>;
+  /** Failed calls; one that the user rejected is no error. */
+  errorCounts: Record<string, number>;
+  /** (toolCalls - errors) / toolCalls; absent with no calls. */
+  successRate?: number;
+  avgLatencyMs: Record<string, number>;
+  maxLatencyMs: Record<string, number>;
+  /** Characters of the events' input / 4. */
+  estimatedInputTokens: number;
+  /** Characters of the events' output / 4. */
+  estimatedOutputTokens: number;
+  /** As reported. */
+  tokens?: Tokens;
+  /** Days with activity, oldest first. */
+  activity: DayActivity[];
+}

@@ -1,0 +1,97 @@
+// What SessionService gives to the surfaces, beyond the shapes that have a file of their own.
+import type { FileAccess } from "./accesses";
+import type { LineCounts } from "./changes";
+import type { SessionEvent } from "./events";
+import type { ParseStats, Session } from "./session";
+
+export interface SessionAccesses {
+  session: Session;
+  accesses: FileAccess[];
+}
+
+/** How a session treated a file. Lines are those of its successful edits alone. */
+export interface Involvement extends LineCounts {
+  edits: number;
+  reads: number;
+  failedEdits: number;
+  rejectedEdits: number;
+  /** Writes whose result was not recorded. */
+  unconfirmedEdits: number;
+}
+
+export interface SessionFile extends Involvement {
+  /** As recorded. */
+  path: string;
+  /** Relative to its checkout, or to the session's folder; else as recorded. */
+  label: string;
+  /** Where the file is now, in the workspace if it can be; absent if it is gone. */
+  localPath?: string;
+}
+
+/** Why an agent did something. */
+export interface Reason {
+  /** The opening of the prompt that led to it; of a handed-over plan, from its heading on. */
+  prompt: string;
+  /** Where that prompt is a mere "yes": what it approved. */
+  approves?: string;
+}
+
+export interface HistoryStep extends FileAccess, LineCounts {
+  eventId: string;
+  reason?: Reason;
+}
+
+export interface FileHistoryEntry extends Involvement {
+  session: Session;
+  /** Of its last edit, else of its last access. */
+  timestamp?: string;
+  /** For its largest edit, else for its first access. */
+  reason?: Reason;
+  /** Its writes, whatever their outcome, in time order. */
+  writes: HistoryStep[];
+}
+
+export interface SearchHit {
+  snippet: string;
+  /** Absent for a hit in the session's title. */
+  eventId?: string;
+  kind: SessionEvent["kind"] | "title";
+  timestamp?: string;
+}
+
+export interface SearchResult {
+  session: Session;
+  hits: SearchHit[];
+}
+
+export interface IndexProgress {
+  doneFiles: number;
+  totalFiles: number;
+  doneBytes: number;
+  totalBytes: number;
+}
+
+export interface IndexCounts {
+  /** In all folders searched. */
+  files: number;
+  sessions: number;
+  /** New or changed since the last time. */
+  filesRead: number;
+  bytesRead: number;
+  filesRemoved: number;
+}
+
+export interface FolderReport {
+  path: string;
+  /** Absent for a folder that the user named, which may hold any agent's transcripts. */
+  agent?: string;
+  exists: boolean;
+  files: number;
+  sessions: number;
+}
+
+/** Each warning begins with the file that it is about. `folders` and `store` are absent for one session. */
+export interface Diagnosis extends ParseStats {
+  folders?: FolderReport[];
+  store?: { path: string; bytes: number };
+}

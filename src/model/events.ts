@@ -1,0 +1,101 @@
+import type { FileChange } from "./changes";
+import type { ParseStats, Session, Tokens } from "./session";
+
+export type Outcome = "ok" | "failed" | "rejected" | "unknown";
+export type ToolKind = "read" | "edit" | "search" | "shell" | "subagent" | "other";
+
+interface EventBase {
+  /** The same in every copy of this event, also in a fork's, and different from that of any other event. */
+  id: string;
+  timestamp?: string;
+  /** The subagent that it came from; absent in the main conversation. */
+  subagent?: string;
+  /** Copied from the session that made it. It is shown, but not counted. */
+  inherited?: true;
+}
+
+export interface Image {
+  mediaType: string;
+  base64: string;
+}
+
+/** What a person typed. */
+export interface Prompt extends EventBase {
+  kind: "prompt";
+  text: string;
+  /** Where the text is a mere "yes": the agent's proposal that it answered. */
+  approves?: string;
+  images?: Image[];
+}
+
+export interface Reply extends EventBase {
+  kind: "reply" | "thinking";
+  text: string;
+  model?: string;
+}
+
+/** Neither a person's words nor the model's. A `command` is a slash or shell command that the person ran. */
+export interface Note extends EventBase {
+  kind: "context" | "command" | "compaction" | "rewind" | "interruption" | "error";
+  text: string;
+}
+
+/** One file that a call names. */
+export interface FileTouch {
+  path: string;
+  operation: "read" | "write";
+  /** Only where it differs from the call's. */
+  outcome?: Outcome;
+  inferred?: true;
+  change?: FileChange;
+}
+
+/** A call together with its result. */
+export interface ToolCall extends EventBase {
+  kind: "tool";
+  /** The agent's own name for the tool. */
+  name: string;
+  toolKind: ToolKind;
+  /** What it acted on: a path, a command, a pattern. */
+  target?: string;
+  input: unknown;
+  output?: string;
+  images?: Image[];
+  outcome: Outcome;
+  /** The agent's id of a call whose result should have been recorded and was not. */
+  unanswered?: string;
+  durationMs?: number;
+  model?: string;
+  files: FileTouch[];
+  /** The subagent that it started. */
+  spawned?: string;
+}
+
+export type SessionEvent = Prompt | Reply | Note | ToolCall;
+
+/** What one request to a model cost. */
+export interface Usage extends EventBase, Tokens {
+  kind: "usage";
+  model?: string;
+  /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
+  cacheWriteHour?: number;
+}
+
+export interface Transcript {
+  session: Session;
+  events: SessionEvent[];
+  stats: ParseStats;
+  usage?: Usage[];
+}
+
+/** Of two records of one thing, whether `candidate` says less than `known`: it lacks the result, or is partial. */
+export function saysLess(candidate: Completeness, known: Completeness): boolean {
+  if (candidate.kind === "usage") return Number(candidate.output ?? 0) < Number(known.output ?? 0);
+  return candidate.unanswered !== undefined && known.unanswered === undefined;
+}
+
+interface Completeness {
+  kind: string;
+  unanswered?: string;
+  output?: string | number;
+}

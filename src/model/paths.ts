@@ -1,0 +1,47 @@
+// Recorded paths come from any platform, so they are handled as text and never through the host's rules.
+
+const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\|\/\/[^/])/i;
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+
+export const isWindowsPath = (path: string): boolean => WINDOWS_ROOT.test(path);
+export const isAbsolutePath = (path: string): boolean => path.startsWith("/") || isWindowsPath(path);
+
+/** Resolves "." and ".." and drops repeated and trailing slashes. */
+function tidy(path: string): string {
+  if (!UNTIDY.test(path)) return path;
+  const root = /^(?:[a-z]:\/|\/\/(?=[^/])|\/)?/i.exec(path)?.[0] ?? "";
+  const parts: string[] = [];
+  for (const part of path.slice(root.length).split("/")) {
+    if (part === "" || part === ".") continue;
+    if (part !== "..") parts.push(part);
+    else if (parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (!root) parts.push(part);
+  }
+  return root + parts.join("/");
+}
+
+/** Tidy, with forward slashes, in its own letter case. */
+export const slashed = (path: string): string => tidy(isWindowsPath(path) ? path.replaceAll("\\", "/") : path);
+
+/** Equal for all spellings of one path: on Windows, letter case and the kind of slash do not matter. */
+export const pathKey = (path: string): string => (isWindowsPath(path) ? slashed(path).toLowerCase() : slashed(path));
+
+/** An absolute `path` stays as it is; a relative one is joined to `folder`, where that is known. */
+export function joinPath(folder: string | undefined, path: string): string {
+  if (!folder || isAbsolutePath(path)) return path;
+  const joined = slashed(folder.endsWith("/") ? folder + path : `${folder}/${path}`);
+  return isWindowsPath(folder) && folder.includes("\\") ? joined.replaceAll("/", "\\") : joined;
+}
+
+/** The part of `path` below `folder`, with forward slashes: "" for the folder itself, undefined outside it. */
+export function pathBelow(folder: string, path: string): string | undefined {
+  const [outer, inner] = [pathKey(folder), pathKey(path)];
+  if (outer === inner) return "";
+  const prefix = outer.endsWith("/") ? outer : `${outer}/`;
+  return inner.startsWith(prefix) ? slashed(path).slice(prefix.length) : undefined;
+}
+
+export function baseName(path: string): string {
+  const text = slashed(path);
+  return text.slice(text.lastIndexOf("/") + 1);
+}

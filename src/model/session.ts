@@ -1,0 +1,61 @@
+/** Token counts as the agent reported them. `input` excludes the cache. An absent count is unknown. */
+export interface Tokens {
+  input?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  output?: number;
+}
+
+/** Times are ISO 8601 in UTC with milliseconds. What is unknown is absent. */
+export interface Session {
+  id: string;
+  agent: string;
+  /** The name, else the summary, else the first prompt's first line, else what the session first did. */
+  title: string;
+  /** Given by the user. */
+  name?: string;
+  /** The agent's own title for this session. */
+  summary?: string;
+  startTime: string;
+  modifiedTime: string;
+  /** The transcript says that it ran in the agent's cloud. */
+  isRemote: boolean;
+  /** Where the session started. */
+  cwd?: string;
+  gitRoot?: string;
+  /** "owner/name". */
+  repository?: string;
+  /** The last one recorded. */
+  branch?: string;
+  models?: string[];
+  /** From its first own record to its last. History copied from another session adds nothing, here or below. */
+  durationMs?: number;
+  promptCount: number;
+  toolCalls: number;
+  tokens?: Tokens;
+}
+
+/** Filters combine with "and". */
+export interface SessionFilter {
+  /** Keeps the sessions of the repositories that hold these folders; outside a repository, of the folder itself. */
+  workspace?: string[];
+  cwd?: string;
+  gitRoot?: string;
+  repository?: string;
+  branch?: string;
+  agent?: string;
+  /** A case-insensitive part of a model's name. */
+  model?: string;
+  /** Keeps sessions that were active at or after this time. */
+  since?: string | Date;
+  /** Keeps sessions that had started by this time. */
+  until?: string | Date;
+  limit?: number;
+}
+
+export interface ParseStats {
+  totalLines: number;
+  skippedLines: number;
+  orphanedToolCalls: number;
+  warnings: string[];
+}
