@@ -1,0 +1,15 @@
+import type * as vscode from "vscode";
+import type { RemoteService } from "../service/rpc";
+
+/** What every feature of the extension is built on. */
+export interface App {
+  readonly context: vscode.ExtensionContext;
+  /** Answers at once from what is indexed so far. */
+  readonly service: RemoteService;
+  /** Transcript text stays out of it. */
+  readonly log: vscode.LogOutputChannel;
+  /** Answers may have changed: the index has, or the settings, the open folders or their trust. */
+  readonly onDidChange: vscode.Event<void>;
+  /** The paths of the open folders. */
+  workspace(): string[];
+}
