@@ -1,0 +1,25 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["dist", "out", "prebuilds", "fixtures/*", "!fixtures/demo"]),
+  js.configs.recommended,
+  {
+    files: ["src/**/*.{ts,tsx}"],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+    },
+  },
+  { files: ["{test,scripts,fixtures}/**/*.{ts,tsx,mts}"], extends: [ts.configs.recommended] },
+  { files: ["**/*.{mjs,cjs}"], languageOptions: { globals: globals.node } },
+  {
+    files: ["**/*.{ts,tsx,mts}"],
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] },
+  },
+  { rules: { eqeqeq: ["error", "smart"] } },
+);

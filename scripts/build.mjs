@@ -1,0 +1,95 @@
+// Bundles every entry point into dist/. `npm run build -- cli webview` builds only the outputs whose names start so.
+import { build } from "esbuild";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { root } from "./lib/root.mjs";
+
+const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqlite");
+
+const node = {
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  external: ["vscode"],
+  // Its CommonJS build finds the native binaries in <bundle folder>/../prebuilds; its ES build cannot once bundled.
+  alias: { "@photostructure/sqlite": sqliteEntry },
+};
+const browser = {
+  platform: "browser",
+  format: "iife",
+  target: "es2022",
+  minify: true,
+  loader: { ".ttf": "file" },
+  assetNames: "[name]",
+};
+
+function webviewEntries() {
+  const folder = join(root, "src/webview");
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => existsSync(join(folder, name, "main.tsx")))
+    .map((name) => [`webview/${name}`, `src/webview/${name}/main.tsx`, browser]);
+}
+
+const entries = [
+  ["index", "src/index.ts", node],
+  ["cli", "src/cli/main.ts", node],
+  ["extension", "src/extension/main.ts", node],
+  ["host", "src/service/host.ts", node],
+  ["read-worker", "src/service/read-worker.ts", node],
+  ...webviewEntries(),
+];
+
+/** A running editor or CLI may load the file at any moment, so it must never be seen half written. */
+function replaceFile(path, contents, mode) {
+  if (existsSync(path) && readFileSync(path).equals(contents)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, contents, { mode });
+  renameSync(draft, path);
+}
+
+function asExecutable(text) {
+  return Buffer.from(text.startsWith("#!") ? text : `#!/usr/bin/env node\n${text}`);
+}
+
+async function bundle([name, source, options]) {
+  const { outputFiles } = await build({
+    ...options,
+    absWorkingDir: root,
+    entryPoints: [`./${source}`],
+    outfile: `dist/${name}.js`,
+    bundle: true,
+    write: false,
+    logLevel: "warning",
+  });
+  for (const file of outputFiles) {
+    if (name === "cli") replaceFile(file.path, asExecutable(file.text), 0o755);
+    else replaceFile(file.path, file.contents);
+  }
+}
+
+function copySqliteBinaries() {
+  const from = join(dirname(sqliteEntry), "../prebuilds");
+  for (const name of readdirSync(from, { recursive: true }).filter((name) => name.endsWith(".node"))) {
+    replaceFile(join(root, "prebuilds", name), readFileSync(join(from, name)));
+  }
+}
+
+const prefixes = process.argv.slice(2);
+const chosen = entries.filter(([name]) => prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix)));
+if (chosen.length === 0) {
+  console.error(`No such output. Choose from: ${entries.map(([name]) => name).join(", ")}`);
+  process.exit(2);
+}
+
+copySqliteBinaries();
+await Promise.all(
+  chosen.map((entry) =>
+    bundle(entry).catch((error) => {
+      // esbuild has already printed its own errors in full.
+      console.error(`Could not build ${entry[1]}${error.errors ? "" : `: ${error.message}`}`);
+      process.exitCode = 1;
+    }),
+  ),
+);
