@@ -1,0 +1,76 @@
+import type { Locator, Page } from "playwright-core";
+
+export const THEMES = {
+  light: { label: "Light Modern", workbenchClass: "vs" },
+  dark: { label: "Dark Modern", workbenchClass: "vs-dark" },
+  "high-contrast": { label: "Dark High Contrast", workbenchClass: "hc-black" },
+  "high-contrast-light": { label: "Light High Contrast", workbenchClass: "hc-light" },
+};
+export type Theme = keyof typeof THEMES;
+
+/** What a user does in VS Code's window. */
+export function driveWorkbench(page: Page) {
+  const quickInput = page.locator(".quick-input-widget");
+
+  /** Types into the open quick pick and chooses the entry with exactly this label. */
+  async function pick(label: string, typed = label) {
+    await quickInput.locator(".quick-input-box input").fill(typed);
+    await quickInput.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  }
+
+  async function openPalette() {
+    // A focused webview passes keys on late, and takes the focus back from the palette.
+    await page.evaluate("document.activeElement?.tagName === 'IFRAME' && document.activeElement.blur()");
+    await page.keyboard.press("F1");
+  }
+
+  /** Takes the title as the palette shows it, such as "Backstory: Show Analytics". */
+  async function runCommand(title: string) {
+    await openPalette();
+    await pick(title, `>${title}`);
+  }
+
+  return {
+    pick,
+    runCommand,
+
+    /** Takes a path relative to the workspace. */
+    async openFile(path: string) {
+      const name = path.slice(path.lastIndexOf("/") + 1);
+      await openPalette();
+      await pick(name, path);
+      await page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${name}"]`).waitFor();
+    },
+
+    /** Shows a container of the activity bar. A click on the one already shown would hide it. */
+    async showContainer(title: string) {
+      const tab = page.locator(".activitybar").getByRole("tab", { name: title });
+      if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+    },
+
+    /** The view with this title in the side bar or panel; its rows have the role "treeitem". */
+    view: (title: string) =>
+      page.locator(".pane", { has: page.locator(".pane-header .title").getByText(title, { exact: true }) }),
+
+    async chooseFromContextMenu(target: Locator, label: string) {
+      await target.click({ button: "right", position: { x: 30, y: 8 } });
+      // Menus ignore the mouse for their first 100 ms.
+      await page.getByRole("menuitem", { name: label }).click({ delay: 200 });
+    },
+
+    async switchTheme(theme: Theme) {
+      await runCommand("Preferences: Color Theme");
+      await page.getByPlaceholder(/Select Color Theme/).waitFor();
+      await pick(THEMES[theme].label);
+      await page.locator(`.monaco-workbench.${THEMES[theme].workbenchClass}`).waitFor();
+      await quickInput.waitFor({ state: "hidden" });
+    },
+
+    /** The content of the one webview on show. */
+    webview: () => page.locator("iframe.webview.ready:visible").contentFrame().frameLocator("#active-frame"),
+
+    async screenshot(path: string) {
+      await page.screenshot({ path });
+    },
+  };
+}
