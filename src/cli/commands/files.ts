@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { answer, listLayout } from "../answer";
+import { explainEmpty } from "../empty-answer";
+import { filterOf, nonEmpty, withFilters, withLimit, type FilterOptions } from "../options";
+import { outputWidth } from "../output";
+
+interface ByFileFlags extends FilterOptions {
+  written?: true;
+  substring?: true;
+}
+
+const report = () => import("../../report/accesses-text");
+
+const files = (id: string, _options: unknown, command: Command) =>
+  answer(
+    command,
+    async (service) => service.extractFiles((await service.requireSession(id)).id),
+    async (accesses, service) => {
+      if (accesses.length === 0) return "This session read and wrote no files.";
+      const { gitRoot, cwd } = await service.requireSession(id);
+      return (await report()).accessesText(accesses, gitRoot ?? cwd, outputWidth());
+    },
+  );
+
+function byFile(path: string, { written, substring, limit, ...options }: ByFileFlags, command: Command): Promise<void> {
+  const filter = filterOf(options);
+  return answer(
+    command,
+    async (service) => (await service.sessionsByFile(path, { written, substring, filter })).slice(0, limit),
+    async (matches, service) =>
+      matches.length === 0
+        ? explainEmpty(service, { ...filter, limit }, `No session ${written ? "wrote" : "touched"} ${path}.`)
+        : (await report()).sessionAccessesText(matches, await listLayout(service)),
+  );
+}
+
+export function addFileCommands(program: Command): void {
+  program
+    .command("files")
+    .description("list the files that a session read and wrote")
+    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .action(files);
+  const command = program
+    .command("by-file")
+    .description("list the sessions that touched a file or folder")
+    .argument("<path>", "a file or folder, or else a part of a recorded path", nonEmpty)
+    .option("--written", "only writes that succeeded")
+    .option("--substring", "match a part of the recorded path, even if <path> exists");
+  withLimit(withFilters(command)).action(byFile);
+}

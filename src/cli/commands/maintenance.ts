@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import type { IndexCounts } from "../../model/answers";
+import { formatBytes, plural } from "../../report/format";
+import { answer } from "../answer";
+import { NO_TRANSCRIPTS } from "../empty-answer";
+import { nonEmpty } from "../options";
+import { outputWidth } from "../output";
+
+const doctor = (id: string | undefined, _options: unknown, command: Command) =>
+  answer(
+    command,
+    async (service) => service.doctor(id && (await service.requireSession(id)).id),
+    async (diagnosis) => (await import("../../report/diagnosis-text")).diagnosisText(diagnosis, outputWidth()),
+  );
+
+function countsText({ files, sessions, filesRead, bytesRead, filesRemoved }: IndexCounts): string {
+  const sentences = [
+    filesRead > 0 ? `Read ${plural(filesRead, "file")} (${formatBytes(bytesRead)}).` : "Nothing new to read.",
+    filesRemoved > 0 && `Dropped ${plural(filesRemoved, "deleted file")}.`,
+    sessions > 0 ? `The index has ${plural(sessions, "session")} from ${plural(files, "file")}.` : NO_TRANSCRIPTS,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+export function addMaintenanceCommands(program: Command): void {
+  program
+    .command("doctor")
+    .description("show which folders were searched and what could not be read")
+    .argument("[id]", "one session, instead of all", nonEmpty)
+    .action(doctor);
+  program
+    .command("index")
+    .description("bring the index up to date, as every command does first")
+    .action((_options: unknown, command: Command) => answer(command, (service) => service.refresh(), countsText));
+}

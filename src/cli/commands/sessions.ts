@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { answer, listLayout } from "../answer";
+import { explainEmpty } from "../empty-answer";
+import { filterOf, nonEmpty, withFilters, withLimit, type FilterOptions } from "../options";
+
+const report = () => import("../../report/sessions-text");
+
+function list(options: FilterOptions, command: Command): Promise<void> {
+  const filter = filterOf(options);
+  return answer(
+    command,
+    (service) => service.listSessions(filter),
+    async (sessions, service) =>
+      sessions.length === 0
+        ? explainEmpty(service, filter)
+        : (await report()).sessionsText(sessions, await listLayout(service)),
+  );
+}
+
+const info = (id: string, _options: unknown, command: Command) =>
+  answer(
+    command,
+    (service) => service.requireSession(id),
+    async (session) => (await report()).sessionText(session),
+  );
+
+export function addSessionCommands(program: Command): void {
+  withLimit(withFilters(program.command("list")))
+    .description("list sessions, newest first")
+    .action(list);
+  program
+    .command("info")
+    .description("show one session's metadata")
+    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .action(info);
+}

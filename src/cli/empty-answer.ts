@@ -1,0 +1,26 @@
+import type { SessionFilter } from "../model/session";
+import { plural } from "../report/format";
+import { terminalLine } from "../report/terminal-text";
+import type { SessionService } from "../service/session-service";
+
+export const NO_TRANSCRIPTS =
+  "No sessions found. `backstory doctor` lists the folders that were searched; --transcripts DIR adds one.";
+
+/** Says why a question had no answer, and what to try. `unmatched` is for when there were sessions to look in. */
+export async function explainEmpty(
+  service: SessionService,
+  filter: SessionFilter,
+  unmatched?: string,
+): Promise<string> {
+  const count = async (of?: SessionFilter) => (await service.listSessions(of)).length;
+  const total = await count();
+  if (total === 0) return NO_TRANSCRIPTS;
+  const { workspace } = filter;
+  const inScope = await count({ workspace });
+  if (inScope === 0) return `No sessions here. --all covers the ${plural(total, "session")} of other projects.`;
+  const widen = inScope < total ? " --all covers every project." : "";
+  const passing = await count({ ...filter, limit: undefined });
+  if (passing === 0) return `No session passes these filters, out of ${plural(inScope, "session")}.${widen}`;
+  if (filter.limit === 0 || unmatched === undefined) return "No sessions to show.";
+  return `${terminalLine(unmatched)} Looked in ${plural(passing, "session")}.${widen}`;
+}

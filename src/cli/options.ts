@@ -1,0 +1,69 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { AGENT_LABELS } from "../model/agent-labels";
+import { isAbsolutePath } from "../model/paths";
+import type { SessionFilter } from "../model/session";
+import { parseTime } from "./time-argument";
+
+export interface GlobalOptions {
+  json?: true;
+  transcripts?: string[];
+}
+
+export interface FilterOptions extends Omit<SessionFilter, "workspace"> {
+  all?: true;
+}
+
+/** An empty value is most often an unset shell variable, and would match everything or nothing. */
+export function nonEmpty(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return text;
+}
+
+const absolute = (path: string) => (isAbsolutePath(path) ? path : resolve(nonEmpty(path)));
+
+function anotherFolder(path: string, earlier: string[] = []): string[] {
+  const folder = absolute(path);
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new InvalidArgumentError("It is not a folder.");
+  return [...earlier, folder];
+}
+
+function knownAgent(text: string): string {
+  const [agent, agents] = [text.toLowerCase(), Object.keys(AGENT_LABELS)];
+  if (!agents.includes(agent)) throw new InvalidArgumentError(`The agents are ${agents.join(", ")}.`);
+  return agent;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+export function addGlobalOptions(program: Command): void {
+  program
+    .option("--json", "print one JSON value instead of text")
+    .option("--transcripts <dir>", "also read this folder's transcripts (repeatable)", anotherFolder);
+}
+
+export const withFilters = (command: Command): Command =>
+  command
+    .optionsGroup("Scope (by default, the repository that holds the current folder):")
+    .option("--all", "every project")
+    .option("--cwd <dir>", "sessions that started in exactly this folder", absolute)
+    .option("--git-root <dir>", "sessions with exactly this git root", absolute)
+    .option("--repository <owner/name>", "sessions of this repository", nonEmpty)
+    .optionsGroup("Filters:")
+    .option("--branch <name>", "on this branch", nonEmpty)
+    .option("--agent <id>", `of this agent: ${Object.keys(AGENT_LABELS).join(", ")}`, knownAgent)
+    .option("--model <text>", "with a model whose name contains this", nonEmpty)
+    .option("--since <when>", "active since a date, a time or a span such as 7d", (text) => parseTime(text, "start"))
+    .option("--until <when>", "started by then; a date includes its whole day", (text) => parseTime(text, "end"));
+
+export const withLimit = (command: Command): Command =>
+  command.option("-n, --limit <count>", "at most this many sessions", wholeNumber);
+
+export function filterOf({ all, ...filter }: FilterOptions): SessionFilter {
+  const replacesScope = all ?? filter.cwd ?? filter.gitRoot ?? filter.repository;
+  return replacesScope ? filter : { ...filter, workspace: [process.cwd()] };
+}

@@ -1,0 +1,54 @@
+import { isChange, type FileAccess } from "../model/accesses";
+import type { SessionAccesses } from "../model/answers";
+import { pathBelow } from "../model/paths";
+import { formatDateTime, plural } from "./format";
+import type { ListLayout } from "./sessions-text";
+import { fitLine, formatTable, paragraphs } from "./table";
+
+const timeOf = (access: FileAccess | undefined) => access?.timestamp && formatDateTime(access.timestamp);
+
+/** Paths below `folder` are shown relative to it. */
+export function accessesText(accesses: readonly FileAccess[], folder: string | undefined, width: number): string {
+  const relative = (path: string) => (folder === undefined ? undefined : pathBelow(folder, path));
+  const shown = (path: string) => (relative(path) === "" ? "." : (relative(path) ?? path));
+  const table = formatTable(
+    accesses,
+    [
+      { heading: "Time", cell: timeOf },
+      { heading: "Access", cell: (access) => access.operation + (access.inferred ? " (inferred)" : "") },
+      { heading: "Outcome", cell: (access) => access.outcome },
+      { heading: "Tool", cell: (access) => access.toolName, cut: "end", optional: true },
+      { heading: "Path", cell: (access) => shown(access.path), cut: "start" },
+    ],
+    width,
+  );
+  const anyRelative = accesses.some(({ path }) => relative(path) !== undefined);
+  return paragraphs(table, anyRelative && fitLine(`Paths are relative to ${folder ?? ""}`, Infinity));
+}
+
+/** "2 edits, 1 rejected, 3 reads". Only a write that succeeded is called an edit. */
+function accessSummary(accesses: readonly FileAccess[]): string {
+  const writes = accesses.filter((access) => access.operation === "write");
+  const ended = (outcome: FileAccess["outcome"]) => writes.filter((access) => access.outcome === outcome).length;
+  const parts: [count: number, one: string, many?: string][] = [
+    [writes.filter(isChange).length, "edit"],
+    [ended("failed"), "failed", "failed"],
+    [ended("rejected"), "rejected", "rejected"],
+    [ended("unknown"), "unconfirmed", "unconfirmed"],
+    [accesses.length - writes.length, "read"],
+  ];
+  return parts.flatMap((part) => (part[0] > 0 ? [plural(...part)] : [])).join(", ");
+}
+
+export const sessionAccessesText = (matches: readonly SessionAccesses[], { width, shortId }: ListLayout): string =>
+  formatTable(
+    matches,
+    [
+      { heading: "Id", cell: ({ session }) => shortId(session.id) },
+      { heading: "Last access", cell: ({ accesses }) => timeOf(accesses.findLast((access) => access.timestamp)) },
+      { heading: "Title", cell: ({ session }) => session.title, cut: "end" },
+      { heading: "Accesses", cell: ({ accesses }) => accessSummary(accesses), cut: "end" },
+      { heading: "Branch", cell: ({ session }) => session.branch, cut: "end", optional: true },
+    ],
+    width,
+  );

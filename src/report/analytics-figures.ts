@@ -1,0 +1,60 @@
+// The figures that the terminal and the page both show, so that they word and order them alike.
+import type { Analytics } from "../model/analytics";
+import type { Tokens } from "../model/session";
+import { formatCount, formatDuration, formatPercent } from "./format";
+
+export interface ToolRow {
+  name: string;
+  calls: number;
+  errors: number;
+  meanMs?: number;
+  worstMs?: number;
+}
+
+export interface TokenRow {
+  label: string;
+  count: number;
+}
+
+/** A tool may be called "constructor". */
+const own = (record: Record<string, number>, key: string) => (Object.hasOwn(record, key) ? record[key] : undefined);
+
+/** The most called first. */
+export const toolRows = (analytics: Analytics): ToolRow[] =>
+  Object.entries(analytics.toolCounts)
+    .map(([name, calls]) => ({
+      name,
+      calls,
+      errors: own(analytics.errorCounts, name) ?? 0,
+      meanMs: own(analytics.avgLatencyMs, name),
+      worstMs: own(analytics.maxLatencyMs, name),
+    }))
+    .sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1));
+
+const latency = (ms: number | undefined) => (ms === undefined ? undefined : formatDuration(ms));
+
+export const TOOL_COLUMNS = [
+  { heading: "Tool", cell: (tool: ToolRow) => tool.name, cut: "end" },
+  { heading: "Calls", cell: (tool: ToolRow) => formatCount(tool.calls), align: "right" },
+  { heading: "Errors", cell: (tool: ToolRow) => formatCount(tool.errors), align: "right" },
+  { heading: "Success", cell: (tool: ToolRow) => formatPercent(1 - tool.errors / tool.calls), align: "right" },
+  { heading: "Mean", cell: (tool: ToolRow) => latency(tool.meanMs), align: "right" },
+  { heading: "Worst", cell: (tool: ToolRow) => latency(tool.worstMs), align: "right" },
+] as const;
+
+export const errorTotal = ({ errorCounts }: Analytics): number =>
+  Object.values(errorCounts).reduce((sum, count) => sum + count, 0);
+
+const TOKEN_KINDS = [
+  ["input", "Input"],
+  ["output", "Output"],
+  ["cacheRead", "Cache read"],
+  ["cacheWrite", "Cache write"],
+] as const;
+
+/** The counts that are known. */
+export const tokenRows = (tokens: Tokens | undefined): TokenRow[] =>
+  TOKEN_KINDS.flatMap(([kind, label]) => (tokens?.[kind] === undefined ? [] : [{ label, count: tokens[kind] }]));
+
+export const estimatedTokenRows = (analytics: Analytics): TokenRow[] =>
+  tokenRows({ input: analytics.estimatedInputTokens, output: analytics.estimatedOutputTokens });

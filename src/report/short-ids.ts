@@ -1,0 +1,16 @@
+const SHORTEST = 8;
+
+function sharedLength(id: string, other = ""): number {
+  let length = 0;
+  while (length < id.length && id[length] === other[length]) length++;
+  return length;
+}
+
+/** Shortens an id to a prefix that no other of `ids` has. Ids that begin with a time need more than eight letters. */
+export function idShortener(ids: readonly string[]): (id: string) => string {
+  const sorted = ids.toSorted();
+  const lengths = new Map(
+    sorted.map((id, at) => [id, 1 + Math.max(sharedLength(id, sorted[at - 1]), sharedLength(id, sorted[at + 1]))]),
+  );
+  return (id) => id.slice(0, Math.max(SHORTEST, lengths.get(id) ?? id.length));
+}

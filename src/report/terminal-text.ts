@@ -1,0 +1,16 @@
+/* eslint-disable no-control-regex -- these patterns exist to find control characters */
+
+/** Colours, cursor moves, titles and links, whose arguments would otherwise stay behind as litter. */
+const ESCAPE_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+/** Controls, and the marks that reorder the rest of a line. */
+const CONTROL = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const LINE_BREAK = /[\t\n\v\f\r\u2028\u2029]+/g;
+const LONE_SURROGATE = /[\ud800-\udfff]/gu;
+
+/** Untrusted text as one line that a terminal only shows, and that encodes as valid UTF-8. */
+export const terminalLine = (text: string): string =>
+  text.replace(LONE_SURROGATE, "\ufffd").replace(ESCAPE_SEQUENCE, "").replace(LINE_BREAK, " ").replace(CONTROL, "");
+
+/** `JSON.stringify` escapes the other controls and lone surrogates, but not these, on which some terminals act. */
+export const terminalJson = (value: unknown, indent: number): string =>
+  JSON.stringify(value, undefined, indent).replace(/[\x7f-\x9f]/g, (c) => `\\u00${c.charCodeAt(0).toString(16)}`);
