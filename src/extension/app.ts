@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import type { RemoteService } from "../service/rpc";
+import type { IndexState } from "./index-state";
 
 /** What every feature of the extension is built on. */
 export interface App {
@@ -10,6 +11,10 @@ export interface App {
   readonly log: vscode.LogOutputChannel;
   /** Answers may have changed: the index has, or the settings, the open folders or their trust. */
   readonly onDidChange: vscode.Event<void>;
+  readonly indexState: IndexState;
+  readonly onDidChangeIndexState: vscode.Event<void>;
   /** The paths of the open folders. */
   workspace(): string[];
+  /** Brings the index up to date. */
+  refresh(): Promise<void>;
 }

@@ -16,3 +16,27 @@ export interface ServiceEvents {
   onProgress(progress: IndexProgress): void;
   onChange(): void;
 }
+
+export type Method = keyof RemoteService;
+export type Call = (method: Method, args: unknown[]) => Promise<unknown>;
+
+/** An error loses its class between processes, so a UserError travels as its message. */
+export type Answer = { value: unknown } | { userError: string };
+
+export interface Host {
+  open(options: RemoteOptions): Promise<Answer>;
+  call(method: Method, args: unknown[]): Promise<Answer>;
+}
+
+/** An object with the service's methods, each of which goes through `call`. */
+export function serviceThrough(call: Call): RemoteService {
+  return new Proxy({} as RemoteService, {
+    get(target, name): unknown {
+      // `await` and JSON.stringify look for these two, and must not find them.
+      if (typeof name === "symbol" || name in target || name === "then" || name === "toJSON") {
+        return Reflect.get(target, name);
+      }
+      return (...args: unknown[]) => call(name as Method, args);
+    },
+  });
+}

@@ -1,0 +1,50 @@
+import type * as vscode from "vscode";
+import type { AnalyticsPanel } from "./analytics/analytics-panel";
+import type { App } from "./app";
+import type { FileHistoryView } from "./file-history/file-history-view";
+import type { FileTarget } from "./open-file";
+import type { SessionsView } from "./sessions/sessions-view";
+
+/** Every command and its arguments. A test holds these against package.json. */
+interface CommandArguments {
+  "backstory.sessionsByFile": [uri?: vscode.Uri];
+  "backstory.showAnalytics": [];
+  "backstory.showSessionAnalytics": [row: { sessionId: string }];
+  "backstory.refresh": [];
+  "backstory.pinFileHistory": [];
+  "backstory.unpinFileHistory": [];
+  "backstory.showMoreSessions": [];
+  "backstory.showMoreFileHistory": [];
+  "backstory.openFile": [file: FileTarget];
+  "backstory.showLog": [];
+}
+
+type CommandId = keyof CommandArguments;
+
+/** A command with fitting arguments, for a row or a link to run. */
+export type Invocation = { [Id in CommandId]: [id: Id, ...args: CommandArguments[Id]] }[CommandId];
+
+/** `doing` completes "Backstory could not …". */
+type CommandTable = { [Id in CommandId]: { doing: string; run: (...args: CommandArguments[Id]) => unknown } };
+
+interface Features {
+  app: App;
+  sessions: SessionsView;
+  fileHistory: FileHistoryView;
+  analytics: AnalyticsPanel;
+  openFile: (file: FileTarget) => Promise<void>;
+}
+
+export const commandTable = ({ app, sessions, fileHistory, analytics, openFile }: Features): CommandTable => ({
+  "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
+  // Two commands, since a button in a view's title is also handed the row that has the focus.
+  "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
+  "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
+  "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
+  "backstory.pinFileHistory": { doing: "pin the file's history", run: () => fileHistory.setPinned(true) },
+  "backstory.unpinFileHistory": { doing: "unpin the file's history", run: () => fileHistory.setPinned(false) },
+  "backstory.showMoreSessions": { doing: "show more sessions", run: () => sessions.showMore() },
+  "backstory.showMoreFileHistory": { doing: "show more sessions", run: () => fileHistory.showMore() },
+  "backstory.openFile": { doing: "open the file", run: openFile },
+  "backstory.showLog": { doing: "show its log", run: () => app.log.show() },
+});

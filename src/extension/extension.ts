@@ -1,0 +1,26 @@
+import * as vscode from "vscode";
+import type { RemoteService } from "../service/rpc";
+import { AnalyticsPanel } from "./analytics/analytics-panel";
+import { commandTable } from "./commands";
+import { FileHistoryView } from "./file-history/file-history-view";
+import { guarded } from "./guarded";
+import { openFile } from "./open-file";
+import { SessionsView } from "./sessions/sessions-view";
+import { WindowApp } from "./window-app";
+
+/** Only wires: the views appear at once and fill in. */
+export function activate(context: vscode.ExtensionContext): RemoteService {
+  const app = new WindowApp(context);
+  const sessions = new SessionsView(app);
+  const fileHistory = new FileHistoryView(app);
+  const analytics = new AnalyticsPanel(app);
+  context.subscriptions.push(sessions, fileHistory, analytics, app);
+
+  const commands = commandTable({ app, sessions, fileHistory, analytics, openFile });
+  for (const [id, { doing, run }] of Object.entries(commands)) {
+    context.subscriptions.push(vscode.commands.registerCommand(id, guarded<never[]>(app, doing, run)));
+  }
+
+  void app.refreshQuietly();
+  return app.api;
+}

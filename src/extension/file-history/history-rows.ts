@@ -1,0 +1,119 @@
+import { isChange } from "../../model/accesses";
+import type { FileHistoryEntry, HistoryStep, Reason } from "../../model/answers";
+import { baseName } from "../../model/paths";
+import { formatAge, formatDateTime, plural } from "../../report/format";
+import type { Row } from "../rows/row";
+import { facts, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
+import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, type Writes } from "../rows/wording";
+
+/** More prompts than this would push the other sessions out of sight. */
+const PROMPTS_ON_SHOW = 3;
+
+/** A prompt and the writes that it led to. */
+interface Request extends Writes {
+  reason?: Reason;
+  steps: HistoryStep[];
+}
+
+const NO_WRITES: Writes = { edits: 0, failedEdits: 0, rejectedEdits: 0, unconfirmedEdits: 0, added: 0, removed: 0 };
+const COUNTERS = {
+  ok: "edits",
+  failed: "failedEdits",
+  rejected: "rejectedEdits",
+  unknown: "unconfirmedEdits",
+} as const;
+
+function requestsOf({ writes, reason }: FileHistoryEntry): Request[] {
+  if (writes.length === 0) return reason ? [{ ...NO_WRITES, reason, steps: [] }] : [];
+  const requests = new Map<string, Request>();
+  for (const step of writes) {
+    const key = JSON.stringify([step.reason?.prompt, step.reason?.approves]);
+    const request = requests.get(key) ?? { ...NO_WRITES, reason: step.reason, steps: [] };
+    requests.set(key, request);
+    request.steps.push(step);
+    request[COUNTERS[step.outcome]]++;
+    if (!isChange(step)) continue;
+    request.added += step.added;
+    request.removed += step.removed;
+  }
+  return [...requests.values()];
+}
+
+/** Without the marks of headings, bold type and code, which take up a narrow row and say nothing. */
+const plain = (text: string) => oneLine(text.replace(/^\s*#+ |\*\*|`/gm, ""));
+
+function reasonText(reason: Reason | undefined): string {
+  if (!reason) return "No prompt was recorded";
+  if (!reason.approves) return plain(reason.prompt);
+  return `${shortened(plain(reason.prompt), 12)} → ${plain(reason.approves)}`;
+}
+
+function requestTooltip(request: Request): string {
+  const { reason, steps } = request;
+  const time = steps.at(-1)?.timestamp;
+  return paragraphs(
+    reason && quoted(reason.prompt),
+    reason?.approves && paragraphs("In answer to:", quoted(reason.approves)),
+    facts({
+      When: time && formatDateTime(time),
+      Edits: dotted(request.edits > 0 && `${request.edits} made`, setbacks(request)),
+      Lines: request.added + request.removed > 0 ? linesChanged(request) : undefined,
+      Files: [...new Set(steps.map(({ path }) => baseName(path)))].join(", "),
+    }),
+  );
+}
+
+function requestRow(id: string, request: Request, alone: boolean): Row {
+  const mark = setbackMark(request);
+  return {
+    id,
+    label: mark ? `${mark.word}: ${reasonText(request.reason)}` : reasonText(request.reason),
+    // The figures of an only prompt are those of the session above it.
+    description: alone ? undefined : dotted(linesChanged(request), setbacks(request)),
+    icon: mark?.icon ?? { id: "comment" },
+    tooltip: () => requestTooltip(request),
+  };
+}
+
+const weightOf = ({ edits, added, removed }: Request) => (edits > 0 ? 1 + added + removed : 0);
+
+/** In time order. Of many prompts, those that changed most are on show and the rest are folded. */
+function requestRows(parentId: string, requests: Request[]): Row[] {
+  const rowOf = (request: Request) =>
+    requestRow(`${parentId}/prompt:${requests.indexOf(request)}`, request, requests.length === 1);
+  if (requests.length <= PROMPTS_ON_SHOW) return requests.map(rowOf);
+  const largest = new Set(requests.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, PROMPTS_ON_SHOW - 1));
+  const rest = requests.filter((request) => !largest.has(request));
+  return [
+    ...requests.filter((request) => largest.has(request)).map(rowOf),
+    {
+      id: `${parentId}/more`,
+      label: "",
+      description: plural(rest.length, "more prompt"),
+      children: () => rest.map(rowOf),
+    },
+  ];
+}
+
+/**
+ * A side bar cuts a row after some forty characters. So a session's row begins with how much and when, which are
+ * short, and each prompt has a whole row below it, open from the start.
+ */
+export function historyRow(target: string, entry: FileHistoryEntry, now: number): Row {
+  const { session } = entry;
+  const id = `${target}/session:${session.id}`;
+  const mark = setbackMark(entry);
+  const requests = requestsOf(entry);
+  const age = formatAge(entry.timestamp ?? session.modifiedTime, now);
+  const onlyRead = entry.edits === 0 && !mark;
+  return {
+    id,
+    label: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
+    description: oneLine(session.title),
+    icon: mark?.icon ?? { id: onlyRead ? "eye" : "edit" },
+    tooltip: () => sessionTooltip(session),
+    sessionId: session.id,
+    expanded: !onlyRead,
+    children: requests.length > 0 ? () => requestRows(id, requests) : undefined,
+  };
+}

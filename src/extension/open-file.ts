@@ -1,0 +1,23 @@
+import * as vscode from "vscode";
+import type { SessionFile } from "../model/answers";
+import { UserError } from "../model/errors";
+
+export type FileTarget = Pick<SessionFile, "label" | "localPath">;
+
+/** Undefined where there is nothing. */
+const statOf = (uri: vscode.Uri) =>
+  vscode.workspace.fs.stat(uri).then(undefined, () => undefined) as Thenable<vscode.FileStat | undefined>;
+
+/** Opens a file that a session touched, as it is today. A folder that it searched is shown in the Explorer. */
+export async function openFile({ label, localPath }: FileTarget): Promise<void> {
+  const uri = localPath === undefined ? undefined : vscode.Uri.file(localPath);
+  const stat = uri && (await statOf(uri));
+  if (!stat)
+    throw new UserError(`${label} is not on this machine now. It may have been deleted, or be on another branch.`);
+  if (stat.type & vscode.FileType.Directory) {
+    if (!vscode.workspace.getWorkspaceFolder(uri)) throw new UserError(`${label} is a folder outside this workspace.`);
+    await vscode.commands.executeCommand("revealInExplorer", uri);
+  } else {
+    await vscode.commands.executeCommand("vscode.open", uri, { preserveFocus: true });
+  }
+}

@@ -1,0 +1,91 @@
+import * as vscode from "vscode";
+import type { App } from "../app";
+import type { Row } from "./row";
+
+/** A view's top rows, or the reason why it has none, which picks its welcome text in package.json. */
+export type Content = Row[] | { empty: string };
+
+function treeItemOf(row: Row): vscode.TreeItem {
+  const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  const item = new vscode.TreeItem(row.label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
+  item.id = row.id;
+  item.description = row.description;
+  item.contextValue = row.sessionId && "session";
+  item.accessibilityInformation = { label: [row.label, row.description].filter(Boolean).join(", ") };
+  if (row.icon && "file" in row.icon) {
+    // Under a scheme of its own the path gets its icon, and not the marks that git has for today's file.
+    item.resourceUri = vscode.Uri.from({ scheme: "backstory-file", path: `/${row.icon.file}` });
+    item.iconPath = vscode.ThemeIcon.File;
+  } else if (row.icon) {
+    const { id, color } = row.icon;
+    item.iconPath = new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
+  }
+  if (row.onClick) {
+    const [command, ...args] = row.onClick;
+    item.command = { title: row.label, command, arguments: args };
+  }
+  return item;
+}
+
+/** Draws rows in a tree view, again whenever answers change, with a progress bar while transcripts are read. */
+export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  readonly view: vscode.TreeView<Row>;
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly owned: vscode.Disposable;
+  private endProgress: (() => void) | undefined;
+
+  constructor(
+    private readonly app: App,
+    private readonly viewId: string,
+    private readonly load: () => Promise<Content>,
+  ) {
+    this.view = vscode.window.createTreeView(viewId, { treeDataProvider: this, showCollapseAll: true });
+    this.owned = vscode.Disposable.from(
+      this.view,
+      this.changed,
+      app.onDidChange(() => this.redraw()),
+      app.onDidChangeIndexState(() => this.showProgress()),
+    );
+    this.showProgress();
+  }
+
+  redraw(): void {
+    this.changed.fire(undefined);
+  }
+
+  async getChildren(parent?: Row): Promise<Row[]> {
+    if (parent) return (await parent.children?.()) ?? [];
+    const content = await this.load().catch((error: unknown): Content => {
+      this.app.log.error(`Could not fill ${this.viewId}`, error);
+      return { empty: "failed" };
+    });
+    const [rows, empty] = Array.isArray(content) ? [content] : [[], content.empty];
+    void vscode.commands.executeCommand("setContext", `${this.viewId}.empty`, empty);
+    return rows;
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return treeItemOf(row);
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
+    item.tooltip = row.tooltip ? new vscode.MarkdownString(row.tooltip()) : row.label;
+    return item;
+  }
+
+  dispose(): void {
+    this.endProgress?.();
+    this.owned.dispose();
+  }
+
+  private showProgress(): void {
+    if (this.app.indexState.kind !== "reading") {
+      this.endProgress?.();
+      this.endProgress = undefined;
+    } else if (!this.endProgress) {
+      const ended = new Promise<void>((resolve) => (this.endProgress = resolve));
+      void vscode.window.withProgress({ location: { viewId: this.viewId } }, () => ended);
+    }
+  }
+}

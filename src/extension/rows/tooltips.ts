@@ -1,0 +1,44 @@
+import type { Session, Tokens } from "../../model/session";
+import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
+import { dotted, oneLine, shortened } from "./wording";
+
+/** Markdown that shows `text` as it is: no link, image, HTML or `$(icon)` in it takes effect. */
+export const literal = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
+
+const LINE_BREAK = "  \n";
+
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+export function quoted(text: string): string {
+  const lines = shortened(text, 800).split(/[\r\n]+/);
+  // Indentation would begin a code block, in which the escapes would show.
+  return lines.flatMap((line) => (line.trim() ? [`> ${literal(line.trim())}`] : [])).join(LINE_BREAK);
+}
+
+/** One "Name: value" a line. What is unknown is left out. */
+export const facts = (values: Record<string, string | undefined>): string =>
+  Object.entries(values)
+    .flatMap(([name, value]) => (value ? [`**${name}:** ${literal(oneLine(value))}`] : []))
+    .join(LINE_BREAK);
+
+function tokensText({ input, output, cacheRead, cacheWrite }: Tokens): string {
+  const counts = { in: input, out: output, "cache read": cacheRead, "cache write": cacheWrite };
+  return dotted(...Object.entries(counts).map(([name, n]) => n !== undefined && `${formatCompact(n)} ${name}`));
+}
+
+export const sessionTooltip = (session: Session): string =>
+  paragraphs(
+    `**${literal(oneLine(session.title))}**`,
+    facts({
+      Started: formatDateTime(session.startTime),
+      Duration: session.durationMs === undefined ? undefined : formatDuration(session.durationMs),
+      Activity: dotted(plural(session.promptCount, "prompt"), plural(session.toolCalls, "tool call")),
+      Folder: session.cwd,
+      Repository: session.repository,
+      Branch: session.branch,
+      Agent: session.agent,
+      Model: session.models?.join(", "),
+      Tokens: session.tokens && tokensText(session.tokens),
+      Session: session.id,
+    }),
+  );

@@ -1,0 +1,51 @@
+import type { Involvement } from "../../model/answers";
+import { formatCount, formatLines } from "../../report/format";
+import type { Icon } from "./row";
+
+type Part = string | false | undefined;
+
+export const dotted = (...parts: Part[]): string => parts.filter(Boolean).join(" · ");
+
+export function shortened(text: string, most: number): string {
+  // Cutting between the halves of a surrogate pair would leave a broken character.
+  return text.length <= most
+    ? text
+    : `${text
+        .slice(0, most)
+        .replace(/[\uD800-\uDBFF]$/, "")
+        .trimEnd()}…`;
+}
+
+/** Transcript text as a row's label: no line breaks, control characters or changes of writing direction. */
+export const oneLine = (text: string): string =>
+  shortened(text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim(), 200);
+
+export type Writes = Omit<Involvement, "reads">;
+
+export const triedToEdit = (writes: Writes): boolean =>
+  writes.edits + writes.failedEdits + writes.rejectedEdits + writes.unconfirmedEdits > 0;
+
+/** "+12 −3", where the transcript tells. */
+export function linesChanged(writes: Writes): string | undefined {
+  if (writes.edits === 0) return undefined;
+  return writes.added + writes.removed > 0 ? formatLines(writes) : "edited";
+}
+
+/** "1 failed · 2 rejected": the writes that are not known to have changed anything. */
+export function setbacks({ failedEdits, rejectedEdits, unconfirmedEdits }: Writes): string {
+  return dotted(
+    rejectedEdits > 0 && `${formatCount(rejectedEdits)} rejected`,
+    failedEdits > 0 && `${formatCount(failedEdits)} failed`,
+    unconfirmedEdits > 0 && `${formatCount(unconfirmedEdits)} unconfirmed`,
+  );
+}
+
+/** For writes of which none is known to have succeeded. */
+export function setbackMark(writes: Writes): { word: string; icon: Icon } | undefined {
+  if (writes.edits > 0) return undefined;
+  if (writes.unconfirmedEdits > 0) return { word: "Unconfirmed", icon: { id: "question" } };
+  if (writes.rejectedEdits > 0)
+    return { word: "Rejected", icon: { id: "circle-slash", color: "list.warningForeground" } };
+  if (writes.failedEdits > 0) return { word: "Failed", icon: { id: "error", color: "list.errorForeground" } };
+  return undefined;
+}

@@ -1,0 +1,122 @@
+import * as vscode from "vscode";
+import { serviceThrough, type RemoteService } from "../service/rpc";
+import { ServiceClient } from "../service/service-client";
+import type { App } from "./app";
+import { guarded } from "./guarded";
+import type { IndexState } from "./index-state";
+import { openFolders, serviceOptions, TRANSCRIPT_FOLDERS } from "./settings";
+
+/** While transcripts are being read, the views are drawn again at most this often. */
+const REDRAW_MS = 400;
+
+/** The App of this window: it owns the service's process and keeps the index up to date. */
+export class WindowApp implements App, vscode.Disposable {
+  readonly log = vscode.window.createOutputChannel("Backstory", { log: true });
+  readonly service: RemoteService;
+  indexState: IndexState = { kind: "reading" };
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly indexStateChanged = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  readonly onDidChangeIndexState = this.indexStateChanged.event;
+
+  private readonly client: ServiceClient;
+  private readonly owned: vscode.Disposable;
+  private redraw: NodeJS.Timeout | undefined;
+  private latestRefresh: Promise<unknown> | undefined;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.client = new ServiceClient({
+      hostPath: context.asAbsolutePath("dist/host.js"),
+      serviceOptions,
+      onProgress: (progress) => {
+        if (progress.doneFiles < progress.totalFiles) this.setIndexState({ kind: "reading", progress });
+      },
+      onChange: () => this.changeSoon(),
+      onStderr: (text) => this.log.warn(text.trimEnd()),
+    });
+    this.service = this.client.service;
+    const reopen = guarded(this, "apply the settings", () => this.reopen(), { quiet: true });
+    this.owned = vscode.Disposable.from(
+      this.changed,
+      this.indexStateChanged,
+      this.log,
+      vscode.workspace.onDidChangeWorkspaceFolders(reopen),
+      vscode.workspace.onDidGrantWorkspaceTrust(reopen),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(TRANSCRIPT_FOLDERS) && reopen()),
+      this.refreshOnFocus(),
+    );
+  }
+
+  /** For other extensions. Like the library's, its answers are up to date; the window alone closes the service. */
+  readonly api = serviceThrough(async (method, args) => {
+    if (method === "close") return;
+    const counts = await this.updateIndex();
+    return method === "refresh" ? counts : this.client.call(method, args);
+  });
+
+  readonly refreshQuietly = guarded(this, "read transcripts", () => this.refresh(), { quiet: true });
+
+  workspace(): string[] {
+    return openFolders().map(({ fsPath }) => fsPath);
+  }
+
+  async refresh(): Promise<void> {
+    try {
+      await this.updateIndex();
+    } finally {
+      // Also with no new transcript: the ages have moved on, and so may have files and branches.
+      this.changeSoon();
+    }
+  }
+
+  dispose(): void {
+    clearTimeout(this.redraw);
+    this.owned.dispose();
+    void this.client.close();
+  }
+
+  private async updateIndex() {
+    const refresh = (this.latestRefresh = this.service.refresh());
+    try {
+      const counts = await refresh;
+      if (counts.filesRead > 0) this.log.info(`Read ${counts.filesRead} of ${counts.files} transcript files`);
+      if (refresh === this.latestRefresh) this.setIndexState({ kind: "ready", sessions: counts.sessions });
+      return counts;
+    } catch (error) {
+      if (refresh === this.latestRefresh) this.setIndexState({ kind: "failed" });
+      throw error;
+    }
+  }
+
+  private async reopen(): Promise<void> {
+    this.setIndexState({ kind: "reading" });
+    await Promise.all([this.client.reopen(), this.refresh()]);
+  }
+
+  private refreshOnFocus(): vscode.Disposable {
+    // The event also tells of the user going idle and coming back, with no change of focus.
+    let wasFocused = vscode.window.state.focused;
+    return vscode.window.onDidChangeWindowState(({ focused }) => {
+      if (focused && !wasFocused) void this.refreshQuietly();
+      wasFocused = focused;
+    });
+  }
+
+  private setIndexState(state: IndexState): void {
+    const finished = this.indexState.kind === "reading" && state.kind !== "reading";
+    this.indexState = state;
+    if (finished) this.change();
+    this.indexStateChanged.fire();
+  }
+
+  private changeSoon(): void {
+    this.redraw ??= setTimeout(() => this.change(), REDRAW_MS);
+  }
+
+  private change(): void {
+    clearTimeout(this.redraw);
+    this.redraw = undefined;
+    this.changed.fire();
+  }
+}
