@@ -1,0 +1,78 @@
+// Paths here are `slashed`. One of another platform, or one that cannot be read, is simply not there.
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from "node:fs";
+import { isAbsolute } from "node:path";
+import { baseName, slashed } from "../model/paths";
+import { memo } from "./memo";
+
+const LARGEST_TEXT = 2_000_000;
+
+function attempt<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+// Windows would contact the host that a transcript names, were its network path looked up.
+const isLocal = (path: string): boolean => isAbsolute(path) && !path.startsWith("//");
+
+export const exists = (path: string): boolean => isLocal(path) && existsSync(path);
+
+export const statOf = (path: string): Stats | undefined => (exists(path) ? attempt(() => statSync(path)) : undefined);
+
+export const entriesOf = (folder: string): Dirent[] =>
+  (exists(folder) ? attempt(() => readdirSync(folder, { withFileTypes: true })) : undefined) ?? [];
+
+export function readText(path: string): string | undefined {
+  const stats = statOf(path);
+  return stats?.isFile() && stats.size <= LARGEST_TEXT ? attempt(() => readFileSync(path, "utf8")) : undefined;
+}
+
+export function parentOf(path: string): string | undefined {
+  const end = path.lastIndexOf("/");
+  if (end < 0 || end === path.length - 1) return undefined;
+  const parent = path.slice(0, end);
+  return /^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent;
+}
+
+export function childOf(folder: string, relative: string): string {
+  return relative === "" || folder.endsWith("/") ? folder + relative : `${folder}/${relative}`;
+}
+
+/** The path, then each folder above it. */
+export function lineage(path: string): string[] {
+  const paths: string[] = [];
+  for (let at: string | undefined = path; at !== undefined; at = parentOf(at)) paths.push(at);
+  return paths;
+}
+
+/** The disk at one moment: each question is asked of it once. */
+export class Disk {
+  /** Symbolic links and letter case resolved, as far as the path exists. */
+  readonly real: (path: string) => string = memo((recorded) => {
+    const path = slashed(recorded);
+    const resolved = exists(path) ? attempt(() => realpathSync.native(path)) : undefined;
+    if (resolved) return slashed(resolved);
+    const parent = parentOf(path);
+    return parent === undefined ? path : childOf(this.real(parent), baseName(path));
+  });
+
+  /** Missing, or left with only what tools put back into a deleted folder. */
+  readonly isGone = memo((folder) =>
+    entriesOf(folder).every(({ name }) => name !== ".git" && (name.startsWith(".") || name === "node_modules")),
+  );
+
+  readonly linksIn = memo((folder) =>
+    entriesOf(folder)
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => childOf(folder, name)),
+  );
+
+  /** Resolves the folder only, which many paths share. */
+  inRealFolder(recorded: string): string {
+    const path = slashed(recorded);
+    const parent = parentOf(path);
+    return parent === undefined ? path : childOf(this.real(parent), baseName(path));
+  }
+}

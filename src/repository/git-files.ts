@@ -1,0 +1,68 @@
+// Reads git's own files: it costs far less than starting git, and is safe in a workspace that is not trusted.
+import type { Checkout } from "../model/checkouts";
+import { baseName, joinPath } from "../model/paths";
+import { remoteKey, repositoryName } from "../model/remotes";
+import { childOf, entriesOf, exists, parentOf, readText, statOf, type Disk } from "./disk";
+
+function commonDirOf(root: string, disk: Disk): string | undefined {
+  const dotGit = childOf(root, ".git");
+  if (!exists(dotGit)) return undefined;
+  if (exists(`${dotGit}/HEAD`)) return disk.real(dotGit);
+  const pointer = /^gitdir:(.+)/.exec(readText(dotGit) ?? "")?.[1]?.trim();
+  if (!pointer) return undefined;
+  const gitDir = disk.real(joinPath(root, pointer));
+  const common = readText(`${gitDir}/commondir`)?.trim();
+  if (common) return disk.real(joinPath(gitDir, common));
+  return exists(gitDir) ? gitDir : gitDir.replace(/\/worktrees\/[^/]+$/, "");
+}
+
+/** Each remote's first address, by name. */
+function remotesOf(commonDir: string): Map<string, string> {
+  const remotes = new Map<string, string>();
+  let name: string | undefined;
+  for (const line of (readText(`${commonDir}/config`) ?? "").split("\n")) {
+    if (/^\s*\[/.test(line)) name = /^\s*\[remote\s+"(.*)"\]/i.exec(line)?.[1];
+    const [, quoted, bare] = /^\s*url\s*=\s*(?:"([^"]*)"|([^#;]*))/i.exec(line) ?? [];
+    const url = (quoted ?? bare)?.trim().replaceAll("\\\\", "\\");
+    if (name && url && !remotes.has(name)) remotes.set(name, url);
+  }
+  return remotes;
+}
+
+function repositoryAt(commonDir: string, disk: Disk, visited: string[] = []): Omit<Checkout, "root"> {
+  const remotes = remotesOf(commonDir);
+  // Other remotes often name other projects: a subtree's source, a place to deploy to.
+  const url = remotes.get("origin") ?? remotes.get("upstream") ?? [...remotes.values()][0];
+  if (!url) return { commonDir };
+  const remote = remoteKey(url);
+  if (remote) {
+    return { commonDir, remote, upstream: remoteKey(remotes.get("upstream") ?? ""), repository: repositoryName(url) };
+  }
+  const folder = disk.real(joinPath(parentOf(commonDir), url.replace(/^file:\/\//, "")));
+  const sourceDir = commonDirOf(folder, disk) ?? folder;
+  if (visited.includes(sourceDir)) return { commonDir };
+  const source = repositoryAt(sourceDir, disk, [...visited, commonDir]);
+  return { ...source, commonDir, clonedFrom: source.clonedFrom ?? sourceDir };
+}
+
+/** The checkout whose root is exactly this folder. */
+export function readCheckout(root: string, disk: Disk): Checkout | undefined {
+  const commonDir = commonDirOf(root, disk);
+  return commonDir === undefined ? undefined : { root, ...repositoryAt(commonDir, disk) };
+}
+
+/** The roots of a clone and its worktrees, with those that were deleted but not yet pruned. */
+export function listedRoots(commonDir: string, disk: Disk): string[] {
+  const dotGits = entriesOf(`${commonDir}/worktrees`).flatMap(({ name }) => {
+    const entry = `${commonDir}/worktrees/${name}`;
+    const pointer = readText(`${entry}/gitdir`)?.trim();
+    return pointer ? [disk.inRealFolder(joinPath(entry, pointer))] : [];
+  });
+  return [commonDir, ...dotGits].flatMap((path) => (baseName(path) === ".git" ? (parentOf(path) ?? []) : []));
+}
+
+/** Changes with a commit, a fetch or a switch of branch. */
+export const historyStamp = (commonDir: string): string =>
+  ["HEAD", "logs/HEAD", "FETCH_HEAD", "packed-refs", "refs/heads"]
+    .map((name) => statOf(`${commonDir}/${name}`)?.mtimeMs)
+    .join();

@@ -1,0 +1,67 @@
+import { memo } from "./memo";
+
+const COMMIT_ID = /^[\da-f]{7,64}$/i;
+const MOST_COMMITS = 400;
+
+/** The lines that commits added to one file. */
+export interface AddedLines {
+  /** By a change to the file: this project's own work. */
+  changed: string[];
+  /** With the file itself, which a template or a generator may have made. The first commit is left out. */
+  created: string[];
+}
+
+/** What git's objects say. Every question starts a process; where git fails, the answer is "nothing known". */
+export class GitHistory {
+  constructor(private readonly root: string) {}
+
+  /** Those of these commits that the repository has. */
+  async commitsAmong(commits: readonly string[]): Promise<Set<string>> {
+    const ids = [...new Set(commits)].filter((id) => COMMIT_ID.test(id));
+    const answers = (await this.git(["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`))?.split("\n");
+    return new Set(ids.filter((_, i) => answers?.[i] === "commit"));
+  }
+
+  /** Whether any commit had a file below this folder. */
+  readonly everTracked = memo(async (folder) => {
+    const names = await this.git(["log", "--all", "-1", "--format=", "--name-only", "-z", "--", folder]);
+    return names?.split("\0").some((name) => name.startsWith(`${folder}/`));
+  });
+
+  /** On any branch, by file. */
+  async addedLines(files: readonly string[]): Promise<Map<string, AddedLines>> {
+    const patch = ["-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix"];
+    const range = ["--all", "--min-parents=1", `-${MOST_COMMITS}`];
+    const log = await this.git(["log", ...range, "--format=", ...patch, "--", ...files]);
+    const added = new Map<string, AddedLines>();
+    for (const diff of log?.split(/^diff --git /m) ?? []) {
+      const header = /^--- (.*)\n\+\+\+ (.*?)\t?\n/m.exec(diff);
+      if (!header?.[2]) continue;
+      const lines = added.get(header[2]) ?? { changed: [], created: [] };
+      added.set(header[2], lines);
+      const list = header[1] === "/dev/null" ? lines.created : lines.changed;
+      for (const line of diff.slice(header.index + header[0].length).split("\n")) {
+        if (line.startsWith("+")) list.push(line.slice(1));
+      }
+    }
+    return added;
+  }
+
+  private async git(args: string[], input = ""): Promise<string | undefined> {
+    const { execFile } = await import("node:child_process"); // Loading it costs a warm query milliseconds.
+    const settings = ["--literal-pathspecs", "-c", "core.quotePath=false", "-c", "log.showSignature=false"];
+    const options = {
+      // A hook's GIT_DIR would name another repository, and a partial clone would fetch what it lacks.
+      env: { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_ALLOW_PROTOCOL: "none" },
+      timeout: 5000,
+      maxBuffer: 32_000_000,
+      windowsHide: true,
+    };
+    return new Promise((resolve) => {
+      const child = execFile("git", ["-C", this.root, ...settings, ...args], options, (error, output) => {
+        resolve(error && !output ? undefined : output);
+      });
+      child.stdin?.on("error", () => undefined).end(input);
+    });
+  }
+}

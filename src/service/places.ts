@@ -1,0 +1,149 @@
+import { normalize as native } from "node:path";
+import { sameRepository, type Checkout } from "../model/checkouts";
+import { baseName, pathBelow, slashed } from "../model/paths";
+import { childOf, exists, parentOf, statOf } from "../repository/disk";
+import { RememberedCheckouts } from "../store/checkouts";
+import type { RecordedPath, Records } from "./records";
+import { RepositoryPlaces } from "./repository-places";
+import { Survey } from "./survey";
+
+/** A file or folder by its name in a repository, which is the same in every checkout. */
+interface Place {
+  repository: RepositoryPlaces;
+  relative: string;
+}
+
+/** Which repository a session or a recorded path belongs to. docs/repositories.md has the method. */
+export class Places {
+  private readonly memory: RememberedCheckouts;
+  private readonly repositories = new Map<string, RepositoryPlaces>();
+  private current?: Survey;
+
+  constructor(
+    private readonly records: Records,
+    private readonly options: { store: string; workspace: string[]; runGit: boolean },
+  ) {
+    this.memory = new RememberedCheckouts(options.store);
+  }
+
+  /** Drops what a change to the index or the disk may have made stale. */
+  invalidate(): void {
+    if (this.current) this.memory.reload();
+    this.current = undefined;
+    this.repositories.clear();
+  }
+
+  /** What the disk, or the memory of a folder seen earlier, says of a session's folder. It starts no process. */
+  describe(cwd: string): { gitRoot?: string; repository?: string } {
+    const checkout = this.checkoutOf(cwd);
+    if (!checkout) return {};
+    const gitRoot = native(checkout.root);
+    return checkout.repository ? { gitRoot, repository: checkout.repository } : { gitRoot };
+  }
+
+  /** The sessions that started or wrote in any checkout of these folders' repositories; outside one, in the folder. */
+  async sessionsIn(folders: string[]): Promise<Set<string>> {
+    const ids: string[][] = [];
+    for (const folder of folders) {
+      const checkout = this.checkoutOf(folder);
+      ids.push(checkout ? [...(await this.repositoryOf(checkout).sessions())] : this.sessionsUnder(folder));
+    }
+    return new Set(ids.flat());
+  }
+
+  /** The recorded paths that mean this absolute file, or lie below this folder, in any checkout of its repository. */
+  async recordedPathsOf(path: string): Promise<RecordedPath[]> {
+    const { disk } = this.survey;
+    const real = this.survey.realFolder(path);
+    const stats = statOf(real);
+    const found: RecordedPath[][] = [];
+    for (const name of stats?.isFile() ? this.namesOfFile(path) : [real]) {
+      const place = await this.placeOf(name, stats?.isDirectory() ? name : parentOf(name));
+      if (!place) {
+        found.push(...this.survey.spellingsOf(name).map((spelling) => this.records.pathsUnder(spelling)));
+        found.push(this.records.pathsNamed(baseName(name)).filter((one) => disk.inRealFolder(one.path) === name));
+        continue;
+      }
+      const { repository, relative } = place;
+      found.push(await (stats?.isFile() ? repository.pathsOfFile(relative) : repository.pathsInFolder(relative)));
+      // What is gone may have been a file or a folder.
+      if (!stats && relative) found.push(await repository.pathsOfFile(relative));
+    }
+    return [...new Map(found.flat().map((recorded) => [recorded.id, recorded])).values()];
+  }
+
+  /** For each of a session's files, a short name and where it is now: in the workspace's checkout if it is there. */
+  async locate(paths: string[], cwd: string | undefined): Promise<{ label: string; localPath?: string }[]> {
+    const located = [];
+    for (const path of paths) {
+      const real = this.survey.disk.inRealFolder(path);
+      const place = await this.placeOf(real, parentOf(real), cwd);
+      const label = place?.relative ?? (cwd === undefined ? undefined : pathBelow(cwd, path));
+      const localPath = (place ? this.copiesOf(place, path) : [slashed(path)]).find(exists);
+      located.push({ label: label === "" ? "." : (label ?? path), ...(localPath && { localPath: native(localPath) }) });
+    }
+    return located;
+  }
+
+  private get survey(): Survey {
+    return (this.current ??= new Survey(this.records, this.memory, this.options.workspace));
+  }
+
+  private checkoutOf(folder: string): Checkout | undefined {
+    return this.survey.checkouts.holding(this.survey.realFolder(folder));
+  }
+
+  private repositoryOf(checkout: Checkout): RepositoryPlaces {
+    // Evidence is weighed against files, so a checkout that is gone hands over to one that is there.
+    const present = [checkout, ...(exists(checkout.root) ? [] : this.survey.checkouts.of(checkout))];
+    const chosen = present.find(({ root }) => exists(root)) ?? checkout;
+    const repository =
+      this.repositories.get(chosen.root) ?? new RepositoryPlaces(this.survey, chosen, this.options.runGit);
+    this.repositories.set(chosen.root, repository);
+    return repository;
+  }
+
+  private async placeOf(path: string, folder: string | undefined, cwd?: string): Promise<Place | undefined> {
+    if (folder === undefined) return undefined;
+    const { checkouts, workspace } = this.survey;
+    const likely = [checkouts.holding(path), cwd === undefined ? undefined : this.checkoutOf(cwd), ...workspace];
+    for (const checkout of likely.filter((one) => one !== undefined)) {
+      const repository = this.repositoryOf(checkout);
+      const root = checkout.root === path ? path : await repository.rootOf(folder);
+      const relative = root === undefined ? undefined : pathBelow(root, path);
+      if (relative !== undefined) return { repository, relative };
+    }
+    return undefined;
+  }
+
+  /** A file, the link by which it was asked for, and the links to it in its own folder. */
+  private namesOfFile(path: string): Set<string> {
+    const { disk } = this.survey;
+    const real = disk.real(path);
+    const links = disk.linksIn(parentOf(real) ?? real).filter((link) => disk.real(link) === real);
+    return new Set([real, disk.inRealFolder(path), ...links]);
+  }
+
+  private copiesOf({ repository, relative }: Place, recorded: string): string[] {
+    const { checkouts, workspace } = this.survey;
+    const open = workspace.filter((checkout) => sameRepository(checkout, repository.checkout));
+    const inWorkspace = open.map(({ root }) => this.asOpened(childOf(root, relative)));
+    const elsewhere = checkouts.of(repository.checkout).map(({ root }) => childOf(root, relative));
+    return [...inWorkspace, slashed(recorded), ...elsewhere];
+  }
+
+  /** In the spelling of the workspace's folder, or the editor would take it for a second file. */
+  private asOpened(path: string): string {
+    for (const folder of this.options.workspace) {
+      const relative = pathBelow(this.survey.disk.real(folder), path);
+      if (relative !== undefined) return childOf(slashed(folder), relative);
+    }
+    return path;
+  }
+
+  private sessionsUnder(folder: string): string[] {
+    const real = this.survey.realFolder(folder);
+    const started = this.survey.startsUnder(real).flatMap(({ origins }) => origins.map(({ id }) => id));
+    return [...started, ...this.survey.spellingsOf(real).flatMap((spelling) => this.records.writersUnder(spelling))];
+  }
+}
