@@ -4,14 +4,10 @@ import { UserError } from "../model/errors";
 
 export type FileTarget = Pick<SessionFile, "label" | "localPath">;
 
-/** Undefined where there is nothing. */
-const statOf = (uri: vscode.Uri) =>
-  vscode.workspace.fs.stat(uri).then(undefined, () => undefined) as Thenable<vscode.FileStat | undefined>;
-
 /** Opens a file that a session touched, as it is today. A folder that it searched is shown in the Explorer. */
 export async function openFile({ label, localPath }: FileTarget): Promise<void> {
   const uri = localPath === undefined ? undefined : vscode.Uri.file(localPath);
-  const stat = uri && (await statOf(uri));
+  const stat = uri && (await Promise.resolve(vscode.workspace.fs.stat(uri)).catch(() => undefined));
   if (!stat)
     throw new UserError(`${label} is not on this machine now. It may have been deleted, or be on another branch.`);
   if (stat.type & vscode.FileType.Directory) {

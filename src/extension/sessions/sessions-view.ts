@@ -32,8 +32,7 @@ export class SessionsView implements vscode.Disposable {
 
   private describe(): void {
     const { indexState } = this.app;
-    const description = indexState.kind === "failed" ? "Could not update" : progressText(indexState);
-    this.tree.view.description = description;
+    this.tree.view.description = indexState.kind === "failed" ? "Could not update" : progressText(indexState);
   }
 
   private async load(): Promise<Content> {

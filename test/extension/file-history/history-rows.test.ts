@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { historyRow } from "../../../src/extension/file-history/history-rows";
+import { allIds, entry, NOW, outline, step } from "../examples";
+
+const rowOf = (fields) => historyRow("/shop/cart.ts", entry(fields), NOW);
+const shown = (fields) => outline([rowOf(fields)]);
+
+describe("File History's rows", () => {
+  it("show how much, when and the prompt without a click", async () => {
+    const writes = [step("## Round **once**\nat the end"), step("## Round **once**\nat the end")];
+    assert.deepEqual(await shown({ edits: 2, added: 2, writes }), [
+      "+2 −0 · 3h ago (Add discount codes)",
+      "  Round once at the end",
+    ]);
+  });
+
+  it("show what each yes approved", async () => {
+    const writes = ["Cache the total?", "Drop the flag?"].map((approves) =>
+      step("", { reason: { prompt: "yes", approves } }),
+    );
+    assert.deepEqual((await shown({ edits: 2, added: 2, writes })).slice(1), [
+      "  yes → Cache the total? (+1 −0)",
+      "  yes → Drop the flag? (+1 −0)",
+    ]);
+  });
+
+  it("never show a failed or rejected edit as a change", async () => {
+    const writes = [step("Inline it", { outcome: "rejected", added: 9 }), step("Rename it", { outcome: "failed" })];
+    assert.deepEqual(await shown({ rejectedEdits: 1, failedEdits: 1, writes }), [
+      "1 rejected · 1 failed · 3h ago (Add discount codes)",
+      "  Rejected: Inline it (1 rejected)",
+      "  Failed: Rename it (1 failed)",
+    ]);
+  });
+
+  it("count only the try that succeeded", async () => {
+    const writes = [step("Rename it", { outcome: "failed", added: 9 }), step("Rename it"), step("Test it")];
+    assert.equal((await shown({ edits: 2, failedEdits: 1, added: 2, writes }))[1], "  Rename it (+1 −0 · 1 failed)");
+  });
+
+  it("keep the largest of many prompts on show, in time order, and fold the rest", async () => {
+    const writes = [1, 5, 2, 9].map((added) => step(`Add ${added}`, { added }));
+    const fields = { edits: 4, added: 17, writes };
+    assert.deepEqual((await shown(fields)).slice(1), ["  Add 5 (+5 −0)", "  Add 9 (+9 −0)", "  [+] (2 more prompts)"]);
+    assert.equal(new Set(await allIds([rowOf(fields)])).size, 6);
+  });
+
+  it("fold a session that only read", async () => {
+    const fields = { reads: 2, reason: { prompt: "Explain the cart" } };
+    assert.deepEqual(await shown(fields), ["[+] Read · 3h ago (Add discount codes)"]);
+    assert.deepEqual(await outline(await rowOf(fields).children()), ["Explain the cart"]);
+  });
+
+  it("say so when no prompt is known", async () => {
+    assert.equal((await shown({ edits: 1, writes: [step("", { reason: undefined })] }))[1], "  No prompt was recorded");
+  });
+});

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { dayRows } from "../../../src/extension/sessions/session-rows";
+import { allIds, file, hoursAgo, NOW, outline, session } from "../examples";
+
+async function rowsOfFiles(files) {
+  const [day] = dayRows([session()], async () => files, NOW);
+  const [row] = await day.children();
+  return row.children();
+}
+
+describe("the Sessions view's rows", () => {
+  it("group sessions by local day, with title, age and branch", async () => {
+    const sessions = [
+      session({ id: "a", title: "Fix\ntax", branch: "main" }),
+      session({ id: "b", modifiedTime: hoursAgo(12) }),
+      session({ id: "c", modifiedTime: hoursAgo(13) }),
+    ];
+    assert.deepEqual(await outline(dayRows(sessions, async () => [], NOW)), [
+      "Today",
+      "  [+] Fix tax (2h ago · main)",
+      "  [+] Add discount codes (12h ago)",
+      "Yesterday",
+      "  [+] Add discount codes (13h ago)",
+    ]);
+  });
+
+  it("put changes first, mark edits that changed nothing, and fold reads", async () => {
+    const rows = await rowsOfFiles([
+      file("README.md", { reads: 1 }),
+      file("src/tax.ts", { rejectedEdits: 1 }),
+      file("src/cart.ts", { edits: 2, failedEdits: 1, added: 12, removed: 3, reads: 1 }),
+      file("old.ts", { edits: 1, localPath: undefined }),
+    ]);
+    assert.deepEqual(await outline(rows), [
+      "cart.ts (+12 −3 · 1 failed · src)",
+      "old.ts (edited · missing)",
+      "tax.ts (1 rejected · src)",
+      "[+] Read (1 file)",
+    ]);
+    assert.deepEqual(rows[0].onClick, ["backstory.openFile", { label: "src/cart.ts", localPath: "/shop/src/cart.ts" }]);
+  });
+
+  it("open the reads of a session that edited nothing", async () => {
+    assert.deepEqual(await outline(await rowsOfFiles([file("a.ts", { reads: 2 })])), ["Read (1 file)", "  a.ts"]);
+  });
+
+  it("say so when a session touched no file", async () => {
+    assert.deepEqual(await outline(await rowsOfFiles([])), ["(No files edited or read)"]);
+  });
+
+  it("have ids that are unique and outlast a new title and the passing of time", async () => {
+    const files = async () => [file("a.ts", { edits: 1 }), file("a.ts", { path: "/worktree/a.ts", edits: 1 })];
+    const idsAt = (now, title) => allIds(dayRows([session({ title }), session({ id: "s2" })], files, now));
+    const ids = await idsAt(NOW, "Before");
+    assert.equal(new Set(ids).size, 7);
+    assert.deepEqual(await idsAt(NOW + 86_400_000, "After"), ids);
+  });
+});
