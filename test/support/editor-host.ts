@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { format } from "node:util";
 import { createDemo } from "../../fixtures/demo/create-demo";
-import { desktopCache } from "../../scripts/lib/desktop.mjs";
+import { DESKTOP_FLAGS, downloadDesktop } from "../../scripts/lib/desktop.mjs";
 import { hasDisplay, isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { createProfile } from "../../scripts/lib/profile.mjs";
 import { root } from "../../scripts/lib/root.mjs";
@@ -44,15 +44,15 @@ async function bundleTests() {
   return outfile;
 }
 
-function runOnDesktop(tests: string, demo: Demo) {
+function runOnDesktop(vscodeExecutablePath: string, tests: string, demo: Demo) {
   const scratch = createScratch();
   const cleared = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
   return runTests({
-    cachePath: desktopCache,
+    vscodeExecutablePath,
     extensionDevelopmentPath: root,
     extensionTestsPath: tests,
     extensionTestsEnv: { ...cleared, ...isolatedEnvironment(demo.home, join(scratch, "store")) },
-    launchArgs: [demo.folder, ...createProfile(scratch).args, "--use-inmemory-secretstorage"],
+    launchArgs: [demo.folder, ...createProfile(scratch).args, ...DESKTOP_FLAGS],
   });
 }
 
@@ -83,7 +83,10 @@ async function main() {
   exitOnSignals();
   if (!process.env.BACKSTORY_VSIX) buildExtension();
   const tests = await bundleTests();
-  process.exitCode = await (hasDisplay() ? runOnDesktop : runHeadless)(tests, createDemo());
+  const desktop =
+    hasDisplay() && (await downloadDesktop().catch((error) => console.log(`Cannot get VS Code: ${error.message}`)));
+  const demo = createDemo();
+  process.exitCode = await (desktop ? runOnDesktop(desktop, tests, demo) : runHeadless(tests, demo));
 }
 
 main().catch((error) => {

@@ -1,0 +1,40 @@
+/** What each folder of src/ may import besides itself. docs/architecture.md says why. */
+const MAY_IMPORT = {
+  model: [],
+  agents: ["model/"],
+  repository: ["model/"],
+  blame: ["model/"],
+  store: ["model/"],
+  service: ["model/", "agents/", "repository/", "blame/", "store/"],
+  report: ["model/"],
+  webview: ["model/", "report/"],
+  mcp: ["model/", "report/", "service/"],
+  cli: ["model/", "report/", "service/", "mcp/"],
+  extension: ["model/", "report/", "service/", "mcp/tools", "webview/(.+/)?messages"],
+};
+
+const rule = (name, from, to) => ({ name, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
+      rule(
+        `what-${folder}-may-import`,
+        { path: `^src/${folder}/` },
+        { path: "^src/", pathNot: [`${folder}/`, ...allowed].map((prefix) => `^src/${prefix}`) },
+      ),
+    ),
+    rule("every-folder-has-a-rule", { path: `^src/(?!(${Object.keys(MAY_IMPORT).join("|")})/).+/` }, {}),
+    rule("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    rule("vscode-only-in-extension", { pathNot: "^src/extension/" }, { path: "^vscode$|@types/vscode" }),
+    rule("sqlite-only-in-store", { pathNot: "^src/store/" }, { path: "^(node:)?sqlite$|@photostructure/sqlite" }),
+    rule("no-node-in-pure-or-browser-code", { path: "^src/(model|blame|webview)/" }, { dependencyTypes: ["core"] }),
+    rule("no-network", {}, { dependencyTypes: ["core"], path: "^(node:)?(https?|http2|net|tls|dgram|dns)$" }),
+    rule("no-test-code-in-src", {}, { path: "^(test|fixtures|scripts)/" }),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+  },
+};

@@ -1,0 +1,26 @@
+// Runs on a fresh clone, so it imports no package.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "./root.mjs";
+import { run, runNode } from "./run.mjs";
+
+const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
+function isInstalled([name, version]) {
+  const folder = join(root, "node_modules", name);
+  return existsSync(join(folder, "package.json")) && manifestIn(folder).version === version;
+}
+
+function runNpm(args) {
+  // On Windows `npm` is a batch file, which cannot be started without a shell.
+  if (process.env.npm_execpath?.endsWith("npm-cli.js")) runNode([process.env.npm_execpath, ...args]);
+  else run("npm", args);
+}
+
+export function ensureInstalled() {
+  if (Object.entries(manifestIn(root).devDependencies).every(isInstalled)) return;
+  console.error("Installing dependencies");
+  const command = existsSync(join(root, "node_modules")) ? "install" : "ci";
+  // An outer `npm install -g git+…` passes its own settings down; these undo them.
+  runNpm([command, "--global=false", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+}

@@ -1,0 +1,80 @@
+// `npm test [-- STEP...]`: installs, then runs every step, also after one has failed.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { hasDisplay } from "./lib/environment.mjs";
+import { ensureInstalled } from "./lib/install.mjs";
+import { root } from "./lib/root.mjs";
+import { exitOnSignals } from "./lib/scratch.mjs";
+import { tally } from "./lib/tally.mjs";
+
+exitOnSignals();
+ensureInstalled();
+const { findChromium } = await import("./lib/chromium.mjs");
+const { ensureCodeServer } = await import("./lib/code-server.mjs");
+
+function bin(packageName, name = packageName) {
+  const folder = join(root, "node_modules", packageName);
+  const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  return join(folder, bin[name] ?? bin);
+}
+
+function headlessEditor() {
+  findChromium();
+  ensureCodeServer();
+}
+
+const mocha = [bin("mocha"), "--fail-zero", "--forbid-only"];
+
+/** `args` go to Node. `needs` throws the reason why the step cannot run on this machine. */
+const STEPS = {
+  build: { args: ["scripts/build.mjs"] },
+  format: { args: [bin("prettier"), "--check", "."] },
+  lint: { args: [bin("eslint"), "--max-warnings", "0", "."] },
+  types: { args: [bin("typescript", "tsc")] },
+  imports: { args: [bin("dependency-cruiser", "depcruise"), "src"] },
+  unused: { args: [bin("knip"), "--no-progress"] },
+  unit: { args: [...mocha, "test/**/*.test.{ts,tsx}"] },
+  install: { args: [...mocha, "test/package/*.e2e.ts"] },
+  host: { args: [bin("tsx"), "test/support/editor-host.ts"], needs: hasDisplay() ? undefined : headlessEditor },
+  browser: { args: [...mocha, "--timeout", "240000", "test/browser/*.e2e.ts"], needs: headlessEditor },
+};
+
+async function runStep({ args, needs }) {
+  try {
+    needs?.();
+  } catch (error) {
+    console.log(`Cannot run: ${error.message}`);
+    return process.env.CI ? { passed: 0, failed: 1, skipped: 0 } : { passed: 0, failed: 0, skipped: 1 };
+  }
+  const child = spawn(process.execPath, args, { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
+  let output = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    output += text;
+    process.stdout.write(text);
+  });
+  const [status] = await once(child, "close");
+  return tally(status, output);
+}
+
+const describe = ({ passed, failed, skipped }) =>
+  `${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ""}`;
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STEPS);
+if (!names.every((name) => Object.hasOwn(STEPS, name))) {
+  console.error(`The steps are: ${Object.keys(STEPS).join(", ")}`);
+  process.exit(2);
+}
+
+const total = { passed: 0, failed: 0, skipped: 0 };
+const rows = [];
+for (const name of names) {
+  console.log(`\n== ${name}`);
+  const started = performance.now();
+  const counts = await runStep(STEPS[name]);
+  for (const key of Object.keys(total)) total[key] += counts[key];
+  rows.push(`${name.padEnd(8)} ${describe(counts)} (${Math.round((performance.now() - started) / 1000)} s)`);
+}
+console.log(`\n${rows.join("\n")}\n\n${describe(total)}`);
+process.exitCode = total.failed > 0 ? 1 : 0;
