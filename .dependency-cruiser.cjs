@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   webview: ["model/", "report/"],
   mcp: ["model/", "report/", "service/"],
   cli: ["model/", "report/", "service/", "mcp/"],
-  extension: ["model/", "report/", "service/", "mcp/tools", "webview/(.+/)?messages"],
+  extension: ["model/", "report/", "service/", "mcp/tools", "webview/messages", "webview/[^/]+/messages"],
 };
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });

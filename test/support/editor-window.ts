@@ -26,7 +26,7 @@ export async function startWindow(options: WindowOptions) {
   const executablePath = findChromium();
   const scratch = createScratch();
   const home = options.home ?? join(scratch, "home");
-  const store = join(scratch, "store");
+  const store = options.env?.BACKSTORY_HOME ?? join(scratch, "store");
   mkdirSync(home, { recursive: true });
   const env = {
     ...isolatedEnvironment(home, store),
