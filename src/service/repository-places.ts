@@ -1,6 +1,6 @@
 import { sameRepository, type Checkout } from "../model/checkouts";
 import { baseName, isWindowsPath, pathBelow, pathKey } from "../model/paths";
-import { childOf, lineage, parentOf } from "../repository/disk";
+import { childOf, entriesOf, lineage, parentOf } from "../repository/disk";
 import type { RecordedPath } from "./records";
 import type { Start, Survey } from "./survey";
 import { VanishedCheckouts } from "./vanished-checkouts";
@@ -83,7 +83,8 @@ export class RepositoryPlaces {
   /** Checkouts in which no session started show only in the recorded paths themselves. */
   private async rootsOnlyWrittenTo(roots: string[], relative: string): Promise<string[]> {
     const found: (string | undefined)[] = [];
-    const probes = new Set<string>();
+    const files = entriesOf(childOf(this.checkout.root, relative)).filter((entry) => entry.isFile());
+    const probes = new Set(files.map(({ name }) => (relative ? `${relative}/${name}` : name)));
     const candidates = new Set<string>();
     for (const root of roots) {
       for (const { path } of this.pathsUnder(root)) {

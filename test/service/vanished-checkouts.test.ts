@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import { ScratchPlaces, source } from "../support/scratch-places";
+
+const REMOTE = "git@github.com:example/shop.git";
+const STRANGER = "https://github.com/example/blog";
+
+describe("Places: folders that vanished unseen", () => {
+  let world: ScratchPlaces;
+  let commit: string;
+  beforeEach(() => {
+    world = new ScratchPlaces();
+    const files = {
+      "src/index.ts": source("shop"),
+      "src/app.ts": source("template"),
+      "web/src/index.ts": source("web"),
+      "package.json": '{\n  "name": "shop"\n}',
+      "vite.config.ts": source("config"),
+      LICENSE: source("licence"),
+    };
+    commit = world.repository("shop", files, REMOTE);
+  });
+  afterEach(() => {
+    world.remove();
+  });
+
+  for (const runGit of [true, false]) {
+    for (const root of ["shop/.worktrees/2", "shop/.worktrees/dev/fix", "shop-fix", ".tool/worktrees/a1/shop"]) {
+      it(`takes ${root} for a checkout on its content, ${runGit ? "with" : "without"} git`, async () => {
+        const text = source("web").replaceAll("\n", "\r\n");
+        world.session("gone", `${root}/web`, { [`${root}/web/src/index.ts`]: text });
+        const places = world.open("shop", runGit);
+        assert.deepEqual(await world.sessionsIn("shop", places), ["gone"]);
+        assert.deepEqual(await world.writersOf("shop/web/src/index.ts", places), ["gone"]);
+        assert.deepEqual(await world.writersOf("shop/web", places), ["gone"]);
+        assert.deepEqual(await world.writersOf("shop/src/index.ts", places), []);
+        assert.deepEqual(await places.locate([world.at(`${root}/web/src/index.ts`)], world.at(`${root}/web`)), [
+          { label: "web/src/index.ts", localPath: world.at("shop/web/src/index.ts") },
+        ]);
+      });
+    }
+  }
+
+  it("finds a worktree in which no session started", async () => {
+    world.session("inside", "shop", { "shop/.worktrees/2/src/index.ts": source("shop") });
+    world.session("outside", "shop", { "shop-fix/src/index.ts": source("shop") });
+    for (const path of ["shop/src/index.ts", "shop/src", "shop-fix/src/index.ts"]) {
+      assert.deepEqual(await world.writersOf(path), ["inside", "outside"], path);
+    }
+  });
+
+  it("is not misled by what a tool left in the deleted folder", async () => {
+    world.write("shop-fix", { ".cache/log": "" });
+    world.session("gone", "shop-fix", { "shop-fix/src/index.ts": source("shop") });
+    assert.deepEqual(await world.sessionsIn(), ["gone"]);
+  });
+
+  it("accepts a recorded remote or commit, and finds the root above a subfolder", async () => {
+    world.session("remote", "a/web", { "a/web/src/index.ts": "" }, { remote: "https://github.com/Example/shop" });
+    world.session("commit", "b/web", { "b/web/src/index.ts": "" }, { commit });
+    world.session("unknown commit", "c/web", { "c/web/src/index.ts": "" }, { commit: "1".repeat(40) });
+    world.session(
+      "windows",
+      "C:\\Shop",
+      { "c:\\shop\\Web\\src\\index.ts": "" },
+      { remote: REMOTE, gitRoot: "C:\\Shop" },
+    );
+    assert.deepEqual(await world.sessionsIn(), ["commit", "remote", "windows"]);
+    assert.deepEqual(await world.writersOf("shop/web/src/index.ts"), ["commit", "remote", "windows"]);
+    assert.deepEqual(await world.writersOf("shop/src/index.ts"), []);
+  });
+
+  it("finds content on a branch that was never merged, wherever the folder lay", async () => {
+    world.git("shop", "switch", "-c", "rebate");
+    world.commit("shop", { "src/index.ts": source("rebate") });
+    world.git("shop", "switch", "main");
+    world.session("gone", "elsewhere", { "elsewhere/src/index.ts": source("rebate") });
+    assert.deepEqual(await world.sessionsIn("shop", world.open("shop", false)), []);
+    assert.deepEqual(await world.sessionsIn(), ["gone"]);
+  });
+
+  const strangers: Record<string, [folder: string, files: Record<string, string>]> = {
+    "equal names": ["shop-admin", { "src/index.ts": source("admin") }],
+    boilerplate: ["shop-admin", { LICENSE: source("licence"), "vite.config.ts": source("config") }],
+    "a template's file": ["blog", { "src/app.ts": source("template") }],
+    "a template's file beside its own": [
+      "shop-admin",
+      { "src/app.ts": source("template"), "src/index.ts": source("admin") },
+    ],
+    "a manifest with another name": [
+      "shop-admin",
+      { "src/app.ts": source("template"), "package.json": '{\n  "name": "admin"\n}' },
+    ],
+  };
+  for (const [what, [folder, files]] of Object.entries(strangers)) {
+    it(`does not take a folder for a checkout on ${what}`, async () => {
+      const paths = Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text] as const);
+      world.session("stranger", folder, Object.fromEntries(paths));
+      assert.deepEqual(await world.sessionsIn(), []);
+      for (const name of Object.keys(files)) assert.deepEqual(await world.writersOf(`shop/${name}`), []);
+    });
+  }
+
+  it("discounts text that another repository has too", async () => {
+    world.repository("blog", { "src/app.ts": source("template") });
+    world.session("blog", "blog");
+    world.session("stranger", "shop-admin", { "shop-admin/src/app.ts": source("template") });
+    assert.deepEqual(await world.sessionsIn(), []);
+  });
+
+  it("lets another repository's remote outweigh content, inside the root too", async () => {
+    for (const folder of ["shop-fork", "shop/.cache/blog"]) {
+      world.session(folder, folder, { [`${folder}/src/index.ts`]: source("shop") }, { remote: STRANGER });
+    }
+    assert.deepEqual(await world.sessionsIn(), []);
+    assert.deepEqual(await world.writersOf("shop/src/index.ts"), []);
+  });
+
+  it("knows the remote that the repository had before it was renamed", async () => {
+    world.session("root", "shop", {}, { remote: STRANGER });
+    world.session("gone", "shop-fix", { "shop-fix/src/index.ts": source("shop") }, { remote: STRANGER });
+    assert.deepEqual(await world.sessionsIn(), ["gone", "root"]);
+  });
+
+  for (const runGit of [true, false]) {
+    it(`does not take a deleted package for a worktree, ${runGit ? "with" : "without"} git`, async () => {
+      world.commit("shop", { "packages/old/src/index.ts": source("shop") });
+      world.remove("shop/packages");
+      world.commit("shop", {});
+      const files = { "shop/packages/old/src/index.ts": source("shop") };
+      world.session("old", "shop/packages/old", files, { remote: REMOTE, commit });
+      const places = world.open("shop", runGit);
+      assert.deepEqual(await world.sessionsIn("shop", places), ["old"]);
+      assert.deepEqual(await world.writersOf("shop/src/index.ts", places), []);
+      assert.deepEqual(await world.writersOf("shop/packages/old/src/index.ts", places), ["old"]);
+    });
+  }
+
+  it("reads no transcript twice for one verdict, and revisits a no on new evidence", async () => {
+    world.session("merged later", "a", { "a/src/index.ts": source("rebate") });
+    world.session("first", "shop-b", { "shop-b/src/new.ts": source("b") });
+    world.session("known", "shop-c", { "shop-c/src/app.ts": source("template") });
+    assert.deepEqual(await world.sessionsIn(), ["known"]);
+    const reads = world.textReads;
+    assert.deepEqual(await world.sessionsIn(), ["known"]);
+    assert.equal(world.textReads, reads);
+
+    world.session("second", "shop-b", { "shop-b/web/src/index.ts": source("web") });
+    assert.deepEqual(await world.sessionsIn(), ["first", "known", "second"]);
+    world.commit("shop", { "src/index.ts": source("rebate") });
+    assert.deepEqual(await world.sessionsIn(), ["first", "known", "merged later", "second"]);
+  });
+});
