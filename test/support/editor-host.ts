@@ -16,6 +16,8 @@ import { startWindow } from "./editor-window";
 type Demo = ReturnType<typeof createDemo>;
 
 const TIME_LIMIT_MS = 600_000;
+/** The workbench logs these at the same level as mocha's report. */
+const CHATTER = /^(Resolv\w+ connection|Creating a socket|Ignoring fetching|\[reconnection|\[Service Worker|Canceled$)/;
 
 function testFiles() {
   const named = process.argv.slice(2).map((file) => resolve(file));
@@ -70,7 +72,10 @@ async function runHeadless(tests: string, demo: Demo) {
       setTimeout(reject, TIME_LIMIT_MS, new Error("The extension-host tests did not finish")).unref();
     });
     // The workbench calls these two if the page has them.
-    await page.exposeFunction("codeAutomationLog", (_level: string, args: unknown[]) => console.log(format(...args)));
+    await page.exposeFunction("codeAutomationLog", (_level: string, args: unknown[]) => {
+      const message = format(...args);
+      if (!CHATTER.test(message)) console.log(message);
+    });
     await page.exposeFunction("codeAutomationExit", (status: number) => finish(status));
     await page.goto(`${url}?${new URLSearchParams({ folder: demo.folder, payload })}`);
     return await finished;
