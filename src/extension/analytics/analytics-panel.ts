@@ -28,9 +28,12 @@ export class AnalyticsPanel implements vscode.Disposable {
   /** Without an id, the whole workspace. */
   show(sessionId?: string): void {
     this.sessionId = sessionId;
-    if (!this.page) return this.attach(createPanel(KIND));
-    this.page.panel.reveal();
-    this.update();
+    if (this.page) {
+      this.page.panel.reveal();
+      this.update();
+    } else {
+      this.attach(createPanel(KIND));
+    }
   }
 
   // The panel is left open: closing it here would keep it from coming back after a reload.

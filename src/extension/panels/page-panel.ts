@@ -35,7 +35,6 @@ export const onRestoredPanel = (
   });
 
 /** Loads a page into a new or restored panel, and carries its messages. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- ToView names the protocol
 export class PagePanel<ToView, FromView> implements vscode.Disposable {
   constructor(
     app: App,

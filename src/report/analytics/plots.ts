@@ -14,7 +14,7 @@ const FONT_SIZE = 11;
 const LATENCY_TICKS = [1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, DAY];
 
 const MUTED = "var(--muted)";
-const TIP = { fontSize: 12, stroke: "var(--border)", pathFilter: "none", lineWidth: 32 };
+const TIP = { fontSize: 12, lineHeight: 1.3, stroke: "var(--border)", pathFilter: "none", lineWidth: 32 };
 
 // Days are already in the user's time zone. Drawn as UTC, they are all equally long.
 const timeOf = ({ day }: DayActivity) => Date.parse(day);
@@ -57,7 +57,7 @@ export function activityPlot(days: readonly DayActivity[], measure: DayMeasure, 
 /** The frame of a chart with one named row for each of `names`. */
 function rowsPlot(names: string[], width: number, options: Plot.PlotOptions): Plot.PlotOptions {
   const longest = Math.max(...names.map((name) => name.length));
-  const marginLeft = Math.min(width * 0.36, 16 + longest * FONT_SIZE * 0.62);
+  const marginLeft = Math.min(width * 0.28, 16 + longest * FONT_SIZE * 0.62);
   const { marginBottom = 0, marks = [] } = options;
   const lineWidth = (marginLeft - 10) / FONT_SIZE;
   return {
@@ -98,7 +98,7 @@ export function latencyPlot(tools: readonly TimedTool[], width: number): Plot.Pl
   const low = LATENCY_TICKS.findLast((tick) => tick <= least) ?? 1;
   const high = Math.max(most, 10 * low);
   const inRange = LATENCY_TICKS.filter((tick) => tick >= low && tick <= high);
-  const ticks = inRange.filter((_, index) => width > 400 || inRange.length < 4 || index % 2 === 0);
+  const ticks = inRange.filter((_, index) => width > 90 * inRange.length || index % 2 === 0);
   const title = ({ name, meanMs, worstMs }: TimedTool) =>
     `${name}\nMean ${formatDuration(meanMs)}\nWorst ${formatDuration(worstMs)}`;
   const text = (tool: TimedTool) => formatDuration(tool.worstMs);
@@ -109,7 +109,7 @@ export function latencyPlot(tools: readonly TimedTool[], width: number): Plot.Pl
     x: { type: "log", domain: [low, high], insetLeft: 6 },
     marks: [
       Plot.gridX(ticks, { strokeOpacity: 0.12 }),
-      Plot.axisX(ticks, { tickSize: 0, tickPadding: 6, tickFormat: formatDuration, fill: MUTED, label: null }),
+      Plot.axisX(ticks, { tickSize: 0, tickPadding: 6, text: formatDuration, fill: MUTED, label: null }),
       Plot.ruleY(tools, { y: "name", x1: mean, x2: worst, strokeOpacity: 0.3, strokeWidth: 2 }),
       Plot.dot(tools, { y: "name", x: worst, r: 4, stroke: "var(--second)", fill: "var(--surface)" }),
       Plot.dot(tools, { y: "name", x: mean, r: 4, fill: "var(--accent)" }),
