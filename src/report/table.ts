@@ -39,9 +39,12 @@ export function fitLine(text: string, width: number, cut: Cut = "end"): string {
 
 const widest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
 
-/** The table's width when no column that may shrink is wider than `cap`. */
+/** A column that may shrink takes at most `cap` cells, and an optional one half as many. */
+const capped = ({ width, cut, optional }: Sized, cap: number) =>
+  cut ? Math.min(width, optional ? Math.ceil(cap / 2) : cap) : width;
+
 const widthAt = (columns: readonly Sized[], cap: number) =>
-  columns.reduce((sum, { width, cut }) => sum + (cut ? Math.min(width, cap) : width) + GAP.length, -GAP.length);
+  columns.reduce((sum, column) => sum + capped(column, cap) + GAP.length, -GAP.length);
 
 function fitColumns(columns: Sized[], width: number): Sized[] {
   if (widthAt(columns, Infinity) <= width) return columns;
@@ -52,7 +55,7 @@ function fitColumns(columns: Sized[], width: number): Sized[] {
   }
   let cap = width;
   while (cap > NARROWEST_WIDTH && widthAt(columns, cap) > width) cap--;
-  return columns.map((column) => (column.cut ? { ...column, width: Math.min(column.width, cap) } : column));
+  return columns.map((column) => ({ ...column, width: capped(column, cap) }));
 }
 
 function pad(text: string, { width, align }: Pick<Sized, "width" | "align">): string {
