@@ -29,7 +29,7 @@ function createProgram(): Command {
 // Nothing calls process.exit: it would cut off output that a pipe has not taken yet.
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : WRONG_CALL;
+    if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
     return;
   }
   printError(messageOf(error));

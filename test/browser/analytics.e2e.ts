@@ -56,8 +56,7 @@ describe("Analytics", () => {
     await card("Latency by tool").getByRole("button", { name: "Table" }).click();
     await card("Latency by tool").getByRole("table").waitFor();
 
-    await editor.runCommand("Developer: Reload Window");
-    await editor.page.waitForEvent("load");
+    await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
     await heading(SESSION).waitFor({ timeout: 120_000 });
     await card("Latency by tool").getByRole("table").waitFor();
     await view().getByRole("button", { name: "All sessions" }).click();

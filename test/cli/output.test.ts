@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, closeSync, openSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import stringWidth from "string-width";
 import { CLI, createHistory } from "./history";
@@ -45,6 +45,16 @@ describe("the CLI's output", () => {
 
   it("arrives whole through a pipe, however long", () => {
     assert.equal(cli.json(["files", "long"]).length, 3000);
+  });
+
+  it("is a failure where it cannot be written", () => {
+    const readOnly = openSync(cli.add({ id: "target", day: "2026-03-03", prompt: "Stay as you are" }), "r");
+    for (const argument of ["--version", "list"]) {
+      const { status, stderr } = spawnSync(process.execPath, [CLI, argument], { env: cli.env, stdio: [0, readOnly] });
+      assert.equal(status, 1);
+      assert.match(stderr.toString(), /^backstory: [^\n]+\n$/);
+    }
+    closeSync(readOnly);
   });
 
   it("ends quietly when its reader stops early", async () => {

@@ -30,7 +30,7 @@ export function TokenCards({ analytics }: { analytics: Analytics }) {
       )}
       <TokenCard
         title="Estimated tokens"
-        note="The characters of the events, divided by four. Text counts once here, however often it was sent to the model."
+        note="Characters divided by four. Input is prompts and calls; output is replies and the tools' results."
         rows={estimatedTokenRows(analytics)}
       />
     </div>
