@@ -92,6 +92,8 @@ export interface FolderReport {
 
 /** Each warning begins with the file that it is about. `folders` and `store` are absent for one session. */
 export interface Diagnosis extends ParseStats {
+  /** By "agent: type". A new one may mean that an agent has changed its format. */
+  unknownRecordTypes?: Record<string, number>;
   folders?: FolderReport[];
   store?: { path: string; bytes: number };
 }

@@ -1,0 +1,65 @@
+import type { Json } from "./json";
+import type { Recorder } from "./recorder";
+
+/** What decides where an agent keeps its files. */
+export interface Machine {
+  home: string;
+  env: Record<string, string | undefined>;
+  platform: NodeJS.Platform;
+}
+
+export interface Source {
+  path: string;
+  /** In a file that holds many sessions: which one. */
+  part?: string;
+}
+
+/** The start of a file of unknown format. */
+export interface Opening {
+  text: string;
+  /** Its first lines that are JSON objects. */
+  records: Json[];
+}
+
+interface FormatBase {
+  /** Unique among all agents' formats. */
+  name: string;
+  /** Whether a file below one of the agent's own folders has this format. `relative` has forward slashes. */
+  owns(relative: string): boolean;
+  /** Whether a file found anywhere has this format. */
+  recognises(opening: Opening, path: string): boolean;
+  /** Other files that it is read with, so that a change to one has it read again. They need not exist. */
+  sideFiles?(path: string): string[];
+  /** A file that, if it exists, holds the same session in a later form and is read in its place. */
+  replacedBy?(path: string): string | undefined;
+}
+
+/**
+ * JSON lines that are only ever appended to, read as a fold that can stop after any record and go on later.
+ * An event's text is read back by folding only the records that made it, from a fresh state.
+ */
+export interface LogFormat<State = unknown> extends FormatBase {
+  /** The state is stored as JSON between steps, so it is plain data, and small. */
+  start(source: Source, out: Recorder): State;
+  record(record: Json, state: State, out: Recorder): void;
+  /** Runs after each step, on a copy of the metadata: the place to read side files. */
+  describe?(source: Source, meta: Recorder["meta"], state: State): void;
+}
+
+/** A file that is rewritten, and so is read whole. If `read` throws, its last good state is kept. */
+export interface WholeFormat extends FormatBase {
+  /** For a database: the sessions in it, each with a stamp that changes when it does. */
+  parts?(path: string): { part: string; stamp: string }[];
+  read(source: Source, out: Recorder): void;
+}
+
+export type Format = LogFormat | WholeFormat;
+
+export interface Agent {
+  id: string;
+  /** Where it keeps transcripts on this machine. They need not exist. */
+  folders(machine: Machine): string[];
+  /** Whether a folder below those can hold transcripts. By default all can. */
+  enters?(relative: string): boolean;
+  formats: Format[];
+}

@@ -1,0 +1,39 @@
+import type { Agent, Format } from "./agent";
+import { slice, withBytes } from "./bytes";
+import { claudeCode } from "./claude-code";
+import type { Json } from "./json";
+import { Recorder } from "./recorder";
+
+export const AGENTS: readonly Agent[] = [claudeCode];
+
+export interface Reader {
+  agent: Agent;
+  format: Format;
+}
+
+const READERS: readonly Reader[] = AGENTS.flatMap((agent) => agent.formats.map((format) => ({ agent, format })));
+
+export const readerNamed = (name: string | undefined): Reader | undefined =>
+  READERS.find(({ format }) => format.name === name);
+
+const OPENING_BYTES = 64 * 1024;
+/** A first record can be long, and bookkeeping or damage can come before it. */
+const LONGER_OPENING_BYTES = 16 * 1024 * 1024;
+
+/** Tells a file's format from its content. */
+export function recognise(path: string): Reader | undefined {
+  return withBytes(path, (bytes) => {
+    const text = new TextDecoder().decode(slice(bytes, 0, OPENING_BYTES));
+    const records: Json[] = [];
+    const cursor = { offset: 0, line: 1 };
+    const known = () => READERS.find(({ format }) => format.recognises({ text, records }, path));
+    let reader = known();
+    let atEnd = !text.includes("{");
+    while (!reader && !atEnd && cursor.offset < LONGER_OPENING_BYTES) {
+      ({ atEnd } = new Recorder().readLines(bytes, cursor, (record) => records.push(record), OPENING_BYTES));
+      reader = known();
+      if (records.length > 100) break;
+    }
+    return reader;
+  });
+}

@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import { parseJson } from "./json";
+import { inMebibytes, LIMITS } from "./limits";
+
+/** A file's bytes, at any position. */
+export interface Bytes {
+  size: number;
+  /** Fills `buffer` from `at` on, as far as the file goes, and returns how many bytes that was. */
+  read(buffer: Buffer, at: number, position: number): number;
+}
+
+export function withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const stats = fs.fstatSync(file);
+    if (!stats.isFile()) throw new Error("not a regular file");
+    const { size } = stats;
+    const read = (buffer: Buffer, at: number, position: number) =>
+      fs.readSync(file, buffer, at, Math.max(0, Math.min(buffer.length - at, size - position)), position);
+    return use({ size, read });
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+export function slice(bytes: Bytes, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, bytes.size - position)));
+  return buffer.subarray(0, bytes.read(buffer, 0, position));
+}
+
+/** A whole file as text. Throws if it cannot be read, or is past the limit. */
+export function readText(path: string): string {
+  return withBytes(path, (bytes) => {
+    if (bytes.size > LIMITS.documentBytes) throw new Error(`larger than ${inMebibytes(LIMITS.documentBytes)}`);
+    return new TextDecoder().decode(slice(bytes, 0, bytes.size));
+  });
+}
+
+/** A side file only adds to a transcript, so one that is missing or unreadable is simply absent. */
+export function readSideText(path: string): string | undefined {
+  try {
+    return readText(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export const readSideJson = (path: string): unknown => parseJson(readSideText(path));

@@ -1,0 +1,102 @@
+import type { FileChange, Replacement } from "../../model/changes";
+import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
+import { joinPath } from "../../model/paths";
+import { filled, isObject, type Json, object, objects, string } from "../json";
+import { guessedReads, readOf, recordedHunks } from "../tools";
+
+type Described = Pick<ToolCall, "toolKind" | "target" | "files">;
+
+/** Tools that name no file, with their kind and the field that says what they act on. */
+const FILELESS = new Map<string, [ToolKind, string]>([
+  ["Bash", ["shell", "command"]],
+  ["PowerShell", ["shell", "command"]],
+  ["Agent", ["subagent", "description"]],
+  ["Task", ["subagent", "description"]],
+  ["WebFetch", ["other", "url"]],
+  ["WebSearch", ["other", "query"]],
+  ["ToolSearch", ["other", "query"]],
+  ["Skill", ["other", "skill"]],
+  ["TaskCreate", ["other", "subject"]],
+]);
+
+function replacementOf(oldValue: unknown, newValue: unknown, all: unknown): Replacement[] {
+  const [oldText, newText] = [string(oldValue), string(newValue)];
+  return oldText === undefined || newText === undefined ? [] : [{ oldText, newText, all: all === true }];
+}
+
+function proposedChange(name: string, input: Json): FileChange {
+  if (name === "Write") return { kind: "overwrite", after: string(input.content) };
+  if (name === "NotebookEdit") return { kind: "update", replacements: replacementOf("", input.new_source, false) };
+  const edits = name === "MultiEdit" ? objects(input.edits) : [input];
+  const replacements = edits.flatMap((edit) => replacementOf(edit.old_string, edit.new_string, edit.replace_all));
+  // An edit of nothing is how a new file is made.
+  const [only] = replacements;
+  if (replacements.length === 1 && only?.oldText === "") return { kind: "create", after: only.newText };
+  return { kind: "update", replacements };
+}
+
+export function describeCall(name: string, input: Json, cwd: string | undefined): Described {
+  switch (name) {
+    case "Read":
+    case "NotebookRead": {
+      const files = readOf(input.file_path ?? input.notebook_path, cwd);
+      return { toolKind: "read", target: files[0]?.path, files };
+    }
+    case "Glob":
+    case "Grep":
+    case "LS":
+      return { toolKind: "search", target: filled(input.pattern ?? input.path), files: readOf(input.path, cwd) };
+    case "Edit":
+    case "MultiEdit":
+    case "Write":
+    case "NotebookEdit": {
+      const given = filled(input.file_path ?? input.notebook_path);
+      if (!given) return { toolKind: "edit", target: undefined, files: [] };
+      const path = joinPath(cwd, given);
+      const change = proposedChange(name, input);
+      return { toolKind: "edit", target: path, files: [{ path, operation: "write", change }] };
+    }
+  }
+  const known = FILELESS.get(name);
+  if (known) return { toolKind: known[0], target: filled(input[known[1]]), files: [] };
+  const files = guessedReads(input, cwd);
+  return { toolKind: "other", target: files[0]?.path, files };
+}
+
+const REFUSAL =
+  /^(?:The user doesn't want to |\[Request interrupted by user|Permission to use .* (?:has been|was) denied)/;
+const NEVER_FINISHED = /^\[(?:Request interrupted|Tool call )/;
+
+export function outcomeOf(record: Json, result: Json, output: string): Outcome {
+  if (result.is_error !== true) {
+    const { interrupted, staged } = object(record.toolUseResult);
+    return interrupted === true || staged === true || NEVER_FINISHED.test(output) ? "unknown" : "ok";
+  }
+  const denial = filled(record.toolDenialKind ?? result.toolDenialKind);
+  if (denial) return denial === "interrupted" || denial === "cancelled" ? "unknown" : "rejected";
+  if (REFUSAL.test(output)) return "rejected";
+  return NEVER_FINISHED.test(output) ? "unknown" : "failed";
+}
+
+/** The result outranks the input: the user may have changed the proposal. */
+function applyResult(change: FileChange, result: Json): void {
+  if (result.type === "create") change.kind = "create";
+  if (result.type === "update") change.kind = "update";
+  change.after = string(result.updated_file ?? result.content) ?? change.after;
+  if (change.kind === "create") return;
+  // An empty original beside a replacement of something is a capped one.
+  change.before = filled(result.originalFile ?? result.originalFileContents ?? result.original_file);
+  change.hunks = recordedHunks(result.structuredPatch);
+  const replaced = [
+    ...replacementOf(result.oldString, result.newString, result.replaceAll),
+    ...replacementOf(result.old_source, result.new_source, false),
+  ];
+  if (replaced.length > 0) change.replacements = replaced;
+}
+
+export function addResult(call: ToolCall, result: unknown): void {
+  if (!isObject(result)) return;
+  const touch: FileTouch | undefined = call.files[0];
+  if (call.toolKind === "edit" && touch?.change) applyResult(touch.change, result);
+  if (call.toolKind === "subagent") call.spawned = filled(result.agentId) ?? call.spawned;
+}

@@ -1,0 +1,13 @@
+import path from "node:path";
+import type { Agent } from "../agent";
+import { transcriptFormat } from "./transcript";
+
+export const claudeCode: Agent = {
+  id: "claude-code",
+  folders({ home, env }) {
+    const roots = [env.CLAUDE_CONFIG_DIR, path.join(home, ".claude"), path.join(home, ".config", "claude")];
+    return roots.flatMap((root) => (root ? path.join(root, "projects") : []));
+  },
+  enters: (relative) => !/\/(?:tool-results|memory)$/.test(relative),
+  formats: [transcriptFormat],
+};

@@ -1,0 +1,121 @@
+import type { Image } from "../../model/events";
+import { count, filled, type Json, object, objects, string } from "../json";
+import { identity, type Recorder } from "../recorder";
+import { addResult, describeCall, outcomeOf } from "./calls";
+import { splitUserText } from "./user-text";
+
+/** Where a record stands. */
+export interface Place {
+  id: string;
+  timestamp: string | undefined;
+  subagent: string | undefined;
+  cwd: string | undefined;
+}
+
+const NO_IMAGES: Image[] = [];
+
+function contentOf(content: unknown): { texts: string[]; images: Image[] } {
+  if (typeof content === "string") return { texts: [content], images: NO_IMAGES };
+  const [texts, images]: [string[], Image[]] = [[], []];
+  for (const block of objects(content)) {
+    if (typeof block.text === "string") texts.push(block.text);
+    const [mediaType, base64] = [filled(object(block.source).media_type), string(object(block.source).data)];
+    if (block.type === "image" && mediaType && base64 !== undefined) images.push({ mediaType, base64 });
+  }
+  return { texts, images };
+}
+
+function readResult(record: Json, result: Json, { timestamp }: Place, out: Recorder): void {
+  const call = out.answerCall(string(result.tool_use_id) ?? "", timestamp);
+  if (!call) return;
+  const { texts, images } = contentOf(result.content);
+  call.output = texts.length === 1 ? (texts[0] ?? "") : texts.join("\n");
+  if (images.length > 0) call.images = images;
+  call.outcome = outcomeOf(record, result, call.output);
+  addResult(call, record.toolUseResult);
+}
+
+function isFromMachine(record: Json): boolean {
+  const origin = filled(object(record.origin).kind);
+  return record.isMeta === true || record.promptSource === "system" || (origin !== undefined && origin !== "human");
+}
+
+/** Text in the user's turn: a prompt, or something that nobody typed. */
+export function readUserContent(record: Json, content: unknown, place: Place, out: Recorder): void {
+  const { id, timestamp, subagent } = place;
+  const { texts, images } = contentOf(content);
+  if (texts.length + images.length === 0) return;
+  if (subagent !== undefined || record.isCompactSummary === true || isFromMachine(record)) {
+    out.add({ kind: "context", id, timestamp, subagent, text: texts.join("\n\n") });
+    return;
+  }
+  const { typed, note } = splitUserText(texts);
+  if (note) out.add({ ...note, id: `${id}#note`, timestamp });
+  if (typed || (images.length > 0 && !note)) {
+    out.add({ kind: "prompt", id, timestamp, text: typed, images: images.length > 0 ? images : undefined });
+  }
+}
+
+export function readUser(record: Json, place: Place, out: Recorder): void {
+  const { content } = object(record.message);
+  let onlyResults = Array.isArray(content);
+  for (const block of objects(content)) {
+    if (block.type === "tool_result") readResult(record, block, place, out);
+    else onlyResults = false;
+  }
+  if (!onlyResults) readUserContent(record, content, place, out);
+}
+
+function readUsage(record: Json, message: Json, model: string | undefined, place: Place, out: Recorder): void {
+  if (message.usage === undefined || message.model === "<synthetic>") return;
+  const usage = object(message.usage);
+  const messageId = filled(message.id);
+  out.add({
+    kind: "usage",
+    id: messageId ? identity(messageId, filled(record.requestId) ?? out.meta.sessionId) : `${place.id}#usage`,
+    timestamp: place.timestamp,
+    subagent: place.subagent,
+    model,
+    input: count(usage.input_tokens),
+    cacheRead: count(usage.cache_read_input_tokens),
+    cacheWrite: count(usage.cache_creation_input_tokens),
+    cacheWriteHour: count(object(usage.cache_creation).ephemeral_1h_input_tokens),
+    output: count(usage.output_tokens),
+  });
+}
+
+export function readAssistant(record: Json, place: Place, out: Recorder): void {
+  const message = object(record.message);
+  const { timestamp, subagent, cwd } = place;
+  const model = message.model === "<synthetic>" ? undefined : filled(message.model);
+  const blocks = typeof message.content === "string" ? [{ text: message.content }] : objects(message.content);
+  blocks.forEach((block: Json, index) => {
+    if (block.type === "tool_use") {
+      const [callId, name] = [filled(block.id) ?? `${place.id}#${String(index)}`, filled(block.name) ?? "unknown"];
+      const { input } = block;
+      const { toolKind, target, files } = describeCall(name, object(input), cwd);
+      const id = identity(callId, timestamp, target);
+      const outcome = "unknown";
+      out.openCall(callId, {
+        kind: "tool",
+        id,
+        timestamp,
+        subagent,
+        name,
+        toolKind,
+        target,
+        input,
+        outcome,
+        model,
+        files,
+      });
+      return;
+    }
+    const text = filled(block.text ?? block.thinking);
+    if (!text) return;
+    const id = index === 0 ? place.id : `${place.id}#${String(index)}`;
+    if (record.isApiErrorMessage === true) out.add({ kind: "error", id, timestamp, subagent, text });
+    else out.add({ kind: block.type === "thinking" ? "thinking" : "reply", id, timestamp, subagent, text, model });
+  });
+  readUsage(record, message, model, place, out);
+}

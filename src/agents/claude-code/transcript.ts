@@ -1,0 +1,167 @@
+import path from "node:path";
+import type { LogFormat } from "../agent";
+import { readSideJson } from "../bytes";
+import { count, filled, isoTime, type Json, object, objects } from "../json";
+import { identity, type Recorder } from "../recorder";
+import { type Place, readAssistant, readUser, readUserContent } from "./messages";
+
+interface State {
+  /** Set in a subagent's own file. */
+  subagent?: string;
+  /** The session's id is still to be taken from a record. */
+  needsId: boolean;
+  sawMessage: boolean;
+  cwd?: string;
+  aiTitle?: string;
+  /** Older titles, each with the record that it describes. It counts once that record turns up in this file. */
+  waitingSummaries: [leaf: string, summary: string][];
+}
+
+const MOST_WAITING_SUMMARIES = 200;
+const SUBAGENT_FILE = /([^\\/]+)[\\/]subagents[\\/](?:.*[\\/])?(?:agent-)?([^\\/]+)\.jsonl$/i;
+const SESSION_FILE =
+  /(?:[\\/]projects[\\/][^\\/]+[\\/][^\\/]+|[\\/][0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
+
+/** Known, and of no use here. */
+const BOOKKEEPING = new Set(
+  (
+    "file-history-snapshot file-history-delta queue-operation worktree-state agent-name agent-color agent-setting " +
+    "last-prompt tag mode permission-mode continued-in call-started tools-used cost-state atis-latch " +
+    "api-request api-request-blob api-request-route api-request-shape attribution-snapshot content-replacement"
+  ).split(" "),
+);
+
+const stemOf = (file: string) => path.basename(file).replace(/\.jsonl$/i, "");
+const titleFile = (file: string) => path.join(path.dirname(file), stemOf(file), "custom-title.json");
+
+function placeOf(
+  record: Json,
+  timestamp: string | undefined,
+  subagent: string | undefined,
+  state: State,
+  out: Recorder,
+) {
+  const uuid = filled(object(record.forkedFrom).messageUuid ?? record.uuid);
+  const id = uuid ? identity(uuid, timestamp) : `${out.meta.sessionId ?? ""}/${subagent ?? ""}@${String(out.offset)}`;
+  return { id, timestamp, subagent, cwd: state.cwd } satisfies Place;
+}
+
+/** What every record of the conversation says about the session. */
+function readEnvelope(record: Json, state: State, { meta }: Recorder): void {
+  const sessionId = filled(record.sessionId);
+  if (!state.sawMessage && record.message !== undefined) {
+    state.sawMessage = true;
+    if (record.isSidechain === true && state.subagent === undefined) {
+      state.subagent = filled(record.agentId) ?? meta.sessionId;
+      state.needsId = meta.isSubagent = true;
+    }
+  }
+  if (state.needsId && sessionId) {
+    meta.sessionId = sessionId;
+    state.needsId = false;
+  }
+  const origin = filled(object(record.forkedFrom).sessionId ?? record.requestSessionId) ?? sessionId;
+  if (origin !== undefined && origin !== meta.sessionId) meta.parentId = origin;
+  state.cwd = filled(record.cwd) ?? state.cwd;
+  meta.cwd ??= state.cwd;
+  const branch = filled(record.gitBranch);
+  if (branch && branch !== "HEAD") meta.branch = branch;
+  if (record.entrypoint === "remote") meta.isRemote = true;
+  if (state.waitingSummaries.length > 0) {
+    meta.summary = state.waitingSummaries.findLast(([leaf]) => leaf === record.uuid)?.[1] ?? meta.summary;
+  }
+}
+
+function readSummary(record: Json, state: State, out: Recorder): void {
+  const [leaf, summary] = [filled(record.leafUuid), filled(record.summary)];
+  if (!leaf || !summary) return;
+  if (out.sawEarlier("uuid", leaf)) out.meta.summary = summary;
+  else state.waitingSummaries = [...state.waitingSummaries.slice(1 - MOST_WAITING_SUMMARIES), [leaf, summary]];
+}
+
+function readSystem(record: Json, place: Place, out: Recorder): void {
+  const { id, timestamp, subagent } = place;
+  if (record.subtype === "compact_boundary") {
+    const before = count(object(record.compactMetadata).preTokens);
+    const text = before ? `Conversation compacted at ${String(before)} tokens` : "Conversation compacted";
+    out.add({ kind: "compaction", id, timestamp, subagent, text });
+  } else if (record.subtype === "api_error") {
+    const text = filled(object(record.error).message ?? record.content) ?? "A request to the model failed";
+    out.add({ kind: "error", id, timestamp, subagent, text });
+  } else if (record.subtype === "local_command" && filled(record.content)?.startsWith("<")) {
+    readUserContent(record, record.content, place, out);
+  }
+}
+
+function readAttachment(record: Json, place: Place, out: Recorder): void {
+  const attachment = object(record.attachment);
+  if (attachment.type === "queued_command") {
+    const typed = attachment.commandMode === undefined || attachment.commandMode === "prompt";
+    readUserContent(typed ? attachment : { isMeta: true }, attachment.prompt, place, out);
+    return;
+  }
+  const text = objects(record.rendered).flatMap(({ content }) => filled(content) ?? []);
+  readUserContent({ isMeta: true }, text.length > 0 ? text.join("\n\n") : undefined, place, out);
+}
+
+/** A subagent's record, echoed in its parent's file. Older versions keep it nowhere else. */
+function readProgress(record: Json, timestamp: string | undefined, state: State, out: Recorder): void {
+  const data = object(record.data);
+  if (data.type !== "agent_progress") return;
+  const inner = object(data.message);
+  const parentCall = filled(record.parentToolUseID);
+  const subagent = filled(data.agentId) ?? parentCall ?? "subagent";
+  const place = placeOf(inner, isoTime(inner.timestamp) ?? timestamp, subagent, state, out);
+  if (inner.type === "assistant") readAssistant(inner, place, out);
+  else if (inner.type === "user") readUser(inner, place, out);
+}
+
+const CONVERSATION = new Map([
+  ["user", readUser],
+  ["assistant", readAssistant],
+  ["system", readSystem],
+  ["attachment", readAttachment],
+]);
+
+export const transcriptFormat: LogFormat<State> = {
+  name: "claude-code",
+  owns: (relative) => /\.jsonl$/i.test(relative),
+  recognises: ({ records }) =>
+    records.some(
+      ({ type, message, leafUuid }) =>
+        ((type === "user" || type === "assistant") && object(message).content !== undefined) ||
+        (type === "summary" && leafUuid !== undefined) ||
+        type === "file-history-snapshot",
+    ),
+  sideFiles: (file) => (SUBAGENT_FILE.test(file) ? [] : [titleFile(file)]),
+
+  start({ path: file }, { meta }) {
+    const [, parent, subagent] = SUBAGENT_FILE.exec(file) ?? [];
+    meta.sessionId = parent ?? stemOf(file);
+    if (subagent) meta.isSubagent = true;
+    // A copy kept elsewhere under a name such as "full.jsonl" is known by the id in its records.
+    return { subagent, needsId: !subagent && !SESSION_FILE.test(file), sawMessage: false, waitingSummaries: [] };
+  },
+
+  record(record, state, out) {
+    const { meta } = out;
+    const timestamp = out.time(record.timestamp);
+    const read = CONVERSATION.get(record.type as string);
+    if (read || record.type === "progress") readEnvelope(record, state, out);
+    if (read) {
+      const sidechain = record.isSidechain === true ? (filled(record.agentId) ?? "subagent") : undefined;
+      read(record, placeOf(record, timestamp, state.subagent ?? sidechain, state, out), out);
+    } else if (record.type === "progress") readProgress(record, timestamp, state, out);
+    else if (record.type === "custom-title") meta.name = filled(record.customTitle);
+    else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);
+    else if (record.type === "summary") readSummary(record, state, out);
+    else if (record.type === "relocated") meta.resumeCwd = filled(record.relocatedCwd);
+    // A pull request may be to another repository than the session's own, so it names none.
+    else if (record.type !== "pr-link" && !BOOKKEEPING.has(record.type as string)) out.unknownType(record.type);
+  },
+
+  describe({ path: file }, meta, state) {
+    meta.summary = state.aiTitle ?? meta.summary;
+    if (!meta.isSubagent) meta.name ??= filled(object(readSideJson(titleFile(file))).customTitle);
+  },
+};

@@ -1,0 +1,42 @@
+import type { Note } from "../../model/events";
+
+/** Tags that the CLI and its editor extensions put in the user's turn. Any other tag is the person's own text. */
+const INJECTED =
+  /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|teammate-message|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
+
+export interface UserText {
+  /** What the person typed as a prompt; may be empty. */
+  typed: string;
+  note?: Pick<Note, "kind" | "text">;
+}
+
+function tagged(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.indexOf(`</${tag}>`, start);
+  return start >= 0 && end >= 0 ? text.slice(start + tag.length + 2, end).trim() : undefined;
+}
+
+function noteOf(injected: string): UserText["note"] {
+  const shell = tagged(injected, "bash-input");
+  if (shell) return { kind: "command", text: `!${shell}` };
+  const slash = tagged(injected, "command-name");
+  if (slash) return { kind: "command", text: `${slash} ${tagged(injected, "command-args") ?? ""}`.trim() };
+  return injected ? { kind: "context", text: injected } : undefined;
+}
+
+/** Tells what a person typed from what was put before it. */
+export function splitUserText(blocks: readonly string[]): UserText {
+  const [typed, injected]: [string[], string[]] = [[], []];
+  for (let rest of blocks) {
+    if (rest.startsWith("[Request interrupted")) return { typed: "", note: { kind: "interruption", text: rest } };
+    for (let opening; (opening = INJECTED.exec(rest));) {
+      const closing = `</${opening[1] ?? ""}>`;
+      const at = rest.indexOf(closing);
+      const end = at < 0 ? rest.length : at + closing.length;
+      injected.push(rest.slice(0, end).trim());
+      rest = rest.slice(end);
+    }
+    if (rest.trim()) typed.push(rest.trim());
+  }
+  return { typed: typed.join("\n\n"), note: noteOf(injected.join("\n")) };
+}

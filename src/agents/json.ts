@@ -1,0 +1,47 @@
+// No format is a stable API, so every value of a record is checked as it is taken.
+
+export type Json = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const NOTHING: Json = Object.freeze({});
+
+/** An empty object for anything else, so that look-ups can be chained. */
+export const object = (value: unknown): Json => (isObject(value) ? value : NOTHING);
+export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const objects = (value: unknown): Json[] => list(value).filter(isObject);
+export const string = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+/** A string with something in it. */
+export const filled = (value: unknown): string | undefined =>
+  typeof value === "string" && value.trim() !== "" ? value : undefined;
+
+export const count = (value: unknown): number | undefined =>
+  typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
+
+const CANONICAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+const YEAR_10000 = 253_402_300_800_000;
+
+/** ISO 8601 in UTC with milliseconds, from any ISO time or from milliseconds since 1970. */
+export function isoTime(value: unknown): string | undefined {
+  if (typeof value === "string" && CANONICAL_TIME.test(value)) return value;
+  const time = typeof value === "string" && /^\d{4}-/.test(value) ? Date.parse(value) : value;
+  return typeof time === "number" && time > 0 && time < YEAR_10000 ? new Date(time).toISOString() : undefined;
+}
+
+/** The value of a JSON text, or undefined if it is none. */
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  for (const key in value) if (nestsDeeperThan((value as Json)[key], levels - 1)) return true;
+  return false;
+}

@@ -1,0 +1,12 @@
+const MIB = 1024 * 1024;
+
+/** Set well above what agents write. Input past one is refused by name, and the rest is still read. */
+export const LIMITS = {
+  lineBytes: 128 * MIB,
+  documentBytes: 256 * MIB,
+  inputNesting: 200,
+  /** Further problems of a file are counted, not listed. */
+  warningsPerSource: 100,
+};
+
+export const inMebibytes = (bytes: number): string => `${String(Math.round(bytes / MIB))} MiB`;

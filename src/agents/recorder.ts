@@ -1,0 +1,166 @@
+import { saysLess, type SessionEvent, type ToolCall, type Usage } from "../model/events";
+import { approvedPart, isMereApproval } from "../model/prompts";
+import type { SourceMeta, SourceStats } from "../model/source";
+import { clip } from "../model/text";
+import type { Bytes } from "./bytes";
+import { isoTime, type Json, nestsDeeperThan } from "./json";
+import { hasFieldBefore, readLines, type Cursor, type TornLine } from "./json-lines";
+import { LIMITS } from "./limits";
+
+export interface Recorded<T = SessionEvent | Usage> {
+  event: T;
+  /** In a log, the records that made it: offset, length, offset, length… */
+  spans: number[];
+}
+
+/** What a recorder carries from one step to the next. */
+export interface RecorderState {
+  meta: SourceMeta;
+  stats: SourceStats;
+  open: [callId: string, Recorded<ToolCall>][];
+  lastReply?: string;
+}
+
+const KEPT_REPLY = 6000;
+const MOST_UNKNOWN_TYPES = 50;
+
+/** Collects what a reader finds. An event that is added again replaces the earlier one, in its place. */
+export class Recorder {
+  readonly meta: SourceMeta;
+  readonly stats: SourceStats;
+  readonly recorded = new Map<string, Recorded>();
+  /** Of the record being read: with the session's id, an identity for an event that has none. */
+  offset = 0;
+  private length = 0;
+  private bytes?: Bytes;
+  private readonly open: Map<string, Recorded<ToolCall>>;
+  private lastReply?: string;
+
+  constructor(saved?: RecorderState) {
+    this.meta = saved?.meta ?? {};
+    this.stats = saved?.stats ?? { totalLines: 0, skippedLines: 0, warnings: [] };
+    this.open = new Map(saved?.open);
+    this.lastReply = saved?.lastReply;
+  }
+
+  /** Notes that the session was active at this time, and returns it in ISO form. */
+  time(value: unknown): string | undefined {
+    const time = isoTime(value);
+    if (time === undefined) return undefined;
+    const { meta } = this;
+    if (meta.endTime === undefined || time > meta.endTime) meta.endTime = time;
+    if (meta.startTime === undefined || time < meta.startTime) meta.startTime = time;
+    return time;
+  }
+
+  add(event: SessionEvent | Usage): void {
+    this.keep({ event, spans: this.length > 0 ? [this.offset, this.length] : [] });
+  }
+
+  /** Adds a call whose result a later record will bring. Until then it is unanswered. */
+  openCall(callId: string, call: ToolCall): void {
+    call.unanswered = callId;
+    const entry = { event: call, spans: this.length > 0 ? [this.offset, this.length] : [] };
+    this.keep(entry);
+    this.open.set(callId, entry);
+  }
+
+  /** An open call, to be changed in place with what this record says. */
+  amendCall(callId: string): ToolCall | undefined {
+    const entry = this.open.get(callId);
+    if (!entry) return undefined;
+    if (this.length > 0 && entry.spans.at(-2) !== this.offset) entry.spans.push(this.offset, this.length);
+    this.recorded.set(entry.event.id, entry);
+    return entry.event;
+  }
+
+  /** Like `amendCall`, for its result. With the result's time, the call gets its duration. */
+  answerCall(callId: string, timestamp?: string): ToolCall | undefined {
+    const call = this.amendCall(callId);
+    if (!call) return undefined;
+    this.open.delete(callId);
+    call.unanswered = undefined;
+    if (timestamp && call.timestamp)
+      call.durationMs ??= Math.max(0, Date.parse(timestamp) - Date.parse(call.timestamp));
+    return call;
+  }
+
+  /** Counts a record type that the reader does not know, so that a change of format shows. */
+  unknownType(type: unknown): void {
+    const counts = (this.stats.unknownTypes ??= {});
+    const name = typeof type === "string" && !(type in Object.prototype) ? clip(type, 60) : "(no type)";
+    if (name in counts || Object.keys(counts).length < MOST_UNKNOWN_TYPES) counts[name] = (counts[name] ?? 0) + 1;
+  }
+
+  warn(warning: string): void {
+    const { warnings } = this.stats;
+    if (warnings.length < LIMITS.warningsPerSource) warnings.push(warning);
+    else warnings[LIMITS.warningsPerSource] = "further problems are not listed";
+  }
+
+  /** Whether an earlier record of this log has a `field` with this value. Slow: it searches the file. */
+  sawEarlier(field: string, value: string): boolean {
+    return this.bytes !== undefined && hasFieldBefore(this.bytes, this.offset, field, value);
+  }
+
+  /** Hands each JSON line from `cursor` on to `take`, and counts the lines. */
+  readLines(bytes: Bytes, cursor: Cursor, take: (record: Json) => void, budget?: number): ReturnType<typeof readLines> {
+    this.bytes = bytes;
+    const sink = {
+      record: (record: Json, offset: number, length: number) => {
+        this.at(offset, length);
+        take(record);
+      },
+      countLine: () => this.stats.totalLines++,
+      skipLine: (line: number, why: string) => {
+        this.stats.skippedLines++;
+        this.warn(`line ${String(line)}: ${why}`);
+      },
+    };
+    const result = readLines(bytes, cursor, sink, budget);
+    this.at(0, 0);
+    return result;
+  }
+
+  at(offset: number, length: number): void {
+    this.offset = offset;
+    this.length = length;
+  }
+
+  save(): RecorderState {
+    return { meta: this.meta, stats: this.stats, open: [...this.open], lastReply: this.lastReply?.slice(-KEPT_REPLY) };
+  }
+
+  private keep(entry: Recorded): void {
+    const { event } = entry;
+    if (event.kind === "tool" && nestsDeeperThan(event.input, LIMITS.inputNesting)) {
+      throw new Error(`a tool's input nests deeper than ${String(LIMITS.inputNesting)} levels`);
+    }
+    if (event.kind === "reply" && !event.subagent) this.lastReply = event.text;
+    if (event.kind === "prompt" && this.lastReply && event.text && isMereApproval(event.text)) {
+      event.approves = approvedPart(this.lastReply.slice(-KEPT_REPLY), event.text) || undefined;
+    }
+    const model = "model" in event ? event.model : undefined;
+    if (model && !this.meta.models?.includes(model)) (this.meta.models ??= []).push(model);
+    const known = this.recorded.get(event.id);
+    if (!known || !saysLess(event, known.event)) this.recorded.set(event.id, entry);
+  }
+}
+
+/** The statistics with a cut-off last line added. It is not in the saved state, as it may yet be completed. */
+export function withTornLine(stats: SourceStats, torn: TornLine | undefined): SourceStats {
+  if (!torn) return stats;
+  return {
+    ...stats,
+    totalLines: stats.totalLines + (torn.counted ? 0 : 1),
+    skippedLines: stats.skippedLines + 1,
+    warnings: [...stats.warnings, `line ${String(torn.line)}: truncated final line: ${torn.quote}`],
+  };
+}
+
+/** Shorter ids, such as `call_0`, recur in unrelated sessions. */
+const SHORTEST_UNIQUE_ID = 16;
+
+/** An event's identity from the agent's id for it. `when` and `what` tell recurring ids apart, and must survive a fork. */
+export const identity = (id: string, when: string | undefined, what?: string): string =>
+  id.length >= SHORTEST_UNIQUE_ID ? id : `${id}@${when ?? ""}${what ?? ""}`;

@@ -1,0 +1,65 @@
+import type { Outcome, SessionEvent, ToolKind, Usage } from "./events";
+import { promptExcerpt } from "./prompts";
+import type { Tokens } from "./session";
+import { oneLine } from "./text";
+
+/** An event or a usage without its long text: enough to count it and to draw its row. The index holds these. */
+export interface Facts extends Tokens {
+  kind: SessionEvent["kind"] | "usage";
+  /** Milliseconds since 1970. */
+  time?: number;
+  subagent?: string;
+  model?: string;
+  /** Characters of an event, tokens of a usage; so is `output`. */
+  input?: number;
+  cacheWriteHour?: number;
+  /** The opening of a prompt or a command, or a call's target. */
+  excerpt?: string;
+  approves?: string;
+  name?: string;
+  toolKind?: ToolKind;
+  outcome?: Outcome;
+  unanswered?: string;
+  durationMs?: number;
+  spawned?: string;
+}
+
+const TARGET_LENGTH = 120;
+
+export function factsOf(event: SessionEvent | Usage): Facts {
+  const { kind, subagent, timestamp } = event;
+  const time = timestamp === undefined ? undefined : Date.parse(timestamp);
+  switch (event.kind) {
+    case "usage": {
+      const { model, input, output, cacheRead, cacheWrite, cacheWriteHour } = event;
+      return { kind, time, subagent, model, input, output, cacheRead, cacheWrite, cacheWriteHour };
+    }
+    case "tool": {
+      const { name, toolKind, outcome, unanswered, durationMs, model, spawned, target } = event;
+      const input = typeof event.input === "string" ? event.input.length : JSON.stringify(event.input ?? null).length;
+      const [output, excerpt] = [event.output?.length, target && oneLine(target, TARGET_LENGTH)];
+      const call = { name, toolKind, outcome, unanswered, durationMs, spawned };
+      return { kind, time, subagent, model, input, output, excerpt, ...call };
+    }
+    case "prompt":
+      return { kind, time, input: event.text.length, excerpt: promptExcerpt(event.text), approves: event.approves };
+    case "command":
+      return { kind, time, subagent, input: event.text.length, excerpt: promptExcerpt(event.text) };
+    case "reply":
+    case "thinking":
+      return { kind, time, subagent, output: event.text.length };
+    default:
+      return { kind, time, subagent, input: event.text.length };
+  }
+}
+
+export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
+
+/** A count that neither side knows stays unknown. */
+export function addTokens(sum: Tokens | undefined, more: Tokens | undefined): Tokens | undefined {
+  for (const kind of TOKEN_KINDS) {
+    const count = more?.[kind];
+    if (count !== undefined) (sum ??= {})[kind] = (sum[kind] ?? 0) + count;
+  }
+  return sum;
+}

@@ -1,0 +1,64 @@
+// What the readers hand to the index.
+import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
+import type { Outcome, SessionEvent, ToolCall, Usage } from "./events";
+import { type Facts, factsOf } from "./facts";
+import { searchableText } from "./searchable";
+import { spaced } from "./words";
+
+export interface IndexedAccess extends LineCounts {
+  path: string;
+  write: boolean;
+  outcome: Outcome;
+  inferred: boolean;
+  /** Of a write that may have happened: a `StoredChange` as JSON. */
+  change?: string;
+}
+
+interface StoredChange extends Pick<FileChange, "kind" | "from"> {
+  hunks: Hunk[];
+}
+
+export interface IndexedEvent {
+  key: number;
+  facts: Facts;
+  /** Where the reader finds it again. */
+  spans: string;
+  words: string;
+  accesses: IndexedAccess[];
+}
+
+/** An event's id as 53 bits, since the index holds one for every event. Two mixed 32-bit hashes. */
+export function keyOf(id: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let i = 0; i < id.length; i++) {
+    const code = id.charCodeAt(i);
+    low = Math.imul(low ^ code, 0x85ebca6b);
+    low ^= low >>> 15;
+    high = Math.imul(high ^ code, 0xc2b2ae35);
+    high ^= high >>> 13;
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+/** How the surfaces name an event. It survives a rebuild of the index. */
+export const eventIdOf = (key: number): string => key.toString(36);
+
+function indexedAccesses(call: ToolCall): IndexedAccess[] {
+  return call.files.map(({ path, operation, outcome = call.outcome, inferred = false, change }) => {
+    const access = { path, write: operation === "write", outcome, inferred, added: 0, removed: 0 };
+    if (!change || outcome === "failed" || outcome === "rejected") return access;
+    const stored: StoredChange = { kind: change.kind, from: change.from, hunks: hunksOf(change) };
+    return { ...access, ...(outcome === "ok" && countLines(stored.hunks)), change: JSON.stringify(stored) };
+  });
+}
+
+export function indexedEvent(event: SessionEvent | Usage, spans: readonly number[]): IndexedEvent {
+  const isUsage = event.kind === "usage";
+  return {
+    key: keyOf(event.id),
+    facts: factsOf(event),
+    spans: isUsage ? "" : spans.join(),
+    words: isUsage ? "" : spaced(searchableText(event)),
+    accesses: event.kind === "tool" ? indexedAccesses(event) : [],
+  };
+}

@@ -1,0 +1,75 @@
+import { clip, oneLine } from "./text";
+
+const EXCERPT_LENGTH = 400;
+const TITLE_LENGTH = 160;
+
+/** One short line that asks for a plan to be carried out, then the plan. */
+const PLAN_HANDOVER = /^[^\n]{0,60}\b(?:implement|execute|follow|carry out)\b[^\n]{0,40}\bplan\b[^\n]{0,20}:\s*\n/i;
+const PLAN_LABEL = /^(?:implementation |proposed )?plan(?:\s*:|\s+[-–—])\s*/i;
+const SECTION_HEADING = /^(?:(?:implementation )?plan|context|summary|overview|goal|problem|background):?$/i;
+
+/** A prompt's opening. A handed-over plan starts at its heading, since they all share the line before. */
+export function promptExcerpt(text: string): string {
+  const opening = text.trimStart().slice(0, EXCERPT_LENGTH * 4);
+  const handover = PLAN_HANDOVER.exec(opening);
+  if (!handover) return clip(opening.trimEnd(), EXCERPT_LENGTH);
+  const lines = opening
+    .slice(handover[0].length)
+    .split("\n")
+    .map((line) => line.replace(/^#+\s+/, "").trim())
+    .filter((line) => line && !SECTION_HEADING.test(line));
+  return clip(lines.join("\n").replace(PLAN_LABEL, "") || opening.trimEnd(), EXCERPT_LENGTH);
+}
+
+export const titleLine = (excerpt: string): string =>
+  oneLine(excerpt.trimStart().split("\n", 1)[0] ?? "", TITLE_LENGTH);
+
+const wordSet = (words: string) => new Set(words.split(" "));
+const YES = wordSet(
+  "y yes yeah yea yep yup sure ok okay k lgtm agreed approved correct exactly ja oui si sí sim да はい 好 好的 是 可以 继续 네",
+);
+/** Words that name no task of their own. */
+const FILLER = wordSet(
+  "please pls thanks thank you do it go ahead on for let lets let's us that this these those them both all and the a b c d " +
+    "option options approach proceed continue sounds looks good great fine perfect right is its it's works i like with " +
+    "can could we try implement apply fix add make change changes so now then first second third one ones last sorry done",
+);
+const LONGEST_APPROVAL = 60;
+
+/** Whether a prompt only agrees to, or picks from, what the agent proposed. */
+export function isMereApproval(text: string): boolean {
+  if (text.length > LONGEST_APPROVAL) return false;
+  const words =
+    text
+      .toLowerCase()
+      .replaceAll("’", "'")
+      .match(/[\p{L}\p{N}']+/gu) ?? [];
+  const telling = words.filter((word) => !YES.has(word) && !FILLER.has(word) && !/^\d\d?$/.test(word));
+  return telling.length <= (YES.has(words[0] ?? "") ? 2 : 0);
+}
+
+const plain = (line: string) => line.replace(/^[#>*\s-]+|\*\*|`/g, "").trim();
+const OPTION_LINE = /^(?:option |approach )?(\d\d?|[a-d])[.):]\s/i;
+/** A question shorter than this, such as "Shall I do that?", does not say what it is about. */
+const TELLING_QUESTION = 50;
+
+/** What an approval agreed to, from the reply before it: the options that it picks, else the closing question. */
+export function approvedPart(reply: string, approval: string): string {
+  const lines = reply
+    .split("```")
+    .filter((_, i) => i % 2 === 0)
+    .flatMap((prose) => prose.split("\n"))
+    .map(plain)
+    .filter((line) => /\p{L}/u.test(line));
+  const picks = approval.match(/\b(?:\d\d?|[A-D]|(?<=option )[a-d])\b/g) ?? [];
+  const picked = picks.flatMap(
+    (pick) => lines.findLast((line) => OPTION_LINE.exec(line)?.[1]?.toLowerCase() === pick.toLowerCase()) ?? [],
+  );
+  if (picked.length > 0) return oneLine(picked.join("; "), EXCERPT_LENGTH);
+
+  const asked = lines.findLastIndex((line) => line.includes("?"));
+  const at = asked >= 0 && asked >= lines.length - 6 ? asked : lines.length - 1;
+  const closing = lines.slice(at).join(" ");
+  const lead = closing.length < TELLING_QUESTION ? lines.slice(0, at).findLast((line) => line.length > 20) : undefined;
+  return oneLine(lead ? `${clip(lead, EXCERPT_LENGTH - TELLING_QUESTION - 1)} ${closing}` : closing, EXCERPT_LENGTH);
+}

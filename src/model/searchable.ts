@@ -1,0 +1,33 @@
+import type { SessionEvent } from "./events";
+
+/** Of a longer output, the start and the end are searched. */
+const MOST_SEARCHED_CHARACTERS = 200_000;
+/** The numbers that agents put before the lines of a file. */
+const LINE_NUMBER = /^ *\d+[→\t|]/gm;
+
+function collectStrings(value: unknown, strings: string[]): void {
+  if (typeof value === "string") strings.push(value);
+  else if (typeof value === "object" && value !== null) {
+    for (const inner of Object.values(value)) collectStrings(inner, strings);
+  }
+}
+
+function bounded(text: string): string {
+  const half = MOST_SEARCHED_CHARACTERS / 2;
+  return text.length > MOST_SEARCHED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text;
+}
+
+export const withoutLineNumbers = (output: string): string => output.replace(LINE_NUMBER, "");
+
+/** The text by which search finds an event. Injected context is the same in many sessions, so it finds none. */
+export function searchableText(event: SessionEvent): string {
+  if (event.kind === "context" || event.kind === "interruption") return "";
+  if (event.kind !== "tool") return bounded(event.text);
+  const strings: string[] = [];
+  collectStrings(event.input, strings);
+  // A successful edit's output only repeats its input.
+  if (event.output && !(event.toolKind === "edit" && event.outcome === "ok")) {
+    strings.push(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
+  }
+  return strings.map(bounded).join("\n");
+}

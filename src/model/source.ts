@@ -1,0 +1,106 @@
+import type { Facts } from "./facts";
+import { titleLine } from "./prompts";
+import { repositoryName } from "./remotes";
+import type { ParseStats, Session, Tokens } from "./session";
+import { present } from "./text";
+
+/** What one source (a file, or a session's rows in a database) records about its session. */
+export interface SourceMeta {
+  sessionId?: string;
+  /** It holds a subagent's work, and is no session by itself. */
+  isSubagent?: boolean;
+  /** The session that it was forked from. */
+  parentId?: string;
+  name?: string;
+  summary?: string;
+  cwd?: string;
+  /** Where the session went on, if it was moved. */
+  resumeCwd?: string;
+  gitRoot?: string;
+  /** The URL of the remote, without credentials. */
+  remote?: string;
+  repository?: string;
+  commit?: string;
+  branch?: string;
+  isRemote?: boolean;
+  models?: string[];
+  startTime?: string;
+  endTime?: string;
+}
+
+export interface SourceStats extends Omit<ParseStats, "orphanedToolCalls"> {
+  /** Record types that the reader does not know, and how often each came. */
+  unknownTypes?: Record<string, number>;
+}
+
+export interface SourceSummary {
+  meta: SourceMeta;
+  /** The file's own time, for a transcript whose records have none. */
+  fileTime: string;
+}
+
+/** A session's own events in brief. */
+export interface Activity {
+  promptCount: number;
+  toolCalls: number;
+  tokens?: Tokens;
+  /** Its first prompts, commands and call, in order; those that it inherited only if it has none of its own. */
+  opening: Facts[];
+  /** Only if it inherited history: when its own began, or null if it has none. */
+  ownStart?: number | null;
+}
+
+/** The metadata of a session with several sources: the latest main one has the last word. */
+export function mergeMeta(sources: readonly SourceSummary[]): SourceMeta {
+  const metas = sources.map(({ meta }) => meta);
+  const main = metas
+    .filter((meta) => !meta.isSubagent)
+    .sort((a, b) => (a.endTime ?? "").localeCompare(b.endTime ?? ""));
+  const times = metas.flatMap((meta) => [meta.startTime ?? [], meta.endTime ?? []].flat()).sort();
+  const models = [...new Set([...main, ...metas].flatMap((meta) => meta.models ?? []))];
+  const merged = main.reduce<SourceMeta>((all, meta) => ({ ...all, ...present<SourceMeta>(meta) }), {});
+  return { ...merged, startTime: times[0], endTime: times.at(-1), models: models.length > 0 ? models : undefined };
+}
+
+function titleFrom(opening: readonly Facts[]): string {
+  const prompts = opening.filter(({ kind }) => kind === "prompt");
+  const call = opening.findIndex(({ kind }) => kind === "tool");
+  const commandThatBeganIt = opening.slice(0, Math.max(call, 0)).findLast(({ kind }) => kind === "command");
+  const typed = prompts.find(({ approves, excerpt }) => excerpt && !approves) ?? commandThatBeganIt;
+  const text = (typed ?? prompts.find(({ excerpt }) => excerpt))?.excerpt;
+  return titleLine(text ?? `${opening[call]?.name ?? "Image"} ${opening[call]?.excerpt ?? ""}`);
+}
+
+function durationOf({ startTime, endTime }: SourceMeta, { ownStart }: Activity): number | undefined {
+  if (!startTime || !endTime) return undefined;
+  return ownStart === null ? 0 : Math.max(0, Date.parse(endTime) - (ownStart ?? Date.parse(startTime)));
+}
+
+export function describeSession(id: string, agent: string, sources: SourceSummary[], activity: Activity): Session {
+  const meta = mergeMeta(sources);
+  const fileTime = sources.reduce((latest, source) => (source.fileTime > latest ? source.fileTime : latest), "");
+  const { name, summary, cwd, gitRoot, branch, models } = meta;
+  const { promptCount, toolCalls, tokens } = activity;
+  const given = name ?? summary;
+  return present<Session>({
+    id,
+    agent,
+    title: given === undefined ? titleFrom(activity.opening) : titleLine(given),
+    name,
+    summary,
+    startTime: meta.startTime ?? fileTime,
+    modifiedTime: meta.endTime ?? fileTime,
+    isRemote: meta.isRemote ?? false,
+    cwd,
+    gitRoot,
+    repository: meta.repository ?? (meta.remote && repositoryName(meta.remote)),
+    branch,
+    models,
+    durationMs: durationOf(meta, activity),
+    promptCount,
+    toolCalls,
+    tokens,
+  });
+}
+
+export const orphanWarning = (callId: string): string => `tool call ${callId} has no result`;

@@ -1,0 +1,29 @@
+/** At most `most` characters, ending in "…" if cut, and never in half a surrogate pair. */
+export function clip(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text
+    .slice(0, most - 1)
+    .replace(/[\uD800-\uDBFF]$/, "")
+    .trimEnd()}…`;
+}
+
+/** The opening of a text of any length, on one line. */
+export const oneLine = (text: string, most: number): string =>
+  clip(
+    text
+      .trimStart()
+      .slice(0, most * 8)
+      .replace(/\s+/g, " ")
+      .trim(),
+    most,
+  );
+
+/** What is unknown is absent: drops the fields that are undefined or null. */
+export function present<T extends object>(fields: { [K in keyof T]: T[K] | null }): T {
+  const kept: Partial<T> = {};
+  for (const name in fields) {
+    const value = fields[name];
+    if (value !== undefined && value !== null) kept[name] = value;
+  }
+  return kept as T;
+}

@@ -1,0 +1,116 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import envPaths from "env-paths";
+import type { IndexCounts, IndexProgress } from "../model/answers";
+import { messageOf, UserError } from "../model/errors";
+import { IndexStore } from "../store/index-store";
+import { Catalog } from "./catalog";
+import { indexRecords } from "./index-records";
+import { Indexer } from "./indexer";
+import { Places } from "./places";
+import { transcriptFolders } from "./scan";
+
+export interface ServiceOptions {
+  /** Where the index is kept. By default `$BACKSTORY_HOME`, else the platform's data folder. */
+  store?: string;
+  /** Read beside the agents' own folders. Each file's format is told from its content. */
+  transcriptFolders?: string[];
+  /** @internal Folders of the workspace's own settings or of --transcripts: their sessions are in every scope. */
+  scopedTranscriptFolders?: string[];
+  /** @internal The open folders: their sessions are read first, and files are located in them. */
+  workspace?: string[];
+  /** @internal Answer at once from what is indexed so far; the caller runs `refresh`. */
+  background?: boolean;
+  /** @internal False in an untrusted workspace, where no git process may run. */
+  runGit?: boolean;
+  /** @internal */
+  onProgress?: (progress: IndexProgress) => void;
+  /** @internal The index has changed, so answers may have. */
+  onChange?: () => void;
+}
+
+/** A program that asks many questions in a row does not pay for a look at every file each time. */
+const FRESH_FOR_MS = 1000;
+
+function openStore(store: string): IndexStore {
+  try {
+    return new IndexStore(store);
+  } catch (error) {
+    throw new UserError(
+      `The store in ${store} cannot be opened (${messageOf(error)}). BACKSTORY_HOME chooses another.`,
+    );
+  }
+}
+
+/** What every question needs: the index, kept fresh, and the sessions and places that it knows. */
+export class Engine {
+  readonly store: string;
+  readonly index: IndexStore;
+  readonly indexer: Indexer;
+  readonly places: Places;
+  private readonly scopedFolders: string[];
+  private loaded?: { catalog: Catalog; version: number };
+  private refreshedAt = -Infinity;
+
+  constructor(private readonly options: ServiceOptions) {
+    const { workspace = [], runGit = true, onProgress } = options;
+    const resolved = (folders: string[] = []) => folders.map((folder) => path.resolve(folder));
+    this.store = path.resolve(
+      options.store ?? (process.env.BACKSTORY_HOME || envPaths("backstory", { suffix: "" }).data),
+    );
+    this.scopedFolders = resolved(options.scopedTranscriptFolders);
+    this.index = openStore(this.store);
+    const records = indexRecords(this.index, () => this.catalog().origins);
+    this.places = new Places(records, { store: this.store, workspace, runGit });
+    const machine = { home: os.homedir(), env: process.env, platform: process.platform };
+    const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...this.scopedFolders]);
+    const onChange = () => {
+      this.invalidate();
+      options.onChange?.();
+    };
+    this.indexer = new Indexer(this.index.sources, { folders, workspace, onProgress, onChange });
+  }
+
+  async refresh(): Promise<IndexCounts> {
+    const counts = await this.indexer.refresh();
+    this.refreshedAt = performance.now();
+    const othersWrote = this.loaded && this.loaded.version !== this.index.foreignVersion();
+    this.invalidate();
+    if (othersWrote) this.options.onChange?.();
+    return { ...counts, sessions: this.catalog().entries.length };
+  }
+
+  /** The catalog to answer from: up to date, unless the caller refreshes in the background. */
+  async current(): Promise<Catalog> {
+    if (!this.options.background && performance.now() - this.refreshedAt > FRESH_FOR_MS) await this.refresh();
+    if (this.loaded && this.loaded.version !== this.index.foreignVersion()) this.invalidate();
+    return this.catalog();
+  }
+
+  async close(): Promise<void> {
+    await this.indexer.close();
+    this.index.close();
+  }
+
+  private invalidate(): void {
+    this.loaded = undefined;
+    this.places.invalidate();
+  }
+
+  private catalog(): Catalog {
+    if (this.loaded) return this.loaded.catalog;
+    const version = this.index.foreignVersion();
+    const { files, folders } = this.indexer.scan;
+    const scoped = this.scopedFolders
+      .filter((folder) => fs.existsSync(folder))
+      .map((folder) => fs.realpathSync.native(folder));
+    const alwaysInScope = new Set(
+      folders.filter((folder) => !folder.agent && scoped.includes(folder.path)).flatMap((f) => f.files),
+    );
+    // Another process may have indexed folders that this one was not given.
+    const visible = this.index.sessions.all().filter((entry) => entry.files.some((file) => files.has(file)));
+    this.loaded = { catalog: new Catalog(visible, this.places, alwaysInScope), version };
+    return this.loaded.catalog;
+  }
+}

@@ -1,0 +1,79 @@
+import fs from "node:fs";
+import path from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { Format, Source } from "../agents/agent";
+import { recognise } from "../agents/agents";
+import { readStep, type Step } from "../agents/read-source";
+import { messageOf, UserError } from "../model/errors";
+import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
+import { addTokens, factsOf } from "../model/facts";
+import type { Tokens } from "../model/session";
+import { describeSession, orphanWarning } from "../model/source";
+
+/** Other work gets a turn after this many bytes. */
+const STEP_BYTES = 32 * 1024 * 1024;
+const OPENING_PROMPTS = 20;
+
+async function readAll(format: Format, source: Source): Promise<{ last: Step; all: (SessionEvent | Usage)[] }> {
+  let last = readStep(format, source, undefined, STEP_BYTES);
+  const all = last.recorded.map(({ event }) => event);
+  if (last.atEnd) return { last, all };
+  const byId = new Map(all.map((event) => [event.id, event]));
+  while (!last.atEnd) {
+    await setImmediate();
+    last = readStep(format, source, last.checkpoint, STEP_BYTES);
+    if (!last.continues) byId.clear();
+    for (const { event } of last.recorded) {
+      const known = byId.get(event.id);
+      if (!known || !saysLess(event, known)) byId.set(event.id, event);
+    }
+  }
+  return { last, all: [...byId.values()] };
+}
+
+async function parse(file: string): Promise<Transcript> {
+  const reader = recognise(file);
+  if (!reader) throw new Error("not a transcript of a known agent");
+  const { format, agent } = reader;
+  if ("read" in format && format.parts) throw new Error("a database of many sessions; SessionService reads those");
+  const { last, all } = await readAll(format, { path: file });
+
+  const [events, opening, usage, orphans]: [SessionEvent[], SessionEvent[], Usage[], string[]] = [[], [], [], []];
+  let [promptCount, toolCalls] = [0, 0];
+  let tokens: Tokens | undefined;
+  for (const event of all) {
+    if (event.kind === "usage") {
+      usage.push(event);
+      tokens = addTokens(tokens, event);
+      continue;
+    }
+    events.push(event);
+    if (event.kind === "tool" && event.unanswered !== undefined) orphans.push(orphanWarning(event.unanswered));
+    if (event.kind === "prompt") promptCount++;
+    const opens = event.kind === "tool" ? toolCalls++ === 0 : event.kind === "prompt" || event.kind === "command";
+    if (opens && opening.length <= OPENING_PROMPTS) opening.push(event);
+  }
+
+  const { meta, stats } = last;
+  const source = { meta: { ...meta, isSubagent: false }, fileTime: fs.statSync(file).mtime.toISOString() };
+  const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf) };
+  const { totalLines, skippedLines, warnings } = stats;
+  return {
+    session: describeSession(meta.sessionId ?? path.parse(file).name, agent.id, [source], activity),
+    events,
+    usage,
+    stats: { totalLines, skippedLines, orphanedToolCalls: orphans.length, warnings: [...warnings, ...orphans] },
+  };
+}
+
+/**
+ * Reads one file by itself, with no index: subagents' own files are not added, and copied history is not told apart.
+ * Rejects, by name, a file that is no transcript.
+ */
+export async function parseTranscript(file: string): Promise<Transcript> {
+  try {
+    return await parse(path.resolve(file));
+  } catch (error) {
+    throw new UserError(`${file}: ${messageOf(error)}`, { cause: error });
+  }
+}

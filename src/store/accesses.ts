@@ -1,0 +1,115 @@
+import type { Reason } from "../model/answers";
+import type { LineCounts } from "../model/changes";
+import type { Outcome } from "../model/events";
+import { Standing } from "../model/ownership";
+import { pathKey } from "../model/paths";
+import { present } from "../model/text";
+import { OF_SESSION } from "./derive";
+import { type Database, EACH } from "./sqlite";
+
+export interface PathRow {
+  id: number;
+  path: string;
+}
+
+export interface AccessRow extends LineCounts {
+  session: number;
+  source: number;
+  event: number;
+  key: number;
+  time?: number;
+  toolName: string;
+  path: string;
+  write: boolean;
+  outcome: Outcome;
+  inferred: boolean;
+}
+
+type AccessTuple = [
+  number,
+  number,
+  number,
+  number,
+  number | null,
+  string,
+  string,
+  0 | 1,
+  Outcome,
+  0 | 1,
+  number,
+  number,
+];
+
+const JOINED = `accesses JOIN events ON events.id = event JOIN sources ON sources.id = source
+  JOIN paths ON paths.id = accesses.path`;
+const OWN = `standing = ${String(Standing.own)}`;
+/** "0" is the character after "/". */
+const AT_OR_BELOW = "(paths.key = ? OR (paths.key >= ? || '/' AND paths.key < ? || '0'))";
+
+function atOrBelow(folder: string): string[] {
+  const key = pathKey(folder);
+  const stem = key.replace(/\/$/, "");
+  return [key, stem, stem];
+}
+
+/** Who read and wrote which file. Only a session's own accesses are given, in time order. */
+export class Accesses {
+  constructor(private readonly database: Database) {}
+
+  pathsNamed(name: string): PathRow[] {
+    return this.database.all("SELECT id, path FROM paths WHERE name = ?", name.toLowerCase());
+  }
+
+  pathsUnder(folder: string): PathRow[] {
+    return this.database.all(`SELECT id, path FROM paths WHERE ${AT_OR_BELOW}`, ...atOrBelow(folder));
+  }
+
+  /** Whatever the letter case and the kind of slash. */
+  pathsContaining(text: string): PathRow[] {
+    const folded = (path: string) => path.replaceAll("\\", "/").toLowerCase().normalize();
+    const part = folded(text);
+    return this.database.all<PathRow>("SELECT id, path FROM paths").filter(({ path }) => folded(path).includes(part));
+  }
+
+  ofSession(session: number): AccessRow[] {
+    return this.select("session = ?", session);
+  }
+
+  ofPaths(paths: readonly PathRow[]): AccessRow[] {
+    return this.select(`accesses.path IN (${EACH})`, JSON.stringify(paths.map(({ id }) => id)));
+  }
+
+  /** Ids of the sessions that wrote a file at or below this path. */
+  writersUnder(folder: string): string[] {
+    const sql = `SELECT name FROM sessions WHERE id IN (
+      SELECT session FROM ${JOINED} WHERE ${AT_OR_BELOW} AND write AND accesses.outcome = 'ok' AND ${OWN})`;
+    return this.database.all<{ name: string }>(sql, ...atOrBelow(folder)).map(({ name }) => name);
+  }
+
+  /** The last thing that the person said before this access: by place in its own file, else (a subagent's) by time. */
+  reasonFor({ session, source, event, time }: AccessRow): Reason | undefined {
+    const select = `SELECT excerpt AS prompt, approves FROM events INDEXED BY promptsBySource
+      WHERE kind IN ('prompt', 'command') AND excerpt <> ''`;
+    const { database } = this;
+    const reason =
+      database.get<Reason>(`${select} AND source = ? AND id < ? ORDER BY id DESC LIMIT 1`, source, event) ??
+      database.get<Reason>(`${select} AND ${OF_SESSION} AND time <= ? ORDER BY time DESC LIMIT 1`, session, time);
+    return reason && present(reason);
+  }
+
+  private select(where: string, value: string | number): AccessRow[] {
+    // One JSON text is parsed much faster than its rows are fetched.
+    const sql = `SELECT json_group_array(json_array(session, source, event, events.key, time, events.name,
+        coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed)
+        ORDER BY time, event, accesses.id) AS json
+      FROM ${JOINED} WHERE ${where} AND ${OWN}`;
+    const rows = JSON.parse(this.database.get<{ json: string }>(sql, value)?.json ?? "[]") as AccessTuple[];
+    return rows.map(
+      ([session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed]) => ({
+        ...{ session, source, event, key, time: time ?? undefined, toolName, path, outcome, added, removed },
+        write: write === 1,
+        inferred: inferred === 1,
+      }),
+    );
+  }
+}

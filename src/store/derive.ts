@@ -1,0 +1,120 @@
+// What follows from the sources and their events: who owns copied history, and each session's summary.
+import { addTokens, type Facts } from "../model/facts";
+import { decideStandings, type Occurrence, Standing } from "../model/ownership";
+import type { Tokens } from "../model/session";
+import { type Activity, describeSession, mergeMeta, type SourceMeta } from "../model/source";
+import { spaced } from "../model/words";
+import { type Database, EACH } from "./sqlite";
+
+export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
+const OPENING_PROMPTS = 20;
+
+/** The sessions that share events with this one, directly or through others; with it, if two of its own sources do. */
+export function relativesOf(database: Database, session: number): number[] {
+  const rows = database.all<{ session: number }>(
+    `WITH RECURSIVE family (session) AS (
+       SELECT theirs.session FROM sources mine JOIN overlaps ON source = mine.id JOIN sources theirs ON theirs.id = other
+       WHERE mine.session = ?
+       UNION SELECT theirs.session FROM family JOIN sources mine USING (session)
+       JOIN overlaps ON source = mine.id JOIN sources theirs ON theirs.id = other)
+     SELECT session FROM family`,
+    session,
+  );
+  return rows.map((row) => row.session);
+}
+
+/** Returns the sessions in which a standing changed. */
+function settleOwnership(database: Database, family: number[]): number[] {
+  const ids = JSON.stringify(family);
+  const sources = database.all<{ id: number; session: number; sessionId: string; parentId?: string }>(
+    `SELECT sources.id, session, name AS sessionId, iif(isMain, sources.meta ->> 'parentId', NULL) AS parentId
+     FROM sources JOIN sessions ON sessions.id = session WHERE session IN (${EACH})
+     ORDER BY isMain, sources.meta ->> 'endTime' DESC, path, part`,
+    ids,
+  );
+  const occurrences = sources.flatMap(({ id, session, sessionId }, rank) =>
+    database
+      .all<Omit<Occurrence, "sessionId" | "rank"> & { id: number; standing: Standing }>(
+        "SELECT id, key, standing, kind, time, unanswered, output FROM events WHERE source = ?",
+        id,
+      )
+      .map((row) => Object.assign(row, { session, sessionId, rank })),
+  );
+  const parents = new Map(sources.filter(({ parentId }) => parentId).map((row) => [row.sessionId, row.parentId]));
+  const changed = new Set<number>();
+  for (const [{ id, session, standing: before }, standing] of decideStandings(occurrences, parents)) {
+    if (standing === before) continue;
+    database.run("UPDATE events SET standing = ? WHERE id = ?", standing, id);
+    changed.add(session);
+  }
+  return [...changed];
+}
+
+function openingOf(database: Database, session: number, standing: Standing): Facts[] {
+  const select = (where: string, most: number) =>
+    `SELECT * FROM (SELECT id, kind, time, name, excerpt, approves FROM events
+     WHERE ${OF_SESSION} AND standing = ? AND ${where} ORDER BY id LIMIT ${String(most)})`;
+  const prompts = select("kind IN ('prompt', 'command')", OPENING_PROMPTS);
+  const sql = `${prompts} UNION ALL ${select("kind = 'tool' AND subagent IS NULL", 1)} ORDER BY time, id`;
+  return database.all<Facts>(sql, session, standing, session, standing);
+}
+
+function activityOf(database: Database, session: number): Activity | undefined {
+  const groups = database.all<Tokens & { standing: Standing; prompts: number; calls: number; start?: number }>(
+    `SELECT standing, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
+       min(time) AS start, sum(input) FILTER (WHERE kind = 'usage') AS input, sum(cacheRead) AS cacheRead,
+       sum(cacheWrite) AS cacheWrite, sum(output) FILTER (WHERE kind = 'usage') AS output
+     FROM events WHERE ${OF_SESSION} GROUP BY standing`,
+    session,
+  );
+  if (groups.every(({ prompts, calls }) => prompts + calls === 0)) return undefined;
+  const own = groups.find(({ standing }) => standing === Standing.own);
+  const inherits = groups.some(({ standing }) => standing === Standing.inherited);
+  const [promptCount, toolCalls] = [own?.prompts ?? 0, own?.calls ?? 0];
+  return {
+    promptCount,
+    toolCalls,
+    tokens: addTokens(undefined, own),
+    opening: openingOf(database, session, promptCount + toolCalls > 0 ? Standing.own : Standing.inherited),
+    ownStart: inherits ? (own?.start ?? null) : undefined,
+  };
+}
+
+function summarise(database: Database, session: number): void {
+  const rows = database.all<{ name: string; agent: string; isMain: number; fileTime: string; meta: string }>(
+    `SELECT name, agent, isMain, fileTime, sources.meta FROM sources JOIN sessions ON sessions.id = session
+     WHERE session = ? ORDER BY path, part`,
+    session,
+  );
+  database.run("DELETE FROM tallies WHERE session = ?", session);
+  database.run("DELETE FROM words WHERE rowid = ?", -session);
+  if (rows.length === 0) database.run("DELETE FROM sessions WHERE id = ?", session);
+  const main = rows.find(({ isMain }) => isMain);
+  const activity = main && activityOf(database, session);
+  if (!activity) {
+    database.run("UPDATE sessions SET summary = NULL, meta = NULL WHERE id = ?", session);
+    return;
+  }
+  const sources = rows.map(({ fileTime, meta }) => ({ fileTime, meta: JSON.parse(meta) as SourceMeta }));
+  const summary = describeSession(main.name, main.agent, sources, activity);
+  const { remote, commit, resumeCwd } = mergeMeta(sources);
+  const texts = [summary, { remote, commit, resumeCwd }].map((value) => JSON.stringify(value));
+  database.run("UPDATE sessions SET summary = ?, meta = ? WHERE id = ?", ...texts, session);
+  const titles = [summary.name, summary.summary].join("\n").trim();
+  if (titles) database.run("INSERT INTO words (rowid, text) VALUES (?, ?)", -session, spaced(titles));
+}
+
+/** `unsettled` sessions shared events before the change, so their standings may be out of date even if they no longer do. */
+export function derive(database: Database, changed: ReadonlySet<number>, unsettled: ReadonlySet<number>): void {
+  const stale = new Set(changed);
+  const settled = new Set<number>();
+  for (const session of [...changed, ...unsettled]) {
+    if (settled.has(session)) continue;
+    const relatives = relativesOf(database, session);
+    if (relatives.length === 0 && !unsettled.has(session)) continue;
+    const family = [...new Set([session, ...relatives])];
+    for (const member of family) settled.add(member);
+    for (const member of settleOwnership(database, family)) stale.add(member);
+  }
+  for (const session of stale) summarise(database, session);
+}

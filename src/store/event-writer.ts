@@ -1,0 +1,84 @@
+import { saysLess } from "../model/events";
+import type { Facts } from "../model/facts";
+import type { IndexedAccess, IndexedEvent } from "../model/indexed";
+import { baseName, pathKey } from "../model/paths";
+import type { Database } from "./sqlite";
+
+export const FACT_COLUMNS = [
+  ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour"],
+  ...["name", "toolKind", "outcome", "unanswered", "durationMs", "spawned", "excerpt", "approves"],
+] as (keyof Facts)[];
+
+const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, ${FACT_COLUMNS.join()})
+  VALUES (?, ?, ?, ?, ${FACT_COLUMNS.map(() => "?").join()})`;
+
+/** Writes events, with their words and accesses. It lives for one transaction. */
+export class EventWriter {
+  private readonly paths = new Map<string, { id: number; path: string }>();
+
+  constructor(private readonly database: Database) {}
+
+  /** `mayRepeat`: the source has events already, which these replace unless they say less. */
+  write(source: number, events: readonly IndexedEvent[], mayRepeat: boolean): void {
+    const { database } = this;
+    const lastId = database.get<{ id?: number }>("SELECT max(id) AS id FROM events")?.id ?? 0;
+    for (const { key, facts, spans, words, accesses } of events) {
+      const known = mayRepeat ? this.known(source, key) : undefined;
+      if (known && saysLess(facts, known)) continue;
+      if (known) this.remove("id = ?", known.id);
+      const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
+      if (words) database.run("INSERT INTO words (rowid, text) VALUES (?, ?)", id, words);
+      for (const access of accesses) this.writeAccess(id, access);
+    }
+    const others = database.all<{ other: number }>(
+      `SELECT DISTINCT theirs.source AS other FROM events mine JOIN events theirs USING (key)
+       WHERE mine.id > ? AND theirs.source <> mine.source`,
+      lastId,
+    );
+    for (const { other } of others) {
+      database.run("INSERT OR IGNORE INTO overlaps VALUES (?, ?), (?, ?)", source, other, other, source);
+    }
+  }
+
+  clear(source: number): void {
+    this.remove("source = ?", source);
+    const others = "SELECT other FROM overlaps WHERE source = ?";
+    this.database.run(`DELETE FROM overlaps WHERE source IN (${others}) AND other = ?`, source, source);
+    this.database.run("DELETE FROM overlaps WHERE source = ?", source);
+  }
+
+  private known(source: number, key: number) {
+    const sql = "SELECT id, kind, output, unanswered FROM events WHERE key = ? AND source = ?";
+    return this.database.get<Facts & { id: number }>(sql, key, source);
+  }
+
+  private remove(where: string, value: number): void {
+    const events = `SELECT id FROM events WHERE ${where}`;
+    const accesses = `FROM accesses WHERE event IN (${events})`;
+    this.database.run(`DELETE FROM changes WHERE access IN (SELECT id ${accesses})`, value);
+    this.database.run(`DELETE ${accesses}`, value);
+    this.database.run(`DELETE FROM words WHERE rowid IN (${events})`, value);
+    this.database.run(`DELETE FROM events WHERE ${where}`, value);
+  }
+
+  private writeAccess(event: number, access: IndexedAccess): void {
+    const known = this.pathRow(access.path);
+    const id = this.database.run(
+      "INSERT INTO accesses (event, path, spelling, write, outcome, inferred, added, removed) VALUES (?,?,?,?,?,?,?,?)",
+      ...[event, known.id, known.path === access.path ? undefined : access.path],
+      ...[Number(access.write), access.outcome, Number(access.inferred), access.added, access.removed],
+    );
+    if (access.change) this.database.run("INSERT INTO changes VALUES (?, ?)", id, access.change);
+  }
+
+  private pathRow(path: string): { id: number; path: string } {
+    let row = this.paths.get(path);
+    if (row) return row;
+    const key = pathKey(path);
+    const insert = "INSERT INTO paths (key, path, name) VALUES (?, ?, ?)";
+    row = this.database.get<{ id: number; path: string }>("SELECT id, path FROM paths WHERE key = ?", key);
+    row ??= { id: this.database.run(insert, key, path, baseName(path).toLowerCase()), path };
+    this.paths.set(path, row);
+    return row;
+  }
+}

@@ -1,0 +1,62 @@
+import type { QueryTerm } from "../model/words";
+import { Accesses } from "./accesses";
+import { type Match, matchesOf } from "./full-text";
+import { openIndex } from "./schema";
+import { Sessions } from "./sessions";
+import { Sources } from "./sources";
+import { type Database, EACH } from "./sqlite";
+
+/** Where a reader finds an event again. */
+export interface Locator {
+  event: number;
+  key: number;
+  spans: string;
+  source: number;
+  path: string;
+  part: string;
+  format: string;
+}
+
+/** The index: a cache of what the transcripts say, shared by all processes. */
+export class IndexStore {
+  readonly sources: Sources;
+  readonly sessions: Sessions;
+  readonly accesses: Accesses;
+  private readonly database: Database;
+
+  constructor(store: string) {
+    this.database = openIndex(store);
+    this.sources = new Sources(this.database);
+    this.sessions = new Sessions(this.database);
+    this.accesses = new Accesses(this.database);
+  }
+
+  /** Changes when another process has written. */
+  foreignVersion(): number {
+    return this.database.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
+  }
+
+  matches(terms: readonly QueryTerm[]): Match[] {
+    return matchesOf(this.database, terms);
+  }
+
+  locators(events: readonly number[]): Locator[] {
+    return this.database.all(
+      `SELECT events.id AS event, key, spans, source, path, part, format FROM events
+       JOIN sources ON sources.id = source WHERE events.id IN (${EACH})`,
+      JSON.stringify(events),
+    );
+  }
+
+  cached(key: string): string | undefined {
+    return this.database.get<{ value: string }>("SELECT value FROM cache WHERE key = ?", key)?.value;
+  }
+
+  cache(key: string, value: string): void {
+    this.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, value);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

@@ -1,0 +1,66 @@
+import type { Facts } from "../model/facts";
+import { Standing } from "../model/ownership";
+import type { Session } from "../model/session";
+import type { SourceMeta } from "../model/source";
+import { type Tally, tallyOf } from "../model/tally";
+import { OF_SESSION } from "./derive";
+import { FACT_COLUMNS } from "./event-writer";
+import { type Database, EACH } from "./sqlite";
+
+export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {
+  row: number;
+  /** As recorded. */
+  session: Session;
+  /** The files that hold its main conversation. */
+  files: string[];
+}
+
+const OWN = `standing = ${String(Standing.own)}`;
+
+export class Sessions {
+  constructor(private readonly database: Database) {}
+
+  all(): StoredSession[] {
+    // One JSON text is parsed much faster than thousands of rows are fetched.
+    const sql = `SELECT '[' || coalesce(group_concat(
+        '[' || id || ',' || summary || ',' || meta || ',' ||
+        (SELECT json_group_array(path) FROM sources WHERE session = sessions.id AND isMain) || ']'), '') || ']' AS json
+      FROM sessions WHERE summary IS NOT NULL`;
+    const rows = JSON.parse(this.database.get<{ json: string }>(sql)?.json ?? "[]") as [
+      number,
+      Session,
+      object,
+      string[],
+    ][];
+    return rows.map(([row, session, meta, files]) => ({ row, session, files, ...meta }));
+  }
+
+  /** By session row. A tally is made when it is first asked for, and kept until its session changes. */
+  tallies(rows: readonly number[]): Map<number, Tally> {
+    const { database } = this;
+    const stored = database.all<{ session: number; tally: string }>(
+      `SELECT session, tally FROM tallies WHERE session IN (${EACH})`,
+      JSON.stringify(rows),
+    );
+    const tallies = new Map(stored.map(({ session, tally }) => [session, JSON.parse(tally) as Tally]));
+    const missing = rows.filter((row) => !tallies.has(row));
+    if (missing.length === 0) return tallies;
+    database.transaction(() => {
+      for (const row of missing) {
+        const sql = `SELECT ${FACT_COLUMNS.join()} FROM events WHERE ${OF_SESSION} AND ${OWN} AND kind <> 'usage'`;
+        const tally = tallyOf(database.all<Facts>(sql, row));
+        database.run("INSERT OR REPLACE INTO tallies VALUES (?, ?)", row, JSON.stringify(tally));
+        tallies.set(row, tally);
+      }
+    });
+    return tallies;
+  }
+
+  unansweredCalls(rows: readonly number[]): { path: string; callId: string }[] {
+    return this.database.all(
+      `SELECT path, unanswered AS callId FROM sources JOIN events ON source = sources.id
+       WHERE session IN (${EACH}) AND unanswered IS NOT NULL AND ${OWN} ORDER BY path, events.id`,
+      JSON.stringify(rows),
+    );
+  }
+}

@@ -1,0 +1,160 @@
+import type { IndexedEvent } from "../model/indexed";
+import type { SourceMeta, SourceStats } from "../model/source";
+import { derive, relativesOf } from "./derive";
+import { EventWriter } from "./event-writer";
+import { type Database, EACH } from "./sqlite";
+
+/** `part` is "" for the file itself. */
+export interface SourceName {
+  path: string;
+  part: string;
+}
+
+export interface KnownSource extends SourceName {
+  /** Absent until it has been read to its end. */
+  stamp?: string;
+  version: string;
+  format?: string;
+  checkpoint?: string;
+}
+
+/** The outcome of one step of reading. */
+export interface SourceUpdate extends KnownSource {
+  /** The version that the step began from. If the source has moved on since, the step is dropped. */
+  basedOn?: string;
+  /** `keep` is for a file that could not be read this time: its last good state stays. */
+  mode: "replace" | "append" | "keep";
+  agent?: string;
+  fileTime: string;
+  meta: SourceMeta;
+  stats: SourceStats;
+  events: IndexedEvent[];
+  /** Of a database: all the parts that it now has. */
+  parts?: string[];
+}
+
+export interface SourceRow extends SourceName {
+  agent?: string;
+  session?: number;
+  stats: SourceStats;
+}
+
+/** One transaction's changes to the sources, and what must be derived again because of them. */
+class Change {
+  private readonly events: EventWriter;
+  private readonly changed = new Set<number>();
+  private readonly unsettled = new Set<number>();
+
+  constructor(private readonly database: Database) {
+    this.events = new EventWriter(database);
+  }
+
+  apply(update: SourceUpdate): boolean {
+    const { database } = this;
+    const { path, part, stamp, version, mode, meta } = update;
+    const known = database.get<{ id: number; version: string; session?: number }>(
+      "SELECT id, version, session FROM sources WHERE path = ? AND part = ?",
+      ...[path, part],
+    );
+    if (known?.version !== update.basedOn) return false;
+    const id = known?.id ?? database.run("INSERT INTO sources (path, part, version) VALUES (?, ?, '')", path, part);
+    const progress = [stamp, version, JSON.stringify(update.stats), id];
+    database.run("UPDATE sources SET stamp = ?, version = ?, stats = ? WHERE id = ?", ...progress);
+    if (mode === "keep") return true;
+
+    if (known) this.unsettle(known.session);
+    if (known && mode === "replace") this.events.clear(id);
+    const session = meta.sessionId === undefined ? undefined : this.sessionRow(meta.sessionId);
+    database.run(
+      "UPDATE sources SET format = ?, agent = ?, session = ?, isMain = ?, fileTime = ?, meta = ? WHERE id = ?",
+      ...[update.format, update.agent, session, Number(!meta.isSubagent), update.fileTime, JSON.stringify(meta), id],
+    );
+    if (update.checkpoint === undefined) database.run("DELETE FROM checkpoints WHERE source = ?", id);
+    else database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", id, update.checkpoint);
+    if (session !== undefined) {
+      this.changed.add(session);
+      this.events.write(id, update.events, mode === "append");
+    }
+    if (update.parts) this.remove(`path = ? AND part NOT IN (${EACH})`, path, JSON.stringify(["", ...update.parts]));
+    return true;
+  }
+
+  remove(where: string, ...values: string[]): void {
+    const sql = `SELECT id, session FROM sources WHERE ${where}`;
+    for (const { id, session } of this.database.all<{ id: number; session?: number }>(sql, ...values)) {
+      this.unsettle(session);
+      this.events.clear(id);
+      this.database.run("DELETE FROM checkpoints WHERE source = ?", id);
+      this.database.run("DELETE FROM sources WHERE id = ?", id);
+    }
+  }
+
+  finish(): void {
+    derive(this.database, this.changed, this.unsettled);
+  }
+
+  private unsettle(session: number | undefined): void {
+    if (session === undefined) return;
+    this.changed.add(session);
+    for (const relative of relativesOf(this.database, session)) this.unsettled.add(relative);
+  }
+
+  private sessionRow(name: string): number {
+    const known = this.database.get<{ id: number }>("SELECT id FROM sessions WHERE name = ?", name);
+    return known?.id ?? this.database.run("INSERT INTO sessions (name) VALUES (?)", name);
+  }
+}
+
+/** Which files have been read, and how far. All writing of the index goes through here. */
+export class Sources {
+  constructor(private readonly database: Database) {}
+
+  /** Each file's stamp, by its path. */
+  stamps(): Map<string, string | undefined> {
+    const rows = this.database.all<KnownSource>("SELECT path, stamp FROM sources WHERE part = ''");
+    return new Map(rows.map(({ path, stamp }) => [path, stamp]));
+  }
+
+  known(path: string): KnownSource | undefined {
+    return this.database.get<KnownSource>(
+      `SELECT path, part, stamp, version, format, checkpoint FROM sources
+       LEFT JOIN checkpoints ON source = id WHERE path = ? AND part = ''`,
+      path,
+    );
+  }
+
+  partsOf(path: string): KnownSource[] {
+    return this.database.all(
+      "SELECT path, part, stamp, version, format FROM sources WHERE path = ? AND part <> ''",
+      path,
+    );
+  }
+
+  all(): SourceRow[] {
+    return this.database
+      .all<Omit<SourceRow, "stats"> & { stats: string }>(
+        "SELECT path, part, agent, session, stats FROM sources ORDER BY path",
+      )
+      .map((row) => ({ ...row, stats: JSON.parse(row.stats) as SourceStats }));
+  }
+
+  /** In one transaction. Returns the updates that were dropped because another process was there first. */
+  apply(updates: readonly SourceUpdate[]): SourceUpdate[] {
+    return this.change((change) => updates.filter((update) => !change.apply(update)));
+  }
+
+  remove(paths: readonly string[]): void {
+    this.change((change) => {
+      change.remove(`path IN (${EACH})`, JSON.stringify(paths));
+    });
+  }
+
+  private change<T>(work: (change: Change) => T): T {
+    return this.database.transaction(() => {
+      const change = new Change(this.database);
+      const result = work(change);
+      change.finish();
+      return result;
+    });
+  }
+}

@@ -1,0 +1,120 @@
+// The two drivers share one API, and may write one file side by side.
+
+export type Value = string | number | null | undefined | Uint8Array;
+
+interface Statement {
+  run(...values: Exclude<Value, undefined>[]): { changes: number | bigint; lastInsertRowid: number | bigint };
+  all(...values: Exclude<Value, undefined>[]): unknown[];
+}
+
+interface Connection {
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  close(): void;
+}
+
+interface Driver {
+  DatabaseSync: new (path: string, options?: { readOnly?: boolean }) => Connection;
+}
+
+/** Node's own SQLite, where it is there and has full-text search. */
+function builtinDriver(): Driver | undefined {
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- only kept to be put back
+  const { emitWarning } = process;
+  // Node 22 would call it experimental on the user's terminal.
+  process.emitWarning = () => undefined;
+  try {
+    const driver = process.getBuiltinModule("node:sqlite") as Driver;
+    const probe = new driver.DatabaseSync(":memory:");
+    try {
+      probe.exec("CREATE VIRTUAL TABLE probe USING fts5(text, content='', contentless_delete=1)");
+    } finally {
+      probe.close();
+    }
+    return driver;
+  } catch {
+    return undefined;
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+let driver: Driver | undefined;
+const BUSY_TIMEOUT_MS = 60_000;
+
+/** A connection whose statements are prepared once, and whose rows have no null fields. */
+export class Database {
+  private readonly connection: Connection;
+  private readonly statements = new Map<string, Statement>();
+
+  constructor(path: string) {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a native library, loaded only where needed
+    driver ??= builtinDriver() ?? (require("@photostructure/sqlite") as Driver);
+    this.connection = new driver.DatabaseSync(path);
+    this.connection.exec(`PRAGMA busy_timeout = ${String(BUSY_TIMEOUT_MS)}`);
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  /** Returns the row id of the last insert. */
+  run(sql: string, ...values: Value[]): number {
+    return Number(this.statement(sql).run(...bindable(values)).lastInsertRowid);
+  }
+
+  /** Returns how many rows it changed. */
+  change(sql: string, ...values: Value[]): number {
+    return Number(this.statement(sql).run(...bindable(values)).changes);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    const rows = this.statement(sql).all(...bindable(values)) as Record<string, unknown>[];
+    for (const row of rows) for (const name in row) row[name] ??= undefined;
+    return rows as Row[];
+  }
+
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller's SQL decides the row
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** Holds the write lock from the start, so that what `work` reads stays true until it commits. */
+  transaction<T>(work: () => T): T {
+    this.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.exec("COMMIT");
+      return result;
+    } catch (error) {
+      this.rollBack();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private rollBack(): void {
+    try {
+      this.exec("ROLLBACK");
+    } catch {
+      // SQLite has rolled back already, as it does on a full disk.
+    }
+  }
+
+  private statement(sql: string): Statement {
+    let statement = this.statements.get(sql);
+    if (!statement) this.statements.set(sql, (statement = this.connection.prepare(sql)));
+    return statement;
+  }
+}
+
+function bindable(values: Value[]): Exclude<Value, undefined>[] {
+  for (let i = 0; i < values.length; i++) values[i] ??= null;
+  return values as Exclude<Value, undefined>[];
+}
+
+/** For `IN (${EACH})`, bound to a JSON array. */
+export const EACH = "SELECT value FROM json_each(?)";
