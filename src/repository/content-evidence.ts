@@ -69,11 +69,14 @@ interface Setting {
   nearby: boolean;
   /** The share of the files recorded there whose names this repository has. */
   familiar: number;
+  /** A manifest there gave another name. Projects do get renamed, so this only raises the bar. */
+  otherName: boolean;
 }
 
-export function contentAgrees(files: readonly Agreement[], { nearby, familiar }: Setting): boolean {
+export function contentAgrees(files: readonly Agreement[], { nearby, familiar, otherName }: Setting): boolean {
   const count = (kind: Agreement) => files.filter((file) => file === kind).length;
   const [own, same, different] = [count("own"), count("same"), count("different")];
+  if (otherName && (own + same < 6 || different > 0)) return false;
   if (own > 0) return own + same > different;
   if (nearby) return same > 2 * different && familiar >= 0.5;
   return same >= 3 && different === 0 && familiar >= 0.8;

@@ -63,10 +63,8 @@ export class FolderContent {
       return compareFile({ recorded: this.records.recordedTexts(recorded, MOST_TEXTS), today, history, elsewhere });
     });
     const known = files.filter(({ relative }) => this.has(relative) || added?.has(relative));
-    return (
-      contentAgrees(agreements, { nearby, familiar: known.length / files.length }) &&
-      !recorded.some((file) => this.isAnotherProjectsManifest(file))
-    );
+    const otherName = recorded.some((file) => this.isAnotherProjectsManifest(file));
+    return contentAgrees(agreements, { nearby, familiar: known.length / files.length, otherName });
   }
 
   private isAnotherProjectsManifest({ recorded, relative }: RecordedFile): boolean {

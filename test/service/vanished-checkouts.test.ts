@@ -100,6 +100,14 @@ describe("Places: folders that vanished unseen", () => {
     });
   }
 
+  it("knows a worktree from before the project was renamed", async () => {
+    const files = ["a", "b", "c", "d", "e", "f"].map((topic) => [`src/${topic}.ts`, source(topic)] as const);
+    world.commit("shop", Object.fromEntries(files));
+    const recorded = Object.fromEntries(files.map(([name, text]) => [`shop-fix/${name}`, text]));
+    world.session("gone", "shop-fix", { ...recorded, "shop-fix/package.json": '{\n  "name": "store"\n}' });
+    assert.deepEqual(await world.sessionsIn(), ["gone"]);
+  });
+
   it("discounts text that another repository has too", async () => {
     world.repository("blog", { "src/app.ts": source("template") });
     world.session("blog", "blog");
