@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createScratch } from "../../scripts/lib/scratch.mjs";
+import { openEditor, type Editor } from "../support/editor";
+import { sharedEditor } from "../support/editor-shared";
+
+const rowIn = (editor: Editor, name: string | RegExp) => editor.view("Sessions").getByRole("treeitem", { name });
+
+describe("the Sessions view", () => {
+  let editor: Editor;
+  const row = (name: string | RegExp) => rowIn(editor, name);
+
+  beforeEach(async () => {
+    editor = await sharedEditor();
+    await editor.showContainer("Backstory");
+  });
+
+  it("lists sessions by day, newest first, with age and branch", async () => {
+    await row("Rate-limit link creation").waitFor();
+    const texts = await editor.view("Sessions").getByRole("treeitem").allTextContents();
+    assert.match(texts[0], /^(Today|Yesterday)$/);
+    assert.match(texts[1], /^Count visits per link\d+m ago · rate-limit$/);
+  });
+
+  it("tells more in a tooltip", async () => {
+    await row("Count visits per link").hover();
+    const hover = editor.page.locator(".monaco-hover", { hasText: "Repository" });
+    assert.match(
+      await hover.innerText(),
+      /Duration: .*Folder: .*shortlink.*demo\/shortlink.*claude-opus-4-5.*Tokens: \d/s,
+    );
+  });
+
+  it("expands a session to its files, keeps it so through a refresh, and opens a file", async () => {
+    await row("Rate-limit link creation").locator(".monaco-tl-twistie").click();
+    await row("package.json, 1 rejected").waitFor();
+    await editor.runCommand("Backstory: Refresh");
+    await row("rate-limit.js, +11 −0 · src").click();
+    await editor.page.locator(".monaco-editor .view-line", { hasText: "WINDOW_MS" }).first().waitFor();
+    assert.equal(await row("Rate-limit link creation").getAttribute("aria-expanded"), "true");
+    await row("Rate-limit link creation").locator(".monaco-tl-twistie").click();
+  });
+
+  it("shows one session's analytics from its row", async () => {
+    await editor.chooseFromContextMenu(row("Document the limits"), "Show Session Analytics");
+    await editor.webview().getByText("Document the limits").first().waitFor();
+  });
+});
+
+describe("the Sessions view in a workspace of two folders", function () {
+  this.timeout(240_000);
+  let editor: Editor;
+  const scratch = createScratch();
+  const MARKUP = "$(zap) [run](command:workbench.action.quickOpen) <b>bold</b>";
+
+  before(async () => {
+    for (const name of ["web", "api"]) mkdirSync(join(scratch, name));
+    const folder = join(scratch, "both.code-workspace");
+    writeFileSync(folder, JSON.stringify({ folders: [{ path: "web" }, { path: "api" }] }));
+    editor = await openEditor({ folder });
+    await editor.showContainer("Backstory");
+  });
+
+  after(() => editor?.close());
+
+  it("says why it is empty and what to do", async () => {
+    await editor.view("Sessions").getByText("No agent sessions were found").waitFor();
+    assert.ok(await editor.view("Sessions").getByRole("button", { name: "Add a Transcript Folder" }).isVisible());
+  });
+
+  describe("once both have many sessions", () => {
+    before(async () => {
+      const project = join(editor.home, ".claude/projects/both");
+      mkdirSync(project, { recursive: true });
+      for (let n = 0; n < 210; n++) {
+        const record = {
+          type: "user",
+          sessionId: `s${n}`,
+          uuid: `u${n}`,
+          cwd: join(scratch, n % 2 ? "web" : "api"),
+          timestamp: new Date(Date.now() - n * 60_000).toISOString(),
+          message: { role: "user", content: n === 0 ? MARKUP : `Task ${n}.` },
+        };
+        writeFileSync(join(project, `s${n}.jsonl`), `${JSON.stringify(record)}\n`);
+      }
+      await editor.runCommand("Backstory: Refresh");
+      for (const name of [MARKUP, "Task 1.", "Task 2."]) await rowIn(editor, name).waitFor();
+      await editor.view("Sessions").locator(".monaco-progress-container.active").waitFor({ state: "hidden" });
+    });
+
+    it("shows markup in a title as text", async () => {
+      assert.ok((await rowIn(editor, MARKUP).textContent()).startsWith(MARKUP));
+      await rowIn(editor, MARKUP).hover();
+      const hover = editor.page.locator(".monaco-hover", { hasText: "Folder" });
+      assert.ok((await hover.innerText()).startsWith(MARKUP));
+      assert.equal(await hover.locator("a, b, .codicon-zap").count(), 0);
+    });
+
+    it("pages them in", async () => {
+      const tree = editor.view("Sessions").getByRole("tree");
+      await tree.press("End");
+      await rowIn(editor, "Task 199.").waitFor();
+      await rowIn(editor, "Show More Sessions").click();
+      await rowIn(editor, "Show More Sessions").waitFor({ state: "detached" });
+      await tree.press("End");
+      await rowIn(editor, "Task 209.").waitFor();
+    });
+  });
+});
