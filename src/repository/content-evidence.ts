@@ -12,6 +12,7 @@ const BOILERPLATE = new RegExp(
 );
 const IMPORT = /^\s*(?:import|from|package|use|using|require|#include)\b/;
 const SHORTEST_TELLING_LINE = 12;
+const MANY_FILES = 6;
 const PROJECT_NAME: Record<string, RegExp> = {
   "package.json": /^(?: {2}| {4}|\t|\{\s*)"name"\s*:\s*"([^"]+)"/m,
   "go.mod": /^module\s+(\S+?)(?:\/v\d+)?\s*$/m,
@@ -76,7 +77,9 @@ interface Setting {
 export function contentAgrees(files: readonly Agreement[], { nearby, familiar, otherName }: Setting): boolean {
   const count = (kind: Agreement) => files.filter((file) => file === kind).length;
   const [own, same, different] = [count("own"), count("same"), count("different")];
-  if (otherName && (own + same < 6 || different > 0)) return false;
+  // So much agreement outweighs what a rename of the project or of its files leaves behind.
+  if (own + same >= MANY_FILES && different === 0 && (nearby || own > 0)) return true;
+  if (otherName) return false;
   if (own > 0) return own + same > different;
   if (nearby) return same > 2 * different && familiar >= 0.5;
   return same >= 3 && different === 0 && familiar >= 0.8;

@@ -100,10 +100,11 @@ describe("Places: folders that vanished unseen", () => {
     });
   }
 
-  it("knows a worktree from before the project was renamed", async () => {
+  it("knows a worktree from before the project and its files were renamed", async () => {
     const files = ["a", "b", "c", "d", "e", "f"].map((topic) => [`src/${topic}.ts`, source(topic)] as const);
     world.commit("shop", Object.fromEntries(files));
     const recorded = Object.fromEntries(files.map(([name, text]) => [`shop-fix/${name}`, text]));
+    for (const topic of "ghijklmn") recorded[`shop-fix/old/${topic}.ts`] = source(topic);
     world.session("gone", "shop-fix", { ...recorded, "shop-fix/package.json": '{\n  "name": "store"\n}' });
     assert.deepEqual(await world.sessionsIn(), ["gone"]);
   });
