@@ -12,7 +12,7 @@ export interface FileAccess {
   inferred?: true;
 }
 
-export function accessOf(call: Pick<ToolCall, "name" | "outcome" | "timestamp">, touch: FileTouch): FileAccess {
+function accessOf(call: Pick<ToolCall, "name" | "outcome" | "timestamp">, touch: FileTouch): FileAccess {
   const { path, operation } = touch;
   const access: FileAccess = { path, operation, toolName: call.name, outcome: touch.outcome ?? call.outcome };
   if (call.timestamp) access.timestamp = call.timestamp;
@@ -21,7 +21,7 @@ export function accessOf(call: Pick<ToolCall, "name" | "outcome" | "timestamp">,
 }
 
 /** For a stable sort: things without a time stay where they are among themselves. */
-export function byTime(a: { timestamp?: string }, b: { timestamp?: string }): number {
+function byTime(a: { timestamp?: string }, b: { timestamp?: string }): number {
   const [first, second] = [a.timestamp ?? "", b.timestamp ?? ""];
   return first < second ? -1 : first > second ? 1 : 0;
 }

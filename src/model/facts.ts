@@ -53,7 +53,7 @@ export function factsOf(event: SessionEvent | Usage): Facts {
   }
 }
 
-export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
+const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
 
 /** A count that neither side knows stays unknown. */
 export function addTokens(sum: Tokens | undefined, more: Tokens | undefined): Tokens | undefined {

@@ -5,6 +5,7 @@ import { groupBy } from "../model/collections";
 import { orphanWarning } from "../model/source";
 import { present } from "../model/text";
 import type { SourceRow } from "../store/sources";
+import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 
 function bytesUnder(folder: string): number {
@@ -31,8 +32,7 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
   return Object.keys(counts).length > 0 ? counts : undefined;
 }
 
-export async function doctor(engine: Engine, id: string | undefined): Promise<Diagnosis> {
-  const catalog = await engine.current();
+export function doctor(engine: Engine, catalog: Catalog, id: string | undefined): Diagnosis {
   const { index, store } = engine;
   const { scan } = engine.indexer;
   const only = id === undefined ? undefined : catalog.require(id);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import envPaths from "env-paths";
 import type { IndexCounts, IndexProgress } from "../model/answers";
 import { messageOf, UserError } from "../model/errors";
@@ -32,6 +33,7 @@ export interface ServiceOptions {
 
 /** A program that asks many questions in a row does not pay for a look at every file each time. */
 const FRESH_FOR_MS = 1000;
+const LONGEST_PAUSE_MS = 2000;
 
 function openStore(store: string): IndexStore {
   try {
@@ -50,6 +52,7 @@ export class Engine {
   readonly indexer: Indexer;
   readonly places: Places;
   private readonly scopedFolders: string[];
+  private readonly questions = new Set<Promise<unknown>>();
   private loaded?: { catalog: Catalog; version: number };
   private refreshedAt = -Infinity;
 
@@ -69,7 +72,8 @@ export class Engine {
       this.invalidate();
       options.onChange?.();
     };
-    this.indexer = new Indexer(this.index.sources, { folders, workspace, onProgress, onChange });
+    const beforeWrite = () => this.questionsAnswered();
+    this.indexer = new Indexer(this.index.sources, { folders, workspace, onProgress, onChange, beforeWrite });
   }
 
   async refresh(): Promise<IndexCounts> {
@@ -81,15 +85,28 @@ export class Engine {
     return { ...counts, sessions: this.catalog().entries.length };
   }
 
-  /** The catalog to answer from: up to date, unless the caller refreshes in the background. */
-  async current(): Promise<Catalog> {
+  /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
+  async answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
     if (!this.options.background && performance.now() - this.refreshedAt > FRESH_FOR_MS) await this.refresh();
     if (this.loaded && this.loaded.version !== this.index.foreignVersion()) this.invalidate();
-    return this.catalog();
+    const answer = (async () => question(this.catalog()))();
+    this.questions.add(answer);
+    try {
+      return await answer;
+    } finally {
+      this.questions.delete(answer);
+    }
+  }
+
+  /** A write holds this thread, so a question that waits for git a few times would wait for as many writes. */
+  private async questionsAnswered(): Promise<void> {
+    if (this.questions.size === 0) return;
+    await Promise.race([Promise.allSettled(this.questions), setTimeout(LONGEST_PAUSE_MS, undefined, { ref: false })]);
   }
 
   async close(): Promise<void> {
     await this.indexer.close();
+    await Promise.allSettled(this.questions);
     this.index.close();
   }
 

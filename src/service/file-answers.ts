@@ -86,10 +86,10 @@ function bySession(catalog: Catalog, rows: readonly AccessRow[]): { entry: Store
 
 export async function sessionsByFile(
   engine: Engine,
+  catalog: Catalog,
   given: string,
   options: ByFileOptions,
 ): Promise<SessionAccesses[]> {
-  const catalog = await engine.current();
   const { filter, written, substring } = options;
   const kept = filter && new Set(await catalog.select(filter));
   const accesses = await accessesOf(engine, given, substring);
@@ -103,8 +103,7 @@ export async function sessionsByFile(
 const rankOf = (entry: FileHistoryEntry) =>
   entry.edits + entry.unconfirmedEdits > 0 ? 0 : entry.writes.length > 0 ? 1 : 2;
 
-export async function fileHistory(engine: Engine, file: string): Promise<FileHistoryEntry[]> {
-  const catalog = await engine.current();
+export async function fileHistory(engine: Engine, catalog: Catalog, file: string): Promise<FileHistoryEntry[]> {
   const { accesses } = engine.index;
   const entries = bySession(catalog, (await accessesOf(engine, file)).filter(tookPlace)).map(({ entry, rows }) => {
     const [writes, edits] = [rows.filter(({ write }) => write), rows.filter(isEdit)];

@@ -12,6 +12,7 @@ const BATCH = { bytes: 16 * 1024 * 1024, ms: 250 };
 export interface RunListener {
   /** After each batch, with whether it may have changed an answer. */
   wrote(progress: IndexProgress, changed: boolean): void;
+  beforeWrite(): Promise<void>;
   stopped(): boolean;
 }
 
@@ -97,6 +98,7 @@ export class IndexRun {
   }
 
   private async write(): Promise<void> {
+    await this.listener.beforeWrite();
     const { batch } = this;
     [this.batch, this.batchBytes] = [[], 0];
     for (const { path } of this.sources.apply(batch)) this.contested.add(path);

@@ -12,6 +12,7 @@ interface IndexerOptions {
   onProgress?: (progress: IndexProgress) => void;
   /** Answers may have changed. */
   onChange: () => void;
+  beforeWrite: () => Promise<void>;
 }
 
 /** Another process that wins a file reads it too, so a few rounds are enough to see it whole. */
@@ -84,8 +85,9 @@ export class Indexer {
   }
 
   private async read(files: FoundFile[]): Promise<IndexRun> {
-    const { workspace, onProgress, onChange } = this.options;
+    const { workspace, onProgress, onChange, beforeWrite } = this.options;
     const run = new IndexRun(this.sources, inReadingOrder(files, workspace), {
+      beforeWrite,
       stopped: () => this.closed,
       wrote(progress, changed) {
         if (changed) onChange();

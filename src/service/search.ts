@@ -7,6 +7,7 @@ import { snippetOf } from "../model/snippet";
 import { present } from "../model/text";
 import { parseQuery } from "../model/words";
 import type { Match } from "../store/full-text";
+import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 import { readEvents } from "./read-back";
 
@@ -17,8 +18,12 @@ const HITS = { leadingSessions: 10, leading: 3, others: 1 };
 const weightOf = ({ kind }: Match) => WEIGHTS[kind] ?? 0;
 
 /** Sessions whose best match is of the most telling kind come first; then those with more of that kind; then the newest. */
-export async function search(engine: Engine, text: string, filter: SessionFilter): Promise<SearchResult[]> {
-  const catalog = await engine.current();
+export async function search(
+  engine: Engine,
+  catalog: Catalog,
+  text: string,
+  filter: SessionFilter,
+): Promise<SearchResult[]> {
   const terms = parseQuery(text);
   if (terms.length === 0) return [];
   const entries = await catalog.select(filter);

@@ -31,7 +31,7 @@ export class EventWriter {
       for (const access of accesses) this.writeAccess(id, access);
     }
     const others = database.all<{ other: number }>(
-      `SELECT DISTINCT theirs.source AS other FROM events mine JOIN events theirs USING (key)
+      `SELECT DISTINCT theirs.source AS other FROM events mine NOT INDEXED CROSS JOIN events theirs USING (key)
        WHERE mine.id > ? AND theirs.source <> mine.source`,
       lastId,
     );

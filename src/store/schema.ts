@@ -46,10 +46,12 @@ const TABLES = `
 
   -- The row id is an event's, or the negative of a session's for its name and summary.
   CREATE VIRTUAL TABLE words USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
+  -- Fewer and larger segments: merging them is most of the cost of a cold index.
+  INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64);
   CREATE TABLE cache (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   PRAGMA user_version = 1;`;
 
-export const indexFile = (store: string): string => path.join(store, `index-v${String(SCHEMA_VERSION)}.db`);
+const indexFile = (store: string): string => path.join(store, `index-v${String(SCHEMA_VERSION)}.db`);
 
 function connect(file: string): Database {
   const database = new Database(file);

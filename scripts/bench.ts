@@ -1,0 +1,29 @@
+// Measures the built product beside baselines taken in the same run. `npm run bench -- parse` runs only the suites named.
+import os from "node:os";
+import { filesSuite } from "./bench/files";
+import { indexSuite } from "./bench/indexing";
+import type { Suite } from "./bench/measure";
+import { parseSuite } from "./bench/parse";
+
+const SUITES: Record<string, Suite> = { parse: parseSuite, files: filesSuite, index: indexSuite };
+
+async function main() {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+  const unknown = names.filter((name) => !(name in SUITES));
+  if (unknown.length > 0)
+    throw new Error(`No suite ${unknown.join(", ")}. Choose from: ${Object.keys(SUITES).join(", ")}`);
+  console.log(`${os.availableParallelism()} cores, ${os.cpus()[0]?.model}, Node ${process.versions.node}`);
+  for (const name of names) {
+    console.log(`\n${name}`);
+    for await (const { work, measured, target, holds } of SUITES[name]()) {
+      const verdict = holds === undefined ? "      " : holds ? "holds " : "MISSED";
+      console.log(`  ${verdict} ${work}: ${measured}${target ? ` (target: ${target})` : ""}`);
+      if (holds === false) process.exitCode = 1;
+    }
+  }
+}
+
+main().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
