@@ -17,6 +17,7 @@ export const readerNamed = (name: string | undefined): Reader | undefined =>
   READERS.find(({ format }) => format.name === name);
 
 const OPENING_BYTES = 64 * 1024;
+const LINES_AT_A_TIME_BYTES = 8 * 1024;
 /** A first record can be long, and bookkeeping or damage can come before it. */
 const LONGER_OPENING_BYTES = 16 * 1024 * 1024;
 
@@ -30,9 +31,9 @@ export function recognise(path: string): Reader | undefined {
     let reader = known();
     let atEnd = !text.includes("{");
     while (!reader && !atEnd && cursor.offset < LONGER_OPENING_BYTES) {
-      ({ atEnd } = new Recorder().readLines(bytes, cursor, (record) => records.push(record), OPENING_BYTES));
+      ({ atEnd } = new Recorder().readLines(bytes, cursor, (record) => records.push(record), LINES_AT_A_TIME_BYTES));
       reader = known();
-      if (records.length > 100) break;
+      if (records.length > 1000) break;
     }
     return reader;
   });

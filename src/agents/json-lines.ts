@@ -107,7 +107,7 @@ export function readLines(
 ): { atEnd: boolean; torn?: TornLine } {
   const reader = new LineReader(cursor, sink);
   const stop = cursor.offset + budget;
-  let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Math.max(bytes.size - cursor.offset, 0) + 1));
+  let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, budget, Math.max(bytes.size - cursor.offset, 0) + 1));
   let held = 0;
   while (cursor.offset < stop) {
     const read = bytes.read(buffer, held, cursor.offset + held);

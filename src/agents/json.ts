@@ -10,7 +10,10 @@ const NOTHING: Json = Object.freeze({});
 /** An empty object for anything else, so that look-ups can be chained. */
 export const object = (value: unknown): Json => (isObject(value) ? value : NOTHING);
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const objects = (value: unknown): Json[] => list(value).filter(isObject);
+export const objects = (value: unknown): Json[] => {
+  const items = list(value);
+  return items.every(isObject) ? items : items.filter(isObject);
+};
 export const string = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
 /** A string with something in it. */
@@ -28,6 +31,20 @@ export function isoTime(value: unknown): string | undefined {
   if (typeof value === "string" && CANONICAL_TIME.test(value)) return value;
   const time = typeof value === "string" && /^\d{4}-/.test(value) ? Date.parse(value) : value;
   return typeof time === "number" && time > 0 && time < YEAR_10000 ? new Date(time).toISOString() : undefined;
+}
+
+function millisecondOfHour(time: string): number {
+  const digit = (at: number) => time.charCodeAt(at) - 48;
+  const seconds = (digit(14) * 10 + digit(15)) * 60 + digit(17) * 10 + digit(18);
+  return seconds * 1000 + digit(20) * 100 + digit(21) * 10 + digit(22);
+}
+
+/** The milliseconds between two results of `isoTime`. Most lie in one hour, which needs no slow `Date.parse`. */
+export function elapsedMs(from: string, to: string): number {
+  for (let at = 12; at >= 0; at--) {
+    if (from.charCodeAt(at) !== to.charCodeAt(at)) return Math.max(0, Date.parse(to) - Date.parse(from));
+  }
+  return Math.max(0, millisecondOfHour(to) - millisecondOfHour(from));
 }
 
 /** The value of a JSON text, or undefined if it is none. */

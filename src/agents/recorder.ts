@@ -3,7 +3,7 @@ import { approvedPart, isMereApproval } from "../model/prompts";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { clip } from "../model/text";
 import type { Bytes } from "./bytes";
-import { isoTime, type Json, nestsDeeperThan } from "./json";
+import { elapsedMs, isoTime, type Json, nestsDeeperThan } from "./json";
 import { hasFieldBefore, readLines, type Cursor, type TornLine } from "./json-lines";
 import { LIMITS } from "./limits";
 
@@ -34,12 +34,15 @@ export class Recorder {
   private length = 0;
   private bytes?: Bytes;
   private readonly open: Map<string, Recorded<ToolCall>>;
+  /** An open call may be missing from `recorded`: it is from an earlier step, or repeats an answered one. */
+  private hasUnlistedCalls: boolean;
   private lastReply?: string;
 
   constructor(saved?: RecorderState) {
     this.meta = saved?.meta ?? {};
     this.stats = saved?.stats ?? { totalLines: 0, skippedLines: 0, warnings: [] };
     this.open = new Map(saved?.open);
+    this.hasUnlistedCalls = this.open.size > 0;
     this.lastReply = saved?.lastReply;
   }
 
@@ -69,8 +72,13 @@ export class Recorder {
   amendCall(callId: string): ToolCall | undefined {
     const entry = this.open.get(callId);
     if (!entry) return undefined;
-    if (this.length > 0 && entry.spans.at(-2) !== this.offset) entry.spans.push(this.offset, this.length);
-    this.recorded.set(entry.event.id, entry);
+    const { spans } = entry;
+    if (this.length > 0 && spans[spans.length - 2] !== this.offset) {
+      // Most calls have two records. A push would leave room for many more, in each of thousands of arrays.
+      if (spans.length === 2) entry.spans = [spans[0] ?? 0, spans[1] ?? 0, this.offset, this.length];
+      else spans.push(this.offset, this.length);
+    }
+    if (this.hasUnlistedCalls) this.recorded.set(entry.event.id, entry);
     return entry.event;
   }
 
@@ -80,8 +88,7 @@ export class Recorder {
     if (!call) return undefined;
     this.open.delete(callId);
     call.unanswered = undefined;
-    if (timestamp && call.timestamp)
-      call.durationMs ??= Math.max(0, Date.parse(timestamp) - Date.parse(call.timestamp));
+    if (timestamp && call.timestamp) call.durationMs ??= elapsedMs(call.timestamp, timestamp);
     return call;
   }
 
@@ -144,6 +151,7 @@ export class Recorder {
     if (model && !this.meta.models?.includes(model)) (this.meta.models ??= []).push(model);
     const known = this.recorded.get(event.id);
     if (!known || !saysLess(event, known.event)) this.recorded.set(event.id, entry);
+    else if (event.kind === "tool") this.hasUnlistedCalls = true;
   }
 }
 

@@ -19,16 +19,15 @@ const FILELESS = new Map<string, [ToolKind, string]>([
   ["TaskCreate", ["other", "subject"]],
 ]);
 
-function replacementOf(oldValue: unknown, newValue: unknown, all: unknown): Replacement[] {
-  const [oldText, newText] = [string(oldValue), string(newValue)];
-  return oldText === undefined || newText === undefined ? [] : [{ oldText, newText, all: all === true }];
+function replacementOf(oldText: unknown, newText: unknown, all: unknown): Replacement[] {
+  return typeof oldText === "string" && typeof newText === "string" ? [{ oldText, newText, all: all === true }] : [];
 }
 
 function proposedChange(name: string, input: Json): FileChange {
   if (name === "Write") return { kind: "overwrite", after: string(input.content) };
   if (name === "NotebookEdit") return { kind: "update", replacements: replacementOf("", input.new_source, false) };
-  const edits = name === "MultiEdit" ? objects(input.edits) : [input];
-  const replacements = edits.flatMap((edit) => replacementOf(edit.old_string, edit.new_string, edit.replace_all));
+  const replace = (edit: Json) => replacementOf(edit.old_string, edit.new_string, edit.replace_all);
+  const replacements = name === "MultiEdit" ? objects(input.edits).flatMap(replace) : replace(input);
   // An edit of nothing is how a new file is made.
   const [only] = replacements;
   if (replacements.length === 1 && only?.oldText === "") return { kind: "create", after: only.newText };

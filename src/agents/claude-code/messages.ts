@@ -6,11 +6,14 @@ import { splitUserText } from "./user-text";
 
 /** Where a record stands. */
 export interface Place {
-  id: string;
+  uuid: string | undefined;
   timestamp: string | undefined;
   subagent: string | undefined;
   cwd: string | undefined;
 }
+
+export const idOf = ({ uuid, timestamp, subagent }: Place, out: Recorder): string =>
+  uuid ? identity(uuid, timestamp) : `${out.meta.sessionId ?? ""}/${subagent ?? ""}@${String(out.offset)}`;
 
 const NO_IMAGES: Image[] = [];
 
@@ -42,7 +45,8 @@ function isFromMachine(record: Json): boolean {
 
 /** Text in the user's turn: a prompt, or something that nobody typed. */
 export function readUserContent(record: Json, content: unknown, place: Place, out: Recorder): void {
-  const { id, timestamp, subagent } = place;
+  const { timestamp, subagent } = place;
+  const id = idOf(place, out);
   const { texts, images } = contentOf(content);
   if (texts.length + images.length === 0) return;
   if (subagent !== undefined || record.isCompactSummary === true || isFromMachine(record)) {
@@ -72,7 +76,7 @@ function readUsage(record: Json, message: Json, model: string | undefined, place
   const messageId = filled(message.id);
   out.add({
     kind: "usage",
-    id: messageId ? identity(messageId, filled(record.requestId) ?? out.meta.sessionId) : `${place.id}#usage`,
+    id: messageId ? identity(messageId, filled(record.requestId) ?? out.meta.sessionId) : `${idOf(place, out)}#usage`,
     timestamp: place.timestamp,
     subagent: place.subagent,
     model,
@@ -89,9 +93,11 @@ export function readAssistant(record: Json, place: Place, out: Recorder): void {
   const { timestamp, subagent, cwd } = place;
   const model = message.model === "<synthetic>" ? undefined : filled(message.model);
   const blocks = typeof message.content === "string" ? [{ text: message.content }] : objects(message.content);
-  blocks.forEach((block: Json, index) => {
+  for (let index = 0; index < blocks.length; index++) {
+    const block = object(blocks[index]);
     if (block.type === "tool_use") {
-      const [callId, name] = [filled(block.id) ?? `${place.id}#${String(index)}`, filled(block.name) ?? "unknown"];
+      const callId = filled(block.id) ?? `${idOf(place, out)}#${String(index)}`;
+      const name = filled(block.name) ?? "unknown";
       const { input } = block;
       const { toolKind, target, files } = describeCall(name, object(input), cwd);
       const id = identity(callId, timestamp, target);
@@ -108,14 +114,18 @@ export function readAssistant(record: Json, place: Place, out: Recorder): void {
         outcome,
         model,
         files,
+        // Named now, so that the result does not change the object's shape.
+        output: undefined,
+        unanswered: undefined,
+        durationMs: undefined,
       });
-      return;
+      continue;
     }
     const text = filled(block.text ?? block.thinking);
-    if (!text) return;
-    const id = index === 0 ? place.id : `${place.id}#${String(index)}`;
+    if (!text) continue;
+    const id = index === 0 ? idOf(place, out) : `${idOf(place, out)}#${String(index)}`;
     if (record.isApiErrorMessage === true) out.add({ kind: "error", id, timestamp, subagent, text });
     else out.add({ kind: block.type === "thinking" ? "thinking" : "reply", id, timestamp, subagent, text, model });
-  });
+  }
   readUsage(record, message, model, place, out);
 }

@@ -2,8 +2,8 @@ import path from "node:path";
 import type { LogFormat } from "../agent";
 import { readSideJson } from "../bytes";
 import { count, filled, isoTime, type Json, object, objects } from "../json";
-import { identity, type Recorder } from "../recorder";
-import { type Place, readAssistant, readUser, readUserContent } from "./messages";
+import type { Recorder } from "../recorder";
+import { idOf, type Place, readAssistant, readUser, readUserContent } from "./messages";
 
 interface State {
   /** Set in a subagent's own file. */
@@ -34,16 +34,8 @@ const BOOKKEEPING = new Set(
 const stemOf = (file: string) => path.basename(file).replace(/\.jsonl$/i, "");
 const titleFile = (file: string) => path.join(path.dirname(file), stemOf(file), "custom-title.json");
 
-function placeOf(
-  record: Json,
-  timestamp: string | undefined,
-  subagent: string | undefined,
-  state: State,
-  out: Recorder,
-) {
-  const uuid = filled(object(record.forkedFrom).messageUuid ?? record.uuid);
-  const id = uuid ? identity(uuid, timestamp) : `${out.meta.sessionId ?? ""}/${subagent ?? ""}@${String(out.offset)}`;
-  return { id, timestamp, subagent, cwd: state.cwd } satisfies Place;
+function placeOf(record: Json, timestamp: string | undefined, subagent: string | undefined, { cwd }: State): Place {
+  return { uuid: filled(object(record.forkedFrom).messageUuid ?? record.uuid), timestamp, subagent, cwd };
 }
 
 /** What every record of the conversation says about the session. */
@@ -80,7 +72,8 @@ function readSummary(record: Json, state: State, out: Recorder): void {
 }
 
 function readSystem(record: Json, place: Place, out: Recorder): void {
-  const { id, timestamp, subagent } = place;
+  const { timestamp, subagent } = place;
+  const id = idOf(place, out);
   if (record.subtype === "compact_boundary") {
     const before = count(object(record.compactMetadata).preTokens);
     const text = before ? `Conversation compacted at ${String(before)} tokens` : "Conversation compacted";
@@ -111,7 +104,7 @@ function readProgress(record: Json, timestamp: string | undefined, state: State,
   const inner = object(data.message);
   const parentCall = filled(record.parentToolUseID);
   const subagent = filled(data.agentId) ?? parentCall ?? "subagent";
-  const place = placeOf(inner, isoTime(inner.timestamp) ?? timestamp, subagent, state, out);
+  const place = placeOf(inner, isoTime(inner.timestamp) ?? timestamp, subagent, state);
   if (inner.type === "assistant") readAssistant(inner, place, out);
   else if (inner.type === "user") readUser(inner, place, out);
 }
@@ -150,7 +143,7 @@ export const transcriptFormat: LogFormat<State> = {
     if (read || record.type === "progress") readEnvelope(record, state, out);
     if (read) {
       const sidechain = record.isSidechain === true ? (filled(record.agentId) ?? "subagent") : undefined;
-      read(record, placeOf(record, timestamp, state.subagent ?? sidechain, state, out), out);
+      read(record, placeOf(record, timestamp, state.subagent ?? sidechain, state), out);
     } else if (record.type === "progress") readProgress(record, timestamp, state, out);
     else if (record.type === "custom-title") meta.name = filled(record.customTitle);
     else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);
