@@ -20,7 +20,7 @@ describe("the Sessions view", () => {
     await row("Rate-limit link creation").waitFor();
     const texts = await editor.view("Sessions").getByRole("treeitem").allTextContents();
     assert.match(texts[0], /^(Today|Yesterday)$/);
-    assert.match(texts[1], /^Count visits per link\d+m ago · rate-limit$/);
+    assert.match(texts[1], /^Count visits per lin…\d+m ago · rate-limit$/);
   });
 
   it("tells more in a tooltip", async () => {
@@ -90,7 +90,7 @@ describe("the Sessions view in a workspace of two folders", function () {
     });
 
     it("shows markup in a title as text", async () => {
-      assert.ok((await rowIn(editor, MARKUP).textContent()).startsWith(MARKUP));
+      assert.ok((await rowIn(editor, MARKUP).textContent()).startsWith("$(zap) [run](command…"));
       await rowIn(editor, MARKUP).hover();
       const hover = editor.page.locator(".monaco-hover", { hasText: "Folder" });
       assert.ok((await hover.innerText()).startsWith(MARKUP));

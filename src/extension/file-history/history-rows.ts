@@ -48,6 +48,8 @@ function reasonText(reason: Reason | undefined): string {
   return `${shortened(plain(reason.prompt), 12)} → ${plain(reason.approves)}`;
 }
 
+const editsText = (writes: Writes) => dotted(writes.edits > 0 && `${writes.edits} made`, setbacks(writes));
+
 function requestTooltip(request: Request): string {
   const { reason, steps } = request;
   const time = steps.at(-1)?.timestamp;
@@ -56,7 +58,7 @@ function requestTooltip(request: Request): string {
     reason?.approves && paragraphs("In answer to:", quoted(reason.approves)),
     facts({
       When: time && formatDateTime(time),
-      Edits: dotted(request.edits > 0 && `${request.edits} made`, setbacks(request)),
+      Edits: editsText(request),
       Lines: request.added + request.removed > 0 ? linesChanged(request) : undefined,
       Files: [...new Set(steps.map(({ path }) => baseName(path)))].join(", "),
     }),
@@ -90,6 +92,8 @@ function requestRows(parentId: string, requests: Request[]): Row[] {
       id: `${parentId}/more`,
       label: "",
       description: plural(rest.length, "more prompt"),
+      // Without one, the editor outdents the rows beside it.
+      icon: { id: "ellipsis" },
       children: () => rest.map(rowOf),
     },
   ];
@@ -108,10 +112,11 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number)
   const onlyRead = entry.edits === 0 && !mark;
   return {
     id,
-    label: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
+    label: dotted(onlyRead ? "Read" : (mark?.word ?? linesChanged(entry)), age),
+    fullLabel: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
     description: oneLine(session.title),
     icon: mark?.icon ?? { id: onlyRead ? "eye" : "edit" },
-    tooltip: () => sessionTooltip(session),
+    tooltip: () => paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry) })),
     sessionId: session.id,
     expanded: !onlyRead,
     children: requests.length > 0 ? () => requestRows(id, requests) : undefined,

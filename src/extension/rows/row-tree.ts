@@ -11,7 +11,7 @@ function treeItemOf(row: Row): vscode.TreeItem {
   item.id = row.id;
   item.description = row.description;
   item.contextValue = row.sessionId && "session";
-  item.accessibilityInformation = { label: [row.label, row.description].filter(Boolean).join(", ") };
+  item.accessibilityInformation = { label: [row.fullLabel ?? row.label, row.description].filter(Boolean).join(", ") };
   if (row.icon && "file" in row.icon) {
     // Under a scheme of its own the path gets its icon, and not the marks that git has for today's file.
     item.resourceUri = vscode.Uri.from({ scheme: "backstory-file", path: `/${row.icon.file}` });

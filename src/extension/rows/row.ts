@@ -12,6 +12,8 @@ export interface Row {
   /** Unique in its view and the same after a refresh, which then keeps expansion and selection. */
   id: string;
   label: string;
+  /** What a screen reader says in place of a label that was cut to fit. */
+  fullLabel?: string;
   description?: string;
   /** An icon, or a path whose icon the user's theme gives. */
   icon?: Icon | { file: string };

@@ -1,3 +1,4 @@
+import { AGENT_LABELS } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
 import { dotted, oneLine, shortened } from "./wording";
@@ -36,7 +37,7 @@ export const sessionTooltip = (session: Session): string =>
       Folder: session.cwd,
       Repository: session.repository,
       Branch: session.branch,
-      Agent: session.agent,
+      Agent: AGENT_LABELS[session.agent] ?? session.agent,
       Model: session.models?.join(", "),
       Tokens: session.tokens && tokensText(session.tokens),
       Session: session.id,

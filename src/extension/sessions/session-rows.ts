@@ -4,7 +4,10 @@ import type { Session } from "../../model/session";
 import { dayLabel, formatAge, localDay, plural } from "../../report/format";
 import type { Row } from "../rows/row";
 import { facts, literal, paragraphs, sessionTooltip } from "../rows/tooltips";
-import { dotted, linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
+import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
+
+/** In a side bar of the default width, this leaves room for the age and the start of the branch. */
+const TITLE_LENGTH = 20;
 
 type FilesOf = (sessionId: string) => Promise<SessionFile[]>;
 
@@ -56,9 +59,11 @@ function fileRows(parentId: string, files: SessionFile[]): Row[] {
 
 function sessionRow(session: Session, filesOf: FilesOf, now: number): Row {
   const id = `session:${session.id}`;
+  const title = oneLine(session.title);
   return {
     id,
-    label: oneLine(session.title),
+    label: shortened(title, TITLE_LENGTH),
+    fullLabel: title,
     description: dotted(formatAge(session.modifiedTime, now), session.branch && oneLine(session.branch)),
     icon: { id: "comment-discussion" },
     tooltip: () => sessionTooltip(session),

@@ -27,10 +27,24 @@ describe("File History's rows", () => {
   it("never show a failed or rejected edit as a change", async () => {
     const writes = [step("Inline it", { outcome: "rejected", added: 9 }), step("Rename it", { outcome: "failed" })];
     assert.deepEqual(await shown({ rejectedEdits: 1, failedEdits: 1, writes }), [
-      "1 rejected · 1 failed · 3h ago (Add discount codes)",
+      "Rejected · 3h ago (Add discount codes)",
       "  Rejected: Inline it (1 rejected)",
       "  Failed: Rename it (1 failed)",
     ]);
+  });
+
+  it("keep setbacks out of a session's label, and in its tooltip and spoken label", () => {
+    const row = rowOf({ edits: 1, added: 2, rejectedEdits: 1, failedEdits: 1 });
+    assert.deepEqual([row.label, row.fullLabel], ["+2 −0 · 3h ago", "+2 −0 · 1 rejected · 1 failed · 3h ago"]);
+    assert.match(row.tooltip(), /1 made · 1 rejected · 1 failed/);
+  });
+
+  it("all have an icon, so that they align", async () => {
+    const rows = await rowOf({ edits: 4, writes: ["a", "b", "c", "d"].map((prompt) => step(prompt)) }).children();
+    assert.deepEqual(
+      rows.map(({ icon }) => icon),
+      [{ id: "comment" }, { id: "comment" }, { id: "ellipsis" }],
+    );
   });
 
   it("count only the try that succeeded", async () => {

@@ -28,6 +28,7 @@ describe("a session's tooltip", () => {
     const expected = [
       "Folder: /shop",
       "Repository: acme/shop",
+      "Agent: Claude Code",
       "Model: opus",
       "Duration: 1m 30s",
       "Tokens: 1.2k in · 0 out",
