@@ -14,7 +14,7 @@ export interface Row {
 }
 export type Suite = () => AsyncIterable<Row>;
 
-export const ROOT = path.join(__dirname, "../..");
+const ROOT = path.join(__dirname, "../..");
 export const library: typeof import("../../src") = createRequire(__filename)(path.join(ROOT, "dist/index.js"));
 
 export const ms = (time: number) => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
