@@ -1,11 +1,23 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Locator } from "playwright-core";
 import { createScratch } from "../../scripts/lib/scratch.mjs";
 import { openEditor, type Editor } from "../support/editor";
 import { sharedEditor } from "../support/editor-shared";
 
 const rowIn = (editor: Editor, name: string | RegExp) => editor.view("Sessions").getByRole("treeitem", { name });
+
+/** A redraw of the tree drops a tooltip that is on its way, so the pointer comes back until one shows. */
+async function tooltipOf({ page }: Editor, row: Locator) {
+  const tooltip = page.locator(".monaco-hover", { hasText: "Folder" });
+  for (let tries = 0; tries < 10 && !(await tooltip.isVisible()); tries++) {
+    await page.mouse.move(0, 0);
+    await row.hover();
+    await tooltip.waitFor({ timeout: 3000 }).catch(() => undefined);
+  }
+  return tooltip;
+}
 
 describe("the Sessions view", () => {
   let editor: Editor;
@@ -24,8 +36,7 @@ describe("the Sessions view", () => {
   });
 
   it("tells more in a tooltip", async () => {
-    await row("Count visits per link").hover();
-    const hover = editor.page.locator(".monaco-hover", { hasText: "Repository" });
+    const hover = await tooltipOf(editor, row("Count visits per link"));
     assert.match(
       await hover.innerText(),
       /Duration: .*Folder: .*shortlink.*demo\/shortlink.*claude-opus-4-5.*Tokens: \d/s,
@@ -91,8 +102,7 @@ describe("the Sessions view in a workspace of two folders", function () {
 
     it("shows markup in a title as text", async () => {
       assert.ok((await rowIn(editor, MARKUP).textContent()).startsWith("$(zap) [run](command…"));
-      await rowIn(editor, MARKUP).hover();
-      const hover = editor.page.locator(".monaco-hover", { hasText: "Folder" });
+      const hover = await tooltipOf(editor, rowIn(editor, MARKUP));
       assert.ok((await hover.innerText()).startsWith(MARKUP));
       assert.equal(await hover.locator("a, b, .codicon-zap").count(), 0);
     });
