@@ -1,5 +1,5 @@
-import { saysLess, type SessionEvent, type ToolCall, type Usage } from "../model/events";
-import { approvedPart, isMereApproval } from "../model/prompts";
+import { type Prompt, saysLess, type SessionEvent, type ToolCall, type Usage } from "../model/events";
+import { approvedPart, isContinuation, isMereApproval, promptExcerpt } from "../model/prompts";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { clip } from "../model/text";
 import type { Bytes } from "./bytes";
@@ -19,6 +19,7 @@ export interface RecorderState {
   stats: SourceStats;
   open: [callId: string, Recorded<ToolCall>][];
   lastReply?: string;
+  lastTask?: string;
 }
 
 const KEPT_REPLY = 6000;
@@ -37,6 +38,7 @@ export class Recorder {
   /** An open call may be missing from `recorded`: it is from an earlier step, or repeats an answered one. */
   private hasUnlistedCalls: boolean;
   private lastReply?: string;
+  private lastTask?: string;
 
   constructor(saved?: RecorderState) {
     this.meta = saved?.meta ?? {};
@@ -44,6 +46,7 @@ export class Recorder {
     this.open = new Map(saved?.open);
     this.hasUnlistedCalls = this.open.size > 0;
     this.lastReply = saved?.lastReply;
+    this.lastTask = saved?.lastTask;
   }
 
   /** Notes that the session was active at this time, and returns it in ISO form. */
@@ -135,7 +138,17 @@ export class Recorder {
   }
 
   save(): RecorderState {
-    return { meta: this.meta, stats: this.stats, open: [...this.open], lastReply: this.lastReply?.slice(-KEPT_REPLY) };
+    const { meta, stats, lastTask } = this;
+    return { meta, stats, open: [...this.open], lastTask, lastReply: this.lastReply?.slice(-KEPT_REPLY) };
+  }
+
+  /** A prompt that names no task of its own gets the one that it stands for. */
+  private explain(prompt: Prompt): void {
+    if (isContinuation(prompt.text)) prompt.approves = this.lastTask;
+    else if (this.lastReply && isMereApproval(prompt.text)) {
+      prompt.approves = approvedPart(this.lastReply.slice(-KEPT_REPLY), prompt.text) || undefined;
+    }
+    this.lastTask = prompt.approves ?? promptExcerpt(prompt.text);
   }
 
   private keep(entry: Recorded): void {
@@ -144,9 +157,7 @@ export class Recorder {
       throw new Error(`a tool's input nests deeper than ${String(LIMITS.inputNesting)} levels`);
     }
     if (event.kind === "reply" && !event.subagent) this.lastReply = event.text;
-    if (event.kind === "prompt" && this.lastReply && event.text && isMereApproval(event.text)) {
-      event.approves = approvedPart(this.lastReply.slice(-KEPT_REPLY), event.text) || undefined;
-    }
+    if (event.kind === "prompt" && event.text) this.explain(event);
     const model = "model" in event ? event.model : undefined;
     if (model && !this.meta.models?.includes(model)) (this.meta.models ??= []).push(model);
     const known = this.recorded.get(event.id);

@@ -34,10 +34,15 @@ export interface Reply extends EventBase {
   model?: string;
 }
 
-/** Neither a person's words nor the model's. A `command` is a slash or shell command that the person ran. */
+/**
+ * Neither a prompt nor the model's words. A `command` is a slash command that gave the agent work; `feedback` is what the
+ * person answered when the agent asked for permission.
+ */
 export interface Note extends EventBase {
-  kind: "context" | "command" | "compaction" | "rewind" | "interruption" | "error";
+  kind: "context" | "command" | "feedback" | "compaction" | "rewind" | "interruption" | "error";
   text: string;
+  /** Of feedback: the plan that it approved. */
+  approves?: string;
 }
 
 /** One file that a call names. */

@@ -42,9 +42,9 @@ export function factsOf(event: SessionEvent | Usage): Facts {
       return { kind, time, subagent, model, input, output, excerpt, ...call };
     }
     case "prompt":
-      return { kind, time, input: event.text.length, excerpt: promptExcerpt(event.text), approves: event.approves };
     case "command":
-      return { kind, time, subagent, input: event.text.length, excerpt: promptExcerpt(event.text) };
+    case "feedback":
+      return { kind, time, input: event.text.length, excerpt: promptExcerpt(event.text), approves: event.approves };
     case "reply":
     case "thinking":
       return { kind, time, subagent, output: event.text.length };

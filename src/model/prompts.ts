@@ -8,17 +8,21 @@ const PLAN_HANDOVER = /^[^\n]{0,60}\b(?:implement|execute|follow|carry out)\b[^\
 const PLAN_LABEL = /^(?:implementation |proposed )?plan(?:\s*:|\s+[-–—])\s*/i;
 const SECTION_HEADING = /^(?:(?:implementation )?plan|context|summary|overview|goal|problem|background):?$/i;
 
-/** A prompt's opening. A handed-over plan starts at its heading, since they all share the line before. */
-export function promptExcerpt(text: string): string {
-  const opening = text.trimStart().slice(0, EXCERPT_LENGTH * 4);
-  const handover = PLAN_HANDOVER.exec(opening);
-  if (!handover) return clip(opening.trimEnd(), EXCERPT_LENGTH);
-  const lines = opening
-    .slice(handover[0].length)
+/** A plan's opening, without the headings that all plans share. */
+export function planExcerpt(plan: string): string {
+  const lines = plan
+    .slice(0, EXCERPT_LENGTH * 4)
     .split("\n")
     .map((line) => line.replace(/^#+\s+/, "").trim())
     .filter((line) => line && !SECTION_HEADING.test(line));
-  return clip(lines.join("\n").replace(PLAN_LABEL, "") || opening.trimEnd(), EXCERPT_LENGTH);
+  return clip(lines.join("\n").replace(PLAN_LABEL, ""), EXCERPT_LENGTH);
+}
+
+/** A prompt's opening. A handed-over plan starts at its heading, since they all share the line before. */
+export function promptExcerpt(text: string): string {
+  const opening = text.trimStart();
+  const handover = PLAN_HANDOVER.exec(opening.slice(0, EXCERPT_LENGTH));
+  return (handover && planExcerpt(opening.slice(handover[0].length))) || clip(opening.trimEnd(), EXCERPT_LENGTH);
 }
 
 export const titleLine = (excerpt: string): string =>
@@ -32,9 +36,13 @@ const YES = wordSet(
 const FILLER = wordSet(
   "please pls thanks thank you do it go ahead on for let lets let's us that this these those them both all and the a b c d " +
     "option options approach proceed continue sounds looks good great fine perfect right is its it's works i like with " +
-    "can could we try implement apply fix add make change changes so now then first second third one ones last sorry done",
+    "can could we try implement apply fix add make change changes so now then first second third one ones last sorry done two three four five six of",
 );
 const LONGEST_APPROVAL = 60;
+/** "Yes, accordion" still answers a question; "ok, revert" begins a new request. */
+const OPENS_AN_ANSWER = /^(?:yes|yeah|yea|yep|yup)$/;
+const CONTINUATION =
+  /^\W*(?:(?:please|sorry|ok|okay|done|let's)\W+)*(?:continue|go on|carry on|keep going|继续)(?:\W+please)?\W*$/i;
 
 /** Whether a prompt only agrees to, or picks from, what the agent proposed. */
 export function isMereApproval(text: string): boolean {
@@ -45,10 +53,14 @@ export function isMereApproval(text: string): boolean {
       .replaceAll("’", "'")
       .match(/[\p{L}\p{N}']+/gu) ?? [];
   const telling = words.filter((word) => !YES.has(word) && !FILLER.has(word) && !/^\d\d?$/.test(word));
-  return telling.length <= (YES.has(words[0] ?? "") ? 2 : 0);
+  return telling.length <= (OPENS_AN_ANSWER.test(words[0] ?? "") ? 2 : 0);
 }
 
-const plain = (line: string) => line.replace(/^[#>*\s-]+|\*\*|`/g, "").trim();
+/** Whether a prompt only says to go on with the task in hand. */
+export const isContinuation = (text: string): boolean => text.length <= LONGEST_APPROVAL && CONTINUATION.test(text);
+
+const plain = (line: string) =>
+  line.replace(/^[#>*\s-]+|\*\*|`|\]\([^)\s]*\)/g, (mark) => (mark.startsWith("]") ? "]" : "")).trim();
 const OPTION_LINE = /^(?:option |approach )?(\d\d?|[a-d])[.):]\s/i;
 /** A question shorter than this, such as "Shall I do that?", does not say what it is about. */
 const TELLING_QUESTION = 50;
@@ -61,7 +73,8 @@ export function approvedPart(reply: string, approval: string): string {
     .flatMap((prose) => prose.split("\n"))
     .map(plain)
     .filter((line) => /\p{L}/u.test(line));
-  const picks = approval.match(/\b(?:\d\d?|[A-D]|(?<=option )[a-d])\b/g) ?? [];
+  // "All 3" counts the options, and picks none.
+  const picks = approval.replace(/\ball \d+/gi, "").match(/\b(?:\d\d?|[A-D]|(?<=option )[a-d])\b/g) ?? [];
   const picked = picks.flatMap(
     (pick) => lines.findLast((line) => OPTION_LINE.exec(line)?.[1]?.toLowerCase() === pick.toLowerCase()) ?? [],
   );

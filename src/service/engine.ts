@@ -73,10 +73,31 @@ export class Engine {
       options.onChange?.();
     };
     const beforeWrite = () => this.questionsAnswered();
-    this.indexer = new Indexer(this.index.sources, { folders, workspace, onProgress, onChange, beforeWrite });
+    this.indexer = new Indexer(this.index, { folders, workspace, onProgress, onChange, beforeWrite });
   }
 
-  async refresh(): Promise<IndexCounts> {
+  refresh(): Promise<IndexCounts> {
+    return this.recovering(() => this.update());
+  }
+
+  /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
+  answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
+    return this.recovering(() => this.ask(question));
+  }
+
+  /** The index is a cache: damage that shows in use has it rebuilt, and the work done again. */
+  private async recovering<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!this.index.recoverFrom(error)) throw error;
+      this.invalidate();
+      await this.update();
+      return work();
+    }
+  }
+
+  private async update(): Promise<IndexCounts> {
     const counts = await this.indexer.refresh();
     this.refreshedAt = performance.now();
     const othersWrote = this.loaded && this.loaded.version !== this.index.foreignVersion();
@@ -85,9 +106,8 @@ export class Engine {
     return { ...counts, sessions: this.catalog().entries.length };
   }
 
-  /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
-  async answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
-    if (!this.options.background && performance.now() - this.refreshedAt > FRESH_FOR_MS) await this.refresh();
+  private async ask<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
+    if (!this.options.background && performance.now() - this.refreshedAt > FRESH_FOR_MS) await this.update();
     if (this.loaded && this.loaded.version !== this.index.foreignVersion()) this.invalidate();
     const answer = (async () => question(this.catalog()))();
     this.questions.add(answer);

@@ -67,7 +67,11 @@ export async function sessionFiles({ index, places }: Engine, { row, session }: 
 }
 
 async function accessesOf({ index, places }: Engine, given: string, substring = false): Promise<AccessRow[]> {
-  const absolute = isAbsolutePath(given) ? given : fs.existsSync(given) ? path.resolve(given) : undefined;
+  const absolute = isAbsolutePath(given)
+    ? given
+    : /^\.\.?[\\/]/.test(given) || fs.existsSync(given)
+      ? path.resolve(given)
+      : undefined;
   const paths =
     substring || absolute === undefined
       ? index.accesses.pathsContaining(given)

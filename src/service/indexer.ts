@@ -1,6 +1,6 @@
 import type { IndexCounts, IndexProgress } from "../model/answers";
 import { baseName, pathBelow } from "../model/paths";
-import type { Sources } from "../store/sources";
+import type { IndexStore } from "../store/index-store";
 import { IndexRun } from "./index-run";
 import { type FoundFile, type Scan, scanFolders, type TranscriptFolder } from "./scan";
 
@@ -35,7 +35,7 @@ export class Indexer {
   private closed = false;
 
   constructor(
-    private readonly sources: Sources,
+    private readonly index: IndexStore,
     private readonly options: IndexerOptions,
   ) {}
 
@@ -64,9 +64,9 @@ export class Indexer {
     if (this.closed) return { files: 0, filesRead: 0, bytesRead: 0, filesRemoved: 0 };
     const before = this.latest;
     const scan = (this.latest = scanFolders(this.options.folders));
-    let stamps = this.sources.stamps();
+    let stamps = this.index.sources.stamps();
     const gone = [...stamps.keys()].filter((path) => this.isGone(path, scan));
-    if (gone.length > 0) this.sources.remove(gone);
+    if (gone.length > 0) this.index.sources.remove(gone);
     const sameFiles =
       before?.files.size === scan.files.size && [...scan.files.keys()].every((f) => before.files.has(f));
     if (gone.length > 0 || (before && !sameFiles)) this.options.onChange();
@@ -78,7 +78,7 @@ export class Indexer {
       const { progress, contested } = await this.read(stale);
       counts.bytesRead += progress.doneBytes;
       if (contested.size === 0) break;
-      stamps = this.sources.stamps();
+      stamps = this.index.sources.stamps();
       stale = stale.filter((file) => contested.has(file.path) && isStale(file));
     }
     return counts;
@@ -86,7 +86,7 @@ export class Indexer {
 
   private async read(files: FoundFile[]): Promise<IndexRun> {
     const { workspace, onProgress, onChange, beforeWrite } = this.options;
-    const run = new IndexRun(this.sources, inReadingOrder(files, workspace), {
+    const run = new IndexRun(this.index.sources, inReadingOrder(files, workspace), {
       beforeWrite,
       stopped: () => this.closed,
       wrote(progress, changed) {

@@ -11,7 +11,14 @@ import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 import { readEvents } from "./read-back";
 
-const WEIGHTS: Partial<Record<SearchHit["kind"], number>> = { title: 4, prompt: 3, command: 3, reply: 2, thinking: 1 };
+const WEIGHTS: Partial<Record<SearchHit["kind"], number>> = {
+  title: 4,
+  prompt: 3,
+  command: 3,
+  feedback: 3,
+  reply: 2,
+  thinking: 1,
+};
 /** Each hit is read back from its transcript, so only the best sessions show several. */
 const HITS = { leadingSessions: 10, leading: 3, others: 1 };
 

@@ -89,7 +89,7 @@ export class Accesses {
   /** The last thing that the person said before this access: by place in its own file, else (a subagent's) by time. */
   reasonFor({ session, source, event, time }: AccessRow): Reason | undefined {
     const select = `SELECT excerpt AS prompt, approves FROM events INDEXED BY promptsBySource
-      WHERE kind IN ('prompt', 'command') AND excerpt <> ''`;
+      WHERE kind IN ('prompt', 'command', 'feedback') AND excerpt <> ''`;
     const { database } = this;
     const reason =
       database.get<Reason>(`${select} AND source = ? AND id < ? ORDER BY id DESC LIMIT 1`, source, event) ??

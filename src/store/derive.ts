@@ -54,7 +54,7 @@ function openingOf(database: Database, session: number, standing: Standing): Fac
   const select = (where: string, most: number) =>
     `SELECT * FROM (SELECT id, kind, time, name, excerpt, approves FROM events
      WHERE ${OF_SESSION} AND standing = ? AND ${where} ORDER BY id LIMIT ${String(most)})`;
-  const prompts = select("kind IN ('prompt', 'command')", OPENING_PROMPTS);
+  const prompts = select("kind IN ('prompt', 'command', 'feedback')", OPENING_PROMPTS);
   const sql = `${prompts} UNION ALL ${select("kind = 'tool' AND subagent IS NULL", 1)} ORDER BY time, id`;
   return database.all<Facts>(sql, session, standing, session, standing);
 }

@@ -1,7 +1,7 @@
 import type { QueryTerm } from "../model/words";
 import { Accesses } from "./accesses";
 import { type Match, matchesOf } from "./full-text";
-import { openIndex } from "./schema";
+import { isDamage, openIndex, recreateIndex } from "./schema";
 import { Sessions } from "./sessions";
 import { Sources } from "./sources";
 import { type Database, EACH } from "./sqlite";
@@ -19,16 +19,30 @@ export interface Locator {
 
 /** The index: a cache of what the transcripts say, shared by all processes. */
 export class IndexStore {
-  readonly sources: Sources;
-  readonly sessions: Sessions;
-  readonly accesses: Accesses;
-  private readonly database: Database;
+  private database: Database;
 
-  constructor(store: string) {
+  constructor(private readonly store: string) {
     this.database = openIndex(store);
-    this.sources = new Sources(this.database);
-    this.sessions = new Sessions(this.database);
-    this.accesses = new Accesses(this.database);
+  }
+
+  get sources(): Sources {
+    return new Sources(this.database);
+  }
+
+  get sessions(): Sessions {
+    return new Sessions(this.database);
+  }
+
+  get accesses(): Accesses {
+    return new Accesses(this.database);
+  }
+
+  /** If this error shows that the index is damaged, starts it anew and returns true. */
+  recoverFrom(error: unknown): boolean {
+    if (!isDamage(error)) return false;
+    this.database.close();
+    this.database = recreateIndex(this.store);
+    return true;
   }
 
   /** Changes when another process has written. */

@@ -30,7 +30,7 @@ const TABLES = `
     name TEXT, toolKind TEXT, outcome TEXT, unanswered TEXT, durationMs INTEGER, spawned TEXT, excerpt TEXT, approves TEXT);
   CREATE INDEX eventsBySource ON events (source);
   CREATE UNIQUE INDEX eventsByKey ON events (key, source);
-  CREATE INDEX promptsBySource ON events (source) WHERE kind IN ('prompt', 'command');
+  CREATE INDEX promptsBySource ON events (source) WHERE kind IN ('prompt', 'command', 'feedback');
   -- Pairs of sources that hold some of the same events, in both directions.
   CREATE TABLE overlaps (source INTEGER, other INTEGER, PRIMARY KEY (source, other)) WITHOUT ROWID;
 
@@ -84,7 +84,10 @@ function useWriteAheadLog(database: Database): void {
   }
 }
 
-const isDamage = (error: unknown) => /not a database|malformed/.test(messageOf(error));
+export const isDamage = (error: unknown): boolean =>
+  /file is not a database|disk image is malformed|malformed database schema|vtable constructor failed|fts5: corrupt/.test(
+    messageOf(error),
+  );
 
 /** Opens the index, which is a cache: a damaged one is started anew. */
 export function openIndex(store: string): Database {
@@ -94,7 +97,11 @@ export function openIndex(store: string): Database {
     return connect(file);
   } catch (error) {
     if (!isDamage(error)) throw error;
-    for (const suffix of ["", "-wal", "-shm"]) fs.rmSync(file + suffix, { force: true });
-    return connect(file);
+    return recreateIndex(store);
   }
+}
+
+export function recreateIndex(store: string): Database {
+  for (const suffix of ["", "-wal", "-shm"]) fs.rmSync(indexFile(store) + suffix, { force: true });
+  return connect(indexFile(store));
 }

@@ -1,4 +1,5 @@
 import type { Image } from "../../model/events";
+import { planExcerpt } from "../../model/prompts";
 import { count, filled, type Json, object, objects, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { addResult, describeCall, outcomeOf } from "./calls";
@@ -28,11 +29,31 @@ function contentOf(content: unknown): { texts: string[]; images: Image[] } {
   return { texts, images };
 }
 
-function readResult(record: Json, result: Json, { timestamp }: Place, out: Recorder): void {
-  const call = out.answerCall(string(result.tool_use_id) ?? "", timestamp);
-  if (!call) return;
+const SAID_ON_REFUSING = /the user said:\s*(\S[^]*)/;
+
+/** What the person answered to a call steers the work after it as a prompt does. */
+function readFeedback(record: Json, result: Json, output: string, place: Place, out: Recorder): void {
+  const isRefusal = result.is_error === true && output.startsWith("The user doesn't want");
+  const said = isRefusal ? SAID_ON_REFUSING.exec(output)?.[1]?.trim() : undefined;
+  const plan = output.startsWith("User has approved") ? filled(object(record.toolUseResult).plan) : undefined;
+  if (!said && !plan) return;
+  const id = `${idOf(place, out)}#feedback`;
+  out.add({
+    kind: "feedback",
+    id,
+    timestamp: place.timestamp,
+    text: said ?? "Approved",
+    approves: plan && planExcerpt(plan),
+  });
+}
+
+function readResult(record: Json, result: Json, place: Place, out: Recorder): void {
   const { texts, images } = contentOf(result.content);
-  call.output = texts.length === 1 ? (texts[0] ?? "") : texts.join("\n");
+  const output = texts.length === 1 ? (texts[0] ?? "") : texts.join("\n");
+  readFeedback(record, result, output, place, out);
+  const call = out.answerCall(string(result.tool_use_id) ?? "", place.timestamp);
+  if (!call) return;
+  call.output = output;
   if (images.length > 0) call.images = images;
   call.outcome = outcomeOf(record, result, call.output);
   addResult(call, record.toolUseResult);

@@ -4,6 +4,10 @@ import type { Note } from "../../model/events";
 const INJECTED =
   /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|teammate-message|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
 
+/** Commands that the CLI carries out itself, and that give the agent no work. */
+const HOUSEKEEPING =
+  /^\/?(?:add-dir|agents|clear|compact|config|context|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugins?|rename|resume|rewind|status|tasks|theme|usage|vim)$/;
+
 export interface UserText {
   /** What the person typed as a prompt; may be empty. */
   typed: string;
@@ -18,17 +22,23 @@ function tagged(text: string, tag: string): string | undefined {
 
 function noteOf(injected: string): UserText["note"] {
   const shell = tagged(injected, "bash-input");
-  if (shell) return { kind: "command", text: `!${shell}` };
+  if (shell) return { kind: "context", text: `!${shell}` };
   const slash = tagged(injected, "command-name");
-  if (slash) return { kind: "command", text: `${slash} ${tagged(injected, "command-args") ?? ""}`.trim() };
+  if (slash)
+    return {
+      kind: HOUSEKEEPING.test(slash) ? "context" : "command",
+      text: `${slash} ${tagged(injected, "command-args") ?? ""}`.trim(),
+    };
   return injected ? { kind: "context", text: injected } : undefined;
 }
 
 /** Tells what a person typed from what was put before it. */
 export function splitUserText(blocks: readonly string[]): UserText {
   const [typed, injected]: [string[], string[]] = [[], []];
+  let interruption: UserText["note"];
   for (let rest of blocks) {
-    if (rest.startsWith("[Request interrupted")) return { typed: "", note: { kind: "interruption", text: rest } };
+    const marker = /^\[Request interrupted[^\]]*\]?/.exec(rest)?.[0];
+    if (marker) [interruption, rest] = [{ kind: "interruption", text: marker }, rest.slice(marker.length)];
     for (let opening; (opening = INJECTED.exec(rest));) {
       const closing = `</${opening[1] ?? ""}>`;
       const at = rest.indexOf(closing);
@@ -38,5 +48,5 @@ export function splitUserText(blocks: readonly string[]): UserText {
     }
     if (rest.trim()) typed.push(rest.trim());
   }
-  return { typed: typed.join("\n\n"), note: noteOf(injected.join("\n")) };
+  return { typed: typed.join("\n\n"), note: interruption ?? noteOf(injected.join("\n")) };
 }

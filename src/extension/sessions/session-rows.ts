@@ -6,8 +6,8 @@ import type { Row } from "../rows/row";
 import { facts, literal, paragraphs, sessionTooltip } from "../rows/tooltips";
 import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
 
-/** In a side bar of the default width, this leaves room for the age and the start of the branch. */
-const TITLE_LENGTH = 20;
+/** Enough to tell titles apart, and short enough that the age and the branch are not pushed out of a side bar. */
+const TITLE_LENGTH = 28;
 
 type FilesOf = (sessionId: string) => Promise<SessionFile[]>;
 
