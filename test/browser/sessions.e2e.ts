@@ -32,7 +32,7 @@ describe("the Sessions view", () => {
     await row("Rate-limit link creation").waitFor();
     const texts = await editor.view("Sessions").getByRole("treeitem").allTextContents();
     assert.match(texts[0], /^(Today|Yesterday)$/);
-    assert.match(texts[1], /^Count visits per lin…\d+m ago · rate-limit$/);
+    assert.match(texts[1], /^Count visits per link.*\d+m ago · rate-limit$/);
   });
 
   it("tells more in a tooltip", async () => {
@@ -101,7 +101,7 @@ describe("the Sessions view in a workspace of two folders", function () {
     });
 
     it("shows markup in a title as text", async () => {
-      assert.ok((await rowIn(editor, MARKUP).textContent()).startsWith("$(zap) [run](command…"));
+      assert.ok((await rowIn(editor, MARKUP).textContent()).startsWith("$(zap) [run](command:"));
       const hover = await tooltipOf(editor, rowIn(editor, MARKUP));
       assert.ok((await hover.innerText()).startsWith(MARKUP));
       assert.equal(await hover.locator("a, b, .codicon-zap").count(), 0);

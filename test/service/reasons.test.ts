@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { ClaudeSession, REJECTION } from "../support/claude";
+import { useServices } from "../support/service";
+
+describe("the reason for an edit", () => {
+  const { serve } = useServices();
+  const asked = () => new ClaudeSession().prompt("Round the total");
+
+  async function reasonOf(session) {
+    const { service } = await serve(session.edit("cart.ts"));
+    return (await service.fileHistory("/home/dev/app/cart.ts"))[0].reason;
+  }
+
+  it("is what the person said on refusing a call", async () => {
+    const error = `${REJECTION} To tell you how to proceed, the user said:\nUse cents`;
+    assert.deepEqual(await reasonOf(asked().edit("other.ts", "a", "b", { error })), { prompt: "Use cents" });
+  });
+
+  it("is the plan that was approved", async () => {
+    const approval = { output: "User has approved your plan.", result: { plan: "# Plan: Count in cents" } };
+    assert.deepEqual(await reasonOf(asked().call("ExitPlanMode", {}, approval)), {
+      prompt: "Approved",
+      approves: "Count in cents",
+    });
+  });
+
+  it("is no command that gives the agent no work", async () => {
+    assert.deepEqual(await reasonOf(asked().prompt("<command-name>/model</command-name>")), {
+      prompt: "Round the total",
+    });
+  });
+
+  it("is the task in hand after a mere continue", async () => {
+    assert.deepEqual(await reasonOf(asked().reply("Shall I stop?").prompt("continue")), {
+      prompt: "continue",
+      approves: "Round the total",
+    });
+  });
+
+  it("is not the third option after 'all 3'", async () => {
+    const question = "Which of these three changes do you want me to make now?";
+    const session = asked().reply(`1. Lines\n2. Tax\n3. Total\n${question}`).prompt("all 3");
+    assert.equal((await reasonOf(session)).approves, question);
+  });
+
+  it("is a short new request by itself", async () => {
+    assert.deepEqual(await reasonOf(asked().reply("Keep it?").prompt("ok, revert")), { prompt: "ok, revert" });
+  });
+
+  it("is what was typed after an interruption", async () => {
+    const session = asked().prompt("[Request interrupted by user] Only the tax");
+    assert.deepEqual(await reasonOf(session), { prompt: "Only the tax" });
+  });
+});
