@@ -38,7 +38,12 @@ export function pathBelow(folder: string, path: string): string | undefined {
   const [outer, inner] = [pathKey(folder), pathKey(path)];
   if (outer === inner) return "";
   const prefix = outer.endsWith("/") ? outer : `${outer}/`;
-  return inner.startsWith(prefix) ? slashed(path).slice(prefix.length) : undefined;
+  if (!inner.startsWith(prefix)) return undefined;
+  // By parts, since lower case can be longer: "İ".
+  return slashed(path)
+    .split("/")
+    .slice(prefix.split("/").length - 1)
+    .join("/");
 }
 
 export function baseName(path: string): string {

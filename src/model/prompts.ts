@@ -36,7 +36,7 @@ const YES = wordSet(
 const FILLER = wordSet(
   "please pls thanks thank you do it go ahead on for let lets let's us that this these those them both all and the a b c d " +
     "option options approach proceed continue sounds looks good great fine perfect right is its it's works i like with " +
-    "can could we try implement apply fix add make change changes so now then first second third one ones last sorry done two three four five six of",
+    "can could we try implement apply ship fix add make change changes so now then first second third one ones last sorry done two three four five six of",
 );
 const LONGEST_APPROVAL = 60;
 /** "Yes, accordion" still answers a question; "ok, revert" begins a new request. */
@@ -52,6 +52,7 @@ export function isMereApproval(text: string): boolean {
       .toLowerCase()
       .replaceAll("’", "'")
       .match(/[\p{L}\p{N}']+/gu) ?? [];
+  if (words.length === 0) return /[👍👌✅]/u.test(text);
   const telling = words.filter((word) => !YES.has(word) && !FILLER.has(word) && !/^\d\d?$/.test(word));
   return telling.length <= (OPENS_AN_ANSWER.test(words[0] ?? "") ? 2 : 0);
 }
@@ -67,9 +68,10 @@ const TELLING_QUESTION = 50;
 
 /** What an approval agreed to, from the reply before it: the options that it picks, else the closing question. */
 export function approvedPart(reply: string, approval: string): string {
+  // Fences are counted from the end, since the reply's beginning may have been cut.
   const lines = reply
     .split("```")
-    .filter((_, i) => i % 2 === 0)
+    .filter((_, i, parts) => (parts.length - i) % 2 === 1)
     .flatMap((prose) => prose.split("\n"))
     .map(plain)
     .filter((line) => /\p{L}/u.test(line));

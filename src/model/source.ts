@@ -68,7 +68,8 @@ function titleFrom(opening: readonly Facts[]): string {
   const commandThatBeganIt = opening.slice(0, Math.max(call, 0)).findLast(({ kind }) => kind === "command");
   const typed = prompts.find(({ approves, excerpt }) => excerpt && !approves) ?? commandThatBeganIt;
   const text = (typed ?? prompts.find(({ excerpt }) => excerpt))?.excerpt;
-  return titleLine(text ?? `${opening[call]?.name ?? "Image"} ${opening[call]?.excerpt ?? ""}`);
+  const did = opening[call]?.name ?? (prompts.length > 0 ? "Image" : "Untitled session");
+  return titleLine(text ?? `${did} ${opening[call]?.excerpt ?? ""}`);
 }
 
 function durationOf({ startTime, endTime }: SourceMeta, { ownStart }: Activity): number | undefined {

@@ -1,7 +1,10 @@
 // How text becomes words, for the index and for queries alike.
 
 /** Scripts written without spaces: Thai, kana, Han and Hangul. */
-const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f]+/g;
+const UNSPACED =
+  /[\u0e00-\u0e7f\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f]+/g;
+/** Most emoji are newer than the index's tokenizer, which takes them for letters. */
+const EMOJI = /[\ud83c-\ud83e][\udc00-\udfff]/g;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
 /** Overlapping pairs, and the last character alone so that every character begins a word. */
@@ -12,7 +15,7 @@ function pairs(run: string): string {
 }
 
 /** Text with spaces wherever a word may begin. */
-export const spaced = (text: string): string => text.replace(UNSPACED, pairs);
+export const spaced = (text: string): string => text.replace(UNSPACED, pairs).replace(EMOJI, " ");
 
 export interface QueryTerm {
   /** As typed, without quotes. */

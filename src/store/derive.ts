@@ -60,10 +60,11 @@ function openingOf(database: Database, session: number, standing: Standing): Fac
 }
 
 function activityOf(database: Database, session: number): Activity | undefined {
+  // Summed as floats: the driver throws on a whole number past 2^53.
   const groups = database.all<Tokens & { standing: Standing; prompts: number; calls: number; start?: number }>(
     `SELECT standing, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
-       min(time) AS start, sum(input) FILTER (WHERE kind = 'usage') AS input, sum(cacheRead) AS cacheRead,
-       sum(cacheWrite) AS cacheWrite, sum(output) FILTER (WHERE kind = 'usage') AS output
+       min(time) AS start, sum(1.0 * input) FILTER (WHERE kind = 'usage') AS input, sum(1.0 * cacheRead) AS cacheRead,
+       sum(1.0 * cacheWrite) AS cacheWrite, sum(1.0 * output) FILTER (WHERE kind = 'usage') AS output
      FROM events WHERE ${OF_SESSION} GROUP BY standing`,
     session,
   );

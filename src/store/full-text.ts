@@ -14,9 +14,10 @@ export interface Match {
 const expressionOf = (terms: readonly QueryTerm[]) =>
   terms.map(({ words, prefix }) => `"${words.join(" ")}"${prefix ? "*" : ""}`).join(" ");
 
-/** The sessions' own events, and the titles, that hold all the terms. */
+/** The sessions' own events, and the titles, that hold all the terms, in time order. */
 export function matchesOf(database: Database, terms: readonly QueryTerm[]): Match[] {
-  const sql = `SELECT json_group_array(json_array(coalesce(session, -words.rowid), events.id, kind)) AS json
+  const sql = `SELECT json_group_array(json_array(coalesce(session, -words.rowid), events.id, kind)
+      ORDER BY time, key) AS json
     FROM words LEFT JOIN events ON events.id = words.rowid LEFT JOIN sources ON sources.id = source
     WHERE words MATCH ? AND coalesce(standing, 0) = ${String(Standing.own)}`;
   const json = database.get<{ json: string }>(sql, expressionOf(terms))?.json ?? "[]";

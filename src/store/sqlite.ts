@@ -112,7 +112,11 @@ export class Database {
 }
 
 function bindable(values: Value[]): Exclude<Value, undefined>[] {
-  for (let i = 0; i < values.length; i++) values[i] ??= null;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    // A driver would end the text at a NUL.
+    values[i] = typeof value === "string" && value.includes("\0") ? value.replaceAll("\0", " ") : (value ?? null);
+  }
   return values as Exclude<Value, undefined>[];
 }
 
