@@ -1,10 +1,11 @@
 /** What each folder of src/ may import besides itself. docs/architecture.md says why. */
 const MAY_IMPORT = {
   model: [],
-  agents: ["model/"],
+  sqlite: [],
+  agents: ["model/", "sqlite/"],
   repository: ["model/"],
   blame: ["model/"],
-  store: ["model/"],
+  store: ["model/", "sqlite/"],
   service: ["model/", "agents/", "repository/", "blame/", "store/"],
   report: ["model/"],
   webview: ["model/", "report/"],
@@ -27,7 +28,7 @@ module.exports = {
     rule("every-folder-has-a-rule", { path: `^src/(?!(${Object.keys(MAY_IMPORT).join("|")})/).+/` }, {}),
     rule("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
     rule("vscode-only-in-extension", { pathNot: "^src/extension/" }, { path: "^vscode$|@types/vscode" }),
-    rule("sqlite-only-in-store", { pathNot: "^src/store/" }, { path: "^(node:)?sqlite$|@photostructure/sqlite" }),
+    rule("one-sqlite-wrapper", { pathNot: "^src/sqlite/" }, { path: "^(node:)?sqlite$|@photostructure/sqlite" }),
     rule("no-node-in-pure-or-browser-code", { path: "^src/(model|blame|webview)/" }, { dependencyTypes: ["core"] }),
     rule("no-network", {}, { dependencyTypes: ["core"], path: "^(node:)?(https?|http2|net|tls|dgram|dns)$" }),
     rule("no-test-code-in-src", {}, { path: "^(test|fixtures|scripts)/" }),

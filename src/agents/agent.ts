@@ -6,6 +6,8 @@ export interface Machine {
   home: string;
   env: Record<string, string | undefined>;
   platform: NodeJS.Platform;
+  /** The "User" folder of the editor that Backstory runs in, which may be anywhere. */
+  editorUserFolder?: string;
 }
 
 export interface Source {
@@ -62,4 +64,6 @@ export interface Agent {
   /** Whether a folder below those can hold transcripts. By default all can. */
   enters?(relative: string): boolean;
   formats: Format[];
+  /** Its own interactive command for going on with a session that has this format, if it has one. */
+  resume?(id: string, format: string): { command: string; args: string[] } | undefined;
 }

@@ -1,10 +1,17 @@
 import type { Agent, Format } from "./agent";
 import { slice, withBytes } from "./bytes";
 import { claudeCode } from "./claude-code";
+import { cline } from "./cline";
+import { codex } from "./codex";
+import { copilotCli } from "./copilot-cli";
+import { cursor } from "./cursor";
+import { geminiCli } from "./gemini-cli";
+import { opencode } from "./opencode";
+import { vscodeChat } from "./vscode-chat";
 import type { Json } from "./json";
 import { Recorder } from "./recorder";
 
-export const AGENTS: readonly Agent[] = [claudeCode];
+export const AGENTS: readonly Agent[] = [claudeCode, copilotCli, codex, vscodeChat, geminiCli, cursor, opencode, cline];
 
 export interface Reader {
   agent: Agent;

@@ -30,7 +30,7 @@ export function slice(bytes: Bytes, position: number, length: number): Buffer {
 }
 
 /** A whole file as text. Throws if it cannot be read, or is past the limit. */
-function readText(path: string): string {
+export function readText(path: string): string {
   return withBytes(path, (bytes) => {
     if (bytes.size > LIMITS.documentBytes) throw new Error(`larger than ${inMebibytes(LIMITS.documentBytes)}`);
     return new TextDecoder().decode(slice(bytes, 0, bytes.size));
@@ -38,7 +38,7 @@ function readText(path: string): string {
 }
 
 /** A side file only adds to a transcript, so one that is missing or unreadable is simply absent. */
-function readSideText(path: string): string | undefined {
+export function readSideText(path: string): string | undefined {
   try {
     return readText(path);
   } catch {

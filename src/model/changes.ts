@@ -33,7 +33,7 @@ export interface FileChange {
 /** Past this many changed lines a diff is given up, since its time grows with their square. */
 const MOST_DIFFED_LINES = 2000;
 
-function splitLines(text: string): string[] {
+export function splitLines(text: string): string[] {
   const lines = text.split(/\r?\n/);
   if (lines.at(-1) === "") lines.pop();
   return lines;

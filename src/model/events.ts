@@ -72,6 +72,8 @@ export interface ToolCall extends EventBase {
   durationMs?: number;
   model?: string;
   files: FileTouch[];
+  /** The POSIX shell commands that it ran, each with the folder that it began in. */
+  scripts?: { text: string; cwd?: string }[];
   /** The subagent that it started. */
   spawned?: string;
 }

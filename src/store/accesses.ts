@@ -5,7 +5,7 @@ import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { OF_SESSION } from "./derive";
-import { type Database, EACH } from "./sqlite";
+import { type Database, EACH } from "../sqlite/database";
 
 export interface PathRow {
   id: number;

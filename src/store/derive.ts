@@ -4,7 +4,7 @@ import { decideStandings, type Occurrence, Standing } from "../model/ownership";
 import type { Tokens } from "../model/session";
 import { type Activity, describeSession, mergeMeta, type SourceMeta } from "../model/source";
 import { spaced } from "../model/words";
-import { type Database, EACH } from "./sqlite";
+import { type Database, EACH } from "../sqlite/database";
 
 export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
 const OPENING_PROMPTS = 20;

@@ -2,7 +2,7 @@ import { saysLess } from "../model/events";
 import type { Facts } from "../model/facts";
 import type { IndexedAccess, IndexedEvent } from "../model/indexed";
 import { baseName, pathKey } from "../model/paths";
-import type { Database } from "./sqlite";
+import type { Database } from "../sqlite/database";
 
 export const FACT_COLUMNS = [
   ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour"],

@@ -1,7 +1,7 @@
 import type { SearchHit } from "../model/answers";
 import { Standing } from "../model/ownership";
 import type { QueryTerm } from "../model/words";
-import type { Database } from "./sqlite";
+import type { Database } from "../sqlite/database";
 
 export interface Match {
   session: number;

@@ -4,7 +4,7 @@ import { type Match, matchesOf } from "./full-text";
 import { isDamage, openIndex, recreateIndex } from "./schema";
 import { Sessions } from "./sessions";
 import { Sources } from "./sources";
-import { type Database, EACH } from "./sqlite";
+import { type Database, EACH } from "../sqlite/database";
 
 /** Where a reader finds an event again. */
 export interface Locator {

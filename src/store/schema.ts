@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../model/errors";
-import { Database } from "./sqlite";
+import { Database } from "../sqlite/database";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
 const SCHEMA_VERSION = 1;

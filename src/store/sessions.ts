@@ -5,7 +5,7 @@ import type { SourceMeta } from "../model/source";
 import { type Tally, tallyOf } from "../model/tally";
 import { OF_SESSION } from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
-import { type Database, EACH } from "./sqlite";
+import { type Database, EACH } from "../sqlite/database";
 
 export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {
   row: number;

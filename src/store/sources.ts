@@ -2,7 +2,7 @@ import type { IndexedEvent } from "../model/indexed";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { derive, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
-import { type Database, EACH } from "./sqlite";
+import { type Database, EACH } from "../sqlite/database";
 
 /** `part` is "" for the file itself. */
 export interface SourceName {

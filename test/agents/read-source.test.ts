@@ -1,38 +1,17 @@
 import assert from "node:assert/strict";
 import { transcriptFormat } from "../../src/agents/claude-code/transcript";
-import { readBack, readStep, type Step } from "../../src/agents/read-source";
-import { saysLess } from "../../src/model/events";
+import { readBack, readStep } from "../../src/agents/read-source";
 import { ClaudeSession } from "../support/claude";
 import { doWork } from "../support/claude-work";
 import { type Random, seeded } from "../support/random";
+import { readGrowing, stored } from "../support/reading";
 import { put, scratch } from "../support/scratch";
-
-/** As a checkpoint comes back from the index. */
-const stored = (value) => JSON.parse(JSON.stringify(value));
 
 function damaged(session: ClaudeSession, { below, pick }: Random) {
   const lines = session.text.trimEnd().split("\n");
   const ends = ["\n", "\n", "\n", "\r\n", "\n\n", "", "\0\0\n", "\nnot json\n"];
   const torn = (line: string) => (below(12) === 0 ? line.slice(0, below(line.length)) : line);
   return Buffer.from(pick(["", "\uFEFF"]) + lines.map((line) => torn(line) + pick(ends)).join(""));
-}
-
-/** What is known after the file has had each of these sizes. */
-function readGrowing(path: string, bytes: Buffer, sizes: number[], budget = Infinity) {
-  const events = new Map();
-  let step: Step | undefined;
-  for (const size of sizes) {
-    put(path, bytes.subarray(0, size));
-    do {
-      const from = step && stored(step.checkpoint);
-      step = readStep(transcriptFormat, { path }, from, budget);
-      assert.equal(step.continues, from !== undefined);
-      for (const { event } of step.recorded) {
-        if (!events.has(event.id) || !saysLess(event, events.get(event.id))) events.set(event.id, event);
-      }
-    } while (!step.atEnd);
-  }
-  return stored({ events: [...events.values()], meta: step?.meta, stats: step?.stats });
 }
 
 describe("reading a log in steps", () => {
@@ -43,18 +22,18 @@ describe("reading a log in steps", () => {
       const random = seeded(seed);
       const bytes = damaged(doWork(new ClaudeSession(), random, 12), random);
       const cuts = Array.from({ length: 8 }, () => random.below(bytes.length)).sort((a, b) => a - b);
-      const pieces = readGrowing(path, bytes, [...cuts, bytes.length], 1 + random.below(3000));
-      assert.deepEqual({ seed, ...pieces }, { seed, ...readGrowing(path, bytes, [bytes.length]) });
+      const pieces = readGrowing(transcriptFormat, path, bytes, [...cuts, bytes.length], 1 + random.below(3000));
+      assert.deepEqual({ seed, ...pieces }, { seed, ...readGrowing(transcriptFormat, path, bytes, [bytes.length]) });
     }
   });
 
   it("equals reading it whole, for a cut at every byte", () => {
     const session = new ClaudeSession().reply("Round 価格? 🙂").prompt("yes").edit("a.ts");
     const bytes = Buffer.from(`\uFEFF${session.text.replaceAll("\n", "\r\n")}`);
-    const whole = readGrowing(path, bytes, [bytes.length]);
+    const whole = readGrowing(transcriptFormat, path, bytes, [bytes.length]);
     assert.equal(whole.events.length, 5);
     const everySize = Array.from({ length: bytes.length + 1 }, (_, size) => size);
-    assert.deepEqual(readGrowing(path, bytes, everySize), whole);
+    assert.deepEqual(readGrowing(transcriptFormat, path, bytes, everySize), whole);
   });
 
   it("starts again when the file was rewritten or has shrunk", () => {

@@ -10,4 +10,5 @@ export const claudeCode: Agent = {
   },
   enters: (relative) => !/\/(?:tool-results|memory)$/.test(relative),
   formats: [transcriptFormat],
+  resume: (id) => ({ command: "claude", args: ["--resume", id] }),
 };

@@ -47,11 +47,11 @@ export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, Statement>();
 
-  constructor(path: string) {
+  constructor(path: string, { readOnly = false, waitMs = BUSY_TIMEOUT_MS } = {}) {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- a native library, loaded only where needed
     driver ??= builtinDriver() ?? (require("@photostructure/sqlite") as Driver);
-    this.connection = new driver.DatabaseSync(path);
-    this.connection.exec(`PRAGMA busy_timeout = ${String(BUSY_TIMEOUT_MS)}`);
+    this.connection = new driver.DatabaseSync(path, { readOnly });
+    this.connection.exec(`PRAGMA busy_timeout = ${String(waitMs)}`);
   }
 
   exec(sql: string): void {

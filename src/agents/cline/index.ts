@@ -1,0 +1,3 @@
+import type { Agent } from "../agent";
+
+export const cline: Agent = { id: "cline", folders: () => [], formats: [] };

@@ -1,0 +1,3 @@
+import type { Agent } from "../agent";
+
+export const copilotCli: Agent = { id: "copilot-cli", folders: () => [], formats: [] };

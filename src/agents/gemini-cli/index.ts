@@ -1,0 +1,3 @@
+import type { Agent } from "../agent";
+
+export const geminiCli: Agent = { id: "gemini-cli", folders: () => [], formats: [] };

@@ -1,0 +1,3 @@
+import type { Agent } from "../agent";
+
+export const opencode: Agent = { id: "opencode", folders: () => [], formats: [] };

@@ -1,0 +1,3 @@
+import type { Agent } from "../agent";
+
+export const vscodeChat: Agent = { id: "vscode-chat", folders: () => [], formats: [] };
