@@ -9,3 +9,6 @@ export const AGENT_LABELS: Record<string, string> = {
   opencode: "OpenCode",
   cline: "Cline",
 };
+
+/** VS Code Chat alone has no command that goes on with a session. */
+export const canResume = (agent: string): boolean => agent !== "vscode-chat";
