@@ -57,6 +57,13 @@ export interface WholeFormat extends FormatBase {
 
 export type Format = LogFormat | WholeFormat;
 
+interface ResumeCommand {
+  command: string;
+  args: string[];
+  /** The agent does not find the session from another folder. */
+  onlyInOwnFolder?: true;
+}
+
 export interface Agent {
   id: string;
   /** Where it keeps transcripts on this machine. They need not exist. */
@@ -65,5 +72,5 @@ export interface Agent {
   enters?(relative: string): boolean;
   formats: Format[];
   /** Its own interactive command for going on with a session that has this format, if it has one. */
-  resume?(id: string, format: string): { command: string; args: string[] } | undefined;
+  resume?(id: string, format: string): ResumeCommand | undefined;
 }

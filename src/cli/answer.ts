@@ -6,29 +6,40 @@ import type { GlobalOptions } from "./options";
 import { outputWidth, print, printJson } from "./output";
 import { ProgressBar } from "./progress-bar";
 
-/**
- * Asks the service one question and prints the answer: as it is with --json, else as `describe` words it.
- * `describe` imports its report when it runs, since measuring text costs more to load than a warm query takes.
- */
-export async function answer<T>(
+/** Asks the service one question, with a progress bar while it reads. `then` runs before the service closes. */
+export async function ask<T>(
   command: Command,
-  ask: (service: SessionService) => Promise<T>,
-  describe: (value: T, service: SessionService) => string | Promise<string>,
-): Promise<void> {
-  const { json, transcripts } = command.optsWithGlobals<GlobalOptions>();
+  question: (service: SessionService) => Promise<T>,
+  then?: (value: T, service: SessionService) => Promise<void>,
+): Promise<T> {
   const bar = new ProgressBar(process.stderr);
   const service = await SessionService.open({
-    scopedTranscriptFolders: transcripts,
+    scopedTranscriptFolders: command.optsWithGlobals<GlobalOptions>().transcripts,
     workspace: [process.cwd()],
     onProgress: (progress) => bar.update(progress),
   });
   try {
-    const value = await ask(service).finally(() => bar.clear());
-    if (json) printJson(value);
-    else print(await describe(value, service));
+    const value = await question(service).finally(() => bar.clear());
+    await then?.(value, service);
+    return value;
   } finally {
     await service.close();
   }
+}
+
+/**
+ * Asks one question and prints the answer: as it is with --json, else as `describe` words it.
+ * `describe` imports its report when it runs, since measuring text costs more to load than a warm query takes.
+ */
+export async function answer<T>(
+  command: Command,
+  question: (service: SessionService) => Promise<T>,
+  describe: (value: T, service: SessionService) => string | Promise<string>,
+): Promise<void> {
+  await ask(command, question, async (value, service) => {
+    if (command.optsWithGlobals<GlobalOptions>().json) printJson(value);
+    else print(await describe(value, service));
+  });
 }
 
 /** An id on show must name one session wherever it is pasted, so it is told from those out of scope too. */

@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { messageOf } from "../model/errors";
 import { addFileCommands } from "./commands/files";
 import { addMaintenanceCommands } from "./commands/maintenance";
+import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSessionCommands } from "./commands/sessions";
 import { addStatsCommand } from "./commands/stats";
@@ -12,7 +13,14 @@ import { printError, watchOutput } from "./output";
 const FAILURE = 1;
 const WRONG_CALL = 2;
 
-const COMMANDS = [addSessionCommands, addFileCommands, addSearchCommand, addStatsCommand, addMaintenanceCommands];
+const COMMANDS = [
+  addSessionCommands,
+  addFileCommands,
+  addSearchCommand,
+  addResumeCommand,
+  addStatsCommand,
+  addMaintenanceCommands,
+];
 
 function createProgram(): Command {
   const program = new Command("backstory")

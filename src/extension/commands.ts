@@ -10,6 +10,7 @@ interface CommandArguments {
   "backstory.sessionsByFile": [uri?: vscode.Uri];
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
+  "backstory.resume": [row: { sessionId: string }];
   "backstory.refresh": [];
   "backstory.pinFileHistory": [];
   "backstory.unpinFileHistory": [];
@@ -33,13 +34,15 @@ interface Features {
   fileHistory: FileHistoryView;
   analytics: AnalyticsPanel;
   openFile: (file: FileTarget) => Promise<void>;
+  resume: (app: App, sessionId: string) => Promise<void>;
 }
 
-export const commandTable = ({ app, sessions, fileHistory, analytics, openFile }: Features): CommandTable => ({
+export const commandTable = ({ app, sessions, fileHistory, analytics, openFile, resume }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
   "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
+  "backstory.resume": { doing: "resume the session", run: (row) => resume(app, row.sessionId) },
   "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
   "backstory.pinFileHistory": { doing: "pin the file's history", run: () => fileHistory.setPinned(true) },
   "backstory.unpinFileHistory": { doing: "unpin the file's history", run: () => fileHistory.setPinned(false) },

@@ -5,6 +5,7 @@ import { commandTable } from "./commands";
 import { FileHistoryView } from "./file-history/file-history-view";
 import { guarded } from "./guarded";
 import { openFile } from "./open-file";
+import { resume } from "./resume";
 import { SessionsView } from "./sessions/sessions-view";
 import { WindowApp } from "./window-app";
 
@@ -16,7 +17,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const analytics = new AnalyticsPanel(app);
   context.subscriptions.push(sessions, fileHistory, analytics, app);
 
-  const commands = commandTable({ app, sessions, fileHistory, analytics, openFile });
+  const commands = commandTable({ app, sessions, fileHistory, analytics, openFile, resume });
   for (const [id, { doing, run }] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(id, guarded<never[]>(app, doing, run)));
   }

@@ -26,13 +26,14 @@ function workspaceTranscriptFolders(home: string): string[] {
 }
 
 /** What the settings, the open folders and their trust ask of the service. */
-export function serviceOptions(): RemoteOptions {
+export function serviceOptions({ globalStorageUri }: vscode.ExtensionContext): RemoteOptions {
   const home = homedir();
   const { isTrusted } = vscode.workspace;
   return {
     background: true,
     workspace: openFolders().map(({ fsPath }) => fsPath),
     runGit: isTrusted,
+    editorUserFolder: dirname(dirname(globalStorageUri.fsPath)),
     transcriptFolders: resolveFolders(inspect()?.globalValue, home, home),
     scopedTranscriptFolders: isTrusted ? workspaceTranscriptFolders(home) : [],
   };

@@ -28,7 +28,7 @@ export class WindowApp implements App, vscode.Disposable {
   constructor(readonly context: vscode.ExtensionContext) {
     this.client = new ServiceClient({
       hostPath: context.asAbsolutePath("dist/host.js"),
-      serviceOptions,
+      serviceOptions: () => serviceOptions(context),
       onProgress: (progress) => {
         if (progress.doneFiles < progress.totalFiles) this.setIndexState({ kind: "reading", progress });
       },

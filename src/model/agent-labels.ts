@@ -10,5 +10,7 @@ export const AGENT_LABELS: Record<string, string> = {
   cline: "Cline",
 };
 
+export const agentLabel = (agent: string): string => AGENT_LABELS[agent] ?? agent;
+
 /** VS Code Chat alone has no command that goes on with a session. */
 export const canResume = (agent: string): boolean => agent !== "vscode-chat";

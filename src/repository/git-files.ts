@@ -4,13 +4,26 @@ import { baseName, joinPath } from "../model/paths";
 import { remoteKey, repositoryName } from "../model/remotes";
 import { childOf, entriesOf, exists, parentOf, readText, statOf, type Disk } from "./disk";
 
-function commonDirOf(root: string, disk: Disk): string | undefined {
+function gitDirOf(root: string, disk: Disk): string | undefined {
   const dotGit = childOf(root, ".git");
   if (!exists(dotGit)) return undefined;
   if (exists(`${dotGit}/HEAD`)) return disk.real(dotGit);
   const pointer = /^gitdir:(.+)/.exec(readText(dotGit) ?? "")?.[1]?.trim();
-  if (!pointer) return undefined;
-  const gitDir = disk.real(joinPath(root, pointer));
+  return pointer ? disk.real(joinPath(root, pointer)) : undefined;
+}
+
+/** The branch that is checked out, or "a detached HEAD". */
+export function branchOf(root: string, disk: Disk): string | undefined {
+  const gitDir = gitDirOf(root, disk);
+  const head = gitDir && readText(`${gitDir}/HEAD`)?.trim();
+  // With reftable, HEAD holds only a placeholder.
+  if (!head || head.endsWith("/.invalid")) return undefined;
+  return /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? "a detached HEAD";
+}
+
+function commonDirOf(root: string, disk: Disk): string | undefined {
+  const gitDir = gitDirOf(root, disk);
+  if (gitDir === undefined) return undefined;
   const common = readText(`${gitDir}/commondir`)?.trim();
   if (common) return disk.real(joinPath(gitDir, common));
   return exists(gitDir) ? gitDir : gitDir.replace(/\/worktrees\/[^/]+$/, "");

@@ -21,6 +21,8 @@ export interface ServiceOptions {
   scopedTranscriptFolders?: string[];
   /** @internal The open folders: their sessions are read first, and files are located in them. */
   workspace?: string[];
+  /** @internal The "User" folder of the editor that asks, which keeps its own chats there. */
+  editorUserFolder?: string;
   /** @internal Answer at once from what is indexed so far; the caller runs `refresh`. */
   background?: boolean;
   /** @internal False in an untrusted workspace, where no git process may run. */
@@ -57,7 +59,7 @@ export class Engine {
   private refreshedAt = -Infinity;
 
   constructor(private readonly options: ServiceOptions) {
-    const { workspace = [], runGit = true, onProgress } = options;
+    const { workspace = [], runGit = true, onProgress, editorUserFolder } = options;
     const resolved = (folders: string[] = []) => folders.map((folder) => path.resolve(folder));
     this.store = path.resolve(
       options.store ?? (process.env.BACKSTORY_HOME || envPaths("backstory", { suffix: "" }).data),
@@ -66,7 +68,7 @@ export class Engine {
     this.index = openStore(this.store);
     const records = indexRecords(this.index, () => this.catalog().origins);
     this.places = new Places(records, { store: this.store, workspace, runGit });
-    const machine = { home: os.homedir(), env: process.env, platform: process.platform };
+    const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...this.scopedFolders]);
     const onChange = () => {
       this.invalidate();

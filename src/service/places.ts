@@ -2,6 +2,7 @@ import { normalize as native } from "node:path";
 import { sameRepository, type Checkout } from "../model/checkouts";
 import { baseName, pathBelow, slashed } from "../model/paths";
 import { childOf, exists, parentOf, statOf } from "../repository/disk";
+import { branchOf } from "../repository/git-files";
 import { RememberedCheckouts } from "../store/checkouts";
 import type { RecordedPath, Records } from "./records";
 import { RepositoryPlaces } from "./repository-places";
@@ -83,6 +84,22 @@ export class Places {
       located.push({ label: label === "" ? "." : (label ?? path), ...(localPath && { localPath: native(localPath) }) });
     }
     return located;
+  }
+
+  branchAt(folder: string): string | undefined {
+    const checkout = this.checkoutOf(folder);
+    return checkout && branchOf(checkout.root, this.survey.disk);
+  }
+
+  /** For a session whose folder is gone: the root of a checkout of its repository that is there. */
+  async nearestRoot(sessionId: string, cwd: string | undefined): Promise<string | undefined> {
+    const own = cwd === undefined ? undefined : this.checkoutOf(cwd);
+    const ownRoot = own && this.repositoryOf(own).checkout.root;
+    if (ownRoot && exists(ownRoot)) return native(ownRoot);
+    for (const checkout of this.survey.workspace) {
+      if ((await this.repositoryOf(checkout).sessions()).has(sessionId)) return native(checkout.root);
+    }
+    return undefined;
   }
 
   private get survey(): Survey {

@@ -8,11 +8,13 @@ import type {
   SessionAccesses,
   SessionFile,
 } from "../model/answers";
+import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
 import { sumTallies } from "../model/tally";
 import { doctor } from "./doctor";
 import { Engine, type ServiceOptions } from "./engine";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
+import { resumption } from "./resume";
 import { search } from "./search";
 
 export type { ByFileOptions, ServiceOptions };
@@ -98,6 +100,11 @@ export class SessionService {
   /** @internal */
   search(text: string, filter: SessionFilter = {}): Promise<SearchResult[]> {
     return this.engine.answer((catalog) => search(this.engine, catalog, text, filter));
+  }
+
+  /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
+  resumption(id: string): Promise<Resumption> {
+    return this.engine.answer((catalog) => resumption(this.engine, catalog.require(id)));
   }
 
   /** @internal */

@@ -130,6 +130,12 @@ export class Sources {
     );
   }
 
+  /** Of the sources that hold a session's main conversation. */
+  formatsOf(session: number): string[] {
+    const sql = "SELECT DISTINCT format FROM sources WHERE session = ? AND isMain";
+    return this.database.all<{ format: string }>(sql, session).map(({ format }) => format);
+  }
+
   all(): SourceRow[] {
     return this.database
       .all<Omit<SourceRow, "stats"> & { stats: string }>(

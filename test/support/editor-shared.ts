@@ -1,16 +1,22 @@
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { createDemo } from "../../fixtures/demo/create-demo";
 import { root } from "../../scripts/lib/root.mjs";
 import { openEditor, type Editor } from "./editor";
 
 let opening: Promise<Editor> | undefined;
 
+/** Programs put in `bin` of its home stand in for agents. */
+function openOnDemo() {
+  const demo = createDemo();
+  return openEditor({ ...demo, env: { ...demo.env, PATH: join(demo.home, "bin") + delimiter + demo.env.PATH } });
+}
+
 /**
  * The one window on the demo that all browser tests share, with no editor, menu or picker open.
  * A test that changes its theme, settings or files puts them back.
  */
 export async function sharedEditor() {
-  opening ??= openEditor(createDemo());
+  opening ??= openOnDemo();
   const editor = await opening;
   await editor.page.keyboard.press("Escape");
   await editor.runCommand("View: Close All Editors");

@@ -1,0 +1,53 @@
+import { once } from "node:events";
+import { createInterface } from "node:readline/promises";
+import type { Command } from "commander";
+import { UserError } from "../../model/errors";
+import { commandLine, type Resumption } from "../../model/resumption";
+import { terminalLine } from "../../report/terminal-text";
+import { ask } from "../answer";
+import { type GlobalOptions, nonEmpty } from "../options";
+import { printError, printJson } from "../output";
+
+async function confirmed(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y/i.test(await terminal.question(`${terminalLine(question)} [y/N] `));
+  } finally {
+    terminal.close();
+  }
+}
+
+async function run(plan: Resumption, yes: boolean): Promise<void> {
+  const { executable, args, startIn, cwd, concerns } = plan;
+  const byHand = `run "${commandLine(plan)}"${startIn ? ` in ${startIn}` : " in the session's folder"}`;
+  if (!executable || !startIn) throw new UserError(`Once that is mended, ${byHand}.`);
+  if (concerns.length > 0 && !yes) {
+    if (process.stdin.isTTY) {
+      if (!(await confirmed(`Resume in ${startIn} all the same?`))) throw new UserError("Not resumed.");
+    } else if (startIn !== cwd) throw new UserError(`Add --yes to resume in ${startIn}.`);
+  }
+  const { spawn } = await import("cross-spawn");
+  const agent = spawn(executable, args, { cwd: startIn, env: { ...process.env, PWD: startIn }, stdio: "inherit" });
+  // Ctrl+C belongs to the agent, which shares the terminal.
+  process.on("SIGINT", () => undefined);
+  process.on("SIGTERM", () => agent.kill());
+  const [status] = (await once(agent, "exit")) as [number | null];
+  process.exitCode = status ?? 1;
+}
+
+async function resume(id: string, { yes = false }, command: Command): Promise<void> {
+  const plan = await ask(command, (service) => service.resumption(id));
+  for (const concern of plan.concerns) printError(concern);
+  if (command.optsWithGlobals<GlobalOptions>().json)
+    printJson({ cwd: plan.cwd, command: plan.command, args: plan.args });
+  else await run(plan, yes);
+}
+
+export function addResumeCommand(program: Command): void {
+  program
+    .command("resume")
+    .description("go on with a session in its own agent and folder; with --json, only say how")
+    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .option("-y, --yes", "do not ask if the branch differs, or the folder is gone and the repository's root stands in")
+    .action(resume);
+}

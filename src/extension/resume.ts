@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import { agentLabel } from "../model/agent-labels";
+import { UserError } from "../model/errors";
+import { commandLine } from "../model/resumption";
+import { terminalLine } from "../report/terminal-text";
+import type { App } from "./app";
+
+const COPY = "Copy Command";
+
+/** Opens a terminal that runs the session's own agent in its folder. What stands in the way is said first. */
+export async function resume({ service }: App, sessionId: string): Promise<void> {
+  if (!vscode.workspace.isTrusted) throw new UserError("Resuming starts an agent. Trust this workspace first.");
+  const [session, plan] = await Promise.all([service.requireSession(sessionId), service.resumption(sessionId)]);
+  const { executable, args, startIn, concerns } = plan;
+  if (concerns.length > 0) {
+    const isOwnFolder = startIn === plan.cwd;
+    const go = executable && startIn ? [isOwnFolder ? "Resume Anyway" : "Resume in Repository Root"] : [];
+    const detail = [...concerns, ...(startIn && !isOwnFolder ? [`The repository's root is ${startIn}.`] : [])];
+    const choice = await vscode.window.showWarningMessage(
+      go.length > 0 ? "Resume this session?" : "This session cannot be resumed here.",
+      { modal: true, detail: [...detail.map(terminalLine), `Command: ${commandLine(plan)}`].join("\n\n") },
+      ...[...go, COPY],
+    );
+    if (choice === COPY) await vscode.env.clipboard.writeText(commandLine(plan));
+    if (choice === COPY || !choice) return;
+  }
+  // The agent is the terminal's own process, so no shell reads the arguments. A reload must not start it again.
+  const name = agentLabel(session.agent);
+  vscode.window
+    .createTerminal({ name, cwd: startIn, shellPath: executable, shellArgs: args, isTransient: true })
+    .show();
+}

@@ -1,0 +1,16 @@
+/** How to go on with a session in its own agent. */
+export interface Resumption {
+  /** The session's folder; absent if it recorded none. */
+  cwd?: string;
+  command: string;
+  args: string[];
+  /** Where the command is installed. */
+  executable?: string;
+  /** Where it can start: the session's folder, else the nearest sound one. Absent if there is none. */
+  startIn?: string;
+  /** What the user should know first, as sentences. With none, it can simply run. */
+  concerns: string[];
+}
+
+/** For typing into any shell: an id that would need quoting is refused before this. */
+export const commandLine = ({ command, args }: Resumption): string => [command, ...args].join(" ");

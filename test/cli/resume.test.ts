@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { put } from "../support/scratch";
+import { standIn } from "../support/stand-in";
+import { createHistory } from "./history";
+
+describe("backstory resume", () => {
+  let cli, PATH, started;
+  const add = (session, folder = undefined) => cli.add({ day: "2026-03-01", prompt: "Go", ...session }, folder);
+  const resume = (...args) => cli.run(["resume", ...args], { PATH });
+
+  beforeEach(() => {
+    cli = createHistory();
+    put(join(cli.repository, ".git/HEAD"), "ref: refs/heads/main\n");
+    PATH = join(cli.home, "bin");
+    started = standIn(PATH, "claude", 7);
+  });
+
+  it("starts the agent in the session's folder with the whole id, and ends as it does", () => {
+    const cwd = join(cli.repository, "src");
+    add({ id: "abc-123", cwd });
+    const { status, stderr } = resume("abc");
+    assert.deepEqual([status, stderr, started()], [7, "", { cwd, args: ["--resume", "abc-123"] }]);
+  });
+
+  it("runs nothing with --json", () => {
+    add({ id: "abc" });
+    const expected = { cwd: cli.repository, command: "claude", args: ["--resume", "abc"] };
+    assert.deepEqual([cli.json(["resume", "abc"], { PATH }), started()], [expected, undefined]);
+  });
+
+  it("offers the repository's root for a folder that is gone", () => {
+    add({ id: "abc", cwd: join(cli.repository, "gone") });
+    const { status, stderr } = resume("abc");
+    assert.deepEqual([status, started()], [1, undefined]);
+    assert.match(stderr, /folder is gone[^]*--yes to resume in .*shop/);
+    resume("abc", "--yes");
+    assert.equal(started().cwd, cli.repository);
+  });
+
+  it("gives the command where no folder can stand in", () => {
+    add({ id: "abc", cwd: "C:\\Work\\blog" });
+    assert.match(resume("abc", "--yes").stderr, /folder is gone[^]*"claude --resume abc"/);
+    assert.equal(started(), undefined);
+  });
+
+  it("says that the branch differs, and switches none", () => {
+    add({ id: "abc", branch: "tax" });
+    assert.match(resume("abc").stderr, /was on tax, and .* is on main/);
+    assert.equal(started().cwd, cli.repository);
+    assert.equal(readFileSync(join(cli.repository, ".git/HEAD"), "utf8"), "ref: refs/heads/main\n");
+  });
+
+  it("says that the agent is not installed, and takes no program from the repository", () => {
+    add({ id: "abc" });
+    const planted = standIn(cli.repository, "claude");
+    const { status, stderr } = cli.run(["resume", "abc"], { PATH: "." });
+    assert.deepEqual([status, planted()], [1, undefined]);
+    assert.match(stderr, /Claude Code is not installed[^]*"claude --resume abc"/);
+  });
+
+  it("says that the agent may not find a transcript that is kept elsewhere", () => {
+    const folder = join(cli.home, "imported");
+    add({ id: "abc" }, folder);
+    assert.match(resume("abc", "--json", "--transcripts", folder).stderr, /not in Claude Code's own folder/);
+  });
+
+  it("passes on no id that could be an option or a command", () => {
+    for (const id of ["--yolo", "a b", "a;b", "$(b)"]) {
+      add({ id });
+      const { status, stderr } = resume("--", id);
+      assert.deepEqual([status, started()], [1, undefined]);
+      assert.match(stderr, /is not passed on/);
+    }
+  });
+});
