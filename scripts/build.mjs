@@ -7,11 +7,33 @@ import { root } from "./lib/root.mjs";
 
 const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqlite");
 
+/**
+ * Modules that get a file of their own, dist/part-NAME.js, which all programs share. Heavy ones are listed so that only
+ * a command that imports them with `import()` pays for reading them. A part has its own copy of what it imports, so
+ * the error classes are one too.
+ */
+const PARTS = {
+  errors: "src/model/errors.ts",
+};
+
+const apart = {
+  name: "parts",
+  setup(builder) {
+    builder.onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
+      const isIt = ([, source]) => join(root, source).replace(/\.tsx?$/, "") === join(resolveDir, path);
+      const [name] = Object.entries(PARTS).find(isIt) ?? [];
+      return name && kind !== "entry-point" ? { path: `./part-${name}.js`, external: true } : undefined;
+    });
+  },
+};
+
 const node = {
   platform: "node",
   format: "cjs",
   target: "node20",
   external: ["vscode"],
+  plugins: [apart],
+  supported: { "dynamic-import": false },
   // Its CommonJS build finds the native binaries in <bundle folder>/../prebuilds; its ES build cannot once bundled.
   alias: { "@photostructure/sqlite": sqliteEntry },
 };
@@ -37,6 +59,7 @@ const entries = [
   ["extension", "src/extension/main.ts", node],
   ["host", "src/service/host.ts", node],
   ["read-worker", "src/service/read-worker.ts", node],
+  ...Object.entries(PARTS).map(([name, source]) => [`part-${name}`, source, node]),
   ...webviewEntries(),
 ];
 
@@ -83,9 +106,11 @@ if (chosen.length === 0) {
   process.exit(2);
 }
 
+const parts = entries.filter(([name]) => name.startsWith("part-"));
+
 copySqliteBinaries();
 await Promise.all(
-  chosen.map((entry) =>
+  [...new Set([...chosen, ...parts])].map((entry) =>
     bundle(entry).catch((error) => {
       // esbuild has already printed its own errors in full.
       console.error(`Could not build ${entry[1]}${error.errors ? "" : `: ${error.message}`}`);
