@@ -3,6 +3,7 @@ import type { AnalyticsPanel } from "./analytics/analytics-panel";
 import type { App } from "./app";
 import type { FileHistoryView } from "./file-history/file-history-view";
 import type { FileTarget } from "./open-file";
+import type { SessionScope } from "./sessions/session-scope";
 import type { SessionsView } from "./sessions/sessions-view";
 
 /** Every command and its arguments. A test holds these against package.json. */
@@ -12,6 +13,11 @@ interface CommandArguments {
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
   "backstory.resume": [row: { sessionId: string }];
   "backstory.refresh": [];
+  "backstory.filterSessions": [];
+  "backstory.clearSessionFilters": [];
+  "backstory.groupSessions": [];
+  "backstory.showAllProjects": [];
+  "backstory.showThisRepository": [];
   "backstory.pinFileHistory": [];
   "backstory.unpinFileHistory": [];
   "backstory.showMoreSessions": [];
@@ -30,6 +36,7 @@ type CommandTable = { [Id in CommandId]: { doing: string; run: (...args: Command
 
 interface Features {
   app: App;
+  scope: SessionScope;
   sessions: SessionsView;
   fileHistory: FileHistoryView;
   analytics: AnalyticsPanel;
@@ -37,13 +44,26 @@ interface Features {
   resume: (app: App, sessionId: string) => Promise<void>;
 }
 
-export const commandTable = ({ app, sessions, fileHistory, analytics, openFile, resume }: Features): CommandTable => ({
+export const commandTable = ({
+  app,
+  scope,
+  sessions,
+  fileHistory,
+  analytics,
+  openFile,
+  resume,
+}: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
   "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
   "backstory.resume": { doing: "resume the session", run: (row) => resume(app, row.sessionId) },
   "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
+  "backstory.filterSessions": { doing: "filter sessions", run: () => sessions.pickFilter() },
+  "backstory.clearSessionFilters": { doing: "clear the filters", run: () => scope.change({ filters: {} }) },
+  "backstory.groupSessions": { doing: "group sessions", run: () => sessions.pickGrouping() },
+  "backstory.showAllProjects": { doing: "show all projects", run: () => scope.change({ allProjects: true }) },
+  "backstory.showThisRepository": { doing: "show this repository", run: () => scope.change({ allProjects: false }) },
   "backstory.pinFileHistory": { doing: "pin the file's history", run: () => fileHistory.setPinned(true) },
   "backstory.unpinFileHistory": { doing: "unpin the file's history", run: () => fileHistory.setPinned(false) },
   "backstory.showMoreSessions": { doing: "show more sessions", run: () => sessions.showMore() },

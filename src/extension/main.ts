@@ -6,18 +6,20 @@ import { FileHistoryView } from "./file-history/file-history-view";
 import { guarded } from "./guarded";
 import { openFile } from "./open-file";
 import { resume } from "./resume";
+import { SessionScope } from "./sessions/session-scope";
 import { SessionsView } from "./sessions/sessions-view";
 import { WindowApp } from "./window-app";
 
 /** Only wires: the views appear at once and fill in. */
 export function activate(context: vscode.ExtensionContext): RemoteService {
   const app = new WindowApp(context);
-  const sessions = new SessionsView(app);
+  const scope = new SessionScope(app);
+  const sessions = new SessionsView(app, scope);
   const fileHistory = new FileHistoryView(app);
   const analytics = new AnalyticsPanel(app);
-  context.subscriptions.push(sessions, fileHistory, analytics, app);
+  context.subscriptions.push(sessions, scope, fileHistory, analytics, app);
 
-  const commands = commandTable({ app, sessions, fileHistory, analytics, openFile, resume });
+  const commands = commandTable({ app, scope, sessions, fileHistory, analytics, openFile, resume });
   for (const [id, { doing, run }] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(id, guarded<never[]>(app, doing, run)));
   }

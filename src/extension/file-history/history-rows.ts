@@ -2,7 +2,7 @@ import { isChange } from "../../model/accesses";
 import type { FileHistoryEntry, HistoryStep, Reason } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import { formatAge, formatDateTime, localDay, plural } from "../../report/format";
-import type { Row } from "../rows/row";
+import { standingFor, type Row } from "../rows/row";
 import { facts, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
 import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, type Writes } from "../rows/wording";
 
@@ -65,6 +65,7 @@ function requestTooltip(request: Request): string {
       Lines: request.added + request.removed > 0 ? linesChanged(request) : undefined,
       Files: [...new Set(steps.map(({ path }) => baseName(path)))].join(", "),
     }),
+    steps.some(({ inferred }) => inferred) && "Includes edits inferred from the text of a shell command.",
   );
 }
 
@@ -115,13 +116,12 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number)
   const age = now - Date.parse(time) < AGE_TELLS_APART_MS ? formatAge(time, now) : localDay(time);
   const onlyRead = entry.edits === 0 && !mark;
   return {
+    ...standingFor(session),
     id,
     label: dotted(onlyRead ? "Read" : (mark?.word ?? linesChanged(entry)), age),
     fullLabel: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
     description: oneLine(session.title),
-    icon: mark?.icon ?? { id: onlyRead ? "eye" : "edit" },
     tooltip: () => paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry) })),
-    sessionId: session.id,
     expanded: !onlyRead,
     children: requests.length > 0 ? () => requestRows(id, requests) : undefined,
   };

@@ -1,21 +1,30 @@
 import * as vscode from "vscode";
+import { agentLabel } from "../../report/session-labels";
 import type { App } from "../app";
+import { agentMark } from "./agent-mark";
 import type { Row } from "./row";
 
 /** A view's top rows, or the reason why it has none, which picks its welcome text in package.json. */
 export type Content = Row[] | { empty: string };
+
+function spokenLabel({ label, fullLabel = label, description, icon, sessionId }: Row): string {
+  const agent = sessionId && icon && "agent" in icon && agentLabel(icon.agent);
+  return [fullLabel, description, agent].filter(Boolean).join(", ");
+}
 
 function treeItemOf(row: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(row.label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
   item.id = row.id;
   item.description = row.description;
-  item.contextValue = row.sessionId && "session";
-  item.accessibilityInformation = { label: [row.fullLabel ?? row.label, row.description].filter(Boolean).join(", ") };
+  item.contextValue = row.contextValue;
+  item.accessibilityInformation = { label: spokenLabel(row) };
   if (row.icon && "file" in row.icon) {
     // Under a scheme of its own the path gets its icon, and not the marks that git has for today's file.
     item.resourceUri = vscode.Uri.from({ scheme: "backstory-file", path: `/${row.icon.file}` });
     item.iconPath = vscode.ThemeIcon.File;
+  } else if (row.icon && "agent" in row.icon) {
+    item.iconPath = vscode.Uri.parse(agentMark(row.icon.agent));
   } else if (row.icon) {
     const { id, color } = row.icon;
     item.iconPath = new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));

@@ -1,3 +1,5 @@
+import { canResume } from "../../model/agent-labels";
+import type { Session } from "../../model/session";
 import type { Invocation } from "../commands";
 
 export interface Icon {
@@ -15,16 +17,25 @@ export interface Row {
   /** What a screen reader says in place of a label that was cut to fit. */
   fullLabel?: string;
   description?: string;
-  /** An icon, or a path whose icon the user's theme gives. */
-  icon?: Icon | { file: string };
+  /** An icon, a path whose icon the user's theme gives, or an agent's mark. */
+  icon?: Icon | { file: string } | { agent: string };
   /** Markdown, made when it is first shown. */
   tooltip?: () => string;
-  /** Gives the row the context menu of a session. */
+  /** For the commands of a session's menu. */
   sessionId?: string;
+  /** Which menu entries the row has: package.json matches these words. */
+  contextValue?: "session" | "session resumable";
   onClick?: Invocation;
   children?: () => Row[] | Promise<Row[]>;
   expanded?: boolean;
 }
+
+/** What every row that shows a session has: its agent's mark, and its menu. */
+export const standingFor = ({ id, agent }: Session): Pick<Row, "icon" | "sessionId" | "contextValue"> => ({
+  icon: { agent },
+  sessionId: id,
+  contextValue: canResume(agent) ? "session resumable" : "session",
+});
 
 export const showMoreRow = (onClick: Invocation): Row => ({
   id: "more",

@@ -1,6 +1,6 @@
-import { AGENT_LABELS } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
+import { agentLabel } from "../../report/session-labels";
 import { dotted, oneLine, shortened } from "./wording";
 
 /** Markdown that shows `text` as it is: no link, image, HTML or `$(icon)` in it takes effect. */
@@ -31,13 +31,13 @@ export const sessionTooltip = (session: Session): string =>
   paragraphs(
     `**${literal(oneLine(session.title))}**`,
     facts({
+      Agent: agentLabel(session.agent),
       Started: formatDateTime(session.startTime),
       Duration: session.durationMs === undefined ? undefined : formatDuration(session.durationMs),
       Activity: dotted(plural(session.promptCount, "prompt"), plural(session.toolCalls, "tool call")),
       Folder: session.cwd,
       Repository: session.repository,
       Branch: session.branch,
-      Agent: AGENT_LABELS[session.agent] ?? session.agent,
       Model: session.models?.join(", "),
       Tokens: session.tokens && tokensText(session.tokens),
       Session: session.id,

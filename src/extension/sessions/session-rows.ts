@@ -1,15 +1,25 @@
 import type { SessionFile } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
-import { dayLabel, formatAge, localDay, plural } from "../../report/format";
-import type { Row } from "../rows/row";
+import { formatAge, plural } from "../../report/format";
+import { projectOf } from "../../report/session-labels";
+import { standingFor, type Row } from "../rows/row";
 import { facts, literal, paragraphs, sessionTooltip } from "../rows/tooltips";
 import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
 
 /** Enough to tell titles apart, and short enough that the age and the branch are not pushed out of a side bar. */
 const TITLE_LENGTH = 28;
+const TITLE_LENGTH_BESIDE_PROJECT = 22;
 
-type FilesOf = (sessionId: string) => Promise<SessionFile[]>;
+export type Grouping = "day" | "branch" | "agent";
+
+export interface Layout {
+  grouping: Grouping;
+  /** Rows then say their project. */
+  allProjects: boolean;
+  filesOf: (sessionId: string) => Promise<SessionFile[]>;
+  now: number;
+}
 
 function fileRow(parentId: string, file: SessionFile): Row {
   const { label, localPath } = file;
@@ -57,29 +67,22 @@ function fileRows(parentId: string, files: SessionFile[]): Row[] {
   return rows;
 }
 
-function sessionRow(session: Session, filesOf: FilesOf, now: number): Row {
-  const id = `session:${session.id}`;
-  const title = oneLine(session.title);
-  return {
-    id,
-    label: shortened(title, TITLE_LENGTH),
-    fullLabel: title,
-    description: dotted(formatAge(session.modifiedTime, now), session.branch && oneLine(session.branch)),
-    icon: { id: "comment-discussion" },
-    tooltip: () => sessionTooltip(session),
-    sessionId: session.id,
-    children: async () => fileRows(id, await filesOf(session.id)),
-  };
+export function projectName(session: Session): string {
+  const project = projectOf(session);
+  return project === undefined ? "unknown project" : oneLine(baseName(project) || project);
 }
 
-/** Sessions in their given order, under the day on which each was last active. */
-export function dayRows(sessions: Session[], filesOf: FilesOf, now: number): Row[] {
-  const days = new Map<string, { label: string; rows: Row[] }>();
-  for (const session of sessions) {
-    const day = localDay(session.modifiedTime);
-    const group = days.get(day) ?? { label: dayLabel(session.modifiedTime, now), rows: [] };
-    group.rows.push(sessionRow(session, filesOf, now));
-    days.set(day, group);
-  }
-  return [...days].map(([day, { label, rows }]) => ({ id: `day:${day}`, label, expanded: true, children: () => rows }));
+export function sessionRow(session: Session, { grouping, allProjects, filesOf, now }: Layout): Row {
+  const id = `session:${session.id}`;
+  const title = oneLine(session.title);
+  const branch = grouping !== "branch" && session.branch && oneLine(session.branch);
+  return {
+    ...standingFor(session),
+    id,
+    label: shortened(title, allProjects ? TITLE_LENGTH_BESIDE_PROJECT : TITLE_LENGTH),
+    fullLabel: title,
+    description: dotted(allProjects && projectName(session), formatAge(session.modifiedTime, now), branch),
+    tooltip: () => sessionTooltip(session),
+    children: async () => fileRows(id, await filesOf(session.id)),
+  };
 }

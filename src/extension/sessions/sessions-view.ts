@@ -1,51 +1,110 @@
 import * as vscode from "vscode";
+import type { Session } from "../../model/session";
 import type { App } from "../app";
 import { progressText } from "../index-state";
-import { showMoreRow } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
-import { dayRows } from "./session-rows";
+import { dotted } from "../rows/wording";
+import { describeFilters } from "./filters";
+import { groupRows } from "./group-rows";
+import { pickFilter } from "./pick-filter";
+import type { Grouping } from "./session-rows";
+import type { SessionScope } from "./session-scope";
 
+const VIEW_ID = "backstory.sessions";
+const GROUPING_KEY = `${VIEW_ID}.grouping`;
 const PAGE_SIZE = 200;
 
-/** This workspace's sessions, newest first. */
+const GROUPINGS: { grouping: Grouping; label: string; icon: string }[] = [
+  { grouping: "day", label: "Day", icon: "calendar" },
+  { grouping: "branch", label: "Branch", icon: "git-branch" },
+  { grouping: "agent", label: "Agent", icon: "hubot" },
+];
+
+/** The sessions in scope, newest first. */
 export class SessionsView implements vscode.Disposable {
   private readonly tree: RowTree;
   private readonly owned: vscode.Disposable;
   private shown = PAGE_SIZE;
+  private isEmpty = true;
 
-  constructor(private readonly app: App) {
-    this.tree = new RowTree(app, "backstory.sessions", () => this.load());
+  constructor(
+    private readonly app: App,
+    private readonly scope: SessionScope,
+  ) {
+    this.tree = new RowTree(app, VIEW_ID, () => this.load());
     this.owned = vscode.Disposable.from(
       this.tree,
       app.onDidChangeIndexState(() => this.describe()),
+      scope.onDidChange(() => this.showFirst(PAGE_SIZE)),
     );
   }
 
   showMore(): void {
-    this.shown += PAGE_SIZE;
-    this.tree.redraw();
+    this.showFirst(this.shown + PAGE_SIZE);
+  }
+
+  async pickFilter(): Promise<void> {
+    await pickFilter(this.app, this.scope);
+  }
+
+  async pickGrouping(): Promise<void> {
+    const items = GROUPINGS.map(({ icon, ...item }) => ({
+      ...item,
+      description: item.grouping === this.grouping ? "current" : undefined,
+      iconPath: new vscode.ThemeIcon(icon),
+    }));
+    const picked = await vscode.window.showQuickPick(items, { placeHolder: "Group sessions by" });
+    if (!picked) return;
+    await this.app.context.workspaceState.update(GROUPING_KEY, picked.grouping);
+    this.showFirst(PAGE_SIZE);
   }
 
   dispose(): void {
     this.owned.dispose();
   }
 
+  private get grouping(): Grouping {
+    return this.app.context.workspaceState.get<Grouping>(GROUPING_KEY, "day");
+  }
+
+  private showFirst(count: number): void {
+    this.shown = count;
+    this.tree.redraw();
+  }
+
+  /** A message would hide the welcome text, so an empty view names its filters in its header. */
   private describe(): void {
     const { indexState } = this.app;
-    this.tree.view.description = indexState.kind === "failed" ? "Could not update" : progressText(indexState);
+    const { view } = this.tree;
+    const filters = describeFilters(this.scope.filters);
+    const status = indexState.kind === "failed" ? "Could not update" : progressText(indexState);
+    view.description = dotted(status, this.isEmpty && filters, this.scope.allProjects && "All projects");
+    view.message = this.isEmpty ? "" : filters;
   }
 
   private async load(): Promise<Content> {
-    const { service, indexState } = this.app;
-    const { shown } = this;
-    const workspace = this.app.workspace();
-    if (workspace.length === 0) return { empty: "noFolder" };
-    const sessions = await service.listSessions({ workspace, limit: shown + 1 });
-    if (sessions.length === 0) {
-      if (indexState.kind !== "ready") return { empty: indexState.kind };
-      return { empty: indexState.sessions > 0 ? "elsewhere" : "noTranscripts" };
+    const { service } = this.app;
+    const { grouping, shown, scope } = this;
+    const { allProjects } = scope;
+    let sessions: Session[] = [];
+    try {
+      const limit = grouping === "day" ? shown + 1 : undefined;
+      sessions = await service.listSessions({ ...scope.sessionFilter(), limit });
+      if (sessions.length === 0) return { empty: await this.whyEmpty() };
+      const filesOf = (id: string) => service.sessionFiles(id);
+      return groupRows(sessions, { grouping, allProjects, filesOf, now: Date.now() }, shown);
+    } finally {
+      this.isEmpty = sessions.length === 0;
+      this.describe();
     }
-    const rows = dayRows(sessions.slice(0, shown), (id) => service.sessionFiles(id), Date.now());
-    return sessions.length > shown ? [...rows, showMoreRow(["backstory.showMoreSessions"])] : rows;
+  }
+
+  private async whyEmpty(): Promise<string> {
+    const { service, indexState } = this.app;
+    if (indexState.kind !== "ready") return indexState.kind;
+    if (indexState.sessions === 0) return "noTranscripts";
+    const unfiltered = await service.listSessions({ ...this.scope.sessionFilter({}), limit: 1 });
+    if (unfiltered.length > 0) return "filtered";
+    return this.scope.allProjects ? "noTranscripts" : "elsewhere";
   }
 }

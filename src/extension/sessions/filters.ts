@@ -1,0 +1,100 @@
+// The view's filters as plain data: what can be chosen, what a choice is called, and what it asks of the service.
+import { groupBy } from "../../model/collections";
+import { baseName, pathKey } from "../../model/paths";
+import type { Session, SessionFilter } from "../../model/session";
+import { dayLabel, formatDate, localDay, plural, startOfDay } from "../../report/format";
+import { agentLabel } from "../../report/session-labels";
+import { dotted, oneLine } from "../rows/wording";
+
+export const FIELDS = ["agent", "branch", "model", "since", "until", "cwd", "gitRoot", "repository"] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** `since` and `until` hold a local day, "2026-03-01". `since` may hold a span, "7d", which moves with the clock. */
+export type Filters = Partial<Record<Field, string>>;
+
+export interface Choice {
+  value: string;
+  label: string;
+  description?: string;
+}
+
+interface Kind {
+  name: string;
+  /** A codicon. */
+  icon: string;
+  /** What a value is called, where that is not the value itself. */
+  label?: (value: string) => string;
+  choices: (sessions: Session[], now: number) => Choice[];
+}
+
+const DAY_MS = 86_400_000;
+const SPANS: Record<string, string> = { "1d": "24 hours ago", "7d": "7 days ago", "30d": "30 days ago" };
+
+const timeLabel = (value: string) => SPANS[value] ?? formatDate(startOfDay(value));
+const folderLabel = (path: string) => baseName(path) || path;
+
+/** A field's values in the order of their sessions. `fold` joins the spellings that the filter takes for one. */
+function recorded(field: Field & keyof Session, fold = (value: string) => value, describe = false): Kind["choices"] {
+  return (sessions) => {
+    const values = sessions.flatMap((session) => session[field] ?? []);
+    return [...groupBy(values, fold).values()].map(([value, ...same]) => ({
+      value,
+      label: valueLabel(field, value),
+      description: dotted(plural(same.length + 1, "session"), describe && oneLine(value)),
+    }));
+  };
+}
+
+/** As in the CLI, a model's name also stands for the longer names that contain it. */
+function models(sessions: Session[]): Choice[] {
+  const names = sessions.map((session) => (session.models ?? []).join("\n").toLowerCase());
+  return [...new Set(sessions.flatMap((session) => session.models ?? []))].map((value) => ({
+    value,
+    label: oneLine(value),
+    description: plural(names.filter((used) => used.includes(value.toLowerCase())).length, "session"),
+  }));
+}
+
+function days(times: string[], now: number): Choice[] {
+  const newestFirst = [...new Set(times.map(localDay))].sort().reverse();
+  return newestFirst.map((value) => ({ value, label: dayLabel(startOfDay(value), now), description: value }));
+}
+
+function sinceChoices(sessions: Session[], now: number): Choice[] {
+  const times = sessions.map((session) => session.modifiedTime);
+  const spans = Object.entries(SPANS).filter(([span]) => times.some((time) => new Date(time) >= startOf(span, now)));
+  return [...spans.map(([value, label]) => ({ value, label })), ...days(times, now)];
+}
+
+function untilChoices(sessions: Session[], now: number): Choice[] {
+  const times = sessions.map((session) => session.startTime);
+  return days(times, now);
+}
+
+export const KINDS: Record<Field, Kind> = {
+  agent: { name: "Agent", icon: "hubot", label: agentLabel, choices: recorded("agent") },
+  branch: { name: "Branch", icon: "git-branch", choices: recorded("branch") },
+  model: { name: "Model", icon: "chip", choices: models },
+  since: { name: "Since", icon: "calendar", label: timeLabel, choices: sinceChoices },
+  until: { name: "Until", icon: "calendar", label: timeLabel, choices: untilChoices },
+  cwd: { name: "Folder", icon: "folder", label: folderLabel, choices: recorded("cwd", pathKey, true) },
+  gitRoot: { name: "Git Root", icon: "root-folder", label: folderLabel, choices: recorded("gitRoot", pathKey, true) },
+  repository: { name: "Repository", icon: "repo", choices: recorded("repository", (name) => name.toLowerCase()) },
+};
+
+export const valueLabel = (field: Field, value: string): string => oneLine(KINDS[field].label?.(value) ?? value);
+
+/** "Agent: Codex · Branch: main"; "" for no filter. */
+export const describeFilters = (filters: Filters): string =>
+  dotted(...FIELDS.map((field) => filters[field] && `${KINDS[field].name}: ${valueLabel(field, filters[field])}`));
+
+const startOf = (since: string, now: number) =>
+  since in SPANS ? new Date(now - parseInt(since) * DAY_MS) : startOfDay(since);
+
+export function sessionFilterOf({ since, until, ...exact }: Filters, now: number): SessionFilter {
+  return {
+    ...exact,
+    since: since && startOf(since, now).toISOString(),
+    until: until && new Date(`${until}T23:59:59.999`).toISOString(),
+  };
+}
