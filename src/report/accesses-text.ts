@@ -1,8 +1,9 @@
 import { isChange, type FileAccess } from "../model/accesses";
 import type { SessionAccesses } from "../model/answers";
 import { pathBelow } from "../model/paths";
-import { formatDateTime, plural } from "./format";
-import type { ListLayout } from "./sessions-text";
+import { formatCount, formatDateTime, plural } from "./format";
+import { agentLabel } from "./session-labels";
+import { ifItVaries, type ListLayout } from "./sessions-text";
 import { fitLine, formatTable, paragraphs } from "./table";
 
 const timeOf = (access: FileAccess | undefined) => access?.timestamp && formatDateTime(access.timestamp);
@@ -26,18 +27,27 @@ export function accessesText(accesses: readonly FileAccess[], folder: string | u
   return paragraphs(table, anyRelative && fitLine(`Paths are relative to ${folder ?? ""}`, Infinity));
 }
 
-/** "2 edits, 1 rejected, 3 reads". Only a write that succeeded is called an edit. */
+function counted(accesses: readonly FileAccess[], one: string, many?: string): string | undefined {
+  if (accesses.length === 0) return undefined;
+  const inferred = accesses.filter((access) => access.inferred).length;
+  const count = plural(accesses.length, one, many);
+  if (inferred === 0) return count;
+  return inferred === accesses.length ? `${count} (inferred)` : `${count} (${formatCount(inferred)} inferred)`;
+}
+
+/** "2 edits, 1 rejected, 3 reads (inferred)". Only a write that succeeded is called an edit. */
 function accessSummary(accesses: readonly FileAccess[]): string {
   const writes = accesses.filter((access) => access.operation === "write");
-  const ended = (outcome: FileAccess["outcome"]) => writes.filter((access) => access.outcome === outcome).length;
-  const parts: [count: number, one: string, many?: string][] = [
-    [writes.filter(isChange).length, "edit"],
-    [ended("failed"), "failed", "failed"],
-    [ended("rejected"), "rejected", "rejected"],
-    [ended("unknown"), "unconfirmed", "unconfirmed"],
-    [accesses.length - writes.length, "read"],
+  const reads = accesses.filter((access) => access.operation === "read");
+  const ended = (outcome: FileAccess["outcome"]) => writes.filter((access) => access.outcome === outcome);
+  const parts = [
+    counted(writes.filter(isChange), "edit"),
+    counted(ended("failed"), "failed", "failed"),
+    counted(ended("rejected"), "rejected", "rejected"),
+    counted(ended("unknown"), "unconfirmed", "unconfirmed"),
+    counted(reads, "read"),
   ];
-  return parts.flatMap((part) => (part[0] > 0 ? [plural(...part)] : [])).join(", ");
+  return parts.filter(Boolean).join(", ");
 }
 
 export const sessionAccessesText = (matches: readonly SessionAccesses[], { width, shortId }: ListLayout): string =>
@@ -46,6 +56,7 @@ export const sessionAccessesText = (matches: readonly SessionAccesses[], { width
     [
       { heading: "Id", cell: ({ session }) => shortId(session.id) },
       { heading: "Last access", cell: ({ accesses }) => timeOf(accesses.findLast((access) => access.timestamp)) },
+      { heading: "Agent", cell: ifItVaries(matches, ({ session }) => agentLabel(session.agent)) },
       { heading: "Title", cell: ({ session }) => session.title, cut: "end" },
       { heading: "Accesses", cell: ({ accesses }) => accessSummary(accesses), cut: "end" },
       { heading: "Branch", cell: ({ session }) => session.branch, cut: "end", optional: true },

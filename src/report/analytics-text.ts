@@ -1,4 +1,5 @@
 import type { Analytics, DayActivity } from "../model/analytics";
+import type { Tokens } from "../model/session";
 import { errorTotal, estimatedTokenRows, TOOL_COLUMNS, tokenRows, toolRows, type TokenRow } from "./analytics-figures";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
 import { formatFields, formatTable, paragraphs } from "./table";
@@ -6,22 +7,34 @@ import { formatFields, formatTable, paragraphs } from "./table";
 const DAYS_SHOWN = 14;
 const LONGEST_BAR = 24;
 
+/** For what an agent does not record. */
+export const UNKNOWN = "unknown";
+
 /** "1.2k input, 300 output" */
-export const tokenSummary = (rows: readonly TokenRow[]): string =>
+const tokenSummary = (rows: readonly TokenRow[]): string =>
   rows.map(({ label, count }) => `${formatCompact(count)} ${label.toLowerCase()}`).join(", ");
 
+/** Input and output are always named. Not every model has a cache. */
+export function reportedTokens(tokens: Tokens | undefined): string {
+  const known = tokenSummary(tokenRows(tokens));
+  const missing = (["input", "output"] as const).filter((kind) => tokens?.[kind] === undefined);
+  return known ? [known, ...missing.map((kind) => `${kind} ${UNKNOWN}`)].join(", ") : UNKNOWN;
+}
+
 function summary(analytics: Analytics): string {
-  const { successRate } = analytics;
+  const { successRate, durationMs, activeTimeMs, toolCalls } = analytics;
+  const hasTimes = durationMs > 0 || analytics.activity.length > 0;
+  const callsAreTimed = toolCalls === 0 || Object.keys(analytics.maxLatencyMs).length > 0;
   const errors = plural(errorTotal(analytics), "error");
   return formatFields([
     ["Sessions", formatCount(analytics.sessionCount)],
     ["Prompts", formatCount(analytics.promptCount)],
     ["Events", formatCount(analytics.eventCount)],
-    ["Duration", formatDuration(analytics.durationMs)],
-    ["Active time", formatDuration(analytics.activeTimeMs)],
-    ["Tool calls", formatCount(analytics.toolCalls)],
+    ["Duration", hasTimes ? formatDuration(durationMs) : UNKNOWN],
+    ["Active time", callsAreTimed ? formatDuration(activeTimeMs) : UNKNOWN],
+    ["Tool calls", formatCount(toolCalls)],
     ["Success rate", successRate === undefined ? undefined : `${formatPercent(successRate)} (${errors})`],
-    ["Reported tokens", tokenSummary(tokenRows(analytics.tokens))],
+    ["Reported tokens", reportedTokens(analytics.tokens)],
     ["Estimated tokens", tokenSummary(estimatedTokenRows(analytics))],
   ]);
 }

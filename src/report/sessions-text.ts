@@ -1,9 +1,8 @@
-import { AGENT_LABELS } from "../model/agent-labels";
 import type { SearchResult } from "../model/answers";
 import type { Session } from "../model/session";
-import { tokenRows } from "./analytics-figures";
-import { tokenSummary } from "./analytics-text";
+import { reportedTokens, UNKNOWN } from "./analytics-text";
 import { formatAge, formatCount, formatDateTime, formatDuration } from "./format";
+import { agentLabel, projectOf } from "./session-labels";
 import { fitLine, formatFields, formatTable, paragraphs } from "./table";
 
 export interface ListLayout {
@@ -12,21 +11,21 @@ export interface ListLayout {
   shortId: (id: string) => string;
 }
 
-const agentLabel = (session: Session) => AGENT_LABELS[session.agent] ?? session.agent;
-const projectOf = (session: Session) => session.repository ?? session.gitRoot ?? session.cwd;
 const timeAndAge = (time: string) => `${formatDateTime(time)} (${formatAge(time)})`;
 
+/** A cell that is the same in every row tells nothing, and stays empty. */
+export const ifItVaries = <Row>(rows: readonly Row[], cell: (row: Row) => string | undefined) =>
+  new Set(rows.map(cell)).size > 1 ? cell : () => undefined;
+
 export function sessionsText(sessions: readonly Session[], { width, shortId }: ListLayout): string {
-  const ifItVaries = (cell: (session: Session) => string | undefined) =>
-    new Set(sessions.map(cell)).size > 1 ? cell : () => undefined;
   return formatTable(
     sessions,
     [
       { heading: "Id", cell: (session) => shortId(session.id) },
       { heading: "Last active", cell: (session) => formatDateTime(session.modifiedTime) },
+      { heading: "Agent", cell: ifItVaries(sessions, ({ agent }) => agentLabel(agent)) },
       { heading: "Title", cell: (session) => session.title, cut: "end" },
-      { heading: "Agent", cell: ifItVaries(agentLabel), optional: true },
-      { heading: "Project", cell: ifItVaries(projectOf), cut: "start", optional: true },
+      { heading: "Project", cell: ifItVaries(sessions, projectOf), cut: "start", optional: true },
       { heading: "Branch", cell: (session) => session.branch, cut: "end", optional: true },
     ],
     width,
@@ -37,25 +36,30 @@ export const sessionText = (session: Session): string =>
   formatFields([
     ["Title", session.title],
     ["Id", session.id],
-    ["Agent", agentLabel(session) + (session.isRemote ? " (in the cloud)" : "")],
-    ["Models", session.models?.join(", ")],
+    ["Agent", agentLabel(session.agent) + (session.isRemote ? " (in the cloud)" : "")],
+    ["Models", session.models?.join(", ") ?? UNKNOWN],
     ["Started", timeAndAge(session.startTime)],
     ["Last active", timeAndAge(session.modifiedTime)],
-    ["Duration", session.durationMs === undefined ? undefined : formatDuration(session.durationMs)],
-    ["Folder", session.cwd],
+    ["Duration", session.durationMs === undefined ? UNKNOWN : formatDuration(session.durationMs)],
+    ["Folder", session.cwd ?? UNKNOWN],
     ["Git root", session.gitRoot],
     ["Repository", session.repository],
-    ["Branch", session.branch],
+    ["Branch", session.branch ?? UNKNOWN],
     ["Prompts", formatCount(session.promptCount)],
     ["Tool calls", formatCount(session.toolCalls)],
-    ["Tokens", tokenSummary(tokenRows(session.tokens))],
+    ["Tokens", reportedTokens(session.tokens)],
   ]);
 
 export function searchText(results: readonly SearchResult[], { width, shortId }: ListLayout): string {
-  const blocks = results.map(({ session, hits }) =>
+  const agentOf = ifItVaries<{ session: Session }>(results, ({ session }) => agentLabel(session.agent));
+  const heading = (session: Session) =>
+    [shortId(session.id), formatDateTime(session.modifiedTime), agentOf({ session }), session.title]
+      .filter(Boolean)
+      .join("  ");
+  const blocks = results.map((result) =>
     [
-      `${shortId(session.id)}  ${formatDateTime(session.modifiedTime)}  ${session.title}`,
-      ...hits.filter(({ kind }) => kind !== "title").map(({ kind, snippet }) => `  ${kind}: ${snippet}`),
+      heading(result.session),
+      ...result.hits.filter(({ kind }) => kind !== "title").map(({ kind, snippet }) => `  ${kind}: ${snippet}`),
     ]
       .map((line) => fitLine(line, width))
       .join("\n"),

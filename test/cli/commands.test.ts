@@ -67,7 +67,7 @@ describe("the CLI's commands", () => {
     const text = cli.text(["info", CART]);
     assert.match(text, /^Agent +Claude Code$/m);
     assert.match(text, /^Repository +demo\/shop$/m);
-    assert.doesNotMatch(text, /Tokens/);
+    assert.match(text, /^Tokens +unknown$/m);
   });
 
   it("files shows each access with its outcome", () => {

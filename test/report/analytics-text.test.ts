@@ -44,7 +44,7 @@ describe("formatAnalytics", () => {
       "Active time       4.5s",
       "Tool calls        4",
       "Success rate      75% (1 error)",
-      "Reported tokens   1.5k input, 0 cache read",
+      "Reported tokens   1.5k input, 0 cache read, output unknown",
       "Estimated tokens  3 input, 0 output",
       "",
       "TOOL         CALLS  ERRORS  SUCCESS  MEAN  WORST",
@@ -57,7 +57,12 @@ describe("formatAnalytics", () => {
     ]);
   });
 
-  it("says nothing of what is unknown", () => {
-    assert.doesNotMatch(formatAnalytics(NOTHING), /Success|Reported|TOOL|NaN|undefined/);
+  it("gives no rate and no table without calls", () => {
+    assert.doesNotMatch(formatAnalytics(NOTHING), /Success|TOOL|NaN|undefined/);
+  });
+
+  it("calls what was not recorded unknown, never 0", () => {
+    const text = formatAnalytics({ ...NOTHING, toolCalls: 2, toolCounts: { Shell: 2 } });
+    assert.deepEqual(text.match(/^.*?(?= +unknown$)/gm), ["Duration", "Active time", "Reported tokens"]);
   });
 });

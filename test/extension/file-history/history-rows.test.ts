@@ -59,6 +59,20 @@ describe("File History's rows", () => {
     assert.equal(new Set(await allIds([rowOf(fields)])).size, 6);
   });
 
+  it("bear the agent's mark, whatever the session did", () => {
+    for (const fields of [{ edits: 1 }, { reads: 1 }, { failedEdits: 1 }]) {
+      assert.deepEqual(rowOf(fields).icon, { agent: "claude-code" });
+    }
+  });
+
+  it("say when an edit was inferred", async () => {
+    const rows = await rowOf({ edits: 2, writes: [step("a", { inferred: true }), step("b")] }).children();
+    assert.deepEqual(
+      rows.map((row) => row.tooltip().includes("inferred")),
+      [true, false],
+    );
+  });
+
   it("fold a session that only read", async () => {
     const fields = { reads: 2, reason: { prompt: "Explain the cart" } };
     assert.deepEqual(await shown(fields), ["[+] Read · 3h ago (Add discount codes)"]);

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { dayRows } from "../../../src/extension/sessions/session-rows";
+import { groupRows } from "../../../src/extension/sessions/group-rows";
 import { allIds, file, hoursAgo, NOW, outline, session } from "../examples";
+
+const dayRows = (sessions, filesOf, now) => groupRows(sessions, { grouping: "day", filesOf, now }, 200);
 
 async function rowsOfFiles(files) {
   const [day] = dayRows([session()], async () => files, NOW);
@@ -29,6 +31,17 @@ describe("the Sessions view's rows", () => {
     const [row] = await dayRows([session({ title })], async () => [], NOW)[0].children();
     assert.deepEqual([row.label, row.fullLabel], ["Round the total once at the…", title]);
     assert.ok(row.tooltip().includes(title));
+  });
+
+  it("bear their agent's mark, and offer to resume only where the agent can", async () => {
+    const [day] = dayRows([session({ agent: "codex" }), session({ id: "s2", agent: "vscode-chat" })], null, NOW);
+    assert.deepEqual(
+      (await day.children()).map(({ icon, sessionId, contextValue }) => [icon, sessionId, contextValue]),
+      [
+        [{ agent: "codex" }, "s1", "session resumable"],
+        [{ agent: "vscode-chat" }, "s2", "session"],
+      ],
+    );
   });
 
   it("put changes first, mark edits that changed nothing, and fold reads", async () => {

@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { describeFilters, FIELDS, KINDS, sessionFilterOf } from "../../../src/extension/sessions/filters";
+import { Catalog } from "../../../src/service/catalog";
+import { hoursAgo, NOW, session } from "../examples";
+
+const SESSIONS = [
+  session({ id: "a", agent: "codex", branch: "main", models: ["gpt-5"], cwd: "C:\\Shop", repository: "Acme/shop" }),
+  session({ id: "b", branch: "main", models: ["gpt-5-mini"], cwd: "c:/shop", repository: "acme/shop" }),
+  session({ id: "c", gitRoot: "/blog", startTime: hoursAgo(24 * 9), modifiedTime: hoursAgo(24 * 8) }),
+];
+
+const offered = (field, sessions = SESSIONS) =>
+  KINDS[field].choices(sessions, NOW).map(({ label, description }) => [label, description].filter(Boolean).join(": "));
+
+describe("the Sessions view's filters", () => {
+  it("offer the values that exist, each once however it is spelt", () => {
+    assert.deepEqual(offered("agent"), ["Codex: 1 session", "Claude Code: 2 sessions"]);
+    assert.deepEqual(offered("branch"), ["main: 2 sessions"]);
+    assert.deepEqual(offered("cwd"), ["Shop: 2 sessions · C:\\Shop"]);
+    assert.deepEqual(offered("repository"), ["Acme/shop: 2 sessions"]);
+    assert.deepEqual(offered("until"), ["Today: 2026-03-10", "Mar 1, 2026: 2026-03-01"]);
+  });
+
+  it("offer only the spans that hold a session", () => {
+    assert.deepEqual(offered("since", SESSIONS.slice(2)), ["30 days ago", "Mar 2, 2026: 2026-03-02"]);
+  });
+
+  for (const field of FIELDS) {
+    it(`offer no ${field} that keeps nothing, or another number than it says`, async () => {
+      const entries = SESSIONS.map((session, row) => ({ row, session, files: [] }));
+      const catalog = new Catalog(entries, { describe: () => ({}) }, new Set());
+      const choices = KINDS[field].choices(SESSIONS, NOW);
+      assert.notEqual(choices.length, 0);
+      for (const { value, description = "" } of choices) {
+        const { length } = await catalog.select(sessionFilterOf({ [field]: value }, NOW));
+        assert.notEqual(length, 0, value);
+        if (description.includes("session")) assert.equal(length, parseInt(description), value);
+      }
+    });
+  }
+
+  it("take a day whole, and a span back from now", () => {
+    const { since, until } = sessionFilterOf({ since: "2026-03-08", until: "2026-03-08" }, NOW);
+    assert.deepEqual([new Date(since), new Date(until)], [new Date(2026, 2, 8), new Date(new Date(2026, 2, 9) - 1)]);
+    assert.equal(sessionFilterOf({ since: "7d" }, NOW).since, hoursAgo(7 * 24));
+  });
+
+  it("are told on one line, without those that were cleared", () => {
+    const filters = { cwd: "/shop/web", since: "7d", branch: "a\nb", agent: "codex", model: undefined };
+    assert.equal(describeFilters(filters), "Agent: Codex · Branch: a b · Since: 7 days ago · Folder: web");
+    assert.equal(describeFilters({ agent: undefined }), "");
+  });
+});

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { groupRows } from "../../../src/extension/sessions/group-rows";
+import { allIds, NOW, outline, session } from "../examples";
+
+const SESSIONS = [
+  session({ id: "a", title: "A", agent: "codex", branch: "main", repository: "acme/shop" }),
+  session({ id: "b", title: "B", branch: "main", cwd: "C:\\Work\\blog" }),
+  session({ id: "c", title: "C", agent: "codex" }),
+];
+
+const rowsOf = (layout, sessions = SESSIONS, shown = 200) =>
+  groupRows(sessions, { filesOf: async () => [], now: NOW, ...layout }, shown);
+
+describe("the Sessions view's groups", () => {
+  it("are by agent, the latest first, with a count", async () => {
+    assert.deepEqual(await outline(rowsOf({ grouping: "agent" })), [
+      "Codex (2)",
+      "  [+] A (2h ago · main)",
+      "  [+] C (2h ago)",
+      "Claude Code (1)",
+      "  [+] B (2h ago · main)",
+    ]);
+  });
+
+  it("are by branch, which rows then leave out", async () => {
+    assert.deepEqual(await outline(rowsOf({ grouping: "branch" })), [
+      "main (2)",
+      "  [+] A (2h ago)",
+      "  [+] B (2h ago)",
+      "No branch recorded (1)",
+      "  [+] C (2h ago)",
+    ]);
+  });
+
+  it("name each project in all projects, and keep their branches apart", async () => {
+    assert.deepEqual(await outline(rowsOf({ grouping: "branch", allProjects: true })), [
+      "main (shop · 1)",
+      "  [+] A (shop · 2h ago)",
+      "main (blog · 1)",
+      "  [+] B (blog · 2h ago)",
+      "No branch recorded (unknown project · 1)",
+      "  [+] C (unknown project · 2h ago)",
+    ]);
+  });
+
+  it("page days as one list", async () => {
+    assert.deepEqual(await outline(rowsOf({ grouping: "day" }, SESSIONS, 1)), [
+      "Today",
+      "  [+] A (2h ago · main)",
+      "Show More Sessions",
+    ]);
+  });
+
+  it("fold many sessions, and page each agent by itself", async () => {
+    const many = Array.from({ length: 30 }, (_, n) => session({ id: `s${n}`, agent: n < 25 ? "codex" : "cline" }));
+    const rows = rowsOf({ grouping: "agent" }, many, 2);
+    assert.deepEqual(await outline(rows), ["[+] Codex (25)", "[+] Cline (5)"]);
+    assert.deepEqual((await outline(await rows[1].children())).slice(1), [
+      "[+] Add discount codes (2h ago)",
+      "Show More Sessions",
+    ]);
+    const ids = await allIds(rows);
+    assert.equal(new Set(ids).size, ids.length);
+  });
+});
