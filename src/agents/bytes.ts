@@ -1,14 +1,18 @@
 import fs from "node:fs";
 import { parseJson } from "./json";
 import { inMebibytes, LIMITS } from "./limits";
+import { decompressed } from "./zstandard";
 
 /** A file's bytes, at any position. */
 export interface Bytes {
-  size: number;
+  readonly size: number;
+  /** Of a compressed file, which never grows: changes when it does. Unlike `size` and `read`, it decompresses nothing. */
+  version?: string;
   /** Fills `buffer` from `at` on, as far as the file goes, and returns how many bytes that was. */
   read(buffer: Buffer, at: number, position: number): number;
 }
 
+/** The bytes of a ".zst" file are those that it holds compressed. */
 export function withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
@@ -18,7 +22,8 @@ export function withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
     const { size } = stats;
     const read = (buffer: Buffer, at: number, position: number) =>
       fs.readSync(file, buffer, at, Math.max(0, Math.min(buffer.length - at, size - position)), position);
-    return use({ size, read });
+    const bytes = { size, read };
+    return use(/\.zst$/i.test(path) ? decompressed(bytes, path, [stats.ino, size, stats.mtimeMs].join(":")) : bytes);
   } finally {
     fs.closeSync(file);
   }

@@ -4,6 +4,9 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   lineBytes: 128 * MIB,
   documentBytes: 256 * MIB,
+  decompressedBytes: 512 * MIB,
+  /** How far back a compressed file may refer. Decompressing takes time in proportion to it. */
+  compressionWindowBytes: 32 * MIB,
   inputNesting: 200,
   /** Further problems of a file are counted, not listed. */
   warningsPerSource: 100,

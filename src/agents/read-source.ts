@@ -12,6 +12,8 @@ export interface Checkpoint {
   cursor: Cursor;
   /** Of the first and last bytes read, to tell an append from a rewrite. */
   fingerprint: string;
+  /** A compressed file has been read to its last byte, so only its side files can say anything new. */
+  exhausted?: boolean;
   recorder: RecorderState;
   state: unknown;
 }
@@ -30,6 +32,7 @@ export interface Step {
 const FINGERPRINT_BYTES = 1024;
 
 function fingerprint(bytes: Bytes, offset: number): string {
+  if (bytes.version !== undefined) return bytes.version;
   const length = Math.min(offset, FINGERPRINT_BYTES);
   return createHash("sha1")
     .update(slice(bytes, 0, length))
@@ -46,14 +49,19 @@ function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoi
   const take = (record: Record<string, unknown>) => {
     format.record(record, state, out);
   };
-  const { atEnd, torn } = out.readLines(bytes, cursor, take, budget);
+  // A compressed file is read in one step, since each step would have to decompress it from its start.
+  const isCompressed = bytes.version !== undefined;
+  const { atEnd, torn } = saved?.exhausted
+    ? { atEnd: true }
+    : out.readLines(bytes, cursor, take, isCompressed ? Infinity : budget);
+  const exhausted = (isCompressed && !torn) || undefined;
   const meta = { ...out.meta };
   format.describe?.(source, meta, state);
   return {
     continues: saved !== undefined,
     atEnd,
     bytesRead: cursor.offset - began,
-    checkpoint: { cursor, fingerprint: fingerprint(bytes, cursor.offset), recorder: out.save(), state },
+    checkpoint: { cursor, fingerprint: fingerprint(bytes, cursor.offset), exhausted, recorder: out.save(), state },
     meta,
     stats: withTornLine(out.stats, torn),
     recorded: [...out.recorded.values()],

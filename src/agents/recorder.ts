@@ -32,7 +32,9 @@ export class Recorder {
   readonly recorded = new Map<string, Recorded>();
   /** Of the record being read: with the session's id, an identity for an event that has none. */
   offset = 0;
-  private length = 0;
+  length = 0;
+  /** The spans of earlier records that new events cannot be read back without, such as the one that names the folder. */
+  basis: readonly number[] = [];
   private bytes?: Bytes;
   private readonly open: Map<string, Recorded<ToolCall>>;
   /** An open call may be missing from `recorded`: it is from an earlier step, or repeats an answered one. */
@@ -60,15 +62,20 @@ export class Recorder {
   }
 
   add(event: SessionEvent | Usage): void {
-    this.keep({ event, spans: this.length > 0 ? [this.offset, this.length] : [] });
+    this.keep({ event, spans: this.spans() });
   }
 
   /** Adds a call whose result a later record will bring. Until then it is unanswered. */
   openCall(callId: string, call: ToolCall): void {
     call.unanswered = callId;
-    const entry = { event: call, spans: this.length > 0 ? [this.offset, this.length] : [] };
+    const entry = { event: call, spans: this.spans() };
     this.keep(entry);
     this.open.set(callId, entry);
+  }
+
+  /** An open call, only to be looked at. */
+  peekCall(callId: string): Readonly<ToolCall> | undefined {
+    return this.open.get(callId)?.event;
   }
 
   /** An open call, to be changed in place with what this record says. */
@@ -140,6 +147,11 @@ export class Recorder {
   save(): RecorderState {
     const { meta, stats, lastTask } = this;
     return { meta, stats, open: [...this.open], lastTask, lastReply: this.lastReply?.slice(-KEPT_REPLY) };
+  }
+
+  private spans(): number[] {
+    if (this.length === 0) return [];
+    return this.basis.length > 0 ? [...this.basis, this.offset, this.length] : [this.offset, this.length];
   }
 
   /** A prompt that names no task of its own gets the one that it stands for. */

@@ -41,7 +41,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
   const step = readStep(format, { path: file.path, part: part?.part }, from, STEP_BYTES);
   const { checkpoint, meta, stats } = step;
   return {
-    bytesRead: checkpoint ? step.bytesRead : part ? 0 : file.size,
+    bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
     update: {
       ...update,
       mode: step.continues ? "append" : "replace",
