@@ -25,3 +25,6 @@ export function remoteKey(remote: string): string | undefined {
   const segments = host === "dev.azure.com" && parsed.segments[0] === "v3" ? parsed.segments.slice(1) : parsed.segments;
   return [host, ...segments].join("/").toLowerCase();
 }
+
+/** A remote's address as it may be stored and shown. */
+export const withoutCredentials = (remote: string): string => remote.trim().replace(/(?<=:\/\/)[^/]*@|[?#].*$/g, "");
