@@ -1,3 +1,4 @@
+import { messageOf } from "../model/errors";
 import { type Prompt, saysLess, type SessionEvent, type ToolCall, type Usage } from "../model/events";
 import { approvedPart, isContinuation, isMereApproval, promptExcerpt } from "../model/prompts";
 import type { SourceMeta, SourceStats } from "../model/source";
@@ -113,6 +114,15 @@ export class Recorder {
     const { warnings } = this.stats;
     if (warnings.length < LIMITS.warningsPerSource) warnings.push(warning);
     else warnings[LIMITS.warningsPerSource] = "further problems are not listed";
+  }
+
+  /** Reads one item of a document. If that throws, it costs only the item. */
+  attempt(read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      this.warn(messageOf(error));
+    }
   }
 
   /** Whether an earlier record of this log has a `field` with this value. Slow: it searches the file. */
