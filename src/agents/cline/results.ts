@@ -1,0 +1,69 @@
+import type { Image, Outcome, ToolCall } from "../../model/events";
+import { filled, isObject, type Json, object, objects, parseJson, string } from "../json";
+
+/** Content is a string or a list of blocks. */
+export const blocksOf = (content: unknown): Json[] =>
+  typeof content === "string" ? [{ type: "text", text: content }] : objects(content);
+
+export function imagesOf(blocks: readonly Json[]): Image[] | undefined {
+  const images = blocks.flatMap((block) => {
+    const source = isObject(block.source) ? block.source : block;
+    const [mediaType, base64] = [filled(source.mediaType ?? source.media_type), filled(source.data)];
+    return block.type === "image" && mediaType && base64 ? { mediaType, base64 } : [];
+  });
+  return images.length > 0 ? images : undefined;
+}
+
+/** Older tools begin a result with the call that it answers. */
+export const RESULT_HEADING = /^(?:\[Tool[^\]\n]*\]\n)?\[([a-z_]+)\b([^]*?)\] Result:/;
+
+const REFUSED =
+  /^(?:The user denied this operation|Skipping tool|Tool (?:call )?(?:"[^"]*" )?was (?:interrupted and not executed|denied|not approved)|User (?:denied|rejected))/;
+const FAILED =
+  /^(?:The tool execution failed|Error executing |Tool \[\w+\] was not executed|Command failed with exit code)/;
+
+/** The outcome that a result's own words give, if any. */
+export function statedOutcome(text: string): Outcome | undefined {
+  if (REFUSED.test(text)) return "rejected";
+  if (FAILED.test(text)) return "failed";
+  return /^(?:Command is still running|Task was interrupted)/.test(text) ? "unknown" : undefined;
+}
+
+/** The file as it was saved, after the person's changes and the editor's formatting. */
+function savedText(output: string): string | undefined {
+  const opening = /^<final_file_content path=".*">\n/m.exec(output);
+  const end = output.lastIndexOf("\n</final_file_content>");
+  return opening && end > opening.index ? output.slice(opening.index + opening[0].length, end) : undefined;
+}
+
+export function addOutput(call: ToolCall, output: string, isError = false): void {
+  call.output = output;
+  call.outcome = statedOutcome(output) ?? (isError ? "failed" : "ok");
+  const [touch, ...others] = call.files;
+  if (call.outcome !== "ok" || !touch?.change || others.length > 0 || touch.change.kind === "delete") return;
+  if (call.name === "editor" && output.startsWith("File created")) {
+    touch.change = { kind: "create", after: string(object(call.input).new_text) };
+  } else if (call.name !== "editor") touch.change.after = savedText(output) ?? touch.change.after;
+}
+
+const hasFailed = (entry: Json) => entry.success === false || filled(entry.error) !== undefined;
+
+function textOf(entry: Json): string {
+  const texts = blocksOf(entry.result ?? entry.text).flatMap(({ text }) => filled(text) ?? []);
+  return [filled(entry.error) ?? [], texts].flat().join("\n");
+}
+
+/** A `tool_result` block. The newer tools answer with one entry for each file or command, at times as JSON text. */
+export function addResult(call: ToolCall, { content, is_error }: Json): void {
+  const parsed = typeof content === "string" && /^[[{]/.test(content) ? parseJson(content) : content;
+  const entries = objects([parsed].flat());
+  const written = filled(entries.map(textOf).join("\n"));
+  const text = written ?? string(content) ?? (entries.some(({ type }) => type) ? "" : JSON.stringify(content ?? ""));
+  addOutput(call, text.replace(RESULT_HEADING, "").replace(/^\n+/, ""), is_error === true || entries.some(hasFailed));
+  call.images = imagesOf(entries.flatMap((entry) => [entry, ...objects(entry.result)]));
+  if (call.toolKind === "subagent") call.spawned = filled(entries[0]?.agentId);
+  if (call.outcome !== "failed" || entries.every(hasFailed)) return;
+  if (entries.length === call.files.length && call.toolKind === "read") {
+    for (const [index, touch] of call.files.entries()) if (entries[index]?.success === true) touch.outcome = "ok";
+  }
+}

@@ -1,0 +1,145 @@
+// The format of the CLI, and of the extension from version 4.
+import path from "node:path";
+import { messageOf } from "../../model/errors";
+import type { ToolCall } from "../../model/events";
+import { withoutCredentials } from "../../model/remotes";
+import { oneLine } from "../../model/text";
+import type { WholeFormat } from "../agent";
+import { readSideJson, readText } from "../bytes";
+import { count, filled, isoTime, type Json, object, objects, string } from "../json";
+import { identity, type Recorder } from "../recorder";
+import { describeCall } from "./calls";
+import { addResult, blocksOf, imagesOf } from "./results";
+
+interface Base {
+  id: string;
+  timestamp: string | undefined;
+  subagent: string | undefined;
+}
+
+const SUFFIX = /(?:\.messages)?\.json$/i;
+const WRAPPED = /<(user_input|user_command|task)\b[^>]*>([^]*)<\/\1>/;
+const INJECTED = /^\s*(?:<(?:mode_notice|environment_details|file_content|hook_context|system-reminder)\b|\[SYSTEM\])/;
+const LONGEST_TITLE = 500;
+
+/** A session's manifest is named after its folder, which also holds the messages of its subagents. */
+function manifestsOf(file: string): string[] {
+  const folder = path.dirname(file);
+  return [...new Set([file.replace(SUFFIX, ".json"), path.join(folder, `${path.basename(folder)}.json`)])];
+}
+
+function typedIn(text: string): string {
+  const wrapped = /^\s*<(?:user_|task>|mode_notice)/.test(text) ? WRAPPED.exec(text)?.[2] : undefined;
+  return (wrapped ?? (INJECTED.test(text) ? "" : text)).trim();
+}
+
+function readUser(message: Json, base: Base, out: Recorder): void {
+  const blocks = blocksOf(message.content);
+  for (const block of blocks) {
+    const call = block.type === "tool_result" && out.answerCall(string(block.tool_use_id) ?? "", base.timestamp);
+    if (call) addResult(call, block);
+  }
+  const texts = blocks.flatMap(({ text }) => filled(text) ?? []);
+  if (object(message.metadata).kind === "compaction_summary") {
+    out.add({ ...base, kind: "compaction", text: texts.join("\n\n") });
+    return;
+  }
+  const typed = texts.map((text) => (base.subagent === undefined ? typedIn(text) : ""));
+  const [text, images] = [typed.filter(Boolean).join("\n\n"), imagesOf(blocks)];
+  if (text || (images && base.subagent === undefined)) out.add({ ...base, kind: "prompt", text, images });
+  const attached = blocks.flatMap((block) =>
+    block.type === "file" ? `${string(block.path) ?? ""}\n${string(block.content) ?? ""}` : [],
+  );
+  const context = [...texts.filter((_, index) => !typed[index]), ...attached].join("\n\n");
+  if (context) out.add({ ...base, id: `${base.id}#context`, kind: "context", text: context });
+}
+
+function readUsage(metrics: Json, base: Base, model: string | undefined, out: Recorder): void {
+  const [all, output] = [count(metrics.inputTokens), count(metrics.outputTokens)];
+  if (all === undefined && output === undefined) return;
+  const [cacheRead, cacheWrite] = [count(metrics.cacheReadTokens), count(metrics.cacheWriteTokens)];
+  const cached = (cacheRead ?? 0) + (cacheWrite ?? 0);
+  // Input includes the cache, unless it is too small to.
+  const input = all !== undefined && all >= cached ? all - cached : all;
+  out.add({ ...base, kind: "usage", id: `${base.id}#usage`, model, input, cacheRead, cacheWrite, output });
+}
+
+function readAssistant(message: Json, base: Base, out: Recorder): void {
+  const model = filled(object(message.modelInfo).id);
+  readUsage(object(message.metrics), base, model, out);
+  for (const [index, block] of blocksOf(message.content).entries()) {
+    const own = { ...base, id: `${base.id}#${String(index)}`, model };
+    const text = filled(block.text ?? block.thinking);
+    if (block.type === "tool_use") {
+      const [name, input] = [filled(block.name) ?? "unknown", block.input];
+      const described = describeCall(name, input, out.meta.cwd);
+      const call: ToolCall = { ...own, kind: "tool", name, input, outcome: "unknown", ...described };
+      out.openCall(filled(block.id) ?? own.id, call);
+    } else if (text) out.add({ ...own, kind: block.type === "thinking" ? "thinking" : "reply", text });
+  }
+}
+
+function readMessages(messages: Json[], subagent: string | undefined, out: Recorder): void {
+  // Ids are short. A fork keeps the times, so a message's own, or else the next one, tells them apart.
+  const times: (string | undefined)[] = [];
+  for (let at = messages.length - 1; at >= 0; at--) times[at] = isoTime(messages[at]?.ts) ?? times[at + 1];
+  for (const [index, message] of messages.entries()) {
+    const id = identity(filled(message.id) ?? String(index), times[index] ?? out.meta.sessionId);
+    const base = { id, timestamp: out.time(message.ts), subagent };
+    try {
+      if (message.role === "user") readUser(message, base, out);
+      else if (message.role === "assistant") readAssistant(message, base, out);
+      else out.unknownType(message.role);
+    } catch (error) {
+      out.warn(`message ${String(index + 1)}: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Until the person changes it, the title is the start of the first prompt. */
+function givenName(title: string | undefined, out: Recorder): string | undefined {
+  const start = oneLine(title?.replace(/(?: \(fork\))+$/, "") ?? "", LONGEST_TITLE).replace(/(?:\.\.\.|…)$/, "");
+  for (const { event } of out.recorded.values()) {
+    if (event.kind === "prompt") return oneLine(event.text, LONGEST_TITLE).startsWith(start) ? undefined : title;
+  }
+  return title;
+}
+
+export const sessionFormat: WholeFormat = {
+  name: "cline",
+  owns: (relative) => /\.messages\.json$/i.test(relative),
+  recognises: ({ text }) =>
+    /^\s*\{(?=[^[]*"agent"\s*:\s*"(?:lead|subagent|teammate)")(?=[^{]*"version"\s*:)[^[]*"messages"\s*:/.test(text),
+  sideFiles: manifestsOf,
+
+  read({ path: file }, out) {
+    const { meta } = out;
+    const document = object(JSON.parse(readText(file)));
+    const manifests = manifestsOf(file).map((side) => object(readSideJson(side)));
+    const manifest = manifests.find(({ session_id }) => filled(session_id)) ?? {};
+    const stem = path.basename(file).replace(SUFFIX, "");
+    const isSubagent = document.agent === "subagent" || document.agent === "teammate";
+    const ownId = filled(document.sessionId);
+    // A subagent's id is its session's, two underscores and its own.
+    meta.sessionId = isSubagent
+      ? (ownId?.match(/^(.+?)__/)?.[1] ?? path.basename(path.dirname(file)))
+      : (ownId ?? filled(manifest.session_id) ?? stem);
+    meta.cwd =
+      filled(manifest.cwd) ??
+      filled(manifest.workspace_root) ??
+      /^\d\. Working Directory: (.+)/m.exec(string(document.system_prompt) ?? "")?.[1];
+    readMessages(objects(document.messages), isSubagent ? stem : undefined, out);
+    if (isSubagent) {
+      meta.isSubagent = true;
+      return;
+    }
+    const metadata = object(manifest.metadata);
+    out.time(manifest.started_at);
+    out.time(manifest.ended_at);
+    const remote = filled(object(metadata.git).url);
+    meta.remote = remote && withoutCredentials(remote);
+    meta.branch = filled(object(metadata.git).branch);
+    meta.parentId = filled(object(metadata.fork).forkedFromSessionId);
+    meta.name = givenName(filled(metadata.title), out);
+  },
+};

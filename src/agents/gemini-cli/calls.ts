@@ -1,0 +1,145 @@
+import type { FileChange } from "../../model/changes";
+import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
+import { isAbsolutePath, isWindowsPath, joinPath } from "../../model/paths";
+import { count, filled, isObject, type Json, list, object, string } from "../json";
+import { unifiedHunks } from "../patch";
+import { guessedReads, readOf } from "../tools";
+import { imagesOf, partsOf, textsOf } from "./parts";
+
+type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+
+/** Tools that read no file, with their kind and the fields that may say what they act on. */
+const FILELESS = new Map<string, [ToolKind, ...string[]]>([
+  ["glob", ["search", "pattern"]],
+  ["grep_search", ["search", "pattern"]],
+  ["search_file_content", ["search", "pattern"]],
+  ["list_directory", ["search", "dir_path", "path"]],
+  ["invoke_agent", ["subagent", "agent_name"]],
+  ["delegate_to_agent", ["subagent", "agent_name"]],
+  ["codebase_investigator", ["subagent", "objective"]],
+  ["web_fetch", ["other", "url", "prompt"]],
+  ["google_web_search", ["other", "query"]],
+  ["activate_skill", ["other", "name"]],
+  ["save_memory", ["other", "fact"]],
+]);
+
+function proposedChange(name: string, args: Json, output: string): FileChange {
+  if (name === "write_file") {
+    return { kind: output.startsWith("Successfully created") ? "create" : "overwrite", after: string(args.content) };
+  }
+  const [oldText, newText] = [string(args.old_string), string(args.new_string)];
+  if (oldText === undefined || newText === undefined) return { kind: "update" };
+  // An edit of nothing is how a new file is made.
+  if (oldText === "") return { kind: "create", after: newText };
+  const all = args.allow_multiple === true || (count(args.expected_replacements) ?? 1) > 1;
+  return { kind: "update", replacements: [{ oldText, newText, all }] };
+}
+
+/** What was shown outranks the input: the tool may repair an edit, and the person may change it. */
+function shownChange(proposed: FileChange, shown: Json): FileChange {
+  const [before, after] = [string(shown.originalContent), string(shown.newContent)];
+  const hunks = unifiedHunks(string(shown.fileDiff) ?? "");
+  if (after === undefined && hunks.length === 0) return proposed;
+  const isNew = shown.isNewFile === true || shown.originalContent === null || (proposed.kind === "create" && !before);
+  if (isNew) return { kind: "create", after: after ?? proposed.after };
+  if (before === undefined || after === undefined) {
+    return { ...proposed, kind: "update", before, after: after ?? proposed.after, hunks };
+  }
+  const replacements = proposed.replacements?.filter(
+    ({ oldText, newText, all }) => before[all ? "replaceAll" : "replace"](oldText, () => newText) === after,
+  );
+  return { kind: "update", before, after, hunks, replacements: replacements?.length ? replacements : undefined };
+}
+
+function describeEdit(name: string, call: Json, output: string, root: string | undefined): Described {
+  const [args, shown] = [object(call.args), object(call.resultDisplay)];
+  const given = filled(shown.filePath) ?? filled(args.file_path);
+  if (!given) return { toolKind: "edit", files: [] };
+  const path = joinPath(root, given);
+  const change = shownChange(proposedChange(name, args, output), shown);
+  return { toolKind: "edit", target: path, files: [{ path, operation: "write", change }] };
+}
+
+/** The input has patterns; the output has a heading for each file that they matched. */
+function filesRead(patterns: string[], output: string, root: string | undefined): FileTouch[] {
+  const headings = [...output.matchAll(/^--- (.+) ---$/gm)].map(([, name = ""]) => name);
+  const named = headings.filter((name) => isAbsolutePath(name) || patterns.includes(name));
+  const literal = patterns.filter((pattern) => /^[^*?[{]*\.\w+$/.test(pattern));
+  return [...new Set(named.length > 0 ? named : literal)].flatMap((name) => readOf(name, root));
+}
+
+function describeShell(args: Json, root: string | undefined): Described {
+  const [text, folder] = [filled(args.command), filled(args.dir_path ?? args.directory)];
+  const cwd = folder ? joinPath(root, folder) : root;
+  // On Windows it runs PowerShell.
+  const scripts = text && !isWindowsPath(cwd ?? "") ? [{ text, cwd }] : undefined;
+  return { toolKind: "shell", target: text, files: [], scripts };
+}
+
+function describe(name: string, call: Json, output: string, root: string | undefined): Described {
+  const args = object(call.args);
+  if (name === "replace" || name === "write_file") return describeEdit(name, call, output, root);
+  if (name === "run_shell_command") return describeShell(args, root);
+  if (name === "read_file") {
+    const files = readOf(args.file_path ?? args.absolute_path, root);
+    return { toolKind: "read", target: files[0]?.path, files };
+  }
+  if (name === "read_many_files") {
+    const patterns = [...list(args.paths), ...list(args.include)].flatMap((pattern) => filled(pattern) ?? []);
+    return { toolKind: "read", target: filled(patterns.join(", ")), files: filesRead(patterns, output, root) };
+  }
+  const [toolKind, ...fields] = FILELESS.get(name) ?? [];
+  if (toolKind) return { toolKind, target: fields.map((field) => filled(args[field])).find(Boolean), files: [] };
+  const files = guessedReads(args, root);
+  return { toolKind: filled(call.agentId) ? "subagent" : "other", target: files[0]?.path, files };
+}
+
+const REPORT_LINE = /^(?:(?:Exit Code|Signal|Background PIDs|Process Group PGID): |<\/untrusted_context>$)/;
+
+/** A command that fails is still a "success". Only the lines that the tool puts after its output tell. */
+function commandOutcome(output: string): Outcome {
+  if (/^(?:<untrusted_context>\n)?Command was (?:automatically )?cancelled/.test(output)) return "unknown";
+  const lines = output.slice(-1000).trimEnd().split("\n");
+  const report = lines.slice(lines.findLastIndex((line) => !REPORT_LINE.test(line)) + 1);
+  return report.some((line) => /^(?:Exit Code|Signal): (?!0$|\(none\))/.test(line)) ? "failed" : "ok";
+}
+
+function outcomeOf(name: string, status: unknown, output: string): Outcome {
+  if (status === "success") return name === "run_shell_command" ? commandOutcome(output) : "ok";
+  if (status === "cancelled") return /User (?:denied|did not allow)/.test(output) ? "rejected" : "unknown";
+  if (status === "error") return /^Tool execution .*denied by policy/.test(output) ? "rejected" : "failed";
+  return "unknown";
+}
+
+/** A result can also hold the responses to the calls that ran beside it. */
+function resultOf(call: Json): Pick<ToolCall, "output" | "images"> {
+  const parts = partsOf(call.result);
+  const responses = parts.map(({ functionResponse }) => functionResponse).filter(isObject);
+  const own = responses.find(({ id }) => id === call.id) ?? (responses.length === 1 ? responses[0] : undefined);
+  const response = object(own?.response);
+  const loose = responses.length > 1 ? [] : parts;
+  const texts = [string(response.error) ?? string(response.output) ?? [], textsOf(loose)].flat();
+  return {
+    output: texts.length > 0 ? texts.join("\n") : filled(call.resultDisplay),
+    images: imagesOf([...partsOf(own?.parts), ...loose]),
+  };
+}
+
+export const isFinished = ({ status }: Json): boolean =>
+  status === "success" || status === "error" || status === "cancelled";
+
+/** All that a call's own object says. */
+export function readCall(call: Json, root: string | undefined): Omit<ToolCall, "id"> {
+  const name = filled(call.name) ?? "unknown";
+  const result = resultOf(call);
+  const output = result.output ?? "";
+  return {
+    kind: "tool",
+    name,
+    input: call.args,
+    ...describe(name, call, output, root),
+    ...result,
+    outcome: outcomeOf(name, call.status, output),
+    spawned: filled(call.agentId),
+  };
+}

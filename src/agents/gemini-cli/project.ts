@@ -1,0 +1,54 @@
+// A chat names its project only by a hash. The folder itself is in files beside it, or has to be found.
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { isAbsolutePath } from "../../model/paths";
+import { readSideJson, readSideText } from "../bytes";
+import { filled, type Json, object, objects } from "../json";
+
+const IN_CHATS = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
+const HASH = /^[0-9a-f]{64}$/;
+const LONGEST_PATH = 4096;
+
+const hashOf = (folder: string) => createHash("sha256").update(folder).digest("hex");
+const markerIn = (project: string) => path.join(project, ".project_root");
+const registryOf = (project: string) => path.join(project, "..", "..", "projects.json");
+
+/** A subagent's file is in a folder with the id of its parent. */
+export const parentOf = (file: string): string | undefined => IN_CHATS.exec(file)?.[2];
+
+export function projectFiles(file: string): string[] {
+  const project = IN_CHATS.exec(file)?.[1];
+  if (!project) return [];
+  // The registry changes with each new project, so only the folders that have no marker follow it.
+  return HASH.test(path.basename(project)) ? [markerIn(project), registryOf(project)] : [markerIn(project)];
+}
+
+export function recordedRoot(file: string): string | undefined {
+  const project = IN_CHATS.exec(file)?.[1];
+  if (!project) return undefined;
+  const marked = filled(readSideText(markerIn(project)))?.trim();
+  if (marked) return marked;
+  const name = path.basename(project);
+  const projects = Object.entries(object(object(readSideJson(registryOf(project))).projects));
+  return projects.find(([folder, slug]) => slug === name || hashOf(folder) === name)?.[0];
+}
+
+/** The folder with this hash, among those above the paths that the messages' calls name. */
+export function rootWithHash(hash: string | undefined, messages: readonly Json[]): string | undefined {
+  if (!hash) return undefined;
+  const tried = new Set<string>();
+  const calls = messages.flatMap(({ toolCalls }) => objects(toolCalls));
+  const values = calls.flatMap(({ args, resultDisplay }) => [
+    ...Object.values(object(args)),
+    object(resultDisplay).filePath,
+  ]);
+  for (const value of values) {
+    let folder = typeof value === "string" && value.length < LONGEST_PATH ? value : "";
+    while (isAbsolutePath(folder) && !tried.has(folder)) {
+      if (hashOf(folder) === hash) return folder;
+      tried.add(folder);
+      folder = folder.replace(/[\\/][^\\/]*$/, "");
+    }
+  }
+  return undefined;
+}

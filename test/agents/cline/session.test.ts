@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { cline } from "../../../src/agents/cline";
+import { sessionFormat } from "../../../src/agents/cline/session";
+import { readStep } from "../../../src/agents/read-source";
+import { stored } from "../../support/reading";
+import { scratch } from "../../support/scratch";
+import { useServices } from "../../support/service";
+import { exchange, ROOT, saveSession, text, user, writeExamples } from "./examples";
+
+const stepOf = (messages, metadata?) =>
+  readStep(sessionFormat, { path: saveSession(scratch(), "one", messages, metadata) });
+const eventsOf = (messages) => stored(stepOf(messages).recorded.map(({ event }) => event));
+const callOf = (name, input, content, more?) =>
+  eventsOf(exchange(1, name, input, content, more)).find(({ kind }) => kind === "tool");
+
+describe("Cline's sessions", () => {
+  const { open } = useServices();
+
+  it("count a fork's copy once, and a subagent toward its parent", async () => {
+    const home = scratch();
+    writeExamples(home);
+    const service = await open(home);
+    await service.refresh();
+    const sessions = await service.listSessions();
+    assert.deepEqual(
+      sessions.map((one) => [one.title, one.repository, one.branch, one.promptCount, one.toolCalls, one.tokens]),
+      [
+        ["Rename the flag", "team/app", undefined, 1, 1, { input: 20, cacheRead: 200, output: 10 }],
+        ["Explain the limit", undefined, undefined, 1, 0, { input: 70, cacheRead: 900, cacheWrite: 30, output: 40 }],
+        ["Raise the limit", "team/app", "limits", 1, 2, { input: 140, cacheRead: 1800, cacheWrite: 60, output: 80 }],
+      ],
+    );
+  });
+
+  it("have a name only if it is not the first prompt", () => {
+    const nameOf = (title) => stepOf([user(1, text("Raise the\nlimit"))], { title }).meta.name;
+    assert.deepEqual(["Raise the li", "Limits"].map(nameOf), [undefined, "Limits"]);
+  });
+
+  it("tell what was typed from what was added", () => {
+    const typed = text('<mode_notice>Now acting</mode_notice>\n<user_input mode="act">Fix <b></user_input>');
+    const image = { type: "image", mediaType: "image/png", data: "AA==" };
+    const events = eventsOf([
+      user(1, typed, image, { type: "file", path: "a.ts", content: "x" }),
+      { ...user(2, text("So far")), metadata: { kind: "compaction_summary" } },
+    ]);
+    assert.deepEqual(
+      events.map((event) => [event.kind, event.text, event.images?.length]),
+      [
+        ["prompt", "Fix <b>", 1],
+        ["context", "a.ts\nx", undefined],
+        ["compaction", "So far", undefined],
+      ],
+    );
+  });
+
+  it("give each form of an edit", () => {
+    const changeOf = (input, result = "Edited") =>
+      callOf("editor", { path: "a.ts", ...input }, JSON.stringify({ result, success: true })).files[0].change;
+    const replacing = { old_text: "x", new_text: "y" };
+    assert.deepEqual(changeOf(replacing), { kind: "update", replacements: [{ oldText: "x", newText: "y" }] });
+    assert.deepEqual(changeOf(replacing, "File created successfully"), { kind: "create", after: "y" });
+    assert.deepEqual(changeOf({ new_text: "a\nb", insert_line: 3 }).hunks, [
+      { oldStart: 3, newStart: 3, lines: ["+a", "+b"] },
+    ]);
+    assert.deepEqual(
+      callOf("apply_patch", { input: "*** Begin Patch\n*** Delete File: a.ts\n*** End Patch" }, "").files,
+      [{ path: `${ROOT}/a.ts`, operation: "write", change: { kind: "delete" } }],
+    );
+  });
+
+  it("give outcomes, for each file of a read that partly failed", () => {
+    const edit = { path: "a.ts", old_text: "x", new_text: "y" };
+    assert.equal(callOf("editor", edit, '{"error":"Not found","success":false}').outcome, "failed");
+    assert.equal(callOf("editor", edit, "Broke", { is_error: true }).outcome, "failed");
+    assert.equal(callOf("editor", edit, '{"error":"User denied the tool execution"}').outcome, "rejected");
+    const read = callOf("read_files", { file_paths: ["a.ts", "b.ts"] }, [
+      { result: "x", success: true },
+      { error: "No file", success: false },
+    ]);
+    assert.deepEqual(
+      read.files.map(({ outcome }) => outcome ?? read.outcome),
+      ["ok", "failed"],
+    );
+    assert.deepEqual([read.output, read.durationMs], ["x\nNo file", 1000]);
+  });
+
+  it("give each command as a script, with arguments kept as words", () => {
+    const { scripts } = callOf("run_commands", { commands: ["ls", { command: "echo", args: ["a > b"] }] }, []);
+    assert.deepEqual(scripts, [
+      { text: "ls", cwd: ROOT },
+      { text: "echo 'a > b'", cwd: ROOT },
+    ]);
+  });
+
+  it("are looked for where the variables and the editors put them", () => {
+    const env = { CLINE_DIR: "/c", CLINE_DATA_DIR: "/d", CLINE_SESSION_DATA_DIR: "/s" };
+    const folders = cline.folders({ home: "/h", env, platform: "darwin" });
+    const classic = "/h/Library/Application Support/Code/User/globalStorage/saoudrizwan.claude-dev/tasks";
+    for (const folder of ["/c/data/sessions", "/d/sessions", "/d/tasks", "/s", classic]) {
+      assert.ok(folders.map((one) => path.join(one)).includes(path.join(folder)), folder);
+    }
+  });
+
+  it("can be resumed, and classic tasks cannot", () => {
+    assert.deepEqual(
+      cline.formats.map(({ name }) => cline.resume("one", name)),
+      [{ command: "cline", args: ["--id", "one"] }, undefined],
+    );
+  });
+});
