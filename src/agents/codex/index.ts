@@ -1,3 +1,13 @@
+import path from "node:path";
 import type { Agent } from "../agent";
+import { documentFormat, rolloutFormat } from "./formats";
 
-export const codex: Agent = { id: "codex", folders: () => [], formats: [] };
+export const codex: Agent = {
+  id: "codex",
+  folders: ({ home, env }) =>
+    [env.CODEX_HOME, path.join(home, ".codex")].flatMap((root) =>
+      root ? [path.join(root, "sessions"), path.join(root, "archived_sessions")] : [],
+    ),
+  formats: [rolloutFormat, documentFormat],
+  resume: (id, format) => (format === rolloutFormat.name ? { command: "codex", args: ["resume", id] } : undefined),
+};

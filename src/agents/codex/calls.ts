@@ -1,0 +1,91 @@
+// What a call sets out to do, from its name and input.
+import type { FileTouch, ToolCall } from "../../model/events";
+import { isWindowsPath, joinPath } from "../../model/paths";
+import { pathOfUri } from "../editors";
+import { filled, list, object, string } from "../json";
+import { patchTouches } from "../patch";
+import { guessedReads, readOf } from "../tools";
+import { type InnerCall, innerCalls } from "./script";
+
+export type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+
+const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;
+const OTHER_SHELL = /(?:^|[\\/])(?:pwsh|powershell|cmd|fish|nu)(?:\.exe)?$/i;
+
+export const folderOf = (given: unknown, cwd: string | undefined): string | undefined => {
+  const folder = pathOfUri(given) ?? filled(given);
+  return folder ? joinPath(cwd, folder) : cwd;
+};
+
+export const describeEdit = (files: FileTouch[]): Described => ({ toolKind: "edit", target: files[0]?.path, files });
+
+const quoted = (word: string) => (/^[\w./:,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+function describeShell(text: string | undefined, isPosix: boolean, cwd: string | undefined): Described {
+  return { toolKind: "shell", target: text, files: [], scripts: text && isPosix ? [{ text, cwd }] : undefined };
+}
+
+/** A command is a script for `shell` or the user's default one, or else a program with its arguments. */
+export function describeCommand(command: unknown, cwd: string | undefined, shell?: string): Described {
+  const isPosix = shell ? POSIX_SHELL.test(shell) : !isWindowsPath(cwd ?? "");
+  const words = list(command);
+  if (words.length === 0 || !words.every((word) => typeof word === "string")) {
+    return describeShell(filled(command), isPosix, cwd);
+  }
+  const [program = "", first = "", script] = words;
+  if (/^apply_?patch$/.test(program)) return describeEdit(patchTouches(first, cwd));
+  if (POSIX_SHELL.test(program) && /^-[a-z]*c$/.test(first)) return describeShell(script, true, cwd);
+  if (OTHER_SHELL.test(program)) return describeShell(words.at(-1), false, cwd);
+  return describeShell(words.map(quoted).join(" "), isPosix, cwd);
+}
+
+/** A call that did several things is of the weightiest one's kind. */
+export function combined(parts: Described[]): Described {
+  const ofKind = (kind: string) => parts.find(({ toolKind }) => toolKind === kind);
+  const { toolKind = "other", target } = ofKind("edit") ?? ofKind("shell") ?? parts[0] ?? {};
+  const scripts = parts.flatMap((part) => part.scripts ?? []);
+  return {
+    toolKind,
+    target,
+    files: parts.flatMap(({ files }) => files),
+    scripts: scripts.length > 0 ? scripts : undefined,
+  };
+}
+
+function describeInner({ name, input }: InnerCall, cwd: string | undefined): Described {
+  const described = describeCall(name, input, cwd);
+  // In a folder that the script works out, the command's paths are unknown.
+  return object(input).workdir === null ? { ...described, files: [], scripts: undefined } : described;
+}
+
+export function describeCall(name: string, input: unknown, cwd: string | undefined): Described {
+  const fields = object(input);
+  switch (name) {
+    case "exec":
+      return combined(innerCalls(string(input) ?? "").map((inner) => describeInner(inner, cwd)));
+    case "apply_patch":
+      return describeEdit(patchTouches(string(fields.input ?? fields.patch ?? input) ?? "", cwd));
+    case "exec_command":
+    case "shell":
+    case "shell_command":
+    case "local_shell":
+    case "container.exec": {
+      const folder = folderOf(fields.workdir ?? fields.working_directory, cwd);
+      return describeCommand(fields.cmd ?? fields.command, folder, filled(fields.shell));
+    }
+    case "write_stdin":
+      return { toolKind: "shell", target: filled(fields.chars), files: [] };
+    case "view_image":
+    case "read_file": {
+      const files = readOf(fields.path ?? fields.file_path, cwd);
+      return { toolKind: "read", target: files[0]?.path, files };
+    }
+    case "grep_files":
+    case "list_dir":
+      return { toolKind: "search", target: filled(fields.pattern ?? fields.dir_path), files: [] };
+    case "spawn_agent":
+      return { toolKind: "subagent", target: filled(fields.task_name ?? fields.message), files: [] };
+  }
+  const files = guessedReads(input, cwd);
+  return { toolKind: "other", target: files[0]?.path ?? filled(fields.query ?? fields.url), files };
+}

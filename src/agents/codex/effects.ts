@@ -1,0 +1,93 @@
+// Items and end events tell what a call really did: the commands that ran, and the patches as they were applied.
+import type { FileTouch, ToolCall } from "../../model/events";
+import { joinPath, pathKey } from "../../model/paths";
+import { count, filled, type Json, list, object, string } from "../json";
+import { moveTouches, unifiedHunks } from "../patch";
+import { callIdOf, newCall, SCRIPT_TOOL, wentWrong } from "./call-records";
+import { combined, describeCommand, describeEdit, folderOf } from "./calls";
+import { outcomeOfItem } from "./output";
+import type { Reading } from "./state";
+
+/** The call that an item belongs to. An item made in a script names none, so it goes to the one that spells it out. */
+function hostOf(item: Json, spellsOut: (call: Readonly<ToolCall>) => boolean, reading: Reading): ToolCall | undefined {
+  const { state, out } = reading;
+  const direct = out.amendCall(callIdOf(item) ?? "");
+  if (direct) return direct;
+  const scripts = state.running.flatMap((callId) => {
+    const call = out.peekCall(callId);
+    return call?.name === SCRIPT_TOOL ? { callId, call } : [];
+  });
+  const host =
+    scripts.find(({ call }) => spellsOut(call)) ?? scripts.find(({ call }) => call.unanswered) ?? scripts.at(-1);
+  return host && out.amendCall(host.callId);
+}
+
+function settle(call: ToolCall, item: Json): void {
+  const outcome = outcomeOfItem(item);
+  // One part's success says nothing of a script that has not returned.
+  const isPart = call.name === SCRIPT_TOOL && call.unanswered !== undefined;
+  if (wentWrong(outcome) || (call.outcome === "unknown" && !isPart)) call.outcome = outcome;
+  const [secs, nanos] = [count(object(item.duration).secs), count(object(item.duration).nanos)];
+  if (call.name !== SCRIPT_TOOL && secs !== undefined) call.durationMs = Math.round(secs * 1000 + (nanos ?? 0) / 1e6);
+}
+
+export function readCommandEnd(item: Json, reading: Reading): void {
+  if (item.source === "user_shell" || item.source === "unified_exec_interaction") return;
+  const ran = describeCommand(item.command, folderOf(item.cwd, reading.state.cwd));
+  const spellsOut = ({ scripts, target }: Readonly<ToolCall>) =>
+    target === ran.target || (scripts?.some(({ text }) => text === ran.target) ?? false);
+  const call = hostOf(item, spellsOut, reading);
+  if (!call) return;
+  if (call.name === SCRIPT_TOOL) {
+    const [script] = ran.scripts ?? [];
+    const isKnown = call.scripts?.some(
+      ({ text, cwd }) => text === script?.text && pathKey(cwd ?? "") === pathKey(script.cwd ?? ""),
+    );
+    if (!isKnown) Object.assign(call, combined([call, ran]));
+  } else if (call.unanswered === undefined) call.output = string(item.aggregated_output) ?? call.output;
+  settle(call, item);
+}
+
+function touchesOf(path: string, change: Json, cwd: string | undefined): FileTouch[] {
+  const content = string(change.content);
+  if (change.type === "add") return [{ path, operation: "write", change: { kind: "create", after: content } }];
+  if (change.type === "delete") return [{ path, operation: "write", change: { kind: "delete", before: content } }];
+  const hunks = unifiedHunks(string(change.unified_diff) ?? "");
+  const movedTo = joinPath(cwd, filled(change.move_path) ?? path);
+  if (movedTo !== path) return moveTouches(path, movedTo, { hunks });
+  return [{ path, operation: "write", change: { kind: "update", hunks } }];
+}
+
+/** What a patch did, with line numbers. It takes the place of what the call proposed. */
+export function readPatchEnd(item: Json, reading: Reading): void {
+  const { state, out } = reading;
+  const outcome = outcomeOfItem(item);
+  const made = Object.entries(object(item.changes))
+    .flatMap(([path, change]) => touchesOf(joinPath(state.cwd, path), object(change), state.cwd))
+    .map((touch): FileTouch => ({ ...touch, outcome }));
+  const paths = new Set(made.map(({ path }) => pathKey(path)));
+  const isProposal = ({ outcome: own, change }: FileTouch) => own === undefined && change !== undefined;
+  const call = hostOf(item, ({ files }) => files.some((f) => isProposal(f) && paths.has(pathKey(f.path))), reading);
+  if (call) {
+    const isWhole = call.name !== SCRIPT_TOOL && made.length > 0;
+    const left = isWhole ? [] : call.files.filter((touch) => !(isProposal(touch) && paths.delete(pathKey(touch.path))));
+    call.files = [...left.filter((touch) => !isProposal(touch)), ...made, ...left.filter(isProposal)];
+    if (call.name === SCRIPT_TOOL && call.toolKind !== "edit") Object.assign(call, describeEdit(call.files));
+    settle(call, item);
+    return;
+  }
+  const callId = callIdOf(item) ?? `#${String(reading.position)}`;
+  if (out.sawEarlier("call_id", callId)) return;
+  out.add({ ...newCall(callId, "apply_patch", item.changes, describeEdit(made), reading), outcome });
+}
+
+export function readMcpEnd(item: Json, reading: Reading): void {
+  const call = reading.out.amendCall(callIdOf(item) ?? "");
+  if (call) settle(call, item);
+}
+
+export function readSpawn(item: Json, { out }: Reading): void {
+  const callId = callIdOf(item) ?? filled(item.event_id) ?? "";
+  const call = out.peekCall(callId)?.toolKind === "subagent" ? out.amendCall(callId) : undefined;
+  if (call) call.spawned ??= filled(item.agent_thread_id ?? item.new_thread_id ?? list(item.receiver_thread_ids)[0]);
+}

@@ -1,0 +1,68 @@
+// What other files of Codex's say about a rollout.
+import fs from "node:fs";
+import path from "node:path";
+import { readSideText, withBytes } from "../bytes";
+import { filled, type Json, object, parseJson } from "../json";
+import { Recorder } from "../recorder";
+import { parentOf, timeOfId } from "./threads";
+
+/** Codex's own folder, if the file is in its usual place. */
+const rootOf = (file: string) => /^(.*)[\\/](?:archived_)?sessions[\\/]/i.exec(file)?.[1];
+
+export function namesFile(file: string): string[] {
+  const root = rootOf(file);
+  return root === undefined ? [] : [path.join(root, "session_index.jsonl")];
+}
+
+/** One file names all threads, so it is parsed once, not for each of them. */
+let latest: { stamp: string; names: Map<unknown, string | undefined> } | undefined;
+
+function namesIn(file: string): Map<unknown, string | undefined> {
+  const { ino, size, mtimeMs } = fs.statSync(file);
+  const stamp = [file, ino, size, mtimeMs].join();
+  if (latest?.stamp !== stamp) {
+    const entries = (readSideText(file) ?? "").split("\n").map((line) => object(parseJson(line)));
+    latest = { stamp, names: new Map(entries.map((entry) => [entry.id, filled(entry.thread_name)])) };
+  }
+  return latest.names;
+}
+
+export function nameOf(thread: string | undefined, file: string): string | undefined {
+  try {
+    return namesFile(file).map((names) => namesIn(names).get(thread))[0];
+  } catch {
+    return undefined;
+  }
+}
+
+function foldersOf(thread: string, near: string): string[] {
+  const [root, time] = [rootOf(near), timeOfId(thread)];
+  if (root === undefined || time === undefined) return [path.dirname(near)];
+  const date = new Date(time);
+  const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0"));
+  return [path.dirname(near), path.join(root, "sessions", ...day), path.join(root, "archived_sessions")];
+}
+
+function headerOf(thread: string, near: string): Json {
+  for (const folder of foldersOf(thread, near)) {
+    try {
+      const name = fs.readdirSync(folder).find((entry) => entry.includes(`-${thread}.jsonl`));
+      if (name === undefined) continue;
+      const records: Json[] = [];
+      withBytes(path.join(folder, name), (bytes) =>
+        new Recorder().readLines(bytes, { offset: 0, line: 1 }, (record) => records.push(record), 1024),
+      );
+      return object(records[0]?.payload);
+    } catch {
+      // It may be in the next folder.
+    }
+  }
+  return {};
+}
+
+/** The session above a thread that may be a subagent itself. Older versions record only each one's parent. */
+export function sessionAbove(thread: string, near: string): string {
+  const chain = new Set([thread]);
+  for (const link of chain) chain.add(parentOf(headerOf(link, near)) ?? link);
+  return [...chain].at(-1) ?? thread;
+}
