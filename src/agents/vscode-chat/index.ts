@@ -1,3 +1,14 @@
 import type { Agent } from "../agent";
+import { editorUserFolders } from "../editors";
+import { documentFormat, mutationLogFormat } from "./formats";
+import { sideLogFormat } from "./side-log";
 
-export const vscodeChat: Agent = { id: "vscode-chat", folders: () => [], formats: [] };
+const ENTERED =
+  /^(?:globalStorage(?:\/emptyWindowChatSessions)?|workspaceStorage(?:\/[^/]+(?:\/chatSessions|\/GitHub\.copilot-chat(?:\/transcripts)?)?)?)$/i;
+
+export const vscodeChat: Agent = {
+  id: "vscode-chat",
+  folders: editorUserFolders,
+  enters: (relative) => ENTERED.test(relative),
+  formats: [mutationLogFormat, documentFormat, sideLogFormat],
+};

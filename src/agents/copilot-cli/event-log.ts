@@ -1,0 +1,41 @@
+import path from "node:path";
+import type { LogFormat } from "../agent";
+import { filled, object } from "../json";
+import { describeCall } from "./calls";
+import { readEvent, writerOf } from "./events";
+import { freshState, type State } from "./state";
+import { readWorkspace, workspaceFileOf } from "./workspace";
+
+const IN_PLACE = /[\\/]session-state[\\/]([^\\/]+)(?:[\\/]events)?\.jsonl$/i;
+
+export const eventLogFormat: LogFormat<State & { file: string }> = {
+  name: "copilot-cli",
+  owns: (relative) => /^session-state\/[^/]+(?:\/events)?\.jsonl$/i.test(relative),
+  recognises: ({ records }, file) => writerOf(records, file) === "cli",
+  sideFiles: (file) => [workspaceFileOf(file) ?? []].flat(),
+  replacedBy: (file) => (workspaceFileOf(file) ? undefined : path.join(file.replace(/\.jsonl$/i, ""), "events.jsonl")),
+
+  start({ path: file }, { meta }) {
+    const stem = workspaceFileOf(file) ? path.basename(path.dirname(file)) : path.parse(file).name;
+    meta.sessionId = IN_PLACE.exec(file)?.[1] ?? stem;
+    return { ...freshState(), file };
+  },
+
+  record(record, state, out) {
+    readEvent(record, state, out, describeCall);
+    if (record.type !== "session.start") return;
+    const { meta } = out;
+    const id = filled(object(record.data).sessionId) ?? meta.sessionId;
+    // A copy kept elsewhere is known by the id in its records. In place, another id is that of a fork's origin.
+    if (!IN_PLACE.test(state.file)) meta.sessionId = id;
+    else if (id !== meta.sessionId) meta.parentId = id;
+    if (state.cwd === undefined) [state.cwd, state.cwdSpan] = [readWorkspace(state.file).cwd, [out.offset, out.length]];
+  },
+
+  describe({ path: file }, meta, { model }) {
+    const workspace = readWorkspace(file);
+    if (workspace.repository && workspace.repository !== meta.repository) meta.remote = undefined;
+    Object.assign(meta, workspace);
+    if (model) meta.models ??= [model];
+  },
+};

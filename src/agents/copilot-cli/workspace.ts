@@ -1,0 +1,37 @@
+import path from "node:path";
+import type * as Yaml from "yaml";
+import type { SourceMeta } from "../../model/source";
+import { present } from "../../model/text";
+import { readSideText } from "../bytes";
+import { filled, type Json, object } from "../json";
+
+/** Only a session with a folder of its own has one. */
+export const workspaceFileOf = (log: string): string | undefined =>
+  path.basename(log).toLowerCase() === "events.jsonl" ? path.join(path.dirname(log), "workspace.yaml") : undefined;
+
+function parseYaml(text: string): Json {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- slow to load, and most commands never need it
+  const { parse } = require("yaml") as typeof Yaml;
+  try {
+    // With this schema every value is text, so a branch named 1.10 keeps its name.
+    return object(parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" }));
+  } catch {
+    return {};
+  }
+}
+
+/** What the workspace.yaml beside a log says about its session. */
+export function readWorkspace(log: string): SourceMeta {
+  const file = workspaceFileOf(log);
+  const text = file && readSideText(file);
+  const fields = text ? parseYaml(text) : {};
+  const isGenerated = fields.user_named === "false";
+  return present<SourceMeta>({
+    name: isGenerated ? undefined : filled(fields.name),
+    summary: (isGenerated ? filled(fields.name) : undefined) ?? filled(fields.summary),
+    cwd: filled(fields.cwd),
+    gitRoot: filled(fields.git_root),
+    repository: filled(fields.repository),
+    branch: filled(fields.branch),
+  });
+}

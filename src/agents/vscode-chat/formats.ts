@@ -1,0 +1,83 @@
+import fs from "node:fs";
+import path from "node:path";
+import { remoteKey, repositoryName } from "../../model/remotes";
+import type { WholeFormat } from "../agent";
+import { readText } from "../bytes";
+import { pathOfUri } from "../editors";
+import { filled, isObject, type Json, object, objects } from "../json";
+import type { Recorder } from "../recorder";
+import { Mutation, mutate } from "./mutations";
+import { readRequest } from "./request";
+import { sideCallsOf } from "./side-log";
+import { folderOf, readAllLines, sideLogOf, workspaceFileOf } from "./storage";
+import { placeScripts } from "./tools";
+
+function readChat(chat: Json, file: string, out: Recorder): void {
+  const { meta } = out;
+  const repo = object(chat.repoData);
+  const remote = remoteKey(filled(repo.remoteUrl) ?? "");
+  meta.sessionId = filled(chat.sessionId) ?? path.parse(file).name;
+  meta.name = filled(chat.customTitle);
+  meta.summary = filled(chat.computedTitle);
+  meta.cwd = pathOfUri(chat.workingDirectory) ?? folderOf(file);
+  meta.remote = remote && `https://${remote}`;
+  meta.repository = remote && repositoryName(filled(repo.remoteUrl) ?? "");
+  meta.branch = filled(repo.localBranch);
+  meta.commit = filled(repo.localHeadCommit);
+  out.time(chat.creationDate);
+  out.time(chat.lastMessageDate);
+  const sideCalls = sideCallsOf(sideLogOf(file), meta.cwd);
+  for (const [position, request] of objects(chat.requests).entries()) {
+    out.attempt(() => {
+      readRequest(request, position, sideCalls, out);
+    });
+  }
+  placeScripts(out);
+}
+
+const CHAT = /^(?:workspaceStorage\/[^/]+\/chatSessions|globalStorage\/emptyWindowChatSessions)\/[^/]+\.jsonl?$/i;
+const sideFiles = (file: string) => [workspaceFileOf(file), sideLogOf(file)];
+const isChat = (value: unknown): value is Json => isObject(value) && Array.isArray(value.requests);
+
+/** Any entry can change any earlier part of the chat, so the log is replayed whole. */
+export const mutationLogFormat: WholeFormat = {
+  name: "vscode-chat-log",
+  owns: (relative) => CHAT.test(relative) && /l$/i.test(relative),
+  recognises: ({ records }) => records.some(({ kind, v }) => kind === Mutation.replace && isChat(v)),
+  sideFiles,
+
+  read({ path: file }, out) {
+    let chat: Json | undefined;
+    readAllLines(file, out, (entry) => {
+      if (!Object.values<unknown>(Mutation).includes(entry.kind)) out.unknownType(`kind ${String(entry.kind)}`);
+      else if (entry.kind !== Mutation.replace) mutate((chat ??= {}), entry);
+      else if (isObject(entry.v)) chat = entry.v;
+    });
+    if (!chat && out.stats.skippedLines > 0) throw new Error("its first entry is not whole");
+    readChat(chat ?? {}, file, out);
+  },
+};
+
+const logOf = (document: string) => document.replace(/\.json$/i, ".jsonl");
+
+export const documentFormat: WholeFormat = {
+  name: "vscode-chat",
+  owns: (relative) => CHAT.test(relative) && /n$/i.test(relative),
+  recognises: ({ text }) =>
+    /^\s*\{(?!\s*"(?:kind|type)")/.test(text) &&
+    /"requests"\s*:\s*\[/.test(text) &&
+    /"(?:requesterUsername|responderUsername)"\s*:|"requestId"\s*:\s*"request_/.test(text),
+  sideFiles,
+  replacedBy: logOf,
+
+  read({ path: file }, out) {
+    // In a folder that the user named, a scan cannot tell that the log has taken over.
+    if (logOf(file) !== file && fs.existsSync(logOf(file))) {
+      out.meta.sessionId = path.parse(file).name;
+      return;
+    }
+    const chat: unknown = JSON.parse(readText(file));
+    if (!isChat(chat)) throw new Error("not a chat");
+    readChat(chat, file, out);
+  },
+};

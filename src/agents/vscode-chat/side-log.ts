@@ -1,0 +1,50 @@
+// Copilot Chat's own log of a chat, in the events of Copilot CLI. It has the times of calls, but no output or tokens.
+import fs from "node:fs";
+import path from "node:path";
+import type { ToolCall } from "../../model/events";
+import type { WholeFormat } from "../agent";
+import { readEvent, writerOf } from "../copilot-cli/events";
+import { freshState } from "../copilot-cli/state";
+import { filled, object } from "../json";
+import { Recorder } from "../recorder";
+import { chatsOf, folderOf, readAllLines, workspaceFileOf } from "./storage";
+import { describeCall, modelCallId, placeScripts } from "./tools";
+
+function readSideLog(file: string, cwd: string | undefined, out: Recorder): void {
+  const state = { ...freshState(), cwd };
+  readAllLines(file, out, (record) => {
+    if (record.type === "session.start") out.meta.sessionId = filled(object(record.data).sessionId);
+    readEvent(record, state, out, describeCall);
+  });
+}
+
+/** The calls in a chat's side log, by the model's ids for them. */
+export function sideCallsOf(file: string, cwd: string | undefined): Map<string, ToolCall> {
+  const side = new Recorder();
+  side.attempt(() => {
+    readSideLog(file, cwd, side);
+  });
+  const calls = [...side.recorded.values()].flatMap(({ event }) => (event.kind === "tool" ? event : []));
+  return new Map(calls.map((call) => [modelCallId(call.id), call]));
+}
+
+/** It is a session only where the chat itself is missing. That can change, so it is read whole. */
+export const sideLogFormat: WholeFormat = {
+  name: "vscode-chat-side-log",
+  owns: (relative) => /\/GitHub\.copilot-chat\/transcripts\/[^/]+\.jsonl$/i.test(relative),
+  recognises: ({ records }, file) => writerOf(records, file) === "vscode",
+  sideFiles: (file) => [workspaceFileOf(file), ...chatsOf(file)],
+
+  read({ path: file }, out) {
+    const { name } = path.parse(file);
+    if (chatsOf(file).some((chat) => fs.existsSync(chat))) {
+      // Only to count its damaged lines: the chat takes what it needs from it.
+      readAllLines(file, out, () => undefined);
+    } else {
+      readSideLog(file, folderOf(file), out);
+      out.meta.cwd ??= folderOf(file);
+      placeScripts(out);
+    }
+    out.meta.sessionId ??= name;
+  },
+};

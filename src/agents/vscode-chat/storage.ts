@@ -1,0 +1,34 @@
+// How the files of one chat lie in an editor's storage.
+import path from "node:path";
+import { readSideJson, withBytes } from "../bytes";
+import { pathOfUri } from "../editors";
+import { type Json, object } from "../json";
+import { type Recorder, withTornLine } from "../recorder";
+
+/** The folder that holds what the editor keeps for the workspace of a chat or a side log. */
+function storageOf(file: string): string {
+  const folder = path.dirname(file);
+  return path.join(folder, path.basename(folder).toLowerCase() === "transcripts" ? "../.." : "..");
+}
+
+export const workspaceFileOf = (file: string): string => path.join(storageOf(file), "workspace.json");
+
+/** A workspace with several folders has none of its own. */
+export const folderOf = (file: string): string | undefined =>
+  pathOfUri(object(readSideJson(workspaceFileOf(file))).folder);
+
+export const sideLogOf = (chat: string): string =>
+  path.join(storageOf(chat), "GitHub.copilot-chat", "transcripts", `${path.parse(chat).name}.jsonl`);
+
+/** Where the chat may be that a side log belongs to. */
+export function chatsOf(sideLog: string): string[] {
+  const stems = ["chatSessions", "../../globalStorage/emptyWindowChatSessions"].map((folder) =>
+    path.join(storageOf(sideLog), folder, path.parse(sideLog).name),
+  );
+  return stems.flatMap((stem) => [`${stem}.jsonl`, `${stem}.json`]);
+}
+
+export function readAllLines(file: string, out: Recorder, take: (record: Json) => void): void {
+  const { torn } = withBytes(file, (bytes) => out.readLines(bytes, { offset: 0, line: 1 }, take));
+  Object.assign(out.stats, withTornLine(out.stats, torn));
+}
