@@ -6,6 +6,7 @@ import { type Bytes, slice, withBytes } from "./bytes";
 import { isObject, parseJson } from "./json";
 import type { Cursor } from "./json-lines";
 import { type Recorded, Recorder, type RecorderState, withTornLine } from "./recorder";
+import { withShellAccesses } from "./shell";
 
 /** Where a log's reader stopped. Plain data. */
 export interface Checkpoint {
@@ -40,6 +41,14 @@ function fingerprint(bytes: Bytes, offset: number): string {
     .digest("base64");
 }
 
+/** What the reader found, with the accesses of shell commands. Calls that are still open stay as they are. */
+function findings(out: Recorder): Recorded[] {
+  return [...out.recorded.values()].map((entry) => {
+    const event = entry.event.kind === "tool" ? withShellAccesses(entry.event) : entry.event;
+    return event === entry.event ? entry : { event, spans: entry.spans };
+  });
+}
+
 function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoint | undefined, budget: number): Step {
   const saved = from && from.fingerprint === fingerprint(bytes, from.cursor.offset) ? from : undefined;
   const out = new Recorder(saved?.recorder);
@@ -64,7 +73,7 @@ function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoi
     checkpoint: { cursor, fingerprint: fingerprint(bytes, cursor.offset), exhausted, recorder: out.save(), state },
     meta,
     stats: withTornLine(out.stats, torn),
-    recorded: [...out.recorded.values()],
+    recorded: findings(out),
   };
 }
 
@@ -74,7 +83,7 @@ export function readStep(format: Format, source: Source, from?: Checkpoint, budg
   const out = new Recorder();
   format.read(source, out);
   const { meta, stats } = out;
-  return { continues: false, atEnd: true, bytesRead: 0, meta, stats, recorded: [...out.recorded.values()] };
+  return { continues: false, atEnd: true, bytesRead: 0, meta, stats, recorded: findings(out) };
 }
 
 function foldSpans(format: LogFormat, source: Source, spans: readonly number[]): Recorded[] {
@@ -89,7 +98,7 @@ function foldSpans(format: LogFormat, source: Source, spans: readonly number[]):
       if (isObject(record)) format.record(record, state, out);
     }
   });
-  return [...out.recorded.values()];
+  return findings(out);
 }
 
 /** The events that these records made, with their text; of a source that is read whole, all events. */

@@ -18,7 +18,7 @@ export interface Replacement {
 export interface FileChange {
   /** An `overwrite` replaces a file that may have existed, whose old text is unknown. */
   kind: "create" | "update" | "overwrite" | "append" | "delete" | "move" | "copy";
-  /** The old name of a moved file (which gets a `delete` of its own), or the original of a copy. */
+  /** The old name of a moved file or folder (which gets a `delete` of its own), or the original of a copy. */
   from?: string;
   /** The whole file before. */
   before?: string;
@@ -26,6 +26,11 @@ export interface FileChange {
   after?: string;
   /** Exact text, applied in order. */
   replacements?: Replacement[];
+  /**
+   * As sed makes them: in order, on every line by itself. Which lines they changed, if any, is unknown, so they give no
+   * hunks and count no lines.
+   */
+  substitutions?: Replacement[];
   /** The agent's own diff. Its white space may differ from the file's. */
   hunks?: Hunk[];
 }

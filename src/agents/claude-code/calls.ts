@@ -1,14 +1,13 @@
 import type { FileChange, Replacement } from "../../model/changes";
 import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
 import { joinPath } from "../../model/paths";
-import { filled, isObject, type Json, object, objects, string } from "../json";
+import { filled, isObject, type Json, list, object, objects, string } from "../json";
 import { guessedReads, readOf, recordedHunks } from "../tools";
 
-type Described = Pick<ToolCall, "toolKind" | "target" | "files">;
+type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
 
 /** Tools that name no file, with their kind and the field that says what they act on. */
 const FILELESS = new Map<string, [ToolKind, string]>([
-  ["Bash", ["shell", "command"]],
   ["PowerShell", ["shell", "command"]],
   ["Agent", ["subagent", "description"]],
   ["Task", ["subagent", "description"]],
@@ -36,6 +35,12 @@ function proposedChange(name: string, input: Json): FileChange {
 
 export function describeCall(name: string, input: Json, cwd: string | undefined): Described {
   switch (name) {
+    case "Bash": {
+      const text = filled(input.command);
+      // A command that is left running has no outcome, although its call has.
+      const scripts = text && input.run_in_background !== true ? [{ text, cwd }] : undefined;
+      return { toolKind: "shell", target: text, files: [], scripts };
+    }
     case "Read":
     case "NotebookRead": {
       const files = readOf(input.file_path ?? input.notebook_path, cwd);
@@ -93,9 +98,41 @@ function applyResult(change: FileChange, result: Json): void {
   if (replaced.length > 0) change.replacements = replaced;
 }
 
-export function addResult(call: ToolCall, result: unknown): void {
-  if (!isObject(result)) return;
+/** The files that were seen to change during a shell command, however it ended. Only some may have their diff. */
+function shellEdits(diff: Json, cwd: string | undefined): FileTouch[] {
+  const detailed = new Map(objects(diff.files).map((file) => [file.filePath, file]));
+  return [...new Set([...detailed.keys(), ...list(diff.changedFiles)])].flatMap((given) => {
+    const path = filled(given);
+    if (!path) return [];
+    const { created, deleted, hunks } = object(detailed.get(path));
+    const kind = deleted === true ? "delete" : created === true ? "create" : "update";
+    return {
+      path: joinPath(cwd, path),
+      operation: "write",
+      outcome: "ok",
+      change: { kind, hunks: recordedHunks(hunks) },
+    };
+  });
+}
+
+const MAY_CHANGE_FOLDER = /\b(?:cd|pushd|popd|source|eval)\b|(?:^|\s)\.\s/;
+
+function addShellResult(call: ToolCall, result: Json, cwdAfter: string | undefined): void {
+  const script = call.scripts?.[0];
+  // Of calls made together, an earlier one may have moved the shell since this one was written down.
+  if (script && cwdAfter && cwdAfter !== script.cwd && !MAY_CHANGE_FOLDER.test(script.text)) script.cwd = cwdAfter;
+  if (result.backgroundTaskId !== undefined) call.scripts = undefined;
+  if (result.bashEditDiff !== undefined) call.files = shellEdits(object(result.bashEditDiff), script?.cwd);
+}
+
+/** Where there is no rich result, the text still ends with the id. */
+const AGENT_ID = /^agentId: ([\w-]+)/gm;
+
+export function addResult(call: ToolCall, record: Json): void {
+  const result = object(record.toolUseResult);
+  if (call.toolKind === "shell") addShellResult(call, result, filled(record.cwd));
   const touch: FileTouch | undefined = call.files[0];
-  if (call.toolKind === "edit" && touch?.change) applyResult(touch.change, result);
-  if (call.toolKind === "subagent") call.spawned = filled(result.agentId) ?? call.spawned;
+  if (call.toolKind === "edit" && touch?.change && isObject(record.toolUseResult)) applyResult(touch.change, result);
+  if (call.toolKind !== "subagent") return;
+  call.spawned = filled(result.agentId) ?? call.spawned ?? [...(call.output ?? "").matchAll(AGENT_ID)].at(-1)?.[1];
 }

@@ -56,7 +56,7 @@ function readResult(record: Json, result: Json, place: Place, out: Recorder): vo
   call.output = output;
   if (images.length > 0) call.images = images;
   call.outcome = outcomeOf(record, result, call.output);
-  addResult(call, record.toolUseResult);
+  addResult(call, record);
 }
 
 function isFromMachine(record: Json): boolean {
@@ -120,7 +120,7 @@ export function readAssistant(record: Json, place: Place, out: Recorder): void {
       const callId = filled(block.id) ?? `${idOf(place, out)}#${String(index)}`;
       const name = filled(block.name) ?? "unknown";
       const { input } = block;
-      const { toolKind, target, files } = describeCall(name, object(input), cwd);
+      const { toolKind, target, files, scripts } = describeCall(name, object(input), cwd);
       const id = identity(callId, timestamp, target);
       const outcome = "unknown";
       out.openCall(callId, {
@@ -135,6 +135,7 @@ export function readAssistant(record: Json, place: Place, out: Recorder): void {
         outcome,
         model,
         files,
+        scripts,
         // Named now, so that the result does not change the object's shape.
         output: undefined,
         unanswered: undefined,

@@ -3,9 +3,10 @@ import type { LogFormat } from "../agent";
 import { readSideJson } from "../bytes";
 import { count, filled, isoTime, type Json, object, objects } from "../json";
 import type { Recorder } from "../recorder";
+import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
 import { idOf, type Place, readAssistant, readUser, readUserContent } from "./messages";
 
-interface State {
+interface State extends Branches {
   /** Set in a subagent's own file. */
   subagent?: string;
   /** The session's id is still to be taken from a record. */
@@ -104,9 +105,15 @@ function readProgress(record: Json, timestamp: string | undefined, state: State,
   const inner = object(data.message);
   const parentCall = filled(record.parentToolUseID);
   const subagent = filled(data.agentId) ?? parentCall ?? "subagent";
+  if (parentCall) linkSubagent(parentCall, subagent, state, out);
   const place = placeOf(inner, isoTime(inner.timestamp) ?? timestamp, subagent, state);
   if (inner.type === "assistant") readAssistant(inner, place, out);
   else if (inner.type === "user") readUser(inner, place, out);
+}
+
+function subagentOf(record: Json, state: State, out: Recorder): string | undefined {
+  if (record.isSidechain !== true) return undefined;
+  return filled(record.agentId) ?? sidechainOf(record, state, out) ?? "subagent";
 }
 
 const CONVERSATION = new Map([
@@ -133,7 +140,8 @@ export const transcriptFormat: LogFormat<State> = {
     meta.sessionId = parent ?? stemOf(file);
     if (subagent) meta.isSubagent = true;
     // A copy kept elsewhere under a name such as "full.jsonl" is known by the id in its records.
-    return { subagent, needsId: !subagent && !SESSION_FILE.test(file), sawMessage: false, waitingSummaries: [] };
+    const needsId = !subagent && !SESSION_FILE.test(file);
+    return { subagent, needsId, sawMessage: false, waitingSummaries: [], prompts: [], sidechains: [], linked: [] };
   },
 
   record(record, state, out) {
@@ -142,8 +150,9 @@ export const transcriptFormat: LogFormat<State> = {
     const read = CONVERSATION.get(record.type as string);
     if (read || record.type === "progress") readEnvelope(record, state, out);
     if (read) {
-      const sidechain = record.isSidechain === true ? (filled(record.agentId) ?? "subagent") : undefined;
-      read(record, placeOf(record, timestamp, state.subagent ?? sidechain, state), out);
+      const place = placeOf(record, timestamp, state.subagent ?? subagentOf(record, state, out), state);
+      if (read === readUser && isTurn(record, place)) readTurn(record, place, state, out);
+      else read(record, place, out);
     } else if (record.type === "progress") readProgress(record, timestamp, state, out);
     else if (record.type === "custom-title") meta.name = filled(record.customTitle);
     else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);

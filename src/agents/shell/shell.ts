@@ -1,0 +1,33 @@
+import type { FileTouch, Outcome } from "../../model/events";
+import type { Evidence } from "./evidence";
+import type { Folder } from "./folders";
+
+/** What all shells of one script share. */
+export interface Run {
+  evidence: Evidence;
+  touches: (FileTouch & { outcome: Outcome })[];
+  madeFolders: Set<string>;
+  functions: Set<string>;
+  /** A failure need not be the last command's: there was an `exit`, a `set -e` or the like. */
+  mayFailEarly: boolean;
+  /** Commands, words and accesses that may still be looked at. */
+  stepsLeft: number;
+}
+
+/** What is known of a shell at one point of its script. A subshell gets a copy. */
+export interface Shell {
+  run: Run;
+  folder: Folder;
+  /** `folder` holds only while the `&&` chain with its `cd` goes on. */
+  folderInDoubt?: boolean;
+  /** Its own exit status is known to be 0. */
+  passed: boolean;
+  exited?: "maybe" | "yes";
+  silenced?: boolean;
+  depth: number;
+}
+
+export function dropDoubtfulFolder(shell: Shell): void {
+  if (shell.folderInDoubt) shell.folder = null;
+  shell.folderInDoubt = false;
+}
