@@ -7,7 +7,7 @@ const save = (folder: string, name: string, value) => put(path.join(folder, name
 
 export const text = (words: string) => ({ type: "text", text: words });
 export const user = (second: number, ...content) => ({ id: `m${second}`, role: "user", ts: at(second), content });
-export const assistant = (second: number, ...content) => ({
+const assistant = (second: number, ...content) => ({
   ...user(second, ...content),
   role: "assistant",
   modelInfo: { id: "gpt-5" },

@@ -3,7 +3,7 @@ import path from "node:path";
 import { put } from "../../support/scratch";
 
 export const ROOT = "/work/app";
-export const HASH = createHash("sha256").update(ROOT).digest("hex");
+const HASH = createHash("sha256").update(ROOT).digest("hex");
 export const at = (second: number) => new Date(Date.UTC(2026, 9, 1, 9, 0, second)).toISOString();
 export const header = (sessionId: string, more = {}) => ({ sessionId, projectHash: HASH, startTime: at(0), ...more });
 
