@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { remoteKey, repositoryName } from "../../model/remotes";
+import { withoutCredentials } from "../../model/remotes";
 import type { WholeFormat } from "../agent";
 import { readText } from "../bytes";
 import { pathOfUri } from "../editors";
@@ -15,13 +15,12 @@ import { placeScripts } from "./tools";
 function readChat(chat: Json, file: string, out: Recorder): void {
   const { meta } = out;
   const repo = object(chat.repoData);
-  const remote = remoteKey(filled(repo.remoteUrl) ?? "");
+  const remote = filled(repo.remoteUrl);
   meta.sessionId = filled(chat.sessionId) ?? path.parse(file).name;
   meta.name = filled(chat.customTitle);
   meta.summary = filled(chat.computedTitle);
   meta.cwd = pathOfUri(chat.workingDirectory) ?? folderOf(file);
-  meta.remote = remote && `https://${remote}`;
-  meta.repository = remote && repositoryName(filled(repo.remoteUrl) ?? "");
+  meta.remote = remote && withoutCredentials(remote);
   meta.branch = filled(repo.localBranch);
   meta.commit = filled(repo.localHeadCommit);
   out.time(chat.creationDate);
