@@ -5,36 +5,65 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createDemo } from "../fixtures/demo/create-demo";
 import { FIRST_COMMIT } from "../fixtures/demo/first-commit";
+import { STORY } from "../fixtures/demo/story";
+import { hunksOf } from "../src/model/changes";
+import { parseTranscript } from "../src/service/parse-transcript";
+import { openService } from "./support/service";
 
 describe("the demo", () => {
   let demo;
-  let records;
+  let service;
   const output = (command, ...args) =>
     execFileSync(command, args, { cwd: demo.folder, env: demo.env, encoding: "utf8" });
 
-  before(() => {
+  before(async () => {
     demo = createDemo();
-    const projects = join(demo.home, ".claude/projects");
-    records = readdirSync(projects, { recursive: true, encoding: "utf8" })
-      .filter((name) => name.endsWith(".jsonl"))
-      .flatMap((name) => readFileSync(join(projects, name), "utf8").trim().split("\n"))
-      .map((line) => JSON.parse(line))
-      .filter((record) => record.timestamp)
-      .sort((a, b) => a.timestamp.localeCompare(b.timestamp));
+    service = await openService(demo.home);
   });
 
-  it("has the working tree that its transcripts' patches lead to", () => {
+  after(() => service.close());
+
+  it("is read back as its story tells it, with no line skipped", async () => {
+    const sessions = (await service.listSessions()).reverse();
+    assert.deepEqual(
+      sessions.map(({ id, agent, models, branch, repository }) => [id, agent, models, branch, repository]),
+      STORY.map(({ key, agent, model, branch }) => [demo.ids[key], agent, [model], branch, "demo/shortlink"]),
+    );
+    assert.ok(sessions.every(({ tokens }) => tokens.output > 0 && tokens.cacheRead > 0));
+    const { warnings, unknownRecordTypes = {} } = await service.doctor();
+    assert.deepEqual([warnings, unknownRecordTypes], [[], {}]);
+  });
+
+  it("has the working tree that its transcripts' edits lead to", async () => {
+    const names = readdirSync(demo.home, { recursive: true, encoding: "utf8" });
     const files = new Map(Object.entries(FIRST_COMMIT).map(([path, text]) => [join(demo.folder, path), text]));
-    for (const { toolUseResult: result } of records.filter((record) => record.toolUseResult?.structuredPatch)) {
-      assert.equal(result.originalFile ?? undefined, files.get(result.filePath));
-      files.set(result.filePath, result.content ?? applyPatch(result.originalFile, { hunks: result.structuredPatch }));
+    for (const id of Object.values(demo.ids)) {
+      const name = names.find((name) => new RegExp(`${id}(.events)?\\.jsonl$`).test(name));
+      const { events } = await parseTranscript(join(demo.home, name));
+      const touches = events.flatMap((event) => (event.outcome === "ok" ? event.files : []));
+      for (const { path, change } of touches.filter((touch) => touch.change)) {
+        const hunks = hunksOf(change).map((hunk) => ({
+          ...hunk,
+          oldLines: hunk.lines.filter(([mark]) => mark !== "+").length,
+        }));
+        files.set(path, change.after ?? applyPatch(files.get(path), { hunks }));
+      }
     }
     assert.equal(files.size, output("git", "ls-files").trim().split("\n").length);
     for (const [path, text] of files) assert.equal(readFileSync(path, "utf8"), text);
   });
 
-  it("lies in the past", () => {
-    assert.ok(new Date(records.at(-1).timestamp) < new Date());
+  it("has a file that three agents edited", async () => {
+    const found = await service.sessionsByFile(join(demo.folder, "src/links.js"), { written: true });
+    assert.deepEqual(
+      new Set(found.map(({ session }) => session.agent)),
+      new Set(["claude-code", "codex", "copilot-cli"]),
+    );
+  });
+
+  it("lies in the past", async () => {
+    const [latest] = await service.listSessions();
+    assert.ok(new Date(latest.modifiedTime) < new Date());
   });
 
   it("has two branches and an uncommitted change", () => {

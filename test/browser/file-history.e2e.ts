@@ -42,6 +42,23 @@ describe("File History", () => {
     assert.doesNotMatch(await view().getByRole("tree").innerText(), /\+\d/);
   });
 
+  it("shows one file's sessions of three agents, each with its mark and its prompt", async () => {
+    await editor.openFile("src/links.js");
+    await editor.runCommand(`Backstory: ${COMMAND}`);
+    const sessions = [
+      row(/^\+\d+ −\d+ · .*Count visits per link, Claude Code$/),
+      row(/^\+2 −1 · .*Fix slug collisions, Codex$/),
+      row(/^\+2 −0 · .*Validate URLs before shortening, Copilot CLI$/),
+    ];
+    const marks = new Set();
+    for (const session of sessions) {
+      const icon = session.locator(".custom-view-tree-node-item-icon");
+      marks.add(await icon.evaluate(({ style }) => style.backgroundImage));
+    }
+    assert.equal(marks.size, 3);
+    for (const prompt of [/^Count how often/, /^yes → /, /^Someone shortened/]) await row(prompt).waitFor();
+  });
+
   it("covers all below a folder", async () => {
     await editor.chooseFromContextMenu(inExplorer("test"), COMMAND);
     await row("Validate URLs before shortening").waitFor();

@@ -79,7 +79,7 @@ export class SessionsView implements vscode.Disposable {
     const filters = describeFilters(this.scope.filters);
     const status = indexState.kind === "failed" ? "Could not update" : progressText(indexState);
     view.description = dotted(status, this.isEmpty && filters, this.scope.allProjects && "All projects");
-    view.message = this.isEmpty ? "" : filters;
+    view.message = this.isEmpty || !filters ? "" : `Filtered by ${filters}`;
   }
 
   private async load(): Promise<Content> {
