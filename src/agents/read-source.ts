@@ -43,10 +43,12 @@ function fingerprint(bytes: Bytes, offset: number): string {
 
 /** What the reader found, with the accesses of shell commands. Calls that are still open stay as they are. */
 function findings(out: Recorder): Recorded[] {
-  return [...out.recorded.values()].map((entry) => {
-    const event = entry.event.kind === "tool" ? withShellAccesses(entry.event) : entry.event;
-    return event === entry.event ? entry : { event, spans: entry.spans };
+  const all = [...out.recorded.values()];
+  all.forEach(({ event, spans }, at) => {
+    const call = event.kind === "tool" && event.scripts ? withShellAccesses(event) : event;
+    if (call !== event) all[at] = { event: call, spans };
   });
+  return all;
 }
 
 function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoint | undefined, budget: number): Step {

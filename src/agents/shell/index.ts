@@ -11,6 +11,8 @@ const MAY_ACCESS =
 
 type Script = NonNullable<ToolCall["scripts"]>[number];
 
+const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text);
+
 function touchesOf({ text, cwd }: Script, call: ToolCall): FileTouch[] {
   const evidence = new Evidence(call.output);
   const run: Run = {
@@ -42,7 +44,7 @@ const accessKey = ({ operation, path }: FileTouch) => `${operation} ${pathKey(pa
 
 /** A copy of the call with the accesses of its scripts added, or the call itself if there are none. */
 export function withShellAccesses(call: ToolCall): ToolCall {
-  if (!call.scripts?.some(({ text }) => MAY_ACCESS.test(text))) return call;
+  if (!call.scripts?.some(mayAccess)) return call;
   const known = new Set(call.files.map(accessKey));
   const files = [...call.files];
   for (const touch of call.scripts.flatMap((script) => touchesOf(script, call))) {
