@@ -114,11 +114,12 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number)
   const requests = requestsOf(entry);
   const time = entry.timestamp ?? session.modifiedTime;
   const age = now - Date.parse(time) < AGE_TELLS_APART_MS ? formatAge(time, now) : localDay(time);
+  const amount = entry.added + entry.removed > 0 ? linesChanged(entry) : "Edited";
   const onlyRead = entry.edits === 0 && !mark;
   return {
     ...standingFor(session),
     id,
-    label: dotted(onlyRead ? "Read" : (mark?.word ?? linesChanged(entry)), age),
+    label: dotted(onlyRead ? "Read" : (mark?.word ?? amount), age),
     fullLabel: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
     description: oneLine(session.title),
     tooltip: () => paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry) })),

@@ -65,6 +65,10 @@ describe("File History's rows", () => {
     }
   });
 
+  it("give no line counts where the transcript has none", () => {
+    assert.equal(rowOf({ edits: 1 }).label, "Edited · 3h ago");
+  });
+
   it("say when an edit was inferred", async () => {
     const rows = await rowOf({ edits: 2, writes: [step("a", { inferred: true }), step("b")] }).children();
     assert.deepEqual(
