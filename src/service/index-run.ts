@@ -17,10 +17,19 @@ export interface RunListener {
 }
 
 /** What a version says of how much of the file has been read. */
-const bytesLeft = ({ file, known, part }: Job) => (part ? 0 : Math.max(0, file.size - offsetOf(file, known)));
+const bytesLeft = ({ file, known }: Job) => Math.max(0, file.size - offsetOf(file, known));
 function offsetOf(file: FoundFile, known: KnownSource | undefined): number {
   const offset = known?.checkpoint === undefined ? 0 : Number(known.version.split(" ").at(-1));
   return offset <= file.size ? offset : 0;
+}
+
+/** A database whose changed sessions are being read. */
+interface OpenDatabase {
+  update: SourceUpdate;
+  partsLeft: number;
+  /** What one session is taken to weigh. */
+  partBytes: number;
+  losesParts: boolean;
 }
 
 /** Reads changed files into the index, step by step. */
@@ -33,7 +42,8 @@ export class IndexRun {
   private batchBytes = 0;
   private writtenAt = 0;
   /** A database's own row is written after its parts, so that it does not count as read before they are. */
-  private readonly databases = new Map<string, { update: SourceUpdate; partsLeft: number }>();
+  private readonly databases = new Map<string, OpenDatabase>();
+  private finishedDatabases: OpenDatabase[] = [];
 
   /** `files` are read in the order given. */
   constructor(
@@ -55,7 +65,7 @@ export class IndexRun {
         const result = pool.run(job);
         // A failure is met when its turn comes; until then it must not count as unhandled.
         result.catch(() => undefined);
-        running.push({ job, bytes: Math.min(bytesLeft(job), STEP_BYTES), result });
+        running.push({ job, bytes: Math.min(this.weightOf(job), STEP_BYTES), result });
       }
     };
     try {
@@ -73,38 +83,65 @@ export class IndexRun {
     }
   }
 
-  private take({ file, part }: Job, { update, bytesRead, parts }: JobResult): void {
-    this.batchBytes += bytesRead;
-    this.progress.doneBytes += bytesRead;
-    if (parts) {
-      const known = new Map(this.sources.partsOf(file.path).map((source) => [source.part, source]));
-      const changed = parts.filter((one) => known.get(one.part)?.stamp !== one.stamp);
-      for (const one of changed) this.waiting.push({ file, part: one, known: known.get(one.part) });
-      this.databases.set(file.path, { update, partsLeft: changed.length });
-    } else this.batch.push(update);
+  private weightOf(job: Job): number {
+    return this.databases.get(job.file.path)?.partBytes ?? bytesLeft(job);
+  }
 
+  private take(job: Job, { update, bytesRead, parts }: JobResult): void {
+    const { file } = job;
+    if (parts) {
+      this.openDatabase(file, update, parts);
+      return;
+    }
     const database = this.databases.get(file.path);
+    this.batch.push(update);
+    this.batchBytes += database?.partBytes ?? bytesRead;
+    this.progress.doneBytes += database?.partBytes ?? bytesRead;
     if (database) {
-      if (part) database.partsLeft--;
       if (update.stamp === undefined) database.update.stamp = undefined;
-      if (database.partsLeft > 0) return;
-      this.batch.push(database.update);
+      if (--database.partsLeft === 0) this.finishDatabase(database);
     } else if (update.stamp === undefined && update.mode !== "keep" && !this.contested.has(file.path)) {
       const { path, version, format, checkpoint } = update;
       this.waiting.push({ file: { ...file, format }, known: { path, part: "", version, format, checkpoint } });
-      return;
-    }
+    } else this.progress.doneFiles++;
+  }
+
+  private openDatabase(file: FoundFile, update: SourceUpdate, parts: NonNullable<JobResult["parts"]>): void {
+    const known = new Map(this.sources.partsOf(file.path).map((source) => [source.part, source]));
+    const changed = parts.filter(({ part, stamp }) => known.get(part)?.stamp !== stamp);
+    const recognised = { ...file, format: update.format };
+    for (const one of changed.reverse()) this.waiting.push({ file: recognised, part: one, known: known.get(one.part) });
+    const database = {
+      // The stamp of a file that only its content tells leaves out its write-ahead log, so it is looked into each time.
+      update: file.format === undefined ? { ...update, stamp: undefined } : update,
+      partsLeft: changed.length,
+      partBytes: Math.ceil(file.size / Math.max(1, parts.length)),
+      losesParts: parts.filter(({ part }) => known.has(part)).length < known.size,
+    };
+    this.databases.set(file.path, database);
+    if (changed.length === 0) this.finishDatabase(database);
+  }
+
+  private finishDatabase(database: OpenDatabase): void {
+    this.finishedDatabases.push(database);
     this.progress.doneFiles++;
+  }
+
+  private apply(updates: SourceUpdate[]): void {
+    if (updates.length > 0) for (const { path } of this.sources.apply(updates)) this.contested.add(path);
   }
 
   private async write(): Promise<void> {
     await this.listener.beforeWrite();
-    const { batch } = this;
-    [this.batch, this.batchBytes] = [[], 0];
-    for (const { path } of this.sources.apply(batch)) this.contested.add(path);
+    const { batch, finishedDatabases } = this;
+    [this.batch, this.batchBytes, this.finishedDatabases] = [[], 0, []];
+    this.apply(batch);
+    // The process that won one of its parts may have read an older state of it.
+    for (const { update } of finishedDatabases) if (this.contested.has(update.path)) update.stamp = undefined;
+    this.apply(finishedDatabases.map(({ update }) => update));
     this.writtenAt = performance.now();
     const doneBytes = Math.min(this.progress.doneBytes, this.progress.totalBytes);
-    const changed = batch.some(({ mode }) => mode !== "keep");
+    const changed = batch.some(({ mode }) => mode !== "keep") || finishedDatabases.some(({ losesParts }) => losesParts);
     this.listener.wrote({ ...this.progress, doneBytes }, changed);
     // Results that are ready would otherwise keep questions waiting.
     await new Promise(setImmediate);

@@ -20,31 +20,46 @@ class ReadWorker {
     resourceLimits: { maxYoungGenerationSizeMb: 24 },
   });
 
+  private last?: Promise<JobResult>;
+  private failure?: Error;
+
   constructor() {
     this.thread.on("message", (result: JobResult) => this.waiting.shift()?.resolve(result));
     this.thread.on("error", (error) => {
+      this.failure = error;
       for (const job of this.waiting.splice(0)) job.reject(error);
     });
   }
 
   run(job: Job): Promise<JobResult> {
-    return new Promise((resolve, reject) => {
+    return (this.last = new Promise((resolve, reject) => {
+      if (this.failure) throw this.failure;
       this.waiting.push({ resolve, reject });
       this.thread.postMessage(job);
-    });
+    }));
+  }
+
+  /** Only once it is idle: ending a thread that is inside the bundled SQLite driver aborts the process. */
+  async close(): Promise<void> {
+    await Promise.allSettled([this.last]);
+    await this.thread.terminate();
   }
 }
 
 function inThisThread(): ReadPool {
   let last: Promise<unknown> = Promise.resolve();
+  const closing = new AbortController();
   return {
     run(job) {
       // Each job waits for its own turn of the event loop, so that questions are answered in between.
-      const result = last.then(() => setImmediate()).then(() => runJob(job));
+      const result = last.then(() => setImmediate(undefined, { signal: closing.signal })).then(() => runJob(job));
       last = result;
       return result;
     },
-    close: () => Promise.resolve(),
+    close() {
+      closing.abort();
+      return Promise.resolve();
+    },
   };
 }
 
@@ -56,7 +71,7 @@ export function openReadPool(bytes: number): ReadPool {
     run: (job) =>
       workers.reduce((idlest, next) => (next.waiting.length < idlest.waiting.length ? next : idlest)).run(job),
     close: async () => {
-      await Promise.all(workers.map(({ thread }) => thread.terminate()));
+      await Promise.all(workers.map((worker) => worker.close()));
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { IndexedEvent } from "../model/indexed";
+import { Standing } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { derive, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
@@ -63,6 +64,7 @@ class Change {
     if (mode === "keep") return true;
 
     if (known) this.unsettle(known.session);
+    if ((known?.session ?? 0) < 0) this.setStanding(id, Standing.own);
     if (known && mode === "replace") this.events.clear(id);
     const session = meta.sessionId === undefined ? undefined : this.sessionRow(meta.sessionId);
     database.run(
@@ -90,11 +92,38 @@ class Change {
   }
 
   finish(): void {
+    for (const session of this.changed) this.preferDatabase(session);
     derive(this.database, this.changed, this.unsettled);
   }
 
-  private unsettle(session: number | undefined): void {
-    if (session === undefined) return;
+  /**
+   * A session that is in a database and in files too counts once, by the database's fuller record. The files are set
+   * aside under the negative of the session's row, and come back if the database loses it.
+   */
+  private preferDatabase(session: number): void {
+    const sources = this.database.all<{ id: number; session: number; part: string; isMain: number; hasWork: number }>(
+      `SELECT id, session, part, isMain,
+         part <> '' AND EXISTS (SELECT 1 FROM events WHERE source = sources.id AND kind IN ('prompt', 'tool')) AS hasWork
+       FROM sources WHERE session IN (?, ?)`,
+      ...[session, -session],
+    );
+    const covered = new Set(sources.filter(({ hasWork }) => hasWork).map(({ isMain }) => isMain));
+    for (const { id, part, isMain, session: current } of sources) {
+      const isAside = part === "" && covered.has(isMain);
+      if (isAside === current < 0) continue;
+      this.unsettle(session);
+      this.database.run("UPDATE sources SET session = -session WHERE id = ?", id);
+      this.setStanding(id, isAside ? Standing.duplicate : Standing.own);
+    }
+  }
+
+  private setStanding(source: number, standing: Standing): void {
+    this.database.run("UPDATE events SET standing = ? WHERE source = ?", standing, source);
+  }
+
+  private unsettle(row: number | undefined): void {
+    if (row === undefined) return;
+    const session = Math.abs(row);
     this.changed.add(session);
     for (const relative of relativesOf(this.database, session)) this.unsettled.add(relative);
   }
@@ -139,7 +168,7 @@ export class Sources {
   all(): SourceRow[] {
     return this.database
       .all<Omit<SourceRow, "stats"> & { stats: string }>(
-        "SELECT path, part, agent, session, stats FROM sources ORDER BY path",
+        "SELECT path, part, agent, abs(session) AS session, stats FROM sources ORDER BY path",
       )
       .map((row) => ({ ...row, stats: JSON.parse(row.stats) as SourceStats }));
   }

@@ -1,3 +1,21 @@
+import path from "node:path";
 import type { Agent } from "../agent";
+import { userFolderOf } from "../editors";
+import { databaseFormat } from "./database";
+import { transcriptFormat } from "./transcript";
 
-export const cursor: Agent = { id: "cursor", folders: () => [], formats: [] };
+export const cursor: Agent = {
+  id: "cursor",
+  folders(machine) {
+    const roots = [machine.env.CURSOR_CONFIG_DIR, path.join(machine.home, ".cursor")];
+    const projects = roots.flatMap((root) => (root ? path.join(root, "projects") : []));
+    return [...projects, path.join(userFolderOf("Cursor", machine), "globalStorage")];
+  },
+  enters: (relative) => /^[^/]+(?:$|\/agent-transcripts(?:$|\/))/.test(relative),
+  formats: [databaseFormat, transcriptFormat],
+  // A chat in the database is the editor's, and opens only there.
+  resume: (id, format) =>
+    format === transcriptFormat.name
+      ? { command: "cursor-agent", args: ["--resume", id], onlyInOwnFolder: true }
+      : undefined,
+};

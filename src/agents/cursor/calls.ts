@@ -1,0 +1,65 @@
+// The transcripts and the database have different names for the same tools, and the names change between versions.
+import type { FileChange } from "../../model/changes";
+import type { FileTouch, ToolCall, ToolKind } from "../../model/events";
+import { isWindowsPath, joinPath } from "../../model/paths";
+import { filled, type Json, object, objects, string } from "../json";
+import { patchTouches } from "../patch";
+import { guessedReads, readOf } from "../tools";
+
+type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+
+const NAMES: [ToolKind, string][] = [
+  ["read", "read readfile"],
+  ["edit", "write strreplace searchreplace edit editfile multiedit multistrreplace editnotebook reapply"],
+  ["edit", "delete deletefile applypatch"],
+  ["search", "grep grepsearch rg ripgrep ripgreprawsearch glob globfilesearch filesearch ls listdir"],
+  ["search", "codebasesearch semanticsearch semanticsearchfull"],
+  ["shell", "shell runterminalcmd runterminalcommand"],
+  ["subagent", "task subagent"],
+];
+const KINDS = new Map(NAMES.flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind])));
+
+const PATH_FIELDS = [
+  ...["relativeWorkspacePath", "targetFile", "target_file", "file_path", "path", "target_notebook"],
+  ...["targetDirectory", "target_directory"],
+];
+const TOPIC_FIELDS = "pattern globPattern glob_pattern query searchTerm search_term url description".split(" ");
+
+const firstOf = (fields: Json, names: string[]) => names.map((name) => filled(fields[name])).find(Boolean);
+
+function proposedChange(tool: string, fields: Json): FileChange {
+  if (tool.startsWith("delete")) return { kind: "delete" };
+  if (tool === "write") return { kind: "overwrite", after: string(fields.contents ?? fields.content) };
+  const replacements = [fields, ...objects(fields.edits)].flatMap((edit) => {
+    const [oldText, newText] = [string(edit.old_string ?? edit.oldString), string(edit.new_string ?? edit.newString)];
+    return oldText === undefined || newText === undefined ? [] : { oldText, newText, all: edit.replace_all === true };
+  });
+  return { kind: "update", replacements: replacements.length > 0 ? replacements : undefined };
+}
+
+function writesOf(tool: string, input: unknown, cwd: string | undefined): FileTouch[] {
+  const fields = object(input);
+  const patched = patchTouches(string(input) ?? string(fields.patch ?? fields.input) ?? "", cwd);
+  const path = firstOf(fields, PATH_FIELDS);
+  if (patched.length > 0 || !path) return patched;
+  return [{ path: joinPath(cwd, path), operation: "write", change: proposedChange(tool, fields) }];
+}
+
+/** What a call's name and input say. */
+export function describeCall(name: string, input: unknown, cwd: string | undefined): Described {
+  const tool = name.toLowerCase().replace(/_v\d+$|_/g, "");
+  const [toolKind, fields] = [KINDS.get(tool) ?? "other", object(input)];
+  if (toolKind === "shell") {
+    const [text, given] = [filled(fields.command), firstOf(fields, ["cwd", "working_directory"])];
+    const folder = given ? joinPath(cwd, given) : cwd;
+    // On Windows the shell is usually PowerShell.
+    const scripts = text && !isWindowsPath(folder ?? "") ? [{ text, cwd: folder }] : undefined;
+    return { toolKind, target: text, files: [], scripts };
+  }
+  if (toolKind === "edit") {
+    const files = writesOf(tool, input, cwd);
+    return { toolKind, target: files[0]?.path, files };
+  }
+  const files = toolKind === "other" ? guessedReads(input, cwd) : readOf(firstOf(fields, PATH_FIELDS), cwd);
+  return { toolKind, target: firstOf(fields, TOPIC_FIELDS) ?? files[0]?.path, files };
+}

@@ -1,0 +1,136 @@
+// Both layouts hold the same JSON. A fork copies it under new ids, so events are known by their time and content.
+import type { Note } from "../../model/events";
+import { count, filled, type Json, object, string } from "../json";
+import type { Recorder } from "../recorder";
+import { digest, readRow } from "../rows";
+import { callOf, imagesOf } from "./calls";
+
+export interface Message {
+  id: string;
+  created: number | undefined;
+  info: Json;
+  parts: Json[];
+}
+
+interface StoredSession {
+  id: string;
+  /** Another than `id` for a subagent. */
+  top: string;
+  info: Json;
+  worktree: string | undefined;
+  messages: Message[];
+}
+
+/** What the events of one message share. */
+interface Place {
+  idOf(...what: unknown[]): string;
+  timestamp: string | undefined;
+  subagent: string | undefined;
+}
+
+/** Known, and of no use here: the tokens are also on the message, and the edits on their calls. */
+const BOOKKEEPING = new Set(["step-start", "step-finish", "patch", "snapshot", "agent", "file"]);
+const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
+const SAID_ON_REFUSING = /rejected permission .* feedback:\s*(\S[^]*)/;
+
+function note(kind: Note["kind"], text: string, place: Place, out: Recorder): void {
+  out.add({ kind, id: place.idOf(kind, text), timestamp: place.timestamp, subagent: place.subagent, text });
+}
+
+const errorText = (error: Json) => filled(object(error.data).message) ?? filled(error.name) ?? "The request failed";
+
+function readUser({ parts }: Message, place: Place, out: Recorder): void {
+  const typed: string[] = [];
+  for (const part of parts) {
+    const text = filled(part.text);
+    if (part.type === "text") {
+      if (text && (part.synthetic === true || part.ignored === true || place.subagent))
+        note("context", text, place, out);
+      else if (text) typed.push(text.trim());
+    } else if (part.type === "compaction") note("compaction", "Conversation compacted", place, out);
+    else if (part.type === "subtask") {
+      const command = filled(part.command);
+      note("command", command ? `/${command}` : (filled(part.prompt) ?? "Subtask"), place, out);
+    } else if (!BOOKKEEPING.has(part.type as string)) out.unknownType(part.type);
+  }
+  const images = imagesOf(parts);
+  if (place.subagent || (typed.length === 0 && !images)) return;
+  const text = typed.join("\n\n");
+  out.add({ kind: "prompt", id: place.idOf("prompt", text), timestamp: place.timestamp, text, images });
+}
+
+function readUsage(info: Json, model: string | undefined, place: Place, out: Recorder): void {
+  const tokens = object(info.tokens);
+  const [input, said, reasoning = 0] = [count(tokens.input), count(tokens.output), count(tokens.reasoning)];
+  const [cacheRead, cacheWrite] = [count(object(tokens.cache).read), count(object(tokens.cache).write)];
+  const withoutReasoning = (input ?? 0) + (said ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  // A message starts with zeros, and keeps them if its request never finished.
+  if (withoutReasoning + reasoning === 0) return;
+  // Some versions count reasoning in the output too. The total tells.
+  const output = said === undefined || tokens.total === withoutReasoning ? said : said + reasoning;
+  const { timestamp, subagent } = place;
+  const id = place.idOf("usage", object(info.time).completed, input, output);
+  out.add({ kind: "usage", id, timestamp, subagent, model, input, cacheRead, cacheWrite, output });
+}
+
+function readAssistant({ id: name, created, info, parts }: Message, place: Place, out: Recorder): void {
+  const { subagent } = place;
+  const model = filled(info.modelID);
+  const cwd = filled(object(info.path).cwd) ?? out.meta.cwd;
+  const readPart = (part: Json, index: number) => {
+    const start = count(object(part.time ?? object(part.state).time).start) ?? 0;
+    const timestamp = (start >= (created ?? 0) ? out.time(start) : undefined) ?? place.timestamp;
+    const text = filled(part.text);
+    if (part.type === "tool") {
+      const call = callOf(part, cwd);
+      out.add({ ...call, id: place.idOf(index, part.callID), timestamp, subagent, model });
+      const said = call.outcome === "rejected" ? SAID_ON_REFUSING.exec(call.output ?? "")?.[1] : undefined;
+      if (said && !subagent) note("feedback", said, { ...place, timestamp }, out);
+    } else if (part.type === "text" || part.type === "reasoning") {
+      const kind = part.type === "text" ? "reply" : "thinking";
+      if (text && (part.synthetic === true || (info.summary === true && kind === "reply"))) {
+        note("context", text, place, out);
+      } else if (text) out.add({ kind, id: place.idOf(index, text), timestamp, subagent, model, text });
+    } else if (part.type === "retry") note("error", errorText(object(part.error)), place, out);
+    else if (!BOOKKEEPING.has(part.type as string)) out.unknownType(part.type);
+  };
+  for (const [index, part] of parts.entries()) {
+    readRow(out, name, () => {
+      readPart(part, index);
+    });
+  }
+  const end = { ...place, timestamp: out.time(object(info.time).completed) ?? place.timestamp };
+  const error = object(info.error);
+  if (error.name === "MessageAbortedError") note("interruption", "Interrupted", end, out);
+  else if (info.error) note("error", errorText(error), end, out);
+  readUsage(info, model, place, out);
+}
+
+function describe({ id, top, info, worktree, messages }: StoredSession, out: Recorder): void {
+  const { meta } = out;
+  const where = object(messages.find((message) => message.info.path)?.info.path);
+  const title = filled(info.title);
+  meta.sessionId = top;
+  if (top !== id) meta.isSubagent = true;
+  if (title && !PLACEHOLDER_TITLE.test(title)) meta.summary = title;
+  meta.cwd = filled(info.directory) ?? filled(where.cwd);
+  // Sessions outside any repository share one project, whose worktree says nothing of them.
+  const root = filled(where.root) ?? (info.projectID === "global" ? undefined : worktree);
+  if (root !== "/") meta.gitRoot = root;
+  out.time(object(info.time).created);
+}
+
+export function readSession(session: StoredSession, out: Recorder): void {
+  describe(session, out);
+  const subagent = session.top === session.id ? undefined : session.id;
+  const rewoundTo = string(object(session.info.revert).messageID);
+  for (const message of session.messages) {
+    const { role } = message.info;
+    const idOf = (...what: unknown[]) => digest("opencode", subagent, message.created ?? message.id, ...what);
+    const place = { idOf, timestamp: out.time(message.created), subagent };
+    if (message.id === rewoundTo) note("rewind", "Rewound to here: what follows was undone", place, out);
+    if (role === "user") readUser(message, place, out);
+    else if (role === "assistant") readAssistant(message, place, out);
+    else out.unknownType(role);
+  }
+}

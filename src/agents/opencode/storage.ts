@@ -1,0 +1,64 @@
+// The older layout: a JSON file for each session, message and part.
+import fs from "node:fs";
+import path from "node:path";
+import type { WholeFormat } from "../agent";
+import { readSideJson, readSideText, readText } from "../bytes";
+import { count, filled, isObject, type Json, object, parseJson } from "../json";
+import type { Recorder } from "../recorder";
+import { parseRow, topmost } from "../rows";
+import { type Message, readSession } from "./session";
+
+/** An id becomes part of a path, so it must not lead anywhere else. */
+const nameOf = (id: unknown) => (typeof id === "string" && /^[\w-]+$/.test(id) ? id : undefined);
+const stemOf = (file: string) => path.parse(file).name;
+const inStorage = (sessionFile: string, ...names: string[]) => path.join(sessionFile, "..", "..", "..", ...names);
+
+/** In order of their ids, which ascend with time. */
+function filesIn(folder: string): string[] {
+  if (!fs.existsSync(folder)) return [];
+  const names = fs.readdirSync(folder).filter((name) => name.endsWith(".json"));
+  return names.sort().map((name) => path.join(folder, name));
+}
+
+function messagesOf(file: string, session: string, out: Recorder): Message[] {
+  const recordIn = (one: string) => parseRow(out, path.basename(one), readSideText(one));
+  const messages = filesIn(inStorage(file, "message", session)).flatMap((messageFile) => {
+    const [id, info] = [stemOf(messageFile), recordIn(messageFile)];
+    if (!info) return [];
+    const parts = filesIn(inStorage(file, "part", id))
+      .map(recordIn)
+      .filter(isObject);
+    return { id, created: count(object(info.time).created), info, parts };
+  });
+  return messages.sort((a, b) => (a.created ?? 0) - (b.created ?? 0));
+}
+
+/** The folder shows that a message was added, and the last message that it has gone on. */
+function sideFiles(file: string): string[] {
+  const folder = inStorage(file, "message", stemOf(file));
+  try {
+    const last = filesIn(folder).at(-1);
+    return last ? [folder, last, inStorage(file, "part", stemOf(last))] : [folder];
+  } catch {
+    // Reading the session will say what is wrong.
+    return [folder];
+  }
+}
+
+const isSession = ({ id, projectID, time }: Json) =>
+  nameOf(id)?.startsWith("ses_") === true && projectID !== undefined && time !== undefined;
+
+export const storageFormat: WholeFormat = {
+  name: "opencode-storage",
+  owns: (relative) => /^[^/]+\/ses_[^/]+\.json$/.test(relative),
+  recognises: ({ text }) => text.includes('"ses_') && isSession(object(parseJson(text))),
+  sideFiles,
+  read({ path: file }, out) {
+    const info = object(JSON.parse(readText(file)));
+    const id = nameOf(info.id) ?? stemOf(file);
+    const sibling = (name: string) => object(readSideJson(path.join(file, "..", `${name}.json`)));
+    const top = topmost(id, (child) => nameOf((child === id ? info : sibling(child)).parentID));
+    const project = object(readSideJson(inStorage(file, "project", `${nameOf(info.projectID) ?? ""}.json`)));
+    readSession({ id, top, info, worktree: filled(project.worktree), messages: messagesOf(file, id, out) }, out);
+  },
+};

@@ -1,0 +1,186 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { cursor } from "../../../src/agents/cursor";
+import { databaseFormat } from "../../../src/agents/cursor/database";
+import { transcriptFormat } from "../../../src/agents/cursor/transcript";
+import { readSource, writeDatabase } from "../../support/databases";
+import { put, scratch } from "../../support/scratch";
+import { useServices } from "../../support/service";
+import { asked, call, prompt, saveChat, saveKeys, saveTranscript, transcriptIn, used, userFolderIn } from "./examples";
+
+const read = (bubbles, chat = {}, keys = {}) =>
+  readSource(databaseFormat, saveChat(scratch(), "c", bubbles, chat, keys), "c");
+const IN_APP = { workspaceIdentifier: { uri: "file:///work/app" } };
+
+describe("Cursor's database", () => {
+  it("gives bubbles in the chat's order, with one that its list lacks in its place in time", () => {
+    const stray = { "bubbleId:c:stray": { type: 2, capabilityType: 22, createdAt: "2026-09-01T10:00:01.500Z" } };
+    const reply = {
+      type: 2,
+      text: "Done",
+      modelInfo: { modelName: "sonnet" },
+      tokenCount: { inputTokens: 0, outputTokens: 0 },
+    };
+    const { events } = read([prompt("Go"), { type: 2, thinking: { text: "Hm" } }, reply], {}, stray);
+    assert.deepEqual(
+      events.map(({ kind, model }) => [kind, model]),
+      [
+        ["prompt", undefined],
+        ["thinking", "gpt-5"],
+        ["compaction", undefined],
+        ["reply", "sonnet"],
+      ],
+    );
+  });
+
+  it("keeps every recorded form of a change, and reads no other key for one", () => {
+    const edit = (afterContentId) =>
+      call(
+        "edit_file_v2",
+        { relativeWorkspacePath: "a.ts" },
+        { beforeContentId: "composer.content.1", afterContentId },
+      );
+    const diff = { chunks: [{ oldStart: 4, newStart: 4, diffString: "  a\n- x\n+  y" }] };
+    const rawArgs = JSON.stringify({ file_path: "a.ts", old_string: "x", new_string: " y" });
+    const keys = { "composer.content.1": "x\r\n", "composer.content.2": "y\r\n", other: "private" };
+    const { calls } = read(
+      [edit("composer.content.2"), edit("other"), call("search_replace", {}, { diff }, { rawArgs })],
+      IN_APP,
+      keys,
+    );
+    assert.equal(calls[0].files[0].path, "/work/app/a.ts");
+    assert.deepEqual(
+      calls.map(({ files }) => files[0].change),
+      [
+        { kind: "update", before: "x\r\n", after: "y\r\n" },
+        { kind: "update", before: "x\r\n" },
+        {
+          kind: "update",
+          replacements: [{ oldText: "x", newText: " y", all: false }],
+          hunks: [{ oldStart: 4, newStart: 4, lines: [" a", "-x", "+ y"] }],
+        },
+      ],
+    );
+  });
+
+  it("gives each call its outcome", () => {
+    const run = (result, more = {}) => call("run_terminal_command_v2", { command: "make", cwd: "" }, result, more);
+    const bubbles = [
+      run({ output: "ok" }),
+      run({ exitCode: 2 }),
+      run({ rejected: true }),
+      run({}, { status: "error" }),
+      run({}, { status: "cancelled" }),
+      run({}, { userDecision: "rejected" }),
+    ];
+    const { calls } = read(bubbles, IN_APP);
+    assert.equal(calls.map(({ outcome }) => outcome).join(" "), "ok failed rejected failed unknown rejected");
+    assert.deepEqual([calls[0].scripts, calls[0].output], [[{ text: "make", cwd: "/work/app" }], "ok"]);
+  });
+
+  it("finds the folder and the branch wherever a version keeps them", () => {
+    const layout = JSON.stringify({ listDirV2Result: { directoryTreeRoot: { absPath: "/work/sent" } } });
+    const { meta } = read(
+      [prompt("Go")],
+      {},
+      { "messageRequestContext:c:b0": { gitStatusRaw: "On branch fix/a\n", projectLayouts: [layout] } },
+    );
+    assert.deepEqual([meta.cwd, meta.branch], ["/work/sent", "fix/a"]);
+
+    const home = scratch();
+    const file = saveChat(home, "c", [], { conversation: [{ ...prompt("Inline"), bubbleId: "b" }] });
+    const workspace = path.join(userFolderIn(home), "workspaceStorage", "1");
+    put(path.join(workspace, "workspace.json"), '{"folder":"file:///work/old%20app"}');
+    saveKeys(path.join(workspace, "state.vscdb"), "ItemTable", {
+      "composer.composerData": { allComposers: [{ composerId: "c" }] },
+    });
+    const old = readSource(databaseFormat, file, "c");
+    assert.deepEqual([old.meta.cwd, old.events[0].text], ["/work/old app", "Inline"]);
+
+    writeDatabase(file, (database) => {
+      database.exec("CREATE TABLE composerHeaders (composerId TEXT PRIMARY KEY, value TEXT)");
+      database.run("INSERT INTO composerHeaders VALUES ('c', ?)", JSON.stringify(IN_APP));
+    });
+    assert.equal(readSource(databaseFormat, file, "c").meta.cwd, "/work/app");
+  });
+
+  it("loses only a bad bubble", () => {
+    const { events, stats } = read([prompt("Go"), prompt("Lost"), prompt("On")], {}, { "bubbleId:c:b1": "{" });
+    assert.deepEqual([events.map(({ text }) => text), stats.skippedLines], [["Go", "On"], 1]);
+  });
+});
+
+describe("Cursor's transcripts", () => {
+  it("give attempts, and the folder that the project's name stands for", () => {
+    const patch = "*** Begin Patch\n*** Add File: b.ts\n+b\n*** End Patch";
+    const file = saveTranscript(scratch(), "c", [
+      asked("Go"),
+      used("ApplyPatch", patch),
+      used("Delete", { path: "/work/my.app/src/a.ts" }),
+    ]);
+    const { meta, events, calls } = readSource(transcriptFormat, file);
+    assert.deepEqual([meta, events.length, events[0].text], [{ sessionId: "c", cwd: "/work/my.app" }, 3, "Go"]);
+    assert.deepEqual(
+      calls.map(({ outcome, files }) => [outcome, files[0].path, files[0].change.kind]),
+      [
+        ["unknown", "/work/my.app/b.ts", "create"],
+        ["unknown", "/work/my.app/src/a.ts", "delete"],
+      ],
+    );
+  });
+
+  it("are read in their older form, as plain text", () => {
+    const text =
+      "user:\n<user_query>\nGo\n</user_query>\n\nassistant:\n[Thinking] Hm\n[Tool call] Read\n  path: /work/my-app/a.ts\n[Tool result] Read\n\nassistant:\nDone\n";
+    const { events } = readSource(transcriptFormat, put(transcriptIn(scratch(), "c.txt"), text));
+    assert.deepEqual(
+      events.map((one) => `${one.kind} ${one.text ?? one.target}`),
+      ["prompt Go", "thinking Hm", "tool /work/my-app/a.ts", "reply Done"],
+    );
+  });
+
+  it("are the only chats that can be resumed", () => {
+    assert.deepEqual(cursor.resume("c", transcriptFormat.name).args, ["--resume", "c"]);
+    assert.equal(cursor.resume("c", databaseFormat.name), undefined);
+  });
+});
+
+describe("a Cursor chat", () => {
+  const { open } = useServices();
+
+  it("counts once, by the database, for as long as that has it", async () => {
+    const home = scratch();
+    const service = await open(home);
+    const seen = async () => {
+      await service.refresh();
+      const sessions = (await service.listSessions()).map(({ id, promptCount }) => `${id}:${promptCount}`);
+      return [...sessions, ...(await service.extractFiles("c")).map(({ outcome }) => outcome)].join(" ");
+    };
+    const records = [asked("Go"), used("Write", { path: "/work/my-app/a.ts", contents: "a" })];
+    saveTranscript(home, "c/c", records);
+    saveChat(home, "c", []);
+    assert.equal(await seen(), "c:1 unknown");
+    const file = saveChat(home, "c", [prompt("Go"), call("write", { relativeWorkspacePath: "/work/my-app/a.ts" })]);
+    assert.equal(await seen(), "c:1 ok");
+    saveTranscript(home, "c/c", [...records, asked("More")]);
+    assert.equal(await seen(), "c:1 ok");
+    writeDatabase(file, (database) => database.run("DELETE FROM cursorDiskKV"));
+    assert.equal(await seen(), "c:2 unknown");
+  });
+
+  it("holds its subagents' work, once", async () => {
+    const home = scratch();
+    saveChat(home, "c", [prompt("Go")], { subagentComposerIds: ["sub"] });
+    saveChat(home, "sub", [prompt("Brief"), call("read_file_v2", { targetFile: "/a.ts" })]);
+    saveChat(home, "deeper", [call("read_file_v2", { targetFile: "/b.ts" })], {
+      subagentInfo: { parentComposerId: "sub" },
+    });
+    saveTranscript(home, "c/subagents/sub", [used("Read", { path: "/a.ts" })]);
+    const service = await open(home);
+    await service.refresh();
+    assert.deepEqual(
+      (await service.listSessions()).map((one) => [one.id, one.promptCount, one.toolCalls]),
+      [["c", 1, 2]],
+    );
+  });
+});
