@@ -72,8 +72,9 @@ function titleFrom(opening: readonly Facts[]): string {
   return titleLine(text ?? `${did} ${opening[call]?.excerpt ?? ""}`);
 }
 
-function durationOf({ startTime, endTime }: SourceMeta, { ownStart }: Activity): number | undefined {
-  if (!startTime || !endTime) return undefined;
+function durationOf({ startTime, endTime }: SourceMeta, { ownStart, opening }: Activity): number | undefined {
+  // A format that records only the start says nothing of the length.
+  if (!startTime || !endTime || (startTime === endTime && opening.every(({ time }) => !time))) return undefined;
   return ownStart === null ? 0 : Math.max(0, Date.parse(endTime) - (ownStart ?? Date.parse(startTime)));
 }
 

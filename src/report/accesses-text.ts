@@ -1,8 +1,8 @@
+import { agentLabel } from "../model/agent-labels";
 import { isChange, type FileAccess } from "../model/accesses";
 import type { SessionAccesses } from "../model/answers";
 import { pathBelow } from "../model/paths";
 import { formatCount, formatDateTime, plural } from "./format";
-import { agentLabel } from "./session-labels";
 import { ifItVaries, type ListLayout } from "./sessions-text";
 import { fitLine, formatTable, paragraphs } from "./table";
 

@@ -1,22 +1,35 @@
-import { AGENT_LABELS } from "../model/agent-labels";
+import { agentLabel } from "../model/agent-labels";
 import type { Diagnosis, FolderReport } from "../model/answers";
+import { groupBy } from "../model/collections";
 import { formatBytes, formatCount, plural } from "./format";
 import { formatFields, formatTable, paragraphs } from "./table";
 import { terminalLine } from "./terminal-text";
 
 const WARNINGS_SHOWN = 50;
 
-const foldersText = (folders: readonly FolderReport[], width: number) =>
-  formatTable(
-    folders,
+/** An agent has many possible places. Those that are not there get one row, and only if none is. */
+function foldersText(folders: readonly FolderReport[], width: number): string {
+  const rows = [...groupBy(folders, ({ agent }) => agent)].flatMap(([agent, own]) => {
+    const shown = own.filter(({ exists }) => exists || !agent);
+    const others = own.length > 1 ? ` and ${plural(own.length - 1, "other place")}` : "";
+    return shown.length > 0 ? shown : { ...own[0], path: own[0].path + others };
+  });
+  return formatTable(
+    rows,
     [
       { heading: "Folder", cell: (folder) => folder.path, cut: "start" },
-      { heading: "Agent", cell: ({ agent }) => (agent ? (AGENT_LABELS[agent] ?? agent) : "any") },
+      { heading: "Agent", cell: ({ agent }) => (agent ? agentLabel(agent) : "any") },
       { heading: "Files", cell: ({ exists, files }) => (exists ? formatCount(files) : "not found"), align: "right" },
       { heading: "Sessions", cell: ({ exists, sessions }) => (exists ? formatCount(sessions) : ""), align: "right" },
     ],
     width,
   );
+}
+
+function unknownTypesText(counts: Record<string, number>): string {
+  const lines = Object.entries(counts).map(([type, count]) => `  ${terminalLine(type)} (${formatCount(count)})`);
+  return ["Records of unknown types, which may mean that a format has changed:", ...lines].join("\n");
+}
 
 function warningsText(warnings: readonly string[]): string {
   if (warnings.length === 0) return "No problems found.";
@@ -35,6 +48,7 @@ export function diagnosisText({ folders, store, ...stats }: Diagnosis, width: nu
       ["Skipped lines", formatCount(stats.skippedLines)],
       ["Orphaned calls", formatCount(stats.orphanedToolCalls)],
     ]),
+    stats.unknownRecordTypes && unknownTypesText(stats.unknownRecordTypes),
     warningsText(stats.warnings),
   );
 }

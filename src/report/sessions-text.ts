@@ -1,8 +1,9 @@
+import { agentLabel } from "../model/agent-labels";
 import type { SearchResult } from "../model/answers";
 import type { Session } from "../model/session";
 import { reportedTokens, UNKNOWN } from "./analytics-text";
 import { formatAge, formatCount, formatDateTime, formatDuration } from "./format";
-import { agentLabel, projectOf } from "./session-labels";
+import { projectOf } from "./session-labels";
 import { fitLine, formatFields, formatTable, paragraphs } from "./table";
 
 export interface ListLayout {

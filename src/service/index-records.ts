@@ -9,7 +9,7 @@ function textOf(event: SessionEvent, path: string): string | undefined {
   if (event.kind !== "tool") return undefined;
   const change = event.files.find((touch) => pathKey(touch.path) === pathKey(path))?.change;
   if (change) return change.before ?? change.after ?? change.replacements?.map(({ newText }) => newText).join("\n");
-  const showsOnlyThisFile = event.toolKind !== "search" && event.files.length === 1;
+  const showsOnlyThisFile = event.toolKind !== "search" && event.toolKind !== "shell" && event.files.length === 1;
   return showsOnlyThisFile && event.output ? withoutLineNumbers(event.output) : undefined;
 }
 

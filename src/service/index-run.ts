@@ -112,8 +112,7 @@ export class IndexRun {
     const recognised = { ...file, format: update.format };
     for (const one of changed.reverse()) this.waiting.push({ file: recognised, part: one, known: known.get(one.part) });
     const database = {
-      // The stamp of a file that only its content tells leaves out its write-ahead log, so it is looked into each time.
-      update: file.format === undefined ? { ...update, stamp: undefined } : update,
+      update,
       partsLeft: changed.length,
       partBytes: Math.ceil(file.size / Math.max(1, parts.length)),
       losesParts: parts.filter(({ part }) => known.has(part)).length < known.size,

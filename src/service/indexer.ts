@@ -41,7 +41,7 @@ export class Indexer {
 
   /** What the folders held when they were last looked at. */
   get scan(): Scan {
-    return (this.latest ??= scanFolders(this.options.folders));
+    return (this.latest ??= this.look());
   }
 
   /** Calls coalesce: one run at a time, and at most one more owed. */
@@ -60,10 +60,15 @@ export class Indexer {
     await Promise.allSettled([this.running, this.queued]);
   }
 
+  private look(): Scan {
+    let formats: Map<string, string | undefined> | undefined;
+    return scanFolders(this.options.folders, (file) => (formats ??= this.index.sources.formats()).get(file));
+  }
+
   private async run(): Promise<ReadCounts> {
     if (this.closed) return { files: 0, filesRead: 0, bytesRead: 0, filesRemoved: 0 };
     const before = this.latest;
-    const scan = (this.latest = scanFolders(this.options.folders));
+    const scan = (this.latest = this.look());
     let stamps = this.index.sources.stamps();
     const gone = [...stamps.keys()].filter((path) => this.isGone(path, scan));
     if (gone.length > 0) this.index.sources.remove(gone);

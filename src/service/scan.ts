@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Agent, Machine } from "../agents/agent";
-import { AGENTS } from "../agents/agents";
+import { AGENTS, readerNamed } from "../agents/agents";
 import { messageOf } from "../model/errors";
 
 export interface TranscriptFolder {
@@ -39,25 +39,31 @@ export function transcriptFolders(machine: Machine, named: readonly string[]): T
 
 /** The file's identity, size and time; then those of its side files. */
 export const ownStamp = (stamp: string): string => stamp.split(" ", 1)[0] ?? "";
-const stampOf = (stats: fs.Stats | undefined) => (stats ? [stats.ino, stats.size, stats.mtimeMs].join(":") : "-");
+const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs].join(":");
 
 const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes((error as { code?: string }).code ?? "");
 
+/** The format that a file's content had when it was last read. */
+type LastFormatOf = (file: string) => string | undefined;
+
 class Scanner {
   readonly scan: Scan = { files: new Map(), folders: [], unreadable: [] };
+
+  constructor(private readonly lastFormatOf: LastFormatOf) {}
 
   add(folder: TranscriptFolder): void {
     const root = this.attempt(folder.path, () => fs.realpathSync.native(folder.path));
     const listed = new Map<string, string>();
     if (root !== undefined) this.walk(folder, root, listed);
+    const real = { ...folder, path: root ?? folder.path };
     const files: string[] = [];
     for (const [file, relative] of listed) {
-      const found = this.scan.files.get(file) ?? this.describe(file, relative, folder, listed);
+      const found = this.scan.files.get(file) ?? this.describe(file, relative, real, listed);
       if (!found) continue;
       this.scan.files.set(file, found);
       files.push(file);
     }
-    this.scan.folders.push({ ...folder, path: root ?? folder.path, exists: root !== undefined, files });
+    this.scan.folders.push({ ...real, exists: root !== undefined, files });
   }
 
   /** Lists files by their real folders, so that a link neither repeats them nor loops. */
@@ -80,16 +86,20 @@ class Scanner {
     }
   }
 
-  private describe(file: string, relative: string, { agent }: TranscriptFolder, listed: Map<string, string>) {
+  private describe(
+    file: string,
+    relative: string,
+    { agent, path: root }: TranscriptFolder,
+    listed: Map<string, string>,
+  ) {
     const format = agent?.formats.find((candidate) => candidate.owns(relative));
     if (agent ? !format : !CANDIDATE.test(file)) return undefined;
     if (listed.has(format?.replacedBy?.(file) ?? "")) return undefined;
     const stats = this.stat(file);
     if (!stats) return undefined;
     // The listing says which side files exist, which saves a stat for each that does not.
-    const root = file.slice(0, -relative.length);
-    const sides = (format?.sideFiles?.(file) ?? []).map((side) =>
-      listed.has(side) || !side.startsWith(root) ? this.stat(side) : undefined,
+    const sides = ((format ?? readerNamed(this.lastFormatOf(file))?.format)?.sideFiles?.(file) ?? []).flatMap(
+      (side) => (listed.has(side) || !side.startsWith(root + path.sep) ? this.stat(side) : undefined) ?? [],
     );
     const stamp = [stats, ...sides].map(stampOf).join(" ");
     return { path: file, format: format?.name, stamp, size: stats.size, modifiedMs: stats.mtimeMs };
@@ -110,8 +120,8 @@ class Scanner {
 }
 
 /** Lists the transcripts in these folders, with one `stat` each. It opens none. */
-export function scanFolders(folders: readonly TranscriptFolder[]): Scan {
-  const scanner = new Scanner();
+export function scanFolders(folders: readonly TranscriptFolder[], lastFormatOf: LastFormatOf = () => undefined): Scan {
+  const scanner = new Scanner(lastFormatOf);
   for (const folder of folders) scanner.add(folder);
   return scanner.scan;
 }

@@ -144,6 +144,12 @@ export class Sources {
     return new Map(rows.map(({ path, stamp }) => [path, stamp]));
   }
 
+  /** Each file's format, by its path. */
+  formats(): Map<string, string | undefined> {
+    const rows = this.database.all<KnownSource>("SELECT path, format FROM sources WHERE part = ''");
+    return new Map(rows.map(({ path, format }) => [path, format]));
+  }
+
   known(path: string): KnownSource | undefined {
     return this.database.get<KnownSource>(
       `SELECT path, part, stamp, version, format, checkpoint FROM sources

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { agentLabel } from "../../report/session-labels";
+import { agentLabel } from "../../model/agent-labels";
 import type { App } from "../app";
 import { agentMark } from "./agent-mark";
 import type { Row } from "./row";

@@ -1,6 +1,6 @@
+import { agentLabel } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
-import { agentLabel } from "../../report/session-labels";
 import { dotted, oneLine, shortened } from "./wording";
 
 /** Markdown that shows `text` as it is: no link, image, HTML or `$(icon)` in it takes effect. */

@@ -1,9 +1,9 @@
 // The view's filters as plain data: what can be chosen, what a choice is called, and what it asks of the service.
+import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import { baseName, pathKey } from "../../model/paths";
 import type { Session, SessionFilter } from "../../model/session";
 import { dayLabel, formatDate, localDay, plural, startOfDay } from "../../report/format";
-import { agentLabel } from "../../report/session-labels";
 import { dotted, oneLine } from "../rows/wording";
 
 export const FIELDS = ["agent", "branch", "model", "since", "until", "cwd", "gitRoot", "repository"] as const;

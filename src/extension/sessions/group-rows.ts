@@ -1,7 +1,8 @@
+import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import type { Session } from "../../model/session";
 import { dayLabel, formatCount, localDay } from "../../report/format";
-import { agentLabel, projectOf } from "../../report/session-labels";
+import { projectOf } from "../../report/session-labels";
 import { showMoreRow, type Row } from "../rows/row";
 import { dotted, oneLine } from "../rows/wording";
 import { projectName, sessionRow, type Layout } from "./session-rows";

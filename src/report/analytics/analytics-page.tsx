@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { AGENT_LABELS } from "../../model/agent-labels";
+import { agentLabel } from "../../model/agent-labels";
 import { toolRows } from "../analytics-figures";
 import { formatClock, formatDate, plural, startOfDay } from "../format";
 import { Notice } from "../page/notice";
@@ -17,7 +17,7 @@ function subtitleOf({ session, analytics: { activity, sessionCount } }: Analytic
   if (session) {
     const { agent, startTime, branch, models } = session;
     const started = `${formatDate(startTime)}, ${formatClock(startTime)}`;
-    return [AGENT_LABELS[agent] ?? agent, started, branch, models?.join(", ")].filter(Boolean).join(" · ");
+    return [agentLabel(agent), started, branch, models?.join(", ")].filter(Boolean).join(" · ");
   }
   const ends = new Set([...activity.slice(0, 1), ...activity.slice(-1)].map(({ day }) => formatDate(startOfDay(day))));
   return [plural(sessionCount, "session"), [...ends].join(" – ")].filter(Boolean).join(" · ");
