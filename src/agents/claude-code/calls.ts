@@ -2,9 +2,7 @@ import type { FileChange, Replacement } from "../../model/changes";
 import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
 import { joinPath } from "../../model/paths";
 import { filled, isObject, type Json, list, object, objects, string } from "../json";
-import { guessedReads, readOf, recordedHunks } from "../tools";
-
-type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+import { type Described, guessedReads, readOf, recordedHunks } from "../tools";
 
 /** Tools that name no file, with their kind and the field that says what they act on. */
 const FILELESS = new Map<string, [ToolKind, string]>([

@@ -2,7 +2,8 @@
 import type { Outcome, ToolCall } from "../../model/events";
 import { elapsedMs, filled, type Json, object, parseJson, string } from "../json";
 import { identity } from "../recorder";
-import { describeCall, type Described } from "./calls";
+import type { Described } from "../tools";
+import { describeCall } from "./calls";
 import { outcomeOfItem, resultOf } from "./output";
 import { momentOf, type Reading } from "./state";
 
@@ -47,8 +48,9 @@ export function readCall(item: Json, reading: Reading): void {
   const name = nameOf(item);
   const given = item.arguments ?? item.input ?? item.action;
   const input = parseJson(string(item.arguments)) ?? given;
-  reading.out.openCall(callId, newCall(callId, name, input, describeCall(name, input, reading.state.cwd), reading));
-  if (name === SCRIPT_TOOL) keepRunning(callId, reading);
+  const described = describeCall(name, input, reading.state.cwd);
+  reading.out.openCall(callId, newCall(callId, name, input, described, reading));
+  if (name === SCRIPT_TOOL || described.toolKind === "edit") keepRunning(callId, reading);
 }
 
 /** A tool that the model's server ran, and that has no output. */

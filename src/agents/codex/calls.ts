@@ -1,13 +1,10 @@
 // What a call sets out to do, from its name and input.
-import type { FileTouch, ToolCall } from "../../model/events";
 import { isWindowsPath, joinPath } from "../../model/paths";
 import { pathOfUri } from "../editors";
 import { filled, list, object, string } from "../json";
 import { patchTouches } from "../patch";
-import { guessedReads, readOf } from "../tools";
+import { type Described, describeEdit, guessedReads, readOf } from "../tools";
 import { type InnerCall, innerCalls } from "./script";
-
-export type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
 
 const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;
 const OTHER_SHELL = /(?:^|[\\/])(?:pwsh|powershell|cmd|fish|nu)(?:\.exe)?$/i;
@@ -16,8 +13,6 @@ export const folderOf = (given: unknown, cwd: string | undefined): string | unde
   const folder = pathOfUri(given) ?? filled(given);
   return folder ? joinPath(cwd, folder) : cwd;
 };
-
-export const describeEdit = (files: FileTouch[]): Described => ({ toolKind: "edit", target: files[0]?.path, files });
 
 const quoted = (word: string) => (/^[\w./:,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 

@@ -1,10 +1,11 @@
 // Items and end events tell what a call really did: the commands that ran, and the patches as they were applied.
 import type { FileTouch, ToolCall } from "../../model/events";
 import { joinPath, pathKey } from "../../model/paths";
-import { count, filled, type Json, list, object, string } from "../json";
+import { count, filled, type Json, list, object, objects, string } from "../json";
 import { moveTouches, unifiedHunks } from "../patch";
+import { describeEdit, readOf } from "../tools";
 import { callIdOf, newCall, SCRIPT_TOOL, wentWrong } from "./call-records";
-import { combined, describeCommand, describeEdit, folderOf } from "./calls";
+import { combined, describeCommand, folderOf } from "./calls";
 import { outcomeOfItem } from "./output";
 import type { Reading } from "./state";
 
@@ -13,12 +14,13 @@ function hostOf(item: Json, spellsOut: (call: Readonly<ToolCall>) => boolean, re
   const { state, out } = reading;
   const direct = out.amendCall(callIdOf(item) ?? "");
   if (direct) return direct;
-  const scripts = state.running.flatMap((callId) => {
+  const running = state.running.flatMap((callId) => {
     const call = out.peekCall(callId);
-    return call?.name === SCRIPT_TOOL ? { callId, call } : [];
+    return call ? { callId, call } : [];
   });
+  const scripts = running.filter(({ call }) => call.name === SCRIPT_TOOL);
   const host =
-    scripts.find(({ call }) => spellsOut(call)) ?? scripts.find(({ call }) => call.unanswered) ?? scripts.at(-1);
+    running.find(({ call }) => spellsOut(call)) ?? scripts.find(({ call }) => call.unanswered) ?? scripts.at(-1);
   return host && out.amendCall(host.callId);
 }
 
@@ -28,12 +30,24 @@ function settle(call: ToolCall, item: Json): void {
   const isPart = call.name === SCRIPT_TOOL && call.unanswered !== undefined;
   if (wentWrong(outcome) || (call.outcome === "unknown" && !isPart)) call.outcome = outcome;
   const [secs, nanos] = [count(object(item.duration).secs), count(object(item.duration).nanos)];
-  if (call.name !== SCRIPT_TOOL && secs !== undefined) call.durationMs = Math.round(secs * 1000 + (nanos ?? 0) / 1e6);
+  const spanMs = Number(item.completed_at_ms) - Number(item.started_at_ms);
+  if (call.name === SCRIPT_TOOL) return;
+  if (secs !== undefined) call.durationMs = Math.round(secs * 1000 + (nanos ?? 0) / 1e6);
+  else if (spanMs > 0) call.durationMs ??= count(spanMs);
+}
+
+/** Codex's own reading of a command, for shells that are not parsed here. Another part may have changed the folder. */
+function parsedReads(item: Json, cwd: string | undefined): FileTouch[] {
+  const parts = objects(item.parsed_cmd);
+  if (!parts.every(({ type }) => type === "read")) return [];
+  const paths = parts.flatMap(({ path }) => filled(path) ?? []).filter((path) => !/[$*?%]|^~/.test(path));
+  return paths.flatMap((path) => readOf(path, cwd)).map((touch) => ({ ...touch, inferred: true }));
 }
 
 export function readCommandEnd(item: Json, reading: Reading): void {
   if (item.source === "user_shell" || item.source === "unified_exec_interaction") return;
-  const ran = describeCommand(item.command, folderOf(item.cwd, reading.state.cwd));
+  const cwd = folderOf(item.cwd, reading.state.cwd);
+  const ran = describeCommand(item.command, cwd);
   const spellsOut = ({ scripts, target }: Readonly<ToolCall>) =>
     target === ran.target || (scripts?.some(({ text }) => text === ran.target) ?? false);
   const call = hostOf(item, spellsOut, reading);
@@ -41,10 +55,11 @@ export function readCommandEnd(item: Json, reading: Reading): void {
   if (call.name === SCRIPT_TOOL) {
     const [script] = ran.scripts ?? [];
     const isKnown = call.scripts?.some(
-      ({ text, cwd }) => text === script?.text && pathKey(cwd ?? "") === pathKey(script.cwd ?? ""),
+      (known) => known.text === script?.text && pathKey(known.cwd ?? "") === pathKey(script.cwd ?? ""),
     );
     if (!isKnown) Object.assign(call, combined([call, ran]));
   } else if (call.unanswered === undefined) call.output = string(item.aggregated_output) ?? call.output;
+  if (!ran.scripts) call.files = [...call.files, ...parsedReads(item, cwd)];
   settle(call, item);
 }
 

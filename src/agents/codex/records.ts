@@ -97,8 +97,8 @@ const readEvent = byType(
     mcp_tool_call_end: readMcpEnd,
     collab_agent_spawn_end: readSpawn,
     sub_agent_activity: readSpawn,
-    item_completed({ item }, reading) {
-      readItem(object(item), reading);
+    item_completed({ item, started_at_ms, completed_at_ms }, reading) {
+      readItem({ started_at_ms, completed_at_ms, ...object(item) }, reading);
     },
     thread_name_updated({ thread_name: name }, { state, out }) {
       if (!state.inCopy) out.meta.name = filled(name);

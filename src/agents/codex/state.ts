@@ -17,6 +17,8 @@ export interface State {
   isBare?: boolean;
   /** In a subagent: the first ordinal that is not a copy. */
   ownFrom?: number;
+  /** When the thread began, in milliseconds. */
+  began?: number;
   /** It began from another thread's history. */
   isDerived?: boolean;
   /** The turn is a copy of the parent's. */
@@ -35,7 +37,7 @@ export interface State {
   counted?: string;
   /** Where a prompt was taken from the message that has its images. */
   pictured?: string;
-  /** Scripts, and commands left running: the calls that later items may belong to. */
+  /** Scripts, patches, and commands left running: the calls that later items may belong to. */
   running: string[];
   basis: Partial<Record<Basis, [offset: number, length: number]>>;
 }

@@ -6,8 +6,12 @@ import { folderOf } from "./calls";
 import { type Reading, restOn, textEvent } from "./state";
 
 const spawnOf = (header: Json) => object(object(object(header.source).subagent).thread_spawn);
-export const parentOf = (header: Json): string | undefined =>
-  filled(header.parent_thread_id ?? spawnOf(header).parent_thread_id);
+
+/** A subagent that Codex starts itself, such as a reviewer, may name only the session that it serves. */
+export function parentOf(header: Json): string | undefined {
+  const served = object(header.source).subagent && header.session_id !== header.id ? header.session_id : undefined;
+  return filled(header.parent_thread_id ?? spawnOf(header).parent_thread_id ?? served);
+}
 
 /** When a thread or a turn began, if its id is a UUID of version 7. */
 export function timeOfId(id: string | undefined): number | undefined {
@@ -27,14 +31,16 @@ function readOwnHeader(header: Json, thread: string, reading: Reading): void {
     meta.sessionId = root && root !== thread ? root : parent;
     state.isNested = meta.sessionId === parent && root !== parent && spawnOf(header).depth !== 1;
   } else meta.parentId = filled(header.forked_from_id);
-  state.isDerived = state.inheritsTotal = Boolean(header.forked_from_id ?? header.history_base);
+  state.isDerived = Boolean(header.forked_from_id ?? header.history_base);
+  state.inheritsTotal = state.isDerived || parent !== undefined;
   state.cwd = meta.cwd = folderOf(header.cwd, undefined);
   state.model = filled(header.model);
   const remote = filled(git.repository_url);
   meta.remote = remote && withoutCredentials(remote);
   meta.branch = filled(git.branch);
   meta.commit = filled(git.commit_hash);
-  out.time(header.timestamp);
+  const began = out.time(header.timestamp) ?? reading.timestamp;
+  state.began = timeOfId(thread) ?? (began === undefined ? undefined : Date.parse(began));
   restOn("header", state, out);
   if (state.isRevert)
     out.add({
@@ -58,11 +64,13 @@ export function readHeader(header: Json, reading: Reading): void {
   restOn("scope", state, out);
 }
 
-/** A turn that began before its thread did is a copy. Where ids do not tell, it is left to the events' identities. */
+/** A turn that began before its thread did is a copy. Where nothing tells, it is left to the events' identities. */
 export function readTurnStart(turn: Json, reading: Reading): void {
   const { state, out } = reading;
   const id = filled(turn.turn_id);
-  state.inCopy = state.isDerived && (timeOfId(id) ?? Infinity) < (timeOfId(state.thread) ?? 0);
+  // `started_at` is in whole seconds, and only the record that opens a turn has it.
+  const beganBy = timeOfId(id) ?? (count(turn.started_at) ?? Infinity) * 1000 + 999;
+  if (id !== state.scope || beganBy < Infinity) state.inCopy = state.isDerived && beganBy < (state.began ?? 0);
   if (!id) return;
   if (id !== state.scope) endTurn(reading);
   state.scope = id;

@@ -1,10 +1,8 @@
 import type { FileChange } from "../../model/changes";
-import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
+import type { Outcome, ToolCall, ToolKind } from "../../model/events";
 import { filled, type Json, object, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
-import { guessedReads, readOf } from "../tools";
-
-export type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+import { type Described, describeEdit, guessedReads, readOf, writeOf } from "../tools";
 
 /** Tools that name no file, with their kind and the field that says what they act on. */
 const FILELESS = new Map<string, [ToolKind, string]>([
@@ -17,12 +15,6 @@ const FILELESS = new Map<string, [ToolKind, string]>([
   ["ask_user", ["other", "question"]],
   ["sql", ["other", "description"]],
 ]);
-
-export const describeEdit = (files: FileTouch[]): Described => ({ toolKind: "edit", target: files[0]?.path, files });
-
-/** A write of the path in `value`, if it holds one. */
-export const writeOf = (value: unknown, cwd: string | undefined, change: FileChange): FileTouch[] =>
-  readOf(value, cwd).map(({ path }) => ({ path, operation: "write", change }));
 
 export function describeOther(known: [ToolKind, string] | undefined, input: Json, cwd: string | undefined): Described {
   if (known) return { toolKind: known[0], target: filled(input[known[1]]), files: [] };

@@ -35,6 +35,10 @@ export function openCall(request: Json, model: string | undefined, { at, state, 
 export function readStart(reading: Reading): void {
   const { data, at, state, out, describe } = reading;
   if (state.userCallId !== undefined && data.toolCallId === state.userCallId) return;
+  if (data.isUserRequested === true) {
+    readUserCommand(reading);
+    return;
+  }
   const call = out.amendCall(string(data.toolCallId) ?? "");
   if (!call) {
     openCall(data, filled(data.model) ?? state.model, reading);

@@ -3,10 +3,9 @@ import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events"
 import { isAbsolutePath, isWindowsPath, joinPath } from "../../model/paths";
 import { count, filled, isObject, type Json, list, object, string } from "../json";
 import { unifiedHunks } from "../patch";
-import { guessedReads, readOf } from "../tools";
+import { isFileName } from "../shell/effect";
+import { type Described, describeEdit, guessedReads, readOf, writeOf } from "../tools";
 import { imagesOf, partsOf, textsOf } from "./parts";
-
-type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
 
 /** Tools that read no file, with their kind and the fields that may say what they act on. */
 const FILELESS = new Map<string, [ToolKind, ...string[]]>([
@@ -51,19 +50,19 @@ function shownChange(proposed: FileChange, shown: Json): FileChange {
   return { kind: "update", before, after, hunks, replacements: replacements?.length ? replacements : undefined };
 }
 
-function describeEdit(name: string, call: Json, output: string, root: string | undefined): Described {
+function filesWritten(name: string, call: Json, output: string, root: string | undefined): FileTouch[] {
   const [args, shown] = [object(call.args), object(call.resultDisplay)];
   const given = filled(shown.filePath) ?? filled(args.file_path);
-  if (!given) return { toolKind: "edit", files: [] };
-  const path = joinPath(root, given);
-  const change = shownChange(proposedChange(name, args, output), shown);
-  return { toolKind: "edit", target: path, files: [{ path, operation: "write", change }] };
+  return writeOf(given, root, shownChange(proposedChange(name, args, output), shown));
 }
 
 /** The input has patterns; the output has a heading for each file that they matched. */
 function filesRead(patterns: string[], output: string, root: string | undefined): FileTouch[] {
   const headings = [...output.matchAll(/^--- (.+) ---$/gm)].map(([, name = ""]) => name);
-  const named = headings.filter((name) => isAbsolutePath(name) || patterns.includes(name));
+  if (output.startsWith("No files")) return [];
+  // The files' own text can look like a heading. The tool spells all of its own in one way.
+  const isOwn = isAbsolutePath(headings[0] ?? "") ? isAbsolutePath : isFileName;
+  const named = headings.filter((name) => isOwn(name) || patterns.includes(name));
   const literal = patterns.filter((pattern) => /^[^*?[{]*\.\w+$/.test(pattern));
   return [...new Set(named.length > 0 ? named : literal)].flatMap((name) => readOf(name, root));
 }
@@ -71,14 +70,14 @@ function filesRead(patterns: string[], output: string, root: string | undefined)
 function describeShell(args: Json, root: string | undefined): Described {
   const [text, folder] = [filled(args.command), filled(args.dir_path ?? args.directory)];
   const cwd = folder ? joinPath(root, folder) : root;
-  // On Windows it runs PowerShell.
-  const scripts = text && !isWindowsPath(cwd ?? "") ? [{ text, cwd }] : undefined;
+  // On Windows it runs PowerShell. In the background, its result tells only that it began.
+  const scripts = text && !isWindowsPath(cwd ?? "") && args.is_background !== true ? [{ text, cwd }] : undefined;
   return { toolKind: "shell", target: text, files: [], scripts };
 }
 
 function describe(name: string, call: Json, output: string, root: string | undefined): Described {
   const args = object(call.args);
-  if (name === "replace" || name === "write_file") return describeEdit(name, call, output, root);
+  if (name === "replace" || name === "write_file") return describeEdit(filesWritten(name, call, output, root));
   if (name === "run_shell_command") return describeShell(args, root);
   if (name === "read_file") {
     const files = readOf(args.file_path ?? args.absolute_path, root);
@@ -115,7 +114,7 @@ function outcomeOf(name: string, status: unknown, output: string): Outcome {
 function resultOf(call: Json): Pick<ToolCall, "output" | "images"> {
   const parts = partsOf(call.result);
   const responses = parts.map(({ functionResponse }) => functionResponse).filter(isObject);
-  const own = responses.find(({ id }) => id === call.id) ?? (responses.length === 1 ? responses[0] : undefined);
+  const own = responses.find(({ id }) => id === call.id || (responses.length === 1 && !(id && call.id)));
   const response = object(own?.response);
   const loose = responses.length > 1 ? [] : parts;
   const texts = [string(response.error) ?? string(response.output) ?? [], textsOf(loose)].flat();

@@ -12,7 +12,8 @@ export const certainlyRan = (fate: Fate): boolean => fate === "passed" || fate =
 /** The fate of a part whose status is not that of the whole. */
 export const unobserved = (whole: Fate): Fate => (certainlyRan(whole) ? "ran" : whole === "branch" ? whole : "maybe");
 
-const COMPLAINT = /^(?:\S{0,40}\/)?([\w()]{2,12})(?::| verification failed).{0,1000}/gm;
+/** Gemini CLI puts a label before the first line. */
+const COMPLAINT = /^(?:(?:Output|Stderr): )?(?:\S{0,40}\/)?([\w()]{2,12})(?::| verification failed).{0,1000}/gm;
 const SHELL = /^(?:bash|sh|zsh|dash|\(eval\))$/;
 const DERAILED = /syntax error|parse error|unexpected EOF|no matches found|unbound variable|bad substitution/i;
 /** Higher codes stand for a timeout or a signal, which can strike anywhere. Git's own is 128. */

@@ -71,6 +71,8 @@ function outcomeOf(call: ToolCall, part: Json | undefined, side: ToolCall | unde
   const { type } = object(isConfirmed);
   if (isConfirmed === false || type === DENIED || type === SKIPPED) return "rejected";
   const { output, toolKind } = call;
+  const code = object(object(toolSpecificData).terminalCommandState).exitCode ?? EXITED.exec(output ?? "")?.[1];
+  if (toolKind === "shell" && code !== undefined) return Number(code) === 0 ? "ok" : "failed";
   if (object(resultDetails).isError === true || side?.outcome === "failed" || FAILED.test(output ?? ""))
     return "failed";
   if (toolKind === "edit") {
@@ -78,9 +80,9 @@ function outcomeOf(call: ToolCall, part: Json | undefined, side: ToolCall | unde
     return EDIT_FAILED.test(output) ? "failed" : "ok";
   }
   if (toolKind === "shell") {
-    const code = object(object(toolSpecificData).terminalCommandState).exitCode ?? EXITED.exec(output ?? "")?.[1];
-    if (code !== undefined) return Number(code) === 0 ? "ok" : "failed";
     if (object(call.input).isBackground === true) return "unknown";
+    // A command that was stopped is complete too.
+    if (output === undefined) return side?.outcome ?? "unknown";
   }
   return isComplete === true || output !== undefined ? "ok" : (side?.outcome ?? "unknown");
 }

@@ -1,11 +1,11 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, ToolKind } from "../../model/events";
 import { isWindowsPath } from "../../model/paths";
-import { type Described, describeEdit, describeOther, writeOf } from "../copilot-cli/calls";
+import { describeOther } from "../copilot-cli/calls";
 import { filled, type Json, object, objects, string } from "../json";
 import { patchTouches } from "../patch";
 import type { Recorder } from "../recorder";
-import { readOf } from "../tools";
+import { type Described, describeEdit, readOf, writeOf } from "../tools";
 
 /** The model's names for tools, where they are not the editor's ids in another spelling. */
 const NAMES = new Map([

@@ -5,7 +5,7 @@ import { parseTranscript } from "../../../src/service/parse-transcript";
 import { put, scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";
 import { writeOldFormats } from "./examples";
-import { CWD, idAt, jsonLines, Rollout, said, usageOf } from "./rollout";
+import { CWD, idAt, jsonLines, patchOf, Rollout, said, usageOf } from "./rollout";
 
 const parsed = (rollout: Rollout) => parseTranscript(rollout.save(scratch()));
 const first = () => new Rollout(0).turn().prompt("One").edit("a", "a.ts").tokens(100, 60, 10);
@@ -104,6 +104,41 @@ describe("Codex's sessions", () => {
       [fork.id, "Other", 1, 0, 3],
       [parent.id, "Again", 2, 1, 20],
     ]);
+  });
+
+  it("tell a copy by its start when the parent is gone and the ids have no time", async () => {
+    const fork = new Rollout(5, { forked_from_id: idAt(0) });
+    const turn = (turn_id: string, time: string) =>
+      fork.event("task_started", { turn_id, started_at: Date.parse(time) / 1000 }).add("turn_context", { turn_id });
+    turn("t1", "2026-10-01T09:00:00Z").prompt("One").reply("Yes").tokens(100, 0, 10);
+    turn("t2", "2026-10-01T09:05:00Z").prompt("Two").reply("Yes").tokens(9, 0, 3);
+    assert.equal((await parsed(fork)).session.tokens.output, 3);
+  });
+
+  it("take in a reviewer that names only its session, without the total that it inherits", async () => {
+    const reviewer = new Rollout(1, { session_id: idAt(0), source: { subagent: "review" } });
+    reviewer.turn().tokens(100, 60, 10).prompt("Review").reply("Fine").tokens(5, 0, 2);
+    assert.deepEqual(await listed(scratch(), first(), reviewer), [[idAt(0), "One", 1, 1, 12]]);
+  });
+
+  it("count a patch once when its item has an id of its own, and take the item's time", async () => {
+    const item = { type: "FileChange", id: "own", status: "completed", changes: { "a.ts": { type: "update" } } };
+    const rollout = new Rollout(0).turn().prompt("One").call("a", "apply_patch", patchOf("a.ts"));
+    rollout.event("item_completed", { item, started_at_ms: 100, completed_at_ms: 141 }).output("a", "Success.");
+    const [, ...calls] = (await parsed(rollout)).events;
+    assert.deepEqual(
+      calls.map(({ outcome, durationMs }) => [outcome, durationMs]),
+      [["ok", 41]],
+    );
+  });
+
+  it("take PowerShell's reads from Codex's own parse", async () => {
+    const command = ["pwsh", "-Command", "Get-Content a.ts"];
+    const rollout = new Rollout(0).turn().prompt("One").call("a", "shell", { command });
+    const parsed_cmd = [{ type: "read", path: "a.ts" }];
+    rollout.item("CommandExecution", { id: rollout.callId("a"), command, parsed_cmd, exit_code: 0 });
+    const [, call] = (await parsed(rollout)).events;
+    assert.deepEqual(call.files, [{ path: `${CWD}/a.ts`, operation: "read", inferred: true }]);
   });
 
   it("are one across a revert, which repeats the total that it goes on from", async () => {

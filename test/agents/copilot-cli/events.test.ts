@@ -196,3 +196,15 @@ describe("Copilot CLI's tokens", () => {
     assert.deepEqual(await tokensOf(log.shutdown({ m: [100, 0, 7] })), { input: 150, cacheRead: 0, output: 12 });
   });
 });
+
+describe("a command that the user ran in Copilot CLI", () => {
+  it("is no call of the agent's", async () => {
+    const start = { toolCallId: "u", toolName: "bash", arguments: { command: "rm a" }, isUserRequested: true };
+    const log = new EventLog().prompt("Hi").event("tool.execution_start", start);
+    const { events } = await parseTranscript(log.save(scratch()));
+    assert.deepEqual(
+      events.map(({ text }) => text),
+      ["Hi", "!rm a"],
+    );
+  });
+});

@@ -106,6 +106,19 @@ describe("Gemini CLI's messages", () => {
     );
   });
 
+  it("name the files that a pattern matched, and none if nothing did", () => {
+    const paths = (include, output) =>
+      callsOf(call("read_many_files", { include }, output))[0].files.map(({ path }) => path);
+    assert.deepEqual(paths(["*.ts"], "--- a.ts ---\n\nx\n--- End of content ---"), [`${ROOT}/a.ts`]);
+    assert.deepEqual(paths(["a.ts"], "No files matching the criteria were found or all were skipped."), []);
+  });
+
+  it("take no result from a sibling call, and no accesses from a command left running", () => {
+    const result = [{ functionResponse: { id: "sibling", response: { output: "Exit Code: 1" } } }];
+    const [one] = callsOf({ ...call("run_shell_command", { command: "rm a", is_background: true }), result });
+    assert.deepEqual([one.outcome, one.output, one.files], ["ok", undefined, []]);
+  });
+
   it("keep their first output when a new list masks it", () => {
     const reading = (output) => gemini(1, { toolCalls: [call("read_file", { file_path: "a.ts" }, output)] });
     const [read] = eventsOf(reading("text"), user(2, "Next"), { $set: { messages: [reading("masked")] } });

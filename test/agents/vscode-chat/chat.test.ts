@@ -159,6 +159,17 @@ describe("a VS Code chat", () => {
     );
   });
 
+  it("judges a command by its exit code, and not by being complete", async () => {
+    const passed = { terminalCommandState: { exitCode: 0 }, terminalCommandOutput: { text: "ERROR: an old line" } };
+    const calls = await callsOf(
+      [passed, {}].map((more) => part("run_in_terminal", { toolSpecificData: { command: "cat log", ...more } })),
+    );
+    assert.deepEqual(
+      calls.map(({ outcome }) => outcome),
+      ["ok", "unknown"],
+    );
+  });
+
   it("takes tokens from the best form alone, and has none where none are recorded", async () => {
     const tokensOf = async (more) => (await read([request("Hi", [], [], more)])).session.tokens;
     const old = { result: { usage: { promptTokens: 5, completionTokens: 1 } } };
