@@ -1,6 +1,5 @@
 // The format of the CLI, and of the extension from version 4.
 import path from "node:path";
-import { messageOf } from "../../model/errors";
 import type { ToolCall } from "../../model/events";
 import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
@@ -8,6 +7,7 @@ import type { WholeFormat } from "../agent";
 import { readSideJson, readText } from "../bytes";
 import { count, filled, isoTime, type Json, object, objects, string } from "../json";
 import { identity, type Recorder } from "../recorder";
+import { readRow } from "../rows";
 import { describeCall } from "./calls";
 import { addResult, blocksOf, imagesOf } from "./results";
 
@@ -21,6 +21,7 @@ const SUFFIX = /(?:\.messages)?\.json$/i;
 const WRAPPED = /<(user_input|user_command|task)\b[^>]*>([^]*)<\/\1>/;
 const INJECTED = /^\s*(?:<(?:mode_notice|environment_details|file_content|hook_context|system-reminder)\b|\[SYSTEM\])/;
 const LONGEST_TITLE = 500;
+const KNOWN_BLOCKS = new Set<unknown>("text thinking redacted_thinking image file tool_use tool_result".split(" "));
 
 /** A session's manifest is named after its folder, which also holds the messages of its subagents. */
 function manifestsOf(file: string): string[] {
@@ -86,13 +87,13 @@ function readMessages(messages: Json[], subagent: string | undefined, out: Recor
   for (const [index, message] of messages.entries()) {
     const id = identity(filled(message.id) ?? String(index), times[index] ?? out.meta.sessionId);
     const base = { id, timestamp: out.time(message.ts), subagent };
-    try {
+    out.stats.totalLines++;
+    readRow(out, `message ${String(index + 1)}`, () => {
+      for (const { type } of blocksOf(message.content)) if (!KNOWN_BLOCKS.has(type)) out.unknownType(type);
       if (message.role === "user") readUser(message, base, out);
       else if (message.role === "assistant") readAssistant(message, base, out);
       else out.unknownType(message.role);
-    } catch (error) {
-      out.warn(`message ${String(index + 1)}: ${messageOf(error)}`);
-    }
+    });
   }
 }
 

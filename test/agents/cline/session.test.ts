@@ -33,6 +33,11 @@ describe("Cline's sessions", () => {
     );
   });
 
+  it("count their messages, and the blocks of unknown types", () => {
+    const { stats } = stepOf([user(1, text("Go"), { type: "audio" }), ...exchange(2, "read_files", {}, "")]);
+    assert.deepEqual([stats.totalLines, stats.skippedLines, stats.unknownTypes], [3, 0, { audio: 1 }]);
+  });
+
   it("have a name only if it is not the first prompt", () => {
     const nameOf = (title) => stepOf([user(1, text("Raise the\nlimit"))], { title }).meta.name;
     assert.deepEqual(["Raise the li", "Limits"].map(nameOf), [undefined, "Limits"]);
