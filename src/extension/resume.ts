@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { agentLabel } from "../model/agent-labels";
 import { UserError } from "../model/errors";
 import { commandLine } from "../model/resumption";
+import { byHand } from "../report/resume-text";
 import { terminalLine } from "../report/terminal-text";
 import type { App } from "./app";
 
@@ -15,10 +16,9 @@ export async function resume({ service }: App, sessionId: string): Promise<void>
   if (concerns.length > 0) {
     const isOwnFolder = startIn === plan.cwd;
     const go = executable && startIn ? [isOwnFolder ? "Resume Anyway" : "Resume in Repository Root"] : [];
-    const detail = [...concerns, ...(startIn && !isOwnFolder ? [`The repository's root is ${startIn}.`] : [])];
     const choice = await vscode.window.showWarningMessage(
       go.length > 0 ? "Resume this session?" : "This session cannot be resumed here.",
-      { modal: true, detail: [...detail.map(terminalLine), `Command: ${commandLine(plan)}`].join("\n\n") },
+      { modal: true, detail: [...concerns, byHand(plan)].map(terminalLine).join("\n\n") },
       ...[...go, COPY],
     );
     if (choice === COPY) await vscode.env.clipboard.writeText(commandLine(plan));

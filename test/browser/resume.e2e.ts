@@ -30,6 +30,7 @@ describe("Resume", () => {
   it("asks first when the branch differs", async () => {
     const { editor, start, started } = await resumeRow("Expire links");
     await editor.page.getByText(/The session was on .* is on rate-limit/).waitFor();
+    await editor.page.getByText(`" in ${editor.folder}.`).waitFor();
     assert.equal(start(), undefined);
     await editor.page.getByRole("button", { name: "Resume Anyway" }).click();
     assert.equal((await started()).cwd, editor.folder);

@@ -41,7 +41,7 @@ describe("backstory resume", () => {
 
   it("gives the command where no folder can stand in", () => {
     add({ id: "abc", cwd: "C:\\Work\\blog" });
-    assert.match(resume("abc", "--yes").stderr, /folder is gone[^]*"claude --resume abc"/);
+    assert.match(resume("abc", "--yes").stderr, /folder is gone[^]*"claude --resume abc" in that folder, once/);
     assert.equal(started(), undefined);
   });
 
@@ -57,7 +57,8 @@ describe("backstory resume", () => {
     const planted = standIn(cli.repository, "claude");
     const { status, stderr } = cli.run(["resume", "abc"], { PATH: "." });
     assert.deepEqual([status, planted()], [1, undefined]);
-    assert.match(stderr, /Claude Code is not installed[^]*"claude --resume abc"/);
+    assert.match(stderr, /Claude Code is not installed/);
+    assert.ok(stderr.includes(`run "claude --resume abc" in ${cli.repository}.`));
   });
 
   it("says that the agent may not find a transcript that is kept elsewhere", () => {

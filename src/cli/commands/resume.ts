@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { UserError } from "../../model/errors";
-import { commandLine, type Resumption } from "../../model/resumption";
+import type { Resumption } from "../../model/resumption";
+import { byHand } from "../../report/resume-text";
 import { terminalLine } from "../../report/terminal-text";
 import { ask } from "../answer";
 import { type GlobalOptions, nonEmpty } from "../options";
@@ -19,8 +20,7 @@ async function confirmed(question: string): Promise<boolean> {
 
 async function run(plan: Resumption, yes: boolean): Promise<void> {
   const { executable, args, startIn, cwd, concerns } = plan;
-  const byHand = `run "${commandLine(plan)}"${startIn ? ` in ${startIn}` : " in the session's folder"}`;
-  if (!executable || !startIn) throw new UserError(`Once that is mended, ${byHand}.`);
+  if (!executable || !startIn) throw new UserError(byHand(plan));
   if (concerns.length > 0 && !yes) {
     if (process.stdin.isTTY) {
       if (!(await confirmed(`Resume in ${startIn} all the same?`))) throw new UserError("Not resumed.");
