@@ -4,7 +4,7 @@ import { readBack, readStep } from "../../src/agents/read-source";
 import { ClaudeSession } from "../support/claude";
 import { doWork } from "../support/claude-work";
 import { type Random, seeded } from "../support/random";
-import { readGrowing, stored } from "../support/reading";
+import { readGrowing } from "../support/reading";
 import { put, scratch } from "../support/scratch";
 
 function damaged(session: ClaudeSession, { below, pick }: Random) {

@@ -54,7 +54,7 @@ describe("the Sessions view's filters, groups and scope", () => {
 
     await press("Clear Session Filters");
     await row("Count visits per link").waitFor();
-    assert.ok(await view().getByText("Branch: main").isHidden());
+    await view().getByText("Branch: main").waitFor({ state: "hidden" });
   });
 
   it("groups by branch and by agent", async () => {

@@ -1,4 +1,5 @@
-import { delimiter, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createDemo } from "../../fixtures/demo/create-demo";
 import { root } from "../../scripts/lib/root.mjs";
 import { openEditor, type Editor } from "./editor";
@@ -8,7 +9,9 @@ let opening: Promise<Editor> | undefined;
 /** Programs put in `bin` of its home stand in for agents. */
 function openOnDemo() {
   const demo = createDemo();
-  return openEditor({ ...demo, env: { ...demo.env, PATH: join(demo.home, "bin") + delimiter + demo.env.PATH } });
+  // The editor takes its PATH from a login shell.
+  writeFileSync(join(demo.home, ".profile"), 'PATH="$HOME/bin:$PATH"\n');
+  return openEditor({ ...demo, env: { ...demo.env, SHELL: "/bin/sh" } });
 }
 
 /**
