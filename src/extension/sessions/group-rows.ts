@@ -49,10 +49,13 @@ export function groupRows(sessions: Session[], layout: Layout, shown: number): R
   }
   return groupsOf(sessions).map((group, _, groups) => {
     const heading = headingOf(group[0], layout);
+    const expanded = groups.length === 1 || sessions.length <= MOST_ON_SHOW;
     return {
       ...heading,
+      // The editor remembers folding by id, so a group would stay shut after a filter has made room for it.
+      id: expanded ? heading.id : `${heading.id}/folded`,
       description: dotted(heading.description, formatCount(group.length)),
-      expanded: groups.length === 1 || sessions.length <= MOST_ON_SHOW,
+      expanded,
       children: () => [...rowsOf(group), ...more(group, `${heading.id}/more`)],
     };
   });
