@@ -1,3 +1,4 @@
+import type { SourceMeta } from "../model/source";
 import type { Agent, Format } from "./agent";
 import { slice, withBytes } from "./bytes";
 import { claudeCode } from "./claude-code";
@@ -22,6 +23,10 @@ const READERS: readonly Reader[] = AGENTS.flatMap((agent) => agent.formats.map((
 
 export const readerNamed = (name: string | undefined): Reader | undefined =>
   READERS.find(({ format }) => format.name === name);
+
+/** A source's metadata, with what follows from its format. */
+export const completed = ({ agent, format }: Reader, meta: SourceMeta): SourceMeta =>
+  agent.resume?.(meta.sessionId ?? "", format.name) ? meta : { ...meta, isEditorOnly: true };
 
 const OPENING_BYTES = 64 * 1024;
 const LINES_AT_A_TIME_BYTES = 8 * 1024;

@@ -11,6 +11,3 @@ export const AGENT_LABELS: Record<string, string> = {
 };
 
 export const agentLabel = (agent: string): string => AGENT_LABELS[agent] ?? agent;
-
-/** VS Code Chat alone has no command that goes on with a session. */
-export const canResume = (agent: string): boolean => agent !== "vscode-chat";

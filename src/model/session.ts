@@ -20,6 +20,8 @@ export interface Session {
   modifiedTime: string;
   /** The transcript says that it ran in the agent's cloud. */
   isRemote: boolean;
+  /** No command resumes it: it goes on only in the editor that made it. */
+  isEditorOnly?: true;
   /** Where the session started. */
   cwd?: string;
   gitRoot?: string;

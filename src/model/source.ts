@@ -23,6 +23,7 @@ export interface SourceMeta {
   commit?: string;
   branch?: string;
   isRemote?: boolean;
+  isEditorOnly?: true;
   models?: string[];
   startTime?: string;
   endTime?: string;
@@ -93,6 +94,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
     startTime: meta.startTime ?? fileTime,
     modifiedTime: meta.endTime ?? fileTime,
     isRemote: meta.isRemote ?? false,
+    isEditorOnly: meta.isEditorOnly,
     cwd,
     gitRoot,
     repository: meta.repository ?? (meta.remote && repositoryName(meta.remote)),

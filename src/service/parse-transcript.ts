@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Format, Source } from "../agents/agent";
-import { recognise } from "../agents/agents";
+import { completed, recognise } from "../agents/agents";
 import { readStep, type Step } from "../agents/read-source";
 import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
@@ -55,7 +55,10 @@ async function parse(file: string): Promise<Transcript> {
   }
 
   const { meta, stats } = last;
-  const source = { meta: { ...meta, isSubagent: false }, fileTime: fs.statSync(file).mtime.toISOString() };
+  const source = {
+    meta: { ...completed(reader, meta), isSubagent: false },
+    fileTime: fs.statSync(file).mtime.toISOString(),
+  };
   const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf) };
   const { totalLines, skippedLines, warnings } = stats;
   return {

@@ -1,4 +1,4 @@
-import { type Reader, readerNamed, recognise } from "../agents/agents";
+import { completed, type Reader, readerNamed, recognise } from "../agents/agents";
 import { type Checkpoint, readStep } from "../agents/read-source";
 import { messageOf } from "../model/errors";
 import { indexedEvent } from "../model/indexed";
@@ -48,7 +48,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
       stamp: step.atEnd ? update.stamp : undefined,
       version: `${update.version} ${String(checkpoint?.cursor.offset ?? 0)}`,
       checkpoint: checkpoint && JSON.stringify(checkpoint),
-      meta,
+      meta: completed({ agent, format }, meta),
       stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
       events: step.recorded.map(({ event, spans }) => indexedEvent(event, spans)),
     },

@@ -67,6 +67,7 @@ for (const agent of AGENTS) {
       assert.ok(clean.accesses.flat().some(({ operation, outcome }) => operation === "write" && outcome === "ok"));
       for (const session of clean.sessions) {
         assert.equal(session.agent, agent.id);
+        if (!agent.resume) assert.equal(session.isEditorOnly, true);
         assert.match(session.startTime, ISO_TIME);
         assert.ok(session.startTime <= session.modifiedTime);
         assert.doesNotMatch(session.title, /^(?:<|Untitled|$)/);

@@ -14,6 +14,9 @@ async function resumeRow(title: string) {
   const start = () => starts.map((started) => started()).find(Boolean);
   async function started() {
     for (let tries = 0; tries < 300 && !start(); tries++) await setTimeout(100);
+    // The terminal closes with the stand-in, which moves the focus.
+    await setTimeout(1000);
+    await editor.page.locator(".part.panel .terminal-wrapper").waitFor({ state: "hidden" });
     return start();
   }
   return { editor, start, started };

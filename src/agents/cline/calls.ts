@@ -1,12 +1,10 @@
 // The tools of both generations. A task that is carried over into a session brings the older ones along.
 import type { FileChange, Replacement } from "../../model/changes";
-import type { ToolCall, ToolKind } from "../../model/events";
+import type { ToolKind } from "../../model/events";
 import { isWindowsPath, joinPath } from "../../model/paths";
 import { count, filled, isObject, type Json, object, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
-import { guessedReads, readOf } from "../tools";
-
-type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+import { type Described, guessedReads, readOf } from "../tools";
 
 /** Tools that read no file, with their kind and the field that says what they act on. */
 const FILELESS = new Map<string, [ToolKind, string]>([

@@ -1,12 +1,10 @@
 // The transcripts and the database have different names for the same tools, and the names change between versions.
 import type { FileChange } from "../../model/changes";
-import type { FileTouch, ToolCall, ToolKind } from "../../model/events";
+import type { FileTouch, ToolKind } from "../../model/events";
 import { isWindowsPath, joinPath } from "../../model/paths";
 import { filled, type Json, object, objects, string } from "../json";
 import { patchTouches } from "../patch";
-import { guessedReads, readOf } from "../tools";
-
-type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts">;
+import { type Described, guessedReads, readOf } from "../tools";
 
 const NAMES: [ToolKind, string][] = [
   ["read", "read readfile"],

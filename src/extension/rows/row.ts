@@ -1,4 +1,3 @@
-import { canResume } from "../../model/agent-labels";
 import type { Session } from "../../model/session";
 import type { Invocation } from "../commands";
 
@@ -31,10 +30,14 @@ export interface Row {
 }
 
 /** What every row that shows a session has: its agent's mark, and its menu. */
-export const standingFor = ({ id, agent }: Session): Pick<Row, "icon" | "sessionId" | "contextValue"> => ({
+export const standingFor = ({
+  id,
+  agent,
+  isEditorOnly,
+}: Session): Pick<Row, "icon" | "sessionId" | "contextValue"> => ({
   icon: { agent },
   sessionId: id,
-  contextValue: canResume(agent) ? "session resumable" : "session",
+  contextValue: isEditorOnly ? "session" : "session resumable",
 });
 
 export const showMoreRow = (onClick: Invocation): Row => ({

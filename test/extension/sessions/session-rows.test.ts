@@ -34,7 +34,11 @@ describe("the Sessions view's rows", () => {
   });
 
   it("bear their agent's mark, and offer to resume only where the agent can", async () => {
-    const [day] = dayRows([session({ agent: "codex" }), session({ id: "s2", agent: "vscode-chat" })], null, NOW);
+    const [day] = dayRows(
+      [session({ agent: "codex" }), session({ id: "s2", agent: "vscode-chat", isEditorOnly: true })],
+      null,
+      NOW,
+    );
     assert.deepEqual(
       (await day.children()).map(({ icon, sessionId, contextValue }) => [icon, sessionId, contextValue]),
       [
