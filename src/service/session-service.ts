@@ -8,6 +8,7 @@ import type {
   SessionAccesses,
   SessionFile,
 } from "../model/answers";
+import type { Transcript } from "../model/events";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
 import { sumTallies } from "../model/tally";
@@ -16,6 +17,7 @@ import { Engine, type ServiceOptions } from "./engine";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
 import { resumption } from "./resume";
 import { search } from "./search";
+import { transcript } from "./timeline-transcript";
 
 export type { ByFileOptions, ServiceOptions };
 
@@ -100,6 +102,11 @@ export class SessionService {
   /** @internal */
   search(text: string, filter: SessionFilter = {}): Promise<SearchResult[]> {
     return this.engine.answer((catalog) => search(this.engine, catalog, text, filter));
+  }
+
+  /** @internal Every event with its text, in reading order: a subagent's follow the call that `spawned` it. */
+  transcript(id: string): Promise<Transcript> {
+    return this.engine.answer((catalog) => transcript(this.engine, catalog, id));
   }
 
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */

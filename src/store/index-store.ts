@@ -1,6 +1,7 @@
 import type { QueryTerm } from "../model/words";
 import { Accesses } from "./accesses";
 import { type Match, matchesOf } from "./full-text";
+import { Moments } from "./moments";
 import { isDamage, openIndex, recreateIndex } from "./schema";
 import { Sessions } from "./sessions";
 import { Sources } from "./sources";
@@ -35,6 +36,10 @@ export class IndexStore {
 
   get accesses(): Accesses {
     return new Accesses(this.database);
+  }
+
+  get moments(): Moments {
+    return new Moments(this.database);
   }
 
   /** If this error shows that the index is damaged, starts it anew and returns true. */

@@ -1,0 +1,60 @@
+import { Standing } from "../model/ownership";
+import { pathKey } from "../model/paths";
+import type { Moment } from "../model/timeline-order";
+import { type Database, EACH, type Value } from "../sqlite/database";
+import { OF_SESSION } from "./derive";
+
+const SHOWN = `kind <> 'usage' AND standing <> ${String(Standing.duplicate)}`;
+const SOURCE_ORDER = "isMain DESC, sources.meta ->> 'startTime', path, part";
+const FIELDS = ["key", "source", "kind", "time", "subagent", "spawned", "toolKind", "outcome", "durationMs"];
+
+/** The events that a session shows, copied history included, without their text. */
+export class Moments {
+  constructor(private readonly database: Database) {}
+
+  /** File by file, the main conversation's first. */
+  ofSession(session: number): Moment[] {
+    return this.sourcesOf(session).flatMap(({ id }) => this.select("source = ? ORDER BY id", id));
+  }
+
+  withKeys(session: number, keys: readonly number[]): Moment[] {
+    // The "+" keeps SQLite from walking through all of a source's events.
+    return this.select(`key IN (${EACH}) AND +${OF_SESSION}`, JSON.stringify(keys), session);
+  }
+
+  /** The main conversation around one of its events, or from its start, at a cost that its length does not change. */
+  near(session: number, reach: number, centre?: Moment): Moment[] {
+    const [source, row] = [centre?.source ?? this.sourcesOf(session)[0]?.id, centre?.row ?? 0];
+    const side = (where: string) =>
+      this.select(`source = ? AND subagent IS NULL AND ${where} LIMIT ?`, source, row, reach);
+    return [...side("id < ? ORDER BY id DESC"), ...side("id >= ? ORDER BY id")];
+  }
+
+  /** Changes whenever one of the session's files does. */
+  revision(session: number): string {
+    return this.sourcesOf(session)
+      .map(({ version }) => version)
+      .join();
+  }
+
+  /** The rows of the calls that name this file. */
+  touching(session: number, path: string): Set<number> {
+    const sql = `SELECT event FROM accesses JOIN events ON events.id = event
+      WHERE path = (SELECT id FROM paths WHERE key = ?) AND ${OF_SESSION}`;
+    return new Set(this.database.all<{ event: number }>(sql, pathKey(path), session).map(({ event }) => event));
+  }
+
+  private sourcesOf(session: number): { id: number; version: string }[] {
+    return this.database.all(`SELECT id, version FROM sources WHERE session = ? ORDER BY ${SOURCE_ORDER}`, session);
+  }
+
+  private select(where: string, ...values: Value[]): Moment[] {
+    // One JSON text is parsed much faster than its rows are fetched. Patching an empty object drops the nulls.
+    const sql = `SELECT json_group_array(json_patch('{}', json_object('row', id,
+        ${FIELDS.map((name) => `'${name}', ${name}`).join()},
+        'inherited', json(iif(standing = ${String(Standing.inherited)}, 'true', 'false')),
+        'writes', json(iif(EXISTS (SELECT 1 FROM accesses WHERE event = shown.id AND write), 'true', 'false'))
+      )) ORDER BY id) AS json FROM (SELECT * FROM events WHERE ${SHOWN} AND ${where}) shown`;
+    return JSON.parse(this.database.get<{ json: string }>(sql, ...values)?.json ?? "[]") as Moment[];
+  }
+}
