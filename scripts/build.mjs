@@ -14,6 +14,8 @@ const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqli
  */
 const PARTS = {
   errors: "src/model/errors.ts",
+  export: "src/report/export/export-document.ts",
+  "export-html": "src/report/export/html.tsx",
 };
 
 const apart = {

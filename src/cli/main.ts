@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../model/errors";
+import { addExportCommands } from "./commands/export";
 import { addFileCommands } from "./commands/files";
 import { addMaintenanceCommands } from "./commands/maintenance";
+import { addMarkCommands } from "./commands/marks";
 import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSessionCommands } from "./commands/sessions";
@@ -17,7 +19,9 @@ const COMMANDS = [
   addSessionCommands,
   addFileCommands,
   addSearchCommand,
+  addExportCommands,
   addResumeCommand,
+  addMarkCommands,
   addStatsCommand,
   addMaintenanceCommands,
 ];

@@ -12,6 +12,11 @@ interface CommandArguments {
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
   "backstory.resume": [row: { sessionId: string }];
+  "backstory.searchSessions": [];
+  "backstory.renameSession": [row: { sessionId: string }];
+  "backstory.pinSession": [row: { sessionId: string }];
+  "backstory.unpinSession": [row: { sessionId: string }];
+  "backstory.exportSession": [row: { sessionId: string }];
   "backstory.refresh": [];
   "backstory.filterSessions": [];
   "backstory.clearSessionFilters": [];
@@ -41,6 +46,9 @@ interface Features {
   fileHistory: FileHistoryView;
   analytics: AnalyticsPanel;
   openFile: (file: FileTarget) => Promise<void>;
+  searchSessions: (app: App, scope: SessionScope) => Promise<void>;
+  renameSession: (app: App, sessionId: string) => Promise<void>;
+  exportSession: (app: App, sessionId: string) => Promise<void>;
   resume: (app: App, sessionId: string) => Promise<void>;
 }
 
@@ -51,6 +59,9 @@ export const commandTable = ({
   fileHistory,
   analytics,
   openFile,
+  searchSessions,
+  renameSession,
+  exportSession,
   resume,
 }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
@@ -58,6 +69,11 @@ export const commandTable = ({
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
   "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
   "backstory.resume": { doing: "resume the session", run: (row) => resume(app, row.sessionId) },
+  "backstory.searchSessions": { doing: "search", run: () => searchSessions(app, scope) },
+  "backstory.renameSession": { doing: "rename the session", run: (row) => renameSession(app, row.sessionId) },
+  "backstory.pinSession": { doing: "pin the session", run: (row) => app.service.pin(row.sessionId, true) },
+  "backstory.unpinSession": { doing: "unpin the session", run: (row) => app.service.pin(row.sessionId, false) },
+  "backstory.exportSession": { doing: "export the session", run: (row) => exportSession(app, row.sessionId) },
   "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
   "backstory.filterSessions": { doing: "filter sessions", run: () => sessions.pickFilter() },
   "backstory.clearSessionFilters": { doing: "clear the filters", run: () => scope.change({ filters: {} }) },

@@ -2,10 +2,13 @@ import * as vscode from "vscode";
 import type { RemoteService } from "../service/rpc";
 import { AnalyticsPanel } from "./analytics/analytics-panel";
 import { commandTable } from "./commands";
+import { exportSession } from "./export/export-session";
 import { FileHistoryView } from "./file-history/file-history-view";
 import { guarded } from "./guarded";
 import { openFile } from "./open-file";
 import { resume } from "./resume";
+import { searchSessions } from "./search/search-pick";
+import { renameSession } from "./sessions/rename-session";
 import { SessionScope } from "./sessions/session-scope";
 import { SessionsView } from "./sessions/sessions-view";
 import { WindowApp } from "./window-app";
@@ -19,7 +22,18 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const analytics = new AnalyticsPanel(app);
   context.subscriptions.push(sessions, scope, fileHistory, analytics, app);
 
-  const commands = commandTable({ app, scope, sessions, fileHistory, analytics, openFile, resume });
+  const commands = commandTable({
+    app,
+    scope,
+    sessions,
+    fileHistory,
+    analytics,
+    openFile,
+    exportSession,
+    searchSessions,
+    renameSession,
+    resume,
+  });
   for (const [id, { doing, run }] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(id, guarded<never[]>(app, doing, run)));
   }

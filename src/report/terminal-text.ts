@@ -7,9 +7,17 @@ const CONTROL = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const LINE_BREAK = /[\t\n\v\f\r\u2028\u2029]+/g;
 const LONE_SURROGATE = /[\ud800-\udfff]/gu;
 
+export const withoutEscapes = (text: string): string => text.replace(ESCAPE_SEQUENCE, "");
+
+/** As `terminalLine`, but it keeps tabs and line breaks. */
+export const terminalText = (text: string): string =>
+  withoutEscapes(text.replace(LONE_SURROGATE, "\ufffd"))
+    .replace(/\r\n?|[\u2028\u2029]/g, "\n")
+    .replace(CONTROL, (control) => ("\n\t".includes(control) ? control : ""));
+
 /** Untrusted text as one line that a terminal only shows, and that encodes as valid UTF-8. */
 export const terminalLine = (text: string): string =>
-  text.replace(LONE_SURROGATE, "\ufffd").replace(ESCAPE_SEQUENCE, "").replace(LINE_BREAK, " ").replace(CONTROL, "");
+  withoutEscapes(text.replace(LONE_SURROGATE, "\ufffd")).replace(LINE_BREAK, " ").replace(CONTROL, "");
 
 /** `JSON.stringify` escapes the other controls and lone surrogates, but not these, on which some terminals act. */
 export const terminalJson = (value: unknown, indent: number): string =>

@@ -9,12 +9,15 @@ import type {
   SessionFile,
 } from "../model/answers";
 import type { Transcript } from "../model/events";
+import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
 import { sumTallies } from "../model/tally";
 import { doctor } from "./doctor";
 import { Engine, type ServiceOptions } from "./engine";
+import { exportFile, exportText } from "./export";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
+import { pin, rename } from "./marks";
 import { resumption } from "./resume";
 import { search } from "./search";
 import { transcript } from "./timeline-transcript";
@@ -107,6 +110,26 @@ export class SessionService {
   /** @internal Every event with its text, in reading order: a subagent's follow the call that `spawned` it. */
   transcript(id: string): Promise<Transcript> {
     return this.engine.answer((catalog) => transcript(this.engine, catalog, id));
+  }
+
+  /** @internal An empty name brings back the session's own title. */
+  rename(id: string, name: string): Promise<Session> {
+    return rename(this.engine, id, name);
+  }
+
+  /** @internal */
+  pin(id: string, pinned: boolean): Promise<Session> {
+    return pin(this.engine, id, pinned);
+  }
+
+  /** @internal */
+  async exportToText(id: string, options: ExportOptions): Promise<ExportedText> {
+    return exportText(await this.transcript(id), options);
+  }
+
+  /** @internal Rejects with a UserError if `output` cannot be written, or is an agent's. */
+  async exportToFile(id: string, output: string, options: ExportOptions): Promise<ExportedFile> {
+    return exportFile(this.engine, await this.transcript(id), output, options);
   }
 
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */

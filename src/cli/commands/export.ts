@@ -1,0 +1,57 @@
+import { extname } from "node:path";
+import { type Command, Option } from "commander";
+import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
+import { maskingNote } from "../../report/export/wording";
+import { terminalLine } from "../../report/terminal-text";
+import { answer, ask } from "../answer";
+import { type GlobalOptions, nonEmpty } from "../options";
+import { outputWidth, print, printJson } from "../output";
+
+interface Options {
+  format?: ExportFormat;
+  output?: string;
+  mask: boolean;
+}
+
+const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
+
+const formatOfFile = (file = "") =>
+  FORMATS.find((format) => [format, EXPORT_FORMATS[format].ending].includes(extname(file).slice(1).toLowerCase()));
+
+async function exportSession(id: string, { output, mask, format: chosen }: Options, command: Command): Promise<void> {
+  const { json } = command.optsWithGlobals<GlobalOptions>();
+  const format = chosen ?? formatOfFile(output) ?? (json && !output ? "json" : "markdown");
+  if (output && output !== "-") {
+    return answer(
+      command,
+      (service) => service.exportToFile(id, output, { format, mask }),
+      (file) => `Wrote ${terminalLine(file.path)}. ${maskingNote(file)}`,
+    );
+  }
+  const exported = await ask(command, (service) => service.exportToText(id, { format, mask }));
+  if (json && format !== "json") printJson(exported);
+  else process.stdout.write(exported.text);
+}
+
+async function show(id: string, { full = false }, command: Command): Promise<void> {
+  const transcript = await ask(command, (service) => service.transcript(id));
+  if (command.optsWithGlobals<GlobalOptions>().json) return printJson(transcript.events);
+  const { timelineText } = await import("../../report/timeline-text");
+  const colour = process.stdout.isTTY && process.stdout.hasColors();
+  print(timelineText(transcript, { width: outputWidth(), full, colour }));
+}
+
+export function addExportCommands(program: Command): void {
+  const ofSession = (name: string) =>
+    program.command(name).argument("<id>", "a session's id, or a unique prefix of it", nonEmpty);
+  ofSession("show")
+    .description("print a session's timeline")
+    .option("--full", "with every input and output, and nothing cut")
+    .action(show);
+  ofSession("export")
+    .description("write a session as one file to hand on, with its secrets masked")
+    .addOption(new Option("-f, --format <format>", "by default as --output ends, else markdown").choices(FORMATS))
+    .option("-o, --output <file>", "write this file instead of standard output", nonEmpty)
+    .option("--no-mask", "leave secrets as they are")
+    .action(exportSession);
+}

@@ -1,0 +1,57 @@
+import os from "node:os";
+import * as vscode from "vscode";
+import { UserError } from "../../model/errors";
+import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
+import { maskingNote } from "../../report/export/wording";
+import type { App } from "../app";
+import { fileNameOf } from "./file-name";
+
+const LAST_FOLDER = "export.lastFolder";
+
+const CHOICES: Record<ExportFormat, [icon: string, description: string]> = {
+  html: ["browser", "One page to read or print, in any browser"],
+  markdown: ["markdown", "For a pull request, an issue or a wiki"],
+  json: ["json", "Every event in full, for scripts"],
+};
+
+async function pickFormat(mask: boolean): Promise<ExportFormat | undefined> {
+  const items = (Object.keys(CHOICES) as ExportFormat[]).map((format) => {
+    const [icon, description] = CHOICES[format];
+    return { format, label: EXPORT_FORMATS[format].label, description, iconPath: new vscode.ThemeIcon(icon) };
+  });
+  const placeHolder = `Choose a format. Secrets will ${mask ? "" : "not "}be masked.`;
+  return (await vscode.window.showQuickPick(items, { title: "Export Session", placeHolder }))?.format;
+}
+
+async function offer(uri: vscode.Uri, format: ExportFormat, message: string): Promise<void> {
+  const isLocal = !vscode.env.remoteName;
+  const choice = await vscode.window.showInformationMessage(message, "Open", isLocal ? "Show in Folder" : "Copy Path");
+  if (choice === "Copy Path") await vscode.env.clipboard.writeText(uri.fsPath);
+  else if (choice === "Show in Folder") await vscode.commands.executeCommand("revealFileInOS", uri);
+  else if (choice && format === "html" && isLocal) await vscode.env.openExternal(uri);
+  else if (choice) await vscode.commands.executeCommand("vscode.open", uri);
+}
+
+/** Asks for a format and a place. The service's process reads, masks and writes. */
+export async function exportSession({ service, context }: App, sessionId: string): Promise<void> {
+  const mask = vscode.workspace.getConfiguration("backstory").get("export.maskSecrets", true);
+  const [session, format] = await Promise.all([service.requireSession(sessionId), pickFormat(mask)]);
+  if (!format) return;
+  const { label, ending } = EXPORT_FORMATS[format];
+  // Not the repository, where a transcript is too easily committed.
+  const folder = vscode.Uri.file(context.globalState.get(LAST_FOLDER, os.homedir()));
+  const uri = await vscode.window.showSaveDialog({
+    title: "Export Session",
+    saveLabel: "Export",
+    defaultUri: vscode.Uri.joinPath(folder, `${fileNameOf(session)}.${ending}`),
+    filters: { [label]: [ending] },
+  });
+  if (!uri) return;
+  if (uri.scheme !== "file") throw new UserError("Choose a folder on the machine that has the transcripts.");
+  const file = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: "Exporting the session…" },
+    () => service.exportToFile(sessionId, uri.fsPath, { format, mask }),
+  );
+  await context.globalState.update(LAST_FOLDER, vscode.Uri.joinPath(uri, "..").fsPath);
+  void offer(uri, format, `Exported the session as ${label}. ${maskingNote(file)}`);
+}
