@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { AnalyticsPanel } from "./analytics/analytics-panel";
 import type { App } from "./app";
+import type { ChangesEditors, ChangesTarget } from "./changes/changes-editors";
 import type { FileHistoryView } from "./file-history/file-history-view";
 import type { FileTarget } from "./open-file";
 import type { SessionScope } from "./sessions/session-scope";
@@ -9,6 +10,7 @@ import type { SessionsView } from "./sessions/sessions-view";
 /** Every command and its arguments. A test holds these against package.json. */
 interface CommandArguments {
   "backstory.sessionsByFile": [uri?: vscode.Uri];
+  "backstory.showChanges": [target: ChangesTarget];
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
   "backstory.resume": [row: { sessionId: string }];
@@ -45,6 +47,7 @@ interface Features {
   sessions: SessionsView;
   fileHistory: FileHistoryView;
   analytics: AnalyticsPanel;
+  changes: ChangesEditors;
   openFile: (file: FileTarget) => Promise<void>;
   searchSessions: (app: App, scope: SessionScope) => Promise<void>;
   renameSession: (app: App, sessionId: string) => Promise<void>;
@@ -58,6 +61,7 @@ export const commandTable = ({
   sessions,
   fileHistory,
   analytics,
+  changes,
   openFile,
   searchSessions,
   renameSession,
@@ -65,6 +69,7 @@ export const commandTable = ({
   resume,
 }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
+  "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
   "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { RemoteService } from "../service/rpc";
 import { AnalyticsPanel } from "./analytics/analytics-panel";
+import { ChangesEditors } from "./changes/changes-editors";
 import { commandTable } from "./commands";
 import { exportSession } from "./export/export-session";
 import { FileHistoryView } from "./file-history/file-history-view";
@@ -20,7 +21,8 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const sessions = new SessionsView(app, scope);
   const fileHistory = new FileHistoryView(app);
   const analytics = new AnalyticsPanel(app);
-  context.subscriptions.push(sessions, scope, fileHistory, analytics, app);
+  const changes = new ChangesEditors(app);
+  context.subscriptions.push(sessions, scope, fileHistory, analytics, changes, app);
 
   const commands = commandTable({
     app,

@@ -36,7 +36,7 @@ export interface FileChange {
 }
 
 /** Past this many changed lines a diff is given up, since its time grows with their square. */
-const MOST_DIFFED_LINES = 2000;
+export const MOST_DIFFED_LINES = 2000;
 
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r?\n/);

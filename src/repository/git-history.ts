@@ -2,6 +2,7 @@ import { memo } from "./memo";
 
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
 const MOST_COMMITS = 400;
+const LONGEST_TEXT = 4_000_000;
 
 /** The lines that commits added to one file. */
 export interface AddedLines {
@@ -27,6 +28,12 @@ export class GitHistory {
     const names = await this.git(["log", "--all", "-1", "--format=", "--name-only", "-z", "--", folder]);
     return names?.split("\0").some((name) => name.startsWith(`${folder}/`));
   });
+
+  /** A text file as a commit has it. */
+  async textAt(commit: string, file: string): Promise<string | undefined> {
+    const text = COMMIT_ID.test(commit) ? await this.git(["cat-file", "blob", `${commit}:${file}`]) : undefined;
+    return text === undefined || text.length > LONGEST_TEXT || /[\0\ufffd]/.test(text) ? undefined : text;
+  }
 
   /** On any branch, by file. */
   async addedLines(files: readonly string[]): Promise<Map<string, AddedLines>> {

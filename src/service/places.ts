@@ -3,6 +3,7 @@ import { sameRepository, type Checkout } from "../model/checkouts";
 import { baseName, pathBelow, slashed } from "../model/paths";
 import { childOf, exists, parentOf, statOf } from "../repository/disk";
 import { branchOf } from "../repository/git-files";
+import { GitHistory } from "../repository/git-history";
 import { RememberedCheckouts } from "../store/checkouts";
 import type { RecordedPath, Records } from "./records";
 import { RepositoryPlaces } from "./repository-places";
@@ -100,6 +101,12 @@ export class Places {
       if ((await this.repositoryOf(checkout).sessions()).has(sessionId)) return native(checkout.root);
     }
     return undefined;
+  }
+
+  /** Of a session's repository, if it is on this machine and git may run. */
+  async historyOf(sessionId: string, cwd: string | undefined): Promise<GitHistory | undefined> {
+    const root = this.options.runGit ? await this.nearestRoot(sessionId, cwd) : undefined;
+    return root === undefined ? undefined : new GitHistory(root);
   }
 
   private get survey(): Survey {

@@ -10,9 +10,11 @@ import type {
 } from "../model/answers";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
+import type { ChangedFile, ChangeScope } from "../model/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
 import { sumTallies } from "../model/tally";
+import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
 import { Engine, type ServiceOptions } from "./engine";
 import { exportFile, exportText } from "./export";
@@ -81,6 +83,11 @@ export class SessionService {
       const entry = catalog.find(id);
       return entry ? sessionFiles(this.engine, entry) : [];
     });
+  }
+
+  /** @internal The net change to each file that a session wrote. */
+  changes(id: string, scope: ChangeScope = {}): Promise<ChangedFile[]> {
+    return this.engine.answer((catalog) => sessionChanges(this.engine, catalog.require(id), scope));
   }
 
   /** @internal For a file or folder. Sessions that edited come first. */

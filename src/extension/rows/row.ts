@@ -22,8 +22,11 @@ export interface Row {
   tooltip?: () => string;
   /** For the commands of a session's menu. */
   sessionId?: string;
+  /** These narrow Show Changes to a file or folder, and to one edit. */
+  path?: string;
+  eventId?: string;
   /** Which menu entries the row has: package.json matches these words. */
-  contextValue?: "session" | "session resumable";
+  contextValue?: "change" | `session${"" | " resumable"}${"" | " pinned"}`;
   onClick?: Invocation;
   children?: () => Row[] | Promise<Row[]>;
   expanded?: boolean;
@@ -34,10 +37,11 @@ export const standingFor = ({
   id,
   agent,
   isEditorOnly,
+  pinned,
 }: Session): Pick<Row, "icon" | "sessionId" | "contextValue"> => ({
   icon: { agent },
   sessionId: id,
-  contextValue: isEditorOnly ? "session" : "session resumable",
+  contextValue: `session${isEditorOnly ? "" : " resumable"}${pinned ? " pinned" : ""}`,
 });
 
 export const showMoreRow = (onClick: Invocation): Row => ({

@@ -1,0 +1,43 @@
+import path from "node:path";
+import type { Command } from "commander";
+import { isAbsolutePath } from "../../model/paths";
+import type { ChangedFile } from "../../model/rebuild";
+import type { SessionService } from "../../service/session-service";
+import { ask } from "../answer";
+import { type GlobalOptions, nonEmpty } from "../options";
+import { print, printError, printJson } from "../output";
+
+/** A relative path is taken from the current folder, or else from the root of the session's checkout. */
+async function changesOf(service: SessionService, id: string, given?: string): Promise<ChangedFile[]> {
+  if (given === undefined || isAbsolutePath(given)) return service.changes(id, { path: given });
+  const here = await service.changes(id, { path: path.resolve(given) });
+  return here.length > 0 ? here : service.changes(id, { path: given.split(path.sep).join("/") });
+}
+
+async function diff(id: string, given: string | undefined, { raw = false }, command: Command): Promise<void> {
+  const files = await ask(command, (service) => changesOf(service, id, given));
+  if (command.optsWithGlobals<GlobalOptions>().json) return printJson(files);
+  if (files.length === 0) return printError(`This session changed ${given ? `nothing at ${given}` : "no files"}.`);
+
+  const { patchText, withoutControls } = await import("../../report/patch-text");
+  // Git refuses a whole patch for one path outside the repository.
+  const kept = files.filter(({ label }) => given !== undefined || !isAbsolutePath(label));
+  const patch = patchText(kept);
+  const shown = raw ? patch : withoutControls(patch);
+  if (shown) print(shown);
+  if (shown !== patch) printError("Control characters are shown as signs. --raw keeps them, for git apply.");
+  for (const file of files) {
+    if (!kept.includes(file)) printError(`${file.label} is outside the project. Name it to see its changes.`);
+    else if (!file.rebuilt) printError(`${file.label} could not be rebuilt whole, so its diff may not apply.`);
+  }
+}
+
+export function addDiffCommand(program: Command): void {
+  program
+    .command("diff")
+    .description("print what a session changed, as a unified diff")
+    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .argument("[path]", "only this file, or the files below this folder", nonEmpty)
+    .option("--raw", "keep the control characters that the files have")
+    .action(diff);
+}

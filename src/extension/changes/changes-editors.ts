@@ -1,0 +1,91 @@
+import * as vscode from "vscode";
+import { UserError } from "../../model/errors";
+import { baseName, slashed } from "../../model/paths";
+import type { ChangeScope } from "../../model/rebuild";
+import type { App } from "../app";
+import { dotted, oneLine, shortened } from "../rows/wording";
+import { type Comparison, comparisonsOf } from "./comparisons";
+
+const SCHEME = "backstory-changes";
+const TITLE_LENGTH = 40;
+
+export interface ChangesTarget extends ChangeScope {
+  sessionId: string;
+}
+
+/** All that it takes to make a document's text again, as after a reload. */
+interface Address {
+  target: ChangesTarget;
+  /** Editors keep a document's text, so a session that has gone on needs new documents. */
+  asOf: string;
+  file: string;
+  /** Among the comparisons of that file. */
+  part: number;
+  side: "before" | "after";
+}
+
+/** Shows a session's changes in VS Code's diff editors, as read-only documents. */
+export class ChangesEditors implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
+  private latest?: { key: string; comparisons: Promise<Comparison[]> };
+
+  constructor(private readonly app: App) {}
+
+  async show({ sessionId, path, eventId }: ChangesTarget): Promise<void> {
+    const target = { sessionId, path, eventId };
+    const { title, modifiedTime: asOf } = await this.app.service.requireSession(sessionId);
+    const comparisons = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: "Rebuilding files" },
+      () => this.load(target, asOf),
+    );
+    const [first] = comparisons;
+    if (!first) {
+      const subject = eventId ? "This call" : "This session";
+      throw new UserError(`${subject} left ${path ? oneLine(baseName(path)) : "every file"} as it was.`);
+    }
+    const uriOf = (comparison: Comparison, side: Address["side"]) => {
+      const { file, caveat } = comparison;
+      const part = comparisons.filter((other) => other.file.path === file.path).indexOf(comparison);
+      const address: Address = { target, asOf, file: file.path, part, side };
+      const label = slashed((side === "before" && file.fromLabel) || file.label).replace(/^\/+/, "");
+      // The multi-file editor shows nothing of a document but its name and folder.
+      const shown = caveat ? `/(${caveat})/${label}` : `/${label}`;
+      return vscode.Uri.from({ scheme: SCHEME, path: shown, query: JSON.stringify(address) });
+    };
+    const about = shortened(oneLine(title), TITLE_LENGTH);
+
+    if (comparisons.length === 1 && (path ?? eventId)) {
+      const name = `${oneLine(baseName(first.file.label))} (${dotted(eventId && "one edit", first.caveat, about)})`;
+      await vscode.commands.executeCommand("vscode.diff", uriOf(first, "before"), uriOf(first, "after"), name);
+    } else {
+      const resources = comparisons.map((one) => [
+        uriOf(one, "after"),
+        ...(["before", "after"] as const).map((side) => (one[side] === null ? undefined : uriOf(one, side))),
+      ]);
+      const name = path ? oneLine(baseName(path)) : eventId ? "One edit" : "Changes";
+      await vscode.commands.executeCommand("vscode.changes", `${name}: ${about}`, resources);
+    }
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const { target, asOf, file, part, side } = JSON.parse(uri.query) as Address;
+    const comparison = (await this.load(target, asOf)).filter((one) => one.file.path === file)[part];
+    if (!comparison) throw new UserError("The session's transcript no longer has this change.");
+    return comparison[side] ?? "";
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+  }
+
+  /** An editor asks for each of its documents by itself, so the last answer is kept. */
+  private load({ sessionId, ...scope }: ChangesTarget, asOf: string): Promise<Comparison[]> {
+    const key = JSON.stringify([sessionId, scope.path, scope.eventId, asOf]);
+    if (this.latest?.key !== key) {
+      const comparisons = this.app.service.changes(sessionId, scope).then((files) => files.flatMap(comparisonsOf));
+      comparisons.catch(() => (this.latest = undefined));
+      this.latest = { key, comparisons };
+    }
+    return this.latest.comparisons;
+  }
+}
