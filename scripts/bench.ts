@@ -4,8 +4,9 @@ import { filesSuite } from "./bench/files";
 import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
+import { searchSuite } from "./bench/search";
 
-const SUITES: Record<string, Suite> = { parse: parseSuite, files: filesSuite, index: indexSuite };
+const SUITES: Record<string, Suite> = { parse: parseSuite, files: filesSuite, index: indexSuite, search: searchSuite };
 
 async function main() {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

@@ -57,6 +57,7 @@ export const withFilters = (command: Command): Command =>
     .option("--branch <name>", "on this branch", nonEmpty)
     .option("--agent <id>", `of this agent: ${Object.keys(AGENT_LABELS).join(", ")}`, knownAgent)
     .option("--model <text>", "with a model whose name contains this", nonEmpty)
+    .option("--pinned", "that you have pinned")
     .option("--since <when>", "active since a date, a time or a span such as 7d", (text) => parseTime(text, "start"))
     .option("--until <when>", "started by then; a date includes its whole day", (text) => parseTime(text, "end"));
 

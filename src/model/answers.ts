@@ -3,6 +3,7 @@ import type { FileAccess } from "./accesses";
 import type { LineCounts } from "./changes";
 import type { SessionEvent } from "./events";
 import type { ParseStats, Session } from "./session";
+import type { Highlight } from "./snippet";
 
 export interface SessionAccesses {
   session: Session;
@@ -30,6 +31,8 @@ export interface SessionFile extends Involvement {
 
 /** Why an agent did something. */
 export interface Reason {
+  /** Of the prompt. */
+  eventId: string;
   /** The opening of the prompt that led to it; of a handed-over plan, from its heading on. */
   prompt: string;
   /** Where that prompt is a mere "yes": what it approved. */
@@ -45,7 +48,9 @@ export interface FileHistoryEntry extends Involvement {
   session: Session;
   /** Of its last edit, else of its last access. */
   timestamp?: string;
-  /** For its largest edit, else for its first access. */
+  /** Of its largest edit, else of its first access. */
+  eventId?: string;
+  /** For that event. */
   reason?: Reason;
   /** Its writes, whatever their outcome, in time order. */
   writes: HistoryStep[];
@@ -53,6 +58,9 @@ export interface FileHistoryEntry extends Involvement {
 
 export interface SearchHit {
   snippet: string;
+  /** Where the query is in the snippet. */
+  highlights: Highlight[];
+  toolName?: string;
   /** Absent for a hit in the session's title. */
   eventId?: string;
   kind: SessionEvent["kind"] | "title";

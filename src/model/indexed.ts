@@ -2,8 +2,7 @@
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
 import type { Outcome, SessionEvent, ToolCall, Usage } from "./events";
 import { type Facts, factsOf } from "./facts";
-import { searchableText } from "./searchable";
-import { spaced } from "./words";
+import { indexedWords } from "./searchable";
 
 export interface IndexedAccess extends LineCounts {
   path: string;
@@ -58,7 +57,7 @@ export function indexedEvent(event: SessionEvent | Usage, spans: readonly number
     key: keyOf(event.id),
     facts: factsOf(event),
     spans: isUsage ? "" : spans.join(),
-    words: isUsage ? "" : spaced(searchableText(event)),
+    words: isUsage ? "" : indexedWords(event),
     accesses: event.kind === "tool" ? indexedAccesses(event) : [],
   };
 }

@@ -1,4 +1,5 @@
 import type { SessionEvent } from "./events";
+import { innerWords, spaced } from "./words";
 
 /** Of a longer output, the start and the end are searched. */
 const MOST_SEARCHED_CHARACTERS = 200_000;
@@ -30,4 +31,11 @@ export function searchableText(event: SessionEvent): string {
     strings.push(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
   }
   return strings.map(bounded).join("\n");
+}
+
+/** Identifiers are taken apart only in what was said or done: in tool output too, the index would be much larger. */
+export function indexedWords(event: SessionEvent): string {
+  const text = searchableText(event);
+  const written = event.kind === "tool" ? searchableText({ ...event, output: undefined }) : text;
+  return spaced(text) + (event.kind === "thinking" ? "" : innerWords(written));
 }

@@ -14,6 +14,8 @@ export interface Session {
   title: string;
   /** Given by the user. */
   name?: string;
+  /** By the user. */
+  pinned?: true;
   /** The agent's own title for this session. */
   summary?: string;
   startTime: string;
@@ -52,6 +54,8 @@ export interface SessionFilter {
   since?: string | Date;
   /** Keeps sessions that had started by this time. */
   until?: string | Date;
+  /** Keeps only the pinned sessions, or only the others. */
+  pinned?: boolean;
   limit?: number;
 }
 

@@ -17,6 +17,33 @@ function pairs(run: string): string {
 /** Text with spaces wherever a word may begin. */
 export const spaced = (text: string): string => text.replace(UNSPACED, pairs).replace(EMOJI, " ");
 
+export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
+
+/** As the index has it, and of the same length. */
+export const withoutAccents = (text: string): string =>
+  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (c) => c.normalize("NFD").charAt(0));
+
+/** The rest of an identifier, from a capital inside it. */
+const TAIL = /[A-Z](?<=[a-z].|[A-Z\d].(?=[a-z]))[A-Za-z\d]{1,60}/g;
+/** Encoded data has capitals everywhere. */
+const MOST_INNER_WORDS = 300;
+
+/** " UserName Name" for `getUserName`, so that a prefix finds any part of it. Each comes once, after a space. */
+export function innerWords(text: string): string {
+  const tails = new Set<string>();
+  TAIL.lastIndex = 0;
+  for (let match; tails.size < MOST_INNER_WORDS && (match = TAIL.exec(text)); TAIL.lastIndex = match.index + 1) {
+    tails.add(` ${match[0]}`);
+  }
+  return [...tails].join("");
+}
+
+/** Whether the index has a word, or a part of an identifier, that begins here. */
+export function beginsWord(text: string, at: number): boolean {
+  const around = text.slice(Math.max(0, at - 1), at + 2);
+  return at === 0 || !/^[a-z\d\u0370-\u052f]{2}/i.test(around) || around.search(TAIL) === 1;
+}
+
 export interface QueryTerm {
   /** As typed, without quotes. */
   text: string;
@@ -33,10 +60,21 @@ const MOST_WORDS = 64;
 export function parseQuery(query: string): QueryTerm[] {
   return [...query.matchAll(/"([^"]*)("?)|[^\s"]+/g)].slice(0, MOST_TERMS).flatMap(([whole, quoted, closed]) => {
     const text = quoted ?? whole;
-    const words = (spaced(text).match(WORD) ?? []).slice(0, MOST_WORDS);
+    const words = wordsIn(spaced(text)).slice(0, MOST_WORDS);
     const endsUnspaced = words.at(-1)?.search(UNSPACED) === 0;
     const endsInPair = endsUnspaced && words.at(-2)?.slice(1) === words.at(-1);
     if (endsInPair) words.pop();
     return words.length > 0 ? { text, words, prefix: endsUnspaced ? !endsInPair : !closed } : [];
   });
+}
+
+const folded = (text: string) => withoutAccents(text.normalize()).toLowerCase();
+
+/** A text that is not in the index, made ready for `holdsAll`. */
+export const wordLine = (text: string): string => folded(` ${wordsIn(spaced(text) + innerWords(text)).join(" ")} `);
+
+/** What the index would answer, for texts that are not in it. */
+export function holdsAll(terms: readonly QueryTerm[]): (line: string) => boolean {
+  const parts = terms.map(({ words, prefix }) => folded(` ${words.join(" ")}${prefix ? "" : " "}`));
+  return (line) => parts.every((part) => line.includes(part));
 }

@@ -1,10 +1,9 @@
 import { agentLabel } from "../model/agent-labels";
-import type { SearchResult } from "../model/answers";
 import type { Session } from "../model/session";
 import { reportedTokens, UNKNOWN } from "./analytics-text";
 import { formatAge, formatCount, formatDateTime, formatDuration } from "./format";
 import { projectOf } from "./session-labels";
-import { fitLine, formatFields, formatTable, paragraphs } from "./table";
+import { formatFields, formatTable } from "./table";
 
 export interface ListLayout {
   /** In terminal cells. */
@@ -25,6 +24,7 @@ export function sessionsText(sessions: readonly Session[], { width, shortId }: L
       { heading: "Id", cell: (session) => shortId(session.id) },
       { heading: "Last active", cell: (session) => formatDateTime(session.modifiedTime) },
       { heading: "Agent", cell: ifItVaries(sessions, ({ agent }) => agentLabel(agent)) },
+      { heading: "Pinned", cell: (session) => session.pinned && "yes" },
       { heading: "Title", cell: (session) => session.title, cut: "end" },
       { heading: "Project", cell: ifItVaries(sessions, projectOf), cut: "start", optional: true },
       { heading: "Branch", cell: (session) => session.branch, cut: "end", optional: true },
@@ -37,6 +37,7 @@ export const sessionText = (session: Session): string =>
   formatFields([
     ["Title", session.title],
     ["Id", session.id],
+    ["Pinned", session.pinned && "yes"],
     ["Agent", agentLabel(session.agent) + (session.isRemote ? " (in the cloud)" : "")],
     ["Models", session.models?.join(", ") ?? UNKNOWN],
     ["Started", timeAndAge(session.startTime)],
@@ -50,20 +51,3 @@ export const sessionText = (session: Session): string =>
     ["Tool calls", formatCount(session.toolCalls)],
     ["Tokens", reportedTokens(session.tokens)],
   ]);
-
-export function searchText(results: readonly SearchResult[], { width, shortId }: ListLayout): string {
-  const agentOf = ifItVaries<{ session: Session }>(results, ({ session }) => agentLabel(session.agent));
-  const heading = (session: Session) =>
-    [shortId(session.id), formatDateTime(session.modifiedTime), agentOf({ session }), session.title]
-      .filter(Boolean)
-      .join("  ");
-  const blocks = results.map((result) =>
-    [
-      heading(result.session),
-      ...result.hits.filter(({ kind }) => kind !== "title").map(({ kind, snippet }) => `  ${kind}: ${snippet}`),
-    ]
-      .map((line) => fitLine(line, width))
-      .join("\n"),
-  );
-  return paragraphs(...blocks);
-}

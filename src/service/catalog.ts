@@ -14,11 +14,12 @@ function timeOf(value: string | Date | undefined): string | undefined {
 }
 
 function matcher(filter: SessionFilter): (session: Session) => boolean {
-  const { cwd, gitRoot, repository, branch, agent, model } = filter;
+  const { cwd, gitRoot, repository, branch, agent, model, pinned } = filter;
   const [since, until] = [timeOf(filter.since), timeOf(filter.until)];
   const same = (wanted: string | undefined, value: string | undefined, fold = (text: string) => text) =>
     wanted === undefined || (value !== undefined && fold(wanted) === fold(value));
   return (session) =>
+    (pinned === undefined || pinned === Boolean(session.pinned)) &&
     same(agent, session.agent) &&
     same(branch, session.branch) &&
     same(cwd, session.cwd, pathKey) &&

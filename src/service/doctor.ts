@@ -59,6 +59,7 @@ export function doctor(engine: Engine, catalog: Catalog, id: string | undefined)
     orphanedToolCalls: orphans.length,
     warnings: [
       ...(only ? [] : scan.unreadable.map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
+      ...(only ? [] : engine.marks.problems()),
       ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
     ],

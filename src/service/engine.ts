@@ -5,7 +5,9 @@ import { setTimeout } from "node:timers/promises";
 import envPaths from "env-paths";
 import type { IndexCounts, IndexProgress } from "../model/answers";
 import { messageOf, UserError } from "../model/errors";
+import { withMarks } from "../model/names";
 import { IndexStore } from "../store/index-store";
+import { SessionMarks } from "../store/session-marks";
 import { Catalog } from "./catalog";
 import { indexRecords } from "./index-records";
 import { Indexer } from "./indexer";
@@ -51,11 +53,12 @@ function openStore(store: string): IndexStore {
 export class Engine {
   readonly store: string;
   readonly index: IndexStore;
+  readonly marks: SessionMarks;
   readonly indexer: Indexer;
   readonly places: Places;
   private readonly scopedFolders: string[];
   private readonly questions = new Set<Promise<unknown>>();
-  private loaded?: { catalog: Catalog; version: number };
+  private loaded?: { catalog: Catalog; version: string };
   private refreshedAt = -Infinity;
 
   constructor(private readonly options: ServiceOptions) {
@@ -66,14 +69,12 @@ export class Engine {
     );
     this.scopedFolders = resolved(options.scopedTranscriptFolders);
     this.index = openStore(this.store);
+    this.marks = new SessionMarks(this.store);
     const records = indexRecords(this.index, () => this.catalog().origins);
     this.places = new Places(records, { store: this.store, workspace, runGit });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...this.scopedFolders]);
-    const onChange = () => {
-      this.invalidate();
-      options.onChange?.();
-    };
+    const onChange = () => this.changed();
     const beforeWrite = () => this.questionsAnswered();
     this.indexer = new Indexer(this.index, { folders, workspace, onProgress, onChange, beforeWrite });
   }
@@ -85,6 +86,17 @@ export class Engine {
   /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
   answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
     return this.recovering(() => this.ask(question));
+  }
+
+  /** This process has changed what answers are made from. */
+  changed(): void {
+    this.invalidate();
+    this.options.onChange?.();
+  }
+
+  /** Differs once another process has. */
+  private version(): string {
+    return `${String(this.index.foreignVersion())} ${this.marks.stamp()}`;
   }
 
   /** The index is a cache: damage that shows in use has it rebuilt, and the work done again. */
@@ -102,7 +114,7 @@ export class Engine {
   private async update(): Promise<IndexCounts> {
     const counts = await this.indexer.refresh();
     this.refreshedAt = performance.now();
-    const othersWrote = this.loaded && this.loaded.version !== this.index.foreignVersion();
+    const othersWrote = this.loaded && this.loaded.version !== this.version();
     this.invalidate();
     if (othersWrote) this.options.onChange?.();
     return { ...counts, sessions: this.catalog().entries.length };
@@ -110,7 +122,7 @@ export class Engine {
 
   private async ask<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
     if (!this.options.background && performance.now() - this.refreshedAt > FRESH_FOR_MS) await this.update();
-    if (this.loaded && this.loaded.version !== this.index.foreignVersion()) this.invalidate();
+    if (this.loaded && this.loaded.version !== this.version()) this.invalidate();
     const answer = (async () => question(this.catalog()))();
     this.questions.add(answer);
     try {
@@ -139,7 +151,7 @@ export class Engine {
 
   private catalog(): Catalog {
     if (this.loaded) return this.loaded.catalog;
-    const version = this.index.foreignVersion();
+    const version = this.version();
     const { files, folders } = this.indexer.scan;
     const scoped = this.scopedFolders
       .filter((folder) => fs.existsSync(folder))
@@ -149,6 +161,10 @@ export class Engine {
     );
     // Another process may have indexed folders that this one was not given.
     const visible = this.index.sessions.all().filter((entry) => entry.files.some((file) => files.has(file)));
+    const [names, pins] = [this.marks.names.all().bySession, this.marks.pins.all().bySession];
+    for (const entry of visible) {
+      entry.session = withMarks(entry.session, names.get(entry.session.id), pins.get(entry.session.id));
+    }
     this.loaded = { catalog: new Catalog(visible, this.places, alwaysInScope), version };
     return this.loaded.catalog;
   }

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Checkout } from "../model/checkouts";
 import { pathKey } from "../model/paths";
+import { replaceJsonFile } from "./replace-file";
 
 function isCheckout(value: unknown): value is Checkout {
   if (typeof value !== "object" || value === null) return false;
@@ -41,7 +41,7 @@ export class RememberedCheckouts {
     }
     this.known = merged;
     try {
-      this.write([...merged.values()]);
+      replaceJsonFile(this.file, [...merged.values()]);
     } catch {
       // A read-only store still answers; this process alone remembers.
     }
@@ -53,17 +53,6 @@ export class RememberedCheckouts {
       return new Map(entries.filter(isCheckout).map((checkout) => [pathKey(checkout.root), checkout]));
     } catch {
       return new Map();
-    }
-  }
-
-  private write(checkouts: Checkout[]): void {
-    const draft = `${this.file}.${randomUUID()}.tmp`;
-    mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
-    try {
-      writeFileSync(draft, JSON.stringify(checkouts, null, 1), { mode: 0o600 });
-      renameSync(draft, this.file);
-    } finally {
-      rmSync(draft, { force: true });
     }
   }
 }

@@ -3,7 +3,6 @@ import { addTokens, type Facts } from "../model/facts";
 import { decideStandings, type Occurrence, Standing } from "../model/ownership";
 import type { Tokens } from "../model/session";
 import { type Activity, describeSession, mergeMeta, type SourceMeta } from "../model/source";
-import { spaced } from "../model/words";
 import { type Database, EACH } from "../sqlite/database";
 
 export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
@@ -88,7 +87,6 @@ function summarise(database: Database, session: number): void {
     session,
   );
   database.run("DELETE FROM tallies WHERE session = ?", session);
-  database.run("DELETE FROM words WHERE rowid = ?", -session);
   if (rows.length === 0) database.run("DELETE FROM sessions WHERE id = ?", session);
   const main = rows.find(({ isMain }) => isMain);
   const activity = main && activityOf(database, session);
@@ -101,8 +99,6 @@ function summarise(database: Database, session: number): void {
   const { remote, commit, resumeCwd } = mergeMeta(sources);
   const texts = [summary, { remote, commit, resumeCwd }].map((value) => JSON.stringify(value));
   database.run("UPDATE sessions SET summary = ?, meta = ? WHERE id = ?", ...texts, session);
-  const titles = [summary.name, summary.summary].join("\n").trim();
-  if (titles) database.run("INSERT INTO words (rowid, text) VALUES (?, ?)", -session, spaced(titles));
 }
 
 /** `unsettled` sessions shared events before the change, so their standings may be out of date even if they no longer do. */

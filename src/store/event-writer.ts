@@ -3,6 +3,7 @@ import type { Facts } from "../model/facts";
 import type { IndexedAccess, IndexedEvent } from "../model/indexed";
 import { baseName, pathKey } from "../model/paths";
 import type { Database } from "../sqlite/database";
+import { WORD_TABLES, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
   ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour"],
@@ -27,7 +28,7 @@ export class EventWriter {
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
       const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
-      if (words) database.run("INSERT INTO words (rowid, text) VALUES (?, ?)", id, words);
+      if (words) database.run(`INSERT INTO ${wordTableOf(facts)} (rowid, text) VALUES (?, ?)`, id, words);
       for (const access of accesses) this.writeAccess(id, access);
     }
     const others = database.all<{ other: number }>(
@@ -57,7 +58,7 @@ export class EventWriter {
     const accesses = `FROM accesses WHERE event IN (${events})`;
     this.database.run(`DELETE FROM changes WHERE access IN (SELECT id ${accesses})`, value);
     this.database.run(`DELETE ${accesses}`, value);
-    this.database.run(`DELETE FROM words WHERE rowid IN (${events})`, value);
+    for (const table of WORD_TABLES) this.database.run(`DELETE FROM ${table} WHERE rowid IN (${events})`, value);
     this.database.run(`DELETE FROM events WHERE ${where}`, value);
   }
 

@@ -1,26 +1,50 @@
-import type { SearchHit } from "../model/answers";
+import type { SessionEvent, ToolKind } from "../model/events";
+import type { Facts } from "../model/facts";
 import { Standing } from "../model/ownership";
 import type { QueryTerm } from "../model/words";
 import type { Database } from "../sqlite/database";
 
+/** The most telling first. They are apart so that a common word is answered from the small ones alone. */
+export const WORD_TABLES = ["promptWords", "replyWords", "toolWords"] as const;
+export type WordTable = (typeof WORD_TABLES)[number];
+
+export function wordTableOf({ kind }: Facts): WordTable {
+  if (kind === "tool") return "toolWords";
+  return kind === "prompt" || kind === "command" || kind === "feedback" ? "promptWords" : "replyWords";
+}
+
 export interface Match {
   session: number;
-  /** Absent for a match in the session's name or summary. */
-  event?: number;
-  kind: SearchHit["kind"];
+  event: number;
+  /** Of a call, its tool's. */
+  kind: Exclude<SessionEvent["kind"], "tool"> | ToolKind;
+  /** In characters. */
+  length: number;
 }
 
 /** A term's words hold only letters and digits, so nothing typed is ever syntax. */
 const expressionOf = (terms: readonly QueryTerm[]) =>
   terms.map(({ words, prefix }) => `"${words.join(" ")}"${prefix ? "*" : ""}`).join(" ");
 
-/** The sessions' own events, and the titles, that hold all the terms, in time order. */
-export function matchesOf(database: Database, terms: readonly QueryTerm[]): Match[] {
-  const sql = `SELECT json_group_array(json_array(coalesce(session, -words.rowid), events.id, kind)
-      ORDER BY time, key) AS json
-    FROM words LEFT JOIN events ON events.id = words.rowid LEFT JOIN sources ON sources.id = source
-    WHERE words MATCH ? AND coalesce(standing, 0) = ${String(Standing.own)}`;
-  const json = database.get<{ json: string }>(sql, expressionOf(terms))?.json ?? "[]";
-  const rows = JSON.parse(json) as [number, number | null, Match["kind"] | null][];
-  return rows.map(([session, event, kind]) => ({ session, event: event ?? undefined, kind: kind ?? "title" }));
+export class FullText {
+  constructor(private readonly database: Database) {}
+
+  /** The sessions' own events that hold all the terms, each source's in its order. */
+  matches(table: WordTable, terms: readonly QueryTerm[]): Match[] {
+    const sql = `SELECT json_group_array(
+        json_array(session, events.id, coalesce(toolKind, kind), coalesce(input, 0) + coalesce(output, 0))) AS json
+      FROM ${table} CROSS JOIN events ON events.id = ${table}.rowid CROSS JOIN sources ON sources.id = source
+      WHERE ${table} MATCH ? AND standing = ${String(Standing.own)}`;
+    const rows = this.list<[number, number, Match["kind"], number]>(sql, terms);
+    return rows.map(([session, event, kind, length]) => ({ session, event, kind, length }));
+  }
+
+  /** Only the rows of the events, which is much quicker. */
+  events(table: WordTable, terms: readonly QueryTerm[]): Set<number> {
+    return new Set(this.list<number>(`SELECT json_group_array(rowid) AS json FROM ${table}(?)`, terms));
+  }
+
+  private list<Item>(sql: string, terms: readonly QueryTerm[]): Item[] {
+    return JSON.parse(this.database.get<{ json: string }>(sql, expressionOf(terms))?.json ?? "[]") as Item[];
+  }
 }

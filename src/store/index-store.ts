@@ -1,6 +1,5 @@
-import type { QueryTerm } from "../model/words";
 import { Accesses } from "./accesses";
-import { type Match, matchesOf } from "./full-text";
+import { FullText } from "./full-text";
 import { Moments } from "./moments";
 import { isDamage, openIndex, recreateIndex } from "./schema";
 import { Sessions } from "./sessions";
@@ -34,6 +33,10 @@ export class IndexStore {
     return new Sessions(this.database);
   }
 
+  get words(): FullText {
+    return new FullText(this.database);
+  }
+
   get accesses(): Accesses {
     return new Accesses(this.database);
   }
@@ -53,10 +56,6 @@ export class IndexStore {
   /** Changes when another process has written. */
   foreignVersion(): number {
     return this.database.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
-  }
-
-  matches(terms: readonly QueryTerm[]): Match[] {
-    return matchesOf(this.database, terms);
   }
 
   locators(events: readonly number[]): Locator[] {

@@ -2,9 +2,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../model/errors";
 import { Database } from "../sqlite/database";
+import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 2;
+
+/** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
+const wordTable = (name: string) => `
+  CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
+  INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64);`;
 
 const TABLES = `
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.
@@ -44,10 +50,7 @@ const TABLES = `
   CREATE INDEX accessesByPath ON accesses (path);
   CREATE TABLE changes (access INTEGER PRIMARY KEY, change TEXT NOT NULL);
 
-  -- The row id is an event's, or the negative of a session's for its name and summary.
-  CREATE VIRTUAL TABLE words USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
-  -- Fewer and larger segments: merging them is most of the cost of a cold index.
-  INSERT INTO words (words, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64);
+  ${WORD_TABLES.map(wordTable).join("")}
   CREATE TABLE cache (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   PRAGMA user_version = 1;`;
 

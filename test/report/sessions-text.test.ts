@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { sessionAccessesText } from "../../src/report/accesses-text";
-import { searchText, sessionsText, sessionText } from "../../src/report/sessions-text";
+import { searchText } from "../../src/report/search-text";
+import { sessionsText, sessionText } from "../../src/report/sessions-text";
 import { session, step } from "../extension/examples";
 
 const layout = (width) => ({ width, shortId: (id) => id });
@@ -14,7 +15,7 @@ const TABLES = {
   search: (sessions, at) =>
     searchText(
       sessions.map((session) => ({ session, hits: [] })),
-      at,
+      { ...at, query: "round", emphasize: String },
     ),
 };
 

@@ -4,6 +4,7 @@ import { seeded } from "../support/random";
 import { idsOf, useServices } from "../support/service";
 
 const session = (id: string) => new ClaudeSession({ id });
+const highlighted = ({ snippet, highlights }) => highlights.map((range) => snippet.slice(...range));
 
 describe("search", () => {
   const { serve } = useServices();
@@ -46,11 +47,50 @@ describe("search", () => {
     );
     const found = await service.search("rounding");
     assert.deepEqual(idsOf(found), ["title", "prompt", "reply", "tool"]);
+    for (const limit of [0, 1, 2, 3]) {
+      assert.deepEqual(idsOf(await service.search("rounding", { limit })), idsOf(found).slice(0, limit));
+    }
     assert.deepEqual(
       found.map(({ hits }) => hits[0].kind),
       idsOf(found),
     );
     assert.deepEqual(idsOf(await service.search("rounding", { model: "sonnet", limit: 1 })), ["reply"]);
+  });
+
+  it("finds the parts of identifiers that were said or written, and marks them", async () => {
+    const { service } = await serve(session("a").prompt("Go").reply("See parseHTTPHeaderValue and its dialog"));
+    const expected = { header: "Header", headerval: "HeaderValue", http: "HTTP", '"value"': "Value", dia: "dialog" };
+    for (const [query, part] of Object.entries(expected)) {
+      assert.deepEqual(highlighted((await service.search(query))[0].hits[0]), [part]);
+    }
+    for (const query of ["log", "ttp", "eader"]) assert.deepEqual(await service.search(query), []);
+  });
+
+  it("prefers the words as typed, short texts, and edits to reads", async () => {
+    const { service } = await serve(
+      session("apart").prompt("Go").prompt("log in to git"),
+      session("pasted")
+        .prompt("Go")
+        .prompt(`git log ${"noise ".repeat(2000)}`),
+      session("typed").prompt("Go").prompt("Now please have a look at the git log of last week"),
+      session("a-read").read("git/log.ts"),
+      session("b-edit").edit("git/log.ts"),
+    );
+    assert.deepEqual(idsOf(await service.search("git log")), ["typed", "apart", "pasted", "b-edit", "a-read"]);
+  });
+
+  it("looks across a conversation when no one message has all the words", async () => {
+    const { service } = await serve(session("a").prompt("Fix the cart").reply("Rounding"), session("b").prompt("cart"));
+    const found = await service.search("cart rounding");
+    assert.deepEqual(idsOf(found), ["a"]);
+    assert.deepEqual(found[0].hits.map(highlighted), [["Rounding"], ["cart"]]);
+  });
+
+  it("shows the place where the words stand together, and a repeated message once", async () => {
+    const text = `git ${"dialog ".repeat(50)}then git log -p`;
+    const { service } = await serve(session("a").prompt("Go").prompt(text).prompt(text));
+    const [{ hits }] = await service.search("log git");
+    assert.deepEqual(hits.map(highlighted), [["git log"]]);
   });
 
   it("shows the match in its snippet, whatever its accents", async () => {

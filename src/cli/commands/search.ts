@@ -1,24 +1,36 @@
 import type { Command } from "commander";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, withFilters, withLimit, type FilterOptions } from "../options";
+import { filterOf, withFilters, withLimit, type FilterOptions, type GlobalOptions } from "../options";
+
+/** More would push the best ones off a screen. */
+const SESSIONS_SHOWN = 20;
+
+function emphasize(text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? `\x1b[1;33m${text}\x1b[0m` : text;
+}
 
 function search(words: string[], options: FilterOptions, command: Command): Promise<void> {
-  const [text, filter] = [words.join(" ").trim(), filterOf(options)];
-  if (text === "") command.error("Give some text to search for.");
+  const [query, filter] = [words.join(" ").trim(), filterOf(options)];
+  if (query === "") command.error("Give some text to search for.");
+  const isCapped = filter.limit === undefined && !command.optsWithGlobals<GlobalOptions>().json;
   return answer(
     command,
-    (service) => service.search(text, filter),
-    async (results, service) =>
-      results.length === 0
-        ? explainEmpty(service, filter, `No session mentions "${text}".`)
-        : (await import("../../report/sessions-text")).searchText(results, await listLayout(service)),
+    (service) => service.search(query, isCapped ? { ...filter, limit: SESSIONS_SHOWN + 1 } : filter),
+    async (results, service) => {
+      if (results.length === 0) return explainEmpty(service, filter, `No session mentions "${query}".`);
+      const { searchText } = await import("../../report/search-text");
+      const shown = isCapped ? results.slice(0, SESSIONS_SHOWN) : results;
+      const text = searchText(shown, { ...(await listLayout(service)), query, emphasize });
+      if (shown.length === results.length) return text;
+      return `${text}\n\nThese are the best ${String(SESSIONS_SHOWN)} sessions. --limit shows more.`;
+    },
   );
 }
 
 export function addSearchCommand(program: Command): void {
   withLimit(withFilters(program.command("search")))
     .description("find sessions by their text, best first")
-    .argument("<text...>", "the words to look for")
+    .argument("<text...>", `words or their beginnings; a phrase keeps its quotes: '"like this"'`)
     .action(search);
 }

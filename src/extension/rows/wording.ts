@@ -20,6 +20,9 @@ export function shortened(text: string, most: number): string {
 export const oneLine = (text: string): string =>
   shortened(text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim(), 200);
 
+/** A quick pick would draw "$(name)" as an icon. */
+export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\)/g, "\\$&");
+
 export type Writes = Omit<Involvement, "reads">;
 
 export const triedToEdit = (writes: Writes): boolean =>

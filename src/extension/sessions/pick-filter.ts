@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { agentMark } from "../rows/agent-mark";
-import { dotted } from "../rows/wording";
+import { dotted, withoutIcons } from "../rows/wording";
 import { describeFilters, FIELDS, KINDS, valueLabel, type Field } from "./filters";
 import type { SessionScope } from "./session-scope";
 
@@ -9,9 +9,6 @@ const TITLE = "Filter Sessions";
 
 /** An item without a value clears. */
 type Item<Value> = vscode.QuickPickItem & { value?: Value };
-
-/** A quick pick would draw "$(name)" as an icon. */
-const withoutIcons = (text: string) => text.replace(/\$\([\w~-]+\)/g, "\\$&");
 
 function fieldItems({ filters }: SessionScope): Item<Field>[] {
   const items = FIELDS.map((field) => ({

@@ -5,7 +5,7 @@ import { progressText } from "../index-state";
 import { RowTree, type Content } from "../rows/row-tree";
 import { dotted } from "../rows/wording";
 import { describeFilters } from "./filters";
-import { groupRows } from "./group-rows";
+import { groupRows, pinnedRows } from "./group-rows";
 import { pickFilter } from "./pick-filter";
 import type { Grouping } from "./session-rows";
 import type { SessionScope } from "./session-scope";
@@ -20,7 +20,7 @@ const GROUPINGS: { grouping: Grouping; label: string; icon: string }[] = [
   { grouping: "agent", label: "Agent", icon: "hubot" },
 ];
 
-/** The sessions in scope, newest first. */
+/** The sessions in scope: the pinned ones, then the others, newest first. */
 export class SessionsView implements vscode.Disposable {
   private readonly tree: RowTree;
   private readonly owned: vscode.Disposable;
@@ -89,10 +89,15 @@ export class SessionsView implements vscode.Disposable {
     let sessions: Session[] = [];
     try {
       const limit = grouping === "day" ? shown + 1 : undefined;
-      sessions = await service.listSessions({ ...scope.sessionFilter(), limit });
+      const [pinned, others] = await Promise.all([
+        service.listSessions({ ...scope.sessionFilter(), pinned: true }),
+        service.listSessions({ ...scope.sessionFilter(), pinned: false, limit }),
+      ]);
+      sessions = [...pinned, ...others];
       if (sessions.length === 0) return { empty: await this.whyEmpty() };
       const filesOf = (id: string) => service.sessionFiles(id);
-      return groupRows(sessions, { grouping, allProjects, filesOf, now: Date.now() }, shown);
+      const layout = { grouping, allProjects, filesOf, now: Date.now() };
+      return [...pinnedRows(pinned, layout), ...groupRows(others, layout, shown)];
     } finally {
       this.isEmpty = sessions.length === 0;
       this.describe();

@@ -1,0 +1,25 @@
+import { fastest, ms, realCorpus, ripgrep, serviceOn, type Suite } from "./measure";
+
+/** What the quick pick asks for. */
+const LIMIT = 21;
+const LEAST_GAIN = 5;
+/** From a first keystroke and the commonest words, through words of code, to rare and absent ones. */
+const QUERIES = ["t", "the", "test", "checkpoint trailer", "nil", "Errorf", "cmd/entire/cli", "flaky", "zyzzyva"];
+
+export const searchSuite: Suite = async function* () {
+  const { home, root } = realCorpus();
+  const service = await serviceOn(home);
+  for (const query of QUERIES) {
+    const search = () => service.search(query, { workspace: [root], limit: LIMIT });
+    const found = await search();
+    // Counting reads every file to its end, as any ranking must, and prints next to nothing.
+    const [time, baseline] = await fastest(9, search, () => ripgrep("-icF", query, home));
+    yield {
+      work: `search for ${query}, ${found.length} sessions with snippets`,
+      measured: `${ms(time)}, ${(baseline / time).toFixed(1)}× faster than rg -ic (${ms(baseline)})`,
+      target: `at least ${LEAST_GAIN}×`,
+      holds: baseline / time >= LEAST_GAIN,
+    };
+  }
+  await service.close();
+};

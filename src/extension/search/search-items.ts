@@ -1,0 +1,52 @@
+// What the search's quick pick lists, as plain data.
+import type { SearchHit, SearchResult } from "../../model/answers";
+import { withHighlights } from "../../model/snippet";
+import { formatAge } from "../../report/format";
+import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { projectName } from "../sessions/session-rows";
+
+export interface SearchItem {
+  label: string;
+  description?: string;
+  /** Of a session's line; its hits follow it. */
+  agent?: string;
+  target: { sessionId: string; eventId?: string };
+}
+
+const ICONS: Partial<Record<SearchHit["kind"], string>> = {
+  title: "tag",
+  prompt: "account",
+  command: "account",
+  feedback: "account",
+  reply: "comment",
+  thinking: "lightbulb",
+  tool: "tools",
+};
+
+/** A quick pick has no styled text. */
+const bracketed = (match: string) => `«${match}»`;
+
+function hitLabel({ kind, toolName, snippet, highlights }: SearchHit): string {
+  const text = (toolName ? `${toolName}: ` : "") + withHighlights(snippet, highlights, bracketed);
+  return `$(${ICONS[kind] ?? "info"}) ${withoutIcons(oneLine(text))}`;
+}
+
+/** A session's own line leads to its best hit. */
+export function searchItems(results: readonly SearchResult[], allProjects: boolean, now: number): SearchItem[] {
+  return results.flatMap(({ session, hits }) => {
+    const { id: sessionId, agent, title, modifiedTime, branch } = session;
+    const facts = dotted(allProjects && projectName(session), formatAge(modifiedTime, now), branch && oneLine(branch));
+    const inTitle = hits.find(({ kind, snippet }) => kind === "title" && snippet === title);
+    return [
+      {
+        label: withoutIcons(oneLine(withHighlights(title, inTitle?.highlights ?? [], bracketed))),
+        description: withoutIcons(facts),
+        agent,
+        target: { sessionId, eventId: hits.find(({ eventId }) => eventId)?.eventId },
+      },
+      ...hits
+        .filter((hit) => hit !== inTitle)
+        .map((hit) => ({ label: hitLabel(hit), target: { sessionId, eventId: hit.eventId } })),
+    ];
+  });
+}

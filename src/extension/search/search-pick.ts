@@ -1,0 +1,144 @@
+import * as vscode from "vscode";
+import type { App } from "../app";
+import type { Invocation } from "../commands";
+import { guarded } from "../guarded";
+import { progressText } from "../index-state";
+import { agentMark } from "../rows/agent-mark";
+import { dotted } from "../rows/wording";
+import { describeFilters } from "../sessions/filters";
+import type { SessionScope } from "../sessions/session-scope";
+import { latestOnly } from "./latest-only";
+import { searchItems } from "./search-items";
+
+const PAGE_SIZE = 20;
+const QUERY_KEY = "backstory.search.query";
+
+/** One that leads to no session does something that keeps the list open. */
+type Item = vscode.QuickPickItem & { opens?: Invocation; does?: () => unknown };
+
+const action = (label: string, icon: string, does?: () => unknown): Item => ({
+  label,
+  iconPath: new vscode.ThemeIcon(icon),
+  does,
+});
+
+/** Searches the sessions in scope as the user types. It lives until it is hidden. */
+class SearchPick {
+  private readonly pick = vscode.window.createQuickPick<Item>();
+  private limit = PAGE_SIZE;
+  private shownQuery?: string;
+  private isOpen = true;
+  private readonly update = latestOnly(
+    () => this.items(),
+    (items) => this.show(items),
+  );
+
+  constructor(
+    private readonly app: App,
+    private readonly scope: SessionScope,
+  ) {}
+
+  async open(): Promise<void> {
+    const { app, pick, scope } = this;
+    const search = guarded(app, "search", () => this.search());
+    pick.placeholder = 'Words, an identifier, a path or a "quoted phrase"';
+    pick.value = app.context.workspaceState.get(QUERY_KEY, "");
+    // The editor would put the ranked lines in an order of its own. It has this switch, though its types do not.
+    Object.assign(pick, { sortByLabel: false });
+    const listeners = vscode.Disposable.from(
+      pick.onDidChangeValue(() => {
+        this.limit = PAGE_SIZE;
+        return search();
+      }),
+      scope.onDidChange(search),
+      app.onDidChange(search),
+      pick.onDidAccept(guarded(app, "open the session", () => this.accept())),
+      pick.onDidTriggerButton(
+        guarded(app, "change the scope", () => scope.change({ allProjects: !scope.allProjects })),
+      ),
+      pick.onDidHide(() => {
+        this.isOpen = false;
+        void app.context.workspaceState.update(QUERY_KEY, pick.value);
+        listeners.dispose();
+      }),
+      pick,
+    );
+    const searched = search();
+    pick.show();
+    await searched;
+  }
+
+  private async search(): Promise<void> {
+    const { app, pick, scope } = this;
+    const where = scope.allProjects ? "Search All Projects" : "Search This Repository";
+    pick.title = dotted(where, describeFilters(scope.filters), progressText(app.indexState));
+    const [icon, tooltip] = scope.allProjects ? ["repo", "Search This Repository"] : ["globe", "Search All Projects"];
+    pick.buttons = app.workspace().length > 0 ? [{ iconPath: new vscode.ThemeIcon(icon), tooltip }] : [];
+    pick.busy = true;
+    try {
+      await this.update();
+    } finally {
+      if (this.isOpen) pick.busy = false;
+    }
+  }
+
+  private async items(): Promise<Item[]> {
+    const { app, pick, scope, limit } = this;
+    if (pick.value.trim() === "") return [];
+    const results = await app.service.search(pick.value, { ...scope.sessionFilter(), limit: limit + 1 });
+    if (results.length === 0) return this.waysOut();
+    const items = searchItems(results.slice(0, limit), scope.allProjects, Date.now()).map(
+      ({ agent, target, ...text }): Item => ({
+        ...text,
+        iconPath: agent ? vscode.Uri.parse(agentMark(agent)) : new vscode.ThemeIcon("blank"),
+        opens: ["backstory.openSession", target],
+      }),
+    );
+    const more = action("Show More Sessions", "ellipsis", () => {
+      this.limit += PAGE_SIZE;
+      return this.search();
+    });
+    return results.length > limit ? [...items, more] : items;
+  }
+
+  private waysOut(): Item[] {
+    const { scope } = this;
+    const items = [action("No session mentions this", "info")];
+    if (describeFilters(scope.filters)) {
+      items.push(action("Clear Filters", "clear-all", () => scope.change({ filters: {} })));
+    }
+    if (!scope.allProjects) {
+      items.push(action("Search All Projects", "globe", () => scope.change({ allProjects: true })));
+    }
+    return items;
+  }
+
+  private show(items: Item[]): void {
+    const { pick } = this;
+    if (!this.isOpen) return;
+    // More lines for the same query keep the user's place.
+    const isSameQuery = this.shownQuery === pick.value;
+    const at = isSameQuery ? pick.items.findIndex((item) => pick.activeItems.includes(item)) : -1;
+    this.shownQuery = pick.value;
+    pick.keepScrollPosition = isSameQuery;
+    pick.items = items.map((item) => ({ ...item, alwaysShow: true }));
+    if (at > 0 && at < items.length) pick.activeItems = pick.items.slice(at, at + 1);
+  }
+
+  private async accept(): Promise<void> {
+    const { pick } = this;
+    let item = pick.selectedItems.at(0);
+    // Enter right after typing means the best answer to what was typed, not a line of the query before.
+    if (this.shownQuery !== pick.value) {
+      await this.update();
+      item = this.isOpen ? pick.items.at(0) : undefined;
+    }
+    await item?.does?.();
+    if (!item?.opens) return;
+    pick.hide();
+    const [command, ...args] = item.opens;
+    await vscode.commands.executeCommand(command, ...args);
+  }
+}
+
+export const searchSessions = (app: App, scope: SessionScope): Promise<void> => new SearchPick(app, scope).open();
