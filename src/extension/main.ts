@@ -30,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     sessions,
     fileHistory,
     analytics,
+    changes,
     openFile,
     exportSession,
     searchSessions,
