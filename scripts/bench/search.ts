@@ -4,7 +4,18 @@ import { fastest, ms, realCorpus, ripgrep, serviceOn, type Suite } from "./measu
 const LIMIT = 21;
 const LEAST_GAIN = 5;
 /** From a first keystroke and the commonest words, through words of code, to rare and absent ones. */
-const QUERIES = ["t", "the", "test", "checkpoint trailer", "nil", "Errorf", "cmd/entire/cli", "flaky", "zyzzyva"];
+const QUERIES = [
+  "t",
+  "the",
+  "test",
+  "checkpoint trailer",
+  "nil",
+  "Errorf",
+  "Fatalf",
+  "cmd/entire/cli",
+  "flaky",
+  "zyzzyva",
+];
 
 export const searchSuite: Suite = async function* () {
   const { home, root } = realCorpus();

@@ -12,7 +12,8 @@ const NEAR = 60;
 const MOST_PLACES = 50;
 
 function patternOf({ text, prefix }: QueryTerm): RegExp {
-  return new RegExp(wordsIn(withoutAccents(text)).join("[\\W_]{1,80}?") + (prefix ? "" : "(?![a-z\\d])"), "gi");
+  const mustEnd = !prefix && /[a-z\d]$/i.test(text);
+  return new RegExp(wordsIn(withoutAccents(text)).join("[\\W_]{1,80}?") + (mustEnd ? "(?![a-z\\d])" : ""), "gi");
 }
 
 /** Finds in a text what the index found there. */

@@ -8,8 +8,8 @@ export interface Found {
   entry: StoredSession;
   /** The session's name, summary or title, if that holds the query. */
   title?: string;
-  /** Rows of the events that do, the best first. */
-  events: number[];
+  /** The events that do, the best first. */
+  matches: Match[];
 }
 
 interface Scored extends Match {
@@ -19,6 +19,7 @@ interface Scored extends Match {
 /** Within one table: what an agent did tells more than what it looked at or thought. */
 const WEIGHTS: Partial<Record<Match["kind"], number>> = { thinking: 0.3, read: 0.2, search: 0.2, edit: 2 };
 const AS_TYPED_WEIGHT = 4;
+const TITLE_SCORE = 1.5;
 /** A text of this length counts half: a word in a pasted log says little of what a session was about. */
 const HALF_WEIGHT_LENGTH = 500;
 
@@ -62,9 +63,7 @@ function scattered(words: FullText, entries: readonly StoredSession[], terms: re
       return match ? { entry, best: [...best, match] } : [];
     });
   }
-  return found
-    .sort((a, b) => sumOf(b.best) - sumOf(a.best))
-    .map(({ entry, best }) => ({ entry, events: [...new Set(best.map(({ event }) => event))] }));
+  return found.sort((a, b) => sumOf(b.best) - sumOf(a.best)).map(({ entry, best }) => ({ entry, matches: best }));
 }
 
 /**
@@ -80,9 +79,11 @@ export function rankSessions(
   const holds = holdsAll(terms);
   const all = entries.map((entry) => {
     const title = titlesOf(entry).find(({ line }) => holds(line))?.text;
-    // A title that is only the opening of a prompt follows those that were given.
+    const one = { entry, title, matches: [] as Match[], tier: Infinity, score: 0 };
+    if (title === undefined) return one;
+    // A title that is only the opening of a prompt competes with the prompts.
     const isGiven = title === entry.session.name || title === entry.session.summary;
-    return { entry, title, events: [] as number[], tier: title === undefined ? Infinity : isGiven ? -2 : -1, score: 0 };
+    return { ...one, tier: isGiven ? -1 : 0, score: TITLE_SCORE };
   });
   const found = () => all.filter(({ tier }) => tier < Infinity);
   for (const [tier, table] of WORD_TABLES.entries()) {
@@ -90,8 +91,8 @@ export function rankSessions(
     for (const one of all) {
       const matches = bestFirst(bySession.get(one.entry.row));
       if (matches.length === 0) continue;
-      one.events = one.events.concat(matches.map(({ event }) => event));
-      if (tier === 0 || one.tier > tier) one.score = sumOf(matches);
+      one.matches = one.matches.concat(matches);
+      if (tier === 0 || one.tier > tier) one.score += sumOf(matches);
       one.tier = Math.min(one.tier, tier);
     }
     if (found().length >= limit) break;

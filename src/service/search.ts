@@ -9,10 +9,18 @@ import { parseQuery } from "../model/words";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 import { readEvents } from "./read-back";
-import { rankSessions } from "./search-ranking";
+import { type Found, rankSessions } from "./search-ranking";
 
-/** Each hit is read back from its transcript, so only the best sessions show several. */
-const HITS = { leadingSessions: 5, leading: 3, others: 1 };
+const LEADING_SESSIONS = 5;
+const MOST_HITS = 3;
+const LONGEST_FURTHER_HIT = 5000;
+
+/** Each hit is read back from its transcript, so only the best sessions show further ones, and none in long texts. */
+const rowsToShow = ({ matches }: Found, rank: number) =>
+  matches
+    .slice(0, rank < LEADING_SESSIONS ? MOST_HITS : 1)
+    .filter(({ length }, i) => i === 0 || length <= LONGEST_FURTHER_HIT)
+    .map(({ event }) => event);
 
 export async function search(
   engine: Engine,
@@ -23,7 +31,7 @@ export async function search(
   const terms = parseQuery(text);
   if (terms.length === 0) return [];
   const found = rankSessions(engine.index.words, await catalog.select(filter), terms, filter.limit);
-  const shown = found.map(({ events }, i) => events.slice(0, i < HITS.leadingSessions ? HITS.leading : HITS.others));
+  const shown = found.map(rowsToShow);
   const events = readEvents(engine.index, shown.flat());
 
   const highlighter = new Highlighter(terms);

@@ -63,6 +63,8 @@ describe("search", () => {
     for (const [query, part] of Object.entries(expected)) {
       assert.deepEqual(highlighted((await service.search(query))[0].hits[0]), [part]);
     }
+    const japanese = await serve(session("ja").prompt("請求書の合計APIを直して"));
+    assert.deepEqual(highlighted((await japanese.service.search("合計"))[0].hits[0]), ["合計"]);
     for (const query of ["log", "ttp", "eader"]) assert.deepEqual(await service.search(query), []);
   });
 
@@ -73,10 +75,11 @@ describe("search", () => {
         .prompt("Go")
         .prompt(`git log ${"noise ".repeat(2000)}`),
       session("typed").prompt("Go").prompt("Now please have a look at the git log of last week"),
-      session("a-read").read("git/log.ts"),
-      session("b-edit").edit("git/log.ts"),
+      session("title").prompt("Logging and .gitignore"),
+      session("a-read").prompt("Go").read("git/log.ts"),
+      session("b-edit").prompt("Go").edit("git/log.ts"),
     );
-    assert.deepEqual(idsOf(await service.search("git log")), ["typed", "apart", "pasted", "b-edit", "a-read"]);
+    assert.deepEqual(idsOf(await service.search("git log")), ["typed", "title", "apart", "pasted", "b-edit", "a-read"]);
   });
 
   it("looks across a conversation when no one message has all the words", async () => {
