@@ -50,4 +50,4 @@ export function completeRead(agent: string, call: ToolCall): string | undefined 
 }
 
 /** These record a CRLF file's text with bare newlines. */
-export const dropsCarriageReturns = (agent: string): boolean => agent === "claude-code";
+export const dropsCarriageReturns = (agent: string): boolean => agent === "claude-code" || agent === "gemini-cli";

@@ -117,6 +117,7 @@ export async function fileHistory(engine: Engine, catalog: Catalog, file: string
       session: catalog.session(entry),
       ...involvementOf(rows),
       timestamp: timestampOf(edits.at(-1) ?? rows.at(-1)),
+      eventId: telling && eventIdOf(telling.key),
       reason: telling && accesses.reasonFor(telling),
       writes: writes.map((row) => {
         const { added, removed, key } = row;

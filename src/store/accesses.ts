@@ -1,6 +1,7 @@
 import type { Reason } from "../model/answers";
 import type { LineCounts } from "../model/changes";
 import type { Outcome } from "../model/events";
+import { eventIdOf } from "../model/indexed";
 import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
@@ -24,6 +25,8 @@ export interface AccessRow extends LineCounts {
   outcome: Outcome;
   inferred: boolean;
 }
+
+type PromptRow = Omit<Reason, "eventId"> & { key: number };
 
 type AccessTuple = [
   number,
@@ -88,13 +91,13 @@ export class Accesses {
 
   /** The last thing that the person said before this access: by place in its own file, else (a subagent's) by time. */
   reasonFor({ session, source, event, time }: AccessRow): Reason | undefined {
-    const select = `SELECT excerpt AS prompt, approves FROM events INDEXED BY promptsBySource
+    const select = `SELECT key, excerpt AS prompt, approves FROM events INDEXED BY promptsBySource
       WHERE kind IN ('prompt', 'command', 'feedback') AND excerpt <> ''`;
     const { database } = this;
-    const reason =
-      database.get<Reason>(`${select} AND source = ? AND id < ? ORDER BY id DESC LIMIT 1`, source, event) ??
-      database.get<Reason>(`${select} AND ${OF_SESSION} AND time <= ? ORDER BY time DESC LIMIT 1`, session, time);
-    return reason && present(reason);
+    const found =
+      database.get<PromptRow>(`${select} AND source = ? AND id < ? ORDER BY id DESC LIMIT 1`, source, event) ??
+      database.get<PromptRow>(`${select} AND ${OF_SESSION} AND time <= ? ORDER BY time DESC LIMIT 1`, session, time);
+    return found && present<Reason>({ eventId: eventIdOf(found.key), prompt: found.prompt, approves: found.approves });
   }
 
   private select(where: string, value: string | number): AccessRow[] {

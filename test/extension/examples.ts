@@ -34,7 +34,7 @@ export const step = (prompt: string, fields: Partial<HistoryStep> = {}): History
   outcome: "ok",
   added: 1,
   removed: 0,
-  reason: { prompt },
+  reason: { eventId: `asked ${prompt}`, prompt },
   ...fields,
 });
 

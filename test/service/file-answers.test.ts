@@ -85,7 +85,9 @@ describe("questions about files", () => {
     await service.refresh();
     session.prompt("2 please").prompt("<system-reminder>Note</system-reminder>").edit(CART).save(home);
     await service.refresh();
-    assert.deepEqual((await service.fileHistory(CART))[0].reason, {
+    const [{ reason }] = await service.fileHistory(CART);
+    assert.deepEqual(reason, {
+      eventId: reason.eventId,
       prompt: "2 please",
       approves: "2. Round the total",
     });
@@ -94,6 +96,6 @@ describe("questions about files", () => {
   it("takes a fork's reason from the history that it copied", async () => {
     const parent = on(1, "parent").prompt("Build the cart").read("a.ts");
     const history = await (await serve(parent, parent.fork("child").edit(CART))).service.fileHistory(CART);
-    assert.deepEqual([idsOf(history), history[0].reason], [["child"], { prompt: "Build the cart" }]);
+    assert.deepEqual([idsOf(history), history[0].reason.prompt], [["child"], "Build the cart"]);
   });
 });

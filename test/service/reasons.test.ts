@@ -8,7 +8,8 @@ describe("the reason for an edit", () => {
 
   async function reasonOf(session) {
     const { service } = await serve(session.edit("cart.ts"));
-    return (await service.fileHistory("/home/dev/app/cart.ts"))[0].reason;
+    const { prompt, approves } = (await service.fileHistory("/home/dev/app/cart.ts"))[0].reason;
+    return { prompt, ...(approves && { approves }) };
   }
 
   it("is what the person said on refusing a call", async () => {

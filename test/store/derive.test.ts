@@ -150,7 +150,7 @@ describe("a subagent", () => {
       const { promptCount, toolCounts, tokens } = await service.analytics();
       assert.deepEqual([promptCount, toolCounts, tokens?.output], [2, { Agent: 1, Edit: 1 }, 10]);
       const [{ edits, reason }] = await service.fileHistory("/home/dev/app/s");
-      assert.deepEqual([edits, reason], [1, { prompt: "Build the cart" }]);
+      assert.deepEqual([edits, reason.prompt], [1, "Build the cart"]);
       assert.deepEqual((await service.doctor()).warnings, []);
     });
   }

@@ -69,7 +69,29 @@ function requestTooltip(request: Request): string {
   );
 }
 
-function requestRow(id: string, request: Request, alone: boolean): Row {
+/** What gives a row Show Changes, for one edit. */
+const changeOf = (sessionId: string, { path, eventId }: HistoryStep) =>
+  ({ sessionId, path, eventId, contextValue: "change" }) as const;
+
+function editRow(sessionId: string, id: string, step: HistoryStep): Row {
+  const { path, eventId, timestamp, toolName } = step;
+  const writes = { ...NO_WRITES, [COUNTERS[step.outcome]]: 1, added: step.added, removed: step.removed };
+  const mark = setbackMark(writes);
+  const time = timestamp && formatDateTime(timestamp);
+  return {
+    ...changeOf(sessionId, step),
+    id,
+    label: oneLine(baseName(path)),
+    description: dotted(mark?.word ?? linesChanged(writes), time),
+    icon: mark?.icon ?? { id: "edit" },
+    tooltip: () => facts({ File: path, Tool: toolName, When: time }),
+    onClick: ["backstory.openSession", { sessionId, eventId }],
+  };
+}
+
+function requestRow(sessionId: string, id: string, request: Request, alone: boolean): Row {
+  const { reason, steps } = request;
+  const [first] = steps;
   const mark = setbackMark(request);
   return {
     id,
@@ -78,15 +100,18 @@ function requestRow(id: string, request: Request, alone: boolean): Row {
     description: alone ? undefined : dotted(linesChanged(request), setbacks(request)),
     icon: mark?.icon ?? { id: "comment" },
     tooltip: () => requestTooltip(request),
+    onClick: ["backstory.openSession", { sessionId, eventId: (reason ?? first)?.eventId }],
+    ...(first && steps.length === 1 && changeOf(sessionId, first)),
+    children: first && (() => steps.map((step, i) => editRow(sessionId, `${id}/edit:${i}`, step))),
   };
 }
 
 const weightOf = ({ edits, added, removed }: Request) => (edits > 0 ? 1 + added + removed : 0);
 
 /** In time order. Of many prompts, those that changed most are on show and the rest are folded. */
-function requestRows(parentId: string, requests: Request[]): Row[] {
+function requestRows(sessionId: string, parentId: string, requests: Request[]): Row[] {
   const rowOf = (request: Request) =>
-    requestRow(`${parentId}/prompt:${requests.indexOf(request)}`, request, requests.length === 1);
+    requestRow(sessionId, `${parentId}/prompt:${requests.indexOf(request)}`, request, requests.length === 1);
   if (requests.length <= PROMPTS_ON_SHOW) return requests.map(rowOf);
   const largest = new Set(requests.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, PROMPTS_ON_SHOW - 1));
   const rest = requests.filter((request) => !largest.has(request));
@@ -116,14 +141,18 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number)
   const age = now - Date.parse(time) < AGE_TELLS_APART_MS ? formatAge(time, now) : localDay(time);
   const amount = entry.added + entry.removed > 0 ? linesChanged(entry) : "Edited";
   const onlyRead = entry.edits === 0 && !mark;
+  const paths = new Set(entry.writes.filter(isChange).map(({ path }) => path));
   return {
     ...standingFor(session),
     id,
+    // The file may have been recorded in another checkout, or under another name.
+    path: paths.size > 1 ? target : [...paths][0],
+    onClick: ["backstory.openSession", { sessionId: session.id, eventId: entry.eventId }],
     label: dotted(onlyRead ? "Read" : (mark?.word ?? amount), age),
     fullLabel: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
     description: oneLine(session.title),
     tooltip: () => paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry) })),
     expanded: !onlyRead,
-    children: requests.length > 0 ? () => requestRows(id, requests) : undefined,
+    children: requests.length > 0 ? () => requestRows(session.id, id, requests) : undefined,
   };
 }

@@ -21,7 +21,7 @@ export interface Layout {
   now: number;
 }
 
-function fileRow(parentId: string, file: SessionFile): Row {
+function fileRow(sessionId: string, parentId: string, file: SessionFile): Row {
   const { label, localPath } = file;
   const name = baseName(label) || label;
   const folder = label.slice(0, Math.max(0, label.lastIndexOf(name) - 1));
@@ -44,15 +44,16 @@ function fileRow(parentId: string, file: SessionFile): Row {
         gone && "It is not on this machine now.",
       ),
     onClick: ["backstory.openFile", { label, localPath }],
+    ...(file.edits > 0 && { sessionId, path: file.path, contextValue: "change" }),
   };
 }
 
 /** The files that were edited, then those that were only read, folded away if there are edits to look at. */
-function fileRows(parentId: string, files: SessionFile[]): Row[] {
+function fileRows(sessionId: string, parentId: string, files: SessionFile[]): Row[] {
   if (files.length === 0) return [{ id: `${parentId}/none`, label: "", description: "No files edited or read" }];
   const edited = files.filter(triedToEdit).sort((a, b) => Number(b.edits > 0) - Number(a.edits > 0));
   const read = files.filter((file) => !triedToEdit(file));
-  const rows = edited.map((file) => fileRow(parentId, file));
+  const rows = edited.map((file) => fileRow(sessionId, parentId, file));
   if (read.length > 0) {
     const id = `${parentId}/read`;
     rows.push({
@@ -61,7 +62,7 @@ function fileRows(parentId: string, files: SessionFile[]): Row[] {
       description: plural(read.length, "file"),
       icon: { id: "eye" },
       expanded: edited.length === 0,
-      children: () => read.map((file) => fileRow(id, file)),
+      children: () => read.map((file) => fileRow(sessionId, id, file)),
     });
   }
   return rows;
@@ -83,6 +84,7 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
     fullLabel: title,
     description: dotted(allProjects && projectName(session), formatAge(session.modifiedTime, now), branch),
     tooltip: () => sessionTooltip(session),
-    children: async () => fileRows(id, await filesOf(session.id)),
+    onClick: ["backstory.openSession", { sessionId: session.id }],
+    children: async () => fileRows(session.id, id, await filesOf(session.id)),
   };
 }

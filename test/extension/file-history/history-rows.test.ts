@@ -10,7 +10,7 @@ describe("File History's rows", () => {
     const writes = [step("## Round **once**\nat the end"), step("## Round **once**\nat the end")];
     assert.deepEqual(await shown({ edits: 2, added: 2, writes }), [
       "+2 −0 · 3h ago (Add discount codes)",
-      "  Round once at the end",
+      "  [+] Round once at the end",
     ]);
   });
 
@@ -19,8 +19,8 @@ describe("File History's rows", () => {
       step("", { reason: { prompt: "yes", approves } }),
     );
     assert.deepEqual((await shown({ edits: 2, added: 2, writes })).slice(1), [
-      "  yes → Cache the total? (+1 −0)",
-      "  yes → Drop the flag? (+1 −0)",
+      "  [+] yes → Cache the total? (+1 −0)",
+      "  [+] yes → Drop the flag? (+1 −0)",
     ]);
   });
 
@@ -28,8 +28,8 @@ describe("File History's rows", () => {
     const writes = [step("Inline it", { outcome: "rejected", added: 9 }), step("Rename it", { outcome: "failed" })];
     assert.deepEqual(await shown({ rejectedEdits: 1, failedEdits: 1, writes }), [
       "Rejected · 3h ago (Add discount codes)",
-      "  Rejected: Inline it (1 rejected)",
-      "  Failed: Rename it (1 failed)",
+      "  [+] Rejected: Inline it (1 rejected)",
+      "  [+] Failed: Rename it (1 failed)",
     ]);
   });
 
@@ -49,14 +49,21 @@ describe("File History's rows", () => {
 
   it("count only the try that succeeded", async () => {
     const writes = [step("Rename it", { outcome: "failed", added: 9 }), step("Rename it"), step("Test it")];
-    assert.equal((await shown({ edits: 2, failedEdits: 1, added: 2, writes }))[1], "  Rename it (+1 −0 · 1 failed)");
+    assert.equal(
+      (await shown({ edits: 2, failedEdits: 1, added: 2, writes }))[1],
+      "  [+] Rename it (+1 −0 · 1 failed)",
+    );
   });
 
   it("keep the largest of many prompts on show, in time order, and fold the rest", async () => {
     const writes = [1, 5, 2, 9].map((added) => step(`Add ${added}`, { added }));
     const fields = { edits: 4, added: 17, writes };
-    assert.deepEqual((await shown(fields)).slice(1), ["  Add 5 (+5 −0)", "  Add 9 (+9 −0)", "  [+] (2 more prompts)"]);
-    assert.equal(new Set(await allIds([rowOf(fields)])).size, 6);
+    assert.deepEqual((await shown(fields)).slice(1), [
+      "  [+] Add 5 (+5 −0)",
+      "  [+] Add 9 (+9 −0)",
+      "  [+] (2 more prompts)",
+    ]);
+    assert.equal(new Set(await allIds([rowOf(fields)])).size, 10);
   });
 
   it("bear the agent's mark, whatever the session did", () => {
@@ -83,7 +90,32 @@ describe("File History's rows", () => {
     assert.deepEqual(await outline(await rowOf(fields).children()), ["Explain the cart"]);
   });
 
+  it("open the timeline at the largest edit, at a prompt and at an edit, each edit with its diff", async () => {
+    const row = rowOf({
+      edits: 2,
+      added: 2,
+      eventId: "e2",
+      writes: ["e1", "e2"].map((eventId) => step("Round", { eventId })),
+    });
+    const [prompt] = await row.children();
+    const edits = await prompt.children();
+    assert.deepEqual(
+      [row, prompt, ...edits].map(({ onClick }) => onClick),
+      ["e2", "asked Round", "e1", "e2"].map((eventId) => ["backstory.openSession", { sessionId: "s1", eventId }]),
+    );
+    assert.deepEqual(
+      [row, edits[0]].map(({ sessionId, path, eventId }) => [sessionId, path, eventId]),
+      [
+        ["s1", "/shop/cart.ts", undefined],
+        ["s1", "/shop/cart.ts", "e1"],
+      ],
+    );
+  });
+
   it("say so when no prompt is known", async () => {
-    assert.equal((await shown({ edits: 1, writes: [step("", { reason: undefined })] }))[1], "  No prompt was recorded");
+    assert.equal(
+      (await shown({ edits: 1, writes: [step("", { reason: undefined })] }))[1],
+      "  [+] No prompt was recorded",
+    );
   });
 });

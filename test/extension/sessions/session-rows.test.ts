@@ -62,6 +62,10 @@ describe("the Sessions view's rows", () => {
       "[+] Read (1 file)",
     ]);
     assert.deepEqual(rows[0].onClick, ["backstory.openFile", { label: "src/cart.ts", localPath: "/shop/src/cart.ts" }]);
+    assert.deepEqual(
+      [rows[0].contextValue, rows[0].path, rows.at(-2).contextValue],
+      ["change", "/shop/src/cart.ts", undefined],
+    );
   });
 
   it("open the reads of a session that edited nothing", async () => {
