@@ -1,0 +1,91 @@
+// The long parts of an event.
+import type { ComponentChildren } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import type { Image } from "../../model/events";
+import type { ShownText, TextPart } from "../../model/timeline-event";
+import { formatCompact } from "../format";
+import { withoutEscapes } from "../terminal-text";
+import { ActionsContext } from "./actions";
+import { highlighted, highlightedLines } from "./highlight";
+import { markdownHtml } from "./markdown";
+
+const NUMBERED_LINE = /^ *(\d+)(?:→|\t|\| ?)/;
+
+export function Markdown({ text }: { text: string }) {
+  const actions = useContext(ActionsContext);
+  const html = useMemo(() => markdownHtml(withoutEscapes(text), actions !== undefined), [text, actions]);
+  const follow = ({ target }: MouseEvent) => {
+    const { path, line } = (target as Element).closest<HTMLElement>("[data-path]")?.dataset ?? {};
+    if (path) actions?.openFile(path, Number(line) || undefined);
+  };
+  return <div class="markdown" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />;
+}
+
+export const Code = ({ text, html }: { text: string; html: string | undefined }) =>
+  html === undefined ? <code>{text}</code> : <code dangerouslySetInnerHTML={{ __html: html }} />;
+
+/** The line numbers that agents put before a file's lines are kept from the highlighter. */
+function codeHtml(text: string, language: string | undefined): string | undefined {
+  if (!language || !NUMBERED_LINE.test(text)) return highlighted(text, language);
+  const lines = text.split("\n");
+  const code = lines.map((line) => line.replace(NUMBERED_LINE, ""));
+  return highlightedLines(code, language)
+    ?.map((html, i) => `<span class="number">${NUMBERED_LINE.exec(lines[i] ?? "")?.[1] ?? ""}</span>${html}`)
+    .join("\n");
+}
+
+export function Block({ label, text, language }: { label: string; text: string; language?: string }) {
+  const code = useMemo(() => {
+    const clean = withoutEscapes(text).trimEnd();
+    return { text: clean, html: codeHtml(clean, language) };
+  }, [text, language]);
+  return (
+    <pre class="block" role="group" aria-label={label} tabIndex={0}>
+      <Code {...code} />
+    </pre>
+  );
+}
+
+/** Says that a text was cut, and leads to the rest. */
+export function Omission({ eventId, part, of }: { eventId: string; part: TextPart; of: ShownText }) {
+  const actions = useContext(ActionsContext);
+  if (of.omitted === 0) return null;
+  return (
+    <p class="footnote">
+      {formatCompact(of.omitted)} more characters are not shown.{" "}
+      {actions && <Link run={() => actions.openText(eventId, part)}>Open all in an editor</Link>}
+    </p>
+  );
+}
+
+export const Link = ({ run, title, children }: { run: () => void; title?: string; children: ComponentChildren }) => (
+  <button type="button" class="link" title={title} onClick={run}>
+    {children}
+  </button>
+);
+
+export function FileLink({ path, line, label }: { path: string; line?: number; label: string }) {
+  const actions = useContext(ActionsContext);
+  if (!actions) return <span>{label}</span>;
+  return (
+    <Link title={`Open ${path}${line ? `:${line}` : ""}`} run={() => actions.openFile(path, line)}>
+      {label}
+    </Link>
+  );
+}
+
+/** Not SVG, which is a document. */
+const isPicture = ({ mediaType }: Image) => /^image\/(?:png|jpe?g|gif|webp|avif|bmp)$/i.test(mediaType);
+
+export const Images = ({ images = [] }: { images: Image[] | undefined }) =>
+  images.length === 0 ? null : (
+    <div class="images">
+      {images.map((image, i) =>
+        isPicture(image) && image.base64 ? (
+          <img src={`data:${image.mediaType};base64,${image.base64}`} alt={`Attached picture ${i + 1}`} />
+        ) : (
+          <p class="footnote">An attachment that cannot be shown</p>
+        ),
+      )}
+    </div>
+  );
