@@ -74,6 +74,9 @@ function agrees(text: string, hunks: readonly Hunk[] = [], side: "-" | "+"): boo
   });
 }
 
+/** A tool that removes text may take the newline after it too. Its hunks tell. */
+const withLineEnd = (one: Replacement) => (one.newText === "" ? { ...one, oldText: `${one.oldText}\n` } : one);
+
 /** The text after a change. */
 export function applied(before: string, change: FileChange): string | undefined {
   const { kind, after, replacements, substitutions, hunks } = change;
@@ -82,8 +85,11 @@ export function applied(before: string, change: FileChange): string | undefined 
   if (kind === "delete") return "";
   if (after !== undefined) return after;
   if (substitutions) return substituted(before, substitutions);
-  const exact = replacements?.length ? replaced(before, replacements) : undefined;
-  if (exact !== undefined && agrees(exact, hunks, "+")) return exact;
+  const readings = replacements?.length ? [replacements, replacements.map(withLineEnd)] : [];
+  for (const reading of hunks?.length ? readings : readings.slice(0, 1)) {
+    const exact = replaced(before, reading);
+    if (exact !== undefined && agrees(exact, hunks, "+")) return exact;
+  }
   // Beside replacements, hunks are for show, and cannot be trusted with a file's tabs.
   const isForShow = replacements?.some(({ oldText, newText }) => (oldText + newText).includes("\t"));
   return hunks?.length && !isForShow ? patched(before, hunks) : undefined;

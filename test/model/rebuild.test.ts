@@ -38,6 +38,11 @@ describe("rebuilding files", () => {
     assert.deepEqual(textsOf([replace("a", "b"), read("b\nb\n")]), [undefined]);
   });
 
+  it("removes the newline after removed text where the agent's hunks show it", () => {
+    const hunks = [{ oldStart: 1, newStart: 1, lines: [" a", "-  b", " c"] }];
+    assert.deepEqual(textsOf([replace("\tb", "", { before: "a\n\tb\nc\n", hunks })]), [["a\n\tb\nc\n", "a\nc\n"]]);
+  });
+
   it("keeps CRLF and a missing final newline", () => {
     const hunks = [{ oldStart: 2, newStart: 2, lines: [" b", "+c"] }];
     for (const edit of [replace("b", "b\nc"), write({ hunks }), write({ before: "a\nb", after: "a\nb\nc" })]) {

@@ -14,11 +14,7 @@ async function changesOf(service: SessionService, id: string, given?: string): P
   return here.length > 0 ? here : service.changes(id, { path: given.split(path.sep).join("/") });
 }
 
-async function diff(id: string, given: string | undefined, { raw = false }, command: Command): Promise<void> {
-  const files = await ask(command, (service) => changesOf(service, id, given));
-  if (command.optsWithGlobals<GlobalOptions>().json) return printJson(files);
-  if (files.length === 0) return printError(`This session changed ${given ? `nothing at ${given}` : "no files"}.`);
-
+async function printPatch(files: ChangedFile[], given: string | undefined, raw: boolean): Promise<void> {
   const { patchText, withoutControls } = await import("../../report/patch-text");
   // Git refuses a whole patch for one path outside the repository.
   const kept = files.filter(({ label }) => given !== undefined || !isAbsolutePath(label));
@@ -30,6 +26,13 @@ async function diff(id: string, given: string | undefined, { raw = false }, comm
     if (!kept.includes(file)) printError(`${file.label} is outside the project. Name it to see its changes.`);
     else if (!file.rebuilt) printError(`${file.label} could not be rebuilt whole, so its diff may not apply.`);
   }
+}
+
+async function diff(id: string, given: string | undefined, { raw = false }, command: Command): Promise<void> {
+  const files = await ask(command, (service) => changesOf(service, id, given));
+  if (command.optsWithGlobals<GlobalOptions>().json) printJson(files);
+  else if (files.length > 0) await printPatch(files, given, raw);
+  else printError(`This session changed ${given ? `nothing at ${given}` : "no files"}.`);
 }
 
 export function addDiffCommand(program: Command): void {
