@@ -6,10 +6,12 @@ import type { FileHistoryView } from "./file-history/file-history-view";
 import type { FileTarget } from "./open-file";
 import type { SessionScope } from "./sessions/session-scope";
 import type { SessionsView } from "./sessions/sessions-view";
+import type { TimelinePanels } from "./timeline/timeline-panels";
 
 /** Every command and its arguments. A test holds these against package.json. */
 interface CommandArguments {
   "backstory.sessionsByFile": [uri?: vscode.Uri];
+  "backstory.openSession": [target: { sessionId: string; eventId?: string }];
   "backstory.showChanges": [target: ChangesTarget];
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
@@ -47,6 +49,7 @@ interface Features {
   sessions: SessionsView;
   fileHistory: FileHistoryView;
   analytics: AnalyticsPanel;
+  timelines: TimelinePanels;
   changes: ChangesEditors;
   openFile: (file: FileTarget) => Promise<void>;
   searchSessions: (app: App, scope: SessionScope) => Promise<void>;
@@ -61,6 +64,7 @@ export const commandTable = ({
   sessions,
   fileHistory,
   analytics,
+  timelines,
   changes,
   openFile,
   searchSessions,
@@ -69,6 +73,7 @@ export const commandTable = ({
   resume,
 }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
+  "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
   "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
@@ -89,6 +94,6 @@ export const commandTable = ({
   "backstory.unpinFileHistory": { doing: "unpin the file's history", run: () => fileHistory.setPinned(false) },
   "backstory.showMoreSessions": { doing: "show more sessions", run: () => sessions.showMore() },
   "backstory.showMoreFileHistory": { doing: "show more sessions", run: () => fileHistory.showMore() },
-  "backstory.openFile": { doing: "open the file", run: openFile },
+  "backstory.openFile": { doing: "open the file", run: (file) => openFile(file) },
   "backstory.showLog": { doing: "show its log", run: () => app.log.show() },
 });

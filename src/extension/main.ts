@@ -12,6 +12,7 @@ import { searchSessions } from "./search/search-pick";
 import { renameSession } from "./sessions/rename-session";
 import { SessionScope } from "./sessions/session-scope";
 import { SessionsView } from "./sessions/sessions-view";
+import { TimelinePanels } from "./timeline/timeline-panels";
 import { WindowApp } from "./window-app";
 
 /** Only wires: the views appear at once and fill in. */
@@ -21,8 +22,9 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const sessions = new SessionsView(app, scope);
   const fileHistory = new FileHistoryView(app);
   const analytics = new AnalyticsPanel(app);
+  const timelines = new TimelinePanels(app);
   const changes = new ChangesEditors(app);
-  context.subscriptions.push(sessions, scope, fileHistory, analytics, changes, app);
+  context.subscriptions.push(sessions, scope, fileHistory, analytics, timelines, changes, app);
 
   const commands = commandTable({
     app,
@@ -30,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     sessions,
     fileHistory,
     analytics,
+    timelines,
     changes,
     openFile,
     exportSession,

@@ -5,7 +5,10 @@ import { UserError } from "../model/errors";
 export type FileTarget = Pick<SessionFile, "label" | "localPath">;
 
 /** Opens a file that a session touched, as it is today. A folder that it searched is shown in the Explorer. */
-export async function openFile({ label, localPath }: FileTarget): Promise<void> {
+export async function openFile(
+  { label, localPath }: FileTarget,
+  how: vscode.TextDocumentShowOptions = { preserveFocus: true },
+): Promise<void> {
   const uri = localPath === undefined ? undefined : vscode.Uri.file(localPath);
   const stat = uri && (await Promise.resolve(vscode.workspace.fs.stat(uri)).catch(() => undefined));
   if (!stat)
@@ -14,6 +17,6 @@ export async function openFile({ label, localPath }: FileTarget): Promise<void> 
     if (!vscode.workspace.getWorkspaceFolder(uri)) throw new UserError(`${label} is a folder outside this workspace.`);
     await vscode.commands.executeCommand("revealInExplorer", uri);
   } else {
-    await vscode.commands.executeCommand("vscode.open", uri, { preserveFocus: true });
+    await vscode.commands.executeCommand("vscode.open", uri, how);
   }
 }

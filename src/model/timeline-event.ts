@@ -118,6 +118,17 @@ export function wholeText(event: SessionEvent, part: TextPart): string {
   return part === "input" ? inputOf(event).text : (event.output ?? "");
 }
 
+/** The texts that its row can show. */
+export function findableText(event: SessionEvent): string[] {
+  if (event.kind !== "tool") return [event.text];
+  const hunks = event.files.flatMap(({ change }) => (change ? hunksOf(change) : []));
+  const diff = hunks.flatMap(({ lines }) => lines.map((line) => line.slice(1))).join("\n");
+  const input = repeatsDiff(event, hunks.length > 0) ? "" : inputOf(event).text;
+  return [event.name, event.target ?? "", input, diff, event.output ?? ""];
+}
+
+const repeatsDiff = ({ toolKind }: ToolCall, hasDiff: boolean) => toolKind === "edit" && hasDiff;
+
 function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string | undefined): ShownCall {
   const { name, toolKind, outcome, durationMs, output = "", files } = call;
   const diffs = diffsOf(call, room, folder);
@@ -135,8 +146,8 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
   };
   if (base.detail === "brief") return shown;
   const { text, language } = inputOf(call);
-  // An edit's input only repeats its diff.
-  const repeats = toolKind === "edit" && diffs.some(({ hunks }) => hunks.length > 0);
+  const hasDiff = diffs.some(({ hunks }) => hunks.length > 0);
+  const repeats = repeatsDiff(call, hasDiff);
   const input = repeats || text === "" || text === "{}" ? undefined : { ...cut(text, room), language };
   return { ...shown, input, output: output ? cut(output, room) : undefined, images: call.images };
 }

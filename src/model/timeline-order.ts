@@ -26,7 +26,7 @@ export interface Branch {
 }
 
 /** Merges the files by time. Within a file its own order holds, whatever its clock says. */
-function merged(moments: readonly Moment[]): Moment[] {
+export function inTimeOrder(moments: readonly Moment[]): Moment[] {
   const clocks = new Map<string, number>();
   const timed = moments.map((moment) => {
     const thread = `${String(moment.source)}/${moment.subagent ?? ""}`;
@@ -64,7 +64,7 @@ export function branchesOf(moments: readonly Moment[]): Branch[] {
     return home;
   }
 
-  for (const moment of merged(moments)) {
+  for (const moment of inTimeOrder(moments)) {
     const parent = homeOf(moment.subagent);
     const branch: Branch = { moment };
     parent.children.push(branch);

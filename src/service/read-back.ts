@@ -3,6 +3,7 @@ import { readBack } from "../agents/read-source";
 import { groupBy } from "../model/collections";
 import type { SessionEvent } from "../model/events";
 import { keyOf } from "../model/indexed";
+import type { Moment } from "../model/timeline-order";
 import type { IndexStore, Locator } from "../store/index-store";
 
 function eventsAt(locators: readonly Locator[]): SessionEvent[] {
@@ -18,6 +19,25 @@ function eventsAt(locators: readonly Locator[]): SessionEvent[] {
   }
 }
 
+const KEPT_FOR_MS = 30_000;
+/** A source that can only be read whole is kept for a while, since a timeline asks for it page by page. */
+let lastWhole: { name: string; events: Map<number, SessionEvent>; timer: NodeJS.Timeout } | undefined;
+
+function eventsByKey(locators: readonly [Locator, ...Locator[]]): Map<number, SessionEvent> {
+  const [{ path, part, version, format }] = locators;
+  const name = JSON.stringify([path, part, version]);
+  if (lastWhole?.name === name) {
+    lastWhole.timer.refresh();
+    return lastWhole.events;
+  }
+  const events = new Map(eventsAt(locators).map((event) => [keyOf(event.id), event]));
+  if (events.size > 0 && "read" in (readerNamed(format)?.format ?? {})) {
+    clearTimeout(lastWhole?.timer);
+    lastWhole = { name, events, timer: setTimeout(() => (lastWhole = undefined), KEPT_FOR_MS).unref() };
+  }
+  return events;
+}
+
 /**
  * These events with their text, by row, from the transcripts. An event is found by its identity, so one whose source has
  * been rewritten is missing, never mistaken.
@@ -26,11 +46,23 @@ export function readEvents(index: IndexStore, rows: readonly number[]): Map<numb
   const bySource = groupBy(index.locators(rows), ({ source }) => source);
   const found = new Map<number, SessionEvent>();
   for (const locators of bySource.values()) {
-    const byKey = new Map(eventsAt(locators).map((event) => [keyOf(event.id), event]));
+    const byKey = eventsByKey(locators);
     for (const { event: row, key } of locators) {
       const event = byKey.get(key);
       if (event) found.set(row, event);
     }
   }
   return found;
+}
+
+/** In the order given, without those that are missing. */
+export function readMoments(index: IndexStore, moments: readonly Moment[]): SessionEvent[] {
+  const rows = moments.map(({ row }) => row);
+  const texts = readEvents(index, rows);
+  return moments.flatMap(({ row, inherited, subagent, spawned }): SessionEvent | [] => {
+    const event = texts.get(row);
+    if (!event) return [];
+    // A record that is read by itself may not say which subagent it belongs to; the index knows.
+    return { ...event, ...(subagent && { subagent }), ...(spawned && { spawned }), ...(inherited && { inherited }) };
+  });
 }

@@ -14,6 +14,8 @@ import type { ChangedFile, ChangeScope } from "../model/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
 import { sumTallies } from "../model/tally";
+import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
+import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
 import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
 import { Engine, type ServiceOptions } from "./engine";
@@ -22,6 +24,7 @@ import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsBy
 import { pin, rename } from "./marks";
 import { resumption } from "./resume";
 import { search } from "./search";
+import { Timeline } from "./timeline";
 import { transcript } from "./timeline-transcript";
 
 export type { ByFileOptions, ServiceOptions };
@@ -139,6 +142,36 @@ export class SessionService {
     return exportFile(this.engine, await this.transcript(id), output, options);
   }
 
+  /** @internal The first screen, at an event or at the start. It costs the same however long the session is. */
+  timelineOpening(id: string, eventId?: string): Promise<TimelineOpening> {
+    return this.onTimeline(id, (timeline) => timeline.opening(eventId));
+  }
+
+  /** @internal Every row, without text. Undefined if it is still at the revision given. */
+  timelineOutline(id: string, filter: TimelineFilter = {}, revision?: string): Promise<TimelineOutline | undefined> {
+    return this.onTimeline(id, (timeline) => timeline.outline(filter, revision));
+  }
+
+  /** @internal Those of these events that can still be read. */
+  timelineEvents(id: string, eventIds: string[], detail: Detail): Promise<ShownEvent[]> {
+    return this.onTimeline(id, (timeline) => timeline.events(eventIds, detail));
+  }
+
+  /** @internal Uncut. */
+  timelineText(id: string, eventId: string, part: TextPart): Promise<string> {
+    return this.onTimeline(id, (timeline) => timeline.text(eventId, part));
+  }
+
+  /** @internal The events that hold this text in any letter case, in reading order. */
+  timelineFind(id: string, text: string, filter: TimelineFilter = {}): Promise<string[]> {
+    return this.onTimeline(id, (timeline) => timeline.find(text, filter));
+  }
+
+  /** @internal Where a path that a session names is now. */
+  locateFile(id: string, path: string): Promise<Pick<SessionFile, "label" | "localPath">> {
+    return this.onTimeline(id, (timeline) => timeline.locate(path));
+  }
+
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
   resumption(id: string): Promise<Resumption> {
     return this.engine.answer((catalog) => resumption(this.engine, catalog.require(id)));
@@ -151,5 +184,9 @@ export class SessionService {
 
   close(): Promise<void> {
     return this.engine.close();
+  }
+
+  private onTimeline<T>(id: string, question: (timeline: Timeline) => T | Promise<T>): Promise<T> {
+    return this.engine.answer((catalog) => question(new Timeline(this.engine, catalog, id)));
   }
 }

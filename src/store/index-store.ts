@@ -15,6 +15,8 @@ export interface Locator {
   path: string;
   part: string;
   format: string;
+  /** Of the source. */
+  version: string;
 }
 
 /** The index: a cache of what the transcripts say, shared by all processes. */
@@ -60,7 +62,7 @@ export class IndexStore {
 
   locators(events: readonly number[]): Locator[] {
     return this.database.all(
-      `SELECT events.id AS event, key, spans, source, path, part, format FROM events
+      `SELECT events.id AS event, key, spans, source, path, part, format, version FROM events
        JOIN sources ON sources.id = source WHERE events.id IN (${EACH})`,
       JSON.stringify(events),
     );

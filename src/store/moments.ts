@@ -22,11 +22,11 @@ export class Moments {
     return this.select(`key IN (${EACH}) AND +${OF_SESSION}`, JSON.stringify(keys), session);
   }
 
-  /** The main conversation around one of its events, or from its start, at a cost that its length does not change. */
+  /** The conversation around an event, or from its start, at a cost that the session's length does not change. */
   near(session: number, reach: number, centre?: Moment): Moment[] {
     const [source, row] = [centre?.source ?? this.sourcesOf(session)[0]?.id, centre?.row ?? 0];
     const side = (where: string) =>
-      this.select(`source = ? AND subagent IS NULL AND ${where} LIMIT ?`, source, row, reach);
+      this.select(`source = ? AND subagent IS ? AND ${where} LIMIT ?`, source, centre?.subagent, row, reach);
     return [...side("id < ? ORDER BY id DESC"), ...side("id >= ? ORDER BY id")];
   }
 

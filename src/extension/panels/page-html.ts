@@ -10,7 +10,7 @@ interface PageResources {
 
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-/** An empty page that may run its one script, and load nothing but the extension's styles and fonts. */
+/** An empty page that may run its one script, and load nothing but the extension's styles and fonts, and inline pictures. */
 export function pageHtml({ title, script, styleSheet, cspSource }: PageResources): string {
   const nonce = randomBytes(16).toString("hex");
   const policy = [
@@ -18,6 +18,7 @@ export function pageHtml({ title, script, styleSheet, cspSource }: PageResources
     `script-src 'nonce-${nonce}'`,
     `style-src ${cspSource}`,
     `font-src ${cspSource}`,
+    "img-src data:",
     "base-uri 'none'",
     "form-action 'none'",
   ].join("; ");

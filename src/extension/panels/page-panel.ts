@@ -8,6 +8,8 @@ export interface PageKind<FromView> {
   /** Its folder in src/webview. The manifest must activate on "onWebviewPanel:backstory.<name>". */
   name: string;
   title: string;
+  /** The editor's find widget sees only what is drawn. */
+  findsByItself?: boolean;
   /** Undefined for a message that the page should not have sent. */
   check: (message: unknown) => FromView | undefined;
 }
@@ -22,7 +24,9 @@ interface PageHandlers<FromView> {
 const viewTypeOf = ({ name }: PageKind<unknown>) => `backstory.${name}`;
 
 export const createPanel = (kind: PageKind<unknown>): vscode.WebviewPanel =>
-  vscode.window.createWebviewPanel(viewTypeOf(kind), kind.title, vscode.ViewColumn.Active, { enableFindWidget: true });
+  vscode.window.createWebviewPanel(viewTypeOf(kind), kind.title, vscode.ViewColumn.Active, {
+    enableFindWidget: !kind.findsByItself,
+  });
 
 /** Hands over each panel of this kind that was open before the window reloaded, with what its page stored. */
 export const onRestoredPanel = (

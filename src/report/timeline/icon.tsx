@@ -2,14 +2,14 @@
 import account from "@iconify-icons/codicon/account";
 import arrowDown from "@iconify-icons/codicon/arrow-down";
 import arrowUp from "@iconify-icons/codicon/arrow-up";
-import attach from "@iconify-icons/codicon/attach";
+import info from "@iconify-icons/codicon/info";
 import check from "@iconify-icons/codicon/check";
 import chevronRight from "@iconify-icons/codicon/chevron-right";
 import circleSlash from "@iconify-icons/codicon/circle-slash";
 import close from "@iconify-icons/codicon/close";
 import comment from "@iconify-icons/codicon/comment";
 import debugStop from "@iconify-icons/codicon/debug-stop";
-import diffMultiple from "@iconify-icons/codicon/diff-multiple";
+import diff from "@iconify-icons/codicon/diff";
 import discard from "@iconify-icons/codicon/discard";
 import edit from "@iconify-icons/codicon/edit";
 import error from "@iconify-icons/codicon/error";
@@ -35,7 +35,7 @@ const ICONS = {
   prompt: account,
   reply: sparkle,
   thinking: lightbulb,
-  context: attach,
+  context: info,
   command: symbolEvent,
   feedback: comment,
   compaction: fold,
@@ -54,7 +54,7 @@ const ICONS = {
   rejected: circleSlash,
   unknown: question,
   chevron: chevronRight,
-  changes: diffMultiple,
+  changes: diff,
   analytics: graph,
   export: exportIcon,
   previous: arrowUp,

@@ -1,0 +1,94 @@
+import { createBirpc } from "birpc";
+import * as vscode from "vscode";
+import type { Session } from "../../model/session";
+import { oneLine } from "../../model/text";
+import { textField } from "../../webview/messages";
+import { checkEnvelope, type Envelope, type Host, type Page, rpcFormat } from "../../webview/timeline/messages";
+import type { App } from "../app";
+import { createPanel, onRestoredPanel, PagePanel, type PageKind } from "../panels/page-panel";
+import { timelineHost } from "./timeline-host";
+import { provideWholeTexts } from "./whole-texts";
+
+const KIND: PageKind<Envelope> = { name: "timeline", title: "Timeline", check: checkEnvelope, findsByItself: true };
+const LONGEST_TAB_TITLE = 30;
+
+interface OpenTimeline {
+  panel: vscode.WebviewPanel;
+  tell(news: keyof Page): void;
+  /** The event to show, until the page has asked for it. */
+  eventId?: string;
+}
+
+/** A panel for each session that is being read. The page keeps its own place, and asks for what it draws. */
+export class TimelinePanels implements vscode.Disposable {
+  private readonly open = new Map<string, OpenTimeline>();
+  private readonly owned: vscode.Disposable;
+
+  constructor(private readonly app: App) {
+    this.owned = vscode.Disposable.from(
+      provideWholeTexts(app),
+      app.onDidChange(() => this.open.forEach((timeline) => timeline.tell("refresh"))),
+      onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, textField(state, "sessionId"))),
+    );
+  }
+
+  show({ sessionId, eventId }: { sessionId: string; eventId?: string }): void {
+    const known = this.open.get(sessionId);
+    const timeline = known ?? this.attach(createPanel(KIND), sessionId);
+    timeline.eventId = eventId;
+    known?.tell("wake");
+    known?.panel.reveal();
+  }
+
+  // The panels are left open: closing them here would keep them from coming back after a reload.
+  dispose(): void {
+    this.owned.dispose();
+  }
+
+  private restore(panel: vscode.WebviewPanel, sessionId: string | undefined): void {
+    if (sessionId === undefined) return void panel.dispose();
+    // A tab in the background is restored only when it is shown, and by then another may have been opened.
+    const newer = this.open.get(sessionId);
+    this.attach(panel, sessionId);
+    newer?.panel.dispose();
+  }
+
+  private attach(panel: vscode.WebviewPanel, sessionId: string): OpenTimeline {
+    let receive: (message: Envelope) => unknown = () => undefined;
+    let isClosed = false;
+    const page = new PagePanel<Envelope, Envelope>(this.app, KIND, panel, {
+      onReady: () => undefined,
+      onMessage: (message) => receive(message),
+      onClose: () => {
+        isClosed = true;
+        if (this.open.get(sessionId)?.panel === panel) this.open.delete(sessionId);
+      },
+    });
+    panel.iconPath = vscode.Uri.joinPath(this.app.context.extensionUri, "media", "timeline.svg");
+
+    function titled<Answer extends { session: Session } | undefined>(answer: Answer): Answer {
+      if (answer && !isClosed) panel.title = oneLine(answer.session.title, LONGEST_TAB_TITLE);
+      return answer;
+    }
+    const answers = timelineHost(this.app, sessionId);
+    const host: Host = {
+      ...answers,
+      opening: (at) => answers.opening(at).then(titled),
+      outline: (of) => answers.outline(of).then(titled),
+      errand() {
+        const { eventId } = timeline;
+        timeline.eventId = undefined;
+        return Promise.resolve({ sessionId, eventId });
+      },
+    };
+    const rpc = createBirpc<Page, Host>(host, {
+      ...rpcFormat,
+      post: (message: Envelope) => (isClosed ? undefined : page.send(message)),
+      on: (listener) => void (receive = listener),
+    });
+    // A hidden page is gone, and asks by itself when it is loaded again.
+    const timeline: OpenTimeline = { panel, tell: (news) => void (panel.visible && rpc[news].asEvent()) };
+    this.open.set(sessionId, timeline);
+    return timeline;
+  }
+}

@@ -1,0 +1,42 @@
+import { agentLabel } from "../../model/agent-labels";
+import type { Session } from "../../model/session";
+import { formatClock, formatDate, formatDuration, plural } from "../../report/format";
+import { projectOf } from "../../report/session-labels";
+import { Icon } from "../../report/timeline/icon";
+import type { SessionAction } from "./messages";
+
+const ACTIONS: [SessionAction, string][] = [
+  ["resume", "Resume"],
+  ["changes", "Changes"],
+  ["analytics", "Analytics"],
+  ["export", "Export"],
+];
+
+export function Header({ session, run }: { session: Session; run: (action: SessionAction) => void }) {
+  const { title, agent, startTime, durationMs, branch, models, toolCalls, isEditorOnly } = session;
+  const facts = [
+    agentLabel(agent),
+    `${formatDate(startTime)}, ${formatClock(startTime)}`,
+    durationMs && formatDuration(durationMs),
+    plural(toolCalls, "call"),
+    projectOf(session),
+    branch,
+    models?.join(", "),
+  ].filter(Boolean);
+  return (
+    <header>
+      <h1 title={title}>{title}</h1>
+      <div class="actions">
+        {ACTIONS.filter(([action]) => action !== "resume" || !isEditorOnly).map(([action, label]) => (
+          <button type="button" class="tool" aria-label={label} title={label} onClick={() => run(action)}>
+            <Icon name={action} />
+            <span>{label}</span>
+          </button>
+        ))}
+      </div>
+      <p class="muted" title={[session.id, session.cwd].filter(Boolean).join("\n")}>
+        {facts.join(" · ")}
+      </p>
+    </header>
+  );
+}

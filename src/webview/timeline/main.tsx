@@ -1,0 +1,49 @@
+import { createBirpc } from "birpc";
+import { render } from "preact";
+import { connect } from "../connection";
+import { Finder } from "./finder";
+import { type Envelope, type Host, type Page, rpcFormat } from "./messages";
+import { TimelinePage } from "./page";
+import { Reading, type Saved } from "./reading";
+import "../../report/page/page.css";
+import "../../report/timeline/timeline.css";
+import "./panel.css";
+
+let receive: (message: Envelope) => void = () => undefined;
+const editor = connect<Envelope, Envelope, Saved>((message) => receive(message));
+const host: Host = createBirpc<Host, Page>(
+  { wake: () => void reading.runErrand(), refresh: () => void reading.update() },
+  {
+    ...rpcFormat,
+    post: (message: Envelope) => editor.postMessage(message),
+    on: (listener) => void (receive = listener),
+  },
+);
+
+let isDrawDue = false;
+let stored = "";
+
+function draw(): void {
+  isDrawDue = false;
+  render(<TimelinePage reading={reading} finder={finder} host={host} />, document.body);
+  finder.keepUp();
+  const state = JSON.stringify(reading.saved);
+  if (state !== stored) editor.setState(reading.saved);
+  stored = state;
+}
+
+const reading = new Reading(host, editor.getState() ?? {}, () => {
+  if (!isDrawDue) queueMicrotask(draw);
+  isDrawDue = true;
+});
+const finder = new Finder(host, reading);
+
+addEventListener("keydown", (event) => {
+  const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+  if (key === "F3") finder.step(shiftKey ? -1 : 1);
+  else if (key === "f" && (ctrlKey || metaKey) && !shiftKey && !altKey) document.querySelector("input")?.select();
+  else return;
+  event.preventDefault();
+});
+
+void reading.start();

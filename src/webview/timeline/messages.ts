@@ -1,0 +1,53 @@
+// The page and the extension call each other through birpc, whose messages these carry.
+import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../../model/timeline";
+import type { Detail, ShownEvent, TextPart } from "../../model/timeline-event";
+import { textField } from "../messages";
+
+export interface Envelope {
+  kind: "rpc";
+  json: string;
+}
+
+export function checkEnvelope(message: unknown): Envelope | undefined {
+  const json = textField(message, "json");
+  return textField(message, "kind") === "rpc" && json !== undefined ? { kind: "rpc", json } : undefined;
+}
+
+/** An error is sent as its message. */
+export const rpcFormat = {
+  serialize: (value: unknown): Envelope => ({
+    kind: "rpc",
+    json: JSON.stringify(value, (_, field: unknown) => (field instanceof Error ? { message: field.message } : field)),
+  }),
+  deserialize: ({ json }: Envelope): unknown => JSON.parse(json),
+  timeout: -1,
+};
+
+export type SessionAction = "resume" | "changes" | "analytics" | "export";
+
+export interface PickedFile {
+  path: string;
+  label: string;
+}
+
+/** What the page may ask, always about its own session. Arguments are named, since a JSON list cannot hold undefined. */
+export interface Host {
+  /** With the event that the panel was last asked to show, which is given only once. */
+  errand(): Promise<{ sessionId: string; eventId?: string }>;
+  opening(at: { eventId?: string }): Promise<TimelineOpening>;
+  outline(of: { filter: TimelineFilter; revision?: string }): Promise<TimelineOutline | undefined>;
+  events(of: { eventIds: string[]; detail: Detail }): Promise<ShownEvent[]>;
+  find(what: { text: string; filter: TimelineFilter }): Promise<string[]>;
+  pickFile(): Promise<PickedFile | undefined>;
+  openFile(file: { path: string; line?: number }): Promise<void>;
+  openText(of: { eventId: string; part: TextPart }): Promise<void>;
+  showEdit(edit: { eventId: string; path: string }): Promise<void>;
+  run(action: SessionAction): Promise<void>;
+}
+
+export interface Page {
+  /** There is a new errand. */
+  wake(): void;
+  /** The session may have changed. */
+  refresh(): void;
+}

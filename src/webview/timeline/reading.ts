@@ -1,0 +1,186 @@
+import type { Session } from "../../model/session";
+import type { TimelineFilter, TimelineOutline } from "../../model/timeline";
+import { eventNodes, type Mark, type OutlineNode } from "../../model/timeline-outline";
+import { textField } from "../messages";
+import { EventCache } from "./event-cache";
+import type { Host, PickedFile } from "./messages";
+import { eventIdIn, indexOf, pathTo, type Row, rowsOf } from "./rows";
+
+/** A row, and how far the top of the view is below its top. */
+export interface Place {
+  id: string;
+  offset: number;
+}
+
+/** What is kept while the panel is hidden, and over a reload. */
+export interface Saved {
+  sessionId?: string;
+  place?: Place;
+  selected?: string;
+  open?: string[];
+  mark?: Mark;
+  file?: PickedFile;
+  query?: string;
+}
+
+/** Leaves room above a row that is jumped to, for what led to it. */
+const LEAD_IN = -72;
+
+/** One reader's view of a session: what is loaded, unfolded, filtered and selected. */
+export class Reading {
+  readonly events: EventCache;
+  readonly open: Set<string>;
+  session?: Session;
+  /** Absent while only the first screen is known. */
+  outline?: TimelineOutline;
+  rows: Row[] = [];
+  failure?: string;
+  /** The list stays at `saved.place`, whatever loads around it, until the user scrolls. */
+  isPinned = true;
+  /** The selected row is to take the keyboard when it is drawn. */
+  wantsFocus = true;
+  private nodes: OutlineNode[] = [];
+  private target?: { id: string; unfold: boolean };
+  private updating?: Promise<void>;
+  private isStale = false;
+
+  constructor(
+    private readonly host: Host,
+    readonly saved: Saved,
+    readonly onChange: () => void,
+  ) {
+    this.open = new Set(saved.open);
+    this.events = new EventCache(host, onChange, (error) => this.fail(error));
+  }
+
+  get filter(): TimelineFilter {
+    return { mark: this.saved.mark, path: this.saved.file?.path };
+  }
+
+  get isFiltered(): boolean {
+    return (this.saved.mark ?? this.saved.file) !== undefined;
+  }
+
+  /** Draws the first screen, then the whole. */
+  async start(): Promise<void> {
+    await this.runErrand();
+    const at = this.target?.id ?? this.saved.place?.id;
+    try {
+      if (!this.isFiltered) {
+        const { session, nodes, events } = await this.host.opening({ eventId: at && eventIdIn(at) });
+        this.events.add(events);
+        if (!this.outline) this.take(session, nodes);
+      }
+    } catch (error) {
+      this.fail(error);
+    }
+    await this.update();
+  }
+
+  async runErrand(): Promise<void> {
+    const { sessionId, eventId } = await this.host.errand();
+    this.saved.sessionId = sessionId;
+    if (eventId === undefined) return this.onChange();
+    this.wantsFocus = true;
+    this.reveal(eventId, { unfold: true });
+  }
+
+  /** Asks once at a time, and owes at most once more. */
+  update(): Promise<void> {
+    this.isStale = true;
+    return (this.updating ??= this.catchUp().finally(() => (this.updating = undefined)));
+  }
+
+  /** The selected event stays in view if the new filter keeps it. */
+  setFilter(change: Pick<Saved, "mark" | "file">): void {
+    Object.assign(this.saved, change);
+    const { selected } = this.saved;
+    if (selected !== undefined) this.target = { id: selected, unfold: false };
+    this.onChange();
+    void this.update();
+  }
+
+  toggle(id: string): void {
+    if (!this.open.delete(id)) this.open.add(id);
+    this.layOut();
+  }
+
+  select(id: string): void {
+    this.saved.selected = id;
+    this.onChange();
+  }
+
+  /** Goes to an event, through whatever folds or filters hide it. */
+  reveal(id: string, { unfold = false } = {}): void {
+    this.target = { id, unfold };
+    if (pathTo(this.nodes, id)) {
+      this.layOut();
+      if (this.outline) this.target = undefined;
+    } else {
+      Object.assign(this.saved, { mark: undefined, file: undefined });
+      if (this.session) void this.update();
+    }
+  }
+
+  /** Goes to the next or the previous event of a kind. */
+  step(mark: Mark, by: 1 | -1): void {
+    const all = eventNodes(this.nodes);
+    if (by < 0) all.reverse();
+    const from = this.saved.selected ?? this.saved.place?.id ?? "";
+    const at = all.findIndex(({ id }) => id === eventIdIn(from));
+    // A group or a divider stands before the event that it is named after.
+    const next = all.slice(from.includes(":") && by > 0 ? at : at + 1).find(({ marks }) => marks?.includes(mark));
+    if (next) this.reveal(next.id);
+  }
+
+  private async catchUp(): Promise<void> {
+    while (this.isStale) {
+      this.isStale = false;
+      try {
+        const { filter } = this;
+        const revision = this.failure === undefined ? this.outline?.revision : undefined;
+        const outline = await this.host.outline({ filter, revision });
+        if (JSON.stringify(filter) !== JSON.stringify(this.filter)) continue;
+        if (outline && (this.outline ?? this.failure)) this.events.expire();
+        if (outline) this.take(outline.session, (this.outline = outline).nodes);
+        else if (this.target) this.layOut();
+        this.target = undefined;
+      } catch (error) {
+        this.fail(error);
+      }
+    }
+  }
+
+  private take(session: Session, nodes: OutlineNode[]): void {
+    [this.session, this.nodes, this.failure] = [session, nodes, undefined];
+    this.layOut();
+  }
+
+  private layOut(): void {
+    const { target, saved, open } = this;
+    const path = target && pathTo(this.nodes, target.id);
+    if (target && path) {
+      for (const { id } of path.slice(0, -1)) open.add(id);
+      // An edit shows its diff as it is.
+      const last = path.at(-1);
+      if (target.unfold && last && "tone" in last && last.tone !== "edit") open.add(target.id);
+      Object.assign(saved, { selected: target.id, place: { id: target.id, offset: LEAD_IN } });
+    }
+    this.rows = rowsOf(this.nodes, open);
+    if (saved.place && indexOf(this.rows, saved.place.id) === undefined && this.outline) {
+      // Its row has been folded away, has become part of a group, or is filtered out.
+      const shown = pathTo(this.nodes, eventIdIn(saved.place.id))?.find(({ id }) => !open.has(id)) ?? this.nodes[0];
+      saved.place = shown && { id: shown.id, offset: 0 };
+    }
+    saved.open = [...open];
+    this.isPinned = true;
+    this.onChange();
+  }
+
+  private fail(error: unknown): void {
+    const failure = textField(error, "message") ?? "The reason is unknown.";
+    if (failure === this.failure) return;
+    this.failure = failure;
+    this.onChange();
+  }
+}

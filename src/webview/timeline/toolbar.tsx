@@ -1,0 +1,86 @@
+import { baseName } from "../../model/paths";
+import { type Mark, MARKS } from "../../model/timeline-outline";
+import { formatCount } from "../../report/format";
+import { Icon, type IconName } from "../../report/timeline/icon";
+import type { Finder } from "./finder";
+import type { Reading } from "./reading";
+
+const FILTERS: Record<Mark, string> = { prompt: "Prompts", edit: "Edits", error: "Errors" };
+
+const IconButton = ({
+  icon,
+  label,
+  run,
+  disabled,
+}: {
+  icon: IconName;
+  label: string;
+  run: () => void;
+  disabled?: boolean;
+}) => (
+  <button type="button" class="tool" aria-label={label} title={label} disabled={disabled} onClick={run}>
+    <Icon name={icon} />
+  </button>
+);
+
+function findStatus({ query, found, position }: Finder): string {
+  if (!query) return "";
+  if (!found) return "…";
+  return found.length === 0 ? "No results" : `${position < 0 ? "?" : position + 1} of ${formatCount(found.length)}`;
+}
+
+function FindBox({ finder, reading }: { finder: Finder; reading: Reading }) {
+  function onKeyDown({ key, shiftKey, isComposing }: KeyboardEvent) {
+    if (isComposing) return;
+    if (key === "Enter") finder.step(shiftKey ? -1 : 1);
+    if (key !== "Escape") return;
+    reading.wantsFocus = true;
+    finder.type("");
+  }
+  const disabled = !finder.found?.length;
+  return (
+    <div class="find" role="search">
+      <div class="field">
+        <input
+          type="text"
+          aria-label="Find in session"
+          placeholder="Find"
+          spellcheck={false}
+          value={finder.query}
+          onInput={({ currentTarget }) => finder.type(currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        <span role="status">{findStatus(finder)}</span>
+      </div>
+      <IconButton icon="previous" label="Previous Match" disabled={disabled} run={() => finder.step(-1)} />
+      <IconButton icon="next" label="Next Match" disabled={disabled} run={() => finder.step(1)} />
+    </div>
+  );
+}
+
+export function Toolbar({ reading, finder, pickFile }: { reading: Reading; finder: Finder; pickFile: () => void }) {
+  const { saved, outline } = reading;
+  return (
+    <div class="toolbar">
+      <div class="choice" role="group" aria-label="Show">
+        {[undefined, ...MARKS].map((mark) => (
+          <button type="button" aria-pressed={saved.mark === mark} onClick={() => reading.setFilter({ mark })}>
+            {mark && <i class={`mark tone-${mark}`} />}
+            {mark ? FILTERS[mark] : "All"}
+            {mark && outline && ` ${formatCount(outline.counts[mark])}`}
+          </button>
+        ))}
+      </div>
+      <div class={saved.file ? "file-filter chosen" : "file-filter"}>
+        <button type="button" class="tool" title={saved.file?.label ?? "Show only one file"} onClick={pickFile}>
+          <Icon name="file" />
+          <span>{saved.file ? baseName(saved.file.label) : "File…"}</span>
+        </button>
+        {saved.file && (
+          <IconButton icon="close" label="Show All Files" run={() => reading.setFilter({ file: undefined })} />
+        )}
+      </div>
+      <FindBox finder={finder} reading={reading} />
+    </div>
+  );
+}

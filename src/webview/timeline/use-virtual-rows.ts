@@ -1,0 +1,80 @@
+import {
+  defaultRangeExtractor,
+  elementScroll,
+  observeElementOffset,
+  observeElementRect,
+  Virtualizer,
+} from "@tanstack/virtual-core";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Reading } from "./reading";
+import { indexOf, type Row } from "./rows";
+
+const HEIGHTS: Record<string, number> = { prompt: 70, reply: 56, edit: 260 };
+const LINE_HEIGHT = 26;
+
+/** Until it has been drawn. */
+export const likelyHeight = (row: Row | undefined): number =>
+  (row && "tone" in row.node ? HEIGHTS[row.node.tone] : undefined) ?? LINE_HEIGHT;
+
+/** Chooses the rows to draw, and keeps the reader's place while rows load, unfold or arrive. */
+export function useVirtualRows(reading: Reading) {
+  const { rows, saved } = reading;
+  const list = useRef<HTMLDivElement>(null);
+  const pinnedAt = useRef(0);
+  const selected = indexOf(rows, saved.selected);
+  const ofRows = useMemo(
+    () => ({
+      count: rows.length,
+      getItemKey: (index: number) => rows[index]?.node.id ?? "",
+      estimateSize: (index: number) => likelyHeight(rows[index]),
+    }),
+    [rows],
+  );
+  // The selected row is always drawn, or scrolling would take the keyboard from it.
+  const rangeExtractor = useMemo(
+    (): typeof defaultRangeExtractor => (range) =>
+      [...new Set([...defaultRangeExtractor(range), selected ?? range.startIndex])].sort((a, b) => a - b),
+    [selected],
+  );
+  const options = {
+    ...{ ...ofRows, rangeExtractor, observeElementOffset, observeElementRect },
+    getScrollElement: () => list.current,
+    scrollToFn: elementScroll,
+    onChange: reading.onChange,
+    overscan: 8,
+    paddingStart: 4,
+    paddingEnd: 48,
+  };
+  const [virtualizer] = useState(() => new Virtualizer<HTMLDivElement, HTMLElement>(options));
+  virtualizer.setOptions(options);
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = ({ start, end }) =>
+    !reading.isPinned && Math.max(start + 1, end) <= (virtualizer.scrollOffset ?? 0);
+
+  function pinnedOffset(): number | undefined {
+    const index = reading.isPinned ? indexOf(rows, saved.place?.id) : undefined;
+    if (index === undefined) return undefined;
+    const end = virtualizer.getTotalSize() - (list.current?.clientHeight ?? 0);
+    return Math.max(0, Math.min(end, (virtualizer.measurementsCache[index]?.start ?? 0) + (saved.place?.offset ?? 0)));
+  }
+  virtualizer.scrollOffset = pinnedOffset() ?? virtualizer.scrollOffset;
+
+  useLayoutEffect(() => virtualizer._didMount(), [virtualizer]);
+  useLayoutEffect(() => {
+    virtualizer._willUpdate();
+    const offset = pinnedOffset();
+    if (offset === undefined || !list.current) return;
+    if (Math.abs(list.current.scrollTop - offset) >= 1) list.current.scrollTop = offset;
+    pinnedAt.current = list.current.scrollTop;
+  });
+
+  /** Takes the list's position for the reader's own choice, unless it is where it was pinned. */
+  function notePlace(): void {
+    const top = list.current?.scrollTop ?? 0;
+    if (reading.isPinned && Math.abs(top - pinnedAt.current) < 1) return;
+    const item = virtualizer.getVirtualItemForOffset(top);
+    reading.isPinned = false;
+    saved.place = item && { id: String(item.key), offset: top - item.start };
+  }
+
+  return { list, virtualizer, notePlace };
+}
