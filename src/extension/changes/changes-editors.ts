@@ -49,7 +49,8 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
       const address: Address = { target, asOf, file: file.path, part, side };
       const label = slashed((side === "before" && file.fromLabel) || file.label).replace(/^\/+/, "");
       // The multi-file editor shows nothing of a document but its name and folder.
-      const shown = caveat ? `/(${caveat})/${label}` : `/${label}`;
+      const folder = [label.replace(/\/?[^/]*$/, ""), caveat && `(${caveat})`].filter(Boolean).join(" ");
+      const shown = `${folder && `/${folder}`}/${baseName(label)}`;
       return vscode.Uri.from({ scheme: SCHEME, path: shown, query: JSON.stringify(address) });
     };
     const about = shortened(oneLine(title), TITLE_LENGTH);
