@@ -9,11 +9,13 @@ const LONE_SURROGATE = /[\ud800-\udfff]/gu;
 
 export const withoutEscapes = (text: string): string => text.replace(ESCAPE_SEQUENCE, "");
 
+/** Keeps tabs and line feeds. It takes out single characters only, so it is safe on finished markup. */
+export const withoutControls = (text: string): string =>
+  text.replace(LONE_SURROGATE, "\ufffd").replace(CONTROL, (control) => ("\n\t".includes(control) ? control : ""));
+
 /** As `terminalLine`, but it keeps tabs and line breaks. */
 export const terminalText = (text: string): string =>
-  withoutEscapes(text.replace(LONE_SURROGATE, "\ufffd"))
-    .replace(/\r\n?|[\u2028\u2029]/g, "\n")
-    .replace(CONTROL, (control) => ("\n\t".includes(control) ? control : ""));
+  withoutControls(withoutEscapes(text).replace(/\r\n?|[\u2028\u2029]/g, "\n"));
 
 /** Untrusted text as one line that a terminal only shows, and that encodes as valid UTF-8. */
 export const terminalLine = (text: string): string =>

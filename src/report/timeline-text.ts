@@ -1,4 +1,3 @@
-import { styleText } from "node:util";
 import type { SessionEvent, ToolCall, Transcript } from "../model/events";
 import { clip } from "../model/text";
 import { callFacts, diffText, imagesNote, inputText, KIND_LABELS, targetOf, withDepths } from "./export/outline";
@@ -15,7 +14,10 @@ export interface TimelineLayout {
   colour: boolean;
 }
 
-type Style = "bold" | "dim" | "red" | "green" | "blue" | "magenta" | "cyan" | "yellow";
+/** util.styleText is missing from early releases of Node 20. */
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 };
+
+type Style = keyof typeof CODES;
 type Line = [text: string, style?: Style];
 
 const STYLES: Partial<Record<SessionEvent["kind"], Style>> = {
@@ -47,7 +49,10 @@ class TimelineWriter {
     this.indent = "│ ".repeat(depth);
     const day = event.timestamp ? formatDate(event.timestamp) : this.day;
     if (day !== this.day) this.lines.push("", this.paint([(this.day = day), "bold"]));
-    if (event.kind === "tool") return this.call(event);
+    if (event.kind === "tool") {
+      this.call(event);
+      return;
+    }
     const { kind, text } = event;
     if (kind === "prompt" && depth === 0) this.lines.push("");
     this.heading(event, [KIND_LABELS[kind], STYLES[kind] ?? "yellow"]);
@@ -102,7 +107,7 @@ class TimelineWriter {
   }
 
   private paint([text, style]: Line): string {
-    return style && this.layout.colour ? styleText(style, text) : text;
+    return style && this.layout.colour ? `\x1b[${String(CODES[style])}m${text}\x1b[0m` : text;
   }
 }
 

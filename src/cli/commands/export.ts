@@ -35,7 +35,10 @@ async function exportSession(id: string, { output, mask, format: chosen }: Optio
 
 async function show(id: string, { full = false }, command: Command): Promise<void> {
   const transcript = await ask(command, (service) => service.transcript(id));
-  if (command.optsWithGlobals<GlobalOptions>().json) return printJson(transcript.events);
+  if (command.optsWithGlobals<GlobalOptions>().json) {
+    printJson(transcript.events);
+    return;
+  }
   const { timelineText } = await import("../../report/timeline-text");
   const colour = process.stdout.isTTY && process.stdout.hasColors();
   print(timelineText(transcript, { width: outputWidth(), full, colour }));

@@ -1,33 +1,29 @@
-import { agentLabel } from "../../model/agent-labels";
 import type { SessionEvent, ToolCall, Transcript } from "../../model/events";
 import type { ExportSummary } from "../../model/exports";
 import type { Session } from "../../model/session";
-import { formatCount, formatDuration } from "../format";
 import { cutMiddle, MOST_SHOWN } from "./cut";
 import { codeBlock, plainLine, prose, quoted } from "./markdown-text";
-import { callFacts, diffText, imagesNote, inputText, KIND_LABELS, shortPath, targetOf, withDepths } from "./outline";
+import {
+  callFacts,
+  diffText,
+  imagesNote,
+  inputText,
+  KIND_LABELS,
+  sessionFields,
+  shortPath,
+  targetOf,
+  zonedTime,
+  withDepths,
+} from "./outline";
 import { maskingNote } from "./wording";
 
-/** The reader may be in another time zone. */
-const utc = (time: string) => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 const joined = (separator: string, parts: readonly (string | false | undefined)[]) =>
   parts.filter(Boolean).join(separator);
 const block = (text: string | undefined, language = "text", most = MOST_SHOWN.output) =>
   text?.trim() && codeBlock(cutMiddle(text, most), language);
 
 function header(session: Session, summary: ExportSummary): string {
-  const fields = Object.entries({
-    Agent: agentLabel(session.agent),
-    Models: session.models?.join(", "),
-    Started: utc(session.startTime),
-    Duration: session.durationMs === undefined ? undefined : formatDuration(session.durationMs),
-    Repository: session.repository,
-    Branch: session.branch,
-    Folder: session.cwd,
-    Prompts: formatCount(session.promptCount),
-    "Tool calls": formatCount(session.toolCalls),
-    Session: session.id,
-  }).map(([label, value]) => value && `- **${label}:** ${plainLine(value)}`);
+  const fields = sessionFields(session).map(([label, value]) => `- **${label}:** ${plainLine(value)}`);
   const note = `Exported by Backstory. ${maskingNote(summary)}`;
   return joined("\n\n", [`# ${plainLine(session.title)}`, joined("\n", fields), note]);
 }
@@ -40,7 +36,7 @@ function callMarkdown(call: ToolCall, marks: string[], cwd: string | undefined):
   });
   return joined("\n\n", [
     joined(" · ", [title, ...callFacts(call), ...marks]),
-    block(inputText(call), call.toolKind === "shell" ? "sh" : "json"),
+    block(inputText(call), call.scripts?.length ? "sh" : typeof call.input === "string" ? "text" : "json"),
     ...diffs,
     block(call.output),
   ]);
@@ -52,7 +48,7 @@ function eventMarkdown(event: SessionEvent, cwd: string | undefined): string {
   if (event.kind === "tool") return callMarkdown(event, marks, cwd);
   const label = KIND_LABELS[event.kind];
   const opensTurn = (event.kind === "prompt" || event.kind === "command") && !event.subagent;
-  const title = opensTurn ? [`## ${label}`, event.timestamp && utc(event.timestamp)] : [`**${label}**`];
+  const title = opensTurn ? [`## ${label}`, event.timestamp && zonedTime(event.timestamp)] : [`**${label}**`];
   // In a quotation, a text's own headings and unclosed blocks cannot pass for the document's.
   const body =
     event.kind === "context"

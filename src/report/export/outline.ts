@@ -1,9 +1,12 @@
-// What the Markdown export and the terminal both say of an event.
+// What the exports and the terminal all say of a session and its events.
+import { agentLabel } from "../../model/agent-labels";
 import { countLines, type FileChange, hunksOf } from "../../model/changes";
 import type { SessionEvent, ToolCall } from "../../model/events";
 import { pathBelow } from "../../model/paths";
+import type { Session } from "../../model/session";
 import { oneLine } from "../../model/text";
-import { formatDuration, formatLines, plural } from "../format";
+import { wholeText } from "../../model/timeline-event";
+import { formatCount, formatDateTime, formatDuration, formatLines, plural } from "../format";
 
 export const KIND_LABELS: Record<Exclude<SessionEvent["kind"], "tool">, string> = {
   prompt: "Prompt",
@@ -17,6 +20,27 @@ export const KIND_LABELS: Record<Exclude<SessionEvent["kind"], "tool">, string> 
   interruption: "Interruption",
   error: "Error",
 };
+
+/** The reader may be in another time zone. */
+export function zonedTime(time: string): string {
+  const hours = -new Date(time).getTimezoneOffset() / 60;
+  return `${formatDateTime(time)} UTC${hours > 0 ? "+" : ""}${hours ? String(hours) : ""}`;
+}
+
+export function sessionFields(session: Session): [label: string, value: string][] {
+  return Object.entries({
+    Agent: agentLabel(session.agent),
+    Models: session.models?.join(", "),
+    Started: zonedTime(session.startTime),
+    Duration: session.durationMs === undefined ? undefined : formatDuration(session.durationMs),
+    Repository: session.repository,
+    Branch: session.branch,
+    Folder: session.cwd,
+    Prompts: formatCount(session.promptCount),
+    "Tool calls": formatCount(session.toolCalls),
+    Session: session.id,
+  }).filter((field): field is [string, string] => field[1] !== undefined);
+}
 
 const DEEPEST = 6;
 
@@ -53,11 +77,11 @@ export function callFacts({ files, durationMs, outcome }: ToolCall): string[] {
 
 /** The input, where the target and the diffs do not already say it all. */
 export function inputText(call: ToolCall): string {
-  const { toolKind, target, input, files } = call;
-  if (toolKind === "shell" && target) return target === targetOf(call, undefined) ? "" : target;
+  const { toolKind, target, files } = call;
   if (toolKind === "read" && target) return "";
-  if (files.some(({ change }) => change && hunksOf(change).length > 0)) return "";
-  return typeof input === "string" ? input : input === undefined ? "" : JSON.stringify(input, undefined, 2);
+  if (toolKind === "edit" && files.some(({ change }) => change && hunksOf(change).length > 0)) return "";
+  const text = wholeText(call, "input");
+  return text === targetOf(call, undefined) || text === "{}" ? "" : text;
 }
 
 export const imagesNote = (event: SessionEvent): string =>

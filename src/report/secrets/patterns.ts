@@ -40,6 +40,8 @@ function assigned(match: RegExpExecArray): Span | undefined {
 
 /** The first group is the secret. */
 const IN_CONTEXT = [
+  // An environment's value may have any punctuation, and its name may go on or end in a mere KEY.
+  /(?:_KEY|SECRET|TOKEN|PASSWORD|_PASS)(?:_(?!ID=|NAME=|FILE=|PATH=|URL=)[A-Z0-9]{1,20})?=["']?(?=[^\s"'\\]{0,60}\d)([^\s"'`\\…]{8,4096})/dg,
   /\bBearer[ \t]{1,4}(?=[\w.~+/-]{0,60}\d|[\w.~+/-]{24})([\w.~+/-]{8,4096}={0,2})/dgi,
   /\bAuthorization\\?["']?[:=] ?\\?["']?(?:Basic|Token|Bot|ApiKey) ([\w.~+/-]{8,4096}={0,2})/dgi,
   /:\/\/[^\s/:@"'<>]{0,256}:([^\s/"'<>]{1,256})@(?=[\w[])/dg,
@@ -51,7 +53,7 @@ const IN_CONTEXT = [
 
 /** Also tokens that were cut short, or whose length has changed since the preset's rule was written. */
 const BY_SHAPE =
-  /(?:\b|(?<=\\[nt]))(?:eyJ[\w-]{8,2048}\.eyJ[\w-]{8,8192}(?:\.[\w-]{0,2048})?|(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|(?:gh[pousr]_|github_pat_|glpat-|[sr]k_(?:live|test)_|whsec_|sk-ant-|sk-proj-|xox[abpr]-|ya29\.|pypi-AgE)[\w-]{16,512}|(?:sk-|hf_|gsk_|xai-)(?=[\w-]{0,40}\d)[\w-]{0,12}[A-Za-z0-9]{20}[\w-]{0,512})/g;
+  /(?:\b|(?<=\\[nt]))(?:(?<!\w-)eyJ[\w-]{8,2048}\.eyJ[\w-]{8,8192}(?:\.[\w-]{0,2048})?|(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|(?:gh[pousr]_|github_pat_|glpat-|[sr]k_(?:live|test)_|whsec_|sk-ant-|sk-proj-|xox[abpr]-|ya29\.|pypi-AgE)[\w-]{16,512}|(?:sk-|hf_|gsk_|xai-)(?=[\w-]{0,40}\d)[\w-]{0,12}[A-Za-z0-9]{20}[\w-]{0,512})/g;
 
 /** With or without its end, and with what tools put before each line: numbers, diff marks, quotes. */
 const PRIVATE_KEY =
