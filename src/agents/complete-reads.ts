@@ -30,7 +30,7 @@ const PRINTS_FILE = /^(?:cat|sed -n ['"]?1,(\d+)p['"]?) (?:'[^']+'|[\w./][\w./-]
 /** Only Codex records a command's output untrimmed. */
 function printedText({ scripts = [] }: ToolCall, output: string): string | undefined {
   const [command, most = Infinity] = (scripts.length === 1 && PRINTS_FILE.exec(scripts[0]?.text ?? "")) || [];
-  const hasHeader = /^(?:Chunk ID|Exit code|Wall time|Script completed|Total output lines)\b/.test(output);
+  const hasHeader = /^(?:Chunk ID|Exit code|Wall time|Script completed|Total output lines|\{"exit_code)\b/.test(output);
   return command && !hasHeader && output.split("\n").length <= Number(most) ? output : undefined;
 }
 

@@ -24,6 +24,17 @@ interface Address {
   side: "before" | "after";
 }
 
+/**
+ * The multi-file editor shows nothing of a document but its name and folder, so one of them bears the caveat. On an
+ * excerpt's name it also hides the extension, or a language server would fill the Problems view.
+ */
+function shownPath({ file, caveat, isExcerpt }: Comparison, side: Address["side"]): string {
+  const label = slashed((side === "before" && file.fromLabel) || file.label).replace(/^\/+/, "");
+  if (!caveat) return `/${label}`;
+  if (isExcerpt) return `/${label} (${caveat})`;
+  return `/${`${label.replace(/\/?[^/]*$/, "")} (${caveat})`.trimStart()}/${baseName(label)}`;
+}
+
 /** Shows a session's changes in VS Code's diff editors, as read-only documents. */
 export class ChangesEditors implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
@@ -44,14 +55,10 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
       throw new UserError(`${subject} left ${path ? oneLine(baseName(path)) : "every file"} as it was.`);
     }
     const uriOf = (comparison: Comparison, side: Address["side"]) => {
-      const { file, caveat } = comparison;
+      const { file } = comparison;
       const part = comparisons.filter((other) => other.file.path === file.path).indexOf(comparison);
       const address: Address = { target, asOf, file: file.path, part, side };
-      const label = slashed((side === "before" && file.fromLabel) || file.label).replace(/^\/+/, "");
-      // The multi-file editor shows nothing of a document but its name and folder.
-      const folder = [label.replace(/\/?[^/]*$/, ""), caveat && `(${caveat})`].filter(Boolean).join(" ");
-      const shown = `${folder && `/${folder}`}/${baseName(label)}`;
-      return vscode.Uri.from({ scheme: SCHEME, path: shown, query: JSON.stringify(address) });
+      return vscode.Uri.from({ scheme: SCHEME, path: shownPath(comparison, side), query: JSON.stringify(address) });
     };
     const about = shortened(oneLine(title), TITLE_LENGTH);
 

@@ -8,6 +8,8 @@ export interface Comparison {
   file: ChangedFile;
   /** Why this is not simply the whole file before and after, in a few words. */
   caveat: string;
+  /** The texts are hunks and notes, not files. */
+  isExcerpt?: boolean;
   /** Null where there is no file. */
   before: string | null;
   after: string | null;
@@ -16,12 +18,15 @@ export interface Comparison {
 /** The same on both sides, so that it never shows as a change. */
 const aside = (text: string) => `⋯ ${text.replace(/\s+/g, " ")} ⋯`;
 
-function excerpts(hunks: readonly Hunk[], notes: readonly string[]): Pick<Comparison, "before" | "after"> {
+function excerpts(
+  hunks: readonly Hunk[],
+  notes: readonly string[],
+): Pick<Comparison, "isExcerpt" | "before" | "after"> {
   const heading = ({ oldStart, newStart = oldStart }: Hunk) =>
     aside(newStart ? `line ${newStart}` : "line not recorded");
   const text = (side: "-" | "+") =>
     [...notes.map(aside), ...hunks.flatMap((hunk) => [heading(hunk), ...sideOf(hunk, side)]), ""].join("\n");
-  return { before: text("-"), after: text("+") };
+  return { isExcerpt: true, before: text("-"), after: text("+") };
 }
 
 /** Hunks that follow one another share a comparison. */
