@@ -11,6 +11,8 @@ import type { Engine } from "./engine";
 import { readEvents } from "./read-back";
 import { type Found, rankSessions } from "./search-ranking";
 
+/** Unless a limit asks for more: reading a hit of every session would take longer than all the rest. */
+const SESSIONS_WITH_HITS = 20;
 const LEADING_SESSIONS = 5;
 const MOST_HITS = 3;
 const LONGEST_FURTHER_HIT = 5000;
@@ -31,7 +33,7 @@ export async function search(
   const terms = parseQuery(text);
   if (terms.length === 0) return [];
   const found = rankSessions(engine.index.words, await catalog.select(filter), terms, filter.limit);
-  const shown = found.map(rowsToShow);
+  const shown = found.slice(0, filter.limit ?? SESSIONS_WITH_HITS).map(rowsToShow);
   const events = readEvents(engine.index, shown.flat());
 
   const highlighter = new Highlighter(terms);
@@ -50,7 +52,9 @@ export async function search(
 
   return found.map(({ entry, title }, i) => {
     const session = catalog.session(entry);
-    const hits = (shown[i] ?? []).flatMap((row) => events.get(row) ?? []).map(hitIn);
+    const rows = shown.at(i);
+    if (!rows) return { session, hits: [] };
+    const hits = rows.flatMap((row) => events.get(row) ?? []).map(hitIn);
     // A title that was taken from a prompt is shown as that prompt.
     if (title !== undefined && (hits.length === 0 || title === session.name || title === session.summary)) {
       hits.unshift({ kind: "title", ...excerptOf(title) });

@@ -14,7 +14,9 @@ describe("search, rename and pin in the CLI", () => {
     assert.equal(text.match(/^task-/gm).length, 20);
     assert.match(text, /--limit shows more/);
     assert.doesNotMatch(cli.text(["search", "chore", "-n", "21"]), /--limit/);
-    assert.equal(cli.json(["search", "chore"]).length, 22);
+    const counts = (...rest) => cli.json(["search", "chore", ...rest]).map(({ hits }) => hits.length);
+    assert.deepEqual(counts(), [...Array(20).fill(1), 0, 0]);
+    assert.deepEqual(counts("-n", "30"), Array(22).fill(1));
   });
 
   it("names and pins a session, and takes both back", () => {

@@ -13,7 +13,8 @@ export function latestOnly<Answer>(ask: () => Promise<Answer>, show: (answer: An
       if (call !== calls) continue;
       running = undefined;
       if (outcome.status === "rejected") throw outcome.reason;
-      return show(outcome.value);
+      show(outcome.value);
+      return;
     }
   }
 
