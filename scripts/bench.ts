@@ -5,8 +5,15 @@ import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
 import { searchSuite } from "./bench/search";
+import { timelineSuite } from "./bench/timeline";
 
-const SUITES: Record<string, Suite> = { parse: parseSuite, files: filesSuite, index: indexSuite, search: searchSuite };
+const SUITES: Record<string, Suite> = {
+  parse: parseSuite,
+  files: filesSuite,
+  index: indexSuite,
+  search: searchSuite,
+  timeline: timelineSuite,
+};
 
 async function main() {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

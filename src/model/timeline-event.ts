@@ -66,6 +66,7 @@ const BRIEF: Partial<Record<SessionEvent["kind"], Room>> = {
 };
 const LONGEST_TARGET = 300;
 const LONGEST_DIFF_LINE = 2000;
+const ERROR_TAGS = /^<\w*error>\s*|\s*<\/\w*error>$/g;
 const FIRST_LINE_NUMBER = /^\s*(\d+)[→\t|]/;
 
 function cut(whole: string, { characters, lines }: Room): ShownText {
@@ -129,20 +130,31 @@ export function findableText(event: SessionEvent): string[] {
 
 const repeatsDiff = ({ toolKind }: ToolCall, hasDiff: boolean) => toolKind === "edit" && hasDiff;
 
+/** Stands in for the target of a tool that its reader does not know. */
+function firstText(input: unknown): string | undefined {
+  if (typeof input === "string") return input;
+  if (typeof input !== "object" || input === null) return undefined;
+  for (const inner of Object.values(input)) {
+    const text = firstText(inner);
+    if (text) return text;
+  }
+  return undefined;
+}
+
 function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string | undefined): ShownCall {
   const { name, toolKind, outcome, durationMs, output = "", files } = call;
   const diffs = diffsOf(call, room, folder);
   const path = files.length === 1 && (toolKind === "read" || toolKind === "edit") ? files[0]?.path : undefined;
   const hunk = diffs[0]?.hunks[0];
   const line = hunk ? firstChangedLine(hunk) : Number(FIRST_LINE_NUMBER.exec(output.slice(0, 40))?.[1]) || undefined;
-  const target = path === undefined ? call.target && labelOf(call.target, folder) : labelOf(path, folder);
+  const target = labelOf(path ?? call.target ?? firstText(call.input) ?? "", folder) || undefined;
   const shown: ShownCall = {
     ...base,
     ...{ name: oneLine(name, LONGEST_TARGET), toolKind, outcome, durationMs, diffs },
     kind: "tool",
     target: target && oneLine(target, LONGEST_TARGET),
     file: path === undefined ? undefined : { path, line },
-    problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET) : undefined,
+    problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET).replace(ERROR_TAGS, "") : undefined,
   };
   if (base.detail === "brief") return shown;
   const { text, language } = inputOf(call);

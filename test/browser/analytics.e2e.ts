@@ -1,9 +1,9 @@
-import axe from "axe-core";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { root } from "../../scripts/lib/root.mjs";
+import { seriousFaults } from "../support/accessibility";
 import { sharedEditor } from "../support/editor-shared";
 
 const SESSION = "Rate-limit link creation";
@@ -94,13 +94,6 @@ describe("Analytics", () => {
     await body.evaluate((page) => page.append(Object.assign(document.createElement("script"), { text: "1" })));
     await view().locator('body[data-refused="script-src-elem"]').waitFor();
 
-    const frame = await (await body.elementHandle()).ownerFrame();
-    await frame.evaluate(axe.source);
-    const { violations } = await frame.evaluate("axe.run({ preload: false })");
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    assert.deepEqual(
-      serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      [],
-    );
+    assert.deepEqual(await seriousFaults(body), []);
   });
 });

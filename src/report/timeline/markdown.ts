@@ -3,8 +3,8 @@ import markdownIt from "markdown-it";
 import { highlighted } from "./highlight";
 
 const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)/i;
-/** "src/a.ts", "a.ts:12", "/src/a.ts#L12-L20" */
-const FILE_AT_LINE = /^((?:[a-z]:)?[^\s:#*?"<>|(){}=]+\.[a-z]\w{0,9})(?:(?::|#L)(\d+)[-–:\dLC]*)?$/i;
+/** "src/a.ts", "a.ts:12", "/src/a.ts#L12-L20"; never a path on another host. */
+const FILE_AT_LINE = /^(?![\\/]{2})((?:[a-z]:)?[^\s:#*?"<>|(){}=]+\.[a-z]\w{0,9})(?:(?::|#L)(\d+)[-–:\dLC]*)?$/i;
 const LONGEST_PATH = 400;
 
 function create(linksFiles: boolean) {

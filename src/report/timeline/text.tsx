@@ -69,7 +69,7 @@ export function FileLink({ path, line, label }: { path: string; line?: number; l
   if (!actions) return <span>{label}</span>;
   return (
     <Link title={`Open ${path}${line ? `:${line}` : ""}`} run={() => actions.openFile(path, line)}>
-      {label}
+      <bdi dir="ltr">{label}</bdi>
     </Link>
   );
 }

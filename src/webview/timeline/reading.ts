@@ -80,7 +80,8 @@ export class Reading {
   async runErrand(): Promise<void> {
     const { sessionId, eventId } = await this.host.errand();
     this.saved.sessionId = sessionId;
-    if (eventId === undefined) return this.onChange();
+    this.onChange();
+    if (eventId === undefined) return;
     this.wantsFocus = true;
     this.reveal(eventId, { unfold: true });
   }
