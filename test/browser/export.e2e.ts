@@ -95,7 +95,7 @@ describe("Export…", () => {
     await editor.pick("HTML");
     await page.waitForFunction("document.querySelector('.quick-input-box input').value.endsWith('per-link.html')");
     await page.locator(".quick-input-box input").fill(file);
-    await page.locator(".quick-input-widget").getByRole("button", { name: "Export", exact: true }).click();
+    await page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
     await page.locator(".notifications-toasts").getByText("Exported the session as HTML.").waitFor();
     assert.match(readFileSync(file, "utf8"), /<h1>Count visits per link<\/h1>/);
     await editor.runCommand("Notifications: Clear All Notifications");

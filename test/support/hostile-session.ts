@@ -1,7 +1,7 @@
 import { ClaudeSession } from "./claude";
 import { SECRETS } from "./secrets";
 
-export const MARKUP = [
+const MARKUP = [
   "<script>document.title = 'ran'</script>",
   "<img src='https://example.com/a.png' onerror=\"document.title = 'ran'\">",
   "![remote](https://example.com/b.png) [run](javascript:alert(1)) [do](command:workbench.action.quit)",
