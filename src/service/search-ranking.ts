@@ -46,7 +46,9 @@ function scoredBySession(words: FullText, table: WordTable, terms: readonly Quer
   return groupBy(scored, ({ session }) => session);
 }
 
-const bestFirst = (matches: Scored[] = []) => matches.sort((a, b) => b.score - a.score);
+/** Rows would break a tie by the order in which files were read. */
+const bestFirst = (matches: Scored[] = []) =>
+  matches.sort((a, b) => b.score - a.score || a.time - b.time || a.key - b.key);
 
 /** Each further match adds less, so that a long session does not win by its length. */
 const sumOf = (sorted: readonly Scored[]) => sorted.reduce((sum, { score }, i) => sum + score / (i + 1), 0);

@@ -20,6 +20,8 @@ export interface Match {
   kind: Exclude<SessionEvent["kind"], "tool"> | ToolKind;
   /** In characters. */
   length: number;
+  time: number;
+  key: number;
 }
 
 /** A term's words hold only letters and digits, so nothing typed is ever syntax. */
@@ -29,14 +31,15 @@ const expressionOf = (terms: readonly QueryTerm[]) =>
 export class FullText {
   constructor(private readonly database: Database) {}
 
-  /** The sessions' own events that hold all the terms, each source's in its order. */
+  /** The sessions' own events that hold all the terms. */
   matches(table: WordTable, terms: readonly QueryTerm[]): Match[] {
     const sql = `SELECT json_group_array(
-        json_array(session, events.id, coalesce(toolKind, kind), coalesce(input, 0) + coalesce(output, 0))) AS json
+        json_array(session, events.id, coalesce(toolKind, kind), coalesce(input, 0) + coalesce(output, 0),
+          coalesce(time, 0), key)) AS json
       FROM ${table} CROSS JOIN events ON events.id = ${table}.rowid CROSS JOIN sources ON sources.id = source
       WHERE ${table} MATCH ? AND standing = ${String(Standing.own)}`;
-    const rows = this.list<[number, number, Match["kind"], number]>(sql, terms);
-    return rows.map(([session, event, kind, length]) => ({ session, event, kind, length }));
+    const rows = this.list<[number, number, Match["kind"], number, number, number]>(sql, terms);
+    return rows.map(([session, event, kind, length, time, key]) => ({ session, event, kind, length, time, key }));
   }
 
   /** Only the rows of the events, which is much quicker. */
