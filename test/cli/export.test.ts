@@ -63,7 +63,7 @@ describe("backstory export and show", () => {
   });
 
   it("names the time zone of its times", () => {
-    assert.match(cli.text(["export", id], { TZ: "America/New_York" }), /## Prompt · 2026-10-01 05:00 UTC-4\n/);
+    assert.match(cli.text(["export", id], { TZ: "America/New_York" }), /## Prompt · 2026-10-01 05:00 UTC-4 /);
   });
 
   it("prints one JSON value with --json", () => {
