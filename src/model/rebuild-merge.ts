@@ -3,7 +3,7 @@ import { structuredPatch } from "diff";
 import { type Hunk, MOST_DIFFED_LINES } from "./changes";
 import { linesOf } from "./rebuild-text";
 
-export const NO_NEWLINE = "\\ No newline at end of file";
+const NO_NEWLINE = "\\ No newline at end of file";
 
 const marked = (mark: string, text: string) =>
   linesOf(text).flatMap((line) => (line.endsWith("\n") ? mark + line.slice(0, -1) : [mark + line, NO_NEWLINE]));

@@ -42,7 +42,10 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
 
   constructor(private readonly app: App) {}
 
-  async show({ sessionId, path, eventId }: ChangesTarget): Promise<void> {
+  async show(row: ChangesTarget | undefined): Promise<void> {
+    // VS Code passes no row for a click that comes while a tree is redrawn.
+    if (!row) throw new UserError("The list was being updated. Choose Show Changes again.");
+    const { sessionId, path, eventId } = row;
     const target = { sessionId, path, eventId };
     const { title, modifiedTime: asOf } = await this.app.service.requireSession(sessionId);
     const comparisons = await vscode.window.withProgress(

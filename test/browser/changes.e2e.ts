@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
+import type { Editor } from "../support/editor";
+import { sharedEditor } from "../support/editor-shared";
+
+describe("a session's changes", () => {
+  let editor: Editor;
+  const row = (view: string, name: string | RegExp) => editor.view(view).getByRole("treeitem", { name });
+  const tab = (name: RegExp) => editor.page.locator(".tabs-container .tab.active", { hasText: name });
+  const line = (side: "original" | "modified", hasText: string) =>
+    editor.page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText }).first();
+  const fold = (target: Locator) => target.locator(".monaco-tl-twistie").click();
+
+  /** VS Code drops a click that comes while a tree is redrawn, as it is a moment after every refresh. */
+  async function openTab(name: RegExp, click: () => Promise<void>, tries = 4) {
+    await click();
+    await tab(name)
+      .waitFor({ timeout: 10_000 })
+      .catch((error) => (tries > 1 ? openTab(name, click, tries - 1) : Promise.reject(error)));
+  }
+
+  const showChanges = (target: Locator, name: RegExp) =>
+    openTab(name, async () => {
+      await target.hover();
+      await target.getByRole("button", { name: "Show Changes" }).click();
+    });
+
+  beforeEach(async () => {
+    editor = await sharedEditor();
+  });
+
+  it("are reached from a right-click, through the edit in the timeline", async () => {
+    await editor.openFile("src/links.js");
+    const code = editor.page.locator(".view-line", { hasText: "randomSlug" }).first();
+    await editor.chooseFromContextMenu(code, "Sessions That Touched This File");
+    await openTab(/^Fix slug collisions/, () => row("File History", /Fix slug collisions, Codex$/).click());
+
+    const edit = editor.webview().locator('[aria-current="true"]');
+    await edit.getByText("links.has(slug)").waitFor();
+    await edit.getByText("Open Diff").last().click();
+    await tab(/^links\.js \(one edit · Fix slug collisions\)/).waitFor();
+    await line("modified", "while (links.has(slug))").waitFor();
+  });
+
+  it("open for one edit from its row in File History", async () => {
+    await editor.openFile("src/slug.js");
+    await editor.runCommand("Backstory: Sessions That Touched This File");
+    const prompt = row("File History", /^yes → /);
+    await fold(prompt);
+    await showChanges(row("File History", /^slug\.js, \+3 −1/), /^slug\.js \(one edit · Fix slug collisions\)/);
+    await line("modified", "node:crypto").waitFor();
+    await fold(prompt);
+  });
+
+  it("open for the whole session, and for one of its files", async () => {
+    await editor.showContainer("Backstory");
+    const session = row("Sessions", "Fix slug collisions");
+    await showChanges(session, /^Changes: Fix slug collisions \(2 files\)/);
+    await line("modified", "while (links.has(slug))").waitFor();
+
+    await fold(session);
+    await showChanges(row("Sessions", /^slug\.js/), /^slug\.js \(Fix slug collisions\)/);
+    await line("modified", "node:crypto").waitFor();
+    assert.equal(await editor.page.locator(".view-line", { hasText: "⋯" }).count(), 0);
+    await fold(session);
+  });
+});
