@@ -2,6 +2,7 @@ import { useContext, useMemo } from "preact/hooks";
 import type { Hunk, LineCounts } from "../../model/changes";
 import { firstChangedLine, type ShownCall, type ShownDiff } from "../../model/timeline-event";
 import { formatCount, plural } from "../format";
+import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";
 import { highlightedLines, languageOf } from "./highlight";
 import { Code, FileLink, Link } from "./text";
@@ -27,7 +28,7 @@ function HunkLines({ hunk, path }: { hunk: Hunk; path: string }) {
   const lines = useMemo(() => {
     // "\ No newline at end of file" is no line of either side.
     const marked = hunk.lines.filter((line) => !line.startsWith("\\"));
-    const texts = marked.map((line) => line.slice(1).replace(/\r$/, ""));
+    const texts = marked.map((line) => terminalText(line.slice(1)).replaceAll("\n", ""));
     const html = highlightedLines(texts, languageOf(path));
     let next = hunk.newStart;
     return marked.map(([mark = " "], i) => {

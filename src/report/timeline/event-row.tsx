@@ -4,7 +4,7 @@ import type { Outcome } from "../../model/events";
 import { oneLine } from "../../model/text";
 import type { ShownCall, ShownEvent, ShownMessage } from "../../model/timeline-event";
 import { formatClock, formatDateTime, formatDuration, plural } from "../format";
-import { withoutEscapes } from "../terminal-text";
+import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";
 import { Counts, Diff } from "./diff";
 import { Fold } from "./fold";
@@ -72,7 +72,7 @@ function Speech({ event, open }: { event: ShownMessage; open: boolean }) {
 
 function Aside({ event, open }: { event: ShownMessage; open: boolean }) {
   const { id, kind, text } = event;
-  const opening = withoutEscapes(oneLine(text.text, PREVIEW_LENGTH));
+  const opening = terminalText(oneLine(text.text, PREVIEW_LENGTH));
   const head = (
     <>
       <span class="gist">{kind === "thinking" ? opening.replaceAll("**", "") : opening}</span>
@@ -94,7 +94,7 @@ function CallHead({ call, steps }: { call: ShownCall; steps: number }) {
   return (
     <>
       <span class="target" title={file ? undefined : target}>
-        {file ? <FileLink {...file} label={target} /> : withoutEscapes(target)}
+        {file ? <FileLink {...file} label={target} /> : terminalText(target)}
       </span>
       {file && diffs[0] && outcome === "ok" && <Counts {...diffs[0]} />}
       <span class="facts" title={timestamp && formatDateTime(timestamp)}>
@@ -122,7 +122,7 @@ interface Props {
 function Call({ event: call, open, steps = 0, children }: Props & { event: ShownCall }) {
   const { id, input, output, file, problem, toolKind, outcome } = call;
   const diffs = call.diffs.map((diff) => <Diff call={call} diff={diff} />);
-  const preview = problem ? <p class="problem">{withoutEscapes(problem)}</p> : diffs;
+  const preview = problem ? <p class="problem">{terminalText(problem)}</p> : diffs;
   const language = file && toolKind === "read" && outcome === "ok" ? languageOf(file.path) : undefined;
   const head = <CallHead call={call} steps={steps} />;
   return (

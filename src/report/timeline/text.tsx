@@ -4,7 +4,7 @@ import { useContext, useMemo } from "preact/hooks";
 import type { Image } from "../../model/events";
 import type { ShownText, TextPart } from "../../model/timeline-event";
 import { formatCompact } from "../format";
-import { withoutEscapes } from "../terminal-text";
+import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";
 import { highlighted, highlightedLines } from "./highlight";
 import { markdownHtml } from "./markdown";
@@ -13,7 +13,7 @@ const NUMBERED_LINE = /^ *(\d+)(?:→|\t|\| ?)/;
 
 export function Markdown({ text }: { text: string }) {
   const actions = useContext(ActionsContext);
-  const html = useMemo(() => markdownHtml(withoutEscapes(text), actions !== undefined), [text, actions]);
+  const html = useMemo(() => markdownHtml(terminalText(text), actions !== undefined), [text, actions]);
   const follow = ({ target }: MouseEvent) => {
     const { path, line } = (target as Element).closest<HTMLElement>("[data-path]")?.dataset ?? {};
     if (path) actions?.openFile(path, Number(line) || undefined);
@@ -36,7 +36,7 @@ function codeHtml(text: string, language: string | undefined): string | undefine
 
 export function Block({ label, text, language }: { label: string; text: string; language?: string }) {
   const code = useMemo(() => {
-    const clean = withoutEscapes(text).trimEnd();
+    const clean = terminalText(text).trimEnd();
     return { text: clean, html: codeHtml(clean, language) };
   }, [text, language]);
   return (
@@ -69,7 +69,7 @@ export function FileLink({ path, line, label }: { path: string; line?: number; l
   if (!actions) return <span>{label}</span>;
   return (
     <Link title={`Open ${path}${line ? `:${line}` : ""}`} run={() => actions.openFile(path, line)}>
-      <bdi dir="ltr">{label}</bdi>
+      <bdi dir="ltr">{terminalText(label)}</bdi>
     </Link>
   );
 }

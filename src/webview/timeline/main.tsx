@@ -9,6 +9,9 @@ import "../../report/page/page.css";
 import "../../report/timeline/timeline.css";
 import "./panel.css";
 
+/** Saving is a message to the editor's window, too dear for every frame of a scroll. */
+const SAVE_EVERY_MS = 150;
+
 let receive: (message: Envelope) => void = () => undefined;
 const editor = connect<Envelope, Envelope, Saved>((message) => receive(message));
 const host: Host = createBirpc<Host, Page>(
@@ -21,15 +24,18 @@ const host: Host = createBirpc<Host, Page>(
 );
 
 let isDrawDue = false;
-let stored = "";
+let saving: ReturnType<typeof setTimeout> | undefined;
+
+function save(): void {
+  saving = undefined;
+  editor.setState(reading.saved);
+}
 
 function draw(): void {
   isDrawDue = false;
   render(<TimelinePage reading={reading} finder={finder} host={host} />, document.body);
   finder.keepUp();
-  const state = JSON.stringify(reading.saved);
-  if (state !== stored) editor.setState(reading.saved);
-  stored = state;
+  saving ??= setTimeout(save, SAVE_EVERY_MS);
 }
 
 const reading = new Reading(host, editor.getState() ?? {}, () => {
