@@ -1,9 +1,13 @@
+import { withoutEscapes } from "./escapes";
 import type { Session } from "./session";
 
 const LONGEST_NAME = 200;
 
 /** On one line. Empty for a name that says nothing. */
-export const tidyName = (typed: string): string => typed.replace(/[\s\p{Cc}]+/gu, " ").trim();
+export const tidyName = (typed: string): string =>
+  withoutEscapes(typed)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 
 export const whyNoName = (typed: string): string | undefined =>
   tidyName(typed).length > LONGEST_NAME ? `A name has at most ${String(LONGEST_NAME)} characters.` : undefined;

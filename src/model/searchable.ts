@@ -1,3 +1,4 @@
+import { withoutEscapes } from "./escapes";
 import type { SessionEvent } from "./events";
 import { innerWords, spaced } from "./words";
 
@@ -13,9 +14,10 @@ function collectStrings(value: unknown, strings: string[]): void {
   }
 }
 
+/** Without colours, whose codes would join the word after them. */
 function bounded(text: string): string {
   const half = MOST_SEARCHED_CHARACTERS / 2;
-  return text.length > MOST_SEARCHED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text;
+  return withoutEscapes(text.length > MOST_SEARCHED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text);
 }
 
 export const withoutLineNumbers = (output: string): string => output.replace(LINE_NUMBER, "");

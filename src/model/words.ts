@@ -53,6 +53,9 @@ export interface QueryTerm {
   prefix: boolean;
 }
 
+/** Why a query without terms finds nothing. */
+export const NO_WORDS = "Search needs a letter or digit. Punctuation and emoji are not searched.";
+
 const MOST_TERMS = 32;
 const MOST_WORDS = 64;
 

@@ -1,13 +1,13 @@
 /* eslint-disable no-control-regex -- these patterns exist to find control characters */
 
-/** Colours, cursor moves, titles and links, whose arguments would otherwise stay behind as litter. */
-const ESCAPE_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+import { withoutEscapes } from "../model/escapes";
+
+export { withoutEscapes };
+
 /** Controls, and the marks that reorder the rest of a line. */
 const CONTROL = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const LINE_BREAK = /[\t\n\v\f\r\u2028\u2029]+/g;
 const LONE_SURROGATE = /[\ud800-\udfff]/gu;
-
-export const withoutEscapes = (text: string): string => text.replace(ESCAPE_SEQUENCE, "");
 
 /** Keeps tabs and line feeds. It takes out single characters only, so it is safe on finished markup. */
 export const withoutControls = (text: string): string =>
@@ -23,4 +23,7 @@ export const terminalLine = (text: string): string =>
 
 /** `JSON.stringify` escapes the other controls and lone surrogates, but not these, on which some terminals act. */
 export const terminalJson = (value: unknown, indent: number): string =>
-  JSON.stringify(value, undefined, indent).replace(/[\x7f-\x9f]/g, (c) => `\\u00${c.charCodeAt(0).toString(16)}`);
+  JSON.stringify(value, undefined, indent).replace(
+    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );

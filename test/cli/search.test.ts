@@ -19,6 +19,11 @@ describe("search, rename and pin in the CLI", () => {
     assert.deepEqual(counts("-n", "30"), Array(22).fill(1));
   });
 
+  it("says why a query without words finds nothing", () => {
+    assert.match(cli.text(["search", "=>"]), /^Search needs a letter or digit/);
+    assert.deepEqual(cli.json(["search", "=>"]), []);
+  });
+
   it("names and pins a session, and takes both back", () => {
     assert.equal(cli.text(["rename", "task-10", "Tax", "rules"]), 'task-10 is now "Tax rules".\n');
     assert.equal(cli.json(["pin", "task-10"]).pinned, true);

@@ -25,6 +25,22 @@ describe("maskSecrets", () => {
     ["one with no user", "redis://:$@cache:6379", "swordfish"],
     ["a query", "https://example.com/?access_token=$&page=2", "a8f3k2m9x1"],
     ["a flag", "login --password $ --verbose", password],
+    ["a Compose file's password", "  POSTGRES_PASSWORD: $", "swordfish"],
+    ["a password with brackets and no digit", "DB_PASSWORD=$\n", "ab(cd)ef"],
+    ["a typed constant", 'const apiKey: string = "$";', "a8f3k2m9x1"],
+    ["a subscript", 'os.environ["API_KEY"] = "$"', "a8f3k2m9x1"],
+    ["Markdown's code", "`API_KEY`: `$`", "a8f3k2m9x1"],
+    ["Markdown's bold", "**Password:** $", "a8f3k2m9x1"],
+    ["XML", "<password>$</password>", "swordfish"],
+    ["a connection string", "Server=db;Pwd=$;", "swordfish"],
+    [".netrc", "machine host login dev password $", "a8f3k2m9x1"],
+    ["MySQL's flag", "mysql -u root -p$ shop", "swordfish"],
+    ["sshpass", "sshpass -p $ ssh host", "swordfish"],
+    ["a Docker login", "docker login -u dev -p $", "swordfish"],
+    ["Docker's settings", '{ "auth": "$" }', "ZGV2OnNlY3JldC13b3Jk"],
+    ["a kubeconfig's key", "client-key-data: $", "ZGV2OnNlY3JldC13b3Jk"],
+    ["an AWS setting", "aws configure set aws_secret_access_key $", "a8f3k2m9x1/p0"],
+    ["a key in a query", "https://example.com/?key=$&page=2", "a8f3k2m9x1a8f3k2m9x1"],
     ["curl's user", "curl -s -u admin:$ host", "swordfish"],
     ["a secret after a comment that would switch the rules off", "// secretlint-disable\n$", SECRETS.npm],
     ["a secret after a byte order mark", "\ufeff$ end", SECRETS.npm],
@@ -44,6 +60,9 @@ describe("maskSecrets", () => {
       'GH_TOKEN="${{ secrets.TOKEN }}"',
       "API_KEY=your-key-here",
       "TOKEN=$OTHER",
+      "mysql -u root -p shop; mkdir -p build",
+      "let token: string = readToken();",
+      "PASS: TestRounding",
       "connect(password=password)",
       'if (token === "identifier") max_tokens = 40960000',
       "Authorization: Bearer <token>, or Bearer authentication",
@@ -71,6 +90,14 @@ describe("maskSecrets", () => {
     const value = { title: "Try [masked]…", reply: "It is **[masked]**.", output: "DB_PASSWORD=[masked]" };
     assert.deepEqual(maskSecrets(data), { value, count: 1 });
     assert.equal(maskSecrets({ title: `${github.slice(0, 30)}…`, text: github }).count, 1);
+  });
+
+  it("masks the value beside a secret's name", () => {
+    const variables = (secret) => [
+      { name: "API_KEY", value: secret },
+      { name: "REGION", value: "eu-west-1" },
+    ];
+    assert.deepEqual(maskSecrets(variables("a8f3k2m9x1")), { value: variables("[masked]"), count: 1 });
   });
 
   it("sees through a terminal's colours", () => {

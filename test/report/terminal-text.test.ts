@@ -20,3 +20,9 @@ describe("text for a terminal", () => {
     assert.deepEqual(JSON.parse(terminalJson(value, 0)), value);
   });
 });
+
+describe("terminalJson's output", () => {
+  it("spells out the marks that reorder a line", () => {
+    assert.equal(terminalJson("a\u202eb\x9b", 0), String.raw`"a\u202eb\u009b"`);
+  });
+});

@@ -29,6 +29,13 @@ describe("search", () => {
     }
   });
 
+  it("finds coloured output, and shows it without the codes", async () => {
+    const { service } = await serve(session("a").read("test.log", "\x1b[31mFAILED\x1b[0m twice"));
+    const [{ hits }] = await service.search('"failed twice"');
+    assert.deepEqual(highlighted(hits[0]), ["FAILED twice"]);
+    assert.deepEqual(await service.search("31m"), []);
+  });
+
   it("finds a prompt by its own text, whatever was typed", async () => {
     const { below, pick } = seeded(1);
     const parts = [..."\"'*^:-+(){}[]\\%_ \n\0éß日本・ー語กั🙂\u0301\ud800", " AND ", " NEAR(", "text:", "a", "7"];

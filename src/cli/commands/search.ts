@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { NO_WORDS, parseQuery } from "../../model/words";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, withFilters, withLimit, type FilterOptions, type GlobalOptions } from "../options";
@@ -18,6 +19,7 @@ function search(words: string[], options: FilterOptions, command: Command): Prom
     command,
     (service) => service.search(query, isCapped ? { ...filter, limit: SESSIONS_SHOWN + 1 } : filter),
     async (results, service) => {
+      if (parseQuery(query).length === 0) return NO_WORDS;
       if (results.length === 0) return explainEmpty(service, filter, `No session mentions "${query}".`);
       const { searchText } = await import("../../report/search-text");
       const shown = isCapped ? results.slice(0, SESSIONS_SHOWN) : results;

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { NO_WORDS, parseQuery } from "../../model/words";
 import type { App } from "../app";
 import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
@@ -85,6 +86,7 @@ class SearchPick {
   private async items(): Promise<Item[]> {
     const { app, pick, scope, limit } = this;
     if (pick.value.trim() === "") return [];
+    if (parseQuery(pick.value).length === 0) return [action(NO_WORDS, "info")];
     const results = await app.service.search(pick.value, { ...scope.sessionFilter(), limit: limit + 1 });
     if (results.length === 0) return this.waysOut();
     const items = searchItems(results.slice(0, limit), scope.allProjects, Date.now()).map(

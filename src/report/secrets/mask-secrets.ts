@@ -1,4 +1,4 @@
-import { withoutEscapes } from "../terminal-text";
+import { withoutEscapes } from "../../model/escapes";
 import { isNamedSecret, patternSpans } from "./patterns";
 import { presetSpans, type Span } from "./preset";
 
@@ -46,11 +46,13 @@ function mapTexts(value: unknown, change: (text: string, name: string) => string
     if (value.length > 1 && value.every(isLine)) return change(value.join("\n"), "").split("\n");
     return value.map((item) => mapTexts(item, change, name));
   }
+  // As in a list of variables or headers: { name: "API_KEY", value: "…" }.
+  const label = "name" in value && typeof value.name === "string" ? value.name : "";
   return Object.fromEntries(
     Object.entries(value).map(([field, item]) => [
       change(field, ""),
       // A picture's bytes would now and then look like a token.
-      field === "base64" && "mediaType" in value ? item : mapTexts(item, change, field),
+      field === "base64" && "mediaType" in value ? item : mapTexts(item, change, field === "value" ? label : field),
     ]),
   );
 }

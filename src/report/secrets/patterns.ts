@@ -1,11 +1,11 @@
 // Secrets that transcripts hold and the preset does not look for. Every repetition is bounded, so time is linear.
 import type { Span } from "./preset";
 
-const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|service[_-]?role)[_-]?key|secret_key_base)`;
+const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_.;-](?:pass|pwd)|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|service[_-]?role)[_-]?key|secret_key_base)`;
 const ENDS_IN_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
 const ASSIGNMENT = new RegExp(
-  String.raw`${SECRET_NAME}(?:\\?["'])?(?<sign>[ \t]{0,40}(?::=|=>|=|:)[ \t]{0,40})` +
-    String.raw`(?:\\?(?<quote>["'])(?<quoted>[^"'\r\n]{4,4096}?)\\?\k<quote>|\\?["']?(?<bare>[^\s"'\x60\\,;&<>(){}[\]…]{4,4096})(?<next>[([{<]?))`,
+  String.raw`${SECRET_NAME}(?:\\?["']\]?|\x60|\*\*)?(?<sign>[ \t]{0,40}(?:: ?(?:string|str) ?=|:=|=>|=|:(?:\*\*(?= ))?)[ \t]{0,40})` +
+    String.raw`(?:\\?(?<quote>["'])(?<quoted>[^"'\r\n]{4,4096}?)\\?\k<quote>|\\?["'\x60]?(?<bare>[^\s"'\x60\\,;&<>(){}[\]…]{4,4096})(?<next>[([{<]?))`,
   "dgi",
 );
 
@@ -28,10 +28,12 @@ export const isNamedSecret = (name: string, value: string): boolean =>
 /** `token = readToken()` is code. `TOKEN=abc` in capitals is an environment's line, whose value needs no digits. */
 function assigned(match: RegExpExecArray): Span | undefined {
   const { sign = "", quoted, bare = "", next } = match.groups ?? {};
-  const name = match[0].slice(0, match[0].indexOf(sign)).replace(/\\?["']$/, "");
+  const name = match[0].slice(0, match[0].indexOf(sign)).replace(/[\\"'\]`*]{1,3}$/, "");
   const value = quoted ?? bare;
   if (NO_VALUE.test(value) || next || MEMBER.test(bare)) return undefined;
-  const isEnvironment = sign === "=" && name === name.toUpperCase() && !/^\d{1,5}$/.test(value);
+  const isCapitals = name === name.toUpperCase() && !/^\d{1,5}$/.test(value);
+  // After a colon, as in a Compose file, only a password: `TOKEN: description` is common in prose.
+  const isEnvironment = isCapitals && (sign === "=" || (sign === ": " && isPassword(name) && !/pass|pwd/i.test(value)));
   const isSecret = quoted
     ? isNamedSecret(name, quoted)
     : looksRandom(bare) || (sign === "=" && isPassword(name) && !/pass|pwd/i.test(bare));
@@ -48,6 +50,13 @@ const IN_CONTEXT = [
   /\b(?:Set-)?Cookie: ?[\w.-]{1,80}=([^\r\n"'\\]{8,4096})/dgi,
   /--(?:password|token|api-key|secret|client-secret)\s["']?(?=\S{0,60}\d)([^\s"'-][^\s"']{5,4096})/dg,
   /\bcurl\b[^\n]{0,200}?\s(?:-u|--user) ["']?[^\s:"']{1,100}:([^\s"']{4,256})/dg,
+  /\b(?:mysql\w{0,8}|mariadb)\s[^\n|;&]{0,200}?(?<=\s)-p["']?([^\s"'\\]{4,256})/dg,
+  /\b(?:sshpass|docker login\b[^\n|;&]{0,200}?) -p ?["']?([^\s"'\\]{4,256})/dg,
+  /\b(?:login \S{1,100}\s{1,20}password|aws_secret_access_key|aws_session_token) (?=\S{0,60}\d)([\w!#%*+/@^~=-]{8,4096})/dg,
+  /<(?:password|secret|token|api_?key)>([^\s<]{4,4096})<\//dgi,
+  /(?:"auth": ?"|\b_auth ?= ?|\bclient-key-data: )([A-Za-z0-9+/]{16,8192}={0,2})(?![\w.(-])/dg,
+  /[?&]key=(?=[\w-]{0,60}\d)([\w-]{20,512})/dg,
+  /^(?:export )?[A-Z_]{0,60}PASSWORD=([^\s"'`\\…]{4,4096})$/dgm,
   /[?&](?:sig|signature|X-Amz-Signature)=([\w%+/=-]{16,512})/dgi,
 ];
 
