@@ -29,7 +29,7 @@ export interface FileChanges extends LineCounts {
   from?: string;
   /** What is `written` got a whole new text, and may or may not have existed. */
   status: "added" | "modified" | "deleted" | "renamed" | "written";
-  /** Every change is known, in the whole file. */
+  /** Every change is known, and all are in one diff of the whole file, which therefore applies. */
   rebuilt: boolean;
   /** In time order. There is one, unless a gap in the record or somebody else's change keeps them apart. */
   parts: ChangePart[];
@@ -167,7 +167,7 @@ function summaryOf(track: Track, withAttempts: boolean): FileChanges[] {
   const origin = (first.outcome === "ok" && first.change.from) || first.path;
   const status = statusOf(first, last, origin !== last.path && edits.some(({ change }) => change.kind === "move"));
   const parts = partsOf(edits, notes);
-  const rebuilt = !isUncertain && edits.every((edit) => isWhole(edit) || onlyMoves(edit.change));
+  const rebuilt = !isUncertain && parts.length <= 1 && edits.every((edit) => isWhole(edit) || onlyMoves(edit.change));
   if (rebuilt && parts.length === 0 && status === "modified") return [];
   if (track.usedCommit) notes.add("The lines around the changes are from the commit that the session recorded.");
   return [
@@ -177,6 +177,12 @@ function summaryOf(track: Track, withAttempts: boolean): FileChanges[] {
       ...{ status, rebuilt, ...countLines(parts.flatMap(({ hunks }) => hunks)), parts, notes: [...notes] },
     }),
   ];
+}
+
+/** A command does not tell a folder from a file; a later call on something inside it does. */
+function asMovedFolder({ from = "", ...folder }: FileChanges): FileChanges {
+  const note = `This folder was moved from ${from}. The files that it held are not recorded.`;
+  return { ...folder, rebuilt: false, notes: [note] };
 }
 
 /**
@@ -189,5 +195,8 @@ export function rebuild(
 ): FileChanges[] {
   const tracks = new Tracks((path) => outside?.get(pathKey(path)));
   for (const step of steps) tracks.take(step);
-  return tracks.all.flatMap((track) => summaryOf(track, withAttempts));
+  const isFolder = (path: string) => tracks.all.some((track) => pathBelow(path, track.path));
+  return tracks.all
+    .flatMap((track) => summaryOf(track, withAttempts))
+    .map((file) => (file.from !== undefined && isFolder(file.path) ? asMovedFolder(file) : file));
 }

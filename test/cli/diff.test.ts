@@ -13,6 +13,7 @@ describe("backstory diff", () => {
     cli = createHistory();
     const session = new ClaudeSession({ cwd: cli.repository }).prompt("Add a cart");
     session.read("src/cart.js", "1\ttext\n2\t").edit("src/cart.js", "text", "cart");
+    session.write(".git/hooks/post-commit", "true\n");
     session.write("new/a b.txt", COLOURED).write("/elsewhere/plan.md", "plan\n").save(cli.home);
     id = session.id;
   });
@@ -21,6 +22,7 @@ describe("backstory diff", () => {
     const { status, stdout, stderr } = cli.run(["diff", id, "--raw"]);
     assert.equal(status, 0);
     assert.match(stderr, /plan\.md is outside the project/);
+    assert.match(stderr, /post-commit is in git's own folder/);
     execFileSync("git", ["-c", "core.autocrlf=false", "apply"], { cwd: cli.repository, env: cli.env, input: stdout });
     const texts = ["src/cart.js", "new/a b.txt"].map((name) => readFileSync(join(cli.repository, name), "utf8"));
     assert.deepEqual(texts, ["cart\n", COLOURED]);

@@ -14,17 +14,22 @@ async function changesOf(service: SessionService, id: string, given?: string): P
   return here.length > 0 ? here : service.changes(id, { path: given.split(path.sep).join("/") });
 }
 
+/** Git refuses a whole patch for one path in such a place. */
+function refusedPlace({ label, fromLabel = label }: ChangedFile): string | undefined {
+  if (isAbsolutePath(label)) return "outside the project";
+  return [label, fromLabel].some((name) => /(?:^|\/)\.git(?:\/|$)/i.test(name)) ? "in git's own folder" : undefined;
+}
+
 async function printPatch(files: ChangedFile[], given: string | undefined, raw: boolean): Promise<void> {
   const { patchText, withoutControls } = await import("../../report/patch-text");
-  // Git refuses a whole patch for one path outside the repository.
-  const kept = files.filter(({ label }) => given !== undefined || !isAbsolutePath(label));
+  const kept = files.filter((file) => given !== undefined || !refusedPlace(file));
   const patch = patchText(kept);
   const shown = raw ? patch : withoutControls(patch);
   if (shown) print(shown);
   if (shown !== patch) printError("Control characters are shown as signs. --raw keeps them, for git apply.");
   for (const file of files) {
-    if (!kept.includes(file)) printError(`${file.label} is outside the project. Name it to see its changes.`);
-    else if (!file.rebuilt) printError(`${file.label} could not be rebuilt whole, so its diff may not apply.`);
+    if (!kept.includes(file)) printError(`${file.label} is ${refusedPlace(file) ?? ""}. Name it to see its changes.`);
+    else if (!file.rebuilt) printError(`${file.label} could not be rebuilt as one whole diff, so it may not apply.`);
   }
 }
 

@@ -47,7 +47,7 @@ export function comparisonsOf(file: ChangedFile): Comparison[] {
     const caveat = rebuilt ? "only moved" : status === "deleted" ? "deleted, text not recorded" : "not recorded";
     return [{ file, caveat, ...excerpts([], rebuilt ? ["Moved, with no change to its text."] : notes) }];
   }
-  const hasUnseenEdits = !rebuilt && parts.every(({ texts }) => texts);
+  const hasUnseenEdits = !rebuilt && parts.length === 1 && parts[0]?.texts !== undefined;
   return parts.map(({ texts, hunks }, i) => ({
     file,
     caveat: dotted(

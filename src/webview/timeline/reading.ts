@@ -145,11 +145,16 @@ export class Reading {
         if (outline && (this.outline ?? this.failure)) this.events.expire();
         if (outline) this.take(outline.session, (this.outline = outline).nodes);
         else if (this.target) this.layOut();
-        this.target = undefined;
+        this.dropTarget();
       } catch (error) {
         this.fail(error);
       }
     }
+  }
+
+  /** An answer that was asked for before the jump may lack its event, so the jump waits for the next. */
+  private dropTarget(): void {
+    if (!this.isStale) this.target = undefined;
   }
 
   private take(session: Session, nodes: OutlineNode[]): void {
