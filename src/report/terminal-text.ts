@@ -2,8 +2,6 @@
 
 import { withoutEscapes } from "../model/escapes";
 
-export { withoutEscapes };
-
 /** Controls, and the marks that reorder the rest of a line. */
 const CONTROL = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const LINE_BREAK = /[\t\n\v\f\r\u2028\u2029]+/g;

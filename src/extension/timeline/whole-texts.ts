@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { TextPart } from "../../model/timeline-event";
-import { withoutEscapes } from "../../report/terminal-text";
+import { withoutEscapes } from "../../model/escapes";
 import type { App } from "../app";
 
 const SCHEME = "backstory-text";

@@ -5,12 +5,13 @@ import type { ExportSummary } from "../../model/exports";
 import pageStyles from "../page/page.css" with { type: "text" };
 import { terminalLine, withoutControls } from "../terminal-text";
 import { StaticTimeline } from "../timeline/static-timeline";
+import contentStyles from "../timeline/content.css" with { type: "text" };
 import timelineStyles from "../timeline/timeline.css" with { type: "text" };
 import exportStyles from "./export.css" with { type: "text" };
 import { sessionFields } from "./outline";
 import { maskingNote } from "./wording";
 
-const STYLES = withoutControls([pageStyles, timelineStyles, exportStyles].join("\n"));
+const STYLES = withoutControls([pageStyles, timelineStyles, contentStyles, exportStyles].join("\n"));
 /** Should some markup ever get through, it can neither run, nor restyle the page, nor fetch anything. */
 const POLICY = [
   "default-src 'none'",

@@ -7,6 +7,7 @@ import { TimelinePage } from "./page";
 import { Reading, type Saved } from "./reading";
 import "../../report/page/page.css";
 import "../../report/timeline/timeline.css";
+import "../../report/timeline/content.css";
 import "./panel.css";
 
 /** Saving is a message to the editor's window, too dear for every frame of a scroll. */
