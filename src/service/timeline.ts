@@ -1,7 +1,7 @@
 // A timeline's shape comes from the index. Text is read back only for the rows that are asked for.
 import { UserError } from "../model/errors";
 import { eventIdOf, keyOf } from "../model/indexed";
-import { joinPath } from "../model/paths";
+import { isAbsolutePath, joinPath, pathKey } from "../model/paths";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import {
   type Detail,
@@ -85,7 +85,15 @@ export class Timeline {
   async locate(path: string): Promise<{ label: string; localPath?: string }> {
     const { cwd } = this.entry.session;
     const [located = { label: path }] = await this.engine.places.locate([joinPath(cwd, path)], cwd);
-    return located;
+    if (located.localPath !== undefined || isAbsolutePath(path)) return located;
+    // Prose names a file by the end of its path.
+    const touched = new Set(this.engine.index.accesses.ofSession(this.entry.row).map((access) => access.path));
+    const meant = [...touched].filter((one) =>
+      pathKey(one)
+        .toLowerCase()
+        .endsWith(`/${pathKey(path).toLowerCase()}`),
+    );
+    return meant.length === 1 ? ((await this.engine.places.locate(meant, cwd))[0] ?? located) : located;
   }
 
   private passing(moments: readonly Moment[], { mark, path }: TimelineFilter): Moment[] {
