@@ -1,5 +1,6 @@
 // Measures the built product beside baselines taken in the same run. `npm run bench -- parse` runs only the suites named.
 import os from "node:os";
+import { blameSuite } from "./bench/blame";
 import { filesSuite } from "./bench/files";
 import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
@@ -10,6 +11,7 @@ import { timelineSuite } from "./bench/timeline";
 const SUITES: Record<string, Suite> = {
   parse: parseSuite,
   files: filesSuite,
+  blame: blameSuite,
   index: indexSuite,
   search: searchSuite,
   timeline: timelineSuite,

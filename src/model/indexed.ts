@@ -13,8 +13,17 @@ export interface IndexedAccess extends LineCounts {
   change?: string;
 }
 
-interface StoredChange extends Pick<FileChange, "kind" | "from"> {
+export interface StoredChange extends Pick<FileChange, "kind" | "from" | "substitutions"> {
   hunks: Hunk[];
+  /** The hunks come from replaced text, which may begin and end inside a line. */
+  isPartial?: true;
+}
+
+export function storedChange(change: FileChange): StoredChange {
+  const { kind, from, substitutions, replacements } = change;
+  const hunks = hunksOf(change);
+  const isPartial = replacements && !change.hunks?.length && hunks[0]?.newStart === undefined ? true : undefined;
+  return { kind, from, substitutions, hunks, isPartial };
 }
 
 export interface IndexedEvent {
@@ -46,7 +55,7 @@ function indexedAccesses(call: ToolCall): IndexedAccess[] {
   return call.files.map(({ path, operation, outcome = call.outcome, inferred = false, change }) => {
     const access = { path, write: operation === "write", outcome, inferred, added: 0, removed: 0 };
     if (!change || outcome === "failed" || outcome === "rejected") return access;
-    const stored: StoredChange = { kind: change.kind, from: change.from, hunks: hunksOf(change) };
+    const stored = storedChange(change);
     return { ...access, ...(outcome === "ok" && countLines(stored.hunks)), change: JSON.stringify(stored) };
   });
 }

@@ -1,3 +1,4 @@
+import { runGit } from "./git";
 import { memo } from "./memo";
 
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
@@ -54,21 +55,7 @@ export class GitHistory {
     return added;
   }
 
-  private async git(args: string[], input = ""): Promise<string | undefined> {
-    const { execFile } = await import("node:child_process"); // Loading it costs a warm query milliseconds.
-    const settings = ["--literal-pathspecs", "-c", "core.quotePath=false", "-c", "log.showSignature=false"];
-    const options = {
-      // A hook's GIT_DIR would name another repository, and a partial clone would fetch what it lacks.
-      env: { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_ALLOW_PROTOCOL: "none" },
-      timeout: 5000,
-      maxBuffer: 32_000_000,
-      windowsHide: true,
-    };
-    return new Promise((resolve) => {
-      const child = execFile("git", ["-C", this.root, ...settings, ...args], options, (error, output) => {
-        resolve(error && !output ? undefined : output);
-      });
-      child.stdin?.on("error", () => undefined).end(input);
-    });
+  private git(args: string[], input?: string): Promise<string | undefined> {
+    return runGit(this.root, args, { input });
   }
 }

@@ -12,6 +12,7 @@ import type { AccessRow } from "../store/accesses";
 import type { StoredSession } from "../store/sessions";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
+import { accessesOfFile } from "./file-lineage";
 
 export interface ByFileOptions {
   /** Only writes that succeeded. */
@@ -66,17 +67,15 @@ export async function sessionFiles({ index, places }: Engine, { row, session }: 
   return groups.map((rows, i) => ({ path: rows[0].path, label: rows[0].path, ...located[i], ...involvementOf(rows) }));
 }
 
-async function accessesOf({ index, places }: Engine, given: string, substring = false): Promise<AccessRow[]> {
+async function accessesOf(engine: Engine, given: string, substring = false): Promise<AccessRow[]> {
   const absolute = isAbsolutePath(given)
     ? given
     : /^\.\.?[\\/]/.test(given) || fs.existsSync(given)
       ? path.resolve(given)
       : undefined;
-  const paths =
-    substring || absolute === undefined
-      ? index.accesses.pathsContaining(given)
-      : await places.recordedPathsOf(absolute);
-  return index.accesses.ofPaths(paths);
+  if (absolute !== undefined && !substring) return accessesOfFile(engine, absolute);
+  const { accesses } = engine.index;
+  return accesses.ofPaths(accesses.pathsContaining(given));
 }
 
 /** Latest access first. */

@@ -87,6 +87,14 @@ export class Places {
     return located;
   }
 
+  /** A file's name in the checkout that holds it, if git may be asked about it. */
+  forGit(path: string): { checkout: Checkout; relative: string } | undefined {
+    const real = this.survey.disk.real(path);
+    const checkout = this.options.runGit ? this.survey.checkouts.holding(real) : undefined;
+    const relative = checkout && pathBelow(checkout.root, real);
+    return checkout && relative !== undefined ? { checkout, relative } : undefined;
+  }
+
   branchAt(folder: string): string | undefined {
     const checkout = this.checkoutOf(folder);
     return checkout && branchOf(checkout.root, this.survey.disk);

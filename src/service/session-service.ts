@@ -8,6 +8,7 @@ import type {
   SessionAccesses,
   SessionFile,
 } from "../model/answers";
+import type { FileBlame } from "../model/blame";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
@@ -16,6 +17,7 @@ import type { Session, SessionFilter } from "../model/session";
 import { sumTallies } from "../model/tally";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
+import { blameFile, type BlameOptions } from "./blame";
 import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
 import { Engine, type ServiceOptions } from "./engine";
@@ -96,6 +98,11 @@ export class SessionService {
   /** @internal For a file or folder. Sessions that edited come first. */
   fileHistory(path: string): Promise<FileHistoryEntry[]> {
     return this.engine.answer((catalog) => fileHistory(this.engine, catalog, path));
+  }
+
+  /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */
+  blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
+    return this.engine.answer((catalog) => blameFile(this.engine, catalog, path, options));
   }
 
   /** @internal For one session id, or for all that a filter keeps. */

@@ -1,7 +1,7 @@
 import type { Reason } from "../model/answers";
 import type { LineCounts } from "../model/changes";
 import type { Outcome } from "../model/events";
-import { eventIdOf } from "../model/indexed";
+import { eventIdOf, type StoredChange } from "../model/indexed";
 import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
@@ -14,6 +14,7 @@ export interface PathRow {
 }
 
 export interface AccessRow extends LineCounts {
+  id: number;
   session: number;
   source: number;
   event: number;
@@ -24,23 +25,22 @@ export interface AccessRow extends LineCounts {
   write: boolean;
   outcome: Outcome;
   inferred: boolean;
+  model?: string;
 }
 
 type PromptRow = Omit<Reason, "eventId"> & { key: number };
 
 type AccessTuple = [
-  number,
-  number,
-  number,
-  number,
-  number | null,
-  string,
-  string,
-  0 | 1,
-  Outcome,
-  0 | 1,
-  number,
-  number,
+  ...[id: number, session: number, source: number, event: number, key: number, time: number | null, toolName: string],
+  ...[
+    path: string,
+    write: 0 | 1,
+    outcome: Outcome,
+    inferred: 0 | 1,
+    added: number,
+    removed: number,
+    model: string | null,
+  ],
 ];
 
 const JOINED = `accesses JOIN events ON events.id = event JOIN sources ON sources.id = source
@@ -82,6 +82,13 @@ export class Accesses {
     return this.select(`accesses.path IN (${EACH})`, JSON.stringify(paths.map(({ id }) => id)));
   }
 
+  /** By access id. A failed or rejected write has none. */
+  changesOf(rows: readonly AccessRow[]): Map<number, StoredChange> {
+    const sql = `SELECT access, change FROM changes WHERE access IN (${EACH})`;
+    const found = this.database.all<{ access: number; change: string }>(sql, JSON.stringify(rows.map(({ id }) => id)));
+    return new Map(found.map(({ access, change }) => [access, JSON.parse(change) as StoredChange]));
+  }
+
   /** Ids of the sessions that wrote a file at or below this path. */
   writersUnder(folder: string): string[] {
     const sql = `SELECT name FROM sessions WHERE id IN (
@@ -102,16 +109,17 @@ export class Accesses {
 
   private select(where: string, value: string | number): AccessRow[] {
     // One JSON text is parsed much faster than its rows are fetched.
-    const sql = `SELECT json_group_array(json_array(session, source, event, events.key, time, events.name,
-        coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed)
+    const sql = `SELECT json_group_array(json_array(accesses.id, session, source, event, events.key, time, events.name,
+        coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed, model)
         ORDER BY time, event, accesses.id) AS json
       FROM ${JOINED} WHERE ${where} AND ${OWN}`;
     const rows = JSON.parse(this.database.get<{ json: string }>(sql, value)?.json ?? "[]") as AccessTuple[];
     return rows.map(
-      ([session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed]) => ({
-        ...{ session, source, event, key, time: time ?? undefined, toolName, path, outcome, added, removed },
+      ([id, session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed, model]) => ({
+        ...{ id, session, source, event, key, time: time ?? undefined, toolName, path, outcome, added, removed },
         write: write === 1,
         inferred: inferred === 1,
+        model: model ?? undefined,
       }),
     );
   }

@@ -1,0 +1,47 @@
+import fs from "node:fs";
+import path from "node:path";
+import { ClaudeSession } from "../../test/support/claude";
+import { put, scratch } from "../../test/support/scratch";
+import { atMostTimes, fastest, ms, realCorpus, serviceOn, type Suite } from "./measure";
+
+async function mostEditedFile() {
+  const { home, root } = realCorpus();
+  const service = await serviceOn(home);
+  const edits = new Map<string, number>();
+  for (const { id } of await service.listSessions({ workspace: [root] })) {
+    for (const { label, edits: count } of await service.sessionFiles(id))
+      edits.set(label, (edits.get(label) ?? 0) + count);
+  }
+  const [[name, count]] = [...edits]
+    .filter(([label]) => fs.existsSync(path.join(root, label)))
+    .sort((a, b) => b[1] - a[1]);
+  const [time] = await fastest(15, () => service.blame(path.join(root, name)));
+  await service.close();
+  return {
+    work: `Blame the most edited file (${count} edits)`,
+    measured: ms(time),
+    target: "under 50 ms",
+    holds: time < 50,
+  };
+}
+
+/** Each file was written whole, and then a person put a line in its middle, so that nothing matches whole. */
+async function equalLines() {
+  const home = scratch();
+  const session = new ClaudeSession({ cwd: home }).prompt("Fill the tables");
+  const files = [2000, 20_000].map((count) => {
+    const half = "const cell = fillTheCell(row);\n".repeat(count / 2);
+    session.write(`${count}.js`, half + half);
+    return put(path.join(home, `${count}.js`), `${half}mine();\n${half}`);
+  });
+  session.save(home);
+  const service = await serviceOn(home);
+  const [small, large] = await fastest(7, ...files.map((file) => () => service.blame(file)));
+  await service.close();
+  return atMostTimes("Blame 20,000 equal lines", large, "2,000", small, 20);
+}
+
+export const blameSuite: Suite = async function* () {
+  yield await mostEditedFile();
+  yield await equalLines();
+};

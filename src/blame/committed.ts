@@ -1,0 +1,35 @@
+import { diffArrays } from "diff";
+import { splitLines } from "../model/changes";
+import { essenceOf } from "./vocabulary";
+
+/** Past this many changed lines, whose square the diff costs, git's times are not used for the changed part. */
+const MOST_CHANGED_LINES = 400;
+
+/** For each line of a text, the time of the committed line that it still is. */
+export function commitTimesOf(
+  text: string,
+  committed: readonly { text: string; time: number }[],
+): (number | undefined)[] {
+  if (committed.length === 0) return [];
+  const [before, after] = [committed.map((line) => essenceOf(line.text)), splitLines(text).map(essenceOf)];
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+
+  const times = after.map((): number | undefined => undefined);
+  const keep = (from: number, to: number, count: number) => {
+    for (let k = 0; k < count; k++) times[to + k] = committed[from + k]?.time;
+  };
+  keep(0, 0, head);
+  keep(before.length - tail, after.length - tail, tail);
+  const middle = (lines: string[]) => lines.slice(head, lines.length - tail);
+  const parts = diffArrays(middle(before), middle(after), { maxEditLength: MOST_CHANGED_LINES }) ?? [];
+  let [from, to] = [head, head];
+  for (const { added, removed, count } of parts) {
+    if (!added && !removed) keep(from, to, count);
+    if (!added) from += count;
+    if (!removed) to += count;
+  }
+  return times;
+}

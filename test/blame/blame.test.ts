@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { blameLines } from "../../src/blame/blame";
+import { hunksOf } from "../../src/model/changes";
+import { storedChange } from "../../src/model/indexed";
+
+const textOf = (lines: string[]) => `${lines.join("\n")}\n`;
+const line = (name: string) => `const ${name}Total = sumOfEveryOrder(${name});`;
+const [A, B, C, D, E] = ["apple", "banana", "cherry", "damson", "elder"].map(line);
+
+const update = (before: string[], after: string[], time?: number) => ({
+  kind: "update",
+  hunks: hunksOf({ kind: "update", before: textOf(before), after: textOf(after) }),
+  time,
+});
+const whole = (kind: string, lines: string[], time?: number) => ({
+  ...storedChange({ kind, after: textOf(lines) }),
+  time,
+});
+const replace = (oldText: string, newText: string) =>
+  storedChange({ kind: "update", replacements: [{ oldText, newText }] });
+const sed = (oldText: string, newText: string) =>
+  storedChange({ kind: "update", substitutions: [{ oldText, newText }] });
+
+/** One character a line: the edit's index, or "." for none. */
+const blamed = (lines: string[], edits, committedAt?) =>
+  blameLines(textOf(lines), edits, committedAt)
+    .map((edit) => edit ?? ".")
+    .join("");
+
+describe("blame", () => {
+  it("gives each edit its added lines, and none of its context", () => {
+    assert.equal(blamed([A, B, C, D], [update([A], [A, B, D]), update([A, B, D], [A, B, C, D])]), ".010");
+  });
+
+  it("gives a line that a person changed to nobody", () => {
+    assert.equal(blamed([A, `${B} // mine`, C], [whole("create", [A, B, C])]), "0.0");
+  });
+
+  it("finds a common line that later edits left stranded", () => {
+    const edits = [whole("create", [A, "return;", B]), update([A, "return;", B], [C, "return;", D])];
+    assert.equal(blamed([C, "return;", D], edits), "101");
+  });
+
+  it("does not take a person's common line for an edit's", () => {
+    assert.equal(blamed([A, "return;", E], [update([B, C], [B, "return;", C])]), "...");
+  });
+
+  it("is not moved by indentation, CRLF or blank lines", () => {
+    const text = `\uFEFF\t${A}\r\n\r\n    ${B.replaceAll(" ", "  ")}\r\n`;
+    assert.deepEqual(blameLines(text, [whole("create", [A, B])]), [0, undefined, 0]);
+  });
+
+  it("follows a formatter that wraps and joins lines", () => {
+    const edits = [whole("create", [A, "send(first, second);", B, "log(", "third,", ");", C])];
+    assert.equal(blamed([A, "send(", "  first,", "  second,", ");", B, "log(third);", C], edits), "00000000");
+  });
+
+  it("leaves lines with their author when an edit only indents or moves them", () => {
+    assert.equal(
+      blamed(["if (x) {", `  ${A}`, "}"], [whole("create", [A]), update([A], ["if (x) {", `  ${A}`, "}"])]),
+      "101",
+    );
+    const rest = Array.from({ length: 9 }, (_, i) => line(`other${i}`));
+    assert.equal(blamed([...rest, A], [update(rest, [A, ...rest]), update([A, ...rest], [...rest, A])]), ".........0");
+  });
+
+  it("leaves lines with their author when a whole file is written again", () => {
+    assert.equal(blamed([A, B, C], [update([A], [A, B]), whole("overwrite", [A, B, C])]), ".01");
+    const again = [whole("create", [A, B]), { kind: "delete", hunks: [] }, whole("create", [A, B, C])];
+    assert.equal(blamed([A, B, C], again), "002");
+  });
+
+  it("gives no edit a line that was committed before it", () => {
+    const edits = [whole("overwrite", [A, B, C], 50_900)];
+    assert.equal(blamed([A, B, C], edits, [10_000, 50_000, undefined]), ".00");
+  });
+
+  it("gives added blank lines to their edit", () => {
+    assert.equal(blamed([A, "", B, "", C], [update([A, "", C], [A, "", B, "", C])]), "..00.");
+  });
+
+  it("tells equal blocks apart by the recorded line number, and guesses none without it", () => {
+    const block = [A, B, C, D, E, "}", "{"];
+    const hunk = { lines: [` ${A}`, `+${B}`, ` ${C}`] };
+    assert.equal(
+      blamed([...block, ...block], [{ kind: "update", hunks: [{ ...hunk, newStart: 8 }] }]),
+      "........0.....",
+    );
+    assert.equal(blamed([...block, ...block], [{ kind: "update", hunks: [hunk] }]), ".".repeat(14));
+  });
+
+  it("takes a replacement of a part of a line", () => {
+    assert.equal(
+      blamed([A, B], [whole("create", [A, C.replace("cherryTotal", "x")]), replace("cherry)", "banana)")]),
+      "0.",
+    );
+    const renamed = A.replace("sumOfEveryOrder", "totalOfPaidOrders");
+    assert.equal(
+      blamed([renamed, B], [whole("create", [A, B]), replace("sumOfEveryOrder", "totalOfPaidOrders")]),
+      "10",
+    );
+  });
+
+  it("takes sed's substitution where the old line is known or the new text is unique", () => {
+    const [a, b] = [A, B].map((one) => one.replace("sum", "add"));
+    assert.equal(blamed([a, b, "add(1);"], [whole("create", [A, B]), sed("sum", "add")]), "11.");
+    assert.equal(blamed(["retryLimit = 410", A], [sed("retryLimit = 7", "retryLimit = 410")]), "0.");
+    assert.equal(blamed([A, B], [whole("create", [A, B]), sed("pearTotal", "appleTotal")]), "00");
+  });
+
+  it("copes with 20,000 equal lines", () => {
+    const lines = Array(20_000).fill("0,");
+    assert.equal(blamed(lines, [whole("create", lines)]), "0".repeat(20_000));
+    assert.equal(blamed([...lines.slice(10_000), A, ...lines], [whole("create", [B, ...lines])]), ".".repeat(30_001));
+  });
+});
