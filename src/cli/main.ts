@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../model/errors";
 import { addExportCommands } from "./commands/export";
+import { addBlameCommand } from "./commands/blame";
 import { addDiffCommand } from "./commands/diff";
 import { addFileCommands } from "./commands/files";
 import { addMaintenanceCommands } from "./commands/maintenance";
@@ -19,6 +20,7 @@ const WRONG_CALL = 2;
 const COMMANDS = [
   addSessionCommands,
   addFileCommands,
+  addBlameCommand,
   addDiffCommand,
   addSearchCommand,
   addExportCommands,

@@ -18,6 +18,7 @@ import { sumTallies } from "../model/tally";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
 import { blameFile, type BlameOptions } from "./blame";
+import { blameFiles, type BlameOrRefusal } from "./blame-many";
 import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
 import { Engine, type ServiceOptions } from "./engine";
@@ -103,6 +104,11 @@ export class SessionService {
   /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */
   blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
     return this.engine.answer((catalog) => blameFile(this.engine, catalog, path, options));
+  }
+
+  /** @internal In the order given. A file that is refused costs only its own answer. */
+  blameFiles(paths: string[]): Promise<BlameOrRefusal[]> {
+    return this.engine.answer((catalog) => blameFiles(this.engine, catalog, paths));
   }
 
   /** @internal For one session id, or for all that a filter keeps. */
