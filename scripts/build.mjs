@@ -16,6 +16,7 @@ const PARTS = {
   errors: "src/model/errors.ts",
   export: "src/report/export/export-document.ts",
   "export-html": "src/report/export/html.tsx",
+  parsers: "src/agents/parser-libraries.ts",
 };
 
 const apart = {

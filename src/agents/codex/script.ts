@@ -1,6 +1,7 @@
 // The `exec` tool takes JavaScript that calls the other tools. It is parsed here, and never run.
-import { type AnyNode, type Program, parse } from "acorn";
+import type { AnyNode, Program } from "acorn";
 import { ancestor } from "acorn-walk";
+import { parsers } from "../parsers";
 
 export interface InnerCall {
   name: string;
@@ -57,7 +58,13 @@ function callsIn(program: Program): InnerCall[] {
 /** The calls that a script makes whenever it runs to its end. One that does not parse makes none. */
 export function innerCalls(script: string): InnerCall[] {
   try {
-    return callsIn(parse(script, { ecmaVersion: "latest", sourceType: "module", allowReturnOutsideFunction: true }));
+    return callsIn(
+      parsers().parseJavaScript(script, {
+        ecmaVersion: "latest",
+        sourceType: "module",
+        allowReturnOutsideFunction: true,
+      }),
+    );
   } catch {
     return [];
   }

@@ -1,20 +1,18 @@
 import path from "node:path";
-import type * as Yaml from "yaml";
 import type { SourceMeta } from "../../model/source";
 import { present } from "../../model/text";
 import { readSideText } from "../bytes";
 import { filled, type Json, object } from "../json";
+import { parsers } from "../parsers";
 
 /** Only a session with a folder of its own has one. */
 export const workspaceFileOf = (log: string): string | undefined =>
   path.basename(log).toLowerCase() === "events.jsonl" ? path.join(path.dirname(log), "workspace.yaml") : undefined;
 
 function parseYaml(text: string): Json {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- slow to load, and most commands never need it
-  const { parse } = require("yaml") as typeof Yaml;
   try {
     // With this schema every value is text, so a branch named 1.10 keeps its name.
-    return object(parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" }));
+    return object(parsers().parseYaml(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" }));
   } catch {
     return {};
   }

@@ -1,5 +1,6 @@
 // Follows a script's control flow, carrying down what its exit status proves of each part.
-import { type AndOr, type CompoundList, parse, type Pipeline, type PipelineNode, type Statement } from "unbash";
+import type { AndOr, CompoundList, Pipeline, PipelineNode, Statement } from "unbash";
+import { parsers } from "../parsers";
 import { recordOpened, type Result, runCommand } from "./command";
 import { certainlyRan, type Fate, unobserved } from "./evidence";
 import { streamsOf } from "./redirections";
@@ -117,6 +118,6 @@ function walk(node: PipelineNode | AndOr, shell: Shell, fate: Fate, piped?: Text
 export function walkScript(text: string, shell: Shell, fate: Fate): void {
   if (text.length > SCRIPT_LIMITS.characters) return;
   if ((text.match(/[$<>]\(|\$\{|<</g)?.length ?? 0) * text.length > SCRIPT_LIMITS.rereadCharacters) return;
-  const { commands, errors } = parse(text);
+  const { commands, errors } = parsers().parseBash(text);
   if (!errors?.length) walkList(commands, shell, fate);
 }
