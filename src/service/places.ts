@@ -12,6 +12,7 @@ import { Survey } from "./survey";
 /** A file or folder by its name in a repository, which is the same in every checkout. */
 interface Place {
   repository: RepositoryPlaces;
+  root: string;
   relative: string;
 }
 
@@ -54,7 +55,7 @@ export class Places {
   }
 
   /** The recorded paths that mean this absolute file, or lie below this folder, in any checkout of its repository. */
-  async recordedPathsOf(path: string): Promise<RecordedPath[]> {
+  async recordedPathsOf(path: string, wasFile = false): Promise<RecordedPath[]> {
     const { disk } = this.survey;
     const real = this.survey.realFolder(path);
     const stats = statOf(real);
@@ -67,11 +68,25 @@ export class Places {
         continue;
       }
       const { repository, relative } = place;
-      found.push(await (stats?.isFile() ? repository.pathsOfFile(relative) : repository.pathsInFolder(relative)));
       // What is gone may have been a file or a folder.
-      if (!stats && relative) found.push(await repository.pathsOfFile(relative));
+      if (!wasFile && !stats?.isFile()) found.push(await repository.pathsInFolder(relative));
+      if (relative && (wasFile || !stats?.isDirectory())) found.push(await repository.pathsOfFile(relative));
     }
     return [...new Map(found.flat().map((recorded) => [recorded.id, recorded])).values()];
+  }
+
+  /** A path's real name, and what a path that was recorded in any checkout of its repository is called in its own. */
+  async viewFrom(path: string): Promise<{ real: string; nameOf: (recorded: string) => Promise<string> }> {
+    const { disk } = this.survey;
+    const real = this.survey.realFolder(path);
+    const place = await this.placeOf(real, parentOf(real));
+    const nameOf = async (recorded: string) => {
+      const name = disk.inRealFolder(recorded);
+      const root = await place?.repository.rootOf(parentOf(name) ?? name);
+      const relative = root === undefined ? undefined : pathBelow(root, name);
+      return place && relative ? childOf(place.root, relative) : name;
+    };
+    return { real, nameOf };
   }
 
   /** For each of a session's files, a short name and where it is now: in the workspace's checkout if it is there. */
@@ -143,7 +158,7 @@ export class Places {
       const repository = this.repositoryOf(checkout);
       const root = checkout.root === path ? path : await repository.rootOf(folder);
       const relative = root === undefined ? undefined : pathBelow(root, path);
-      if (relative !== undefined) return { repository, relative };
+      if (root !== undefined && relative !== undefined) return { repository, root, relative };
     }
     return undefined;
   }

@@ -6,6 +6,7 @@ import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { OF_SESSION } from "./derive";
+import { IS_MOVE } from "./schema";
 import { type Database, EACH } from "../sqlite/database";
 
 export interface PathRow {
@@ -26,6 +27,12 @@ export interface AccessRow extends LineCounts {
   outcome: Outcome;
   inferred: boolean;
   model?: string;
+}
+
+/** Of a file or a folder. The ids are those of the access to the new name. */
+export interface MoveRow extends Pick<AccessRow, "id" | "event" | "time"> {
+  from: string;
+  to: string;
 }
 
 type PromptRow = Omit<Reason, "eventId"> & { key: number };
@@ -87,6 +94,12 @@ export class Accesses {
     const sql = `SELECT access, change FROM changes WHERE access IN (${EACH})`;
     const found = this.database.all<{ access: number; change: string }>(sql, JSON.stringify(rows.map(({ id }) => id)));
     return new Map(found.map(({ access, change }) => [access, JSON.parse(change) as StoredChange]));
+  }
+
+  /** Every move that may have happened. */
+  moves(): MoveRow[] {
+    return this.database.all(`SELECT accesses.id, event, time, change ->> 'from' AS "from", paths.path AS "to"
+      FROM changes INDEXED BY moves CROSS JOIN ${JOINED} WHERE ${IS_MOVE} AND accesses.id = access AND ${OWN}`);
   }
 
   /** Ids of the sessions that wrote a file at or below this path. */

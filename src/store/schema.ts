@@ -5,12 +5,15 @@ import { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 3;
+const SCHEMA_VERSION = 4;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
   CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
   INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64);`;
+
+/** Tells a row of changes without parsing it. */
+export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
 
 const TABLES = `
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.
@@ -49,6 +52,7 @@ const TABLES = `
   CREATE INDEX accessesByEvent ON accesses (event);
   CREATE INDEX accessesByPath ON accesses (path);
   CREATE TABLE changes (access INTEGER PRIMARY KEY, change TEXT NOT NULL);
+  CREATE INDEX moves ON changes (access) WHERE ${IS_MOVE};
 
   ${WORD_TABLES.map(wordTable).join("")}
   CREATE TABLE cache (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
