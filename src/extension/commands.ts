@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { AnalyticsPanel } from "./analytics/analytics-panel";
 import type { App } from "./app";
+import type { EditorBlame } from "./blame/editor-blame";
 import type { ChangesEditors, ChangesTarget } from "./changes/changes-editors";
 import type { FileHistoryView } from "./file-history/file-history-view";
 import type { FileTarget } from "./open-file";
@@ -11,6 +12,11 @@ import type { TimelinePanels } from "./timeline/timeline-panels";
 /** Every command and its arguments. A test holds these against package.json. */
 interface CommandArguments {
   "backstory.sessionsByFile": [uri?: vscode.Uri];
+  "backstory.blameLine": [];
+  "backstory.sessionsBySelection": [];
+  "backstory.annotateFile": [uri?: vscode.Uri];
+  "backstory.clearAnnotations": [uri?: vscode.Uri];
+  "backstory.toggleLineNote": [];
   "backstory.openSession": [target: { sessionId: string; eventId?: string }];
   "backstory.showChanges": [target: ChangesTarget];
   "backstory.showAnalytics": [];
@@ -48,6 +54,7 @@ interface Features {
   scope: SessionScope;
   sessions: SessionsView;
   fileHistory: FileHistoryView;
+  blame: EditorBlame;
   analytics: AnalyticsPanel;
   timelines: TimelinePanels;
   changes: ChangesEditors;
@@ -63,6 +70,7 @@ export const commandTable = ({
   scope,
   sessions,
   fileHistory,
+  blame,
   analytics,
   timelines,
   changes,
@@ -73,6 +81,11 @@ export const commandTable = ({
   resume,
 }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
+  "backstory.blameLine": { doing: "blame the line", run: () => blame.showLine() },
+  "backstory.sessionsBySelection": { doing: "blame the lines", run: () => blame.pickFromSelection() },
+  "backstory.annotateFile": { doing: "annotate the file", run: (uri) => blame.annotate(uri) },
+  "backstory.clearAnnotations": { doing: "clear the annotations", run: (uri) => blame.clearAnnotations(uri) },
+  "backstory.toggleLineNote": { doing: "change the setting", run: () => blame.toggleLineNote() },
   "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
   "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.

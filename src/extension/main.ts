@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import type { RemoteService } from "../service/rpc";
 import { AnalyticsPanel } from "./analytics/analytics-panel";
+import { DocumentBlames } from "./blame/document-blames";
+import { EditorBlame } from "./blame/editor-blame";
 import { ChangesEditors } from "./changes/changes-editors";
 import { commandTable } from "./commands";
 import { exportSession } from "./export/export-session";
@@ -20,17 +22,20 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const app = new WindowApp(context);
   const scope = new SessionScope(app);
   const sessions = new SessionsView(app, scope);
-  const fileHistory = new FileHistoryView(app);
+  const blames = new DocumentBlames(app);
+  const blame = new EditorBlame(app, blames);
+  const fileHistory = new FileHistoryView(app, blames);
   const analytics = new AnalyticsPanel(app);
   const timelines = new TimelinePanels(app);
   const changes = new ChangesEditors(app);
-  context.subscriptions.push(sessions, scope, fileHistory, analytics, timelines, changes, app);
+  context.subscriptions.push(blame, blames, sessions, scope, fileHistory, analytics, timelines, changes, app);
 
   const commands = commandTable({
     app,
     scope,
     sessions,
     fileHistory,
+    blame,
     analytics,
     timelines,
     changes,

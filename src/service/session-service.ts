@@ -9,6 +9,7 @@ import type {
   SessionFile,
 } from "../model/answers";
 import type { FileBlame } from "../model/blame";
+import type { EditStory, LineInContext } from "../model/edit-story";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
@@ -21,6 +22,7 @@ import { blameFile, type BlameOptions } from "./blame";
 import { blameFiles, type BlameOrRefusal } from "./blame-many";
 import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
+import { type BlamedEdit, editStory } from "./edit-story";
 import { Engine, type ServiceOptions } from "./engine";
 import { exportFile, exportText } from "./export";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
@@ -109,6 +111,11 @@ export class SessionService {
   /** @internal In the order given. A file that is refused costs only its own answer. */
   blameFiles(paths: string[]): Promise<BlameOrRefusal[]> {
     return this.engine.answer((catalog) => blameFiles(this.engine, catalog, paths));
+  }
+
+  /** @internal What the agent said before an edit that blame names, and its change around one line. */
+  editStory(edit: BlamedEdit, line: LineInContext): Promise<EditStory> {
+    return this.engine.answer((catalog) => editStory(this.engine, catalog, edit, line));
   }
 
   /** @internal For one session id, or for all that a filter keeps. */

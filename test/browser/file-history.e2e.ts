@@ -20,7 +20,10 @@ describe("File History", () => {
     await editor.openFile("src/slug.js");
     await editor.chooseFromContextMenu(editor.page.locator(".view-line", { hasText: "randomSlug" }), COMMAND);
     await row(/^yes → I can draw slugs from crypto/).waitFor();
-    assert.match(await view().getByRole("treeitem").first().textContent(), /^\+3 −1 · \dd agoFix slug collisions$/);
+    assert.match(
+      await view().getByRole("treeitem").first().textContent(),
+      /^\+3 −1 · 3 left · \dd agoFix slug collisions$/,
+    );
   });
 
   it("opens from a tab, and puts sessions that edited before newer ones that only read", async () => {

@@ -1,7 +1,11 @@
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
+import { activeFile } from "../active-file";
 import type { App } from "../app";
+import type { DocumentBlames } from "../blame/document-blames";
+import { linesBySession } from "../blame/line-ranges";
 import { showMoreRow } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
 import { dotted } from "../rows/wording";
@@ -9,14 +13,6 @@ import { historyRow } from "./history-rows";
 
 const VIEW_ID = "backstory.fileHistory";
 const PAGE_SIZE = 100;
-
-/** The file in the active tab, whether that shows text, a diff, a notebook or an image. */
-function activeFile(): string | undefined {
-  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input as
-    { uri?: vscode.Uri; modified?: vscode.Uri } | undefined;
-  const uri = input?.uri ?? input?.modified;
-  return uri?.scheme === "file" ? uri.fsPath : undefined;
-}
 
 /** The sessions that touched one file or folder. It follows the active editor unless it is pinned. */
 export class FileHistoryView implements vscode.Disposable {
@@ -26,11 +22,18 @@ export class FileHistoryView implements vscode.Disposable {
   private lastActive: string | undefined;
   private pinned = false;
   private shown = PAGE_SIZE;
+  /** The lines of each session that the rows on show count. */
+  private remaining: Map<string, number> | undefined;
 
-  constructor(private readonly app: App) {
+  constructor(
+    private readonly app: App,
+    private readonly blames: DocumentBlames,
+  ) {
     this.tree = new RowTree(app, VIEW_ID, () => this.load());
     this.owned = vscode.Disposable.from(
       this.tree,
+      blames.onDidChange(() => this.recount()),
+      this.tree.view.onDidChangeVisibility(() => this.recount()),
       vscode.window.tabGroups.onDidChangeTabs(() => this.follow()),
       vscode.window.tabGroups.onDidChangeTabGroups(() => this.follow()),
     );
@@ -80,6 +83,15 @@ export class FileHistoryView implements vscode.Disposable {
     this.tree.redraw();
   }
 
+  /** After typing. A change of the index redraws the tree anyway. */
+  private recount(): void {
+    const document = this.target && this.tree.view.visible && this.remaining && this.blames.documentAt(this.target);
+    const blame = document ? this.blames.peek(document, { settled: true }) : undefined;
+    if (!blame || isDeepStrictEqual(linesBySession(blame), this.remaining)) return;
+    this.remaining = undefined;
+    this.tree.redraw();
+  }
+
   private describe(): void {
     this.tree.view.description = this.target && dotted(basename(this.target), this.pinned && "pinned");
   }
@@ -88,11 +100,18 @@ export class FileHistoryView implements vscode.Disposable {
     const { target, shown } = this;
     const { service, indexState } = this.app;
     if (!target) return { empty: "noFile" };
-    const entries = await service.fileHistory(target);
+    const [entries, remaining] = await Promise.all([
+      service.fileHistory(target),
+      // A folder, or a file that is binary or gone, has a history all the same.
+      this.blames.answer(target).then(linesBySession, () => undefined),
+    ]);
     if (target !== this.target) return this.load();
+    this.remaining = remaining;
     if (entries.length === 0) return { empty: indexState.kind === "ready" ? "untouched" : indexState.kind };
     const now = Date.now();
-    const rows = entries.slice(0, shown).map((entry) => historyRow(target, entry, now));
+    const rows = entries
+      .slice(0, shown)
+      .map((entry) => historyRow(target, entry, now, remaining && (remaining.get(entry.session.id) ?? 0)));
     return entries.length > shown ? [...rows, showMoreRow(["backstory.showMoreFileHistory"])] : rows;
   }
 }

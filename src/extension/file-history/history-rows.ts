@@ -1,10 +1,11 @@
 import { isChange } from "../../model/accesses";
 import type { FileHistoryEntry, HistoryStep, Reason } from "../../model/answers";
 import { baseName } from "../../model/paths";
-import { formatAge, formatDateTime, localDay, plural } from "../../report/format";
+import { formatAge, formatCount, formatDateTime, localDay, plural } from "../../report/format";
+import { reasonText } from "../rows/reason";
 import { standingFor, type Row } from "../rows/row";
 import { facts, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
-import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, type Writes } from "../rows/wording";
+import { dotted, linesChanged, oneLine, setbackMark, setbacks, type Writes } from "../rows/wording";
 
 /** More prompts than this would push the other sessions out of sight. */
 const PROMPTS_ON_SHOW = 3;
@@ -40,15 +41,6 @@ function requestsOf({ writes, reason }: FileHistoryEntry): Request[] {
     request.removed += step.removed;
   }
   return [...requests.values()];
-}
-
-/** Without the marks of headings, bold type and code, which take up a narrow row and say nothing. */
-const plain = (text: string) => oneLine(text.replace(/^\s*#+ |\*\*|`/gm, ""));
-
-function reasonText(reason: Reason | undefined): string {
-  if (!reason) return "No prompt was recorded";
-  if (!reason.approves) return plain(reason.prompt);
-  return `${shortened(plain(reason.prompt), 12)} → ${plain(reason.approves)}`;
 }
 
 const editsText = (writes: Writes) => dotted(writes.edits > 0 && `${writes.edits} made`, setbacks(writes));
@@ -130,9 +122,10 @@ function requestRows(sessionId: string, parentId: string, requests: Request[]): 
 
 /**
  * A side bar cuts a row after some forty characters. So a session's row begins with how much and when, which are
- * short, and each prompt has a whole row below it, open from the start.
+ * short, and each prompt has a whole row below it, open from the start. `remaining` counts the session's lines
+ * in today's file, where that can be blamed.
  */
-export function historyRow(target: string, entry: FileHistoryEntry, now: number): Row {
+export function historyRow(target: string, entry: FileHistoryEntry, now: number, remaining?: number): Row {
   const { session } = entry;
   const id = `${target}/session:${session.id}`;
   const mark = setbackMark(entry);
@@ -141,6 +134,9 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number)
   const age = now - Date.parse(time) < AGE_TELLS_APART_MS ? formatAge(time, now) : localDay(time);
   const amount = entry.added + entry.removed > 0 ? linesChanged(entry) : "Edited";
   const onlyRead = entry.edits === 0 && !mark;
+  // A session that added nothing has nothing to lose.
+  const left = remaining !== undefined && remaining + entry.added > 0 ? remaining : undefined;
+  const stillHere = left === undefined ? undefined : plural(left, "line");
   const paths = new Set(entry.writes.filter(isChange).map(({ path }) => path));
   return {
     ...standingFor(session),
@@ -148,10 +144,17 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number)
     // The file may have been recorded in another checkout, or under another name.
     path: paths.size > 1 ? target : [...paths][0],
     onClick: ["backstory.openSession", { sessionId: session.id, eventId: entry.eventId }],
-    label: dotted(onlyRead ? "Read" : (mark?.word ?? amount), age),
-    fullLabel: dotted(onlyRead && "Read", linesChanged(entry), setbacks(entry), age),
+    label: dotted(onlyRead ? "Read" : (mark?.word ?? amount), left !== undefined && `${formatCount(left)} left`, age),
+    fullLabel: dotted(
+      onlyRead && "Read",
+      linesChanged(entry),
+      stillHere && `${stillHere} still here`,
+      setbacks(entry),
+      age,
+    ),
     description: oneLine(session.title),
-    tooltip: () => paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry) })),
+    tooltip: () =>
+      paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry), "Still here": stillHere })),
     expanded: !onlyRead,
     children: requests.length > 0 ? () => requestRows(session.id, id, requests) : undefined,
   };

@@ -14,6 +14,14 @@ describe("File History's rows", () => {
     ]);
   });
 
+  it("count the lines that are still there, of a session that added some", () => {
+    const row = (fields, remaining) => historyRow("/shop/cart.ts", entry(fields), NOW, remaining);
+    assert.equal(row({ edits: 1, added: 9 }, 4).label, "+9 −0 · 4 left · 3h ago");
+    assert.equal(row({ edits: 1, added: 9 }, 0).fullLabel, "+9 −0 · 0 lines still here · 3h ago");
+    assert.equal(row({ edits: 1, removed: 2 }, 0).label, "+0 −2 · 3h ago");
+    assert.equal(row({ reads: 1 }, 0).label, "Read · 3h ago");
+  });
+
   it("show what each yes approved", async () => {
     const writes = ["Cache the total?", "Drop the flag?"].map((approves) =>
       step("", { reason: { prompt: "yes", approves } }),

@@ -1,0 +1,97 @@
+import * as vscode from "vscode";
+import type { LineInContext } from "../../model/edit-story";
+import type { App } from "../app";
+import { hoverText, LINKED_COMMANDS, originOf } from "./blame-text";
+import type { DocumentBlames } from "./document-blames";
+import type { FileAnnotations } from "./file-annotations";
+import { blameSettings } from "./settings";
+
+/** How long after "Who Wrote This Line?" the editor may take to ask for the hover. */
+const SUMMONS_MS = 2000;
+
+export function linkedMarkdown(text: string): vscode.MarkdownString {
+  const markdown = new vscode.MarkdownString(text);
+  markdown.isTrusted = { enabledCommands: LINKED_COMMANDS };
+  return markdown;
+}
+
+function lineInContext(document: vscode.TextDocument, line: number): LineInContext {
+  const textAt = (at: number) => (at >= 0 && at < document.lineCount ? document.lineAt(at).text : "");
+  return [textAt(line - 1), textAt(line), textAt(line + 1)];
+}
+
+/** A line's story. It shows on Backstory's own annotations, and on code only where no other hover has anything to say. */
+export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
+  // The least specific selector ranks below a language's own hovers.
+  private readonly registration = vscode.languages.registerHoverProvider("*", this);
+  private readonly consulting = new Set<string>();
+  private summons: { document: vscode.TextDocument; line: number; until: number } | undefined;
+
+  constructor(
+    private readonly app: App,
+    private readonly blames: DocumentBlames,
+    private readonly annotations: FileAnnotations,
+  ) {}
+
+  /** Shows it at the cursor, whatever the settings say. */
+  async summon({ document, selection, viewColumn }: vscode.TextEditor): Promise<void> {
+    const editor = await vscode.window.showTextDocument(document, viewColumn);
+    editor.revealRange(new vscode.Range(selection.active, selection.active));
+    this.summons = { document, line: selection.active.line, until: Date.now() + SUMMONS_MS };
+    await vscode.commands.executeCommand("editor.action.showHover", { focus: "autoFocusImmediately" });
+  }
+
+  async provideHover(document: vscode.TextDocument, position: vscode.Position): Promise<vscode.Hover | undefined> {
+    const place = JSON.stringify([document.uri.toString(), position.line, position.character]);
+    if (this.consulting.has(place)) return undefined;
+    const isAskedFor = this.isAskedFor(document, position);
+    if (!isAskedFor && !this.isOffered(document, position)) return undefined;
+    const blame = this.blames.peek(document) ?? (await this.blames.answer(document.uri.fsPath).catch(() => undefined));
+    const origin = blame && originOf(blame, position.line + 1);
+    if (!origin) return undefined;
+    const line = lineInContext(document, position.line);
+    if (!isAskedFor && (await this.isTaken(document, position, place))) return undefined;
+    const story = await this.app.service.editStory(origin.range, line).catch((error: unknown) => {
+      this.app.log.error("Could not read an edit from its transcript", error);
+      return undefined;
+    });
+    return new vscode.Hover(linkedMarkdown(hoverText(origin, Date.now(), story)), new vscode.Range(position, position));
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+  }
+
+  /** The editor reports a pointer on an annotation as one at that end of the line. */
+  private isAskedFor(document: vscode.TextDocument, position: vscode.Position): boolean {
+    const { summons } = this;
+    this.summons = undefined;
+    if (summons?.document === document && summons.line === position.line && Date.now() < summons.until) return true;
+    const { hover, lineNote } = blameSettings();
+    if (hover === "off") return false;
+    if (position.character === 0 && this.annotations.has(document)) return true;
+    return lineNote && hasCursor(document, position) && position.isEqual(document.lineAt(position).range.end);
+  }
+
+  private isOffered(document: vscode.TextDocument, position: vscode.Position): boolean {
+    const { hover } = blameSettings();
+    return hover === "everyLine" || (hover === "currentLine" && hasCursor(document, position));
+  }
+
+  private async isTaken({ uri }: vscode.TextDocument, position: vscode.Position, place: string): Promise<boolean> {
+    if (vscode.languages.getDiagnostics(uri).some(({ range }) => range.contains(position))) return true;
+    // The command asks this provider too.
+    this.consulting.add(place);
+    try {
+      const others = await vscode.commands.executeCommand<vscode.Hover[]>("vscode.executeHoverProvider", uri, position);
+      return others.length > 0;
+    } finally {
+      this.consulting.delete(place);
+    }
+  }
+}
+
+function hasCursor(document: vscode.TextDocument, { line }: vscode.Position): boolean {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document === document && editor.selection.active.line === line;
+}

@@ -1,0 +1,84 @@
+// What the editor says about a line. All transcript text passes through `literal` or stands in a code block.
+import { agentLabel } from "../../model/agent-labels";
+import type { BlameRange, FileBlame } from "../../model/blame";
+import type { EditStory } from "../../model/edit-story";
+import type { Session } from "../../model/session";
+import { formatAge, formatDateTime, plural } from "../../report/format";
+import type { Invocation } from "../commands";
+import { reasonText, unmarked } from "../rows/reason";
+import { literal, paragraphs, quoted } from "../rows/tooltips";
+import { dotted, oneLine, shortened } from "../rows/wording";
+import { rangeAt } from "./line-ranges";
+
+/** The only commands that a link in a hover may run. */
+export const LINKED_COMMANDS = ["backstory.openSession", "backstory.showChanges", "backstory.resume"] as const;
+
+const QUOTE = { characters: 280, lines: 3 };
+
+export interface Origin {
+  range: BlameRange;
+  session: Session;
+}
+
+/** `line` counts from 1. */
+export function originOf({ ranges, sessions }: FileBlame, line: number): Origin | undefined {
+  const range = rangeAt(ranges, line);
+  const session = range && sessions.find(({ id }) => id === range.sessionId);
+  return session && { range, session };
+}
+
+/** An edit with no time of its own has its session's. */
+export const timeOf = ({ range, session }: Origin): string => range.timestamp ?? session.modifiedTime;
+
+export const whoAndWhen = (origin: Origin, now: number): string =>
+  `${agentLabel(origin.range.agent)}, ${formatAge(timeOf(origin), now)}`;
+
+/** "Codex, 5d ago · Fix the rounding" */
+export function lineNote(origin: Origin, now: number, promptLength: number): string {
+  const why = origin.range.prompt === undefined ? oneLine(origin.session.title) : reasonText(origin.range);
+  return dotted(whoAndWhen(origin, now), shortened(why, promptLength));
+}
+
+function link(label: string, hint: string, ...[command, ...args]: Invocation): string {
+  // The editor decodes the query twice, and a bracket would end the link.
+  const json = JSON.stringify(args).replace(/[%()]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
+  return `[${label}](command:${command}?${encodeURIComponent(json)} "${hint}")`;
+}
+
+function links({ range: { sessionId, eventId, recordedPath: path }, session }: Origin): string {
+  return dotted(
+    link("Open in Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
+    link("Show Diff", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
+    !session.isEditorOnly && link("Resume", "Continue this session in a terminal", "backstory.resume", { sessionId }),
+  );
+}
+
+/** A hover is low, so a text keeps only its opening. */
+function passage(heading: string, text: string | undefined): string | undefined {
+  if (!text) return undefined;
+  const lines = unmarked(text)
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim());
+  const opening = lines.slice(0, QUOTE.lines).join("\n") + (lines.length > QUOTE.lines ? " …" : "");
+  return quoted(shortened(opening, QUOTE.characters)).replace("> ", `> **${heading}:** `);
+}
+
+function diffBlock({ diff, omitted }: EditStory): string | undefined {
+  if (diff.length === 0) return undefined;
+  const text = diff.join("\n");
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return paragraphs(`${fence}diff\n${text}\n${fence}`, omitted > 0 && `*${plural(omitted, "more changed line")}*`);
+}
+
+/** Markdown. The links come early, so that they need no scrolling. */
+export function hoverText(origin: Origin, now: number, story?: EditStory): string {
+  const { range, session } = origin;
+  const about = dotted(whoAndWhen(origin, now), formatDateTime(timeOf(origin)), range.model && oneLine(range.model));
+  return paragraphs(
+    [`**${literal(shortened(oneLine(session.title), 80))}**`, literal(about), links(origin)].join("  \n"),
+    passage("Prompt", range.prompt),
+    passage("In answer to", range.approves),
+    passage("Agent", story?.said),
+    story && diffBlock(story),
+  );
+}

@@ -1,0 +1,82 @@
+import * as vscode from "vscode";
+import { withoutIcons } from "../rows/wording";
+import { linkedMarkdown } from "./blame-hover";
+import { hoverText, lineNote, type Origin, originOf } from "./blame-text";
+import type { DocumentBlames } from "./document-blames";
+import { BLAME_SETTINGS, blameSettings } from "./settings";
+
+const PROMPT_LENGTH = { statusBar: 30, note: 70 };
+/** Left of the editor's own items, which then stay put when this one changes its width. */
+const PRIORITY = 200;
+
+/** Who wrote the line with the cursor: in the status bar, and in a note at its end. */
+export class CurrentLine implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("blame", vscode.StatusBarAlignment.Right, PRIORITY);
+  private readonly look = vscode.window.createTextEditorDecorationType({
+    after: { color: new vscode.ThemeColor("editorCodeLens.foreground"), margin: "0 0 0 3em" },
+  });
+  private readonly owned: vscode.Disposable;
+  private editor: vscode.TextEditor | undefined;
+  private drawn = { status: "", note: "" };
+
+  constructor(private readonly blames: DocumentBlames) {
+    this.item.name = "Backstory Blame";
+    this.item.command = "backstory.blameLine";
+    const draw = () => this.draw();
+    this.owned = vscode.Disposable.from(
+      this.item,
+      this.look,
+      blames.onDidChange(draw),
+      vscode.window.onDidChangeActiveTextEditor(draw),
+      vscode.window.onDidChangeTextEditorSelection(draw),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(BLAME_SETTINGS) && draw()),
+    );
+    draw();
+  }
+
+  dispose(): void {
+    this.owned.dispose();
+  }
+
+  private draw(): void {
+    const settings = blameSettings();
+    const editor = settings.statusBar || settings.lineNote ? vscode.window.activeTextEditor : undefined;
+    const blame = editor && this.blames.peek(editor.document);
+    if (editor === this.editor && !blame) return;
+    if (editor !== this.editor) this.drawNote(undefined);
+    this.editor = editor;
+    const origin = blame && originOf(blame, editor.selection.active.line + 1);
+    this.drawStatus(settings.statusBar && Boolean(blame?.ranges.length), origin);
+    this.drawNote(settings.lineNote ? origin : undefined);
+  }
+
+  /** In a file that sessions wrote it stays on show, so that it does not blink as the cursor passes other lines. */
+  private drawStatus(isShown: boolean, origin: Origin | undefined): void {
+    const now = Date.now();
+    const text = origin ? lineNote(origin, now, PROMPT_LENGTH.statusBar) : "No session";
+    const tooltip = origin ? hoverText(origin, now) : "No session that Backstory has read wrote this line.";
+    const status = isShown ? text + tooltip : "";
+    if (status === this.drawn.status) return;
+    this.drawn.status = status;
+    if (!isShown) return this.item.hide();
+    this.item.text = `$(comment-discussion) ${withoutIcons(text)}`;
+    this.item.tooltip = linkedMarkdown(tooltip);
+    this.item.accessibilityInformation = { label: `Line written by: ${text}`, role: "button" };
+    this.item.show();
+  }
+
+  private drawNote(origin: Origin | undefined): void {
+    const { editor } = this;
+    if (!editor) return;
+    const { document, selection } = editor;
+    const contentText = origin && lineNote(origin, Date.now(), PROMPT_LENGTH.note);
+    const note = contentText ? JSON.stringify([document.version, selection.active.line, contentText]) : "";
+    if (note === this.drawn.note) return;
+    this.drawn.note = note;
+    if (!contentText) return editor.setDecorations(this.look, []);
+    const { end } = document.lineAt(Math.min(selection.active.line, document.lineCount - 1)).range;
+    editor.setDecorations(this.look, [
+      { range: new vscode.Range(end, end), renderOptions: { after: { contentText } } },
+    ]);
+  }
+}

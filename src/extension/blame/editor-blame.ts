@@ -1,0 +1,87 @@
+import * as vscode from "vscode";
+import type { FileBlame } from "../../model/blame";
+import { UserError } from "../../model/errors";
+import { activeFile } from "../active-file";
+import type { App } from "../app";
+import { agentMark } from "../rows/agent-mark";
+import { BlameHover } from "./blame-hover";
+import { originOf } from "./blame-text";
+import { CurrentLine } from "./current-line";
+import { type DocumentBlames, isBlamable } from "./document-blames";
+import { FileAnnotations } from "./file-annotations";
+import { selectionAuthors } from "./selection-authors";
+import { toggleLineNote } from "./settings";
+
+/** A button in an editor's title hands over its file, which need not be the active one. */
+function editorOf(uri: unknown): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  if (!(uri instanceof vscode.Uri)) return activeTextEditor;
+  return [activeTextEditor, ...visibleTextEditors].find((one) => one?.document.uri.toString() === uri.toString());
+}
+
+/** Blame in text editors, and its commands. Only these say why a file has no answer. */
+export class EditorBlame implements vscode.Disposable {
+  readonly toggleLineNote = toggleLineNote;
+  private readonly annotations: FileAnnotations;
+  private readonly hover: BlameHover;
+  private readonly owned: vscode.Disposable;
+
+  constructor(
+    private readonly app: App,
+    private readonly blames: DocumentBlames,
+  ) {
+    this.annotations = new FileAnnotations(blames);
+    this.hover = new BlameHover(app, blames, this.annotations);
+    this.owned = vscode.Disposable.from(this.annotations, this.hover, new CurrentLine(blames));
+  }
+
+  async showLine(): Promise<void> {
+    const { editor, blame } = await this.ask();
+    if (originOf(blame, editor.selection.active.line + 1)) await this.hover.summon(editor);
+    else this.sayNoneWrote("this line");
+  }
+
+  async annotate(uri?: vscode.Uri): Promise<void> {
+    const { editor, blame } = await this.ask(uri);
+    if (blame.ranges.length > 0) this.annotations.set(editor.document.uri, true);
+    else this.sayNoneWrote("any line of this file");
+  }
+
+  clearAnnotations(uri?: vscode.Uri): void {
+    const editor = editorOf(uri);
+    if (editor) this.annotations.set(editor.document.uri, false);
+  }
+
+  async pickFromSelection(): Promise<void> {
+    const { editor, blame } = await this.ask();
+    const { items, summary } = selectionAuthors(blame, editor.selections, Date.now());
+    if (items.length === 0) return this.sayNoneWrote("these lines");
+    const picked = await vscode.window.showQuickPick(
+      items.map((item) => ({ ...item, iconPath: vscode.Uri.parse(agentMark(item.range.agent)) })),
+      { title: summary, placeHolder: "Open a session at its edit", matchOnDescription: true, matchOnDetail: true },
+    );
+    if (!picked) return;
+    const { sessionId, eventId } = picked.range;
+    await vscode.commands.executeCommand("backstory.openSession", { sessionId, eventId });
+  }
+
+  dispose(): void {
+    this.owned.dispose();
+  }
+
+  private async ask(uri?: vscode.Uri): Promise<{ editor: vscode.TextEditor; blame: FileBlame }> {
+    const editor = editorOf(uri);
+    if (editor && isBlamable(editor.document)) {
+      return { editor, blame: await this.blames.answer(editor.document.uri.fsPath) };
+    }
+    // A binary or huge file has a tab but no text editor. The service names the reason.
+    const path = activeFile();
+    if (path) await this.blames.answer(path);
+    throw new UserError("Open a file in a text editor to see which sessions wrote its lines.");
+  }
+
+  private sayNoneWrote(what: string): void {
+    const more = this.app.indexState.kind === "reading" ? " Transcripts are still being read." : "";
+    void vscode.window.showInformationMessage(`No session that Backstory has read wrote ${what}.${more}`);
+  }
+}

@@ -1,0 +1,91 @@
+import type { FileBlame } from "../../model/blame";
+import { UserError } from "../../model/errors";
+import { afterChange, type TextChange } from "./line-ranges";
+
+const TYPING_PAUSE_MS = 300;
+
+/** As when an agent or a formatter has written the file: moving the ranges along would lose too many. */
+const isRewrite = ({ range, text }: TextChange) => range.end.line - range.start.line > 1 && text.includes("\n");
+
+/** The blame of one document. It asks once for each text and state of the index, one question at a time. */
+export class LiveBlame {
+  /** What is known of the present text, without waiting. A refused file has an error. */
+  known: FileBlame | Error | undefined;
+  private version = 0;
+  private isStale = true;
+  private asking: Promise<void> | undefined;
+  private typing: NodeJS.Timeout | undefined;
+  private isDisposed = false;
+
+  constructor(
+    private readonly ask: () => Promise<FileBlame>,
+    private readonly onChange: () => void,
+  ) {}
+
+  get isSettled(): boolean {
+    return !this.isStale && !this.asking;
+  }
+
+  /** Brings `known` up to date in the background, unless the user is typing. */
+  update(): void {
+    if (!this.isStale || this.typing || this.asking || this.isDisposed) return;
+    // Sending a huge file again and again, only to have it refused, would slow the editor.
+    if (!(this.known instanceof UserError)) void this.start();
+  }
+
+  /** The answer for the present text. Rejects with the reason if there is none. */
+  async answer(): Promise<FileBlame> {
+    // A busy index must not keep this waiting, so only a change of the text asks again.
+    for (let asked = -1; asked !== this.version && !this.isDisposed;) {
+      await this.asking;
+      asked = this.version;
+      await (this.asking ?? (this.isStale ? this.start() : undefined));
+    }
+    if (!this.known || this.known instanceof Error) throw this.known ?? new UserError("The file was closed.");
+    return this.known;
+  }
+
+  /** The last answer stays on show until the next. */
+  indexChanged(): void {
+    if (!(this.known instanceof UserError)) this.isStale = true;
+  }
+
+  textChanged(changes: readonly TextChange[]): void {
+    this.version++;
+    this.isStale = true;
+    clearTimeout(this.typing);
+    const isRewritten = changes.some(isRewrite);
+    const pause = isRewritten ? 0 : TYPING_PAUSE_MS;
+    this.typing = setTimeout(() => {
+      this.typing = undefined;
+      this.onChange();
+    }, pause);
+    const { known } = this;
+    if (!known || known instanceof Error) return;
+    this.known = isRewritten ? undefined : { ...known, ranges: changes.reduce(afterChange, known.ranges) };
+    this.onChange();
+  }
+
+  /** Gives a refused file another chance. */
+  saved(): void {
+    if (this.known instanceof Error) [this.known, this.isStale] = [undefined, true];
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    clearTimeout(this.typing);
+  }
+
+  private start(): Promise<void> {
+    const { version } = this;
+    this.isStale = false;
+    return (this.asking = this.ask()
+      .catch((error: unknown) => (error instanceof Error ? error : new Error(String(error))))
+      .then((answer) => {
+        this.asking = undefined;
+        if (this.isDisposed) return;
+        if (version === this.version) this.known = answer;
+        this.onChange();
+      }));
+  }
+}

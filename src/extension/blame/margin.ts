@@ -1,0 +1,41 @@
+import { agentLabel } from "../../model/agent-labels";
+import type { FileBlame } from "../../model/blame";
+import { formatAge, localDay } from "../../report/format";
+import { oneLine } from "../rows/wording";
+import { originOf, timeOf } from "./blame-text";
+
+/** The colours `backstory.blame.age1` (newest) and onward, in package.json. */
+const AGE_STEPS = 5;
+const AGE_WIDTH = "just now ".length;
+
+/** What stands before one line of an annotated file. */
+export interface MarginCell {
+  text: string;
+  /** From 1 for the file's newest lines. Absent where no session wrote the line. */
+  age?: number;
+  /** The first of a session's run of lines. */
+  isHead?: boolean;
+}
+
+/** By the order of the days on which the file was written, so that an old file too shows which parts came last. */
+function ageSteps(blame: FileBlame): Map<string, number> {
+  const origins = blame.ranges.flatMap(({ start }) => originOf(blame, start) ?? []);
+  const days = [...new Set(origins.map((origin) => localDay(timeOf(origin))))].sort().reverse();
+  return new Map(days.map((day, i) => [day, 1 + Math.round((i * (AGE_STEPS - 1)) / Math.max(1, days.length - 1))]));
+}
+
+/** For the lines from `first` to `last`, counted from 1. A run names its session, and below that its agent. */
+export function marginCells(blame: FileBlame, first: number, last: number, now: number): MarginCell[] {
+  const steps = ageSteps(blame);
+  let run = { sessionId: "", length: 0 };
+  return Array.from({ length: last - first + 1 }, (_, i): MarginCell => {
+    const origin = originOf(blame, first + i);
+    const sessionId = origin?.session.id ?? "";
+    run = { sessionId, length: sessionId === run.sessionId ? run.length + 1 : 1 };
+    if (!origin) return { text: "" };
+    const [time, { title, agent }] = [timeOf(origin), origin.session];
+    const age = steps.get(localDay(time));
+    if (run.length === 1) return { text: formatAge(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
+    return { text: run.length === 2 ? " ".repeat(AGE_WIDTH) + agentLabel(agent) : "", age };
+  });
+}

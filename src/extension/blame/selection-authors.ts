@@ -1,0 +1,44 @@
+import { type FileBlame, linesIn, rangesWithin } from "../../model/blame";
+import { groupBy } from "../../model/collections";
+import { formatCount, plural } from "../../report/format";
+import { reasonText } from "../rows/reason";
+import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { whoAndWhen } from "./blame-text";
+import type { TextChange } from "./line-ranges";
+
+/** Counted from 1, in order, each line once. A selection that ends before a line's first character leaves it out. */
+function selectedLines(selections: readonly TextChange["range"][]): { start: number; end: number }[] {
+  let covered = 0;
+  return selections
+    .toSorted((a, b) => a.start.line - b.start.line)
+    .flatMap(({ start, end }) => {
+      const last = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
+      const span = { start: Math.max(start.line, covered) + 1, end: last };
+      covered = Math.max(covered, last);
+      return span.start <= span.end ? span : [];
+    });
+}
+
+/** The sessions that wrote the selected lines, most lines first, each with the edit that wrote most of them. */
+export function selectionAuthors(blame: FileBlame, selections: readonly TextChange["range"][], now: number) {
+  const spans = selectedLines(selections);
+  const ranges = spans.flatMap(({ start, end }) => rangesWithin(blame.ranges, start, end));
+  const bySession = groupBy(ranges, ({ sessionId }) => sessionId);
+  const items = blame.sessions.flatMap((session) => {
+    const own = bySession.get(session.id) ?? [];
+    const [edit] = [...groupBy(own, ({ eventId }) => eventId).values()].sort((a, b) => linesIn(b) - linesIn(a));
+    if (!edit) return [];
+    const [[range], lines] = [edit, linesIn(own)];
+    return {
+      label: withoutIcons(oneLine(session.title)),
+      description: dotted(plural(lines, "line"), whoAndWhen({ range, session }, now)),
+      detail: withoutIcons(reasonText(range)),
+      range,
+      lines,
+    };
+  });
+  return {
+    items: items.sort((a, b) => b.lines - a.lines),
+    summary: `Sessions wrote ${formatCount(linesIn(ranges))} of ${plural(linesIn(spans), "selected line")}`,
+  };
+}
