@@ -13,22 +13,27 @@ export function driveWorkbench(page: Page) {
   const quickInput = page.locator(".quick-input-widget");
 
   /** Types into the open quick pick and chooses the entry with exactly this label. */
-  async function pick(label: string, typed = label) {
-    await quickInput.locator(".quick-input-box input").fill(typed);
-    await quickInput.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  async function pick(label: string, typed = label, timeout?: number) {
+    await quickInput.locator(".quick-input-box input").fill(typed, { timeout });
+    const entry = quickInput.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
+    await entry.click({ timeout });
   }
 
-  async function openPalette() {
-    // A focused webview passes keys on late, and takes the focus back from the palette.
-    await page.evaluate("document.activeElement?.tagName === 'IFRAME' && document.activeElement.blur()");
-    await page.keyboard.press("F1");
+  /** Whatever takes the focus closes the palette, as a webview or a terminal does late, so it is opened again. */
+  async function pickFromPalette(label: string, typed: string) {
+    for (let attempt = 1; ; attempt++) {
+      await page.evaluate("document.activeElement?.tagName === 'IFRAME' && document.activeElement.blur()");
+      await page.keyboard.press("F1");
+      try {
+        return await pick(label, typed, attempt * 3000);
+      } catch (error) {
+        if (attempt === 5) throw error;
+      }
+    }
   }
 
   /** Takes the title as the palette shows it, such as "Backstory: Show Analytics". */
-  async function runCommand(title: string) {
-    await openPalette();
-    await pick(title, `>${title}`);
-  }
+  const runCommand = (title: string) => pickFromPalette(title, `>${title}`);
 
   return {
     pick,
@@ -37,8 +42,7 @@ export function driveWorkbench(page: Page) {
     /** Takes a path relative to the workspace. */
     async openFile(path: string) {
       const name = path.slice(path.lastIndexOf("/") + 1);
-      await openPalette();
-      await pick(name, path);
+      await pickFromPalette(name, path);
       await page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${name}"]`).waitFor();
     },
 
