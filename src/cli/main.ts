@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { messageOf } from "../model/errors";
 import { addExportCommands } from "./commands/export";
 import { addBlameCommand } from "./commands/blame";
+import { addChangesCommand } from "./commands/changes";
 import { addDiffCommand } from "./commands/diff";
 import { addFileCommands } from "./commands/files";
 import { addMaintenanceCommands } from "./commands/maintenance";
@@ -21,6 +22,7 @@ const COMMANDS = [
   addSessionCommands,
   addFileCommands,
   addBlameCommand,
+  addChangesCommand,
   addDiffCommand,
   addSearchCommand,
   addExportCommands,

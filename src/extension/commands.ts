@@ -5,6 +5,8 @@ import type { EditorBlame } from "./blame/editor-blame";
 import type { ChangesEditors, ChangesTarget } from "./changes/changes-editors";
 import type { FileHistoryView } from "./file-history/file-history-view";
 import type { FileTarget } from "./open-file";
+import type { DiffTarget } from "./pending-changes/change-rows";
+import type { ChangesBySessionView } from "./pending-changes/changes-view";
 import type { SessionScope } from "./sessions/session-scope";
 import type { SessionsView } from "./sessions/sessions-view";
 import type { TimelinePanels } from "./timeline/timeline-panels";
@@ -19,6 +21,8 @@ interface CommandArguments {
   "backstory.toggleLineNote": [];
   "backstory.openSession": [target: { sessionId: string; eventId?: string }];
   "backstory.showChanges": [target: ChangesTarget];
+  "backstory.pickChanges": [];
+  "backstory.openChange": [target: DiffTarget];
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
   "backstory.resume": [row: { sessionId: string }];
@@ -58,6 +62,7 @@ interface Features {
   analytics: AnalyticsPanel;
   timelines: TimelinePanels;
   changes: ChangesEditors;
+  bySession: ChangesBySessionView;
   openFile: (file: FileTarget) => Promise<void>;
   searchSessions: (app: App, scope: SessionScope) => Promise<void>;
   renameSession: (app: App, sessionId: string) => Promise<void>;
@@ -74,6 +79,7 @@ export const commandTable = ({
   analytics,
   timelines,
   changes,
+  bySession,
   openFile,
   searchSessions,
   renameSession,
@@ -88,6 +94,8 @@ export const commandTable = ({
   "backstory.toggleLineNote": { doing: "change the setting", run: () => blame.toggleLineNote() },
   "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
   "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
+  "backstory.pickChanges": { doing: "show changes by session", run: () => bySession.pick() },
+  "backstory.openChange": { doing: "open the diff", run: (target) => bySession.documents.showDiff(target) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
   "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },

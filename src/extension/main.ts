@@ -9,6 +9,7 @@ import { exportSession } from "./export/export-session";
 import { FileHistoryView } from "./file-history/file-history-view";
 import { guarded } from "./guarded";
 import { openFile } from "./open-file";
+import { ChangesBySessionView } from "./pending-changes/changes-view";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
 import { renameSession } from "./sessions/rename-session";
@@ -28,7 +29,8 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const analytics = new AnalyticsPanel(app);
   const timelines = new TimelinePanels(app);
   const changes = new ChangesEditors(app);
-  context.subscriptions.push(blame, blames, sessions, scope, fileHistory, analytics, timelines, changes, app);
+  const bySession = new ChangesBySessionView(app);
+  context.subscriptions.push(blame, blames, sessions, scope, fileHistory, analytics, timelines, changes, bySession, app);
 
   const commands = commandTable({
     app,
@@ -39,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     analytics,
     timelines,
     changes,
+    bySession,
     openFile,
     exportSession,
     searchSessions,

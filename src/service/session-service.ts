@@ -10,6 +10,7 @@ import type {
 } from "../model/answers";
 import type { FileBlame } from "../model/blame";
 import type { EditStory, LineInContext } from "../model/edit-story";
+import type { ChangeSet, Revisions } from "../model/change-set";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
@@ -20,6 +21,7 @@ import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
 import { blameFile, type BlameOptions } from "./blame";
 import { blameFiles, type BlameOrRefusal } from "./blame-many";
+import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./change-sets";
 import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
 import { type BlamedEdit, editStory } from "./edit-story";
@@ -116,6 +118,26 @@ export class SessionService {
   /** @internal What the agent said before an edit that blame names, and its change around one line. */
   editStory(edit: BlamedEdit, line: LineInContext): Promise<EditStory> {
     return this.engine.answer((catalog) => editStory(this.engine, catalog, edit, line));
+  }
+
+  /** @internal Which session made each change of the working tree that holds `folder`, or of a commit or range. */
+  changeSet(folder: string, revision?: string): Promise<ChangeSet> {
+    return this.engine.answer((catalog) => changeSet(this.engine, catalog, folder, revision));
+  }
+
+  /** @internal Rejects with a UserError outside git. */
+  revisions(folder: string): Promise<Revisions> {
+    return this.engine.answer(() => revisionsAt(this.engine, folder));
+  }
+
+  /** @internal */
+  committedText(folder: string, commit: string, label: string): Promise<string> {
+    return this.engine.answer(() => committedText(this.engine, folder, commit, label));
+  }
+
+  /** @internal */
+  repositoryNames(paths: string[]): Promise<RepositoryNames> {
+    return this.engine.answer(() => repositoryNames(this.engine, paths));
   }
 
   /** @internal For one session id, or for all that a filter keeps. */

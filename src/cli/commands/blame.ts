@@ -1,14 +1,76 @@
-import type { Command } from "commander";
-import { ask } from "../answer";
-import { printError, printJson } from "../output";
+import { readFileSync } from "node:fs";
+import { relative } from "node:path";
+import { type Command, Option } from "commander";
+import { version } from "../../../package.json";
+import { type FileBlame, rangesWithin } from "../../model/blame";
+import { splitLines } from "../../model/changes";
+import { plural } from "../../report/format";
+import { terminalLine } from "../../report/terminal-text";
+import type { BlameOrRefusal } from "../../service/blame-many";
+import type { SessionService } from "../../service/session-service";
+import { ask, listLayout } from "../answer";
+import { anotherSpan, type LineSpan, mergedSpans } from "../line-spans";
+import { type GlobalOptions, nonEmpty } from "../options";
+import { print, printError, printJson } from "../output";
 
-async function blame(files: string[], _options: unknown, command: Command): Promise<void> {
-  const blames = await ask(command, (service) => service.blameFiles(files));
-  for (const { error } of blames) if (error) printError(error);
-  if (blames.some(({ error }) => error)) process.exitCode = 1;
-  if (blames.some(({ error }) => !error)) printJson(blames);
+interface Options {
+  lines?: LineSpan[];
+  format?: "text" | "json" | "agent-trace";
+}
+
+const linesOnDisk = (file: string) => splitLines(new TextDecoder().decode(readFileSync(file)));
+
+function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
+  if (blame.error) return blame;
+  const { length } = linesOnDisk(blame.path);
+  if (spans.some(([first]) => first > length)) {
+    return { ...blame, ranges: [], sessions: [], error: `${blame.path} has only ${plural(length, "line")}.` };
+  }
+  const ranges = mergedSpans(spans).flatMap((span) => rangesWithin(blame.ranges, ...span));
+  const ids = new Set(ranges.map(({ sessionId }) => sessionId));
+  return { ...blame, ranges, sessions: blame.sessions.filter(({ id }) => ids.has(id)) };
+}
+
+async function printText(service: SessionService, blames: FileBlame[], spans: LineSpan[] | undefined, named: boolean) {
+  const [{ blameText }, layout] = await Promise.all([import("../../report/blame-text"), listLayout(service)]);
+  blames.forEach((blame, index) => {
+    const numbered = linesOnDisk(blame.path).map((text, at) => [at + 1, text] as const);
+    const shown = numbered.filter(([line]) => spans?.some(([first, last]) => first <= line && line <= last) ?? true);
+    if (named) print(`${index > 0 ? "\n" : ""}==> ${terminalLine(relative(".", blame.path))} <==`);
+    if (shown.length > 0) print(blameText(blame, new Map(shown), layout));
+  });
+}
+
+async function printTrace(service: SessionService, blames: FileBlame[]) {
+  const { agentTrace } = await import("../../report/agent-trace");
+  const { labels, revision } = await service.repositoryNames(blames.map(({ path }) => path));
+  const files = blames.map(({ path, ranges }, index) => ({ path: labels[index] ?? path, ranges }));
+  printJson(agentTrace(files, version, revision));
+}
+
+async function blame(files: string[], { lines, format }: Options, command: Command): Promise<void> {
+  const { json } = command.optsWithGlobals<GlobalOptions>();
+  await ask(
+    command,
+    async (service) => (await service.blameFiles(files)).map((one) => (lines ? narrowed(one, lines) : one)),
+    async (blames, service) => {
+      for (const { error } of blames) if (error) printError(error);
+      const answered = blames.filter(({ error }) => !error);
+      if (answered.length < blames.length) process.exitCode = 1;
+      if (answered.length === 0) return;
+      if (format === "agent-trace") await printTrace(service, answered);
+      else if (json ?? format === "json") printJson(blames);
+      else await printText(service, answered, lines, files.length > 1);
+    },
+  );
 }
 
 export function addBlameCommand(program: Command): void {
-  program.command("blame").description("show which session wrote each line").argument("<file...>").action(blame);
+  program
+    .command("blame")
+    .description("show which session wrote each line of a file, and what it was asked")
+    .argument("<file...>", "files as they are on disk", (file, earlier: string[] = []) => [...earlier, nonEmpty(file)])
+    .option("-L, --lines <start,end>", "only these lines, as in 10,20 or 10,+5 (repeatable)", anotherSpan)
+    .addOption(new Option("-f, --format <format>", "by default text").choices(["text", "json", "agent-trace"]))
+    .action(blame);
 }

@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import { type BlamedChange, type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
+import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/change-wording";
+import { type Row, standingFor } from "../rows/row";
+import { facts, literal, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
+import { dotted, oneLine, shortened } from "../rows/wording";
+
+/** Leaves room for the totals in a side bar of the usual width. */
+const TITLE_LENGTH = 26;
+const MOST_PROMPTS = 3;
+const NO_SESSION_MEANS = "No transcript shows these changes. A person, a script or a formatter may have made them.";
+
+export interface DiffTarget extends Compared, Pick<BlamedChange, "label" | "fromLabel" | "status"> {
+  line?: number;
+}
+
+function fileTooltip(part: SharedFile): string {
+  const { file, share } = part;
+  const titleOf = (id?: string) => file.sessions.find((session) => session.id === id)?.title ?? NO_SESSION;
+  const others = file.shares.filter((other) => other !== share);
+  return paragraphs(
+    `**${literal(oneLine(file.label))}**`,
+    facts({ Change: dotted(linesOf(share), notesOf(part)) }),
+    ...others.map((other) => facts({ "Shared with": dotted(titleOf(other.sessionId), linesOf(other)) })),
+    ...share.prompts.slice(-MOST_PROMPTS).map(quoted),
+  );
+}
+
+function fileRow(compared: Compared, part: SharedFile): Row {
+  const { label, fromLabel, status } = part.file;
+  const { dir, base } = posix.parse(label);
+  return {
+    id: JSON.stringify([part.share.sessionId, label]),
+    label: oneLine(base),
+    description: oneLine(dotted(linesOf(part.share), notesOf(part), dir)),
+    icon: { file: label },
+    tooltip: () => fileTooltip(part),
+    onClick: ["backstory.openChange", { ...compared, label, fromLabel, status, line: part.share.line }],
+  };
+}
+
+/** A row for each session, and one for what no session made, each with its files. */
+export const changeRows = ({ files, ...compared }: ChangeSet): Row[] =>
+  groupsOf(files).map((group): Row => {
+    const { session } = group;
+    const children = () => group.files.map((part) => fileRow(compared, part));
+    const common = { description: totalsOf(group), expanded: true, children };
+    if (!session) {
+      return { ...common, id: "none", label: NO_SESSION, icon: { id: "person" }, tooltip: () => NO_SESSION_MEANS };
+    }
+    const title = oneLine(session.title);
+    return {
+      ...common,
+      ...standingFor(session),
+      id: `session ${session.id}`,
+      label: shortened(title, TITLE_LENGTH),
+      fullLabel: title,
+      tooltip: () => sessionTooltip(session),
+    };
+  });

@@ -1,0 +1,59 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { Revisions } from "../../model/change-set";
+import { UserError } from "../../model/errors";
+import { formatAge } from "../../report/format";
+import type { App } from "../app";
+import { dotted, oneLine, withoutIcons } from "../rows/wording";
+
+/** Without a revision, the working tree. */
+export interface Choice {
+  root: string;
+  revision?: string;
+}
+
+type Item = vscode.QuickPickItem & { choice?: Choice; asks?: true };
+
+/** Of the open folders, each once. */
+export async function openRepositories(app: App): Promise<Revisions[]> {
+  const ask = (folder: string) =>
+    app.service.revisions(folder).catch((error: unknown) => {
+      if (error instanceof UserError) return [];
+      throw error;
+    });
+  const found = (await Promise.all(app.workspace().map(ask))).flat();
+  return [...new Map(found.map((one) => [one.root, one])).values()];
+}
+
+function itemsOf({ root, branches, commits }: Revisions): Item[] {
+  const heading = (label: string) => ({ label, kind: vscode.QuickPickItemKind.Separator });
+  const item = (icon: string, label: string, description: string, revision?: string): Item => ({
+    label: withoutIcons(oneLine(label)),
+    description: withoutIcons(description),
+    iconPath: new vscode.ThemeIcon(icon),
+    choice: { root, revision },
+  });
+  return [
+    item("edit", "Uncommitted Changes", "staged, unstaged and untracked"),
+    { ...item("git-compare", "Another Commit or Range…", ""), asks: true },
+    heading("branches"),
+    ...branches.map(({ name, base, range }) => item("git-branch", name, `against ${base}`, range)),
+    heading("commits"),
+    ...commits.map(({ id, subject, time }) => item("git-commit", subject, dotted(id, formatAge(time)), id)),
+  ];
+}
+
+export async function pickChanges(app: App): Promise<Choice | undefined> {
+  const repositories = (await openRepositories(app)).map((one) => ({ ...one, label: basename(one.root) }));
+  if (repositories.length === 0) throw new UserError("Open and trust a git repository to see its changes by session.");
+  const repository =
+    repositories.length === 1
+      ? repositories[0]
+      : await vscode.window.showQuickPick(repositories, { placeHolder: "Choose a repository" });
+  if (!repository) return undefined;
+  const options = { placeHolder: "Choose the changes to show by session", matchOnDescription: true };
+  const picked = await vscode.window.showQuickPick(itemsOf(repository), options);
+  if (!picked?.asks) return picked?.choice;
+  const typed = await vscode.window.showInputBox({ prompt: "A commit or a range", placeHolder: "main..HEAD" });
+  return typed?.trim() ? { root: repository.root, revision: typed.trim() } : undefined;
+}

@@ -1,0 +1,71 @@
+import type { FileBlame } from "./blame";
+import type { LineCounts } from "./changes";
+import { groupBy } from "./collections";
+import type { Session } from "./session";
+
+/** Two versions of a checkout. */
+export interface Compared {
+  root: string;
+  /** A commit's id. Absent before the first commit. */
+  base?: string;
+  /** A commit's id. Absent for the working tree. */
+  head?: string;
+}
+
+/** One session's part in a file's change. Without `sessionId`, the part that no session made. */
+export interface Share extends LineCounts {
+  sessionId?: string;
+  /** Where it begins, on the new side. */
+  line?: number;
+  /** What its edits were asked for. */
+  prompts: string[];
+}
+
+/** Its `ranges` cover added lines only, and its `sessions` are those of the ranges and the shares. */
+export interface BlamedChange extends FileBlame {
+  /** From the checkout's root. */
+  label: string;
+  fromLabel?: string;
+  status: "added" | "modified" | "deleted" | "renamed";
+  /** Never empty. */
+  shares: Share[];
+}
+
+export interface ChangeSet extends Compared {
+  files: BlamedChange[];
+}
+
+/** What there is to compare in a checkout. */
+export interface Revisions {
+  root: string;
+  /** Each against the default branch, the current one first. */
+  branches: { name: string; base: string; range: string }[];
+  /** Newest first. */
+  commits: { id: string; subject: string; time: number }[];
+}
+
+export interface SharedFile {
+  file: BlamedChange;
+  share: Share;
+}
+
+export interface ChangeGroup extends LineCounts {
+  session?: Session;
+  files: SharedFile[];
+  prompts: string[];
+}
+
+/** The latest session first, and last what no session made. */
+export function groupsOf(files: readonly BlamedChange[]): ChangeGroup[] {
+  const parts = files.flatMap((file) => file.shares.map((share) => ({ file, share })));
+  const timeOf = ({ session }: ChangeGroup) => (session ? Date.parse(session.modifiedTime) : -Infinity);
+  return [...groupBy(parts, ({ share }) => share.sessionId)]
+    .map(([id, own]) => ({
+      session: own[0].file.sessions.find((session) => session.id === id),
+      files: own,
+      added: own.reduce((sum, { share }) => sum + share.added, 0),
+      removed: own.reduce((sum, { share }) => sum + share.removed, 0),
+      prompts: [...new Set(own.flatMap(({ share }) => share.prompts))],
+    }))
+    .sort((a, b) => timeOf(b) - timeOf(a));
+}

@@ -1,0 +1,136 @@
+import path from "node:path";
+import type { Edit } from "../blame/edits";
+import { removersOf, type Run, runsOf } from "../blame/removals";
+import { type BlameRange, rangesWithin } from "../model/blame";
+import type { BlamedChange, Compared, Share } from "../model/change-set";
+import type { Checkout } from "../model/checkouts";
+import { entryOf } from "../model/collections";
+import { eventIdOf } from "../model/indexed";
+import { baseName } from "../model/paths";
+import { committedLines } from "../repository/commit-times";
+import { type FileDiff, lastCommitTime } from "../repository/file-diffs";
+import { memo } from "../repository/memo";
+import type { AccessRow } from "../store/accesses";
+import { blameOrRefusal } from "./blame-many";
+import type { Catalog } from "./catalog";
+import type { Engine } from "./engine";
+import { accessesOfFile } from "./file-lineage";
+
+interface Write extends Edit {
+  row: AccessRow;
+  sessionId: string;
+}
+
+/** A commit's time is cut to the second. */
+const CLOCK_MS = 1000;
+
+/** Tells who made each part of the changes between two versions of a checkout. */
+export class ChangeBlamer {
+  constructor(
+    private readonly engine: Engine,
+    private readonly catalog: Catalog,
+    private readonly compared: Compared & { checkout: Checkout; headTime: number },
+  ) {}
+
+  async blame({ hunks, ...diff }: FileDiff): Promise<BlamedChange> {
+    const { root, head } = this.compared;
+    const [file, runs] = [path.join(root, diff.label), runsOf(hunks)];
+    const writes = await this.writesOf(diff);
+    const hasNewLines = writes.length > 0 && runs.some(({ added }) => added.length > 0);
+    const blame = hasNewLines ? await blameOrRefusal(this.engine, this.catalog, file, { revision: head }) : undefined;
+    const ranges = runs.flatMap(({ line, added }) =>
+      added.length > 0 ? rangesWithin(blame?.ranges ?? [], line, line + added.length - 1) : [],
+    );
+    const shares = await this.sharesOf(diff, runs, ranges, writes);
+    const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
+    const sessions = [...ids].map((id) => this.catalog.session(this.catalog.require(id)));
+    return { path: file, ranges, ...diff, shares, sessions };
+  }
+
+  private async sharesOf(diff: Omit<FileDiff, "hunks">, runs: Run[], ranges: BlameRange[], writes: Write[]) {
+    const { root, base, checkout } = this.compared;
+    const former = diff.fromLabel ?? diff.label;
+    const hasPast = base !== undefined && diff.status !== "added" && writes.length > 0;
+    const [committed, lastCommitted] = hasPast
+      ? await Promise.all([committedLines(checkout, former, base), lastCommitTime(root, base, former)])
+      : [[], 0];
+    const isNew = ({ time = Infinity }: Write) => time >= lastCommitted;
+    const cameAfter = ({ time = Infinity }: Write, line: number) => time >= (committed[line - 1]?.time ?? Infinity);
+
+    const byEvent = new Map(writes.map((write) => [`${write.sessionId} ${eventIdOf(write.row.key)}`, write]));
+    const authors = new Map<number, Write | undefined>();
+    for (const { start, end, sessionId, eventId } of ranges) {
+      for (let line = start; line <= end; line++) authors.set(line, byEvent.get(`${sessionId} ${eventId}`));
+    }
+    const removers = removersOf(runs, writes, { cameAfter, isNew, authorOf: (line) => authors.get(line) });
+    const ofFile = wholeFileWrite(diff, writes.filter(isNew));
+    const removerOf = (line: number) => removers.get(line) ?? (diff.status === "deleted" ? ofFile : undefined);
+
+    const parts = new Map<string | undefined, Omit<Share, "prompts"> & { writes: Set<Write> }>();
+    const partOf = (write: Write | undefined, line?: number) => {
+      const sessionId = write?.sessionId;
+      const part = entryOf(parts, sessionId, () => ({
+        sessionId,
+        added: 0,
+        removed: 0,
+        line,
+        writes: new Set<Write>(),
+      }));
+      if (write) part.writes.add(write);
+      return part;
+    };
+    const formerLines = new Map(runs.flatMap(({ removed }) => removed.map((line) => [line.essence, line.number])));
+    for (const { line, added, removed } of runs) {
+      for (const { number, essence } of added) {
+        const [author, was] = [authors.get(number), formerLines.get(essence)];
+        // A committed line that is only indented or moved keeps its author, but the change is another's.
+        const isCarried = was !== undefined && !(author && cameAfter(author, was));
+        partOf(isCarried ? removerOf(was) : author, number).added++;
+      }
+      for (const { number } of removed) partOf(removerOf(number), line).removed++;
+    }
+    if (parts.size === 0 || diff.status === "renamed" || (ofFile && diff.status === "deleted")) partOf(ofFile);
+    return [...parts.values()].map(({ writes: own, ...part }): Share => ({ ...part, prompts: this.promptsOf(own) }));
+  }
+
+  private promptsOf(writes: Set<Write>): string[] {
+    const reasons = [...writes].sort(byTime).flatMap(({ row }) => this.engine.index.accesses.reasonFor(row) ?? []);
+    return [...new Set(reasons.map(({ prompt, approves }) => (approves ? `${prompt} → ${approves}` : prompt)))];
+  }
+
+  /** Under both its names, oldest first. A file that is gone may have gone with a folder. */
+  private async writesOf({ label, fromLabel, status }: Omit<FileDiff, "hunks">): Promise<Write[]> {
+    const found = [await this.writesAt(label), fromLabel === undefined ? [] : await this.writesAt(fromLabel)];
+    const gone = status === "deleted" ? label : (fromLabel ?? ".");
+    for (let folder = path.posix.dirname(gone); folder !== "."; folder = path.posix.dirname(folder)) {
+      found.push(await this.deletionsOf(folder));
+    }
+    return [...new Map(found.flat().map((write) => [write.row.id, write])).values()].sort(byTime);
+  }
+
+  private readonly deletionsOf = memo(async (folder) => {
+    const writes = await this.writesAt(folder, (row) => baseName(row.path) === baseName(folder));
+    return writes.filter(({ kind }) => kind === "delete");
+  });
+
+  private async writesAt(label: string, keeps: (row: AccessRow) => boolean = () => true): Promise<Write[]> {
+    const { root, headTime } = this.compared;
+    const accesses = await accessesOfFile(this.engine, path.join(root, label));
+    const rows = accesses.filter((row) => row.write && (row.time ?? 0) < headTime + CLOCK_MS && keeps(row));
+    const changes = this.engine.index.accesses.changesOf(rows);
+    return rows.flatMap((row) => {
+      const [sessionId, change] = [this.catalog.at(row.session)?.session.id, changes.get(row.id)];
+      return sessionId && change ? { ...change, time: row.time, row, sessionId } : [];
+    });
+  }
+}
+
+const byTime = (a: Write, b: Write) => (a.time ?? 0) - (b.time ?? 0);
+
+/** The write that deleted, moved or made the file itself. */
+function wholeFileWrite({ status }: Pick<FileDiff, "status">, writes: Write[]): Write | undefined {
+  if (status === "renamed") return writes.findLast(({ kind }) => kind === "move" || kind === "delete");
+  const last = writes.at(-1);
+  if (status === "deleted") return last?.kind === "delete" ? last : undefined;
+  return status === "added" && last?.kind !== "delete" ? last : undefined;
+}
