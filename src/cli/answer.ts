@@ -15,6 +15,7 @@ export async function ask<T>(
   const bar = new ProgressBar(process.stderr);
   const service = await SessionService.open({
     scopedTranscriptFolders: command.optsWithGlobals<GlobalOptions>().transcripts,
+    pathMappings: command.optsWithGlobals<GlobalOptions>().mapPath,
     workspace: [process.cwd()],
     onProgress: (progress) => bar.update(progress),
   });

@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from "commander";
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AGENT_LABELS } from "../model/agent-labels";
+import type { PathMappings } from "../model/path-mappings";
 import { isAbsolutePath } from "../model/paths";
 import type { SessionFilter } from "../model/session";
 import { parseTime } from "./time-argument";
@@ -9,6 +10,7 @@ import { parseTime } from "./time-argument";
 export interface GlobalOptions {
   json?: true;
   transcripts?: string[];
+  mapPath?: PathMappings;
 }
 
 export interface FilterOptions extends Omit<SessionFilter, "workspace"> {
@@ -23,10 +25,18 @@ export function nonEmpty(text: string): string {
 
 const absolute = (path: string) => (isAbsolutePath(path) ? path : resolve(nonEmpty(path)));
 
-function anotherFolder(path: string, earlier: string[] = []): string[] {
+function existingFolder(path: string): string {
   const folder = absolute(path);
   if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new InvalidArgumentError("It is not a folder.");
-  return [...earlier, folder];
+  return folder;
+}
+
+const anotherFolder = (path: string, earlier: string[] = []) => [...earlier, existingFolder(path)];
+
+function anotherMapping(text: string, earlier: PathMappings = {}): PathMappings {
+  const [, from = "", to = ""] = /^(.*?)=(.*)$/s.exec(text) ?? [];
+  if (!isAbsolutePath(from)) throw new InvalidArgumentError("Give OLD=NEW, where OLD is an absolute path as recorded.");
+  return { ...earlier, [from]: existingFolder(to) };
 }
 
 function knownAgent(text: string): string {
@@ -43,7 +53,8 @@ function wholeNumber(text: string): number {
 export function addGlobalOptions(program: Command): void {
   program
     .option("--json", "print one JSON value instead of text")
-    .option("--transcripts <dir>", "also read this folder's transcripts (repeatable)", anotherFolder);
+    .option("--transcripts <dir>", "also read this folder's transcripts (repeatable)", anotherFolder)
+    .option("--map-path <old=new>", "take a recorded folder for one here (repeatable)", anotherMapping);
 }
 
 export const withFilters = (command: Command): Command =>

@@ -2,39 +2,44 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { RemoteOptions } from "../service/rpc";
-import { resolveFolders } from "./transcript-folders";
+import { resolveFolders, resolveMappings } from "./transcript-folders";
 
-export const TRANSCRIPT_FOLDERS = "backstory.transcriptFolders";
+const TRANSCRIPT_FOLDERS = "backstory.transcriptFolders";
+const PATH_MAPPINGS = "backstory.pathMappings";
+/** A change to one of these takes a new service. */
+export const SERVICE_SETTINGS = [TRANSCRIPT_FOLDERS, PATH_MAPPINGS];
 
 export const openFolders = (): vscode.Uri[] =>
   (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri).filter(({ scheme }) => scheme === "file");
 
-const inspect = (folder?: vscode.Uri) =>
-  vscode.workspace.getConfiguration(undefined, folder).inspect(TRANSCRIPT_FOLDERS);
+const inspect = (setting: string, folder?: vscode.Uri) =>
+  vscode.workspace.getConfiguration(undefined, folder).inspect(setting);
 
-function workspaceTranscriptFolders(home: string): string[] {
-  const { workspaceFile } = vscode.workspace;
-  const folders = openFolders().flatMap((folder) => {
-    const { workspaceValue, workspaceFolderValue } = inspect(folder) ?? {};
+/** A setting's values in the workspace and its folders, each with the folder at which its relative paths start. */
+function workspaceValues(setting: string): { value: unknown; base: string }[] {
+  const { workspaceFile, isTrusted } = vscode.workspace;
+  return (isTrusted ? openFolders() : []).flatMap((folder) => {
+    const { workspaceValue, workspaceFolderValue } = inspect(setting, folder) ?? {};
     const workspaceBase = workspaceFile?.scheme === "file" ? dirname(workspaceFile.fsPath) : folder.fsPath;
     return [
-      ...resolveFolders(workspaceValue, workspaceBase, home),
-      ...resolveFolders(workspaceFolderValue, folder.fsPath, home),
+      { value: workspaceValue, base: workspaceBase },
+      { value: workspaceFolderValue, base: folder.fsPath },
     ];
   });
-  return [...new Set(folders)];
 }
 
 /** What the settings, the open folders and their trust ask of the service. */
 export function serviceOptions({ globalStorageUri }: vscode.ExtensionContext): RemoteOptions {
   const home = homedir();
-  const { isTrusted } = vscode.workspace;
+  const scoped = workspaceValues(TRANSCRIPT_FOLDERS).flatMap(({ value, base }) => resolveFolders(value, base, home));
+  const mappings = [{ value: inspect(PATH_MAPPINGS)?.globalValue, base: home }, ...workspaceValues(PATH_MAPPINGS)];
   return {
     background: true,
     workspace: openFolders().map(({ fsPath }) => fsPath),
-    runGit: isTrusted,
+    runGit: vscode.workspace.isTrusted,
     editorUserFolder: dirname(dirname(globalStorageUri.fsPath)),
-    transcriptFolders: resolveFolders(inspect()?.globalValue, home, home),
-    scopedTranscriptFolders: isTrusted ? workspaceTranscriptFolders(home) : [],
+    transcriptFolders: resolveFolders(inspect(TRANSCRIPT_FOLDERS)?.globalValue, home, home),
+    scopedTranscriptFolders: [...new Set(scoped)],
+    pathMappings: Object.fromEntries(mappings.flatMap(({ value, base }) => resolveMappings(value, base, home))),
   };
 }

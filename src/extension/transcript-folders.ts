@@ -9,3 +9,13 @@ export function resolveFolders(setting: unknown, base: string, home: string): st
     .filter((entry) => entry !== "")
     .map((entry) => resolve(base, /^~(?:[\\/]|$)/.test(entry) ? join(home, entry.slice(2)) : entry));
 }
+
+/** The mappings that a setting names, each to a folder that is resolved likewise. */
+export function resolveMappings(setting: unknown, base: string, home: string): [from: string, to: string][] {
+  const entries = typeof setting === "object" && setting !== null ? Object.entries(setting) : [];
+  return entries.flatMap(([from, given]) => {
+    const [to] = resolveFolders(given, base, home);
+    const recorded = from.trim().replace(/^~(?=[\\/]|$)/, () => home);
+    return to === undefined ? [] : [[recorded, to]];
+  });
+}

@@ -4,7 +4,7 @@ import { ServiceClient } from "../service/service-client";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import type { IndexState } from "./index-state";
-import { openFolders, serviceOptions, TRANSCRIPT_FOLDERS } from "./settings";
+import { openFolders, SERVICE_SETTINGS, serviceOptions } from "./settings";
 
 /** While transcripts are being read, the views are drawn again at most this often. */
 const REDRAW_MS = 400;
@@ -43,7 +43,9 @@ export class WindowApp implements App, vscode.Disposable {
       this.log,
       vscode.workspace.onDidChangeWorkspaceFolders(reopen),
       vscode.workspace.onDidGrantWorkspaceTrust(reopen),
-      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(TRANSCRIPT_FOLDERS) && reopen()),
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => SERVICE_SETTINGS.some((name) => event.affectsConfiguration(name)) && reopen(),
+      ),
       this.refreshOnFocus(),
     );
   }

@@ -1,6 +1,7 @@
 // Paths here are `slashed`. One of another platform, or one that cannot be read, is simply not there.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from "node:fs";
 import { isAbsolute } from "node:path";
+import { mappedPath, type PathMappings } from "../model/path-mappings";
 import { baseName, slashed } from "../model/paths";
 import { memo } from "./memo";
 
@@ -49,13 +50,16 @@ export function lineage(path: string): string[] {
 
 /** The disk at one moment: each question is asked of it once. */
 export class Disk {
-  /** Symbolic links and letter case resolved, as far as the path exists. */
-  readonly real: (path: string) => string = memo((recorded) => {
-    const path = slashed(recorded);
+  constructor(private readonly mappings: PathMappings = {}) {}
+
+  /** Mappings applied, and symbolic links and letter case resolved as far as the path exists. */
+  readonly real = memo((recorded) => this.resolved(mappedPath(this.mappings, slashed(recorded))));
+
+  private readonly resolved: (path: string) => string = memo((path) => {
     const resolved = exists(path) ? attempt(() => realpathSync.native(path)) : undefined;
     if (resolved) return slashed(resolved);
     const parent = parentOf(path);
-    return parent === undefined ? path : childOf(this.real(parent), baseName(path));
+    return parent === undefined ? path : childOf(this.resolved(parent), baseName(path));
   });
 
   /** Missing, or left with only what tools put back into a deleted folder. */

@@ -79,3 +79,19 @@ export const historyStamp = (commonDir: string): string =>
   ["HEAD", "logs/HEAD", "FETCH_HEAD", "packed-refs", "refs/heads"]
     .map((name) => statOf(`${commonDir}/${name}`)?.mtimeMs)
     .join();
+
+/** One changes with the commit that is checked out, the other with what is staged. */
+export function checkoutStamps(root: string, disk: Disk): { head: string; index: string } | undefined {
+  const [gitDir, commonDir] = [gitDirOf(root, disk), commonDirOf(root, disk)];
+  if (gitDir === undefined || commonDir === undefined) return undefined;
+  const head = readText(`${gitDir}/HEAD`)?.trim() ?? "";
+  const ref = /^ref: (.+)/.exec(head)?.[1];
+  const stampOf = (file: string) => {
+    const stats = statOf(file);
+    return [stats?.ino, stats?.size, stats?.mtimeMs].join();
+  };
+  // A branch that has no file of its own is in one of these. Deepening a shallow clone adds history.
+  const tables = [`${commonDir}/packed-refs`, `${commonDir}/reftable/tables.list`, `${gitDir}/reftable/tables.list`];
+  const commit = ref === undefined ? head : (readText(`${commonDir}/${ref}`) ?? [ref, ...tables.map(stampOf)].join());
+  return { head: commit + stampOf(`${commonDir}/shallow`), index: stampOf(`${gitDir}/index`) };
+}

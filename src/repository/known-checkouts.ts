@@ -35,6 +35,11 @@ export class KnownCheckouts {
     return earlier && (!outer || this.disk.isGone(path)) ? earlier : outer;
   });
 
+  /** Gone with its git folder, and with no remote to know it by: it may be one that is elsewhere now. */
+  mayHaveMoved({ root, commonDir, clonedFrom, remote }: Checkout): boolean {
+    return !remote && !exists(clonedFrom ?? commonDir) && this.disk.isGone(root);
+  }
+
   /** Every known checkout, present or gone. */
   all(): Checkout[] {
     return [...this.memory.all().values()];

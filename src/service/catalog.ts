@@ -48,8 +48,8 @@ export class Catalog {
   ) {
     this.entries = entries.sort(newestFirst);
     this.byRow = new Map(entries.map((entry) => [entry.row, entry]));
-    this.origins = entries.map(({ session: { id, cwd, gitRoot, repository }, remote, commit }) => {
-      return { id, cwd, gitRoot, repository, remote, commit };
+    this.origins = entries.map(({ session: { id, startTime, cwd, gitRoot, repository }, remote, commit }) => {
+      return { id, startTime, cwd, gitRoot, repository, remote, commit };
     });
   }
 
@@ -64,7 +64,8 @@ export class Catalog {
       const found = session.cwd === undefined ? {} : this.places.describe(session.cwd);
       const { gitRoot = found.gitRoot, repository = found.repository } = session;
       described = { ...session, ...present<Partial<Session>>({ gitRoot, repository }) };
-      this.described.set(row, described);
+      // Evidence may yet tie a vanished folder to a repository.
+      if (found.gitRoot ?? repository) this.described.set(row, described);
     }
     return described;
   }
@@ -89,6 +90,7 @@ export class Catalog {
   async select(filter: SessionFilter): Promise<StoredSession[]> {
     const matches = matcher(filter);
     const needsDisk = filter.gitRoot !== undefined || filter.repository !== undefined;
+    if (filter.repository !== undefined) await this.places.link(filter.repository);
     const inScope = filter.workspace && (await this.places.sessionsIn(filter.workspace));
     return this.entries.filter(
       (entry) =>

@@ -19,6 +19,8 @@ export interface ServiceOptions {
   store?: string;
   /** Read beside the agents' own folders. Each file's format is told from its content. */
   transcriptFolders?: string[];
+  /** For a folder as transcripts recorded it, the folder that it is on this machine. */
+  pathMappings?: Record<string, string>;
   /** @internal Folders of the workspace's own settings or of --transcripts: their sessions are in every scope. */
   scopedTranscriptFolders?: string[];
   /** @internal The open folders: their sessions are read first, and files are located in them. */
@@ -71,7 +73,13 @@ export class Engine {
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
     const records = indexRecords(this.index, () => this.catalog().origins);
-    this.places = new Places(records, { store: this.store, workspace, runGit });
+    const mapped = Object.entries(options.pathMappings ?? {}).map(([from, to]) => [from, path.resolve(to)] as const);
+    this.places = new Places(records, {
+      store: this.store,
+      workspace,
+      runGit,
+      pathMappings: Object.fromEntries(mapped),
+    });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...this.scopedFolders]);
     const onChange = () => this.changed();

@@ -1,10 +1,13 @@
 import { normalize as native } from "node:path";
 import { sameRepository, type Checkout } from "../model/checkouts";
+import type { PathMappings } from "../model/path-mappings";
 import { baseName, pathBelow, slashed } from "../model/paths";
 import { childOf, exists, parentOf, statOf } from "../repository/disk";
 import { branchOf } from "../repository/git-files";
 import { GitHistory } from "../repository/git-history";
+import { gitRenames, type GitRename } from "../repository/git-renames";
 import { RememberedCheckouts } from "../store/checkouts";
+import type { Viewpoint } from "./moves";
 import type { RecordedPath, Records } from "./records";
 import { RepositoryPlaces } from "./repository-places";
 import { Survey } from "./survey";
@@ -24,7 +27,7 @@ export class Places {
 
   constructor(
     private readonly records: Records,
-    private readonly options: { store: string; workspace: string[]; runGit: boolean },
+    private readonly options: { store: string; workspace: string[]; runGit: boolean; pathMappings?: PathMappings },
   ) {
     this.memory = new RememberedCheckouts(options.store);
   }
@@ -39,9 +42,18 @@ export class Places {
   /** What the disk, or the memory of a folder seen earlier, says of a session's folder. It starts no process. */
   describe(cwd: string): { gitRoot?: string; repository?: string } {
     const checkout = this.checkoutOf(cwd);
-    if (!checkout) return {};
-    const gitRoot = native(checkout.root);
-    return checkout.repository ? { gitRoot, repository: checkout.repository } : { gitRoot };
+    const folder = this.survey.disk.real(cwd);
+    const linked = [...this.repositories.values()].find(({ startFolders }) => startFolders.has(folder));
+    const repository = checkout?.repository ?? linked?.checkout.repository;
+    return { ...(checkout && { gitRoot: native(checkout.root) }), ...(repository && { repository }) };
+  }
+
+  /** Has `describe` name this repository ("owner/name") also for the vanished folders that evidence ties to it. */
+  async link(repository: string): Promise<void> {
+    const { checkouts } = this.survey;
+    for (const { folder } of this.survey.starts()) checkouts.holding(folder);
+    const named = checkouts.all().find((one) => one.repository?.toLowerCase() === repository.toLowerCase());
+    if (named) await this.repositoryOf(named).sessions();
   }
 
   /** The sessions that started or wrote in any checkout of these folders' repositories; outside one, in the folder. */
@@ -75,8 +87,8 @@ export class Places {
     return [...new Map(found.flat().map((recorded) => [recorded.id, recorded])).values()];
   }
 
-  /** A path's real name, and what a path that was recorded in any checkout of its repository is called in its own. */
-  async viewFrom(path: string): Promise<{ real: string; nameOf: (recorded: string) => Promise<string> }> {
+  /** From the checkout that holds or held this path. */
+  async viewFrom(path: string): Promise<Viewpoint> {
     const { disk } = this.survey;
     const real = this.survey.realFolder(path);
     const place = await this.placeOf(real, parentOf(real));
@@ -86,7 +98,7 @@ export class Places {
       const relative = root === undefined ? undefined : pathBelow(root, name);
       return place && relative ? childOf(place.root, relative) : name;
     };
-    return { real, nameOf };
+    return { nameOf, realOf: disk.real, renames: place ? await this.renamesIn(place) : [] };
   }
 
   /** For each of a session's files, a short name and where it is now: in the workspace's checkout if it is there. */
@@ -96,7 +108,7 @@ export class Places {
       const real = this.survey.disk.inRealFolder(path);
       const place = await this.placeOf(real, parentOf(real), cwd);
       const label = place?.relative ?? (cwd === undefined ? undefined : pathBelow(cwd, path));
-      const localPath = (place ? this.copiesOf(place, path) : [slashed(path)]).find(exists);
+      const localPath = (place ? this.copiesOf(place, path) : [slashed(path), real]).find(exists);
       located.push({ label: label === "" ? "." : (label ?? path), ...(localPath && { localPath: native(localPath) }) });
     }
     return located;
@@ -132,8 +144,17 @@ export class Places {
     return root === undefined ? undefined : new GitHistory(root);
   }
 
+  /** A rename from before the first session has nothing to carry over. */
+  private async renamesIn({ repository, root }: Place): Promise<GitRename[]> {
+    const starts = this.records.origins().flatMap(({ startTime }) => startTime ?? []);
+    if (!this.options.runGit || starts.length === 0) return [];
+    const since = starts.reduce((a, b) => (a < b ? a : b));
+    const renames = await gitRenames(repository.checkout, since, this.survey.disk, this.records);
+    return renames.map((rename) => ({ ...rename, from: childOf(root, rename.from), to: childOf(root, rename.to) }));
+  }
+
   private get survey(): Survey {
-    return (this.current ??= new Survey(this.records, this.memory, this.options.workspace));
+    return (this.current ??= new Survey(this.records, this.memory, this.options.workspace, this.options.pathMappings));
   }
 
   private checkoutOf(folder: string): Checkout | undefined {

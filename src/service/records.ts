@@ -7,6 +7,7 @@ export interface RecordedPath {
 /** Where a session ran, as its transcript recorded it. */
 export interface SessionOrigin {
   id: string;
+  startTime?: string;
   cwd?: string;
   gitRoot?: string;
   remote?: string;

@@ -9,6 +9,8 @@ const MOST_PROBES = 100;
 
 /** One repository across all its checkouts, present and gone. Paths are real unless they are `RecordedPath`s. */
 export class RepositoryPlaces {
+  /** Its folders in which sessions started, vanished ones too. `sessions` fills it. */
+  readonly startFolders = new Set<string>();
   private readonly vanished: VanishedCheckouts;
   private allRoots?: Promise<string[]>;
   private allSessions?: Promise<Set<string>>;
@@ -53,12 +55,13 @@ export class RepositoryPlaces {
   private async rootWhere(recorded: RecordedPath, relative: string): Promise<string | undefined> {
     const path = this.survey.disk.inRealFolder(recorded.path);
     const name = path.slice(-relative.length);
-    if (path.at(-relative.length - 1) !== "/" || !this.isSameName(name, relative, isWindowsPath(path)))
+    if (path.at(-relative.length - 1) !== "/" || !this.isSameName(name, relative, isWindowsPath(recorded.path)))
       return undefined;
     const root = path.slice(0, -relative.length - 1);
     const holder = this.survey.checkouts.holding(parentOf(path) ?? path);
     if (holder && pathBelow(root, holder.root) !== undefined) {
-      return holder.root === root && sameRepository(holder, this.checkout) ? root : undefined;
+      if (holder.root !== root) return undefined;
+      if (sameRepository(holder, this.checkout)) return root;
     }
     return (await this.vanished.wasRoot(root)) ? root : undefined;
   }
@@ -131,7 +134,9 @@ export class RepositoryPlaces {
     const ids = new Set(records.origins().flatMap((one) => (this.vanished.recordsThisRemote(one) ? [one.id] : [])));
     for (const start of this.survey.starts()) {
       const isOurs = this.knownRootOf(start.folder) ?? (await this.rootOf(start.folder));
-      if (isOurs && !this.wasAnotherRepository(start)) for (const { id } of start.origins) ids.add(id);
+      if (!isOurs || this.wasAnotherRepository(start)) continue;
+      this.startFolders.add(start.folder);
+      for (const { id } of start.origins) ids.add(id);
     }
     const roots = new Set(await this.roots());
     for (const root of roots) {

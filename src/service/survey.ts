@@ -1,4 +1,5 @@
 import type { Checkout } from "../model/checkouts";
+import type { PathMappings } from "../model/path-mappings";
 import { pathKey, slashed } from "../model/paths";
 import { Disk, lineage } from "../repository/disk";
 import { KnownCheckouts } from "../repository/known-checkouts";
@@ -20,7 +21,7 @@ function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): 
 
 /** The disk and the sessions' folders at one moment, worked out when first needed. */
 export class Survey {
-  readonly disk = new Disk();
+  readonly disk: Disk;
   readonly checkouts: KnownCheckouts;
   readonly workspace: Checkout[];
   private readonly spellings = new Map<string, string[]>();
@@ -30,10 +31,13 @@ export class Survey {
     readonly records: Records,
     memory: RememberedCheckouts,
     workspace: readonly string[],
+    mappings: PathMappings = {},
   ) {
+    this.disk = new Disk(mappings);
     this.checkouts = new KnownCheckouts(this.disk, memory);
     // First, since their worktree lists tell what other folders were.
     this.workspace = workspace.flatMap((folder) => this.checkouts.holding(this.realFolder(folder)) ?? []);
+    for (const recorded of Object.keys(mappings)) this.realFolder(recorded);
   }
 
   /** The real path. Notes each other spelling on the way, since transcripts may have used it. */

@@ -84,8 +84,15 @@ export class VanishedCheckouts {
   }
 
   private isUnexplained(folder: string): boolean {
-    const { disk, checkouts } = this.survey;
-    return parentOf(folder) !== undefined && disk.isGone(folder) && checkouts.holding(folder)?.root !== folder;
+    return parentOf(folder) !== undefined && this.survey.disk.isGone(folder) && this.holderOf(folder)?.root !== folder;
+  }
+
+  private holderOf(folder: string): Checkout | undefined {
+    const { checkouts } = this.survey;
+    const holder = checkouts.holding(folder);
+    const isInDoubt =
+      holder?.root === folder && !sameRepository(holder, this.repository) && checkouts.mayHaveMoved(holder);
+    return isInDoubt ? checkouts.holding(parentOf(folder) ?? folder) : holder;
   }
 
   private unexplainedFrom(folder: string): string[] {
@@ -122,7 +129,7 @@ export class VanishedCheckouts {
     const witnesses = await this.witnessesUnder(folder);
     if (witnesses.some(({ origin }) => origin.gitRoot)) return true;
 
-    const holder = this.survey.checkouts.holding(folder);
+    const holder = this.holderOf(folder);
     const isOurs = holder && sameRepository(holder, this.repository);
     // A repository above ours, such as a home folder's dotfiles, says nothing of what lies beside ours.
     if (holder && !isOurs && pathBelow(holder.root, this.repository.root) === undefined && witnesses.length === 0) {

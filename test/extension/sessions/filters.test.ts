@@ -28,7 +28,7 @@ describe("the Sessions view's filters", () => {
   for (const field of FIELDS) {
     it(`offer no ${field} that keeps nothing, or another number than it says`, async () => {
       const entries = SESSIONS.map((session, row) => ({ row, session, files: [] }));
-      const catalog = new Catalog(entries, { describe: () => ({}) }, new Set());
+      const catalog = new Catalog(entries, { describe: () => ({}), link: () => undefined }, new Set());
       const choices = KINDS[field].choices(SESSIONS, NOW);
       assert.notEqual(choices.length, 0);
       for (const { value, description = "" } of choices) {
