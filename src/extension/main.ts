@@ -30,7 +30,18 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const timelines = new TimelinePanels(app);
   const changes = new ChangesEditors(app);
   const bySession = new ChangesBySessionView(app);
-  context.subscriptions.push(blame, blames, sessions, scope, fileHistory, analytics, timelines, changes, bySession, app);
+  context.subscriptions.push(
+    blame,
+    blames,
+    sessions,
+    scope,
+    fileHistory,
+    analytics,
+    timelines,
+    changes,
+    bySession,
+    app,
+  );
 
   const commands = commandTable({
     app,
