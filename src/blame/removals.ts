@@ -43,7 +43,7 @@ export interface RemovalEvidence<E> {
   cameAfter: (edit: E, line: number) => boolean;
   /** Whether the old side cannot hold the edit yet. */
   isNew: (edit: E) => boolean;
-  /** Who wrote the new side's line of this number. */
+  /** Who added the new side's line of this number, unless the old side has it too. */
   authorOf: (line: number) => E | undefined;
 }
 
@@ -72,12 +72,15 @@ export function removersOf<E extends Edit>(
   }
 
   const removers = new Map<number, E>();
+  const adders = new Set(runs.flatMap(({ added }) => added.map(({ number }) => authorOf(number))));
   for (const { added, removed } of runs) {
     const writers = new Set(added.flatMap(({ number }) => authorOf(number) ?? []));
     const alike = groupBy(removed, ({ essence }) => essence);
     const isOpen = (edit: E, { number }: DiffLine) => !removers.has(number) && cameAfter(edit, number);
     const candidates = new Set([...alike.keys()].flatMap((essence) => cutsWith.get(essence) ?? []));
     for (const { edit, size, lines } of [...candidates].sort((a, b) => b.age - a.age)) {
+      // An older edit may be committed already, and have removed another line like this one.
+      if (!isNew(edit) && !adders.has(edit)) continue;
       const found = [...lines].flatMap(([essence, { length }]) =>
         (alike.get(essence) ?? []).filter((line) => isOpen(edit, line)).slice(0, length),
       );

@@ -62,6 +62,15 @@ export class ChangeBlamer {
     for (const { start, end, sessionId, eventId } of ranges) {
       for (let line = start; line <= end; line++) authors.set(line, byEvent.get(`${sessionId} ${eventId}`));
     }
+    // A committed line that is only indented or moved keeps its author, but the change is another's.
+    const formerLines = new Map(runs.flatMap(({ removed }) => removed.map((line) => [line.essence, line.number])));
+    const carried = new Map<number, number>();
+    for (const { number, essence } of runs.flatMap(({ added }) => added)) {
+      const [author, was] = [authors.get(number), formerLines.get(essence)];
+      if (was === undefined || (author && cameAfter(author, was))) continue;
+      carried.set(number, was);
+      authors.delete(number);
+    }
     const removers = removersOf(runs, writes, { cameAfter, isNew, authorOf: (line) => authors.get(line) });
     const ofFile = wholeFileWrite(diff, writes.filter(isNew));
     const removerOf = (line: number) => removers.get(line) ?? (diff.status === "deleted" ? ofFile : undefined);
@@ -79,13 +88,10 @@ export class ChangeBlamer {
       if (write) part.writes.add(write);
       return part;
     };
-    const formerLines = new Map(runs.flatMap(({ removed }) => removed.map((line) => [line.essence, line.number])));
     for (const { line, added, removed } of runs) {
-      for (const { number, essence } of added) {
-        const [author, was] = [authors.get(number), formerLines.get(essence)];
-        // A committed line that is only indented or moved keeps its author, but the change is another's.
-        const isCarried = was !== undefined && !(author && cameAfter(author, was));
-        partOf(isCarried ? removerOf(was) : author, number).added++;
+      for (const { number } of added) {
+        const was = carried.get(number);
+        partOf(was === undefined ? authors.get(number) : removerOf(was), number).added++;
       }
       for (const { number } of removed) partOf(removerOf(number), line).removed++;
     }

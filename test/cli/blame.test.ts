@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { basename } from "node:path";
+import MarkdownIt from "markdown-it";
+import { code, projectIn } from "../support/project";
+import { SECRETS } from "../support/secrets";
+import { createHistory } from "./history";
+
+describe("backstory blame and changes", () => {
+  let cli, head;
+  before(() => {
+    cli = createHistory();
+    const { commit, session, write } = projectIn(cli.home, cli.repository, cli.env);
+    head = commit({ "a.js": code("a"), "odd.txt": "\ufeff\x1b[2Jred\rover\u202e\r\n", "a.png": "PNG\0" });
+    const prompt = `Use ${SECRETS.github} <img src=x> [go](https://example.com) | @team #12`;
+    session("session-1", (s) => s.edit("a.js", code("a"), code("a", "b", "c")), prompt);
+    write({ "a.js": code("a", "b", "c", "mine") });
+  });
+  const spans = ({ ranges }) => ranges.map(({ start, end }) => [start, end]);
+
+  it("lay lines out as git does, with the prompts below", () => {
+    const lines = cli.text(["blame", "a.js", "-L", "1,+2"]).split("\n");
+    assert.deepEqual(lines.slice(0, 2), [
+      '-        (                             1) export const a = compute("a");',
+      'session- (Claude Code 2026-10-01 10:00 2) export const b = compute("b");',
+    ]);
+    assert.match(lines[4], /^session- +2026-10-01 10:00 +Use /);
+  });
+
+  it("show a file's control characters as signs", () => {
+    assert.equal(cli.text(["blame", "odd.txt"]), "- (1) ␛[2Jred␍over\ufffd\n");
+  });
+
+  it("answer in the arguments' order, and a refused file costs only itself", () => {
+    const { status, stdout, stderr } = cli.run(["blame", "--json", "src/cart.js", "a.png", "a.js"]);
+    assert.deepEqual(
+      JSON.parse(stdout).map((one) => [basename(one.path), spans(one)]),
+      [
+        ["cart.js", []],
+        ["a.png", []],
+        ["a.js", [[2, 3]]],
+      ],
+    );
+    assert.equal(status, 1);
+    assert.match(stderr, /a\.png is binary/);
+  });
+
+  it("take -L in git's forms", () => {
+    const within = (...given) => spans(cli.json(["blame", "a.js", ...given.map((span) => `-L${span}`)])[0]);
+    assert.deepEqual(
+      [within("3"), within(",2"), within("4,-2"), within("3,2", "2,2")],
+      [[[3, 3]], [[2, 2]], [[3, 3]], [[2, 3]]],
+    );
+    assert.deepEqual(
+      ["0,2", "9"].map((span) => cli.run(["blame", "a.js", "-L", span]).status),
+      [2, 1],
+    );
+  });
+
+  it("write an Agent Trace, which names a commit only if its line numbers hold there", () => {
+    const trace = (file) => JSON.parse(cli.text(["blame", file, "--format", "agent-trace"]));
+    const { version, files, vcs } = trace("a.js");
+    const conversation = {
+      url: "urn:backstory:claude-code:session=session-1",
+      contributor: { type: "ai", model_id: "anthropic/claude-sonnet-4-5" },
+      ranges: [{ start_line: 2, end_line: 3 }],
+    };
+    assert.deepEqual([version, files, vcs], ["0.1.0", [{ path: "a.js", conversations: [conversation] }], undefined]);
+    assert.deepEqual(trace("src/cart.js").vcs, { type: "git", revision: head });
+  });
+
+  it("list the changes by session, as text and as JSON", () => {
+    const text = cli.text(["changes"]);
+    assert.match(
+      text,
+      /^session- {2}Claude Code \(1 file, \+2 −0\).*\n {2}M {2}\+2 −0 {2}a\.js {2}\(shared\)\n\nNo session/,
+    );
+    assert.deepEqual(cli.json(["changes"]).map(spans), [[[2, 3]]]);
+  });
+
+  it("write Markdown in which a prompt is only text, without its secrets", () => {
+    const html = new MarkdownIt({ html: true, linkify: true }).render(cli.text(["changes", "-f", "markdown"]));
+    assert.match(html, /Use \[masked\] &lt;img src=x&gt;/);
+    assert.match(html, /<td>a\.js<\/td>/);
+    assert.doesNotMatch(html, /<img|<a |ghp_|@team|#12/);
+  });
+
+  it("say so outside git", () => {
+    const { status, stderr } = cli.run(["changes"], { cwd: cli.home });
+    assert.equal(status, 1);
+    assert.match(stderr, /is not in a git repository/);
+  });
+});
