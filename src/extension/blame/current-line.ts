@@ -58,7 +58,10 @@ export class CurrentLine implements vscode.Disposable {
     const status = isShown ? text + tooltip : "";
     if (status === this.drawn.status) return;
     this.drawn.status = status;
-    if (!isShown) return this.item.hide();
+    if (!isShown) {
+      this.item.hide();
+      return;
+    }
     this.item.text = `$(comment-discussion) ${withoutIcons(text)}`;
     this.item.tooltip = linkedMarkdown(tooltip);
     this.item.accessibilityInformation = { label: `Line written by: ${text}`, role: "button" };
@@ -73,7 +76,10 @@ export class CurrentLine implements vscode.Disposable {
     const note = contentText ? JSON.stringify([document.version, selection.active.line, contentText]) : "";
     if (note === this.drawn.note) return;
     this.drawn.note = note;
-    if (!contentText) return editor.setDecorations(this.look, []);
+    if (!contentText) {
+      editor.setDecorations(this.look, []);
+      return;
+    }
     const { end } = document.lineAt(Math.min(selection.active.line, document.lineCount - 1)).range;
     editor.setDecorations(this.look, [
       { range: new vscode.Range(end, end), renderOptions: { after: { contentText } } },

@@ -55,7 +55,10 @@ export class EditorBlame implements vscode.Disposable {
   async pickFromSelection(): Promise<void> {
     const { editor, blame } = await this.ask();
     const { items, summary } = selectionAuthors(blame, editor.selections, Date.now());
-    if (items.length === 0) return this.sayNoneWrote("these lines");
+    if (items.length === 0) {
+      this.sayNoneWrote("these lines");
+      return;
+    }
     const picked = await vscode.window.showQuickPick(
       items.map((item) => ({ ...item, iconPath: vscode.Uri.parse(agentMark(item.range.agent)) })),
       { title: summary, placeHolder: "Open a session at its edit", matchOnDescription: true, matchOnDetail: true },

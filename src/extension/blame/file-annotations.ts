@@ -24,7 +24,7 @@ function decorationOf({ text, age, isHead }: MarginCell, line: number): vscode.D
 export class FileAnnotations implements vscode.Disposable {
   private readonly look = vscode.window.createTextEditorDecorationType({
     rangeBehavior: vscode.DecorationRangeBehavior.OpenClosed,
-    before: { width: "34ch", height: "100%", margin: "0 1.5ch 0 0", fontStyle: "normal", textDecoration: BOX },
+    before: { width: "36ch", height: "100%", margin: "0 1.5ch 0 0", fontStyle: "normal", textDecoration: BOX },
   });
   /** By URI, since a change of language closes a document and opens it again. */
   private readonly annotated = new Map<string, vscode.Uri>();

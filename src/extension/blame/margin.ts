@@ -1,12 +1,13 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { FileBlame } from "../../model/blame";
-import { formatAge, localDay } from "../../report/format";
+import { localDay } from "../../report/format";
+import { tellingAge } from "../rows/telling-age";
 import { oneLine } from "../rows/wording";
 import { originOf, timeOf } from "./blame-text";
 
 /** The colours `backstory.blame.age1` (newest) and onward, in package.json. */
 const AGE_STEPS = 5;
-const AGE_WIDTH = "just now ".length;
+const AGE_WIDTH = "2026-03-01 ".length;
 
 /** What stands before one line of an annotated file. */
 export interface MarginCell {
@@ -35,7 +36,7 @@ export function marginCells(blame: FileBlame, first: number, last: number, now: 
     if (!origin) return { text: "" };
     const [time, { title, agent }] = [timeOf(origin), origin.session];
     const age = steps.get(localDay(time));
-    if (run.length === 1) return { text: formatAge(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
+    if (run.length === 1) return { text: tellingAge(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
     return { text: run.length === 2 ? " ".repeat(AGE_WIDTH) + agentLabel(agent) : "", age };
   });
 }

@@ -2,9 +2,12 @@ import { type FileBlame, linesIn, rangesWithin } from "../../model/blame";
 import { groupBy } from "../../model/collections";
 import { formatCount, plural } from "../../report/format";
 import { reasonText } from "../rows/reason";
-import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { dotted, oneLine, shortened, withoutIcons } from "../rows/wording";
 import { whoAndWhen } from "./blame-text";
 import type { TextChange } from "./line-ranges";
+
+/** A longer one would push the count out of the list. */
+const TITLE_LENGTH = 42;
 
 /** Counted from 1, in order, each line once. A selection that ends before a line's first character leaves it out. */
 function selectedLines(selections: readonly TextChange["range"][]): { start: number; end: number }[] {
@@ -30,7 +33,7 @@ export function selectionAuthors(blame: FileBlame, selections: readonly TextChan
     if (!edit) return [];
     const [[range], lines] = [edit, linesIn(own)];
     return {
-      label: withoutIcons(oneLine(session.title)),
+      label: withoutIcons(shortened(oneLine(session.title), TITLE_LENGTH)),
       description: dotted(plural(lines, "line"), whoAndWhen({ range, session }, now)),
       detail: withoutIcons(reasonText(range)),
       range,

@@ -1,17 +1,15 @@
 import { isChange } from "../../model/accesses";
 import type { FileHistoryEntry, HistoryStep, Reason } from "../../model/answers";
 import { baseName } from "../../model/paths";
-import { formatAge, formatCount, formatDateTime, localDay, plural } from "../../report/format";
+import { formatCount, formatDateTime, plural } from "../../report/format";
 import { reasonText } from "../rows/reason";
 import { standingFor, type Row } from "../rows/row";
+import { tellingAge } from "../rows/telling-age";
 import { facts, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
 import { dotted, linesChanged, oneLine, setbackMark, setbacks, type Writes } from "../rows/wording";
 
 /** More prompts than this would push the other sessions out of sight. */
 const PROMPTS_ON_SHOW = 3;
-
-/** Beyond this, every row would say the same number of months. */
-const AGE_TELLS_APART_MS = 30 * 86_400_000;
 
 /** A prompt and the writes that it led to. */
 interface Request extends Writes {
@@ -130,8 +128,7 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
   const id = `${target}/session:${session.id}`;
   const mark = setbackMark(entry);
   const requests = requestsOf(entry);
-  const time = entry.timestamp ?? session.modifiedTime;
-  const age = now - Date.parse(time) < AGE_TELLS_APART_MS ? formatAge(time, now) : localDay(time);
+  const age = tellingAge(entry.timestamp ?? session.modifiedTime, now);
   const amount = entry.added + entry.removed > 0 ? linesChanged(entry) : "Edited";
   const onlyRead = entry.edits === 0 && !mark;
   // A session that added nothing has nothing to lose.
