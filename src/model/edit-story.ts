@@ -14,7 +14,7 @@ export interface EditStory {
   omitted: number;
 }
 
-const SHOWN = { above: 4, lines: 8, characters: 160 };
+const SHOWN = { above: 2, lines: 6, characters: 160 };
 const isChanged = (line: string) => /^[+-]/.test(line);
 
 function linesOf(change: FileChange): string[][] {
@@ -43,8 +43,9 @@ export function excerptOf(change: FileChange, context: LineInContext): Omit<Edit
       if (likeness > best.likeness) best = { lines, at, likeness };
     });
   }
-  const from = Math.max(0, Math.min(best.at - SHOWN.above, best.lines.length - SHOWN.lines));
-  const diff = withoutSharedIndent(best.lines.slice(from, from + SHOWN.lines));
+  const part = best.lines.slice(Math.max(0, best.at - SHOWN.above)).slice(0, SHOWN.lines);
+  // Today's file, right beside the hover, is context enough.
+  const diff = withoutSharedIndent(part.slice(part.findIndex(isChanged), part.findLastIndex(isChanged) + 1));
   return {
     diff: diff.map((text) => clip(text, SHOWN.characters)),
     omitted: hunks.flat().filter(isChanged).length - diff.filter(isChanged).length,

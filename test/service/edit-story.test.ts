@@ -26,13 +26,13 @@ describe("an edit's story", () => {
     const story = await storyAfter((s) =>
       s.prompt("Count").reply("Let me look.").reply("I will number them.").read("b"),
     );
-    const diff = LINES.slice(16, 24).map((line) => `+${line.trim()}`);
-    assert.deepEqual(story, { said: "I will number them.", diff, omitted: 32 });
+    const diff = LINES.slice(18, 24).map((line) => `+${line.trim()}`);
+    assert.deepEqual(story, { said: "I will number them.", diff, omitted: 34 });
   });
 
   it("takes no words from before the prompt", async () => {
     const story = await storyAfter((s) => s.prompt("Hello").reply("Hello to you.").prompt("Count"));
-    assert.deepEqual([story.said, story.diff.length], [undefined, 8]);
+    assert.deepEqual([story.said, story.diff.length], [undefined, 6]);
   });
 
   it("is empty for an edit that is gone", async () => {

@@ -6,14 +6,12 @@ import type { Session } from "../../model/session";
 import { formatAge, formatDateTime, plural } from "../../report/format";
 import type { Invocation } from "../commands";
 import { reasonText, unmarked } from "../rows/reason";
-import { literal, paragraphs, quoted } from "../rows/tooltips";
+import { facts, literal, paragraphs } from "../rows/tooltips";
 import { dotted, oneLine, shortened } from "../rows/wording";
 import { rangeAt } from "./line-ranges";
 
 /** The only commands that a link in a hover may run. */
 export const LINKED_COMMANDS = ["backstory.openSession", "backstory.showChanges", "backstory.resume"] as const;
-
-const QUOTE = { characters: 280, lines: 3 };
 
 export interface Origin {
   range: BlameRange;
@@ -53,16 +51,6 @@ function links({ range: { sessionId, eventId, recordedPath: path }, session }: O
   );
 }
 
-/** A hover is low, so a text keeps only its opening. */
-function passage(heading: string, text: string | undefined): string | undefined {
-  if (!text) return undefined;
-  const lines = unmarked(text)
-    .split(/[\r\n]+/)
-    .filter((line) => line.trim());
-  const opening = lines.slice(0, QUOTE.lines).join("\n") + (lines.length > QUOTE.lines ? " …" : "");
-  return quoted(shortened(opening, QUOTE.characters)).replace("> ", `> **${heading}:** `);
-}
-
 function diffBlock({ diff, omitted }: EditStory): string | undefined {
   if (diff.length === 0) return undefined;
   const text = diff.join("\n");
@@ -70,15 +58,15 @@ function diffBlock({ diff, omitted }: EditStory): string | undefined {
   return paragraphs(`${fence}diff\n${text}\n${fence}`, omitted > 0 && `*${plural(omitted, "more changed line")}*`);
 }
 
-/** Markdown. The links come early, so that they need no scrolling. */
+const plain = (text?: string) => text && unmarked(text);
+
+/** Markdown. A hover is low, so the links come early and each text keeps only its opening. */
 export function hoverText(origin: Origin, now: number, story?: EditStory): string {
   const { range, session } = origin;
   const about = dotted(whoAndWhen(origin, now), formatDateTime(timeOf(origin)), range.model && oneLine(range.model));
   return paragraphs(
     [`**${literal(shortened(oneLine(session.title), 80))}**`, literal(about), links(origin)].join("  \n"),
-    passage("Prompt", range.prompt),
-    passage("In answer to", range.approves),
-    passage("Agent", story?.said),
+    facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves), Agent: plain(story?.said) }),
     story && diffBlock(story),
   );
 }
