@@ -1,4 +1,5 @@
 import path from "node:path";
+import { addersOf, joinNeighbours } from "../blame/diff-authors";
 import type { Edit } from "../blame/edits";
 import { removersOf, type Run, runsOf } from "../blame/removals";
 import { type BlameRange, rangesWithin } from "../model/blame";
@@ -41,7 +42,7 @@ export class ChangeBlamer {
     const ranges = runs.flatMap(({ line, added }) =>
       added.length > 0 ? rangesWithin(blame?.ranges ?? [], line, line + added.length - 1) : [],
     );
-    const shares = await this.sharesOf(diff, runs, ranges, writes);
+    const shares = await this.sharesOf(diff, runs, blame?.ranges ?? [], writes);
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
     const sessions = [...ids].map((id) => this.catalog.session(this.catalog.require(id)));
     return { path: file, ranges, ...diff, shares, sessions };
@@ -58,10 +59,11 @@ export class ChangeBlamer {
     const cameAfter = ({ time = Infinity }: Write, line: number) => time >= (committed[line - 1]?.time ?? Infinity);
 
     const byEvent = new Map(writes.map((write) => [`${write.sessionId} ${eventIdOf(write.row.key)}`, write]));
-    const authors = new Map<number, Write | undefined>();
+    const written = new Map<number, Write | undefined>();
     for (const { start, end, sessionId, eventId } of ranges) {
-      for (let line = start; line <= end; line++) authors.set(line, byEvent.get(`${sessionId} ${eventId}`));
+      for (let line = start; line <= end; line++) written.set(line, byEvent.get(`${sessionId} ${eventId}`));
     }
+    const authors = addersOf(runs, written, isNew);
     // A committed line that is only indented or moved keeps its author, but the change is another's.
     const formerLines = new Map(runs.flatMap(({ removed }) => removed.map((line) => [line.essence, line.number])));
     const carried = new Map<number, number>();
@@ -72,6 +74,7 @@ export class ChangeBlamer {
       authors.delete(number);
     }
     const removers = removersOf(runs, writes, { cameAfter, isNew, authorOf: (line) => authors.get(line) });
+    for (const { removed } of runs) joinNeighbours(removed, removers, (remover) => !remover);
     const ofFile = wholeFileWrite(diff, writes.filter(isNew));
     const removerOf = (line: number) => removers.get(line) ?? (diff.status === "deleted" ? ofFile : undefined);
 

@@ -26,7 +26,6 @@ describe("Changes by Session", () => {
 
   beforeEach(async () => {
     editor = await sharedEditor();
-    await editor.showContainer("Source Control");
   });
 
   after(async () => {
@@ -35,6 +34,7 @@ describe("Changes by Session", () => {
   });
 
   it("names the session behind a pending change, opens its diff and follows the working tree", async () => {
+    await choose("Uncommitted Changes");
     await row(/^Count visits per link, 1 file, \+6 −1, Claude Code/).waitFor();
     await openDiff(/^links\.js/, "link.visits += 1");
 

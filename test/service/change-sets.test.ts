@@ -52,6 +52,25 @@ describe("changes by session", () => {
     assert.deepEqual(await shares(), ["a.js modified one +1 -1"]);
   });
 
+  it("stay one session's where git and the edit take different ones of two equal lines for new", async () => {
+    const { commit, session, write, shares } = project();
+    const block = (name: string) => `@Test\nvoid ${name}() {\n  ${code(name)}}\n`;
+    const [one, both] = [block("first"), `${block("first")}\n${block("second")}`];
+    const files = ["a.java", "b.java"];
+    commit({ "a.java": one, "b.java": block("second") });
+    const [end, start] = [`${code("first")}}`, `void second() {\n  ${code("second")}`];
+    session("one", (s) =>
+      s
+        .edit("a.java", end, `${end}\n\n${block("second").trimEnd()}`)
+        .edit("b.java", start, `void first() {\n  ${end}\n\n@Test\n${start}`),
+    );
+    write(Object.fromEntries(files.map((name) => [name, both])));
+    assert.deepEqual(
+      await shares(),
+      files.map((name) => `${name} modified one +5 -0`),
+    );
+  });
+
   it("do not charge a session whose work is committed with a person's later changes", async () => {
     const { commit, session, write, shares } = project();
     commit({ "a.js": code("a", "twice", "b", "twice") });

@@ -18,6 +18,7 @@ interface Options {
   format?: "text" | "json" | "agent-trace";
 }
 
+const anotherFile = (file: string, earlier: string[] = []) => [...earlier, nonEmpty(file)];
 const linesOnDisk = (file: string) => splitLines(new TextDecoder().decode(readFileSync(file)));
 
 function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
@@ -69,7 +70,7 @@ export function addBlameCommand(program: Command): void {
   program
     .command("blame")
     .description("show which session wrote each line of a file, and what it was asked")
-    .argument("<file...>", "files as they are on disk", (file, earlier: string[] = []) => [...earlier, nonEmpty(file)])
+    .argument("<file...>", "files as they are on disk", anotherFile)
     .option("-L, --lines <start,end>", "only these lines, as in 10,20 or 10,+5 (repeatable)", anotherSpan)
     .addOption(new Option("-f, --format <format>", "by default text").choices(["text", "json", "agent-trace"]))
     .action(blame);
