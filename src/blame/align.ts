@@ -1,4 +1,5 @@
 // Finds the lines of a hunk in a text that may have changed since.
+import { groupBy } from "../model/collections";
 import type { Line } from "./draft";
 import { evidenceOf } from "./vocabulary";
 
@@ -119,8 +120,15 @@ class Believed {
   }
 }
 
-/** The heaviest run, other strong ones, and the weak ones that adjoin those. `runs` are heaviest first. */
-function believe(runs: Run[], weights: readonly number[]): number[] {
+/** Runs that the text has twice, as when someone copied a block. Their weight does not say which is the original. */
+function twinsAmong(runs: readonly Run[]): Run[] {
+  const alike = groupBy(runs, ({ from, length }) => `${String(from)}+${String(length)}`);
+  return [...alike.values()].filter(({ length }) => length > 1).flat();
+}
+
+/** The heaviest run, other strong ones, and the weak or `doubtful` ones that adjoin those. `runs` are heaviest first. */
+function believe(runs: Run[], weights: readonly number[], doubtful: ReadonlySet<Run>): number[] {
+  const first = runs.find((run) => !doubtful.has(run));
   const believed = new Believed(weights);
   let waiting = runs;
   for (let pass = 0, before = Infinity; pass < MOST_PASSES && waiting.length < before; pass++) {
@@ -128,7 +136,8 @@ function believe(runs: Run[], weights: readonly number[]): number[] {
     waiting = waiting.filter((whole) => {
       const run = believed.freePart(whole);
       if (!run) return false;
-      if (whole !== runs[0] && run.weight < STRONG && !believed.adjoins(run)) return true;
+      const isWeak = run.weight < STRONG || doubtful.has(whole);
+      if (whole !== first && isWeak && !believed.adjoins(run)) return true;
       believed.add(run);
       return false;
     });
@@ -139,13 +148,18 @@ function believe(runs: Run[], weights: readonly number[]): number[] {
 const sum = (weights: readonly number[]) => weights.reduce((total, weight) => total + weight, 0);
 
 /** `expectedAt` is where the hunk's recorded line number puts it. */
-export function align(hunk: readonly Line[], text: readonly Line[], expectedAt?: number): Alignment {
+export function align(
+  hunk: readonly Line[],
+  text: readonly Line[],
+  expectedAt?: number,
+  isAppended = false,
+): Alignment {
   const places = placesOf(hunk, text);
   const weights = hunk.map(({ word }, i) => evidenceOf(word) / Math.max(1, places[i]?.length ?? 0));
   const distance = (start: number) => Math.abs(start - (expectedAt ?? start));
   const [start, rival] = wholePlaces(hunk, text, places, expectedAt);
   if (start !== undefined) {
-    const isTelling = sum(weights) >= ENOUGH_IF_WHOLE;
+    const isTelling = sum(weights) >= ENOUGH_IF_WHOLE || (isAppended && start + hunk.length === text.length);
     const isIt =
       expectedAt === undefined ? isTelling && rival === undefined : isTelling || distance(start) <= SAME_PLACE;
     return { positions: hunk.map((_, i) => (isIt ? start + i : -1)), weights };
@@ -153,7 +167,7 @@ export function align(hunk: readonly Line[], text: readonly Line[], expectedAt?:
 
   const runs = findRuns(hunk, text, places, weights);
   runs.sort((a, b) => b.weight - a.weight || distance(a.at - a.from) - distance(b.at - b.from));
-  const positions = believe(runs, weights);
+  const positions = believe(runs, weights, new Set(expectedAt === undefined ? twinsAmong(runs) : []));
   const found = sum(weights.filter((_, i) => positions[i] !== -1));
   const isEnough = found >= Math.min(STRONG, Math.max(ENOUGH_IF_WHOLE, sum(weights) * NEARLY_ALL));
   return { positions: isEnough ? positions : positions.fill(-1), weights };

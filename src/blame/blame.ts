@@ -1,12 +1,12 @@
 // Takes the edits back one by one, newest first, so that each older one meets the file much as it left it.
 // docs/blame.md has the method.
-import { splitLines } from "../model/changes";
+import { type Replacement, splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
 import { align, type Alignment } from "./align";
 import { Authors } from "./authors";
 import { type DraftLine, indexOfLineNumber, replaceLines } from "./draft";
 import { type Block, blockOf, type Edit, type HunkLine } from "./edits";
-import { completeEnds, undoSubstitution } from "./fragments";
+import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
 import { reflow } from "./reflow";
 import { essenceOf, evidenceOf, Vocabulary, type Word } from "./vocabulary";
 
@@ -48,27 +48,34 @@ class Rewind {
   }
 
   undo(edit: Edit, index: number, blocks: readonly Block[], isTentative: boolean): void {
-    for (const substitution of [...(edit.substitutions ?? [])].reverse()) {
-      const lines = this.draft.filter((line) => this.mayHaveWritten(edit, line));
-      for (const line of undoSubstitution(lines, substitution, index, this.vocabulary)) {
-        this.authors.claim(line, { edit: index, isTentative: false });
-      }
-    }
+    for (const change of [...(edit.substitutions ?? [])].reverse()) this.substitute(change, edit, index, true);
     const removedAnywhere = removedBy(blocks.flatMap(({ lines }) => lines));
     for (const block of [...blocks].reverse()) {
-      if (edit.isPartial) completeEnds(block.lines, this.draft, this.vocabulary);
-      const found = this.find(block);
-      if (!found) continue;
+      const inline = edit.isPartial && asSubstitution(block.lines);
+      if (edit.isPartial) completeEnds(block.lines, this.draft, index, this.vocabulary);
+      const found = this.find(block, edit.kind === "append");
+      if (!found) {
+        if (inline) this.substitute(inline, edit, index, false);
+        continue;
+      }
       const undone = this.credit(found, edit, { edit: index, isTentative }, removedBy(block.lines), removedAnywhere);
       if (!isTentative) this.restore(block, found, undone);
     }
   }
 
+  private substitute(change: Replacement, edit: Edit, index: number, trustsUnique: boolean): void {
+    const lines = this.draft.filter((line) => this.mayHaveWritten(edit, line));
+    for (const line of undoSubstitution(lines, change, index, this.vocabulary, trustsUnique)) {
+      this.authors.claim(line, { edit: index, isTentative: false });
+    }
+  }
+
   /** Where the lines of a hunk's new side are, if the file has this change. */
-  private find({ lines, start }: Block): Map<HunkLine, number> | undefined {
+  private find({ lines, start }: Block, isAppended: boolean): Map<HunkLine, number> | undefined {
     const { draft } = this;
     const news = lines.filter(({ mark }) => mark !== "-");
-    const locate = () => align(news, draft, start === undefined ? undefined : indexOfLineNumber(draft, start));
+    const locate = () =>
+      align(news, draft, start === undefined ? undefined : indexOfLineNumber(draft, start), isAppended);
     let alignment = locate();
     for (let n = 0; n < MOST_REFLOWS && reflow(draft, news, alignment.positions); n++) alignment = locate();
     if (!isPresent(news, alignment)) return undefined;

@@ -4,10 +4,15 @@ export const essenceOf = (line: string): string => line.replace(/\s+/g, "");
 /** A line with this many letters and digits is as telling as one line can be. */
 const TELLING_LETTERS = 30;
 const LEAST_SUBSTANCE = 0.05;
+/** One of these says about as much as three letters. */
+const SYLLABLE = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 
 /** From 0 to 1: how unlikely it is that two authors write this text by chance. */
 export function substanceOf(essence: string): number {
-  const letters = essence.slice(0, TELLING_LETTERS * 4).replace(/[^\p{L}\p{N}]+/gu, "").length;
+  const letters = essence
+    .slice(0, TELLING_LETTERS * 4)
+    .replace(/[^\p{L}\p{N}]+/gu, "")
+    .replace(SYLLABLE, "abc").length;
   return Math.min(1, LEAST_SUBSTANCE + letters / TELLING_LETTERS);
 }
 
@@ -26,6 +31,11 @@ export interface Word {
 
 export class Vocabulary {
   private readonly words = new Map<string, Word>();
+
+  /** Whether an edit before this one shows the line. */
+  isSeenBefore(text: string, edit: number): boolean {
+    return (this.words.get(text)?.firstSeen ?? Infinity) < edit;
+  }
 
   wordOf(text: string): Word {
     let word = this.words.get(text);

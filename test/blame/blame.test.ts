@@ -108,6 +108,35 @@ describe("blame", () => {
     assert.equal(blamed([A, B], [whole("create", [A, B]), sed("pearTotal", "appleTotal")]), "00");
   });
 
+  it("takes a replacement made on many lines, or too short to tell, where the old lines are known", () => {
+    const [a, b, c] = [A, B, C].map((one) => one.replace("sum", "add"));
+    assert.equal(blamed([a, b, c], [whole("create", [A, B]), replace("sum", "add")]), "11.");
+    assert.equal(blamed(["f(tries=5)", B], [whole("create", ["f(tries=3)", B]), replace("=3", "=5")]), "10");
+  });
+
+  it("gives a replaced line to the person who then commented it out or added to it", () => {
+    assert.equal(blamed([`// ${D}`, B], [whole("create", [A, B]), replace(A, D)]), ".0");
+    const [head, body] = ["def load_settings_of_the_current_project(path):", "    return read_config(path)"];
+    const edits = [whole("create", [A, "pass"]), replace("pass", `${head}\n${body}`)];
+    assert.equal(blamed([A, head, `${body} or {}`], edits), "01.");
+  });
+
+  it("tells a block from a person's copy by its context, and guesses none without it", () => {
+    const patch = { kind: "update", hunks: [{ lines: [` ${A}`, `+${B}`, `+${C}`, ` ${D}`] }] };
+    assert.equal(blamed([B, C, E, B, C], [patch]), ".....");
+    assert.equal(blamed([B, C, E, A, B, C], [patch]), "....00");
+  });
+
+  it("finds a short appended line at the end only", () => {
+    assert.equal(blamed(["out", "dist"], [whole("append", ["dist"])]), ".0");
+    assert.equal(blamed(["dist", "out"], [whole("append", ["dist"])]), "..");
+  });
+
+  it("weighs a Chinese sentence as a sentence", () => {
+    const sentence = "安装之前请先阅读说明。";
+    assert.equal(blamed([sentence, "其他"], [whole("create", [sentence, B])]), "0.");
+  });
+
   it("copes with 20,000 equal lines", () => {
     const lines = Array(20_000).fill("0,");
     assert.equal(blamed(lines, [whole("create", lines)]), "0".repeat(20_000));
