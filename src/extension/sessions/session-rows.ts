@@ -8,7 +8,7 @@ import { facts, literal, paragraphs, sessionTooltip } from "../rows/tooltips";
 import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
 
 /** Enough to tell titles apart, and short enough that the age and the branch are not pushed out of a side bar. */
-const TITLE_LENGTH = 28;
+const TITLE_LENGTH = 24;
 const TITLE_LENGTH_BESIDE_PROJECT = 22;
 
 export type Grouping = "day" | "branch" | "agent";

@@ -29,7 +29,7 @@ describe("the Sessions view's rows", () => {
   it("cut a long title, and keep it whole for the tooltip and screen readers", async () => {
     const title = "Round the total once at the end of checkout";
     const [row] = await dayRows([session({ title })], async () => [], NOW)[0].children();
-    assert.deepEqual([row.label, row.fullLabel], ["Round the total once at the…", title]);
+    assert.deepEqual([row.label, row.fullLabel], ["Round the total once at…", title]);
     assert.ok(row.tooltip().includes(title));
   });
 
