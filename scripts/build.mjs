@@ -17,6 +17,7 @@ const PARTS = {
   export: "src/report/export/export-document.ts",
   "export-html": "src/report/export/html.tsx",
   parsers: "src/agents/parser-libraries.ts",
+  prices: "src/model/price-list.ts",
 };
 
 const apart = {

@@ -1,13 +1,15 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { readPrices } from "../model/prices";
 import type { RemoteOptions } from "../service/rpc";
 import { resolveFolders, resolveMappings } from "./transcript-folders";
 
 const TRANSCRIPT_FOLDERS = "backstory.transcriptFolders";
 const PATH_MAPPINGS = "backstory.pathMappings";
+const PRICES = "backstory.prices";
 /** A change to one of these takes a new service. */
-export const SERVICE_SETTINGS = [TRANSCRIPT_FOLDERS, PATH_MAPPINGS];
+export const SERVICE_SETTINGS = [TRANSCRIPT_FOLDERS, PATH_MAPPINGS, PRICES];
 
 export const openFolders = (): vscode.Uri[] =>
   (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri).filter(({ scheme }) => scheme === "file");
@@ -41,5 +43,6 @@ export function serviceOptions({ globalStorageUri }: vscode.ExtensionContext): R
     transcriptFolders: resolveFolders(inspect(TRANSCRIPT_FOLDERS)?.globalValue, home, home),
     scopedTranscriptFolders: [...new Set(scoped)],
     pathMappings: Object.fromEntries(mappings.flatMap(({ value, base }) => resolveMappings(value, base, home))),
+    prices: readPrices(vscode.workspace.getConfiguration().get(PRICES)).prices,
   };
 }

@@ -1,4 +1,4 @@
-import type { Tokens } from "./session";
+import type { Spend } from "./insights";
 
 export interface DayActivity {
   /** YYYY-MM-DD, in the user's time zone. */
@@ -7,7 +7,7 @@ export interface DayActivity {
   toolCalls: number;
 }
 
-export interface Analytics {
+export interface Analytics extends Spend {
   sessionCount: number;
   /** Typed by a person. */
   promptCount: number;
@@ -28,8 +28,12 @@ export interface Analytics {
   estimatedInputTokens: number;
   /** Characters of the events' output / 4. */
   estimatedOutputTokens: number;
-  /** As reported. */
-  tokens?: Tokens;
+  /** Models that used tokens and have no price; "" stands for one that is not recorded. Absent if there are none. */
+  unpricedModels?: string[];
+  /** Their agent recorded no tokens, so their cost is unknown. Absent if there are none. */
+  sessionsWithoutTokens?: number;
+  /** Their agent recorded only the input or only the output. Absent if there are none. */
+  sessionsWithPartialTokens?: number;
   /** Days with activity, oldest first. */
   activity: DayActivity[];
 }

@@ -86,6 +86,8 @@ export interface Usage extends EventBase, Tokens {
   model?: string;
   /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
   cacheWriteHour?: number;
+  /** The agent recorded only this sum of several requests. */
+  isTotal?: true;
 }
 
 export interface Transcript {

@@ -13,6 +13,7 @@ export interface Facts extends Tokens {
   /** Characters of an event, tokens of a usage; so is `output`. */
   input?: number;
   cacheWriteHour?: number;
+  isTotal?: 1;
   /** The opening of a prompt or a command, or a call's target. */
   excerpt?: string;
   approves?: string;
@@ -32,7 +33,8 @@ export function factsOf(event: SessionEvent | Usage): Facts {
   switch (event.kind) {
     case "usage": {
       const { model, input, output, cacheRead, cacheWrite, cacheWriteHour } = event;
-      return { kind, time, subagent, model, input, output, cacheRead, cacheWrite, cacheWriteHour };
+      const isTotal = event.isTotal && 1;
+      return { kind, time, subagent, model, input, output, cacheRead, cacheWrite, cacheWriteHour, isTotal };
     }
     case "tool": {
       const { name, toolKind, outcome, unanswered, durationMs, model, spawned, target } = event;
@@ -53,7 +55,7 @@ export function factsOf(event: SessionEvent | Usage): Facts {
   }
 }
 
-const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
+export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
 
 /** A count that neither side knows stays unknown. */
 export function addTokens(sum: Tokens | undefined, more: Tokens | undefined): Tokens | undefined {

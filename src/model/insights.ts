@@ -2,7 +2,7 @@
 import type { Session, Tokens } from "./session";
 
 /** US dollars at list price. */
-export type Costs = Record<keyof Tokens, number>;
+export type Costs = Partial<Record<keyof Tokens, number>>;
 
 /** What is unknown is absent: nothing here is ever free for want of a price. */
 export interface Spend {

@@ -1,8 +1,10 @@
 import type { Analytics, DayActivity } from "./analytics";
 import { entryOf } from "./collections";
 import type { Transcript } from "./events";
-import { addTokens, type Facts, factsOf } from "./facts";
+import { type Facts, factsOf } from "./facts";
+import { dayOf, type Period, periodsOf } from "./periods";
 import type { Session } from "./session";
+import { spendOf, unpricedIn } from "./spend";
 import { present } from "./text";
 
 interface ToolTally {
@@ -19,28 +21,21 @@ export interface Tally {
   inputCharacters: number;
   outputCharacters: number;
   tools: [name: string, ToolTally][];
-  quarters: [quarter: number, prompts: number, toolCalls: number][];
+  periods: Period[];
 }
 
-/** Every time zone's midnight falls on a quarter of an hour. */
-const QUARTER_MS = 15 * 60_000;
 const CHARACTERS_PER_TOKEN = 4;
 
 const noCalls = (): ToolTally => ({ calls: 0, errors: 0, timedCalls: 0, totalMs: 0, maxMs: 0 });
 
-export function tallyOf(ownFacts: Iterable<Facts>): Tally {
+export function tallyOf(ownFacts: readonly Facts[]): Tally {
   const sums = { events: 0, inputCharacters: 0, outputCharacters: 0 };
   const tools = new Map<string, ToolTally>();
-  const quarters = new Map<number, Tally["quarters"][number]>();
-  for (const { kind, time, input, output, name, outcome, durationMs } of ownFacts) {
+  for (const { kind, input, output, name, outcome, durationMs } of ownFacts) {
     if (kind === "usage") continue;
     sums.events++;
     sums.inputCharacters += input ?? 0;
     sums.outputCharacters += output ?? 0;
-    if (time !== undefined && (kind === "prompt" || kind === "tool")) {
-      const quarter = Math.floor(time / QUARTER_MS);
-      entryOf(quarters, quarter, (): Tally["quarters"][number] => [quarter, 0, 0])[kind === "prompt" ? 1 : 2]++;
-    }
     if (name === undefined) continue;
     const tool = entryOf(tools, name, noCalls);
     tool.calls++;
@@ -50,13 +45,7 @@ export function tallyOf(ownFacts: Iterable<Facts>): Tally {
     tool.totalMs += durationMs;
     tool.maxMs = Math.max(tool.maxMs, durationMs);
   }
-  return { ...sums, tools: [...tools], quarters: [...quarters.values()] };
-}
-
-function localDay(time: number): string {
-  const date = new Date(time);
-  const twoDigits = (part: number) => String(part).padStart(2, "0");
-  return `${String(date.getFullYear())}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+  return { ...sums, tools: [...tools], periods: periodsOf(ownFacts) };
 }
 
 export function sumTallies(sessions: readonly { session: Session; tally: Tally }[]): Analytics {
@@ -68,8 +57,10 @@ export function sumTallies(sessions: readonly { session: Session; tally: Tally }
       for (const field of ["calls", "errors", "timedCalls", "totalMs"] as const) tool[field] += more[field];
       tool.maxMs = Math.max(tool.maxMs, more.maxMs);
     }
-    for (const [quarter, prompts, toolCalls] of tally.quarters) {
-      const day = localDay(quarter * QUARTER_MS);
+    for (const period of tally.periods) {
+      const { prompts, toolCalls } = period;
+      const day = prompts + toolCalls > 0 && dayOf(period);
+      if (!day) continue;
       const activity = entryOf(days, day, () => ({ day, prompts: 0, toolCalls: 0 }));
       activity.prompts += prompts;
       activity.toolCalls += toolCalls;
@@ -82,6 +73,9 @@ export function sumTallies(sessions: readonly { session: Session; tally: Tally }
   const overTools = (field: keyof ToolTally) => busiestFirst.reduce((sum, [, tool]) => sum + tool[field], 0);
   const total = (value: (entry: (typeof sessions)[number]) => number) => sessions.reduce((n, s) => n + value(s), 0);
   const toolCalls = overTools("calls");
+  const periods = sessions.flatMap(({ tally }) => tally.periods);
+  const unpriced = new Set(periods.filter((period) => unpricedIn(period) > 0).map(({ model }) => model));
+  const isPartial = ({ tokens }: Session) => tokens && (tokens.input === undefined || tokens.output === undefined);
   return present<Analytics>({
     sessionCount: sessions.length,
     promptCount: total(({ session }) => session.promptCount),
@@ -96,13 +90,21 @@ export function sumTallies(sessions: readonly { session: Session; tally: Tally }
     maxLatencyMs: perTool("timedCalls", (tool) => tool.maxMs),
     estimatedInputTokens: Math.round(total(({ tally }) => tally.inputCharacters) / CHARACTERS_PER_TOKEN),
     estimatedOutputTokens: Math.round(total(({ tally }) => tally.outputCharacters) / CHARACTERS_PER_TOKEN),
-    tokens: sessions.reduce<Session["tokens"]>((sum, { session }) => addTokens(sum, session.tokens), undefined),
+    ...spendOf(periods),
+    unpricedModels: unpriced.size > 0 ? [...unpriced].sort() : undefined,
+    sessionsWithoutTokens: total(({ session, tally }) => (tally.events > 0 && !session.tokens ? 1 : 0)) || undefined,
+    sessionsWithPartialTokens: total(({ session }) => (isPartial(session) ? 1 : 0)) || undefined,
     activity: [...days.values()].sort((a, b) => (a.day < b.day ? -1 : 1)),
   });
 }
 
 /** The analytics of one transcript. Pure. */
-export function analyze({ session, events }: Transcript): Analytics {
-  const own = events.filter((event) => !event.inherited);
-  return sumTallies([{ session, tally: tallyOf(own.map(factsOf)) }]);
+export function analyze({ session, events, usage }: Transcript): Analytics {
+  const own = [...events, ...(usage ?? [])].filter((event) => !event.inherited).map(factsOf);
+  if (!usage && session.tokens) {
+    const [model, another] = session.models ?? [];
+    const time = Date.parse(session.startTime);
+    own.push({ kind: "usage", time, model: another ? undefined : model, isTotal: 1, ...session.tokens });
+  }
+  return sumTallies([{ session, tally: tallyOf(own) }]);
 }

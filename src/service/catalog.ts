@@ -99,6 +99,11 @@ export class Catalog {
     );
   }
 
+  /** One session by its id, or all that a filter keeps, up to its limit. */
+  async chosen(of: string | SessionFilter): Promise<StoredSession[]> {
+    return typeof of === "string" ? [this.require(of)] : (await this.select(of)).slice(0, of.limit);
+  }
+
   private matching(id: string): StoredSession[] {
     const prefix = id.toLowerCase();
     const matches = id === "" ? [] : this.entries.filter(({ session }) => session.id.toLowerCase().startsWith(prefix));

@@ -6,6 +6,7 @@ import envPaths from "env-paths";
 import type { IndexCounts, IndexProgress } from "../model/answers";
 import { messageOf, UserError } from "../model/errors";
 import { withMarks } from "../model/names";
+import type { Prices } from "../model/prices";
 import { IndexStore } from "../store/index-store";
 import { SessionMarks } from "../store/session-marks";
 import { Catalog } from "./catalog";
@@ -21,6 +22,8 @@ export interface ServiceOptions {
   transcriptFolders?: string[];
   /** For a folder as transcripts recorded it, the folder that it is on this machine. */
   pathMappings?: Record<string, string>;
+  /** @internal In place of list prices. */
+  prices?: Prices;
   /** @internal Folders of the workspace's own settings or of --transcripts: their sessions are in every scope. */
   scopedTranscriptFolders?: string[];
   /** @internal The open folders: their sessions are read first, and files are located in them. */
@@ -58,6 +61,7 @@ export class Engine {
   readonly marks: SessionMarks;
   readonly indexer: Indexer;
   readonly places: Places;
+  readonly prices: Prices;
   private readonly scopedFolders: string[];
   private readonly questions = new Set<Promise<unknown>>();
   private loaded?: { catalog: Catalog; version: string };
@@ -70,6 +74,7 @@ export class Engine {
       options.store ?? (process.env.BACKSTORY_HOME || envPaths("backstory", { suffix: "" }).data),
     );
     this.scopedFolders = resolved(options.scopedTranscriptFolders);
+    this.prices = options.prices ?? {};
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
     const records = indexRecords(this.index, () => this.catalog().origins);

@@ -13,9 +13,11 @@ import type { EditStory, LineInContext } from "../model/edit-story";
 import type { ChangeSet, Revisions } from "../model/change-set";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
+import type { Behind, Slice, SpendDimension } from "../model/insights";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
+import { slicesOf } from "../model/spend";
 import { sumTallies } from "../model/tally";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
@@ -31,6 +33,7 @@ import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsBy
 import { pin, rename } from "./marks";
 import { resumption } from "./resume";
 import { search } from "./search";
+import { behind, tallied } from "./spend";
 import { Timeline } from "./timeline";
 import { transcript } from "./timeline-transcript";
 
@@ -142,16 +145,19 @@ export class SessionService {
 
   /** @internal For one session id, or for all that a filter keeps. */
   analytics(of: string | SessionFilter = {}): Promise<Analytics> {
-    return this.engine.answer(async (catalog) => {
-      const entries = typeof of === "string" ? [catalog.require(of)] : (await catalog.select(of)).slice(0, of.limit);
-      const tallies = this.engine.index.sessions.tallies(entries.map(({ row }) => row));
-      return sumTallies(
-        entries.flatMap(({ row, session }) => {
-          const tally = tallies.get(row);
-          return tally ? { session, tally } : [];
-        }),
-      );
-    });
+    return this.engine.answer(async (catalog) => sumTallies(await tallied(this.engine, catalog, of)));
+  }
+
+  /** @internal Days oldest first, else the costliest first. */
+  slices(of: string | SessionFilter, dimension: SpendDimension): Promise<Slice[]> {
+    return this.engine.answer(async (catalog) => slicesOf(await tallied(this.engine, catalog, of), dimension));
+  }
+
+  /** @internal The sessions of one slice, each with its part of it. */
+  sessionsBehind(of: string | SessionFilter, dimension: SpendDimension, key: string, limit?: number): Promise<Behind> {
+    return this.engine.answer(async (catalog) =>
+      behind(catalog, await tallied(this.engine, catalog, of), { dimension, key, limit }),
+    );
   }
 
   /** @internal */

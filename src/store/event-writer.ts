@@ -6,7 +6,7 @@ import type { Database } from "../sqlite/database";
 import { WORD_TABLES, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
-  ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour"],
+  ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour", "isTotal"],
   ...["name", "toolKind", "outcome", "unanswered", "durationMs", "spawned", "excerpt", "approves"],
 ] as (keyof Facts)[];
 

@@ -5,7 +5,7 @@ import { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 4;
+const SCHEMA_VERSION = 5;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -35,7 +35,7 @@ const TABLES = `
     id INTEGER PRIMARY KEY AUTOINCREMENT, source INTEGER NOT NULL, key INTEGER NOT NULL,
     standing INTEGER NOT NULL DEFAULT 0, spans TEXT NOT NULL,
     kind TEXT NOT NULL, time INTEGER, subagent TEXT, model TEXT,
-    input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cacheWriteHour INTEGER,
+    input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cacheWriteHour INTEGER, isTotal INTEGER,
     name TEXT, toolKind TEXT, outcome TEXT, unanswered TEXT, durationMs INTEGER, spawned TEXT, excerpt TEXT, approves TEXT);
   CREATE INDEX eventsBySource ON events (source);
   CREATE UNIQUE INDEX eventsByKey ON events (key, source);

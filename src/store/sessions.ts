@@ -1,3 +1,4 @@
+import { devDependencies } from "../../package.json";
 import type { Facts } from "../model/facts";
 import { Standing } from "../model/ownership";
 import type { Session } from "../model/session";
@@ -16,6 +17,8 @@ export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "r
 }
 
 const OWN = `standing = ${String(Standing.own)}`;
+/** A tally holds list prices, so one that was made with other price data is made again. */
+const PRICE_DATA = devDependencies["@pydantic/genai-prices"];
 
 export class Sessions {
   constructor(private readonly database: Database) {}
@@ -42,14 +45,18 @@ export class Sessions {
       `SELECT session, tally FROM tallies WHERE session IN (${EACH})`,
       JSON.stringify(rows),
     );
-    const tallies = new Map(stored.map(({ session, tally }) => [session, JSON.parse(tally) as Tally]));
+    const tallies = new Map<number, Tally>();
+    for (const { session, tally } of stored) {
+      const [priceData, parsed] = JSON.parse(tally) as [string, Tally];
+      if (priceData === PRICE_DATA) tallies.set(session, parsed);
+    }
     const missing = rows.filter((row) => !tallies.has(row));
     if (missing.length === 0) return tallies;
     database.transaction(() => {
       for (const row of missing) {
-        const sql = `SELECT ${FACT_COLUMNS.join()} FROM events WHERE ${OF_SESSION} AND ${OWN} AND kind <> 'usage'`;
+        const sql = `SELECT ${FACT_COLUMNS.join()} FROM events WHERE ${OF_SESSION} AND ${OWN} ORDER BY id`;
         const tally = tallyOf(database.all<Facts>(sql, row));
-        database.run("INSERT OR REPLACE INTO tallies VALUES (?, ?)", row, JSON.stringify(tally));
+        database.run("INSERT OR REPLACE INTO tallies VALUES (?, ?)", row, JSON.stringify([PRICE_DATA, tally]));
         tallies.set(row, tally);
       }
     });

@@ -113,7 +113,7 @@ export function countShutdown(data: Json, model: string | undefined, at: Place, 
   if (unnamed) out.add({ ...unnamed, model: totals.length === 1 ? totals[0]?.[0] : model });
   for (const [name, counts] of left) {
     if (!FIELDS.some((field) => counts[field])) continue;
-    out.add({ kind: "usage", ...at, id: `${at.id}#${name}`, model: name, ...counts });
+    out.add({ kind: "usage", ...at, id: `${at.id}#${name}`, model: name, ...counts, isTotal: true });
   }
   Object.assign(ledger, { counted: [], unnamed: undefined, crashed: undefined, lastShutdown: { totals, since } });
 }

@@ -34,6 +34,7 @@ function usagesOf(request: Json, result: Json, model: string | undefined): Omit<
       input: all && Math.max(0, all - (cacheRead ?? 0)),
       cacheRead,
       output,
+      isTotal: true as const,
     };
   });
   if (totals.length > 0) return totals;

@@ -1,0 +1,110 @@
+import { agentLabel } from "./agent-labels";
+import { entryOf } from "./collections";
+import { addTokens, TOKEN_KINDS } from "./facts";
+import type { Costs, Slice, Spend, SpendDimension } from "./insights";
+import { dayOf, type Period } from "./periods";
+import { type Charges, CHARGES_PER_USD, type Prices, repricer } from "./prices";
+import type { Session, Tokens } from "./session";
+import { present } from "./text";
+
+export interface Spender {
+  session: Session;
+  tally: { periods: Period[] };
+}
+
+/** The same sessions, at the user's own prices where there are any. */
+export function repriced<T extends Spender>(sessions: T[], prices: Prices = {}): T[] {
+  if (Object.keys(prices).length === 0) return sessions;
+  const reprice = repricer(prices);
+  const atOwnPrice = (period: Period): Period => {
+    const { model, tokens, cacheWriteHour, charges } = period;
+    return { ...period, charges: reprice(model, { ...tokens, cacheWriteHour }, charges) };
+  };
+  return sessions.map((entry) => ({
+    ...entry,
+    tally: { ...entry.tally, periods: entry.tally.periods.map(atOwnPrice) },
+  }));
+}
+
+export const unpricedIn = ({ tokens, charges }: Period): number =>
+  TOKEN_KINDS.reduce((sum, kind) => sum + (charges?.[kind] === undefined ? (tokens?.[kind] ?? 0) : 0), 0);
+
+export function spendOf(periods: readonly Period[]): Spend {
+  let tokens: Tokens | undefined;
+  let charges: Charges | undefined;
+  let [unpriced, sent] = [0, 0];
+  for (const period of periods) {
+    tokens = addTokens(tokens, period.tokens);
+    charges = addTokens(charges, period.charges);
+    unpriced += unpricedIn(period);
+    // Where an agent says nothing of its cache, that is no miss.
+    const { input = 0, cacheRead, cacheWrite = 0 } = period.tokens ?? {};
+    if (cacheRead !== undefined) sent += input + cacheRead + cacheWrite;
+  }
+  const parts = Object.entries<number>({ ...charges });
+  const costs: Costs = Object.fromEntries(parts.map(([kind, charge]) => [kind, charge / CHARGES_PER_USD]));
+  return present<Spend>({
+    tokens,
+    costUsd: charges && parts.reduce((sum, [, charge]) => sum + charge, 0) / CHARGES_PER_USD,
+    costs: charges && costs,
+    unpricedTokens: unpriced || undefined,
+    cacheHitRate: sent > 0 ? (tokens?.cacheRead ?? 0) / sent : undefined,
+  });
+}
+
+/** Some agents name their model only once, for the whole session. */
+const soleModel = ({ models }: Session) => (models?.length === 1 ? models[0] : undefined);
+
+const KEYS: Record<SpendDimension, (session: Session, period: Period) => string> = {
+  day: (_, period) => dayOf(period),
+  model: (session, { model, tokens }) => (model || tokens ? model : (soleModel(session) ?? "")),
+  agent: ({ agent }) => agent,
+  branch: ({ branch }) => branch ?? "",
+  session: ({ id }) => id,
+};
+
+/** A session with nothing of its own still counts as one, though on no day. */
+const periodsFor = ({ tally: { periods } }: Spender, dimension: SpendDimension): Period[] =>
+  periods.length > 0 || dimension === "day" ? periods : [{ model: "", prompts: 0, toolCalls: 0 }];
+
+const costliestFirst = (a: Spend, b: Spend) =>
+  (b.costUsd ?? -1) - (a.costUsd ?? -1) || (b.unpricedTokens ?? 0) - (a.unpricedTokens ?? 0);
+
+/** Days oldest first, else the costliest first. */
+export function slicesOf(sessions: readonly Spender[], dimension: SpendDimension): Slice[] {
+  const groups = new Map<string, { members: Set<Session>; periods: Period[] }>();
+  for (const entry of sessions) {
+    for (const period of periodsFor(entry, dimension)) {
+      const key = KEYS[dimension](entry.session, period);
+      const group = entryOf(groups, key, () => ({ members: new Set<Session>(), periods: [] }));
+      group.members.add(entry.session);
+      group.periods.push(period);
+    }
+  }
+  const slices = [...groups].map(([key, { members, periods }]): Slice => {
+    const [first] = members;
+    return {
+      key,
+      ...(dimension === "agent" && { label: agentLabel(key) }),
+      ...(dimension === "session" && { label: first?.title }),
+      sessionCount: members.size,
+      promptCount: periods.reduce((sum, { prompts }) => sum + prompts, 0),
+      toolCalls: periods.reduce((sum, { toolCalls }) => sum + toolCalls, 0),
+      ...spendOf(periods),
+    };
+  });
+  return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || (a.key < b.key ? -1 : 1));
+}
+
+/** The sessions of one slice, each with its part of that slice, the costliest first. */
+export function sharesOf<T extends Spender>(
+  sessions: readonly T[],
+  dimension: SpendDimension,
+  key: string,
+): { of: T; spend: Spend }[] {
+  const shares = sessions.flatMap((of) => {
+    const periods = periodsFor(of, dimension).filter((period) => KEYS[dimension](of.session, period) === key);
+    return periods.length > 0 ? { of, spend: spendOf(periods) } : [];
+  });
+  return shares.sort((a, b) => costliestFirst(a.spend, b.spend));
+}

@@ -1,0 +1,32 @@
+import type { Behind, SpendDimension } from "../model/insights";
+import type { SessionFilter } from "../model/session";
+import { repriced, sharesOf } from "../model/spend";
+import type { Tally } from "../model/tally";
+import type { StoredSession } from "../store/sessions";
+import type { Catalog } from "./catalog";
+import type { Engine } from "./engine";
+
+type Tallied = StoredSession & { tally: Tally };
+
+/** One session by its id, or all that a filter keeps, with their tallies at the prices in force. */
+export async function tallied(engine: Engine, catalog: Catalog, of: string | SessionFilter): Promise<Tallied[]> {
+  const entries = await catalog.chosen(of);
+  const tallies = engine.index.sessions.tallies(entries.map(({ row }) => row));
+  const sessions = entries.flatMap((entry) => {
+    const tally = tallies.get(entry.row);
+    return tally ? { ...entry, tally } : [];
+  });
+  return repriced(sessions, engine.prices);
+}
+
+export function behind(
+  catalog: Catalog,
+  sessions: readonly Tallied[],
+  { dimension, key, limit }: { dimension: SpendDimension; key: string; limit?: number },
+): Behind {
+  const shares = sharesOf(sessions, dimension, key);
+  return {
+    total: shares.length,
+    sessions: shares.slice(0, limit).map(({ of, spend }) => ({ session: catalog.session(of), ...spend })),
+  };
+}
