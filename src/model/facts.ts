@@ -23,7 +23,12 @@ export interface Facts extends Tokens {
   unanswered?: string;
   durationMs?: number;
   spawned?: string;
+  /** A `Failure` as JSON. */
+  failure?: string;
 }
+
+/** The tool or command, the kind of error, and the line of the output that shows it. */
+export type Failure = [what: string, cause: string, line: string];
 
 const TARGET_LENGTH = 120;
 

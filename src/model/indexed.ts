@@ -1,7 +1,7 @@
 // What the readers hand to the index.
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
 import type { Outcome, SessionEvent, ToolCall, Usage } from "./events";
-import { type Facts, factsOf } from "./facts";
+import { type Facts, factsOf, type Failure } from "./facts";
 import { indexedWords } from "./searchable";
 
 export interface IndexedAccess extends LineCounts {
@@ -60,11 +60,11 @@ function indexedAccesses(call: ToolCall): IndexedAccess[] {
   });
 }
 
-export function indexedEvent(event: SessionEvent | Usage, spans: readonly number[]): IndexedEvent {
+export function indexedEvent(event: SessionEvent | Usage, spans: readonly number[], failure?: Failure): IndexedEvent {
   const isUsage = event.kind === "usage";
   return {
     key: keyOf(event.id),
-    facts: factsOf(event),
+    facts: failure ? { ...factsOf(event), failure: JSON.stringify(failure) } : factsOf(event),
     spans: isUsage ? "" : spans.join(),
     words: isUsage ? "" : indexedWords(event),
     accesses: event.kind === "tool" ? indexedAccesses(event) : [],

@@ -88,6 +88,8 @@ export interface TimeSpent {
   modelMs: number;
   toolsMs: number;
   waitingMs: number;
+  /** Silences of over half an hour, which are in none of the three. */
+  awayMs?: number;
   tools: ToolFigures[];
   slowestCalls: (Example & { name: string; durationMs: number })[];
 }

@@ -1,6 +1,7 @@
 import { completed, type Reader, readerNamed, recognise } from "../agents/agents";
 import { type Checkpoint, readStep } from "../agents/read-source";
 import { messageOf } from "../model/errors";
+import { failureOf } from "../agents/failures";
 import { indexedEvent } from "../model/indexed";
 import type { KnownSource, SourceUpdate } from "../store/sources";
 import { type FoundFile, ownStamp } from "./scan";
@@ -50,7 +51,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
       checkpoint: checkpoint && JSON.stringify(checkpoint),
       meta: completed({ agent, format }, meta),
       stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
-      events: step.recorded.map(({ event, spans }) => indexedEvent(event, spans)),
+      events: step.recorded.map(({ event, spans }) => indexedEvent(event, spans, failureOf(event))),
     },
   };
 }

@@ -13,7 +13,7 @@ import type { EditStory, LineInContext } from "../model/edit-story";
 import type { ChangeSet, Revisions } from "../model/change-set";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
-import type { Behind, Slice, SpendDimension } from "../model/insights";
+import type { Behind, Effort, FileFigures, Slice, SpendDimension, ToolFigures } from "../model/insights";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
@@ -27,6 +27,7 @@ import { changeSet, committedText, repositoryNames, type RepositoryNames, revisi
 import { sessionChanges } from "./changes";
 import { doctor } from "./doctor";
 import { type BlamedEdit, editStory } from "./edit-story";
+import { effort, fileFigures, toolFigures } from "./effort";
 import { Engine, type ServiceOptions } from "./engine";
 import { exportFile, exportText } from "./export";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
@@ -158,6 +159,21 @@ export class SessionService {
     return this.engine.answer(async (catalog) =>
       behind(catalog, await tallied(this.engine, catalog, of), { dimension, key, limit }),
     );
+  }
+
+  /** @internal Where agents struggled and where the time went, in short lists. */
+  effort(of: string | SessionFilter = {}): Promise<Effort> {
+    return this.engine.answer((catalog) => effort(this.engine, catalog, of));
+  }
+
+  /** @internal Every tool, the most called first. */
+  toolFigures(of: string | SessionFilter = {}): Promise<ToolFigures[]> {
+    return this.engine.answer((catalog) => toolFigures(this.engine, catalog, of));
+  }
+
+  /** @internal Every file, the most repeated first. */
+  fileFigures(of: string | SessionFilter = {}): Promise<FileFigures[]> {
+    return this.engine.answer((catalog) => fileFigures(this.engine, catalog, of));
   }
 
   /** @internal */

@@ -7,7 +7,7 @@ import { WORD_TABLES, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
   ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour", "isTotal"],
-  ...["name", "toolKind", "outcome", "unanswered", "durationMs", "spawned", "excerpt", "approves"],
+  ...["name", "toolKind", "outcome", "unanswered", "durationMs", "spawned", "excerpt", "approves", "failure"],
 ] as (keyof Facts)[];
 
 const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, ${FACT_COLUMNS.join()})

@@ -1,4 +1,5 @@
 import { Accesses } from "./accesses";
+import { Efforts } from "./efforts";
 import { FullText } from "./full-text";
 import { Moments } from "./moments";
 import { isDamage, openIndex, recreateIndex } from "./schema";
@@ -41,6 +42,10 @@ export class IndexStore {
 
   get accesses(): Accesses {
     return new Accesses(this.database);
+  }
+
+  get efforts(): Efforts {
+    return new Efforts(this.database);
   }
 
   get moments(): Moments {

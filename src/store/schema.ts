@@ -5,7 +5,7 @@ import { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 5;
+const SCHEMA_VERSION = 6;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -29,6 +29,9 @@ const TABLES = `
   -- summary and meta are derived from the sources; a session with nothing to list has none. The tally is made on demand.
   CREATE TABLE sessions (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, summary TEXT, meta TEXT);
   CREATE TABLE tallies (session INTEGER PRIMARY KEY, tally TEXT NOT NULL);
+  CREATE TABLE efforts (session INTEGER PRIMARY KEY, summary TEXT NOT NULL);
+  CREATE TRIGGER effortOutdated AFTER UPDATE ON sessions BEGIN DELETE FROM efforts WHERE session = old.id; END;
+  CREATE TRIGGER effortOrphaned AFTER DELETE ON sessions BEGIN DELETE FROM efforts WHERE session = old.id; END;
 
   -- One row for each occurrence of an event or a usage. The columns after spans are those of Facts.
   CREATE TABLE events (
@@ -36,7 +39,8 @@ const TABLES = `
     standing INTEGER NOT NULL DEFAULT 0, spans TEXT NOT NULL,
     kind TEXT NOT NULL, time INTEGER, subagent TEXT, model TEXT,
     input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cacheWriteHour INTEGER, isTotal INTEGER,
-    name TEXT, toolKind TEXT, outcome TEXT, unanswered TEXT, durationMs INTEGER, spawned TEXT, excerpt TEXT, approves TEXT);
+    name TEXT, toolKind TEXT, outcome TEXT, unanswered TEXT, durationMs INTEGER, spawned TEXT, excerpt TEXT, approves TEXT,
+    failure TEXT);
   CREATE INDEX eventsBySource ON events (source);
   CREATE UNIQUE INDEX eventsByKey ON events (key, source);
   CREATE INDEX promptsBySource ON events (source) WHERE kind IN ('prompt', 'command', 'feedback');

@@ -1,0 +1,75 @@
+import type { ContextPoint, Effort, Struggles, TimeSpent } from "../model/insights";
+import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
+import { type Column, formatFields, formatTable, paragraphs } from "./table";
+
+const ROWS_SHOWN = 10;
+
+const count = <Row>(heading: string, of: (row: Row) => number): Column<Row> => ({
+  heading,
+  cell: (row) => formatCount(of(row)),
+  align: "right",
+});
+
+function duration<Row>(heading: string, of: (row: Row) => number | undefined): Column<Row> {
+  const text = (ms: number | undefined) => (ms === undefined ? undefined : formatDuration(ms));
+  return { heading, cell: (row) => text(of(row)), align: "right" };
+}
+
+const table = <Row>(rows: readonly Row[], width: number, columns: Column<Row>[]) =>
+  rows.length > 0 && formatTable(rows.slice(0, ROWS_SHOWN), columns, width);
+
+function strugglesText({ files, failures, rejectedEditCount }: Struggles, width: number): string {
+  return paragraphs(
+    table(files, width, [
+      { heading: "Most revisited file", cell: (file) => file.label, cut: "start" },
+      count("Sessions", (file) => file.sessionCount),
+      count("Edited again", (file) => file.repeatedEdits),
+      count("Read again", (file) => file.repeatedReads),
+    ]),
+    table(failures, width, [
+      { heading: "What failed", cell: (group) => group.what, cut: "end" },
+      { heading: "Cause", cell: (group) => group.cause },
+      count("Times", (group) => group.count),
+      { heading: "Example", cell: (group) => group.example.text, cut: "end", optional: true },
+    ]),
+    rejectedEditCount > 0 && `You rejected ${plural(rejectedEditCount, "edit")}.`,
+  );
+}
+
+function timeText({ modelMs, toolsMs, waitingMs, awayMs = 0, tools, slowestCalls }: TimeSpent, width: number): string {
+  const total = modelMs + toolsMs + waitingMs;
+  const share = (ms: number) => `${formatDuration(ms)} (${formatPercent(ms / total)})`;
+  return paragraphs(
+    total > 0 &&
+      formatFields([
+        ["Model time", share(modelMs)],
+        ["Tool time", share(toolsMs)],
+        ["Waiting for you", share(waitingMs)],
+        ["Breaks, left out", awayMs > 0 ? formatDuration(awayMs) : undefined],
+      ]),
+    table(tools, width, [
+      { heading: "Tool", cell: (tool) => tool.name, cut: "end" },
+      count("Calls", (tool) => tool.calls),
+      count("Errors", (tool) => tool.errors),
+      duration("Median", (tool) => tool.medianMs),
+      duration("95th pct", (tool) => tool.p95Ms),
+      duration("Worst", (tool) => tool.maxMs),
+    ]),
+    table(slowestCalls, width, [
+      { heading: "Slowest call", cell: (call) => `${call.name} ${call.text ?? ""}`, cut: "end" },
+      duration("Took", (call) => call.durationMs),
+    ]),
+  );
+}
+
+function contextText(points: readonly ContextPoint[]): string | undefined {
+  const last = points.at(-1);
+  if (!last) return undefined;
+  const peak = points.reduce((most, { tokens }) => Math.max(most, tokens), 0);
+  const compactions = plural(points.filter(({ compacted }) => compacted).length, "compaction");
+  return `Context: ${formatCompact(peak)} tokens at most, ${formatCompact(last.tokens)} at the end, ${compactions}.`;
+}
+
+/** Where agents struggled and where the time went, fitted to `width` terminal cells. Empty with nothing to say. */
+export const effortText = ({ struggles, time, context = [] }: Effort, width: number): string =>
+  paragraphs(strugglesText(struggles, width), timeText(time, width), contextText(context));
