@@ -6,6 +6,7 @@ import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
 import { searchSuite } from "./bench/search";
+import { survivalSuite } from "./bench/survival";
 import { timelineSuite } from "./bench/timeline";
 
 const SUITES: Record<string, Suite> = {
@@ -14,6 +15,7 @@ const SUITES: Record<string, Suite> = {
   blame: blameSuite,
   index: indexSuite,
   search: searchSuite,
+  survival: survivalSuite,
   timeline: timelineSuite,
 };
 

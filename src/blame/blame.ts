@@ -4,6 +4,7 @@ import { type Replacement, splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
 import { align, type Alignment } from "./align";
 import { Authors } from "./authors";
+import { CLOCK_MS } from "./committed";
 import { type DraftLine, indexOfLineNumber, replaceLines } from "./draft";
 import { type Block, blockOf, type Edit, type HunkLine } from "./edits";
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
@@ -12,8 +13,6 @@ import { essenceOf, evidenceOf, Vocabulary, type Word } from "./vocabulary";
 
 /** An edit whose added lines are mostly missing was undone, or is on another branch, unless much of it is there. */
 const PRESENT = { share: 0.3, weight: 3 };
-/** A commit's time is cut to the second. */
-const CLOCK_MS = 1000;
 /** A line that one hunk removes and another adds has moved, if it is this telling. */
 const TELLING_LINE = 0.5;
 const MOST_REFLOWS = 8;

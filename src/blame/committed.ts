@@ -2,6 +2,8 @@ import { diffArrays } from "diff";
 import { splitLines } from "../model/changes";
 import { essenceOf } from "./vocabulary";
 
+/** A commit's time is cut to the second. */
+export const CLOCK_MS = 1000;
 /** Past this many changed lines, whose square the diff costs, git's times are not used for the changed part. */
 const MOST_CHANGED_LINES = 400;
 

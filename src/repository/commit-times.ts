@@ -9,7 +9,8 @@ export interface CommittedLine {
 }
 
 async function blameByGit(root: string, relative: string, revision: string): Promise<CommittedLine[]> {
-  const output = await runGit(root, ["blame", "-w", "--porcelain", "--no-textconv", revision, "--", relative]);
+  const args = ["blame", "-w", "--porcelain", "--no-textconv", revision, "--", relative];
+  const output = await runGit(root, args, { onlyWhole: true });
   const lines: CommittedLine[] = [];
   const times = new Map<string, number>();
   let commit: string | undefined;
@@ -27,7 +28,7 @@ const MOST_REMEMBERED = 32;
 /** Typing asks again and again about the same few files. */
 const remembered = new Map<string, Promise<CommittedLine[]>>();
 
-/** By `git blame`, ignoring white space. None if git does not know the file. */
+/** By `git blame`, ignoring white space. None if git does not know the file, or takes too long. */
 export function committedLines(checkout: Checkout, relative: string, revision: string): Promise<CommittedLine[]> {
   const key = [checkout.root, relative, revision, historyStamp(checkout.commonDir)].join("\0");
   const lines = remembered.get(key) ?? blameByGit(checkout.root, relative, revision);

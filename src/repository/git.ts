@@ -1,6 +1,8 @@
 interface GitOptions {
   input?: string;
   timeoutMs?: number;
+  /** Nothing, in place of what git had printed when it failed or ran out of time. */
+  onlyWhole?: boolean;
 }
 
 /** What git prints, or nothing if it fails with no output or is not installed. It changes and fetches nothing. */
@@ -17,7 +19,7 @@ export async function runGit(root: string, args: string[], options: GitOptions =
   };
   return new Promise((resolve) => {
     const child = execFile("git", ["-C", root, ...settings, ...args], spawning, (error, output) => {
-      resolve(error && !output ? undefined : output);
+      resolve(error && (options.onlyWhole || !output) ? undefined : output);
     });
     child.stdin?.on("error", () => undefined).end(options.input ?? "");
   });

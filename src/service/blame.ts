@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { blameLines } from "../blame/blame";
-import { commitTimesOf } from "../blame/committed";
+import { CLOCK_MS, commitTimesOf } from "../blame/committed";
+import type { Edit } from "../blame/edits";
 import type { BlameRange, FileBlame } from "../model/blame";
 import { entryOf } from "../model/collections";
 import { UserError } from "../model/errors";
@@ -9,6 +10,7 @@ import { eventIdOf } from "../model/indexed";
 import { present } from "../model/text";
 import { type CommittedLine, committedLines } from "../repository/commit-times";
 import type { AccessRow } from "../store/accesses";
+import type { StoredSession } from "../store/sessions";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 import { accessesOfFile } from "./file-lineage";
@@ -24,8 +26,11 @@ const LARGEST_FILE_MIB = 8;
 /** As git tells a binary file. */
 const SNIFFED_CHARACTERS = 8000;
 
+export const isTooLarge = (size: number): boolean => size > LARGEST_FILE_MIB * 2 ** 20;
+export const isBinary = (text: string): boolean => text.slice(0, SNIFFED_CHARACTERS).includes("\0");
+
 function refuseIfLarge(file: string, size: number): void {
-  if (size > LARGEST_FILE_MIB * 2 ** 20) {
+  if (isTooLarge(size)) {
     throw new UserError(`${file} is larger than ${String(LARGEST_FILE_MIB)} MiB, the most that is blamed.`);
   }
 }
@@ -41,27 +46,32 @@ async function versionOf(engine: Engine, file: string, { text, revision }: Blame
   const committed = revision === undefined ? undefined : await committedLinesOf(engine, file, revision);
   const version = text ?? committed?.map((line) => `${line.text}\n`).join("") ?? textOnDisk(file);
   refuseIfLarge(file, version.length);
-  if (version.slice(0, SNIFFED_CHARACTERS).includes("\0"))
-    throw new UserError(`${file} is binary, so it has no lines.`);
+  if (isBinary(version)) throw new UserError(`${file} is binary, so it has no lines.`);
   return { version, committed };
 }
 
-function committedLinesOf({ places }: Engine, file: string, revision = "HEAD"): Promise<CommittedLine[]> {
+export function committedLinesOf({ places }: Engine, file: string, revision = "HEAD"): Promise<CommittedLine[]> {
   const place = places.forGit(file);
   return place ? committedLines(place.checkout, place.relative, revision) : Promise.resolve([]);
 }
 
-/** Those that may have happened, oldest first. One with no time is placed by its session's. */
-async function editsOf(engine: Engine, catalog: Catalog, file: string) {
-  const writes = (await accessesOfFile(engine, file)).filter(({ write }) => write);
-  const changes = engine.index.accesses.changesOf(writes);
-  return writes
+export interface Write extends Edit {
+  row: AccessRow;
+  entry: StoredSession;
+  sessionId: string;
+}
+
+/** The writes among these accesses that may have happened, oldest first. One with no time is placed by its session's. */
+export function writesAmong({ index }: Engine, catalog: Catalog, accesses: readonly AccessRow[]): Write[] {
+  const rows = accesses.filter(({ write }) => write);
+  const changes = index.accesses.changesOf(rows);
+  const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
+  return rows
     .flatMap((row) => {
       const [entry, change] = [catalog.at(row.session), changes.get(row.id)];
-      if (!entry || !change) return [];
-      return { ...change, time: row.time, order: row.time ?? Date.parse(entry.session.modifiedTime), row, entry };
+      return entry && change ? { ...change, time: row.time, row, entry, sessionId: entry.session.id } : [];
     })
-    .sort((a, b) => a.order - b.order);
+    .sort((a, b) => orderOf(a) - orderOf(b));
 }
 
 function describe({ index }: Engine, row: AccessRow) {
@@ -80,8 +90,10 @@ export async function blameFile(
   const file = path.resolve(given);
   const { version, committed } = await versionOf(engine, file, options);
   // A commit holds nothing of an edit that came after it.
-  const latest = committed?.reduce((last, { time }) => Math.max(last, time + 1000), 0) ?? Infinity;
-  const edits = (await editsOf(engine, catalog, file)).filter(({ time = 0 }) => time < latest);
+  const latest = committed?.reduce((last, { time }) => Math.max(last, time + CLOCK_MS), 0) ?? Infinity;
+  const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file)).filter(
+    ({ time = 0 }) => time < latest,
+  );
   if (edits.length === 0) return { path: file, ranges: [], sessions: [] };
   const times = commitTimesOf(version, committed ?? (await committedLinesOf(engine, file)));
 

@@ -1,6 +1,6 @@
 import path from "node:path";
+import { CLOCK_MS } from "../blame/committed";
 import { addersOf, joinNeighbours } from "../blame/diff-authors";
-import type { Edit } from "../blame/edits";
 import { removersOf, type Run, runsOf } from "../blame/removals";
 import { type BlameRange, rangesWithin } from "../model/blame";
 import type { BlamedChange, Compared, Share } from "../model/change-set";
@@ -12,18 +12,11 @@ import { committedLines } from "../repository/commit-times";
 import { type FileDiff, lastCommitTime } from "../repository/file-diffs";
 import { memo } from "../repository/memo";
 import type { AccessRow } from "../store/accesses";
+import { type Write, writesAmong } from "./blame";
 import { blameOrRefusal } from "./blame-many";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 import { accessesOfFile } from "./file-lineage";
-
-interface Write extends Edit {
-  row: AccessRow;
-  sessionId: string;
-}
-
-/** A commit's time is cut to the second. */
-const CLOCK_MS = 1000;
 
 /** Tells who made each part of the changes between two versions of a checkout. */
 export class ChangeBlamer {
@@ -125,12 +118,8 @@ export class ChangeBlamer {
   private async writesAt(label: string, keeps: (row: AccessRow) => boolean = () => true): Promise<Write[]> {
     const { root, headTime } = this.compared;
     const accesses = await accessesOfFile(this.engine, path.join(root, label));
-    const rows = accesses.filter((row) => row.write && (row.time ?? 0) < headTime + CLOCK_MS && keeps(row));
-    const changes = this.engine.index.accesses.changesOf(rows);
-    return rows.flatMap((row) => {
-      const [sessionId, change] = [this.catalog.at(row.session)?.session.id, changes.get(row.id)];
-      return sessionId && change ? { ...change, time: row.time, row, sessionId } : [];
-    });
+    const rows = accesses.filter((row) => (row.time ?? 0) < headTime + CLOCK_MS && keeps(row));
+    return writesAmong(this.engine, this.catalog, rows);
   }
 }
 

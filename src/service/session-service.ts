@@ -13,12 +13,13 @@ import type { EditStory, LineInContext } from "../model/edit-story";
 import type { ChangeSet, Revisions } from "../model/change-set";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
-import type { Behind, Effort, FileFigures, Slice, SpendDimension, ToolFigures } from "../model/insights";
+import type { Behind, Effort, FileFigures, Slice, SpendDimension, ToolFigures, Survival } from "../model/insights";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { Session, SessionFilter } from "../model/session";
 import { slicesOf } from "../model/spend";
 import { sumTallies } from "../model/tally";
+import type { SurvivalProgress } from "../model/survival";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
 import { blameFile, type BlameOptions } from "./blame";
@@ -35,6 +36,7 @@ import { pin, rename } from "./marks";
 import { resumption } from "./resume";
 import { search } from "./search";
 import { behind, tallied } from "./spend";
+import { SurvivalQueue } from "./survival";
 import { Timeline } from "./timeline";
 import { transcript } from "./timeline-transcript";
 
@@ -45,7 +47,11 @@ export type { ByFileOptions, ServiceOptions };
  * An `id` may be any unique prefix.
  */
 export class SessionService {
-  private constructor(private readonly engine: Engine) {}
+  private readonly survivals: SurvivalQueue;
+
+  private constructor(private readonly engine: Engine) {
+    this.survivals = new SurvivalQueue(engine);
+  }
 
   static open(options: ServiceOptions = {}): Promise<SessionService> {
     return Promise.resolve().then(() => new SessionService(new Engine(options)));
@@ -174,6 +180,16 @@ export class SessionService {
   /** @internal Every file, the most repeated first. */
   fileFigures(of: string | SessionFilter = {}): Promise<FileFigures[]> {
     return this.engine.answer((catalog) => fileFigures(this.engine, catalog, of));
+  }
+
+  /** @internal What is left of these sessions' lines in these folders' checkouts; with no folders, in their own. */
+  survival(of: string | SessionFilter = {}, folders: string[] = []): Promise<Survival> {
+    return this.survivals.ask(of, folders);
+  }
+
+  /** @internal While `survival` is at work. */
+  survivalProgress(): Promise<SurvivalProgress | undefined> {
+    return Promise.resolve(this.survivals.progress && { ...this.survivals.progress });
   }
 
   /** @internal */

@@ -1,0 +1,57 @@
+import { essenceOf } from "../blame/vocabulary";
+import { entryOf } from "../model/collections";
+import { runGit } from "./git";
+
+const PATIENTLY = { timeoutMs: 60_000, onlyWhole: true };
+const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--root"];
+const REVISIONS = { here: ["HEAD"], elsewhere: ["--branches", "--remotes", "--not", "HEAD"] };
+
+/** What was committed from some time on, to the branch that is checked out and to others. One process for many files. */
+export class BranchHistory {
+  private births?: Promise<Map<string, number>>;
+
+  constructor(
+    private readonly root: string,
+    private readonly since: number,
+  ) {}
+
+  /** Changes when any branch does. Undefined before the first commit. */
+  tips(): Promise<string | undefined> {
+    return runGit(this.root, ["rev-parse", "HEAD", "--branches", "--remotes"], PATIENTLY);
+  }
+
+  /** No line of this file was committed before the time given. */
+  async bornAt(file: string): Promise<number> {
+    return (await (this.births ??= this.findBirths())).get(file) ?? -Infinity;
+  }
+
+  /** By file, without white space. Undefined if git fails. */
+  async addedLines(where: keyof typeof REVISIONS, files: readonly string[]) {
+    const patch = ["--format=", "-p", "-U0", "--no-renames", "--no-prefix", "--full-history"];
+    const log = await this.log([...patch, ...REVISIONS[where], "--", ...files]);
+    if (log === undefined) return undefined;
+    const added = new Map<string, Set<string>>();
+    for (const diff of log.split("\ndiff --git ")) {
+      const [header = "", ...lines] = diff.split("\n+").slice(1);
+      const known = entryOf(added, /^\+\+ ([^\t\n]*)/.exec(header)?.[1] ?? "", () => new Set<string>());
+      for (const line of lines) known.add(essenceOf(line.split("\n", 1)[0] ?? ""));
+    }
+    return added;
+  }
+
+  private async findBirths(): Promise<Map<string, number>> {
+    const log = await this.log(["--format=/%ct", "-M", "--diff-filter=AR", "--name-status", "HEAD", "--"]);
+    const births = new Map<string, number>();
+    let time = 0;
+    for (const line of log?.split("\n") ?? []) {
+      const [status, name, renamed] = line.split("\t");
+      if (name === undefined) time = line ? Number(line.slice(1)) * 1000 : time;
+      else births.set(renamed ?? name, status === "A" ? Math.min(time, births.get(name) ?? time) : -Infinity);
+    }
+    return births;
+  }
+
+  private log(args: string[]): Promise<string | undefined> {
+    return runGit(this.root, ["log", `--since=${new Date(this.since).toISOString()}`, ...PLAIN, ...args], PATIENTLY);
+  }
+}
