@@ -7,6 +7,7 @@ import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
 import { searchSuite } from "./bench/search";
 import { survivalSuite } from "./bench/survival";
+import { statsSuite } from "./bench/stats";
 import { timelineSuite } from "./bench/timeline";
 
 const SUITES: Record<string, Suite> = {
@@ -16,6 +17,7 @@ const SUITES: Record<string, Suite> = {
   index: indexSuite,
   search: searchSuite,
   survival: survivalSuite,
+  stats: statsSuite,
   timeline: timelineSuite,
 };
 

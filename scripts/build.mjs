@@ -13,6 +13,7 @@ const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqli
  * the error classes are one too.
  */
 const PARTS = {
+  csv: "src/report/stats-csv.ts",
   errors: "src/model/errors.ts",
   export: "src/report/export/export-document.ts",
   "export-html": "src/report/export/html.tsx",

@@ -11,10 +11,10 @@ function isInstalled([name, version]) {
   return existsSync(join(folder, "package.json")) && manifestIn(folder).version === version;
 }
 
-function runNpm(args) {
+export function runNpm(args, options) {
   // On Windows `npm` is a batch file, which cannot be started without a shell.
-  if (process.env.npm_execpath?.endsWith("npm-cli.js")) runNode([process.env.npm_execpath, ...args]);
-  else run("npm", args);
+  if (process.env.npm_execpath?.endsWith("npm-cli.js")) runNode([process.env.npm_execpath, ...args], options);
+  else run("npm", args, options);
 }
 
 export function ensureInstalled() {

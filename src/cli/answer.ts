@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Prices } from "../model/prices";
 import type { ListLayout } from "../report/sessions-text";
 import { idShortener } from "../report/short-ids";
 import { SessionService } from "../service/session-service";
@@ -16,6 +17,7 @@ export async function ask<T>(
   const service = await SessionService.open({
     scopedTranscriptFolders: command.optsWithGlobals<GlobalOptions>().transcripts,
     pathMappings: command.optsWithGlobals<GlobalOptions>().mapPath,
+    prices: command.opts<{ prices?: Prices }>().prices,
     workspace: [process.cwd()],
     onProgress: (progress) => bar.update(progress),
   });

@@ -2,6 +2,7 @@ import type { Analytics, DayActivity } from "../model/analytics";
 import type { Tokens } from "../model/session";
 import { errorTotal, estimatedTokenRows, TOOL_COLUMNS, tokenRows, toolRows, type TokenRow } from "./analytics-figures";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
+import { spendFields } from "./spend-text";
 import { formatFields, formatTable, paragraphs } from "./table";
 
 const DAYS_SHOWN = 14;
@@ -21,7 +22,7 @@ export function reportedTokens(tokens: Tokens | undefined): string {
   return known ? [known, ...missing.map((kind) => `${kind} ${UNKNOWN}`)].join(", ") : UNKNOWN;
 }
 
-function summary(analytics: Analytics): string {
+export function summary(analytics: Analytics): string {
   const { successRate, durationMs, activeTimeMs, toolCalls } = analytics;
   const hasTimes = durationMs > 0 || analytics.activity.length > 0;
   const callsAreTimed = toolCalls === 0 || Object.keys(analytics.maxLatencyMs).length > 0;
@@ -36,16 +37,18 @@ function summary(analytics: Analytics): string {
     ["Success rate", successRate === undefined ? undefined : `${formatPercent(successRate)} (${errors})`],
     ["Reported tokens", reportedTokens(analytics.tokens)],
     ["Estimated tokens", tokenSummary(estimatedTokenRows(analytics))],
+    ...spendFields(analytics),
   ]);
 }
 
-function recentDays(activity: readonly DayActivity[], width: number): string {
+export function recentDays(activity: readonly (DayActivity & { cost?: string })[], width: number): string {
   const days = activity.slice(-DAYS_SHOWN);
   const most = Math.max(1, ...days.map((day) => day.toolCalls));
   const table = formatTable(
     days,
     [
       { heading: "Day", cell: (day) => day.day },
+      { heading: "Cost", cell: (day) => day.cost, align: "right" },
       { heading: "Prompts", cell: (day) => formatCount(day.prompts), align: "right" },
       { heading: "Tool calls", cell: (day) => formatCount(day.toolCalls), align: "right" },
       { heading: "", cell: (day) => "▇".repeat(Math.ceil((LONGEST_BAR * day.toolCalls) / most)), optional: true },
@@ -55,15 +58,12 @@ function recentDays(activity: readonly DayActivity[], width: number): string {
   return days.length < activity.length ? `${table}\nThe last ${days.length} of ${activity.length} active days.` : table;
 }
 
-/** The report, with its tables fitted to `width` terminal cells. */
-export function analyticsText(analytics: Analytics, width: number): string {
+/** The figures as plain text for people, with a table of the tools. */
+export function formatAnalytics(analytics: Analytics): string {
   const tools = toolRows(analytics);
   return paragraphs(
     summary(analytics),
-    tools.length > 0 && formatTable(tools, TOOL_COLUMNS, width),
-    analytics.activity.length > 1 && recentDays(analytics.activity, width),
+    tools.length > 0 && formatTable(tools, TOOL_COLUMNS),
+    analytics.activity.length > 1 && recentDays(analytics.activity, Infinity),
   );
 }
-
-/** The figures as plain text for people, with a table of the tools. */
-export const formatAnalytics = (analytics: Analytics): string => analyticsText(analytics, Infinity);

@@ -102,3 +102,10 @@ export function dayLabel(time: Time, now: Time = Date.now()): string {
 /** "+12 −3" */
 export const formatLines = ({ added, removed }: { added: number; removed: number }): string =>
   `+${formatCount(added)} −${formatCount(removed)}`;
+
+/** "$1,416.46". Only nothing is "$0.00". */
+export function formatUsd(dollars: number): string {
+  if (dollars > 0 && dollars < 0.005) return "<$0.01";
+  const cents = Math.round(dollars * 100);
+  return `$${formatCount(Math.floor(cents / 100))}.${twoDigits(cents % 100)}`;
+}

@@ -8,10 +8,16 @@ import type { Engine } from "./engine";
 
 type Tallied = StoredSession & { tally: Tally };
 
+/** One report asks several questions of the same sessions. A catalog lasts until the index changes. */
+const loaded = new WeakMap<Catalog, Map<number, Tally>>();
+
 /** One session by its id, or all that a filter keeps, with their tallies at the prices in force. */
 export async function tallied(engine: Engine, catalog: Catalog, of: string | SessionFilter): Promise<Tallied[]> {
   const entries = await catalog.chosen(of);
-  const tallies = engine.index.sessions.tallies(entries.map(({ row }) => row));
+  const tallies = loaded.get(catalog) ?? new Map<number, Tally>();
+  loaded.set(catalog, tallies);
+  const missing = entries.map(({ row }) => row).filter((row) => !tallies.has(row));
+  for (const [row, tally] of engine.index.sessions.tallies(missing)) tallies.set(row, tally);
   const sessions = entries.flatMap((entry) => {
     const tally = tallies.get(entry.row);
     return tally ? { ...entry, tally } : [];

@@ -93,7 +93,7 @@ describe("the CLI's commands", () => {
 
   it("stats covers the scope or one session", () => {
     assert.deepEqual(cli.json(["stats"]).toolCounts, { Read: 2, Write: 2 });
-    assert.match(cli.text(["stats", "aaaaaaaa-1"]), /^Write +2 +1 +50% +2s +2s$/m);
+    assert.match(cli.text(["stats", "aaaaaaaa-1"]), /^Write +2 +1 +50% +2s +2s +2s +2s$/m);
   });
 
   it("doctor says what was searched and what was skipped", () => {

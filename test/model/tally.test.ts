@@ -34,6 +34,9 @@ describe("analyze", () => {
       estimatedInputTokens: (8 + 4 * "{}".length) / 4,
       estimatedOutputTokens: Math.round((4 + 11 + REJECTION.length + 5) / 4),
       tokens: { input: 50, cacheRead: 500, cacheWrite: 100, output: 25 },
+      costs: { input: 0.00015, cacheRead: 0.00015, cacheWrite: 0.000375, output: 0.000375 },
+      costUsd: 0.00105,
+      cacheHitRate: 500 / 650,
       activity: [
         { day: "2026-10-01", prompts: 1, toolCalls: 1 },
         { day: "2026-10-02", prompts: 0, toolCalls: 3 },

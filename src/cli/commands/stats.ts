@@ -1,26 +1,118 @@
-import type { Command } from "commander";
-import { answer } from "../answer";
+import { readFileSync } from "node:fs";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { messageOf } from "../../model/errors";
+import { SPEND_DIMENSIONS, type SpendDimension } from "../../model/insights";
+import { type Prices, readPrices } from "../../model/prices";
+import type { SessionFilter } from "../../model/session";
+import type { LastingSlice } from "../../report/spend-text";
+import type { SessionService } from "../../service/session-service";
+import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, nonEmpty, withFilters, type FilterOptions } from "../options";
+import { filterOf, type FilterOptions, type GlobalOptions, nonEmpty, withFilters } from "../options";
 import { outputWidth } from "../output";
 
-function stats(id: string | undefined, options: FilterOptions, command: Command): Promise<void> {
-  const isFiltered = Object.keys(options).some((name) => name !== "all");
-  if (id !== undefined && isFiltered) command.error("Give a session's id or filters, not both.");
-  const filter = filterOf(options);
+const GROUPINGS = [...SPEND_DIMENSIONS, "tool", "file"] as const;
+type Grouping = (typeof GROUPINGS)[number];
+
+interface StatsOptions extends FilterOptions {
+  by?: Grouping;
+  csv?: true;
+  survival?: true;
+  prices?: Prices;
+}
+
+interface Question extends Pick<StatsOptions, "csv" | "survival"> {
+  of: string | SessionFilter;
+}
+
+const LASTED_BY = { session: "bySession", agent: "byAgent", model: "byModel" } as const;
+const hasLasted = (by: Grouping): by is keyof typeof LASTED_BY => by in LASTED_BY;
+
+function pricesIn(file: string): Prices {
+  try {
+    const { prices, problem } = readPrices(JSON.parse(new TextDecoder().decode(readFileSync(file))));
+    if (problem) throw new Error(problem);
+    return prices;
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
+const survivalOf = (service: SessionService, { of }: Question) => service.survival(of, [process.cwd()]);
+
+const noSessions = (service: SessionService, { of }: Question, unmatched?: string) =>
+  typeof of === "string" ? (unmatched ?? "") : explainEmpty(service, of, unmatched);
+
+function overview(command: Command, question: Question): Promise<void> {
+  const { of } = question;
   return answer(
     command,
-    async (service) => service.analytics(id === undefined ? filter : (await service.requireSession(id)).id),
-    async (analytics, service) =>
-      analytics.sessionCount === 0
-        ? explainEmpty(service, filter)
-        : (await import("../../report/analytics-text")).analyticsText(analytics, outputWidth()),
+    async (service) => ({
+      ...(await service.analytics(of)),
+      effort: await service.effort(of),
+      ...(question.survival && { survival: await survivalOf(service, question) }),
+    }),
+    async (figures, service) => {
+      if (figures.sessionCount === 0) return noSessions(service, question);
+      const sliced = async (by: SpendDimension) => [by, await service.slices(of, by)] as const;
+      const breakdowns = await Promise.all(SPEND_DIMENSIONS.map(sliced));
+      return (await import("../../report/stats-text")).statsText(figures, breakdowns, await listLayout(service));
+    },
   );
 }
 
+async function slicesBy(service: SessionService, question: Question, by: SpendDimension): Promise<LastingSlice[]> {
+  const slices = await service.slices(question.of, by);
+  if (!question.survival || !hasLasted(by)) return slices;
+  const lasted = new Map((await survivalOf(service, question))[LASTED_BY[by]].map((row) => [row.key, row]));
+  return slices.map((slice) => ({ ...slice, lasted: lasted.get(slice.key) }));
+}
+
+function breakdown(command: Command, question: Question, by: Grouping): Promise<void> {
+  const rows = <Row extends object>(
+    ask: (service: SessionService) => Promise<Row[]>,
+    table: (rows: Row[], service: SessionService) => Promise<string>,
+  ) =>
+    answer(command, ask, async (found, service) => {
+      if (question.csv) return (await import("../../report/stats-csv")).statsCsv(found, by, Boolean(question.survival));
+      return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
+    });
+  const text = () => import("../../report/stats-text");
+  if (by === "tool")
+    return rows(
+      (service) => service.toolFigures(question.of),
+      async (tools) => (await text()).toolsTable(tools, outputWidth()),
+    );
+  if (by === "file")
+    return rows(
+      (service) => service.fileFigures(question.of),
+      async (files) => (await text()).filesTable(files, outputWidth()),
+    );
+  return rows(
+    (service) => slicesBy(service, question, by),
+    async (slices, service) => (await text()).breakdownText(slices, by, await listLayout(service)),
+  );
+}
+
+function stats(id: string | undefined, options: StatsOptions, command: Command): Promise<void> {
+  const { by: chosen, csv, survival, prices: _prices, ...filters } = options;
+  const isFiltered = Object.keys(filters).some((name) => name !== "all");
+  if (id !== undefined && isFiltered) command.error("Give a session's id or filters, not both.");
+  if (csv && command.optsWithGlobals<GlobalOptions>().json) command.error("Give --csv or --json, not both.");
+  const by = chosen ?? (csv && (survival ? "session" : "day"));
+  if (by && survival && !hasLasted(by)) command.error("--survival goes with --by session, agent or model.");
+  const question = { of: id ?? filterOf(filters), csv, survival };
+  return by ? breakdown(command, question, by) : overview(command, question);
+}
+
 export function addStatsCommand(program: Command): void {
-  withFilters(program.command("stats"))
-    .description("show time, tool calls, errors and tokens")
+  const command = program
+    .command("stats")
+    .description("show cost, tokens, time, failures and what lasted")
     .argument("[id]", "one session, instead of all in scope", nonEmpty)
-    .action(stats);
+    .addOption(new Option("--by <what>", "one row for each").choices(GROUPINGS))
+    .option("--csv", "print the rows as CSV; by day unless --by says otherwise")
+    .option("--survival", "also work out how many written lines are still in this repository")
+    .option("--prices <file>", "JSON with your own prices, shaped like the setting backstory.prices", pricesIn);
+  withFilters(command).action(stats);
 }

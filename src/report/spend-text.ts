@@ -1,0 +1,84 @@
+import type { Analytics } from "../model/analytics";
+import type { Lasted, Slice, Spend, SpendDimension } from "../model/insights";
+import { tokenRows } from "./analytics-figures";
+import { formatCompact, formatCount, formatPercent, formatUsd, plural } from "./format";
+import { type Column, type Field, formatTable, paragraphs } from "./table";
+
+export type LastingSlice = Slice & { lasted?: Lasted };
+
+const NOT_RECORDED = "(not recorded)";
+const COSTLIEST_SHOWN = 5;
+
+const known = (value: number | undefined, format: (value: number) => string) =>
+  value === undefined ? undefined : format(value);
+
+export function costOf({ costUsd, unpricedTokens }: Spend): string {
+  if (costUsd === undefined) return "unpriced";
+  return formatUsd(costUsd) + (unpricedTokens ? " + unpriced" : "");
+}
+
+export function spendFields(analytics: Analytics): Field[] {
+  const { costUsd, costs, cacheHitRate, unpricedTokens, unpricedModels = [] } = analytics;
+  const { sessionsWithoutTokens: without, sessionsWithPartialTokens: partial } = analytics;
+  const models = unpricedModels.map((model) => model || "an unnamed model").join(", ");
+  const gaps = [
+    unpricedTokens && `${formatCompact(unpricedTokens)} tokens of ${models}`,
+    without && `${plural(without, "session")} with no tokens recorded`,
+    partial && `the unrecorded input or output of ${plural(partial, "session")}`,
+  ];
+  const parts = tokenRows(costs).map(({ label, count }) => `${formatUsd(count)} ${label.toLowerCase()}`);
+  return [
+    ["Cache hit rate", known(cacheHitRate, formatPercent)],
+    ["Estimated cost", known(costUsd, (cost) => `${formatUsd(cost)} (list price, not a bill)`)],
+    ["Of which", parts.join(", ")],
+    ["Unpriced", gaps.filter(Boolean).join("; ")],
+  ];
+}
+
+const figure = (heading: string, cell: Column<LastingSlice>["cell"], optional = true): Column<LastingSlice> => ({
+  heading,
+  cell,
+  align: "right",
+  optional,
+});
+
+/** `shortId` words a session's id. */
+export function slicesTable(
+  slices: readonly LastingSlice[],
+  dimension: SpendDimension,
+  { width, shortId }: { width: number; shortId: (id: string) => string },
+): string {
+  const isSession = dimension === "session";
+  const columns: Column<LastingSlice>[] = [
+    { heading: "Id", cell: ({ key }) => (isSession ? shortId(key) : undefined) },
+    { heading: dimension, cell: ({ key, label }) => label ?? (key || NOT_RECORDED), cut: "end" },
+    figure("Cost", costOf, false),
+    figure("Written", ({ lasted }) => known(lasted?.written, formatCount)),
+    figure("Lasted", ({ lasted }) => known(lasted?.share, formatPercent), false),
+    figure("Per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatUsd)),
+    figure("Not on this branch", ({ lasted }) => known(lasted?.notOnThisBranch || undefined, formatCount)),
+    figure("Sessions", ({ sessionCount }) => (isSession ? undefined : formatCount(sessionCount))),
+    figure("Prompts", ({ promptCount }) => formatCount(promptCount)),
+    figure("Calls", ({ toolCalls }) => formatCount(toolCalls)),
+    figure("Input", ({ tokens }) => known(tokens?.input, formatCompact)),
+    figure("Output", ({ tokens }) => known(tokens?.output, formatCompact)),
+    figure("Cache read", ({ tokens }) => known(tokens?.cacheRead, formatCompact)),
+    figure("Cache write", ({ tokens }) => known(tokens?.cacheWrite, formatCompact)),
+    figure("Hit rate", ({ cacheHitRate }) => known(cacheHitRate, formatPercent)),
+  ];
+  return formatTable(slices, columns, width);
+}
+
+/** The costliest few of each dimension that has more than one to compare. */
+export function costliestText(
+  breakdowns: readonly (readonly [SpendDimension, readonly Slice[]])[],
+  layout: Parameters<typeof slicesTable>[2],
+): string {
+  return paragraphs(
+    ...breakdowns.map(([dimension, slices]) => {
+      const table = slices.length > 1 && slicesTable(slices.slice(0, COSTLIEST_SHOWN), dimension, layout);
+      const rest = `The first ${COSTLIEST_SHOWN} of ${formatCount(slices.length)}; --by ${dimension} lists all.`;
+      return table && slices.length > COSTLIEST_SHOWN ? `${table}\n${rest}` : table;
+    }),
+  );
+}

@@ -1,0 +1,71 @@
+// What `backstory stats` prints for people.
+import type { Analytics } from "../model/analytics";
+import type { Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../model/insights";
+import { TOOL_COLUMNS, type ToolRow, toolRows } from "./analytics-figures";
+import { recentDays, summary } from "./analytics-text";
+import { effortText } from "./effort-text";
+import { formatCount, formatDuration } from "./format";
+import type { ListLayout } from "./sessions-text";
+import { costliestText, costOf, type LastingSlice, slicesTable } from "./spend-text";
+import { survivalText } from "./survival-text";
+import { type Column, formatTable, paragraphs } from "./table";
+
+type ToolLine = ToolRow & Pick<ToolFigures, "medianMs" | "p95Ms">;
+
+const latency = (heading: string, field: "medianMs" | "p95Ms"): Column<ToolLine> => ({
+  heading,
+  cell: ({ [field]: ms }) => (ms === undefined ? undefined : formatDuration(ms)),
+  align: "right",
+  optional: true,
+});
+
+const toolLines = (tools: readonly ToolLine[], width: number) =>
+  formatTable(tools, [...TOOL_COLUMNS, latency("Median", "medianMs"), latency("95th pct", "p95Ms")], width);
+
+export function toolsTable(tools: readonly ToolFigures[], width: number): string {
+  const lines = tools.map((tool) => ({ ...tool, worstMs: tool.maxMs }));
+  return toolLines(lines, width);
+}
+
+const FILE_COUNTS = [
+  ["Sessions", "sessionCount"],
+  ["Edits", "edits"],
+  ["Reads", "reads"],
+  ["Edited again", "repeatedEdits"],
+  ["Read again", "repeatedReads"],
+  ["Failed", "failedEdits"],
+  ["Rejected", "rejectedEdits"],
+] as const;
+
+export function filesTable(files: readonly FileFigures[], width: number): string {
+  const counts = FILE_COUNTS.map(([heading, field]): Column<FileFigures> => {
+    return { heading, cell: (file) => formatCount(file[field]), align: "right", optional: true };
+  });
+  return formatTable(files, [{ heading: "File", cell: (file) => file.label, cut: "start" }, ...counts], width);
+}
+
+export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimension, layout: ListLayout): string =>
+  paragraphs(slicesTable(slices, by, layout), "Costs are estimates at list price, not a bill.");
+
+export function statsText(
+  { effort, survival, ...analytics }: Analytics & { effort: Effort; survival?: Survival },
+  breakdowns: readonly (readonly [SpendDimension, Slice[]])[],
+  layout: ListLayout,
+): string {
+  const { width } = layout;
+  const days = (new Map(breakdowns).get("day") ?? [])
+    .filter(({ key }) => key)
+    .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costOf(day) }));
+  const others = breakdowns.filter(([by]) => by !== "day");
+  const percentiles = new Map(effort.time.tools.map((tool) => [tool.name, tool]));
+  const tools = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
+  return paragraphs(
+    summary(analytics),
+    costliestText(others, layout),
+    survival && survivalText(survival, width),
+    // The table of tools below has their latencies too.
+    effortText({ ...effort, time: { ...effort.time, tools: [] } }, width),
+    tools.length > 0 && toolLines(tools, width),
+    days.length > 1 && recentDays(days, width),
+  );
+}

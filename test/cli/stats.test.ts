@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ClaudeSession } from "../support/claude";
+import { put } from "../support/scratch";
+import { createHistory } from "./history";
+
+describe("backstory stats", () => {
+  let cli: ReturnType<typeof createHistory>;
+
+  /** Each costs $0.10. In New York, 1 November 2026 lasts 25 hours, from 04:00 UTC to 05:00 UTC. */
+  const TIMES = ["11-01T03:59", "11-01T04:00", "11-01T18:14", "11-01T18:15", "11-02T04:59", "11-02T05:00"];
+
+  before(() => {
+    cli = createHistory();
+    const reply = { model: "claude-haiku-4-5", usage: { input_tokens: 50_000, output_tokens: 10_000 } };
+    const night = new ClaudeSession({ id: "night", cwd: cli.repository, branch: "@risky" });
+    for (const time of TIMES) {
+      const timestamp = `2026-${time}:00.000Z`;
+      night.prompt('=HYPERLINK("x"),1', { timestamp });
+      Object.assign(night.assistant([{ type: "text", text: "Done" }], reply).records.at(-1), { timestamp });
+    }
+    night.save(cli.home);
+    const calls = [{ name: "Write", path: join(cli.repository, "src/cart.js") }];
+    cli.add({ id: "quiet", day: "2026-03-08", prompt: "Add a cart", calls });
+  });
+
+  const days = (TZ: string) =>
+    cli.json(["stats", "night", "--by", "day"], { TZ }).map((day) => [day.key, day.promptCount, day.costUsd]);
+
+  it("ends each day at the user's midnight, also when the clocks change", () => {
+    assert.deepEqual(days("America/New_York"), [
+      ["2026-10-31", 1, 0.1],
+      ["2026-11-01", 4, 0.4],
+      ["2026-11-02", 1, 0.1],
+    ]);
+    assert.deepEqual(days("Asia/Kathmandu"), [
+      ["2026-11-01", 3, 0.3],
+      ["2026-11-02", 3, 0.3],
+    ]);
+  });
+
+  it("says that the cost is a list price, and what it leaves out", () => {
+    const text = cli.text(["stats"]);
+    assert.match(text, /^Estimated cost +\$0\.60 \(list price, not a bill\)$/m);
+    assert.match(text, /^Unpriced +1 session with no tokens recorded$/m);
+    assert.match(cli.text(["stats", "--by", "branch"]), /^@risky +\$0\.60 .*\nmain +unpriced /m);
+  });
+
+  it("adds what lasted only when asked", () => {
+    const plain = cli.json(["stats"]);
+    assert.deepEqual([plain.costUsd, plain.effort.time.tools.length, plain.survival], [0.6, 1, undefined]);
+    assert.equal(cli.json(["stats", "--survival"]).survival.written, 1);
+    assert.equal(cli.json(["stats", "--survival", "--by", "session"])[1].lasted.written, 1);
+  });
+
+  it("writes CSV in which a formula stays text and the unknown stays empty", () => {
+    const [heading, ...rows] = cli.text(["stats", "--by", "session", "--csv"]).trimEnd().split("\n");
+    assert.match(heading, /^"session","title","sessionCount",.*"costUsd"/);
+    assert.deepEqual(rows, [
+      `"night","'=HYPERLINK(""x""),1",1,6,0,300000,,,60000,,0.6,0.3,,,0.3,`,
+      `"quiet","Add a cart",1,1,1,,,,,,,,,,,`,
+    ]);
+    assert.match(cli.text(["stats", "--by", "branch", "--csv"]), /^"'@risky",/m);
+    assert.match(cli.text(["stats", "--csv", "--branch", "gone"]), /^"day",[^\n]+\n$/);
+  });
+
+  it("lists tools and files", () => {
+    assert.match(cli.text(["stats", "--by", "tool", "--csv"]), /^"Write",1,0,2000,2000,2000$/m);
+    assert.match(cli.text(["stats", "--by", "tool"]), /^Write +1 +0 /m);
+    assert.match(cli.text(["stats", "--by", "file"]), /^src.cart\.js +1 /m);
+  });
+
+  it("takes prices from a file", () => {
+    const file = put(join(cli.home, "prices.json"), '\uFEFF{ "claude-haiku-4-5": { "input": 2 } }\r\n');
+    assert.equal(cli.json(["stats", "--prices", file]).costUsd, 0.9);
+  });
+
+  it("does not load the price data once the index is warm", () => {
+    const spy = put(join(cli.home, "spy.cjs"), "process.on('exit', () => console.log(Object.keys(require.cache)))");
+    const env = { NODE_OPTIONS: `-r ${JSON.stringify(spy)}`, BACKSTORY_HOME: join(cli.home, "fresh") };
+    const loadsPrices = () => cli.text(["stats"], env).includes("part-prices");
+    assert.deepEqual([loadsPrices(), loadsPrices()], [true, false]);
+  });
+
+  it("refuses a wrong call in one line", () => {
+    const wrong = put(join(cli.home, "wrong.json"), '{ "a": { "input": "3" } }');
+    const calls = [
+      ["--by", "year"],
+      ["--csv", "--json"],
+      ["--survival", "--by", "day"],
+      ["--prices", wrong],
+    ];
+    for (const flags of calls) {
+      const { status, stderr } = cli.run(["stats", ...flags]);
+      assert.deepEqual([status, stderr.split("\n").length], [2, 2], stderr);
+    }
+  });
+});
