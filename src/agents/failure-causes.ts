@@ -10,10 +10,13 @@ const MISSING: Cause = [
   "No such file or folder",
   /no such file|(?:file|path|directory) (?:does not exist|not found)|cannot find (?:the )?(?:path|file)|ENOENT/i,
 ];
-const DENIED: Cause = ["Permission denied", /permission denied|not permitted|access is denied|EACCES|EPERM/i];
+const DENIED: Cause = [
+  "Permission denied",
+  /permission denied|not permitted|tool use was denied|access is denied|EACCES|EPERM/i,
+];
 const NETWORK: Cause = [
   "Network or server error",
-  /\b(?:HTTP|status code) [45]\d\d|ECONN|ENOTFOUND|could not resolve host|connection (?:refused|reset)|^GraphQL: /i,
+  /\b(?:HTTP|status code) [45]\d\d|ECONN|ENOTFOUND|could not resolve host|connection (?:refused|reset)|\bGraphQL: /i,
 ];
 const TIMEOUT: Cause = ["Timed out", /timed out|deadline exceeded|ETIMEDOUT/i];
 
@@ -29,8 +32,8 @@ export const TOOL_CAUSES: readonly Cause[] = [
   ["File too large", /exceeds (?:the )?maximum|too large/i],
   ["A folder, not a file", /EISDIR|is a directory/i],
   ["Tool could not start", /posix_spawn|spawn \S+ ENOENT/],
-  ["Unknown tool or skill", /unknown (?:skill|tool)|no such tool/i],
-  ["Invalid input", /InputValidationError|invalid (?:argument|param|input)|regex parse error/i],
+  ["Unknown tool, skill or agent", /unknown (?:skill|tool)|agent type \S+ not found|no such tool/i],
+  ["Invalid input", /validation ?error|invalid (?:argument|param|input)|regex parse error/i],
   MISSING,
   DENIED,
   TIMEOUT,
@@ -47,7 +50,7 @@ export const COMMAND_CAUSES: readonly Cause[] = [
   ],
   [
     "Code does not compile",
-    /\.go:\d+:\d+: |error (?:TS|CS)\d+|^error\[E\d+\]|\.\w+:\d+(?::\d+)?: (?:fatal )?error: |\[build failed\]/,
+    /\.go:\d+:\d+: |error (?:TS|CS)\d+|^error\[E\d+\]|\.\w+:\d+(?::\d+)?: (?:fatal )?error: |\[build failed\]|import cycle not allowed/,
   ],
   ["Tests failed", /^(?:\[\S+\] )?FAIL\s(?!.*\[setup failed\])/],
   [
@@ -62,7 +65,8 @@ export const COMMAND_CAUSES: readonly Cause[] = [
     "Wrong arguments",
     /(?:unknown|unrecognized|invalid|illegal) (?:flag|option|argument|command|json field)|flag provided but not|^usage: /i,
   ],
-  ["Syntax error", /syntax ?error|parse error|unexpected EOF|bad substitution/i],
+  ["Syntax error", /syntax ?error|parse error|failed to parse|unexpected EOF|bad substitution/i],
+  ["CI checks failed", /^[^\t]+\tfail\t/],
   ["Push rejected", /failed to push|\[(?:remote )?rejected\]/],
   ["Uncommitted changes in the way", /would be overwritten|(?:unstaged|uncommitted) changes/],
   [

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { failureOf } from "../../src/agents/failures";
+
+const failure = (name, output, target?) =>
+  failureOf({ kind: "tool", name, toolKind: target ? "shell" : "edit", outcome: "failed", output, target });
+
+describe("a failure", () => {
+  for (const [script, output, what, cause] of [
+    ["cd a && CI=1 npm run test:unit 2>&1 | tail", "  2 failing", "npm run test:unit", "Tests failed"],
+    ["go build ./... || echo no", "a.go:3:1: undefined: b", "go build", "Code does not compile"],
+    ["mise run fmt && mise run lint", "a.go:3:1: unused (revive)\r\n", "mise run lint", "Lint or format errors"],
+    ["npx tsc", "\x1b[31merror\x1b[0m TS2304: no name", "npx tsc", "Code does not compile"],
+    ["git -C a rebase main", "CONFLICT (content): in a", "git rebase", "Merge conflict"],
+    ["python3 -m pytest", "FAILED a.py::test_b", "python3 -m pytest", "Tests failed"],
+    ["gh pr diff 1 --x", "unknown flag: --x", "gh pr diff", "Wrong arguments"],
+    ["./bin/check", "Exit code 1", "check", "Failed with no message"],
+    ["cd a", "cd: no such file or directory: a", "Bash", "No such file or folder"],
+    ["make", "the moon is full", "make", "Other error"],
+  ]) {
+    it(`of ${script} is ${cause}`, () => {
+      assert.deepEqual(failure("Bash", output, script).slice(0, 2), [what, cause]);
+    });
+  }
+
+  it("keeps the line that shows its cause", () => {
+    assert.deepEqual(failure("Edit", "<tool_use_error>String to replace not found.\nString: a</tool_use_error>"), [
+      "Edit",
+      "Text to replace not found",
+      "String to replace not found.",
+    ]);
+  });
+
+  it("is not a call that another's failure cancelled", () => {
+    assert.equal(failure("Edit", "<tool_use_error>Sibling tool call errored</tool_use_error>"), undefined);
+  });
+});
