@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import type { App } from "../app";
 import { agentMark } from "./agent-mark";
-import type { Row } from "./row";
+import { lookOf, type Row } from "./row";
 
 /** A view's top rows, or the reason why it has none, which picks its welcome text in package.json. */
 export type Content = Row[] | { empty: string };
@@ -43,6 +43,10 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   readonly onDidChangeTreeData = this.changed.event;
   private readonly owned: vscode.Disposable;
   private endProgress: (() => void) | undefined;
+  /** Absent until VS Code asks for the rows, which it does only while they are on show. */
+  private drawn: { rows: Row[]; look: string } | undefined;
+  private loading: Promise<void> | undefined;
+  private isOwed = false;
 
   constructor(
     private readonly app: App,
@@ -59,19 +63,22 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.showProgress();
   }
 
+  /** While VS Code refreshes a tree it loses clicks and children, so it is told only of rows that are ready and differ. */
   redraw(): void {
-    this.changed.fire(undefined);
+    if (this.view.visible && (this.drawn || this.loading)) this.update();
+    else {
+      this.drawn = undefined;
+      this.changed.fire(undefined);
+    }
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
     if (parent) return (await parent.children?.()) ?? [];
-    const content = await this.load().catch((error: unknown): Content => {
-      this.app.log.error(`Could not fill ${this.viewId}`, error);
-      return { empty: "failed" };
-    });
-    const [rows, empty] = Array.isArray(content) ? [content] : [[], content.empty];
-    void vscode.commands.executeCommand("setContext", `${this.viewId}.empty`, empty);
-    return rows;
+    if (!this.drawn) {
+      this.update();
+      await this.loading;
+    }
+    return this.drawn?.rows ?? [];
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -86,6 +93,29 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   dispose(): void {
     this.endProgress?.();
     this.owned.dispose();
+  }
+
+  /** One load at a time, and at most one more owed. */
+  private update(): void {
+    this.isOwed = this.loading !== undefined;
+    this.loading ??= this.loadRows().finally(() => {
+      this.loading = undefined;
+      if (this.isOwed) this.update();
+    });
+  }
+
+  private async loadRows(): Promise<void> {
+    const content = await this.load().catch((error: unknown): Content => {
+      this.app.log.error(`Could not fill ${this.viewId}`, error);
+      return { empty: "failed" };
+    });
+    const [rows, empty] = Array.isArray(content) ? [content] : [[], content.empty];
+    void vscode.commands.executeCommand("setContext", `${this.viewId}.empty`, empty);
+    const look = await lookOf(rows);
+    const before = this.drawn;
+    if (look === before?.look) return;
+    this.drawn = { rows, look };
+    if (before) this.changed.fire(undefined);
   }
 
   private showProgress(): void {

@@ -30,6 +30,15 @@ export interface Row {
   onClick?: Invocation;
   children?: () => Row[] | Promise<Row[]>;
   expanded?: boolean;
+  /** Changes when its tooltip or its folded children do. */
+  version?: string;
+}
+
+/** Equal for rows that need no redrawing. */
+export async function lookOf(rows: readonly Row[]): Promise<string> {
+  const looks = [JSON.stringify(rows)];
+  for (const row of rows) if (row.expanded && row.children) looks.push(await lookOf(await row.children()));
+  return looks.join();
 }
 
 /** What every row that shows a session has: its agent's mark, and its menu. */
@@ -38,7 +47,10 @@ export const standingFor = ({
   agent,
   isEditorOnly,
   pinned,
-}: Session): Pick<Row, "icon" | "sessionId" | "contextValue"> => ({
+  modifiedTime,
+  toolCalls,
+}: Session): Pick<Row, "icon" | "sessionId" | "contextValue" | "version"> => ({
+  version: `${modifiedTime} ${String(toolCalls)}`,
   icon: { agent },
   sessionId: id,
   contextValue: `session${isEditorOnly ? "" : " resumable"}${pinned ? " pinned" : ""}`,
