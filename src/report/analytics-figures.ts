@@ -1,7 +1,8 @@
 // The figures that the terminal and the page both show, so that they word and order them alike.
 import type { Analytics } from "../model/analytics";
+import type { Spend } from "../model/insights";
 import type { Tokens } from "../model/session";
-import { formatCount, formatDuration, formatPercent } from "./format";
+import { formatCount, formatDuration, formatPercent, formatUsd } from "./format";
 
 export interface ToolRow {
   name: string;
@@ -12,6 +13,7 @@ export interface ToolRow {
 }
 
 export interface TokenRow {
+  kind: keyof Tokens;
   label: string;
   count: number;
 }
@@ -54,7 +56,11 @@ const TOKEN_KINDS = [
 
 /** The counts that are known. */
 export const tokenRows = (tokens: Tokens | undefined): TokenRow[] =>
-  TOKEN_KINDS.flatMap(([kind, label]) => (tokens?.[kind] === undefined ? [] : [{ label, count: tokens[kind] }]));
+  TOKEN_KINDS.flatMap(([kind, label]) => (tokens?.[kind] === undefined ? [] : [{ kind, label, count: tokens[kind] }]));
 
 export const estimatedTokenRows = (analytics: Analytics): TokenRow[] =>
   tokenRows({ input: analytics.estimatedInputTokens, output: analytics.estimatedOutputTokens });
+
+/** "$12.30"; "$12.30+" where some tokens have no price; "Unpriced" where none has. */
+export const costText = ({ costUsd, unpricedTokens }: Spend): string =>
+  costUsd === undefined ? "Unpriced" : formatUsd(costUsd) + (unpricedTokens ? "+" : "");

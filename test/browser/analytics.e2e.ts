@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { root } from "../../scripts/lib/root.mjs";
+import { costText } from "../../src/report/analytics-figures";
 import { seriousFaults } from "../support/accessibility";
 import { sharedEditor } from "../support/editor-shared";
 
@@ -11,7 +12,9 @@ const SESSION = "Rate-limit link creation";
 describe("Analytics", () => {
   let editor;
   const view = () => editor.webview();
-  const card = (name) => view().getByRole("region", { name });
+  const card = (name) => view().getByRole("region", { name, exact: true });
+  const select = (name) => view().getByRole("combobox", { name });
+  const tab = (name) => editor.page.locator(".tabs-container .tab.active", { hasText: name });
   const heading = (name) => view().getByRole("heading", { level: 1, name });
   const figure = (label) => view().locator(`dt:text-is("${label}") + dd`).innerText();
 
@@ -35,11 +38,11 @@ describe("Analytics", () => {
     await heading("Sessions in shortlink").waitFor();
     assert.equal(await figure("Prompts"), String(stats.promptCount));
     assert.equal(await figure("Tool calls"), String(stats.toolCalls));
-    const bars = card("Activity by day").locator('svg [aria-label="rect"] > *');
-    await bars.first().waitFor({ state: "attached" });
-    assert.equal(await bars.count(), stats.activity.length);
+    assert.equal(await figure("Estimated cost"), costText(stats));
+    assert.equal(await card("Day by day").getByRole("toolbar").getByRole("button").count(), stats.activity.length);
+    await card("What lasted?").getByText("Cost per surviving line").waitFor();
 
-    await card("Calls by tool").getByRole("button", { name: "Chart" }).focus();
+    await card("Calls by tool").getByRole("button", { name: "Chart", exact: true }).focus();
     await editor.page.keyboard.press("Tab");
     await editor.page.keyboard.press("Enter");
     await card("Calls by tool").getByRole("table").waitFor();
@@ -48,12 +51,52 @@ describe("Analytics", () => {
     assert.deepEqual(Object.fromEntries(counts), stats.toolCounts);
   });
 
+  it("leads from a chart to a session, and comes back as it was left", async () => {
+    const { agent } = cli("list").find(({ title }) => title === SESSION);
+    await select("Dates").selectOption("custom");
+    await select("Agent").selectOption(agent);
+    await view()
+      .locator('main[aria-busy="false"]')
+      .getByText(`${cli("list", "--agent", agent).length} session`)
+      .first()
+      .waitFor();
+    await card("Cost by").getByRole("button", { name: "Agent", exact: true }).click();
+    await card("Cost by").getByRole("toolbar").getByRole("button").click();
+    await editor.page.getByPlaceholder("Choose a session").waitFor();
+    await editor.pick(SESSION);
+    await tab(SESSION).waitFor();
+    await view().getByRole("slider").waitFor();
+
+    await editor.runCommand("View: Close Editor");
+    await heading("Sessions in shortlink").waitFor();
+    assert.equal(await select("Agent").inputValue(), agent);
+    assert.equal(await select("Dates").inputValue(), "custom");
+    await card("Cost by").getByRole("button", { name: "Agent", pressed: true }).waitFor();
+    assert.ok(
+      await view()
+        .locator("html")
+        .evaluate((page) => page.scrollTop > 0),
+    );
+  });
+
+  it("moves among bars by keyboard, with a tooltip, and opens an event", async () => {
+    const bars = card("Slowest calls").getByRole("toolbar").getByRole("button");
+    await card("What lasted?").getByText("Cost per surviving line").waitFor();
+    await bars.first().press("ArrowDown");
+    await bars.nth(1).and(view().locator(":focus")).waitFor();
+    await view().locator(".tooltip").getByText("Took:").waitFor();
+    await editor.page.keyboard.press("Enter");
+    await view().locator('article[aria-current="true"], [role="article"][aria-current="true"]').waitFor();
+  });
+
   it("turns to one session, is still there after a reload, and turns back", async () => {
     const session = cli("list").find(({ title }) => title === SESSION);
-    await card("Busiest sessions").getByRole("button", { name: SESSION }).press("Enter");
+    await view().getByRole("button", { name: "One session" }).press("Enter");
+    await editor.page.getByPlaceholder("Choose a session").waitFor();
+    await editor.pick(SESSION);
     await heading(SESSION).waitFor();
     assert.equal(await figure("Tool calls"), String(session.toolCalls));
-    await card("Latency by tool").getByRole("button", { name: "Table" }).click();
+    await card("Latency by tool").getByRole("button", { name: "Table", exact: true }).click();
     await card("Latency by tool").getByRole("table").waitFor();
 
     await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
@@ -65,11 +108,11 @@ describe("Analytics", () => {
 
   it("redraws its charts to fit a narrow panel", async () => {
     const size = editor.page.viewportSize();
-    const chart = card("Activity by day").locator("svg");
+    const chart = card("Day by day").locator("svg");
     const wide = await chart.getAttribute("width");
     await editor.page.setViewportSize({ ...size, width: 720 });
     try {
-      await card("Activity by day").locator(`svg:not([width="${wide}"])`).waitFor();
+      await card("Day by day").locator(`svg:not([width="${wide}"])`).waitFor();
       assert.ok(Number(await chart.getAttribute("width")) < Number(wide));
       assert.equal(
         await view()
@@ -89,8 +132,9 @@ describe("Analytics", () => {
         page.dataset.refused = (page.dataset.refused ?? "") + event.effectiveDirective;
       });
     });
-    await card("Activity by day").getByRole("button", { name: "Prompts" }).click();
-    await view().getByRole("img", { name: "Prompts on each" }).locator("svg").waitFor();
+    await card("Day by day").getByRole("button", { name: "Tokens", exact: true }).click();
+    await view().getByRole("toolbar", { name: "Tokens by day" }).waitFor();
+    await card("What lasted?").getByText("Cost per surviving line").waitFor();
     await body.evaluate((page) => page.append(Object.assign(document.createElement("script"), { text: "1" })));
     await view().locator('body[data-refused="script-src-elem"]').waitFor();
 

@@ -1,39 +1,59 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf, UserError } from "../../model/errors";
 import { oneLine } from "../../model/text";
-import { checkFromView, sessionIdOf, type FromView, type ToView } from "../../webview/analytics/messages";
+import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
+import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
 import type { App } from "../app";
+import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind } from "../panels/page-panel";
 import { loadReport } from "./load-report";
+import { loadSurvival } from "./load-survival";
+import { Paced } from "./paced";
+import { pickSession } from "./pick-session";
 
 const KIND: PageKind<FromView> = { name: "analytics", title: "Backstory Analytics", check: checkFromView };
 const LONGEST_TAB_TITLE = 30;
+const REPORT_REST_MS = 3000;
+const SURVIVAL_REST_MS = 15_000;
 
-/** The window's one analytics panel, which shows the workspace or a session and follows the index. */
+const run = (...[command, ...args]: Invocation) => vscode.commands.executeCommand(command, ...args);
+
+/** The window's one analytics panel, which shows some sessions or one, and follows the index. */
 export class AnalyticsPanel implements vscode.Disposable {
   private readonly owned: vscode.Disposable;
+  private readonly reports: Paced;
+  private readonly survivals: Paced;
   private page: PagePanel<ToView, FromView> | undefined;
-  private sessionId: string | undefined;
-  private isStale = false;
-  private isLoading = false;
+  private query: Query = {};
+  /** The latest answers to the query, so that a page that was hidden comes back at once, and whole. */
+  private answers: { survival?: ToView; report?: ToView } = {};
 
   constructor(private readonly app: App) {
+    const quietly = (job: () => Promise<void>) =>
+      guarded(app, "update analytics", () => this.page?.panel.visible && job(), { quiet: true });
+    this.reports = new Paced(
+      quietly(() => this.updateReport()),
+      REPORT_REST_MS,
+    );
+    this.survivals = new Paced(
+      quietly(() => this.updateSurvival()),
+      SURVIVAL_REST_MS,
+    );
     this.owned = vscode.Disposable.from(
-      app.onDidChange(() => this.update()),
-      onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, sessionIdOf(state))),
+      this.reports,
+      this.survivals,
+      app.onDidChange(() => this.reports.soon()),
+      onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, queryOf(state))),
     );
   }
 
-  /** Without an id, the whole workspace. */
+  /** Without an id, all that the page's filters keep. */
   show(sessionId?: string): void {
-    this.sessionId = sessionId;
-    if (this.page) {
-      this.page.panel.reveal();
-      this.update();
-    } else {
-      this.attach(createPanel(KIND));
-    }
+    this.ask({ ...this.query, sessionId });
+    if (this.page) this.page.panel.reveal();
+    else this.attach(createPanel(KIND));
   }
 
   // The panel is left open: closing it here would keep it from coming back after a reload.
@@ -42,58 +62,91 @@ export class AnalyticsPanel implements vscode.Disposable {
     this.owned.dispose();
   }
 
-  private restore(panel: vscode.WebviewPanel, sessionId: string | undefined): void {
+  private ask(query: Query): void {
+    if (!isSameQuery(query, this.query)) this.answers = {};
+    this.query = query;
+    this.reports.now();
+  }
+
+  private restore(panel: vscode.WebviewPanel, query: Query): void {
     // A tab in the background is restored only when it is shown, and by then another may have been opened.
     const newer = this.page;
-    this.sessionId = sessionId;
+    this.ask(query);
     this.attach(panel);
     newer?.dispose();
   }
 
   private attach(panel: vscode.WebviewPanel): void {
     this.page = new PagePanel(this.app, KIND, panel, {
-      onReady: () => this.update(),
-      onMessage: ({ sessionId }) => this.show(sessionId),
+      onReady: async () => {
+        for (const answer of [this.answers.survival, this.answers.report]) if (answer) await this.page?.send(answer);
+        this.reports.now();
+      },
+      onMessage: (lead) => this.follow(lead),
       onClose: () => {
-        if (this.page?.panel === panel) this.page = undefined;
+        if (this.page?.panel !== panel) return;
+        this.page = undefined;
+        this.query = {};
+        this.answers = {};
       },
     });
   }
 
-  /** Runs one query at a time, and owes at most one more. */
-  private update(): void {
-    this.isStale = true;
-    if (!this.isLoading) void guarded(this.app, "update analytics", () => this.catchUp(), { quiet: true })();
-  }
-
-  private async catchUp(): Promise<void> {
-    this.isLoading = true;
-    try {
-      while (this.isStale && this.page?.panel.visible) {
-        this.isStale = false;
-        await this.draw(await this.load(this.sessionId));
+  private async follow(lead: Lead): Promise<unknown> {
+    switch (lead.kind) {
+      case "show":
+        return this.ask(lead.query);
+      case "open":
+        return run("backstory.openSession", { sessionId: lead.sessionId, eventId: lead.eventId });
+      case "file":
+        return run("backstory.sessionsByFile", vscode.Uri.file(lead.path));
+      case "sessions": {
+        const sessionId = this.query.sessionId ?? (await pickSession(this.app, this.query, lead));
+        return sessionId && run("backstory.openSession", { sessionId });
       }
-    } finally {
-      this.isLoading = false;
+      case "pickSession": {
+        const sessionId = await pickSession(this.app, this.query, { kind: "sessions", title: "Analytics" });
+        return sessionId && this.show(sessionId);
+      }
     }
   }
 
-  private async load(sessionId: string | undefined): Promise<ToView> {
-    try {
-      const folders = this.app.workspace();
-      const report = await loadReport(this.app.service, folders, sessionId);
-      const workspace = folders.length > 0 ? vscode.workspace.name : undefined;
-      return { kind: "report", sessionId, report: { ...report, workspace } };
-    } catch (error) {
-      if (!(error instanceof UserError)) this.app.log.error("Could not work out analytics", error);
-      return { kind: "failed", sessionId, reason: messageOf(error) };
-    }
-  }
-
-  private async draw(message: ToView): Promise<void> {
-    if (!this.page || message.sessionId !== this.sessionId) return;
-    const session = message.kind === "report" ? message.report.session : undefined;
+  private async updateReport(): Promise<void> {
+    const { query } = this;
+    const folders = this.app.workspace();
+    const workspace = folders.length > 0 ? vscode.workspace.name : undefined;
+    const answer = await loadReport(this.app.service, folders, query).then(
+      (report): ToView => ({ kind: "report", query, report: { ...report, workspace } }),
+      (error: unknown): ToView => ({ kind: "failed", query, reason: this.reasonOf(error) }),
+    );
+    if (!this.page || !isSameQuery(query, this.query)) return;
+    const session = answer.kind === "report" ? answer.report.session : undefined;
     this.page.panel.title = session ? `Analytics: ${oneLine(session.title, LONGEST_TAB_TITLE)}` : KIND.title;
-    await this.page.send(message);
+    await this.answer("report", answer);
+    if (this.answers.survival) this.survivals.soon();
+    else this.survivals.now();
+  }
+
+  private async updateSurvival(): Promise<void> {
+    const { query } = this;
+    // A figure on show stays there while it is brought up to date. Progress also holds for a newer query.
+    const showProgress = (survival: SurvivalState) =>
+      !this.answers.survival && this.page?.send({ kind: "survival", query: this.query, survival });
+    const survival = await loadSurvival(this.app.service, this.app.workspace(), query, showProgress).catch(
+      (error: unknown): SurvivalState => ({ kind: "unavailable", reason: this.reasonOf(error) }),
+    );
+    await this.answer("survival", { kind: "survival", query, survival });
+  }
+
+  /** Sends only what is news. */
+  private async answer(part: "report" | "survival", answer: ToView): Promise<void> {
+    if (!this.page || !isSameQuery(answer.query, this.query) || isDeepStrictEqual(answer, this.answers[part])) return;
+    this.answers[part] = answer;
+    await this.page.send(answer);
+  }
+
+  private reasonOf(error: unknown): string {
+    if (!(error instanceof UserError)) this.app.log.error("Could not work out analytics", error);
+    return messageOf(error);
   }
 }

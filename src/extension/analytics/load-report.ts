@@ -1,19 +1,47 @@
-import type { AnalyticsReport } from "../../report/analytics/analytics-report";
+import type { SessionFilter } from "../../model/session";
+import type { AnalyticsReport, Facet, Query } from "../../report/analytics/analytics-report";
 import type { RemoteService } from "../../service/rpc";
+import { KINDS, sessionFilterOf } from "../sessions/filters";
 
-const BUSIEST_SHOWN = 8;
+/** Of a list that grows with the number of sessions. */
+export const MOST_ROWS = 100;
 
-/** Of one session, else of those that belong to `folders`, else of every project. */
+const projectsOf = ({ scope }: Query, folders: string[]): SessionFilter =>
+  folders.length > 0 && scope !== "all" ? { workspace: folders } : {};
+
+export function filterOf(query: Query, folders: string[]): SessionFilter {
+  const { agent, model, branch, since, until } = query;
+  return { ...projectsOf(query, folders), ...sessionFilterOf({ agent, model, branch, since, until }, Date.now()) };
+}
+
+export const subjectOf = (query: Query, folders: string[]): string | SessionFilter =>
+  query.sessionId ?? filterOf(query, folders);
+
 export async function loadReport(
   service: RemoteService,
   folders: string[],
-  sessionId: string | undefined,
+  query: Query,
 ): Promise<Omit<AnalyticsReport, "workspace">> {
-  if (sessionId !== undefined) {
-    const session = await service.requireSession(sessionId);
-    return { session, analytics: await service.analytics(session.id), busiest: [] };
-  }
-  const filter = folders.length > 0 ? { workspace: folders } : {};
-  const [analytics, sessions] = await Promise.all([service.analytics(filter), service.listSessions(filter)]);
-  return { analytics, busiest: sessions.sort((a, b) => b.toolCalls - a.toolCalls).slice(0, BUSIEST_SHOWN) };
+  const of = subjectOf(query, folders);
+  const costliest = async (dimension: Facet | "session") => (await service.slices(of, dimension)).slice(0, MOST_ROWS);
+  const [session, candidates, analytics, effort, day, model, agent, branch, bySession] = await Promise.all([
+    typeof of === "string" ? service.requireSession(of) : undefined,
+    typeof of === "string" ? [] : service.listSessions(projectsOf(query, folders)),
+    service.analytics(of),
+    service.effort(of),
+    service.slices(of, "day"),
+    costliest("model"),
+    costliest("agent"),
+    costliest("branch"),
+    costliest("session"),
+  ]);
+  const choices = (facet: Facet) =>
+    KINDS[facet].choices(candidates, Date.now()).map(({ value, label }) => ({ value, label }));
+  return {
+    session,
+    analytics,
+    effort,
+    slices: { day, model, agent, branch, session: bySession },
+    facets: { agent: choices("agent"), model: choices("model"), branch: choices("branch") },
+  };
 }

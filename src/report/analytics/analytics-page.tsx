@@ -1,75 +1,107 @@
 import { useEffect, useRef } from "preact/hooks";
 import { agentLabel } from "../../model/agent-labels";
-import { toolRows } from "../analytics-figures";
 import { formatClock, formatDate, plural, startOfDay } from "../format";
-import { Notice } from "../page/notice";
-import { ActivityCard } from "./activity-card";
-import type { AnalyticsReport } from "./analytics-report";
+import { Tooltip } from "../page/tooltip";
+import { type AnalyticsReport, isDay, type Query, type SurvivalState } from "./analytics-report";
+import { CalendarSection } from "./calendar-section";
+import { ContextCard } from "./context-card";
+import { CostSection } from "./cost-section";
+import { DailyCard } from "./daily-card";
+import { FilterBar, isFiltered } from "./filter-bar";
 import { Headlines } from "./headlines";
-import { SessionsCard } from "./sessions-card";
-import { TokenCards } from "./token-cards";
-import { ToolCards } from "./tool-cards";
+import { Link } from "./leads";
+import { StruggleSection } from "./struggle-section";
+import { SurvivalSection } from "./survival-section";
+import { TimeSection } from "./time-section";
 
-/** Turns the page to one session, or without an id to all of them. */
-type Show = (sessionId?: string) => void;
+interface PageProps {
+  query: Query;
+  report: AnalyticsReport;
+  survival: SurvivalState;
+  /** The report is still that of the query before. */
+  isBusy: boolean;
+}
 
-function subtitleOf({ session, analytics: { activity, sessionCount } }: AnalyticsReport): string {
+function subtitleOf({ session, analytics: { activity, sessionCount } }: AnalyticsReport, query: Query): string {
   if (session) {
     const { agent, startTime, branch, models } = session;
     const started = `${formatDate(startTime)}, ${formatClock(startTime)}`;
     return [agentLabel(agent), started, branch, models?.join(", ")].filter(Boolean).join(" · ");
   }
   const ends = new Set([...activity.slice(0, 1), ...activity.slice(-1)].map(({ day }) => formatDate(startOfDay(day))));
-  return [plural(sessionCount, "session"), [...ends].join(" – ")].filter(Boolean).join(" · ");
+  const whole = sessionCount > 0 && isFiltered(query) && "each matching session counts in full";
+  return [plural(sessionCount, "session"), [...ends].join(" – "), whole].filter(Boolean).join(" · ");
 }
 
-export const AllSessionsLink = ({ show }: { show: Show }) => (
-  <button type="button" class="link" onClick={() => show()}>
+export const AllSessionsLink = ({ query }: { query: Query }) => (
+  <Link lead={{ kind: "show", query: { ...query, sessionId: undefined } }}>
     <span aria-hidden="true">← </span>All sessions
-  </button>
+  </Link>
 );
 
-function Header({ report, show }: { report: AnalyticsReport; show: Show }) {
+function Header({ report, query }: Pick<PageProps, "report" | "query">) {
   const { session, workspace } = report;
   const heading = useRef<HTMLHeadingElement>(null);
+  const shownId = useRef(session?.id);
   // The link that turned the page is gone, and would take the keyboard's place with it.
   useEffect(() => {
+    if (shownId.current === session?.id) return;
+    shownId.current = session?.id;
     scrollTo(0, 0);
     if (document.hasFocus()) heading.current?.focus();
   }, [session?.id]);
   return (
     <header>
-      {session && <AllSessionsLink show={show} />}
+      {session && <AllSessionsLink query={query} />}
       <h1 ref={heading} tabIndex={-1}>
-        {session?.title ?? (workspace === undefined ? "All projects" : `Sessions in ${workspace}`)}
+        {session?.title ?? (workspace === undefined || query.scope ? "All projects" : `Sessions in ${workspace}`)}
       </h1>
-      <p class="muted">{subtitleOf(report)}</p>
+      <p class="muted">{subtitleOf(report, query)}</p>
+      {session ? (
+        <Link lead={{ kind: "open", sessionId: session.id }}>Open the timeline</Link>
+      ) : (
+        <FilterBar query={query} report={report} />
+      )}
     </header>
   );
 }
 
-export function AnalyticsPage({ report, show }: { report: AnalyticsReport; show: Show }) {
-  const { analytics, busiest, workspace } = report;
-  if (analytics.sessionCount === 0) {
-    return (
-      <Notice title={workspace === undefined ? "No sessions yet" : `No sessions in ${workspace} yet`}>
-        <p class="muted">
-          This page fills in as Backstory reads your coding agent's transcripts. If you keep them in a place of your
-          own, add it to the Transcript Folders setting.
-        </p>
-      </Notice>
-    );
-  }
-  const tools = toolRows(analytics);
+function Answers({ report, survival }: Pick<PageProps, "report" | "survival">) {
+  const { analytics, session, slices, effort } = report;
+  const days = slices.day.filter(({ key }) => isDay(key));
+  const points = effort.context ?? [];
+  const context = session && points.length > 0 && <ContextCard points={points} sessionId={session.id} />;
   return (
-    <main class="analytics">
-      <Header report={report} show={show} />
-      <Headlines analytics={analytics} />
-      {/* A single day's bar would only repeat the headlines. */}
-      {analytics.activity.length > 1 && <ActivityCard days={analytics.activity} />}
-      {tools.length > 0 && <ToolCards tools={tools} />}
-      <TokenCards analytics={analytics} />
-      {busiest.length > 1 && <SessionsCard sessions={busiest} show={show} />}
-    </main>
+    <>
+      <Headlines analytics={analytics} survival={survival} />
+      {context ? context : days.length > 0 && <DailyCard days={days} heading="h2" />}
+      <CostSection report={report} days={context ? days : []} />
+      <SurvivalSection state={survival} />
+      <StruggleSection report={report} />
+      <TimeSection report={report} />
+      {days.length > 0 && <CalendarSection days={days} />}
+    </>
   );
 }
+
+const Nothing = ({ query }: { query: Query }) => (
+  <div class="notice" role="status">
+    <h2>{isFiltered(query) ? "No session matches these filters" : "No sessions yet"}</h2>
+    {!isFiltered(query) && (
+      <p class="muted">
+        This page fills in as Backstory reads your coding agent's transcripts. If you keep them in a place of your own,
+        add it to the Transcript Folders setting.
+      </p>
+    )}
+  </div>
+);
+
+export const AnalyticsPage = ({ query, report, survival, isBusy }: PageProps) => (
+  <>
+    <main class="analytics" aria-busy={isBusy}>
+      <Header report={report} query={query} />
+      {report.analytics.sessionCount > 0 ? <Answers report={report} survival={survival} /> : <Nothing query={query} />}
+    </main>
+    <Tooltip />
+  </>
+);

@@ -1,13 +1,48 @@
 import type { Analytics } from "../../model/analytics";
+import type { Effort, Slice, SpendDimension, Survival } from "../../model/insights";
 import type { Session } from "../../model/session";
 
-/** All that the analytics page shows. */
+export const FACETS = ["agent", "model", "branch"] as const;
+export type Facet = (typeof FACETS)[number];
+
+/** Which sessions the page is about. The filters rest while it shows one session. */
+export interface Query extends Partial<Record<Facet, string>> {
+  sessionId?: string;
+  scope?: "all";
+  /** A local day, "2026-03-01", or one of SPANS. */
+  since?: string;
+  until?: string;
+}
+
+export const SPANS = { "1d": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days" };
+
+export const isDay = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+
+/** All that the analytics page shows at once. */
 export interface AnalyticsReport {
   analytics: Analytics;
+  effort: Effort;
+  /** Every day, and the costliest of the others. */
+  slices: Record<SpendDimension, Slice[]>;
+  /** What the filters can be set to. */
+  facets: Record<Facet, { value: string; label: string }[]>;
   /** The workspace's name. Absent when no folder is open, and every project is covered. */
   workspace?: string;
   /** Present when the figures are of this session alone. */
   session?: Session;
-  /** The sessions with the most tool calls. */
-  busiest: Session[];
 }
+
+/** What lasted comes after the rest. */
+export type SurvivalState =
+  | { kind: "working"; progress?: { done: number; total: number } }
+  | { kind: "ready"; survival: Survival }
+  | { kind: "unavailable"; reason: string };
+
+/** Where a bar, cell, row or control leads. */
+export type Lead =
+  | { kind: "show"; query: Query }
+  | { kind: "pickSession" }
+  | { kind: "open"; sessionId: string; eventId?: string }
+  | { kind: "file"; path: string }
+  /** Those of one slice, else those active from `since` to `until`, else all that the page covers. */
+  | { kind: "sessions"; title: string; dimension?: SpendDimension; key?: string; since?: string; until?: string };

@@ -1,35 +1,58 @@
 import type { ComponentChildren } from "preact";
 import { useChoice } from "../page/choice";
 
-interface CardProps {
+interface BlockProps {
   title: string;
-  controls?: ComponentChildren;
   /** How the figures were worked out. */
   note?: string;
   children: ComponentChildren;
 }
 
-export const Card = ({ title, controls, note, children }: CardProps) => (
-  <section class="card" aria-label={title}>
+/** One of the questions that the page answers. */
+export const Question = ({ title, note, children }: BlockProps) => (
+  <section class="question" aria-label={title}>
     <header>
       <h2>{title}</h2>
-      {controls}
+      {note && <p class="muted">{note}</p>}
     </header>
     {children}
-    {note && <p class="muted">{note}</p>}
   </section>
 );
 
-interface ChartCardProps extends CardProps {
-  table: ComponentChildren;
+export interface CardProps extends BlockProps {
+  controls?: ComponentChildren;
+  /** For a card outside the questions. */
+  heading?: "h2";
 }
 
-/** A chart that can be switched for a table of the same figures. `controls` belong to the chart. */
-export function ChartCard({ table, controls, children, ...card }: ChartCardProps) {
+export function Card({ title, controls, note, heading, children }: CardProps) {
+  const Heading = heading ?? "h3";
+  return (
+    <section class="card" aria-label={title}>
+      <header>
+        <Heading>{title}</Heading>
+        {controls}
+      </header>
+      {children}
+      {note && <p class="muted">{note}</p>}
+    </section>
+  );
+}
+
+/** A chart that can be switched for a table of the same figures. */
+export function ChartCard({ table, controls, children, ...card }: CardProps & { table: ComponentChildren }) {
   const [form, formButtons] = useChoice(`Show ${card.title} as`, ["Chart", "Table"]);
   return (
-    <Card {...card} controls={[form === "Chart" && controls, formButtons]}>
+    <Card {...card} controls={[controls, formButtons]}>
       {form === "Chart" ? children : table}
     </Card>
   );
 }
+
+export const Figure = ({ label, figure, detail }: { label: string; figure: string; detail: string }) => (
+  <div>
+    <dt>{label}</dt>
+    <dd class="figure">{figure}</dd>
+    <dd class="muted">{detail}</dd>
+  </div>
+);

@@ -1,45 +1,39 @@
 import type { Analytics } from "../../model/analytics";
-import { errorTotal, tokenRows, type TokenRow, estimatedTokenRows } from "../analytics-figures";
-import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "../format";
+import { costText, errorTotal } from "../analytics-figures";
+import { formatCompact, formatCount, formatPercent, plural } from "../format";
+import type { SurvivalState } from "./analytics-report";
+import { Figure } from "./card";
+import { tokenTotal } from "./spend";
 
-const Headline = ({ label, figure, detail }: { label: string; figure: string; detail: string }) => (
-  <div>
-    <dt>{label}</dt>
-    <dd class="figure">{figure}</dd>
-    <dd class="muted">{detail}</dd>
-  </div>
-);
+function lasted(state: SurvivalState): { figure: string; detail: string } {
+  if (state.kind === "working") return { figure: "…", detail: "tracing lines" };
+  if (state.kind === "unavailable") return { figure: "–", detail: "not known" };
+  const { share, written, notOnThisBranch } = state.survival;
+  if (share !== undefined) return { figure: formatPercent(share), detail: `of ${plural(written, "line")} written` };
+  return { figure: "–", detail: notOnThisBranch > 0 ? "not on this branch" : "no lines written" };
+}
 
-const total = (rows: readonly TokenRow[]) => formatCompact(rows.reduce((sum, row) => sum + row.count, 0));
-
-export function Headlines({ analytics }: { analytics: Analytics }) {
-  const { promptCount, eventCount, durationMs, activeTimeMs, toolCalls, toolCounts, successRate } = analytics;
-  const reported = tokenRows(analytics.tokens);
-  const isTimed = Object.keys(analytics.maxLatencyMs).length > 0;
+export function Headlines({ analytics, survival }: { analytics: Analytics; survival: SurvivalState }) {
+  const { promptCount, eventCount, toolCalls, costUsd, unpricedTokens, sessionsWithoutTokens } = analytics;
+  const reported = tokenTotal(analytics);
+  const isPartial = costUsd !== undefined && [unpricedTokens, sessionsWithoutTokens].some(Boolean);
   return (
-    <dl class="headlines">
-      <Headline label="Prompts" figure={formatCount(promptCount)} detail={`of ${plural(eventCount, "event")}`} />
-      <Headline
-        label="Tool calls"
-        figure={formatCount(toolCalls)}
-        detail={`with ${plural(Object.keys(toolCounts).length, "tool")}`}
+    <dl class="figures headlines">
+      <Figure
+        label="Estimated cost"
+        figure={costText(analytics)}
+        detail={
+          costUsd === undefined ? "no price or no tokens" : isPartial ? "list price, some unpriced" : "at list price"
+        }
       />
-      <Headline
-        label="Success rate"
-        figure={successRate === undefined ? "–" : formatPercent(successRate)}
-        detail={successRate === undefined ? "no tool calls" : plural(errorTotal(analytics), "error")}
-      />
-      <Headline label="Duration" figure={formatDuration(durationMs)} detail="breaks included" />
-      <Headline
-        label="Active time"
-        figure={isTimed ? formatDuration(activeTimeMs) : "–"}
-        detail={isTimed ? "in tool calls" : "no timed calls"}
-      />
-      <Headline
+      <Figure label="Still in the code" {...lasted(survival)} />
+      <Figure
         label="Tokens"
-        figure={total(reported.length > 0 ? reported : estimatedTokenRows(analytics))}
-        detail={reported.length > 0 ? "as reported" : "estimated"}
+        figure={formatCompact(reported ?? analytics.estimatedInputTokens + analytics.estimatedOutputTokens)}
+        detail={reported === undefined ? "estimated" : "as reported"}
       />
+      <Figure label="Prompts" figure={formatCount(promptCount)} detail={`of ${plural(eventCount, "event")}`} />
+      <Figure label="Tool calls" figure={formatCount(toolCalls)} detail={plural(errorTotal(analytics), "error")} />
     </dl>
   );
 }

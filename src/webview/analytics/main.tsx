@@ -1,42 +1,86 @@
 import { render } from "preact";
 import { AllSessionsLink, AnalyticsPage } from "../../report/analytics/analytics-page";
+import type { Lead, Query } from "../../report/analytics/analytics-report";
+import { FollowContext } from "../../report/analytics/leads";
 import { PicksContext, type Picks } from "../../report/page/choice";
 import { Notice } from "../../report/page/notice";
 import { connect } from "../connection";
-import type { FromView, ToView } from "./messages";
+import { type FromView, isSameQuery, queryOf, type ToView } from "./messages";
 import "../../report/page/page.css";
 import "../../report/analytics/analytics.css";
+import "../../report/analytics/charts.css";
 
 interface State {
-  sessionId?: string;
+  query: Query;
   picks: Picks;
+  scrolled: number;
 }
 
-const editor = connect<ToView, FromView, State>((message) => draw(message, editor.getState()?.picks ?? {}));
+const editor = connect<ToView, FromView, State>(receive);
+const state: State = { picks: {}, scrolled: 0, ...editor.getState(), query: queryOf(editor.getState()) };
+let answer: Exclude<ToView, { kind: "survival" }> | undefined;
+let lasted: Extract<ToView, { kind: "survival" }> | undefined;
 
-const show = (sessionId?: string) => editor.postMessage({ kind: "show", sessionId });
+function remember(change: Partial<State>): void {
+  editor.setState(Object.assign(state, change));
+}
 
-function draw(message: ToView, picks: Picks): void {
-  editor.setState({ sessionId: message.sessionId, picks });
-  const pick = (label: string, option: string) => draw(message, { ...picks, [label]: option });
+function receive(message: ToView): void {
+  const isReturning = !answer && isSameQuery(message.query, state.query);
+  if (message.kind === "survival") {
+    lasted = message;
+  } else {
+    answer = message;
+    remember({ query: message.query });
+  }
+  draw();
+  if (isReturning && answer) scrollTo(0, state.scrolled);
+}
+
+function follow(lead: Lead): void {
+  editor.postMessage(lead);
+  if (lead.kind !== "show") return;
+  remember({ query: lead.query });
+  draw();
+}
+
+function pick(label: string, option: string): void {
+  remember({ picks: { ...state.picks, [label]: option } });
+  draw();
+}
+
+function content() {
+  const { query } = state;
+  if (!answer) {
+    return (
+      <main class="muted" aria-busy="true">
+        Loading…
+      </main>
+    );
+  }
+  if (answer.kind === "failed") {
+    return (
+      <Notice title="Analytics could not be shown">
+        <p class="muted">{answer.reason}</p>
+        <p>
+          <AllSessionsLink query={{}} />
+        </p>
+      </Notice>
+    );
+  }
+  const survival = lasted && isSameQuery(lasted.query, answer.query) ? lasted.survival : { kind: "working" as const };
+  const isBusy = !isSameQuery(query, answer.query);
+  return <AnalyticsPage query={query} report={answer.report} survival={survival} isBusy={isBusy} />;
+}
+
+function draw(): void {
   render(
-    <PicksContext.Provider value={{ picks, pick }}>
-      {message.kind === "report" ? (
-        <AnalyticsPage report={message.report} show={show} />
-      ) : (
-        <Notice title="Analytics could not be shown">
-          <p class="muted">{message.reason}</p>
-          <p>{message.sessionId !== undefined && <AllSessionsLink show={show} />}</p>
-        </Notice>
-      )}
+    <PicksContext.Provider value={{ picks: state.picks, pick }}>
+      <FollowContext.Provider value={follow}>{content()}</FollowContext.Provider>
     </PicksContext.Provider>,
     document.body,
   );
 }
 
-render(
-  <main class="muted" aria-busy="true">
-    Loading…
-  </main>,
-  document.body,
-);
+addEventListener("scroll", () => answer && remember({ scrolled: scrollY }));
+draw();

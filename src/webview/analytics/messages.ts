@@ -1,18 +1,60 @@
-import type { AnalyticsReport } from "../../report/analytics/analytics-report";
+import { SPEND_DIMENSIONS } from "../../model/insights";
+import {
+  type AnalyticsReport,
+  isDay,
+  type Lead,
+  type Query,
+  SPANS,
+  type SurvivalState,
+} from "../../report/analytics/analytics-report";
 import { textField } from "../messages";
 
-export type ToView =
-  | { kind: "report"; sessionId?: string; report: AnalyticsReport }
-  | { kind: "failed"; sessionId?: string; reason: string };
+/** Each says which query it answers. */
+export type ToView = { query: Query } & (
+  | { kind: "report"; report: AnalyticsReport }
+  | { kind: "survival"; survival: SurvivalState }
+  | { kind: "failed"; reason: string }
+);
 
-/** Without an id, all sessions. */
-export interface FromView {
-  kind: "show";
-  sessionId?: string;
+export type FromView = Lead;
+
+function dayField(value: unknown, name: string): string | undefined {
+  const day = textField(value, name);
+  return day !== undefined && isDay(day) ? day : undefined;
 }
 
 /** Of a message, or of the state that the page stored. */
-export const sessionIdOf = (value: unknown): string | undefined => textField(value, "sessionId");
+export function queryOf(holder: unknown): Query {
+  const query: unknown = Reflect.get(Object(holder) as object, "query");
+  const span = Object.keys(SPANS).find((name) => name === textField(query, "since"));
+  return {
+    sessionId: textField(query, "sessionId"),
+    scope: textField(query, "scope") === "all" ? "all" : undefined,
+    since: span ?? dayField(query, "since"),
+    until: dayField(query, "until"),
+    agent: textField(query, "agent"),
+    model: textField(query, "model"),
+    branch: textField(query, "branch"),
+  };
+}
 
-export const checkFromView = (message: unknown): FromView | undefined =>
-  textField(message, "kind") === "show" ? { kind: "show", sessionId: sessionIdOf(message) } : undefined;
+const keyOf = (query: Query) => JSON.stringify(queryOf({ query }));
+
+export const isSameQuery = (a: Query, b: Query): boolean => keyOf(a) === keyOf(b);
+
+export function checkFromView(message: unknown): FromView | undefined {
+  const [kind, sessionId, path] = ["kind", "sessionId", "path"].map((name) => textField(message, name));
+  if (kind === "show") return { kind, query: queryOf(message) };
+  if (kind === "pickSession") return { kind };
+  if (kind === "open" && sessionId) return { kind, sessionId, eventId: textField(message, "eventId") };
+  if (kind === "file" && path) return { kind, path };
+  if (kind !== "sessions") return undefined;
+  return {
+    kind,
+    title: textField(message, "title") ?? "",
+    dimension: SPEND_DIMENSIONS.find((name) => name === textField(message, "dimension")),
+    key: textField(message, "key"),
+    since: dayField(message, "since"),
+    until: dayField(message, "until"),
+  };
+}

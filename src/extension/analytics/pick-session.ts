@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import { agentLabel } from "../../model/agent-labels";
+import type { Behind } from "../../model/insights";
+import type { SessionFilter } from "../../model/session";
+import type { Lead, Query } from "../../report/analytics/analytics-report";
+import { costText } from "../../report/analytics-figures";
+import { formatDate, plural } from "../../report/format";
+import type { App } from "../app";
+import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { sessionFilterOf } from "../sessions/filters";
+import { filterOf } from "./load-report";
+
+const MOST_LISTED = 500;
+
+type SessionsLead = Extract<Lead, { kind: "sessions" }>;
+
+/** Every session that the filter keeps and that was active in the period, the costliest first. */
+async function sessionsIn({ service }: App, filter: SessionFilter, { since, until }: SessionsLead): Promise<Behind> {
+  const period = since && until ? sessionFilterOf({ since, until }, Date.now()) : {};
+  const [slices, sessions] = await Promise.all([
+    service.slices(filter, "session"),
+    service.listSessions({ ...filter, ...period }),
+  ]);
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const found = slices.flatMap((slice) => {
+    const session = byId.get(slice.key);
+    return session ? { ...slice, session } : [];
+  });
+  return { total: found.length, sessions: found };
+}
+
+/** Lets the user choose among the sessions behind a figure, unless there is only one. Gives its id. */
+export async function pickSession(app: App, query: Query, lead: SessionsLead): Promise<string | undefined> {
+  const filter = filterOf(query, app.workspace());
+  const { total, sessions } = await (lead.dimension
+    ? app.service.sessionsBehind(filter, lead.dimension, lead.key ?? "", MOST_LISTED)
+    : sessionsIn(app, filter, lead));
+  if (total === 1) return sessions[0]?.session.id;
+  const items = sessions.map(({ session, ...spend }) => ({
+    id: session.id,
+    label: withoutIcons(oneLine(session.title)),
+    description: costText(spend),
+    detail: withoutIcons(oneLine(dotted(agentLabel(session.agent), formatDate(session.startTime), session.branch))),
+  }));
+  const count = plural(total, "session");
+  const picked = await vscode.window.showQuickPick(items, {
+    title: dotted(oneLine(lead.title), total > items.length ? `the ${items.length} costliest of ${count}` : count),
+    placeHolder: "Choose a session",
+    matchOnDetail: true,
+  });
+  return picked?.id;
+}

@@ -1,0 +1,100 @@
+import type { Analytics } from "../../model/analytics";
+import type { Slice } from "../../model/insights";
+import { costText, estimatedTokenRows, tokenRows } from "../analytics-figures";
+import { formatCompact, formatUsd, formatCount, formatPercent, plural } from "../format";
+import { useChoice } from "../page/choice";
+import type { AnalyticsReport } from "./analytics-report";
+import { BarsCard, numeric } from "./bars-card";
+import { Figure, Question } from "./card";
+import { DailyCard } from "./daily-card";
+import { lines, toSlice } from "./leads";
+import { known, spendColumns, tokenTotal } from "./spend";
+
+const DIMENSIONS = { Session: "session", Model: "model", Agent: "agent", Branch: "branch" } as const;
+
+const nameOf = ({ label, key }: Slice) => label ?? (key || "Not recorded");
+
+function SlicesCard({ report: { slices, session, analytics } }: { report: AnalyticsReport }) {
+  const [noun, buttons] = useChoice("Cost by", session ? ["Model"] : ["Session", "Model", "Agent", "Branch"]);
+  const dimension = DIMENSIONS[noun];
+  const rows = slices[dimension];
+  const isCut = dimension === "session" && rows.length < analytics.sessionCount;
+  return (
+    <BarsCard
+      title={session ? "Cost by model" : "Cost by"}
+      controls={!session && buttons}
+      note={isCut ? `The ${rows.length} costliest of ${plural(analytics.sessionCount, "session")}.` : undefined}
+      rows={rows}
+      noun={noun}
+      name={nameOf}
+      lead={(slice) => toSlice(dimension, slice.key, nameOf(slice))}
+      columns={spendColumns(rows)}
+      parts={[{ tone: "main", size: ({ costUsd = 0 }) => costUsd }]}
+      text={costText}
+    />
+  );
+}
+
+function KindsCard({ analytics }: { analytics: Analytics }) {
+  const rows = tokenRows(analytics.tokens).map((row) => ({ ...row, usd: analytics.costs?.[row.kind] }));
+  const cost = ({ usd }: (typeof rows)[number]) => known(usd, formatUsd) ?? "Unpriced";
+  return (
+    <BarsCard<(typeof rows)[number]>
+      title="Reported tokens"
+      note={`As the agent recorded them. Input excludes the cache.${analytics.costs ? " Bars show cost." : ""}`}
+      rows={rows}
+      noun="Kind"
+      name={({ label }) => label}
+      lead={() => ({ kind: "sessions", title: "Reported tokens" })}
+      columns={[numeric("Tokens", ({ count }) => formatCount(count)), numeric("Cost", cost)]}
+      parts={[{ tone: "main", size: ({ usd, count }) => usd ?? count }]}
+      text={(row) => `${formatCompact(row.count)} · ${cost(row)}`}
+    />
+  );
+}
+
+function caveat(analytics: Analytics): string {
+  const { unpricedModels = [], sessionsWithoutTokens = 0, sessionsWithPartialTokens = 0 } = analytics;
+  const models = unpricedModels.map((model) => model || "a model that was not recorded");
+  return lines(
+    "An estimate at list price, not a bill: a subscription or a discount changes what you pay.",
+    unpricedModels.length > 0 && `Unpriced, and left out of the cost: ${models.join(", ")}.`,
+    sessionsWithoutTokens > 0 && `Unpriced for want of token counts: ${plural(sessionsWithoutTokens, "session")}.`,
+    sessionsWithPartialTokens > 0 &&
+      `Only some tokens were recorded in ${plural(sessionsWithPartialTokens, "session")}.`,
+  );
+}
+
+/** `days` are charted here when the first screen shows something else. */
+export function CostSection({ report, days }: { report: AnalyticsReport; days: readonly Slice[] }) {
+  const { analytics } = report;
+  const estimated = estimatedTokenRows(analytics);
+  return (
+    <Question title="What did it cost?" note={caveat(analytics)}>
+      <dl class="figures">
+        <Figure
+          label="Cache hit rate"
+          figure={known(analytics.cacheHitRate, formatPercent) ?? "–"}
+          detail="of what the model was sent"
+        />
+        <Figure
+          label="Reported tokens"
+          figure={known(tokenTotal(analytics), formatCompact) ?? "–"}
+          detail="cache included"
+        />
+        {estimated.map(({ label, count }) => (
+          <Figure
+            label={`Estimated ${label.toLowerCase()} tokens`}
+            figure={formatCompact(count)}
+            detail="characters ÷ 4"
+          />
+        ))}
+      </dl>
+      {days.length > 1 && <DailyCard days={days} />}
+      <div class="pair">
+        <SlicesCard report={report} />
+        <KindsCard analytics={analytics} />
+      </div>
+    </Question>
+  );
+}

@@ -1,0 +1,86 @@
+import type { Slice } from "../../model/insights";
+import { costText } from "../analytics-figures";
+import { formatCompact, formatUsd, formatDate, plural, startOfDay } from "../format";
+import { useChoice } from "../page/choice";
+import { LinkedTable, tipOf } from "./bars-card";
+import { ChartCard } from "./card";
+import { type Column, ColumnChart, MOST_COLUMNS } from "./column-chart";
+import { type Period, periodsOf } from "./days";
+import { lines, toSlice } from "./leads";
+import { spendColumns, tokenTotal } from "./spend";
+
+const TITLE = "Day by day";
+
+const MEASURES = {
+  Cost: (day: Slice) => day.costUsd,
+  Tokens: tokenTotal,
+  "Tool calls": (day: Slice) => day.toolCalls,
+};
+
+const dateOf = (day: string) => formatDate(startOfDay(day));
+
+export const dayRows = (days: readonly Slice[]) => ({
+  rows: days.toReversed(),
+  noun: "Day",
+  name: ({ key }: Slice) => dateOf(key),
+  lead: ({ key }: Slice) => toSlice("day", key, dateOf(key)),
+  columns: spendColumns(days),
+});
+
+function sum(days: readonly Slice[], measure: (day: Slice) => number | undefined): number | undefined {
+  const values = days.flatMap((day) => measure(day) ?? []);
+  return values.length === 0 && days.length > 0 ? undefined : values.reduce((a, b) => a + b, 0);
+}
+
+function weeksTarget({ since, until, days }: Period<Slice>): Column["target"] {
+  const title = `${dateOf(since)} – ${dateOf(until)}`;
+  const spend = { costUsd: sum(days, MEASURES.Cost), unpricedTokens: sum(days, (day) => day.unpricedTokens) };
+  const tokens = sum(days, tokenTotal);
+  const calls = plural(sum(days, MEASURES["Tool calls"]) ?? 0, "tool call");
+  return {
+    tip: lines(title, costText(spend), tokens !== undefined && `${formatCompact(tokens)} tokens`, calls),
+    lead: { kind: "sessions", title, since, until },
+  };
+}
+
+const axisCost = (usd: number) => (Number.isInteger(usd) ? `$${formatCompact(usd)}` : formatUsd(usd));
+
+export function DailyCard({ days, heading }: { days: readonly Slice[]; heading?: "h2" }) {
+  const isPriced = days.some(({ costUsd }) => costUsd !== undefined);
+  const [measure, buttons] = useChoice(
+    "Measure",
+    isPriced ? ["Cost", "Tokens", "Tool calls"] : ["Tool calls", "Tokens"],
+  );
+  const table = dayRows(days);
+  const periods = periodsOf(days, MOST_COLUMNS);
+  const isDaily = periods.every(({ since, until }) => since === until);
+  const columns = periods.map((period): Column => {
+    const [day] = period.days;
+    return {
+      label: dateOf(period.since).replace(isDaily ? /,.*/ : / \d+,/, ""),
+      value: sum(period.days, MEASURES[measure]),
+      target: day && (isDaily ? { tip: tipOf(table, day), lead: table.lead(day) } : weeksTarget(period)),
+    };
+  });
+  const notes = [
+    measure === "Cost" && "At list price, not a bill.",
+    !isDaily && "Each bar sums one or more whole weeks.",
+    columns.some(({ value }) => value === undefined) &&
+      "A ring marks activity that is unpriced, or has no token count.",
+  ];
+  return (
+    <ChartCard
+      title={TITLE}
+      heading={heading}
+      controls={buttons}
+      note={lines(...notes)}
+      table={<LinkedTable label={TITLE} {...table} />}
+    >
+      <ColumnChart
+        label={`${measure} by day`}
+        columns={columns}
+        format={measure === "Cost" ? axisCost : formatCompact}
+      />
+    </ChartCard>
+  );
+}

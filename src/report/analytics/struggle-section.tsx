@@ -1,0 +1,107 @@
+import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/insights";
+import { errorTotal, TOOL_COLUMNS, toolRows } from "../analytics-figures";
+import { formatCount, formatDate, formatPercent, plural } from "../format";
+import type { AnalyticsReport, Lead } from "./analytics-report";
+import { BarsCard, LinkedTable, numeric } from "./bars-card";
+import { Card, Figure, Question } from "./card";
+import { toEvent } from "./leads";
+import { known } from "./spend";
+
+const [, CALLS, ERRORS, SUCCESS] = TOOL_COLUMNS;
+
+function CallsCard({ report: { analytics, effort } }: { report: AnalyticsReport }) {
+  const examples = new Map(effort.time.tools.map(({ name, example }) => [name, example]));
+  const lead = ({ name }: { name: string }): Lead => {
+    const example = effort.struggles.failures.find(({ what }) => what === name)?.example ?? examples.get(name);
+    return example ? toEvent(example) : { kind: "sessions", title: "Tool calls" };
+  };
+  return (
+    <BarsCard
+      title="Calls by tool"
+      rows={toolRows(analytics)}
+      noun="Tool"
+      name={({ name }) => name}
+      lead={lead}
+      columns={[CALLS, ERRORS, SUCCESS]}
+      parts={[
+        { tone: "main", label: "Calls", size: ({ calls, errors }) => calls - errors },
+        { tone: "danger", label: "Errors", size: ({ errors }) => errors },
+      ]}
+      text={({ calls, errors }) => formatCount(calls) + (errors > 0 ? ` · ${plural(errors, "error")}` : "")}
+    />
+  );
+}
+
+const FailuresCard = ({ failures }: Pick<Struggles, "failures">) => (
+  <BarsCard<FailureGroup>
+    title="Failures by cause"
+    rows={failures}
+    noun="Failure"
+    name={({ what, cause }) => `${what}: ${cause}`}
+    lead={({ example }) => toEvent(example)}
+    columns={[numeric("Times", ({ count }) => formatCount(count))]}
+    parts={[{ tone: "danger", size: ({ count }) => count }]}
+    text={({ count }) => formatCount(count)}
+  />
+);
+
+const FilesCard = ({ files }: Pick<Struggles, "files">) => (
+  <BarsCard<FileFigures>
+    title="Files revisited"
+    note="Edits and reads after a session's first of each."
+    rows={files}
+    noun="File"
+    name={({ label }) => label}
+    isPath
+    lead={({ path }) => ({ kind: "file", path })}
+    columns={[
+      numeric("Edited again", ({ repeatedEdits }) => formatCount(repeatedEdits)),
+      numeric("Read again", ({ repeatedReads }) => formatCount(repeatedReads)),
+      numeric("Sessions", ({ sessionCount }) => formatCount(sessionCount)),
+    ]}
+    parts={[
+      { tone: "main", label: "Edited again", size: (file) => file.repeatedEdits },
+      { tone: "soft", label: "Read again", size: (file) => file.repeatedReads },
+    ]}
+    text={(file) => formatCount(file.repeatedEdits + file.repeatedReads)}
+  />
+);
+
+const REJECTED = "Edits you rejected";
+
+const RejectedCard = ({ edits }: { edits: readonly Example[] }) => (
+  <Card title={REJECTED}>
+    <LinkedTable<Example>
+      label={REJECTED}
+      rows={edits}
+      noun="Latest edits"
+      name={({ text }) => text ?? "An edit"}
+      lead={toEvent}
+      columns={[numeric("When", ({ timestamp }) => timestamp && formatDate(timestamp))]}
+    />
+  </Card>
+);
+
+export function StruggleSection({ report }: { report: AnalyticsReport }) {
+  const { analytics } = report;
+  const { files, failures, rejectedEdits, rejectedEditCount } = report.effort.struggles;
+  return (
+    <Question title="Where do agents struggle?" note="A tool or a failure opens an example; a file opens its history.">
+      <dl class="figures">
+        <Figure
+          label="Success rate"
+          figure={known(analytics.successRate, formatPercent) ?? "–"}
+          detail={`of ${plural(analytics.toolCalls, "tool call")}`}
+        />
+        <Figure label="Errors" figure={formatCount(errorTotal(analytics))} detail="calls that failed" />
+        <Figure label="Rejected edits" figure={formatCount(rejectedEditCount)} detail="not counted as errors" />
+      </dl>
+      <div class="pair">
+        <CallsCard report={report} />
+        <FailuresCard failures={failures} />
+        <FilesCard files={files} />
+        {rejectedEdits.length > 0 && <RejectedCard edits={rejectedEdits} />}
+      </div>
+    </Question>
+  );
+}

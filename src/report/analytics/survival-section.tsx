@@ -1,0 +1,118 @@
+import type { Lasted, Survival } from "../../model/insights";
+import { formatCount, formatPercent, plural } from "../format";
+import { useChoice } from "../page/choice";
+import type { SurvivalState } from "./analytics-report";
+import { BarsCard, numeric } from "./bars-card";
+import { Figure, Question } from "./card";
+import { toSlice } from "./leads";
+import { known } from "./spend";
+
+const METHOD =
+  "Each line of the open repository's working tree is traced to the edit that wrote it, as blame does. A line lasted if it is still " +
+  "traced to its session. Work on an unmerged branch is not on this branch: it counts as neither lasted nor lost. " +
+  "Blank lines, lines that their own session took back, and ignored, binary and generated files are not counted.";
+
+const GROUPS = {
+  Session: ["session", "bySession"],
+  Model: ["model", "byModel"],
+  Agent: ["agent", "byAgent"],
+} as const;
+
+/** A line often costs less than a cent. */
+const lineCost = (usd: number) => `$${usd.toFixed(4)}`;
+
+const COLUMNS = [
+  numeric<Lasted>("Written", ({ written }) => formatCount(written)),
+  numeric<Lasted>("Lasted", ({ surviving }) => formatCount(surviving)),
+  numeric<Lasted>("Share", ({ share }) => known(share, formatPercent)),
+  numeric<Lasted>("Not on this branch", ({ notOnThisBranch }) => formatCount(notOnThisBranch)),
+  numeric<Lasted>("Cost per line", ({ costPerSurvivingLine }) => known(costPerSurvivingLine, lineCost)),
+];
+
+function LinesCard({ survival }: { survival: Survival }) {
+  const [noun, buttons] = useChoice("Lines by", ["Session", "Model", "Agent"]);
+  const [dimension, list] = GROUPS[noun];
+  const name = ({ label }: { label: string }) => label || "Not recorded";
+  return (
+    <BarsCard
+      title="Lines by"
+      controls={buttons}
+      rows={survival[list]}
+      noun={noun}
+      name={name}
+      lead={(row) => toSlice(dimension, row.key, name(row))}
+      columns={COLUMNS}
+      parts={[
+        { tone: "main", label: "Lasted", size: (row) => row.surviving },
+        { tone: "soft", label: "Changed since", size: (row) => row.written - row.surviving },
+        { tone: "faint", label: "Not on this branch", size: (row) => row.notOnThisBranch },
+      ]}
+      text={({ share }) => known(share, formatPercent) ?? "–"}
+    />
+  );
+}
+
+const agentShare = ({ agentLines, lines }: Pick<Survival, "agentLines" | "lines">) =>
+  lines > 0 ? formatPercent(agentLines / lines) : "–";
+
+const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
+  <BarsCard<Survival["byFolder"][number]>
+    title="Written by agents, by folder"
+    rows={folders}
+    noun="Folder"
+    name={({ label }) => label}
+    lead={({ path }) => ({ kind: "file", path })}
+    columns={[
+      numeric("Lines", ({ lines }) => formatCount(lines)),
+      numeric("By agents", ({ agentLines }) => formatCount(agentLines)),
+      numeric("Share", agentShare),
+    ]}
+    parts={[
+      { tone: "main", label: "By these sessions", size: (row) => row.agentLines },
+      { tone: "faint", label: "Other lines", size: (row) => row.lines - row.agentLines },
+    ]}
+    text={agentShare}
+  />
+);
+
+const Answer = ({ survival }: { survival: Survival }) => (
+  <>
+    <dl class="figures">
+      <Figure
+        label="Lasted"
+        figure={formatCount(survival.surviving)}
+        detail={`of ${plural(survival.written, "line")} written`}
+      />
+      <Figure label="Not on this branch" figure={formatCount(survival.notOnThisBranch)} detail="lines, unmerged" />
+      <Figure
+        label="Cost per surviving line"
+        figure={known(survival.costPerSurvivingLine, lineCost) ?? (survival.surviving > 0 ? "Unpriced" : "–")}
+        detail="at list price"
+      />
+      <Figure
+        label="Share of the repository"
+        figure={agentShare(survival)}
+        detail={`of ${plural(survival.lines, "line")}`}
+      />
+    </dl>
+    <div class="pair">
+      <LinesCard survival={survival} />
+      <FoldersCard folders={survival.byFolder} />
+    </div>
+  </>
+);
+
+const Working = ({ progress }: Extract<SurvivalState, { kind: "working" }>) => (
+  <label class="card working">
+    Tracing lines{progress ? `: ${formatCount(progress.done)} of ${plural(progress.total, "file")}` : "…"}
+    <progress value={progress?.done ?? 0} max={Math.max(1, progress?.total ?? 0)} />
+  </label>
+);
+
+export const SurvivalSection = ({ state }: { state: SurvivalState }) => (
+  <Question title="What lasted?" note={METHOD}>
+    {state.kind === "ready" && <Answer survival={state.survival} />}
+    {state.kind === "working" && <Working {...state} />}
+    {state.kind === "unavailable" && <p class="card">{state.reason}</p>}
+  </Question>
+);

@@ -1,0 +1,89 @@
+import type { Analytics } from "../../model/analytics";
+import type { TimeSpent, ToolFigures } from "../../model/insights";
+import { toolRows } from "../analytics-figures";
+import { formatDate, formatDuration, formatPercent } from "../format";
+import type { AnalyticsReport } from "./analytics-report";
+import { BarsCard, numeric } from "./bars-card";
+import { Figure, Question } from "./card";
+import { toEvent } from "./leads";
+import { known } from "./spend";
+
+/** Latencies run from milliseconds to hours. */
+const logarithm = (ms = 0) => Math.log10(1 + ms);
+
+function LatencyCard({ tools, analytics }: { tools: readonly ToolFigures[]; analytics: Analytics }) {
+  const means = new Map(toolRows(analytics).map(({ name, meanMs }) => [name, meanMs]));
+  return (
+    <BarsCard<ToolFigures>
+      title="Latency by tool"
+      note="From a call to its result, with any wait for your approval, on a logarithmic scale."
+      rows={tools.filter(({ maxMs }) => maxMs !== undefined)}
+      noun="Tool"
+      name={({ name }) => name}
+      lead={({ example }) => toEvent(example)}
+      columns={[
+        numeric("Median", ({ medianMs }) => known(medianMs, formatDuration)),
+        numeric("Mean", ({ name }) => known(means.get(name), formatDuration)),
+        numeric("95th percentile", ({ p95Ms }) => known(p95Ms, formatDuration)),
+        numeric("Worst", ({ maxMs }) => known(maxMs, formatDuration)),
+      ]}
+      parts={[
+        { tone: "main", label: "Median", size: (tool) => logarithm(tool.medianMs) },
+        { tone: "soft", label: "95th percentile", size: (tool) => logarithm(tool.p95Ms) - logarithm(tool.medianMs) },
+        { tone: "faint", label: "Worst", size: (tool) => logarithm(tool.maxMs) - logarithm(tool.p95Ms) },
+      ]}
+      text={({ medianMs = 0, maxMs = 0 }) => `${formatDuration(medianMs)} · worst ${formatDuration(maxMs)}`}
+    />
+  );
+}
+
+const SlowestCard = ({ calls }: { calls: TimeSpent["slowestCalls"] }) => (
+  <BarsCard<(typeof calls)[number]>
+    title="Slowest calls"
+    rows={calls}
+    noun="Call"
+    name={({ name, text }) => (text ? `${name}: ${text}` : name)}
+    lead={toEvent}
+    columns={[
+      numeric("Took", ({ durationMs }) => formatDuration(durationMs)),
+      numeric("When", ({ timestamp }) => timestamp && formatDate(timestamp)),
+    ]}
+    parts={[{ tone: "main", size: ({ durationMs }) => durationMs }]}
+    text={({ durationMs }) => formatDuration(durationMs)}
+  />
+);
+
+export function TimeSection({ report: { analytics, effort } }: { report: AnalyticsReport }) {
+  const { modelMs, toolsMs, waitingMs, tools, slowestCalls } = effort.time;
+  const total = modelMs + toolsMs + waitingMs;
+  const share = (label: string, ms: number) => (
+    <Figure
+      label={label}
+      figure={total > 0 ? formatDuration(ms) : "–"}
+      detail={total > 0 ? `${formatPercent(ms / total)} of the time` : "not recorded"}
+    />
+  );
+  const isTimed = Object.keys(analytics.maxLatencyMs).length > 0;
+  return (
+    <Question
+      title="Where did the time go?"
+      note="Model, tools and waiting count overlapping calls once, and leave out silences of over half an hour."
+    >
+      <dl class="figures">
+        {share("Model", modelMs)}
+        {share("Tools", toolsMs)}
+        {share("Waiting for you", waitingMs)}
+        <Figure label="Duration" figure={formatDuration(analytics.durationMs)} detail="breaks included" />
+        <Figure
+          label="Active time"
+          figure={isTimed ? formatDuration(analytics.activeTimeMs) : "–"}
+          detail={isTimed ? "the sum of all calls" : "no timed calls"}
+        />
+      </dl>
+      <div class="pair">
+        <LatencyCard tools={tools} analytics={analytics} />
+        <SlowestCard calls={slowestCalls} />
+      </div>
+    </Question>
+  );
+}

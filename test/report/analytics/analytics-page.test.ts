@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { h } from "preact";
+import { renderToString } from "preact-render-to-string";
+import { loadReport } from "../../../src/extension/analytics/load-report";
+import { AnalyticsPage } from "../../../src/report/analytics/analytics-page";
+import { ClaudeSession } from "../../support/claude";
+import { useServices } from "../../support/service";
+
+describe("the analytics page", () => {
+  const { serve } = useServices();
+
+  async function page(query, change = (report) => report) {
+    const { service } = await serve(
+      new ClaudeSession().prompt("<img src=x>").call("Bash", { command: "ls" }, { output: "a" }),
+    );
+    const report = change(await loadReport(service, [], query));
+    const survival = { kind: "working", progress: { done: 3, total: 1200 } } as const;
+    return renderToString(h(AnalyticsPage, { query, report, survival, isBusy: false }));
+  }
+
+  it("answers the other questions while lines are traced, and keeps a title as text", async () => {
+    const html = await page({});
+    for (const text of ["3 of 1,200 files", "not a bill", "Calls by tool", "Latency by tool", "When?", "&lt;img"]) {
+      assert.ok(html.includes(text), text);
+    }
+    assert.doesNotMatch(html, /<img|NaN|undefined/);
+  });
+
+  it("calls what has no price unpriced", async () => {
+    const unpriced = { costUsd: undefined, costs: undefined, unpricedTokens: 9, unpricedModels: ["home-made"] };
+    const html = await page({}, (report) => ({ ...report, analytics: { ...report.analytics, ...unpriced } }));
+    assert.match(html, /Estimated cost<\/dt><dd class="figure">Unpriced</);
+    assert.match(html, /left out of the cost: home-made/);
+  });
+
+  it("keeps its filters in reach when nothing matches", async () => {
+    const html = await page({ branch: "gone" });
+    assert.match(html, /<option selected value="gone">.*Clear filters.*No session matches/);
+  });
+});
