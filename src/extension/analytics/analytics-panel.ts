@@ -27,10 +27,13 @@ export class AnalyticsPanel implements vscode.Disposable {
   private readonly survivals: Paced;
   private page: PagePanel<ToView, FromView> | undefined;
   private query: Query = {};
+  /** Until the index has first been brought up to date. */
+  private isReading: boolean;
   /** The latest answers to the query, so that a page that was hidden comes back at once, and whole. */
   private answers: { survival?: ToView; report?: ToView } = {};
 
   constructor(private readonly app: App) {
+    this.isReading = app.indexState.kind === "reading";
     const quietly = (job: () => Promise<void>) =>
       guarded(app, "update analytics", () => this.page?.panel.visible && job(), { quiet: true });
     this.reports = new Paced(
@@ -45,6 +48,11 @@ export class AnalyticsPanel implements vscode.Disposable {
       this.reports,
       this.survivals,
       app.onDidChange(() => this.reports.soon()),
+      app.onDidChangeIndexState(() => {
+        if (!this.isReading || app.indexState.kind === "reading") return;
+        this.isReading = false;
+        this.reports.now();
+      }),
       onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, queryOf(state))),
     );
   }
@@ -112,17 +120,18 @@ export class AnalyticsPanel implements vscode.Disposable {
   }
 
   private async updateReport(): Promise<void> {
-    const { query } = this;
+    const { query, isReading } = this;
     const folders = this.app.workspace();
     const workspace = folders.length > 0 ? vscode.workspace.name : undefined;
     const answer = await loadReport(this.app.service, folders, query).then(
-      (report): ToView => ({ kind: "report", query, report: { ...report, workspace } }),
+      (report): ToView => ({ kind: "report", query, report: { ...report, workspace, isReading } }),
       (error: unknown): ToView => ({ kind: "failed", query, reason: this.reasonOf(error) }),
     );
     if (!this.page || !isSameQuery(query, this.query)) return;
     const session = answer.kind === "report" ? answer.report.session : undefined;
     this.page.panel.title = session ? `Analytics: ${oneLine(session.title, LONGEST_TAB_TITLE)}` : KIND.title;
     await this.answer("report", answer);
+    if (isReading) return;
     if (this.answers.survival) this.survivals.soon();
     else this.survivals.now();
   }

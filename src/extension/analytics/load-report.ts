@@ -1,10 +1,7 @@
 import type { SessionFilter } from "../../model/session";
-import type { AnalyticsReport, Facet, Query } from "../../report/analytics/analytics-report";
+import { type AnalyticsReport, type Facet, MOST_ROWS, type Query } from "../../report/analytics/analytics-report";
 import type { RemoteService } from "../../service/rpc";
 import { KINDS, sessionFilterOf } from "../sessions/filters";
-
-/** Of a list that grows with the number of sessions. */
-export const MOST_ROWS = 100;
 
 const projectsOf = ({ scope }: Query, folders: string[]): SessionFilter =>
   folders.length > 0 && scope !== "all" ? { workspace: folders } : {};

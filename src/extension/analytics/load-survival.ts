@@ -1,7 +1,7 @@
 import { UserError } from "../../model/errors";
-import type { Query, SurvivalState } from "../../report/analytics/analytics-report";
+import { MOST_ROWS, type Query, type SurvivalState } from "../../report/analytics/analytics-report";
 import type { RemoteService } from "../../service/rpc";
-import { MOST_ROWS, subjectOf } from "./load-report";
+import { subjectOf } from "./load-report";
 
 const PROGRESS_MS = 400;
 

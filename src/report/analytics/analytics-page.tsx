@@ -56,7 +56,10 @@ function Header({ report, query }: Pick<PageProps, "report" | "query">) {
       <h1 ref={heading} tabIndex={-1}>
         {session?.title ?? (workspace === undefined || query.scope ? "All projects" : `Sessions in ${workspace}`)}
       </h1>
-      <p class="muted">{subtitleOf(report, query)}</p>
+      <p class="muted">
+        {subtitleOf(report, query)}
+        {report.isReading && " · still reading transcripts…"}
+      </p>
       {session ? (
         <Link lead={{ kind: "open", sessionId: session.id }}>Open the timeline</Link>
       ) : (

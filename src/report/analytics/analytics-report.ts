@@ -14,6 +14,9 @@ export interface Query extends Partial<Record<Facet, string>> {
   until?: string;
 }
 
+/** Of a list that grows with the number of sessions. */
+export const MOST_ROWS = 100;
+
 export const SPANS = { "1d": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days" };
 
 export const isDay = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
@@ -30,6 +33,8 @@ export interface AnalyticsReport {
   workspace?: string;
   /** Present when the figures are of this session alone. */
   session?: Session;
+  /** More sessions may be on their way. */
+  isReading?: boolean;
 }
 
 /** What lasted comes after the rest. */

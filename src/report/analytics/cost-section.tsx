@@ -23,7 +23,11 @@ function SlicesCard({ report: { slices, session, analytics } }: { report: Analyt
     <BarsCard
       title={session ? "Cost by model" : "Cost by"}
       controls={!session && buttons}
-      note={isCut ? `The ${rows.length} costliest of ${plural(analytics.sessionCount, "session")}.` : undefined}
+      note={
+        isCut
+          ? `The table has the ${rows.length} costliest of ${plural(analytics.sessionCount, "session")}.`
+          : undefined
+      }
       rows={rows}
       noun={noun}
       name={nameOf}

@@ -13,7 +13,7 @@ export const toSlice = (dimension: SpendDimension, key: string, title: string): 
 interface LinkProps {
   lead: Lead;
   class?: string;
-  /** Its tooltip, which is also its name. */
+  /** Its tooltip, which also names it if it has no text. */
   tip?: string;
   tabIndex?: number;
   children?: ComponentChildren;
@@ -21,13 +21,15 @@ interface LinkProps {
 
 export function Link({ lead, tip, class: look = "link", tabIndex, children }: LinkProps) {
   const follow = useContext(FollowContext);
+  const spoken = tip?.replaceAll("\n", ", ");
   return (
     <button
       type="button"
       class={look}
       tabIndex={tabIndex}
       data-tip={tip}
-      aria-label={tip?.replaceAll("\n", ", ")}
+      aria-label={children ? undefined : spoken}
+      aria-description={children ? spoken : undefined}
       onClick={() => follow(lead)}
     >
       {children}

@@ -67,6 +67,8 @@ const FilesCard = ({ files }: Pick<Struggles, "files">) => (
   />
 );
 
+/** Enough to tell a file from its namesakes. */
+const PATH_PARTS = 3;
 const REJECTED = "Edits you rejected";
 
 const RejectedCard = ({ edits }: { edits: readonly Example[] }) => (
@@ -75,7 +77,7 @@ const RejectedCard = ({ edits }: { edits: readonly Example[] }) => (
       label={REJECTED}
       rows={edits}
       noun="Latest edits"
-      name={({ text }) => text ?? "An edit"}
+      name={({ text }) => text?.split(/[\\/]/).slice(-PATH_PARTS).join("/") ?? "An edit"}
       lead={toEvent}
       columns={[numeric("When", ({ timestamp }) => timestamp && formatDate(timestamp))]}
     />

@@ -1,7 +1,7 @@
 import type { Lasted, Survival } from "../../model/insights";
 import { formatCount, formatPercent, plural } from "../format";
 import { useChoice } from "../page/choice";
-import type { SurvivalState } from "./analytics-report";
+import { MOST_ROWS, type SurvivalState } from "./analytics-report";
 import { BarsCard, numeric } from "./bars-card";
 import { Figure, Question } from "./card";
 import { toSlice } from "./leads";
@@ -37,6 +37,7 @@ function LinesCard({ survival }: { survival: Survival }) {
     <BarsCard
       title="Lines by"
       controls={buttons}
+      note={survival[list].length === MOST_ROWS ? `The table has the first ${MOST_ROWS}.` : undefined}
       rows={survival[list]}
       noun={noun}
       name={name}

@@ -40,6 +40,7 @@ function LatencyCard({ tools, analytics }: { tools: readonly ToolFigures[]; anal
 const SlowestCard = ({ calls }: { calls: TimeSpent["slowestCalls"] }) => (
   <BarsCard<(typeof calls)[number]>
     title="Slowest calls"
+    note="Without calls that were taken to be waiting for you."
     rows={calls}
     noun="Call"
     name={({ name, text }) => (text ? `${name}: ${text}` : name)}
