@@ -66,7 +66,7 @@ export function describeCall(name: string, input: Json, cwd: string | undefined)
 }
 
 const REFUSAL =
-  /^(?:The user doesn't want to |\[Request interrupted by user|Permission to use .* (?:has been|was) denied)/;
+  /^(?:The user doesn't want to |\[Request interrupted by user|Permission (?:to use .*|for this tool use) (?:has been|was) denied)/;
 const NEVER_FINISHED = /^\[(?:Request interrupted|Tool call )/;
 
 export function outcomeOf(record: Json, result: Json, output: string): Outcome {

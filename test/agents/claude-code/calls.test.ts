@@ -18,6 +18,7 @@ describe("a Claude Code call's outcome", () => {
     ["rejected", REJECTION, true],
     ["rejected", [{ type: "text", text: "The user doesn't want to take this action right now." }], true],
     ["rejected", "Permission to use Edit has been denied.", true],
+    ["rejected", "Permission for this tool use was denied.", true],
     ["rejected", "[Request interrupted by user for tool use]", true],
     ["rejected", "No.", true, { toolDenialKind: "permission-rule" }],
     ["unknown", REJECTION, true, { toolDenialKind: "cancelled" }],
