@@ -2,11 +2,13 @@ import path from "node:path";
 import type { Survival } from "../model/insights";
 import { slashed } from "../model/paths";
 import type { SessionFilter } from "../model/session";
+import { slicesOf } from "../model/spend";
 import { type CountedTree, survivalOf, type SurvivalProgress } from "../model/survival";
 import { exists } from "../repository/disk";
 import type { StoredSession } from "../store/sessions";
-import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
+import { tallied } from "./spend";
+import { SurvivingFiles } from "./surviving-files";
 
 /** Counts one request at a time, so that a second finds the first one's files in the cache. */
 export class SurvivalQueue {
@@ -26,9 +28,8 @@ export class SurvivalQueue {
     // Only the choice of sessions is a question: writes to the index wait for questions.
     const { catalog, entries } = await engine.answer(async (catalog) => ({
       catalog,
-      entries: typeof of === "string" ? [catalog.require(of)] : (await catalog.select(of)).slice(0, of.limit),
+      entries: await tallied(engine, catalog, of),
     }));
-    const { SurvivingFiles } = await import("./surviving-files");
     const progress = (this.progress = { done: 0, total: 0 });
     const roots = await this.rootsOf(folders, entries);
     const trees: CountedTree[] = [];
@@ -38,13 +39,11 @@ export class SurvivalQueue {
     }
     const inRoots = await engine.places.sessionsIn(roots);
     for (const { works } of trees.flatMap(({ files }) => files)) for (const work of works) inRoots.add(work.sessionId);
-    const chosen = entries.filter(({ session }) => inRoots.has(session.id));
+    const chosen = entries
+      .filter(({ session }) => inRoots.has(session.id))
+      .map((entry) => [entry.session.id, { session: entry.session, costs: slicesOf([entry], "model") }] as const);
     const branches = new Map(catalog.entries.map(({ session }) => [session.id, session.branch]));
-    return survivalOf(trees, this.priced(catalog, chosen), (id) => branches.get(id));
-  }
-
-  private priced(_catalog: Catalog, entries: StoredSession[]) {
-    return new Map(entries.map(({ session }) => [session.id, { session, costs: [] }]));
+    return survivalOf(trees, new Map(chosen), (id) => branches.get(id));
   }
 
   /** One checkout of each repository: of these folders, else of these sessions. */
