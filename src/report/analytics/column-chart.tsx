@@ -18,7 +18,7 @@ export interface Column {
 export const MOST_COLUMNS = 120;
 
 const MARGINS = { marginTop: 10, marginRight: 0, marginBottom: 24, marginLeft: 44 };
-const LABEL_WIDTH = 84;
+const LABEL_WIDTH = 96;
 const WIDEST_BAR = 44;
 
 function plotOf(columns: readonly Column[], format: (value: number) => string, width: number): Plot.PlotOptions {

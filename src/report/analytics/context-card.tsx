@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections";
 import type { ContextPoint } from "../../model/insights";
-import { formatClock, formatCompact, formatCount, formatDateTime, plural } from "../format";
+import { formatClock, formatCompact, formatCount, formatDate, formatDateTime, localDay, plural } from "../format";
 import { LinkedTable, numeric, tipOf } from "./bars-card";
 import { ChartCard } from "./card";
 import { ColumnChart, MOST_COLUMNS } from "./column-chart";
@@ -26,8 +26,9 @@ export function ContextCard({ points, sessionId }: { points: readonly ContextPoi
     lead: ({ eventId }: ContextPoint): Lead => ({ kind: "open", sessionId, eventId }),
     columns: [numeric("Tokens", ({ tokens }: ContextPoint) => formatCount(tokens))],
   };
+  const isOneDay = new Set(table.rows.map(({ timestamp }) => localDay(timestamp))).size === 1;
   const columns = table.rows.map((point) => ({
-    label: formatClock(point.timestamp),
+    label: (isOneDay ? "" : formatDate(point.timestamp).replace(/,.*/, " ")) + formatClock(point.timestamp),
     value: point.tokens,
     isMarked: point.compacted,
     target: { tip: tipOf(table, point), lead: table.lead(point) },
