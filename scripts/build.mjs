@@ -13,12 +13,14 @@ const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqli
  * the error classes are one too.
  */
 const PARTS = {
+  "change-set-markdown": "src/report/change-set-markdown.ts",
   csv: "src/report/stats-csv.ts",
   errors: "src/model/errors.ts",
   export: "src/report/export/export-document.ts",
   "export-html": "src/report/export/html.tsx",
   parsers: "src/agents/parser-libraries.ts",
   prices: "src/model/price-list.ts",
+  "unicode-width": "src/report/unicode-width.ts",
 };
 
 const apart = {

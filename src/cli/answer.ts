@@ -18,6 +18,7 @@ export async function ask<T>(
     scopedTranscriptFolders: command.optsWithGlobals<GlobalOptions>().transcripts,
     pathMappings: command.optsWithGlobals<GlobalOptions>().mapPath,
     prices: command.opts<{ prices?: Prices }>().prices,
+    refreshOnce: true,
     workspace: [process.cwd()],
     onProgress: (progress) => bar.update(progress),
   });

@@ -64,9 +64,12 @@ export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output"] as con
 
 /** A count that neither side knows stays unknown. */
 export function addTokens(sum: Tokens | undefined, more: Tokens | undefined): Tokens | undefined {
-  for (const kind of TOKEN_KINDS) {
-    const count = more?.[kind];
-    if (count !== undefined) (sum ??= {})[kind] = (sum[kind] ?? 0) + count;
-  }
+  if (!more) return sum;
+  // Spelled out: a loop over the names is several times slower, and analytics add up very many of these.
+  const { input, cacheRead, cacheWrite, output } = more;
+  if (input !== undefined) (sum ??= {}).input = (sum.input ?? 0) + input;
+  if (cacheRead !== undefined) (sum ??= {}).cacheRead = (sum.cacheRead ?? 0) + cacheRead;
+  if (cacheWrite !== undefined) (sum ??= {}).cacheWrite = (sum.cacheWrite ?? 0) + cacheWrite;
+  if (output !== undefined) (sum ??= {}).output = (sum.output ?? 0) + output;
   return sum;
 }

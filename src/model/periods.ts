@@ -46,10 +46,20 @@ export function periodsOf(ownFacts: readonly Facts[]): Period[] {
   return [...periods.values()];
 }
 
+/** Neighbouring periods are mostly on one day, and naming a day is slow. */
+let lastDay = { from: 0, until: 0, name: "" };
+
 /** YYYY-MM-DD in the user's time zone; "" if its time is not recorded. */
 export function dayOf({ quarter }: Period): string {
   if (quarter === undefined) return "";
-  const date = new Date(quarter * QUARTER_MS);
+  const time = quarter * QUARTER_MS;
+  if (time < lastDay.from || time >= lastDay.until) lastDay = dayAround(new Date(time));
+  return lastDay.name;
+}
+
+function dayAround(date: Date): typeof lastDay {
   const twoDigits = (part: number) => String(part).padStart(2, "0");
-  return `${String(date.getFullYear())}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+  const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
+  const name = `${String(year)}-${twoDigits(month + 1)}-${twoDigits(day)}`;
+  return { from: new Date(year, month, day).getTime(), until: new Date(year, month, day + 1).getTime(), name };
 }

@@ -1,9 +1,9 @@
 import { agentLabel } from "./agent-labels";
 import { entryOf } from "./collections";
-import { addTokens, TOKEN_KINDS } from "./facts";
-import type { Costs, Slice, Spend, SpendDimension } from "./insights";
+import { TOKEN_KINDS } from "./facts";
+import type { Slice, Spend, SpendDimension } from "./insights";
 import { dayOf, type Period } from "./periods";
-import { type Charges, CHARGES_PER_USD, type Prices, repricer } from "./prices";
+import { CHARGES_PER_USD, type Prices, repricer } from "./prices";
 import type { Session, Tokens } from "./session";
 import { present } from "./text";
 
@@ -26,27 +26,62 @@ export function repriced<T extends Spender>(sessions: T[], prices: Prices = {}):
   }));
 }
 
-export const unpricedIn = ({ tokens, charges }: Period): number =>
-  TOKEN_KINDS.reduce((sum, kind) => sum + (charges?.[kind] === undefined ? (tokens?.[kind] ?? 0) : 0), 0);
+export function unpricedIn({ tokens, charges }: Period): number {
+  if (!tokens) return 0;
+  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = tokens;
+  const unless = (charge: number | undefined, count: number) => (charge === undefined ? count : 0);
+  const cache = unless(charges?.cacheRead, cacheRead) + unless(charges?.cacheWrite, cacheWrite);
+  return unless(charges?.input, input) + cache + unless(charges?.output, output);
+}
+
+/** One sum for each kind, NaN while unknown. A report adds up every period several times, so this is kept lean. */
+class Sum {
+  private readonly sums = new Float64Array(TOKEN_KINDS.length).fill(NaN);
+
+  add({ input, cacheRead, cacheWrite, output }: Tokens): void {
+    this.addAt(0, input);
+    this.addAt(1, cacheRead);
+    this.addAt(2, cacheWrite);
+    this.addAt(3, output);
+  }
+
+  /** Undefined if no kind is known. */
+  byKind(divisor = 1): Tokens | undefined {
+    let known: Tokens | undefined;
+    TOKEN_KINDS.forEach((kind, at) => {
+      const sum = this.sums[at] ?? NaN;
+      if (!Number.isNaN(sum)) (known ??= {})[kind] = sum / divisor;
+    });
+    return known;
+  }
+
+  total(): number {
+    return this.sums.reduce((total, sum) => total + (sum || 0), 0);
+  }
+
+  private addAt(at: number, count: number | undefined): void {
+    if (count !== undefined) this.sums[at] = (this.sums[at] || 0) + count;
+  }
+}
 
 export function spendOf(periods: readonly Period[]): Spend {
-  let tokens: Tokens | undefined;
-  let charges: Charges | undefined;
-  let [unpriced, sent] = [0, 0];
+  const [used, charged] = [new Sum(), new Sum()];
+  let unpriced = 0;
+  let sent = 0;
   for (const period of periods) {
-    tokens = addTokens(tokens, period.tokens);
-    charges = addTokens(charges, period.charges);
+    if (!period.tokens) continue;
+    used.add(period.tokens);
+    if (period.charges) charged.add(period.charges);
     unpriced += unpricedIn(period);
     // Where an agent says nothing of its cache, that is no miss.
-    const { input = 0, cacheRead, cacheWrite = 0 } = period.tokens ?? {};
+    const { input = 0, cacheRead, cacheWrite = 0 } = period.tokens;
     if (cacheRead !== undefined) sent += input + cacheRead + cacheWrite;
   }
-  const parts = Object.entries<number>({ ...charges });
-  const costs: Costs = Object.fromEntries(parts.map(([kind, charge]) => [kind, charge / CHARGES_PER_USD]));
+  const [tokens, costs] = [used.byKind(), charged.byKind(CHARGES_PER_USD)];
   return present<Spend>({
     tokens,
-    costUsd: charges && parts.reduce((sum, [, charge]) => sum + charge, 0) / CHARGES_PER_USD,
-    costs: charges && costs,
+    costUsd: costs && charged.total() / CHARGES_PER_USD,
+    costs,
     unpricedTokens: unpriced || undefined,
     cacheHitRate: sent > 0 ? (tokens?.cacheRead ?? 0) / sent : undefined,
   });

@@ -1,5 +1,5 @@
-import stringWidth from "string-width";
 import { terminalLine } from "./terminal-text";
+import type * as UnicodeWidth from "./unicode-width";
 
 export interface Column<Row> {
   heading: string;
@@ -23,12 +23,24 @@ const GAP = "  ";
 /** Optional columns go before another is cut below this. */
 const COMFORTABLE_WIDTH = 30;
 const NARROWEST_WIDTH = 8;
-const graphemes = new Intl.Segmenter();
+/** Each of these takes one cell. */
+const PLAIN = /^[ -~…▇]*$/;
+let unicode: typeof UnicodeWidth | undefined;
+let graphemes: Intl.Segmenter | undefined;
+
+/** Unicode's tables take longer to load than a warm question takes, and most text needs none. */
+function stringWidth(text: string): number {
+  if (PLAIN.test(text)) return text.length;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a table cannot wait for an import()
+  unicode ??= require("./unicode-width") as typeof UnicodeWidth;
+  return unicode.stringWidth(text);
+}
 
 /** Untrusted text as one line of at most `width` terminal cells. */
 export function fitLine(text: string, width: number, cut: Cut = "end"): string {
   const line = terminalLine(text);
   if (width === Infinity || stringWidth(line) <= width) return line;
+  graphemes ??= new Intl.Segmenter();
   const parts = Array.from(graphemes.segment(line), ({ segment }) => segment);
   if (cut === "start") parts.reverse();
   let room = width - 1;

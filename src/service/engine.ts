@@ -32,6 +32,8 @@ export interface ServiceOptions {
   editorUserFolder?: string;
   /** @internal Answer at once from what is indexed so far; the caller runs `refresh`. */
   background?: boolean;
+  /** @internal For one command: the folders are looked at once, however many questions it asks. */
+  refreshOnce?: boolean;
   /** @internal False in an untrusted workspace, where no git process may run. */
   runGit?: boolean;
   /** @internal */
@@ -134,7 +136,8 @@ export class Engine {
   }
 
   private async ask<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
-    if (!this.options.background && performance.now() - this.refreshedAt > FRESH_FOR_MS) await this.update();
+    const freshForMs = this.options.refreshOnce ? Infinity : FRESH_FOR_MS;
+    if (!this.options.background && performance.now() - this.refreshedAt >= freshForMs) await this.update();
     if (this.loaded && this.loaded.version !== this.version()) this.invalidate();
     const answer = (async () => question(this.catalog()))();
     this.questions.add(answer);

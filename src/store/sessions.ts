@@ -41,15 +41,12 @@ export class Sessions {
   /** By session row. A tally is made when it is first asked for, and kept until its session changes. */
   tallies(rows: readonly number[]): Map<number, Tally> {
     const { database } = this;
-    const stored = database.all<{ session: number; tally: string }>(
-      `SELECT session, tally FROM tallies WHERE session IN (${EACH})`,
-      JSON.stringify(rows),
-    );
+    const all = `SELECT '[' || coalesce(group_concat('[' || session || ',' || tally || ']'), '') || ']' AS json
+      FROM tallies WHERE session IN (${EACH})`;
+    const stored = database.get<{ json: string }>(all, JSON.stringify(rows))?.json ?? "[]";
     const tallies = new Map<number, Tally>();
-    for (const { session, tally } of stored) {
-      const [priceData, parsed] = JSON.parse(tally) as [string, Tally];
-      if (priceData === PRICE_DATA) tallies.set(session, parsed);
-    }
+    for (const [row, [priceData, tally]] of JSON.parse(stored) as [number, [string, Tally]][])
+      if (priceData === PRICE_DATA) tallies.set(row, tally);
     const missing = rows.filter((row) => !tallies.has(row));
     if (missing.length === 0) return tallies;
     database.transaction(() => {

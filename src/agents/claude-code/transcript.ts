@@ -19,7 +19,7 @@ interface State extends Branches {
 }
 
 const MOST_WAITING_SUMMARIES = 200;
-const SUBAGENT_FILE = /([^\\/]+)[\\/]subagents[\\/](?:.*[\\/])?(?:agent-)?([^\\/]+)\.jsonl$/i;
+const SUBAGENT_FILE = /(?:^|[\\/])([^\\/]+)[\\/]subagents[\\/](?:.*[\\/])?(?:agent-)?([^\\/]+)\.jsonl$/i;
 const SESSION_FILE =
   /(?:[\\/]projects[\\/][^\\/]+[\\/][^\\/]+|[\\/][0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
 
