@@ -103,7 +103,8 @@ export class AnalyticsPanel implements vscode.Disposable {
   private async follow(lead: Lead): Promise<unknown> {
     switch (lead.kind) {
       case "show":
-        return this.ask(lead.query);
+        this.ask(lead.query);
+        return;
       case "open":
         return run("backstory.openSession", { sessionId: lead.sessionId, eventId: lead.eventId });
       case "file":
@@ -114,7 +115,8 @@ export class AnalyticsPanel implements vscode.Disposable {
       }
       case "pickSession": {
         const sessionId = await pickSession(this.app, this.query, { kind: "sessions", title: "Analytics" });
-        return sessionId && this.show(sessionId);
+        if (sessionId) this.show(sessionId);
+        return;
       }
     }
   }
