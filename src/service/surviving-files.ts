@@ -7,6 +7,7 @@ import { blameLines } from "../blame/blame";
 import { CLOCK_MS, commitTimesOf } from "../blame/committed";
 import { worksIn } from "../blame/lasting";
 import { splitLines } from "../model/changes";
+import { groupBy } from "../model/collections";
 import { baseName, pathBelow } from "../model/paths";
 import type { CountedFile, SurvivalProgress, Work } from "../model/survival";
 import { BranchHistory } from "../repository/branch-history";
@@ -50,7 +51,7 @@ export class SurvivingFiles {
 
   async count(): Promise<CountedFile[]> {
     const { engine, root } = this;
-    const { writes, mayBeWritten } = await this.survey();
+    const { writes, mayBeWritten, mayHaveMoved } = await this.survey();
     const usesGit = engine.places.forGit(root) !== undefined;
     const since = writes.reduce((first, { time = first }) => Math.min(first, time), Date.now());
     if (usesGit) this.history = new BranchHistory(root, since - CLOCK_MS);
@@ -68,9 +69,12 @@ export class SurvivingFiles {
       this.progress.done++;
     };
     await pMap(listed, countListed, FILES_AT_ONCE);
+    const byLabel = groupBy(writes, ({ id }) => this.labels.get(id));
+    const folders = new Set([...known].flatMap((label) => lineage(label).slice(1)));
     for (const label of gone) {
       await setImmediate();
-      await this.countFile(label, await this.accessesOfGone(label, writes));
+      if (!folders.has(label))
+        await this.countFile(label, await this.accessesOfGone(label, byLabel, mayHaveMoved(label)));
       this.progress.done++;
     }
     await this.findMissing();
@@ -95,17 +99,21 @@ export class SurvivingFiles {
     writes.sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.id - b.id);
     // A file keeps its own name when its folder moves.
     const names = new Set([...this.labels.values(), ...view.renames.map(({ to }) => to)].map(foldedName));
-    return { writes, mayBeWritten: (label: string) => names.has(foldedName(label)) };
+    const moved = new Set([...index.accesses.moves(), ...view.renames].map(({ to }) => foldedName(to)));
+    return {
+      writes,
+      mayBeWritten: (label: string) => names.has(foldedName(label)),
+      mayHaveMoved: (label: string) => lineage(label).some((name) => moved.has(foldedName(name))),
+    };
   }
 
   /** Those that no other name has counted, and the deletions of its folders. */
-  private async accessesOfGone(label: string, writes: readonly AccessRow[]): Promise<AccessRow[]> {
-    const isBelow = ({ id }: AccessRow) => this.labels.get(id)?.startsWith(`${label}/`);
-    const all = await accessesOfFile(this.engine, childOf(this.root, label));
-    if (all.some(isBelow)) return [];
+  private async accessesOfGone(label: string, writes: ReadonlyMap<unknown, AccessRow[]>, mayHaveMoved: boolean) {
+    const [named = [], ...ofFolders] = lineage(label).map((name) => writes.get(name) ?? []);
+    // Following a name that is not on disk is slow.
+    const all = mayHaveMoved ? await accessesOfFile(this.engine, childOf(this.root, label)) : named;
     const own = all.filter(({ id }) => !this.counted.has(id));
-    const folders = new Set(lineage(label).slice(1));
-    return own.length > 0 ? [...own, ...writes.filter(({ id }) => folders.has(this.labels.get(id) ?? ""))] : [];
+    return own.length > 0 ? [...own, ...ofFolders.flat()] : [];
   }
 
   private async countFile(label: string, accesses: AccessRow[], stats?: fs.Stats): Promise<void> {
