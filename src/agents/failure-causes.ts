@@ -26,7 +26,7 @@ export const TOOL_CAUSES: readonly Cause[] = [
   ["Text to replace is not unique", /found (?:\d+|multiple) matches|multiple (?:matches|occurrences)|but found \d+/i],
   [
     "Text to replace not found",
-    /to replace not found|(?:could not|failed to) find (?:the string|oldString|expected|context|match)|oldString not found|no match found|does not match anything/i,
+    /to replace not found|(?:could not|failed to) find (?:the string|an exact match|oldString|expected|context|match)|oldString not found|no match found|does not match anything/i,
   ],
   ["Edit changes nothing", /no changes to (?:make|apply)/i],
   ["File too large", /exceeds (?:the )?maximum|too large/i],

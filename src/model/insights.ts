@@ -12,6 +12,8 @@ export interface Spend {
   costs?: Costs;
   /** Tokens of models with no known price. */
   unpricedTokens?: number;
+  /** Their agent recorded no tokens, so their cost is unknown. Absent if there are none. */
+  sessionsWithoutTokens?: number;
   /** Cache reads as a share of all that the model was sent. */
   cacheHitRate?: number;
 }

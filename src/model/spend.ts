@@ -102,30 +102,34 @@ const KEYS: Record<SpendDimension, (session: Session, period: Period) => string>
 const periodsFor = ({ tally: { periods } }: Spender, dimension: SpendDimension): Period[] =>
   periods.length > 0 || dimension === "day" ? periods : [{ model: "", prompts: 0, toolCalls: 0 }];
 
+const lacksTokens = ({ session, tally }: Spender) => !session.tokens && tally.periods.length > 0;
+
 const costliestFirst = (a: Spend, b: Spend) =>
   (b.costUsd ?? -1) - (a.costUsd ?? -1) || (b.unpricedTokens ?? 0) - (a.unpricedTokens ?? 0);
 
 /** Days oldest first, else the costliest first. */
 export function slicesOf(sessions: readonly Spender[], dimension: SpendDimension): Slice[] {
-  const groups = new Map<string, { members: Set<Session>; periods: Period[] }>();
+  const groups = new Map<string, { members: Set<Spender>; periods: Period[] }>();
   for (const entry of sessions) {
     for (const period of periodsFor(entry, dimension)) {
       const key = KEYS[dimension](entry.session, period);
-      const group = entryOf(groups, key, () => ({ members: new Set<Session>(), periods: [] }));
-      group.members.add(entry.session);
+      const group = entryOf(groups, key, () => ({ members: new Set<Spender>(), periods: [] }));
+      group.members.add(entry);
       group.periods.push(period);
     }
   }
   const slices = [...groups].map(([key, { members, periods }]): Slice => {
     const [first] = members;
+    const sessionsWithoutTokens = [...members].filter(lacksTokens).length;
     return {
       key,
       ...(dimension === "agent" && { label: agentLabel(key) }),
-      ...(dimension === "session" && { label: first?.title }),
+      ...(dimension === "session" && { label: first?.session.title }),
       sessionCount: members.size,
       promptCount: periods.reduce((sum, { prompts }) => sum + prompts, 0),
       toolCalls: periods.reduce((sum, { toolCalls }) => sum + toolCalls, 0),
       ...spendOf(periods),
+      ...(sessionsWithoutTokens > 0 && { sessionsWithoutTokens }),
     };
   });
   return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || (a.key < b.key ? -1 : 1));

@@ -61,6 +61,9 @@ export const tokenRows = (tokens: Tokens | undefined): TokenRow[] =>
 export const estimatedTokenRows = (analytics: Analytics): TokenRow[] =>
   tokenRows({ input: analytics.estimatedInputTokens, output: analytics.estimatedOutputTokens });
 
-/** "$12.30"; "$12.30+" where some tokens have no price; "Unpriced" where none has. */
-export const costText = ({ costUsd, unpricedTokens }: Spend): string =>
-  costUsd === undefined ? "Unpriced" : formatUsd(costUsd) + (unpricedTokens ? "+" : "");
+export const isPartlyPriced = ({ unpricedTokens, sessionsWithoutTokens }: Spend): boolean =>
+  [unpricedTokens, sessionsWithoutTokens].some(Boolean);
+
+/** "$12.30"; "$12.30+" where some tokens are unknown or have no price; "Unpriced" where none has. */
+export const costText = (spend: Spend): string =>
+  spend.costUsd === undefined ? "Unpriced" : formatUsd(spend.costUsd) + (isPartlyPriced(spend) ? "+" : "");

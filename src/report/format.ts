@@ -109,3 +109,7 @@ export function formatUsd(dollars: number): string {
   const cents = Math.round(dollars * 100);
   return `$${formatCount(Math.floor(cents / 100))}.${twoDigits(cents % 100)}`;
 }
+
+/** A line of code often costs less than a cent. */
+export const formatLineCost = (dollars: number): string =>
+  dollars > 0 && dollars < 0.00005 ? "<$0.0001" : `$${dollars.toFixed(4)}`;

@@ -1,7 +1,7 @@
 import type { Analytics } from "../model/analytics";
 import type { Lasted, Slice, Spend, SpendDimension } from "../model/insights";
-import { tokenRows } from "./analytics-figures";
-import { formatCompact, formatCount, formatPercent, formatUsd, plural } from "./format";
+import { isPartlyPriced, tokenRows } from "./analytics-figures";
+import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, plural } from "./format";
 import { type Column, type Field, formatTable, paragraphs } from "./table";
 
 export type LastingSlice = Slice & { lasted?: Lasted };
@@ -12,9 +12,9 @@ const COSTLIEST_SHOWN = 5;
 const known = (value: number | undefined, format: (value: number) => string) =>
   value === undefined ? undefined : format(value);
 
-export function costOf({ costUsd, unpricedTokens }: Spend): string {
-  if (costUsd === undefined) return "unpriced";
-  return formatUsd(costUsd) + (unpricedTokens ? " + unpriced" : "");
+export function costOf(spend: Spend): string {
+  if (spend.costUsd === undefined) return "unpriced";
+  return formatUsd(spend.costUsd) + (isPartlyPriced(spend) ? " + unpriced" : "");
 }
 
 export function spendFields(analytics: Analytics): Field[] {
@@ -55,7 +55,7 @@ export function slicesTable(
     figure("Cost", costOf, false),
     figure("Written", ({ lasted }) => known(lasted?.written, formatCount)),
     figure("Lasted", ({ lasted }) => known(lasted?.share, formatPercent), false),
-    figure("Per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatUsd)),
+    figure("Per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatLineCost)),
     figure("Not on this branch", ({ lasted }) => known(lasted?.notOnThisBranch || undefined, formatCount)),
     figure("Sessions", ({ sessionCount }) => (isSession ? undefined : formatCount(sessionCount))),
     figure("Prompts", ({ promptCount }) => formatCount(promptCount)),

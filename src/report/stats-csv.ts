@@ -25,7 +25,7 @@ function columnsOf(by: SpendDimension | "tool" | "file", withSurvival: boolean):
     ...perKind("tokens", "Tokens"),
     ...sameNames("cacheHitRate", "costUsd"),
     ...perKind("costs", "Usd"),
-    ...sameNames("unpricedTokens"),
+    ...sameNames("unpricedTokens", "sessionsWithoutTokens"),
     ...(withSurvival && Object.fromEntries(LASTED.map((name) => [`lasted.${name}`, name]))),
   };
 }

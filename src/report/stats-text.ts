@@ -48,7 +48,12 @@ export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimensio
   paragraphs(slicesTable(slices, by, layout), "Costs are estimates at list price, not a bill.");
 
 export function statsText(
-  { effort, survival, ...analytics }: Analytics & { effort: Effort; survival?: Survival },
+  {
+    effort,
+    survival,
+    tools,
+    ...analytics
+  }: Analytics & { effort: Effort; tools: readonly ToolFigures[]; survival?: Survival },
   breakdowns: readonly (readonly [SpendDimension, Slice[]])[],
   layout: ListLayout,
 ): string {
@@ -57,15 +62,15 @@ export function statsText(
     .filter(({ key }) => key)
     .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costOf(day) }));
   const others = breakdowns.filter(([by]) => by !== "day");
-  const percentiles = new Map(effort.time.tools.map((tool) => [tool.name, tool]));
-  const tools = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
+  const percentiles = new Map(tools.map((tool) => [tool.name, tool]));
+  const lines = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
   return paragraphs(
     summary(analytics),
     costliestText(others, layout),
     survival && survivalText(survival, width),
     // The table of tools below has their latencies too.
     effortText({ ...effort, time: { ...effort.time, tools: [] } }, width),
-    tools.length > 0 && toolLines(tools, width),
+    lines.length > 0 && toolLines(lines, width),
     days.length > 1 && recentDays(days, width),
   );
 }

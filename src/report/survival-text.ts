@@ -1,5 +1,5 @@
 import type { Lasted, Survival } from "../model/insights";
-import { formatCount, formatPercent, plural } from "./format";
+import { formatCount, formatLineCost, formatPercent, plural } from "./format";
 import { type Column, formatFields, formatTable, paragraphs } from "./table";
 
 const MOST_ROWS = 10;
@@ -8,7 +8,7 @@ generated files. A line survives if blame still gives it to its session.`;
 
 const figure = <Row>(heading: string, cell: Column<Row>["cell"]): Column<Row> => ({ heading, cell, align: "right" });
 const shareOf = (part: number, whole: number) => (whole > 0 ? formatPercent(part / whole) : undefined);
-const perLine = ({ costPerSurvivingLine: cost }: Lasted) => (cost === undefined ? undefined : `$${cost.toFixed(4)}`);
+const perLine = ({ costPerSurvivingLine: cost }: Lasted) => (cost === undefined ? undefined : formatLineCost(cost));
 
 function topRows<Row>(rows: readonly Row[], columns: Column<Row>[], width: number): string | undefined {
   const more = rows.length > MOST_ROWS ? `\nand ${formatCount(rows.length - MOST_ROWS)} more` : "";

@@ -30,6 +30,10 @@ describe("a failure", () => {
     ]);
   });
 
+  it("knows Gemini CLI's wording for text that is not there", () => {
+    assert.equal(failure("replace", "Could not find an exact match for old_string")[1], "Text to replace not found");
+  });
+
   it("is not a call that another's failure cancelled", () => {
     assert.equal(failure("Edit", "<tool_use_error>Sibling tool call errored</tool_use_error>"), undefined);
   });

@@ -46,6 +46,20 @@ describe("backstory stats", () => {
     assert.match(cli.text(["stats", "--by", "branch"]), /^@risky +\$0\.60 .*\nmain +unpriced /m);
   });
 
+  it("does not pass off a session with no tokens as free within a row", () => {
+    assert.match(cli.text(["stats", "--by", "agent"]), /^Claude Code +\$0\.60 \+ unpriced /m);
+    assert.equal(cli.json(["stats", "--by", "agent"])[0].sessionsWithoutTokens, 1);
+    assert.match(cli.text(["stats", "--by", "agent", "--csv"]), /"sessionsWithoutTokens"\n"claude-code",.*,1\n$/);
+  });
+
+  it("gives the percentiles of every tool, however many there are", () => {
+    const busy = createHistory();
+    const calls = Array.from({ length: 30 }, (_, at) => ({ name: `Tool${at}`, path: "a.js" }));
+    busy.add({ id: "busy", day: "2026-03-08", prompt: "Use them all", calls });
+    const rows = busy.text(["stats"]).match(/^Tool\d+ +1 .*%( +\S+){4}$/gm);
+    assert.equal(rows?.length, 30);
+  });
+
   it("adds what lasted only when asked", () => {
     const plain = cli.json(["stats"]);
     assert.deepEqual([plain.costUsd, plain.effort.time.tools.length, plain.survival], [0.6, 1, undefined]);
@@ -57,8 +71,8 @@ describe("backstory stats", () => {
     const [heading, ...rows] = cli.text(["stats", "--by", "session", "--csv"]).trimEnd().split("\n");
     assert.match(heading, /^"session","title","sessionCount",.*"costUsd"/);
     assert.deepEqual(rows, [
-      `"night","'=HYPERLINK(""x""),1",1,6,0,300000,,,60000,,0.6,0.3,,,0.3,`,
-      `"quiet","Add a cart",1,1,1,,,,,,,,,,,`,
+      `"night","'=HYPERLINK(""x""),1",1,6,0,300000,,,60000,,0.6,0.3,,,0.3,,`,
+      `"quiet","Add a cart",1,1,1,,,,,,,,,,,,1`,
     ]);
     assert.match(cli.text(["stats", "--by", "branch", "--csv"]), /^"'@risky",/m);
     assert.match(cli.text(["stats", "--csv", "--branch", "gone"]), /^"day",[^\n]+\n$/);

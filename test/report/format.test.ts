@@ -75,3 +75,9 @@ describe("format", () => {
     ]);
   });
 });
+
+describe("the cost of a line", () => {
+  it("shows parts of a cent, and is never rounded to free", () => {
+    assert.deepEqual([0.0167, 0.00143, 0.00001].map(format.formatLineCost), ["$0.0167", "$0.0014", "<$0.0001"]);
+  });
+});

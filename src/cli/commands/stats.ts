@@ -56,7 +56,15 @@ function overview(command: Command, question: Question): Promise<void> {
       if (figures.sessionCount === 0) return noSessions(service, question);
       const sliced = async (by: SpendDimension) => [by, await service.slices(of, by)] as const;
       const breakdowns = await Promise.all(SPEND_DIMENSIONS.map(sliced));
-      return (await import("../../report/stats-text")).statsText(figures, breakdowns, await listLayout(service));
+      const { effort, toolCounts } = figures;
+      // The effort lists only the busiest tools, and the table has a row for each.
+      const isCut = effort.time.tools.length < Object.keys(toolCounts).length;
+      const tools = isCut ? await service.toolFigures(of) : effort.time.tools;
+      return (await import("../../report/stats-text")).statsText(
+        { ...figures, tools },
+        breakdowns,
+        await listLayout(service),
+      );
     },
   );
 }

@@ -1,5 +1,5 @@
 import type { Analytics } from "../../model/analytics";
-import { costText, errorTotal } from "../analytics-figures";
+import { costText, errorTotal, isPartlyPriced } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, plural } from "../format";
 import type { SurvivalState } from "./analytics-report";
 import { Figure } from "./card";
@@ -14,9 +14,9 @@ function lasted(state: SurvivalState): { figure: string; detail: string } {
 }
 
 export function Headlines({ analytics, survival }: { analytics: Analytics; survival: SurvivalState }) {
-  const { promptCount, eventCount, toolCalls, costUsd, unpricedTokens, sessionsWithoutTokens } = analytics;
+  const { promptCount, eventCount, toolCalls, costUsd } = analytics;
   const reported = tokenTotal(analytics);
-  const isPartial = costUsd !== undefined && [unpricedTokens, sessionsWithoutTokens].some(Boolean);
+  const isPartial = isPartlyPriced(analytics);
   return (
     <dl class="figures headlines">
       <Figure

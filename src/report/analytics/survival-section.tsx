@@ -1,5 +1,5 @@
 import type { Lasted, Survival } from "../../model/insights";
-import { formatCount, formatPercent, plural } from "../format";
+import { formatCount, formatLineCost, formatPercent, plural } from "../format";
 import { useChoice } from "../page/choice";
 import { MOST_ROWS, type SurvivalState } from "./analytics-report";
 import { BarsCard, numeric } from "./bars-card";
@@ -19,14 +19,13 @@ const GROUPS = {
 } as const;
 
 /** A line often costs less than a cent. */
-const lineCost = (usd: number) => `$${usd.toFixed(4)}`;
 
 const COLUMNS = [
   numeric<Lasted>("Written", ({ written }) => formatCount(written)),
   numeric<Lasted>("Lasted", ({ surviving }) => formatCount(surviving)),
   numeric<Lasted>("Share", ({ share }) => known(share, formatPercent)),
   numeric<Lasted>("Not on this branch", ({ notOnThisBranch }) => formatCount(notOnThisBranch)),
-  numeric<Lasted>("Cost per line", ({ costPerSurvivingLine }) => known(costPerSurvivingLine, lineCost)),
+  numeric<Lasted>("Cost per line", ({ costPerSurvivingLine }) => known(costPerSurvivingLine, formatLineCost)),
 ];
 
 function LinesCard({ survival }: { survival: Survival }) {
@@ -87,7 +86,7 @@ const Answer = ({ survival }: { survival: Survival }) => (
       <Figure label="Not on this branch" figure={formatCount(survival.notOnThisBranch)} detail="lines, unmerged" />
       <Figure
         label="Cost per surviving line"
-        figure={known(survival.costPerSurvivingLine, lineCost) ?? (survival.surviving > 0 ? "Unpriced" : "–")}
+        figure={known(survival.costPerSurvivingLine, formatLineCost) ?? (survival.surviving > 0 ? "Unpriced" : "–")}
         detail="at list price"
       />
       <Figure
