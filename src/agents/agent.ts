@@ -1,4 +1,5 @@
 import type { Json } from "./json";
+import type { Cutter } from "./json-lines";
 import type { Recorder } from "./recorder";
 
 /** What decides where an agent keeps its files. */
@@ -44,6 +45,8 @@ export interface LogFormat<State = unknown> extends FormatBase {
   /** The state is stored as JSON between steps, so it is plain data, and small. */
   start(source: Source, out: Recorder): State;
   record(record: Json, state: State, out: Recorder): void;
+  /** Finds a long part of a line that changes nothing in the index. Other readers get the whole line. */
+  unindexed?: Cutter;
   /** Runs after each step, on a copy of the metadata: the place to read side files. */
   describe?(source: Source, meta: Recorder["meta"], state: State): void;
 }
@@ -70,6 +73,8 @@ export interface Agent {
   folders(machine: Machine): string[];
   /** Whether a folder below those can hold transcripts. By default all can. */
   enters?(relative: string): boolean;
+  /** Files outside one of its folders that it writes at every prompt, however old the session is. */
+  promptLogs?(folder: string): string[];
   formats: Format[];
   /** Its own interactive command for going on with a session that has this format, if it has one. */
   resume?(id: string, format: string): ResumeCommand | undefined;

@@ -3,8 +3,7 @@ import { formatCount } from "../report/format";
 
 export type IndexState =
   | { kind: "reading"; progress?: IndexProgress }
-  /** `sessions` counts those of every project. */
-  | { kind: "ready"; sessions: number }
+  | { kind: "ready" }
   | { kind: "failed" };
 
 /** "Reading 40 of 273…" while there is something to count. */

@@ -8,6 +8,7 @@ import { commandTable } from "./commands";
 import { exportSession } from "./export/export-session";
 import { FileHistoryView } from "./file-history/file-history-view";
 import { guarded } from "./guarded";
+import { ExplorerBadges } from "./live/explorer-badges";
 import { openFile } from "./open-file";
 import { ChangesBySessionView } from "./pending-changes/changes-view";
 import { resume } from "./resume";
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     timelines,
     changes,
     bySession,
+    new ExplorerBadges(app),
     app,
   );
 

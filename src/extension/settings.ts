@@ -37,6 +37,7 @@ export function serviceOptions({ globalStorageUri }: vscode.ExtensionContext): R
   const mappings = [{ value: inspect(PATH_MAPPINGS)?.globalValue, base: home }, ...workspaceValues(PATH_MAPPINGS)];
   return {
     background: true,
+    watch: true,
     workspace: openFolders().map(({ fsPath }) => fsPath),
     runGit: vscode.workspace.isTrusted,
     editorUserFolder: dirname(dirname(globalStorageUri.fsPath)),

@@ -6,8 +6,8 @@ import { guarded } from "./guarded";
 import type { IndexState } from "./index-state";
 import { openFolders, SERVICE_SETTINGS, serviceOptions } from "./settings";
 
-/** While transcripts are being read, the views are drawn again at most this often. */
-const REDRAW_MS = 400;
+/** The views are drawn again at most this often: while many transcripts are being read, and while one is followed. */
+const REDRAW_MS = { reading: 400, following: 150 };
 
 /** The App of this window: it owns the service's process and keeps the index up to date. */
 export class WindowApp implements App, vscode.Disposable {
@@ -30,9 +30,14 @@ export class WindowApp implements App, vscode.Disposable {
       hostPath: context.asAbsolutePath("dist/host.js"),
       serviceOptions: () => serviceOptions(context),
       onProgress: (progress) => {
-        if (progress.doneFiles < progress.totalFiles) this.setIndexState({ kind: "reading", progress });
+        // What the service reads by itself shows no progress, which would flicker while an agent runs.
+        if (this.latestRefresh && progress.doneFiles < progress.totalFiles) this.setIndexState({ kind: "reading", progress });
       },
       onChange: () => this.changeSoon(),
+      onRestart: () => {
+        this.log.warn("The service stopped, and is started again");
+        void this.refreshQuietly();
+      },
       onStderr: (text) => this.log.warn(text.trimEnd()),
     });
     this.service = this.client.service;
@@ -83,11 +88,13 @@ export class WindowApp implements App, vscode.Disposable {
     try {
       const counts = await refresh;
       if (counts.filesRead > 0) this.log.info(`Read ${counts.filesRead} of ${counts.files} transcript files`);
-      if (refresh === this.latestRefresh) this.setIndexState({ kind: "ready", sessions: counts.sessions });
+      if (refresh === this.latestRefresh) this.setIndexState({ kind: "ready" });
       return counts;
     } catch (error) {
       if (refresh === this.latestRefresh) this.setIndexState({ kind: "failed" });
       throw error;
+    } finally {
+      if (refresh === this.latestRefresh) this.latestRefresh = undefined;
     }
   }
 
@@ -113,7 +120,7 @@ export class WindowApp implements App, vscode.Disposable {
   }
 
   private changeSoon(): void {
-    this.redraw ??= setTimeout(() => this.change(), REDRAW_MS);
+    this.redraw ??= setTimeout(() => this.change(), REDRAW_MS[this.indexState.kind === "reading" ? "reading" : "following"]);
   }
 
   private change(): void {

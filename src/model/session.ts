@@ -24,6 +24,8 @@ export interface Session {
   isRemote: boolean;
   /** No command resumes it: it goes on only in the editor that made it. */
   isEditorOnly?: true;
+  /** @internal It has written in the last minutes. Only a service that watches says so. */
+  isRunning?: true;
   /** Where the session started. */
   cwd?: string;
   gitRoot?: string;

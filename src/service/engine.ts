@@ -13,7 +13,9 @@ import { Catalog } from "./catalog";
 import { indexRecords } from "./index-records";
 import { Indexer } from "./indexer";
 import { Places } from "./places";
+import { RunningMarks } from "./running";
 import { transcriptFolders } from "./scan";
+import { Watcher } from "./watcher";
 
 export interface ServiceOptions {
   /** Where the index is kept. By default `$BACKSTORY_HOME`, else the platform's data folder. */
@@ -32,6 +34,8 @@ export interface ServiceOptions {
   editorUserFolder?: string;
   /** @internal Answer at once from what is indexed so far; the caller runs `refresh`. */
   background?: boolean;
+  /** @internal From the first `refresh` on, follow the folders and mark running sessions. */
+  watch?: boolean;
   /** @internal For one command: the folders are looked at once, however many questions it asks. */
   refreshOnce?: boolean;
   /** @internal False in an untrusted workspace, where no git process may run. */
@@ -66,6 +70,7 @@ export class Engine {
   readonly prices: Prices;
   private readonly scopedFolders: string[];
   private readonly questions = new Set<Promise<unknown>>();
+  private readonly live?: { watcher: Watcher; running: RunningMarks };
   private loaded?: { catalog: Catalog; version: string };
   private refreshedAt = -Infinity;
 
@@ -92,6 +97,7 @@ export class Engine {
     const onChange = () => this.changed();
     const beforeWrite = () => this.questionsAnswered();
     this.indexer = new Indexer(this.index, { folders, workspace, onProgress, onChange, beforeWrite });
+    if (options.watch) this.live = { watcher: new Watcher(() => this.refresh()), running: new RunningMarks(onChange) };
   }
 
   refresh(): Promise<IndexCounts> {
@@ -129,6 +135,7 @@ export class Engine {
   private async update(): Promise<IndexCounts> {
     const counts = await this.indexer.refresh();
     this.refreshedAt = performance.now();
+    this.live?.watcher.follow(this.indexer.scan);
     const othersWrote = this.loaded && this.loaded.version !== this.version();
     this.invalidate();
     if (othersWrote) this.options.onChange?.();
@@ -155,8 +162,10 @@ export class Engine {
   }
 
   async close(): Promise<void> {
+    this.live?.watcher.close();
     await this.indexer.close();
     await Promise.allSettled(this.questions);
+    this.live?.running.close();
     this.index.close();
   }
 
@@ -181,6 +190,7 @@ export class Engine {
     for (const entry of visible) {
       entry.session = withMarks(entry.session, names.get(entry.session.id), pins.get(entry.session.id));
     }
+    this.live?.running.mark(visible);
     this.loaded = { catalog: new Catalog(visible, this.places, alwaysInScope), version };
     return this.loaded.catalog;
   }

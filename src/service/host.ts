@@ -1,7 +1,7 @@
 // The process that runs SessionService for an editor window: neither indexing nor a native crash reaches the editor.
 import { createBirpc } from "birpc";
 import { UserError } from "../model/errors";
-import type { Answer, Host, ServiceEvents } from "./rpc";
+import { type Answer, GRACE_MS, type Host, type ServiceEvents } from "./rpc";
 import { SessionService } from "./session-service";
 
 let service: SessionService | undefined;
@@ -40,5 +40,7 @@ const client = createBirpc<ServiceEvents, Host>(host, {
 
 // The window has closed, crashed or asked for another service.
 process.once("disconnect", () => {
+  // A window that has gone cannot kill it, and `exit` would wait for a thread that is stuck.
+  setTimeout(() => process.kill(process.pid, "SIGKILL"), GRACE_MS);
   void Promise.resolve(service?.close()).finally(() => process.exit());
 });

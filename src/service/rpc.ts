@@ -17,6 +17,9 @@ export interface ServiceEvents {
   onChange(): void;
 }
 
+/** How long a host may take to close its store before it is killed. */
+export const GRACE_MS = 5000;
+
 export type Method = keyof RemoteService;
 export type Call = (method: Method, args: unknown[]) => Promise<unknown>;
 

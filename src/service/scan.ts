@@ -20,7 +20,13 @@ export interface FoundFile {
   modifiedMs: number;
 }
 
+export interface EnteredFolder extends TranscriptFolder {
+  /** Its path from the transcript folder, with a slash at the end; empty for that folder itself. */
+  prefix: string;
+}
+
 export interface Scan {
+  entered: EnteredFolder[];
   files: Map<string, FoundFile>;
   folders: (TranscriptFolder & { exists: boolean; files: string[] })[];
   /** Folders and files that are there but could not be looked at. What the index holds of them stays. */
@@ -29,6 +35,12 @@ export interface Scan {
 
 const CANDIDATE = /\.(?:jsonl?|ndjson|zst|db|vscdb|sqlite)$/i;
 const NEVER_ENTERED = /(?:^|\/)(?:node_modules|\.git)$/;
+
+export const mayEnter = (agent: Agent | undefined, relative: string): boolean =>
+  !NEVER_ENTERED.test(relative) && agent?.enters?.(relative) !== false;
+
+export const mayHold = (agent: Agent | undefined, relative: string): boolean =>
+  agent ? agent.formats.some((format) => format.owns(relative)) : CANDIDATE.test(relative);
 
 export function transcriptFolders(machine: Machine, named: readonly string[]): TranscriptFolder[] {
   const own = AGENTS.flatMap((agent) =>
@@ -39,7 +51,7 @@ export function transcriptFolders(machine: Machine, named: readonly string[]): T
 
 /** The file's identity, size and time; then those of its side files. */
 export const ownStamp = (stamp: string): string => stamp.split(" ", 1)[0] ?? "";
-const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs].join(":");
+export const stampOf = (stats: fs.Stats): string => [stats.ino, stats.size, stats.mtimeMs].join(":");
 
 const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes((error as { code?: string }).code ?? "");
 
@@ -47,7 +59,7 @@ const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes((e
 type LastFormatOf = (file: string) => string | undefined;
 
 class Scanner {
-  readonly scan: Scan = { files: new Map(), folders: [], unreadable: [] };
+  readonly scan: Scan = { files: new Map(), entered: [], folders: [], unreadable: [] };
 
   constructor(private readonly lastFormatOf: LastFormatOf) {}
 
@@ -72,11 +84,12 @@ class Scanner {
     const entered = new Set([root]);
     const waiting = [{ folder: root, prefix: "" }];
     for (const { folder, prefix } of waiting) {
+      this.scan.entered.push({ path: folder, agent, prefix });
       for (const entry of this.attempt(folder, () => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
         const [full, relative] = [folder + path.sep + entry.name, prefix + entry.name];
         const isLink = entry.isSymbolicLink();
         if (!(isLink ? this.stat(full) : entry)?.isDirectory()) listed.set(full, relative);
-        else if (!NEVER_ENTERED.test(relative) && agent?.enters?.(relative) !== false) {
+        else if (mayEnter(agent, relative)) {
           const real = isLink ? this.attempt(full, () => fs.realpathSync.native(full)) : full;
           if (real === undefined || entered.has(real)) continue;
           entered.add(real);

@@ -1,10 +1,10 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { UserError } from "../model/errors";
-import { serviceThrough, type Answer, type Call, type Host, type RemoteOptions, type ServiceEvents } from "./rpc";
+import { GRACE_MS, serviceThrough, type Answer, type Call, type Host, type RemoteOptions, type ServiceEvents } from "./rpc";
 
-/** How long a host may take to close its store before it is killed. */
-const GRACE_MS = 5000;
+/** The wait doubles while hosts keep dying, and starts anew after one that has lived as long as the longest. */
+const RESTART_MS = { first: 250, longest: 60_000 };
 
 export interface ClientOptions extends ServiceEvents {
   /** The built host.ts. */
@@ -13,6 +13,8 @@ export interface ClientOptions extends ServiceEvents {
   serviceOptions(): RemoteOptions;
   /** What the host wrote to its standard error. */
   onStderr(text: string): void;
+  /** A host has died, and it is time to give the next its work. */
+  onRestart(): void;
 }
 
 function unwrap(answer: Answer): unknown {
@@ -23,6 +25,7 @@ function unwrap(answer: Answer): unknown {
 /** One host, from its start to its end. */
 class HostProcess {
   readonly ended: Promise<void>;
+  wasStopped = false;
   private readonly child: ChildProcess;
   private readonly rpc: BirpcReturn<Host, ServiceEvents>;
   private readonly opened: Promise<unknown>;
@@ -51,7 +54,8 @@ class HostProcess {
       child.on("exit", (code, signal) => resolve(new Error(`its service stopped (${signal ?? String(code)})`)));
     }).then((reason) => this.rpc.$close(reason));
     this.opened = this.rpc.open(serviceOptions).then(unwrap);
-    this.opened.catch(() => this.stop());
+    // One that has died is not stopped, so that another follows it.
+    this.opened.catch(() => this.running && this.stop());
   }
 
   get running(): boolean {
@@ -64,6 +68,7 @@ class HostProcess {
   };
 
   async stop(): Promise<void> {
+    this.wasStopped = true;
     if (this.child.connected) this.child.disconnect();
     this.rpc.$close(new Error("its service was closed"));
     const timer = setTimeout(() => this.child.kill("SIGKILL"), GRACE_MS);
@@ -78,12 +83,14 @@ export class ServiceClient {
   private host: HostProcess | undefined;
   private readonly replaced = new WeakSet<HostProcess>();
   private closed = false;
+  private restart: NodeJS.Timeout | undefined;
+  private restartMs = RESTART_MS.first;
 
   constructor(private readonly options: ClientOptions) {}
 
   readonly call: Call = async (method, args) => {
     if (this.closed) throw new Error("its service was closed");
-    if (!this.host?.running) this.host = new HostProcess(this.options);
+    if (!this.host?.running) this.host = this.start();
     const { host } = this;
     try {
       return await host.call(method, args);
@@ -103,6 +110,19 @@ export class ServiceClient {
 
   async close(): Promise<void> {
     this.closed = true;
+    clearTimeout(this.restart);
     await this.host?.stop();
+  }
+
+  private start(): HostProcess {
+    const [host, startedAt] = [new HostProcess(this.options), Date.now()];
+    void host.ended.then(() => {
+      if (host.wasStopped || this.closed) return;
+      if (Date.now() - startedAt >= RESTART_MS.longest) this.restartMs = RESTART_MS.first;
+      clearTimeout(this.restart);
+      this.restart = setTimeout(() => this.options.onRestart(), this.restartMs);
+      this.restartMs = Math.min(2 * this.restartMs, RESTART_MS.longest);
+    });
+    return host;
   }
 }

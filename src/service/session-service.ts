@@ -16,6 +16,7 @@ import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports
 import type { Behind, Effort, FileFigures, Slice, SpendDimension, ToolFigures, Survival } from "../model/insights";
 import type { ChangedFile, ChangeScope } from "../model/rebuild";
 import type { Resumption } from "../model/resumption";
+import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
 import { slicesOf } from "../model/spend";
 import { sumTallies } from "../model/tally";
@@ -34,6 +35,7 @@ import { exportFile, exportText } from "./export";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
 import { pin, rename } from "./marks";
 import { resumption } from "./resume";
+import { filesInUse } from "./running";
 import { search } from "./search";
 import { behind, tallied } from "./spend";
 import { SurvivalQueue } from "./survival";
@@ -103,6 +105,11 @@ export class SessionService {
       const entry = catalog.find(id);
       return entry ? sessionFiles(this.engine, entry) : [];
     });
+  }
+
+  /** @internal The files in these folders that running sessions are editing. */
+  filesInUse(folders: string[]): Promise<FileInUse[]> {
+    return this.engine.answer((catalog) => filesInUse(this.engine, catalog, folders));
   }
 
   /** @internal The net change to each file that a session wrote. */

@@ -32,6 +32,7 @@ describe("ServiceClient", () => {
       serviceOptions: () => options,
       onProgress: () => events.add("progress"),
       onChange: () => events.add("change"),
+      onRestart: () => events.add("restart"),
       onStderr: (text) => pids.push(...(text.match(/(?<=pid )\d+/g) ?? []).map(Number)),
     });
   });

@@ -9,6 +9,7 @@ export const claudeCode: Agent = {
     return roots.flatMap((root) => (root ? path.join(root, "projects") : []));
   },
   enters: (relative) => !/\/(?:tool-results|memory)$/.test(relative),
+  promptLogs: (folder) => [path.join(folder, "..", "history.jsonl")],
   formats: [transcriptFormat],
   resume: (id) => ({ command: "claude", args: ["--resume", id] }),
 };

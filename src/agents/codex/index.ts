@@ -8,6 +8,7 @@ export const codex: Agent = {
     [env.CODEX_HOME, path.join(home, ".codex")].flatMap((root) =>
       root ? [path.join(root, "sessions"), path.join(root, "archived_sessions")] : [],
     ),
+  promptLogs: (folder) => [path.join(folder, "..", "history.jsonl")],
   formats: [rolloutFormat, documentFormat],
   resume: (id, format) => (format === rolloutFormat.name ? { command: "codex", args: ["resume", id] } : undefined),
 };

@@ -4,13 +4,13 @@ import { messageOf, UserError } from "../../model/errors";
 import { oneLine } from "../../model/text";
 import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
 import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
+import { Paced } from "../../model/paced";
 import type { App } from "../app";
 import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind } from "../panels/page-panel";
 import { loadReport } from "./load-report";
 import { loadSurvival } from "./load-survival";
-import { Paced } from "./paced";
 import { pickSession } from "./pick-session";
 
 const KIND: PageKind<FromView> = { name: "analytics", title: "Backstory Analytics", check: checkFromView };

@@ -24,7 +24,7 @@ function treeItemOf(row: Row): vscode.TreeItem {
     item.resourceUri = vscode.Uri.from({ scheme: "backstory-file", path: `/${row.icon.file}` });
     item.iconPath = vscode.ThemeIcon.File;
   } else if (row.icon && "agent" in row.icon) {
-    item.iconPath = vscode.Uri.parse(agentMark(row.icon.agent));
+    item.iconPath = vscode.Uri.parse(agentMark(row.icon.agent, row.icon.isRunning));
   } else if (row.icon) {
     const { id, color } = row.icon;
     item.iconPath = new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));

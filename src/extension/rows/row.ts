@@ -17,7 +17,7 @@ export interface Row {
   fullLabel?: string;
   description?: string;
   /** An icon, a path whose icon the user's theme gives, or an agent's mark. */
-  icon?: Icon | { file: string } | { agent: string };
+  icon?: Icon | { file: string } | { agent: string; isRunning?: true };
   /** Markdown, made when it is first shown. */
   tooltip?: () => string;
   /** For the commands of a session's menu. */
@@ -46,12 +46,13 @@ export const standingFor = ({
   id,
   agent,
   isEditorOnly,
+  isRunning,
   pinned,
   modifiedTime,
   toolCalls,
 }: Session): Pick<Row, "icon" | "sessionId" | "contextValue" | "version"> => ({
   version: `${modifiedTime} ${String(toolCalls)}`,
-  icon: { agent },
+  icon: { agent, ...(isRunning && { isRunning }) },
   sessionId: id,
   contextValue: `session${isEditorOnly ? "" : " resumable"}${pinned ? " pinned" : ""}`,
 });

@@ -107,7 +107,7 @@ export class SessionsView implements vscode.Disposable {
   private async whyEmpty(): Promise<string> {
     const { service, indexState } = this.app;
     if (indexState.kind !== "ready") return indexState.kind;
-    if (indexState.sessions === 0) return "noTranscripts";
+    if ((await service.listSessions({ limit: 1 })).length === 0) return "noTranscripts";
     const unfiltered = await service.listSessions({ ...this.scope.sessionFilter({}), limit: 1 });
     if (unfiltered.length > 0) return "filtered";
     return this.scope.allProjects ? "noTranscripts" : "elsewhere";

@@ -15,6 +15,7 @@ const ACTIONS: [SessionAction, string][] = [
 export function Header({ session, run }: { session: Session; run: (action: SessionAction) => void }) {
   const { title, agent, startTime, durationMs, branch, models, toolCalls, isEditorOnly } = session;
   const facts = [
+    session.isRunning && "Running",
     agentLabel(agent),
     `${formatDate(startTime)}, ${formatClock(startTime)}`,
     durationMs && formatDuration(durationMs),

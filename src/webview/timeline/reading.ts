@@ -1,3 +1,4 @@
+import { Paced } from "../../model/paced";
 import type { Session } from "../../model/session";
 import type { TimelineFilter, TimelineOutline } from "../../model/timeline";
 import { eventNodes, type Mark, type OutlineNode } from "../../model/timeline-outline";
@@ -25,6 +26,7 @@ export interface Saved {
 
 /** Leaves room above a row that is jumped to, for what led to it. */
 const LEAD_IN = -72;
+const REST_MS = { shortest: 100, longest: 5000 };
 
 /** One reader's view of a session: what is loaded, unfolded, filtered and selected. */
 export class Reading {
@@ -39,6 +41,13 @@ export class Reading {
   isPinned = true;
   /** The selected row is to take the keyboard when it is drawn. */
   wantsFocus = true;
+  /** The list shows its last row. */
+  isAtEnd = false;
+  /** The list is pinned to its end, not to `saved.place`. */
+  followsEnd = false;
+  /** An outline comes whole, so the longer one takes, the longer news of the next waits. */
+  readonly news = new Paced(() => this.update(), REST_MS.shortest, REST_MS.longest);
+  private shownFilter?: string;
   private nodes: OutlineNode[] = [];
   private target?: { id: string; unfold: boolean };
   private updating?: Promise<void>;
@@ -143,7 +152,7 @@ export class Reading {
         const outline = await this.host.outline({ filter, revision });
         if (JSON.stringify(filter) !== JSON.stringify(this.filter)) continue;
         if (outline && (this.outline ?? this.failure)) this.events.expire();
-        if (outline) this.take(outline.session, (this.outline = outline).nodes);
+        if (outline) this.takeOutline(outline);
         else if (this.target) this.layOut();
         this.dropTarget();
       } catch (error) {
@@ -155,6 +164,14 @@ export class Reading {
   /** An answer that was asked for before the jump may lack its event, so the jump waits for the next. */
   private dropTarget(): void {
     if (!this.isStale) this.target = undefined;
+  }
+
+  private takeOutline(outline: TimelineOutline): void {
+    const filter = JSON.stringify(this.filter);
+    const follows = this.isAtEnd && !this.target && filter === this.shownFilter;
+    [this.outline, this.shownFilter] = [outline, filter];
+    this.take(outline.session, outline.nodes);
+    this.followsEnd = follows;
   }
 
   private take(session: Session, nodes: OutlineNode[]): void {
@@ -180,6 +197,7 @@ export class Reading {
     }
     saved.open = [...open];
     this.isPinned = true;
+    this.followsEnd = false;
     this.onChange();
   }
 

@@ -11,6 +11,7 @@ import { indexOf, type Row } from "./rows";
 
 const HEIGHTS: Record<string, number> = { prompt: 70, reply: 56, edit: 260 };
 const LINE_HEIGHT = 26;
+const PADDING_END = 48;
 
 /** Until it has been drawn. */
 export const likelyHeight = (row: Row | undefined): number =>
@@ -43,17 +44,26 @@ export function useVirtualRows(reading: Reading) {
     onChange: reading.onChange,
     overscan: 8,
     paddingStart: 4,
-    paddingEnd: 48,
+    paddingEnd: PADDING_END,
   };
   const [virtualizer] = useState(() => new Virtualizer<HTMLDivElement, HTMLElement>(options));
   virtualizer.setOptions(options);
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = ({ start, end }) =>
     !reading.isPinned && Math.max(start + 1, end) <= (virtualizer.scrollOffset ?? 0);
 
+  const endOffset = () => Math.max(0, virtualizer.getTotalSize() - (list.current?.clientHeight ?? 0));
+  const showsEnd = (top: number) => top >= endOffset() - PADDING_END;
+
+  function placeAt(top: number) {
+    const item = virtualizer.getVirtualItemForOffset(top);
+    return item && { id: String(item.key), offset: top - item.start };
+  }
+
   function pinnedOffset(): number | undefined {
+    const end = endOffset();
+    if (reading.followsEnd) return end;
     const index = reading.isPinned ? indexOf(rows, saved.place?.id) : undefined;
     if (index === undefined) return undefined;
-    const end = virtualizer.getTotalSize() - (list.current?.clientHeight ?? 0);
     return Math.max(0, Math.min(end, (virtualizer.measurementsCache[index]?.start ?? 0) + (saved.place?.offset ?? 0)));
   }
   virtualizer.scrollOffset = pinnedOffset() ?? virtualizer.scrollOffset;
@@ -62,7 +72,9 @@ export function useVirtualRows(reading: Reading) {
   useLayoutEffect(() => {
     virtualizer._willUpdate();
     const offset = pinnedOffset();
+    reading.isAtEnd = showsEnd(offset ?? list.current?.scrollTop ?? 0);
     if (offset === undefined || !list.current) return;
+    if (reading.followsEnd) saved.place = placeAt(offset);
     if (Math.abs(list.current.scrollTop - offset) >= 1) list.current.scrollTop = offset;
     pinnedAt.current = list.current.scrollTop;
   });
@@ -71,9 +83,9 @@ export function useVirtualRows(reading: Reading) {
   function notePlace(): void {
     const top = list.current?.scrollTop ?? 0;
     if (reading.isPinned && Math.abs(top - pinnedAt.current) < 1) return;
-    const item = virtualizer.getVirtualItemForOffset(top);
-    reading.isPinned = false;
-    saved.place = item && { id: String(item.key), offset: top - item.start };
+    reading.isPinned = reading.followsEnd = false;
+    reading.isAtEnd = showsEnd(top);
+    saved.place = placeAt(top);
   }
 
   return { list, virtualizer, notePlace };

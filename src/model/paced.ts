@@ -10,6 +10,7 @@ export class Paced {
   constructor(
     private readonly job: () => Promise<void>,
     private readonly shortestRestMs: number,
+    private readonly longestRestMs = Infinity,
   ) {}
 
   /** For what the user asked. */
@@ -46,8 +47,10 @@ export class Paced {
         this.wake();
         void this.run();
       },
-      Math.max(this.shortestRestMs, REST_PER_WORK * (Date.now() - start)),
-    ).unref();
+      Math.max(this.shortestRestMs, Math.min(this.longestRestMs, REST_PER_WORK * (Date.now() - start))),
+    );
+    // In a browser it is a number.
+    if (typeof this.rest === "object") this.rest.unref();
     void this.run();
   }
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
-import { Paced } from "../../../src/extension/analytics/paced";
+import { Paced } from "../../src/model/paced";
 
 describe("a paced job", () => {
   let runs: number;
