@@ -7,6 +7,7 @@ import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
 import { searchSuite } from "./bench/search";
 import { survivalSuite } from "./bench/survival";
+import { stallSuite } from "./bench/stall";
 import { statsSuite } from "./bench/stats";
 import { timelineSuite } from "./bench/timeline";
 
@@ -17,6 +18,7 @@ const SUITES: Record<string, Suite> = {
   index: indexSuite,
   search: searchSuite,
   survival: survivalSuite,
+  stall: stallSuite,
   stats: statsSuite,
   timeline: timelineSuite,
 };

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createDemo } from "../../fixtures/demo/create-demo";
-import { root } from "../../scripts/lib/root.mjs";
 import { createScratch } from "../../scripts/lib/scratch.mjs";
 import { UserError } from "../../src/model/errors";
 import { ServiceClient } from "../../src/service/service-client";
+import { hostIn, pidsIn } from "../support/host";
 
 describe("ServiceClient", () => {
   let demo, client, options, pids, events;
@@ -16,14 +15,7 @@ describe("ServiceClient", () => {
 
   beforeEach(() => {
     const scratch = createScratch();
-    // The built host, in the demo's home, and telling its process id.
-    const hostPath = join(scratch, "host.cjs");
-    const [env, built] = [demo.env, join(root, "dist/host.js")].map((value) => JSON.stringify(value));
-    writeFileSync(
-      hostPath,
-      `for (const name in process.env) delete process.env[name];
-       Object.assign(process.env, ${env}); console.error("pid " + process.pid); require(${built});`,
-    );
+    const hostPath = hostIn(demo.env);
     options = { store: join(scratch, "store"), background: true };
     pids = [];
     events = new Set();
@@ -33,7 +25,7 @@ describe("ServiceClient", () => {
       onProgress: () => events.add("progress"),
       onChange: () => events.add("change"),
       onRestart: () => events.add("restart"),
-      onStderr: (text) => pids.push(...(text.match(/(?<=pid )\d+/g) ?? []).map(Number)),
+      onStderr: (text) => pids.push(...pidsIn(text)),
     });
   });
 
