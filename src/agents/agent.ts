@@ -33,6 +33,8 @@ interface FormatBase {
   recognises(opening: Opening, path: string): boolean;
   /** Other files that it is read with, so that a change to one has it read again. They need not exist. */
   sideFiles?(path: string): string[];
+  /** What the archive keeps with it; by default the side files. Of a file that sessions share, only this one's part. */
+  keptWith?(path: string): (string | { path: string; excerpt: string })[];
   /** A file that, if it exists, holds the same session in a later form and is read in its place. */
   replacedBy?(path: string): string | undefined;
 }

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { basename, dirname } from "node:path";
 import { parseJson } from "./json";
 import { inMebibytes, LIMITS } from "./limits";
 import { decompressed } from "./zstandard";
@@ -12,8 +13,33 @@ export interface Bytes {
   read(buffer: Buffer, at: number, position: number): number;
 }
 
-/** The bytes of a ".zst" file are those that it holds compressed. */
-export function withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
+/** Archived files, by the paths of their originals. */
+let standIns: ReadonlyMap<string, Bytes> | undefined;
+
+/** While `read` runs, which must not wait, these take the place of the files at their paths. */
+export function withStandIns<T>(files: ReadonlyMap<string, Bytes>, read: () => T): T {
+  const before = standIns;
+  standIns = files;
+  try {
+    return read();
+  } finally {
+    standIns = before;
+  }
+}
+
+export const hasStandIn = (path: string): boolean => standIns?.has(path) === true;
+export const exists = (path: string): boolean => hasStandIn(path) || fs.existsSync(path);
+
+/** The names in a folder; none if it is not there. */
+export function namesIn(folder: string): string[] {
+  const kept = [...(standIns?.keys() ?? [])].filter((file) => dirname(file) === folder).map((file) => basename(file));
+  return [...new Set([...kept, ...(fs.existsSync(folder) ? fs.readdirSync(folder) : [])])];
+}
+
+/** A file's bytes as they are on the disk. `stamp` changes when they do. */
+export function withStoredBytes<T>(path: string, use: (bytes: Bytes, stamp: string) => T): T {
+  const standIn = standIns?.get(path);
+  if (standIn) return use(standIn, `copy:${String(standIn.size)}`);
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
@@ -22,11 +48,15 @@ export function withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
     const { size } = stats;
     const read = (buffer: Buffer, at: number, position: number) =>
       fs.readSync(file, buffer, at, Math.max(0, Math.min(buffer.length - at, size - position)), position);
-    const bytes = { size, read };
-    return use(/\.zst$/i.test(path) ? decompressed(bytes, path, [stats.ino, size, stats.mtimeMs].join(":")) : bytes);
+    return use({ size, read }, [stats.ino, size, stats.mtimeMs].join(":"));
   } finally {
     fs.closeSync(file);
   }
+}
+
+/** The bytes of a ".zst" file are those that it holds compressed. */
+export function withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
+  return withStoredBytes(path, (bytes, stamp) => use(/\.zst$/i.test(path) ? decompressed(bytes, path, stamp) : bytes));
 }
 
 export function slice(bytes: Bytes, position: number, length: number): Buffer {

@@ -16,6 +16,8 @@ export interface Session {
   name?: string;
   /** By the user. */
   pinned?: true;
+  /** The agent's transcript is gone or cut short, and the archive's copy is read in its place. */
+  archived?: true;
   /** The agent's own title for this session. */
   summary?: string;
   startTime: string;

@@ -9,6 +9,8 @@ import { withMarks } from "../model/names";
 import type { Prices } from "../model/prices";
 import { IndexStore } from "../store/index-store";
 import { SessionMarks } from "../store/session-marks";
+import { Archiver } from "./archiver";
+import { writeFailure } from "../store/write-failure";
 import { Catalog } from "./catalog";
 import { indexRecords } from "./index-records";
 import { Indexer } from "./indexer";
@@ -24,6 +26,8 @@ export interface ServiceOptions {
   transcriptFolders?: string[];
   /** For a folder as transcripts recorded it, the folder that it is on this machine. */
   pathMappings?: Record<string, string>;
+  /** False makes no more copies of transcripts, as `BACKSTORY_ARCHIVE=off` does. */
+  archive?: boolean;
   /** @internal In place of list prices. */
   prices?: Prices;
   /** @internal Folders of the workspace's own settings or of --transcripts: their sessions are in every scope. */
@@ -54,8 +58,9 @@ function openStore(store: string): IndexStore {
   try {
     return new IndexStore(store);
   } catch (error) {
-    throw new UserError(
-      `The store in ${store} cannot be opened (${messageOf(error)}). BACKSTORY_HOME chooses another.`,
+    throw (
+      writeFailure(store, error) ??
+      new UserError(`The store in ${store} cannot be opened (${messageOf(error)}). BACKSTORY_HOME chooses another.`)
     );
   }
 }
@@ -66,6 +71,7 @@ export class Engine {
   readonly index: IndexStore;
   readonly marks: SessionMarks;
   readonly indexer: Indexer;
+  readonly archiver: Archiver;
   readonly places: Places;
   readonly prices: Prices;
   private readonly scopedFolders: string[];
@@ -97,11 +103,15 @@ export class Engine {
     const onChange = () => this.changed();
     const beforeWrite = () => this.questionsAnswered();
     this.indexer = new Indexer(this.index, { folders, workspace, onProgress, onChange, beforeWrite });
+    const archives = options.archive !== false && !/^(?:off|false|no|0)$/i.test(process.env.BACKSTORY_ARCHIVE ?? "");
+    this.archiver = new Archiver(this.index, this.indexer, archives);
     if (options.watch) this.live = { watcher: new Watcher(() => this.refresh()), running: new RunningMarks(onChange) };
   }
 
-  refresh(): Promise<IndexCounts> {
-    return this.recovering(() => this.update());
+  async refresh(): Promise<IndexCounts> {
+    const counts = await this.recovering(() => this.update());
+    if (!this.options.background) await this.archiver.run();
+    return counts;
   }
 
   /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
@@ -125,7 +135,7 @@ export class Engine {
     try {
       return await work();
     } catch (error) {
-      if (!this.index.recoverFrom(error)) throw error;
+      if (!this.index.recoverFrom(error)) throw writeFailure(this.store, error) ?? error;
       this.invalidate();
       await this.update();
       return work();
@@ -135,6 +145,7 @@ export class Engine {
   private async update(): Promise<IndexCounts> {
     const counts = await this.indexer.refresh();
     this.refreshedAt = performance.now();
+    if (!this.options.refreshOnce) this.archiver.runSoon();
     this.live?.watcher.follow(this.indexer.scan);
     const othersWrote = this.loaded && this.loaded.version !== this.version();
     this.invalidate();
@@ -163,7 +174,7 @@ export class Engine {
 
   async close(): Promise<void> {
     this.live?.watcher.close();
-    await this.indexer.close();
+    await Promise.all([this.indexer.close(), this.archiver.close()]);
     await Promise.allSettled(this.questions);
     this.live?.running.close();
     this.index.close();
@@ -189,6 +200,7 @@ export class Engine {
     const [names, pins] = [this.marks.names.all().bySession, this.marks.pins.all().bySession];
     for (const entry of visible) {
       entry.session = withMarks(entry.session, names.get(entry.session.id), pins.get(entry.session.id));
+      if (entry.files.every((file) => !files.has(file) || files.get(file)?.copy)) entry.session.archived = true;
     }
     this.live?.running.mark(visible);
     this.loaded = { catalog: new Catalog(visible, this.places, alwaysInScope), version };

@@ -1,6 +1,7 @@
 import type { IndexCounts, IndexProgress } from "../model/answers";
 import { baseName, pathBelow } from "../model/paths";
 import type { IndexStore } from "../store/index-store";
+import { StandIns } from "./copies";
 import { IndexRun } from "./index-run";
 import { type FoundFile, type Scan, scanFolders, type TranscriptFolder } from "./scan";
 
@@ -29,6 +30,7 @@ function inReadingOrder(files: FoundFile[], workspace: readonly string[]): Found
 
 /** Keeps the index in step with the transcript folders. */
 export class Indexer {
+  readonly standIns: StandIns;
   private latest?: Scan;
   private running?: Promise<ReadCounts>;
   private queued?: Promise<ReadCounts>;
@@ -37,7 +39,9 @@ export class Indexer {
   constructor(
     private readonly index: IndexStore,
     private readonly options: IndexerOptions,
-  ) {}
+  ) {
+    this.standIns = new StandIns(index.archive);
+  }
 
   /** What the folders held when they were last looked at. */
   get scan(): Scan {
@@ -62,7 +66,8 @@ export class Indexer {
 
   private look(): Scan {
     let formats: Map<string, string | undefined> | undefined;
-    return scanFolders(this.options.folders, (file) => (formats ??= this.index.sources.formats()).get(file));
+    const scan = scanFolders(this.options.folders, (file) => (formats ??= this.index.sources.formats()).get(file));
+    return this.standIns.addTo(scan, () => this.index.sources.stamps());
   }
 
   private async run(): Promise<ReadCounts> {

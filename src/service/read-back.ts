@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { readerNamed } from "../agents/agents";
 import { readBack } from "../agents/read-source";
 import { groupBy } from "../model/collections";
@@ -5,14 +6,18 @@ import type { SessionEvent } from "../model/events";
 import { keyOf } from "../model/indexed";
 import type { Moment } from "../model/timeline-order";
 import type { IndexStore, Locator } from "../store/index-store";
+import { fromCopy, isStampOfCopy } from "./copies";
 
-function eventsAt(locators: readonly Locator[]): SessionEvent[] {
+function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;
   const reader = readerNamed(first?.format);
   if (!first || !reader) return [];
   const spans = locators.flatMap((locator) => (locator.spans ? locator.spans.split(",").map(Number) : []));
+  const isArchived = isStampOfCopy(first.version) || !fs.existsSync(first.path);
   try {
-    return readBack(reader.format, { path: first.path, part: first.part || undefined }, spans);
+    return fromCopy(isArchived ? archive.copyOf(first.path).folder : undefined, () =>
+      readBack(reader.format, { path: first.path, part: first.part || undefined }, spans),
+    );
   } catch {
     // The file has gone since it was indexed; the next refresh will notice.
     return [];
@@ -23,14 +28,14 @@ const KEPT_FOR_MS = 30_000;
 /** A source that can only be read whole is kept for a while, since a timeline asks for it page by page. */
 let lastWhole: { name: string; events: Map<number, SessionEvent>; timer: NodeJS.Timeout } | undefined;
 
-function eventsByKey(locators: readonly [Locator, ...Locator[]]): Map<number, SessionEvent> {
+function eventsByKey(index: IndexStore, locators: readonly [Locator, ...Locator[]]): Map<number, SessionEvent> {
   const [{ path, part, version, format }] = locators;
   const name = JSON.stringify([path, part, version]);
   if (lastWhole?.name === name) {
     lastWhole.timer.refresh();
     return lastWhole.events;
   }
-  const events = new Map(eventsAt(locators).map((event) => [keyOf(event.id), event]));
+  const events = new Map(eventsAt(index, locators).map((event) => [keyOf(event.id), event]));
   if (events.size > 0 && "read" in (readerNamed(format)?.format ?? {})) {
     clearTimeout(lastWhole?.timer);
     lastWhole = { name, events, timer: setTimeout(() => (lastWhole = undefined), KEPT_FOR_MS).unref() };
@@ -46,7 +51,7 @@ export function readEvents(index: IndexStore, rows: readonly number[]): Map<numb
   const bySource = groupBy(index.locators(rows), ({ source }) => source);
   const found = new Map<number, SessionEvent>();
   for (const locators of bySource.values()) {
-    const byKey = eventsByKey(locators);
+    const byKey = eventsByKey(index, locators);
     for (const { event: row, key } of locators) {
       const event = byKey.get(key);
       if (event) found.set(row, event);

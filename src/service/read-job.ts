@@ -4,6 +4,7 @@ import { messageOf } from "../model/errors";
 import { failureOf } from "../agents/failures";
 import { indexedEvent } from "../model/indexed";
 import type { KnownSource, SourceUpdate } from "../store/sources";
+import { fromCopy } from "./copies";
 import { type FoundFile, ownStamp } from "./scan";
 
 /** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
@@ -39,7 +40,8 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
   }
   const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
   const from = saved === undefined ? undefined : (JSON.parse(saved) as Checkpoint);
-  const step = readStep(format, { path: file.path, part: part?.part }, from, STEP_BYTES);
+  const cut = "record" in format ? format.unindexed : undefined;
+  const step = readStep(format, { path: file.path, part: part?.part }, from, STEP_BYTES, cut);
   const { checkpoint, meta, stats } = step;
   return {
     bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
@@ -68,7 +70,7 @@ export function runJob(job: Job): JobResult {
   const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
   try {
     const reader = readerNamed(file.format) ?? recognise(file.path);
-    if (reader) return read(job, reader, blank);
+    if (reader) return fromCopy(file.copy, () => read(job, reader, blank));
     return {
       update: saying(file.size === 0 ? "the file is empty" : "not a transcript of a known agent"),
       bytesRead: 0,

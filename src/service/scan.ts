@@ -18,6 +18,8 @@ export interface FoundFile {
   stamp: string;
   size: number;
   modifiedMs: number;
+  /** The folder of the archived copy that is read in its place. */
+  copy?: string;
 }
 
 export interface EnteredFolder extends TranscriptFolder {

@@ -1,4 +1,5 @@
 import { Accesses } from "./accesses";
+import { Archive } from "./archive";
 import { Efforts } from "./efforts";
 import { FullText } from "./full-text";
 import { Moments } from "./moments";
@@ -26,6 +27,10 @@ export class IndexStore {
 
   constructor(private readonly store: string) {
     this.database = openIndex(store);
+  }
+
+  get archive(): Archive {
+    return new Archive(this.store);
   }
 
   get sources(): Sources {

@@ -1,7 +1,7 @@
 import type { IndexedEvent } from "../model/indexed";
 import { Standing } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
-import { derive, relativesOf } from "./derive";
+import { derive, keepsStandings, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
 import { type Database, EACH } from "../sqlite/database";
 
@@ -40,10 +40,20 @@ export interface SourceRow extends SourceName {
   stats: SourceStats;
 }
 
+/** What a reader made of a file. */
+export interface SourceContent {
+  sessionId: string;
+  format: string;
+  events: number;
+  skippedLines: number;
+}
+
 /** One transaction's changes to the sources, and what must be derived again because of them. */
 class Change {
   private readonly events: EventWriter;
   private readonly changed = new Set<number>();
+  /** Sessions that changed, but not in who owns what. */
+  private readonly grown = new Set<number>();
   private readonly unsettled = new Set<number>();
 
   constructor(private readonly database: Database) {
@@ -63,7 +73,8 @@ class Change {
     database.run("UPDATE sources SET stamp = ?, version = ?, stats = ? WHERE id = ?", ...progress);
     if (mode === "keep") return true;
 
-    if (known) this.unsettle(known.session);
+    const onlyGrows = mode === "append" && keepsStandings(database, id, meta, update.events);
+    if (known && !onlyGrows) this.unsettle(known.session);
     if ((known?.session ?? 0) < 0) this.setStanding(id, Standing.own);
     if (known && mode === "replace") this.events.clear(id);
     const session = meta.sessionId === undefined ? undefined : this.sessionRow(meta.sessionId);
@@ -74,7 +85,7 @@ class Change {
     if (update.checkpoint === undefined) database.run("DELETE FROM checkpoints WHERE source = ?", id);
     else database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", id, update.checkpoint);
     if (session !== undefined) {
-      this.changed.add(session);
+      (onlyGrows ? this.grown : this.changed).add(session);
       this.events.write(id, update.events, mode === "append");
     }
     if (update.parts) this.remove(`path = ? AND part NOT IN (${EACH})`, path, JSON.stringify(["", ...update.parts]));
@@ -92,8 +103,9 @@ class Change {
   }
 
   finish(): void {
-    for (const session of this.changed) this.preferDatabase(session);
-    derive(this.database, this.changed, this.unsettled);
+    this.events.finish();
+    for (const session of new Set([...this.changed, ...this.grown])) this.preferDatabase(session);
+    derive(this.database, this.changed, this.unsettled, this.grown);
   }
 
   /**
@@ -155,6 +167,16 @@ export class Sources {
       `SELECT path, part, stamp, version, format, checkpoint FROM sources
        LEFT JOIN checkpoints ON source = id WHERE path = ? AND part = ''`,
       path,
+    );
+  }
+
+  /** Undefined unless the file has been read at this stamp, and holds a session. */
+  contentOf(path: string, stamp: string): SourceContent | undefined {
+    return this.database.get(
+      `SELECT name AS sessionId, format, stats ->> 'skippedLines' AS skippedLines,
+         (SELECT count(*) FROM events WHERE source = sources.id) AS events
+       FROM sources JOIN sessions ON sessions.id = abs(session) WHERE path = ? AND part = '' AND stamp = ?`,
+      ...[path, stamp],
     );
   }
 

@@ -20,12 +20,21 @@ export function describeWorkspace(request: string, meta: SourceMeta): void {
   meta.commit = filled(workspace.latestGitCommitHash);
 }
 
+const taskListOf = (file: string) => path.join(file, "..", "..", "..", "state", "taskHistory.json");
+const metadataOf = (file: string) => path.join(file, "..", "task_metadata.json");
+
+/** What the archive needs of them. */
+export function taskRecords(file: string) {
+  const listed = listedTask(file, path.basename(path.dirname(file)));
+  return [metadataOf(file), { path: taskListOf(file), excerpt: listed.id ? JSON.stringify([listed]) : "" }];
+}
+
 /** The list of all tasks changes with every request of any, so it is no side file, and is read only at need. */
 export function listedTask(file: string, id: string): Json {
-  const tasks = objects(readSideJson(path.join(file, "..", "..", "..", "state", "taskHistory.json")));
+  const tasks = objects(readSideJson(taskListOf(file)));
   return tasks.find((task) => task.id === id) ?? {};
 }
 
 /** Each change of model, with its time, for versions whose rows name none. */
 export const modelChanges = (file: string): Json[] =>
-  objects(object(readSideJson(path.join(file, "..", "task_metadata.json"))).model_usage);
+  objects(object(readSideJson(metadataOf(file))).model_usage);

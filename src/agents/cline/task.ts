@@ -4,12 +4,12 @@ import { messageOf } from "../../model/errors";
 import type { Image, Note, ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
 import { readSideJson, readText } from "../bytes";
-import { count, filled, type Json, list, object, objects, parseJson, string } from "../json";
+import { count, filled, type Json, list, object, objects, parseDocument, parseJson, string } from "../json";
 import type { Recorder } from "../recorder";
 import { blocksOf } from "./results";
 import { type Answer, answersInHistory, answersInRequest } from "./task-answers";
 import { answerCall, type Base, callInRow, failedCall } from "./task-calls";
-import { describeWorkspace, listedTask, modelChanges } from "./task-workspace";
+import { describeWorkspace, listedTask, modelChanges, taskRecords } from "./task-workspace";
 
 const REPLIES = new Set(
   "text completion_result plan_completion_result followup plan_mode_respond plan_mode_response act_mode_respond".split(
@@ -173,10 +173,11 @@ export const taskFormat: WholeFormat = {
   owns: (relative) => /(?:^|\/)ui_messages\.json$/i.test(relative),
   recognises: ({ text }) => /^\s*\[\s*\{(?=[^{]*"ts"\s*:\s*\d)[^{]*"type"\s*:\s*"(?:say|ask)"/.test(text),
   sideFiles: (file) => [historyOf(file)],
+  keptWith: (file) => [historyOf(file), ...taskRecords(file)],
 
   read({ path: file }, out) {
     const { meta } = out;
-    const rows = objects(JSON.parse(readText(file)));
+    const rows = objects(parseDocument(readText(file)));
     const history = objects(readSideJson(historyOf(file)));
     const [, folder] = /[\\/]tasks[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(file) ?? [];
     // A copy kept elsewhere is known by its start, which is what a task's id stands for.

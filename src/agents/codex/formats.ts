@@ -2,8 +2,8 @@ import path from "node:path";
 import { messageOf } from "../../model/errors";
 import type { LogFormat, WholeFormat } from "../agent";
 import { readText } from "../bytes";
-import { isObject, type Json, object, objects } from "../json";
-import { nameOf, namesFile, sessionAbove } from "./neighbours";
+import { isObject, type Json, object, objects, parseDocument } from "../json";
+import { nameOf, namesFile, ownName, sessionAbove } from "./neighbours";
 import { readResponseItem, readWrapped } from "./records";
 import { freshState, renewBasis, type State } from "./state";
 import { readHeader } from "./threads";
@@ -27,6 +27,7 @@ export const rolloutFormat: LogFormat<State> = {
         record.record_type === "state",
     ),
   sideFiles: namesFile,
+  keptWith: (file) => ownName(threadInName(file), file),
   replacedBy: (file) => (/\.zst$/i.test(file) ? file.slice(0, -".zst".length) : undefined),
 
   start({ path: file }, { meta }) {
@@ -63,7 +64,7 @@ export const documentFormat: WholeFormat = {
     /^\s*\{\s*"session"\s*:\s*\{/.test(text) && /"instructions"\s*:|"items"\s*:\s*\[/.test(text),
 
   read({ path: file }, out) {
-    const { session, items } = object(JSON.parse(readText(file)));
+    const { session, items } = object(parseDocument(readText(file)));
     const state = { ...freshState(), isBare: true };
     out.meta.sessionId = threadInName(file);
     readHeader(object(session), { state, out, position: 0 });

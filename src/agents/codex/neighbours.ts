@@ -1,7 +1,7 @@
 // What other files of Codex's say about a rollout.
 import fs from "node:fs";
 import path from "node:path";
-import { readSideText, withBytes } from "../bytes";
+import { hasStandIn, readSideText, withBytes } from "../bytes";
 import { filled, type Json, object, parseJson } from "../json";
 import { Recorder } from "../recorder";
 import { parentOf, timeOfId } from "./threads";
@@ -18,9 +18,9 @@ export function namesFile(file: string): string[] {
 let latest: { stamp: string; names: Map<unknown, string | undefined> } | undefined;
 
 function namesIn(file: string): Map<unknown, string | undefined> {
-  const { ino, size, mtimeMs } = fs.statSync(file);
-  const stamp = [file, ino, size, mtimeMs].join();
-  if (latest?.stamp !== stamp) {
+  const stats = hasStandIn(file) ? undefined : fs.statSync(file);
+  const stamp = [file, stats?.ino, stats?.size, stats?.mtimeMs].join();
+  if (!stats || latest?.stamp !== stamp) {
     const entries = (readSideText(file) ?? "").split("\n").map((line) => object(parseJson(line)));
     latest = { stamp, names: new Map(entries.map((entry) => [entry.id, filled(entry.thread_name)])) };
   }
@@ -33,6 +33,13 @@ export function nameOf(thread: string | undefined, file: string): string | undef
   } catch {
     return undefined;
   }
+}
+
+/** The one line of the names that is this thread's. */
+export function ownName(thread: string | undefined, file: string): { path: string; excerpt: string }[] {
+  const name = nameOf(thread, file);
+  const excerpt = `${JSON.stringify({ id: thread, thread_name: name })}\n`;
+  return name === undefined ? [] : namesFile(file).map((names) => ({ path: names, excerpt }));
 }
 
 function foldersOf(thread: string, near: string): string[] {

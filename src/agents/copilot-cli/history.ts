@@ -1,10 +1,9 @@
 // Before version 0.0.342 a session was one document: the model's messages, and a timeline of what was shown.
-import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "../../model/collections";
 import type { WholeFormat } from "../agent";
-import { readText } from "../bytes";
-import { filled, type Json, object, objects } from "../json";
+import { exists, readText } from "../bytes";
+import { filled, type Json, object, objects, parseDocument } from "../json";
 import { describeCall } from "./calls";
 import { readEvent } from "./events";
 import { freshState } from "./state";
@@ -54,10 +53,10 @@ export const historyFormat: WholeFormat = {
   sideFiles: (file) => convertedFiles(file, idInName(file)),
 
   read({ path: file }, out) {
-    const session = object(JSON.parse(readText(file)));
+    const session = object(parseDocument(readText(file)));
     const id = filled(session.sessionId) ?? idInName(file);
     out.meta.sessionId = id;
-    if (convertedFiles(file, id).some((converted) => fs.existsSync(converted))) return;
+    if (convertedFiles(file, id).some((converted) => exists(converted))) return;
     out.time(session.startTime);
     const state = { ...freshState(), model: filled(session.selectedModel) };
     let position = 0;

@@ -1,9 +1,8 @@
 // The older layout: a JSON file for each session, message and part.
-import fs from "node:fs";
 import path from "node:path";
 import type { WholeFormat } from "../agent";
-import { readSideJson, readSideText, readText } from "../bytes";
-import { count, filled, isObject, type Json, object, parseJson } from "../json";
+import { namesIn, readSideJson, readSideText, readText } from "../bytes";
+import { count, filled, isObject, type Json, object, parseDocument, parseJson } from "../json";
 import type { Recorder } from "../recorder";
 import { parseRow, topmost } from "../rows";
 import { type Message, readSession } from "./session";
@@ -15,8 +14,7 @@ const inStorage = (sessionFile: string, ...names: string[]) => path.join(session
 
 /** In order of their ids, which ascend with time. */
 function filesIn(folder: string): string[] {
-  if (!fs.existsSync(folder)) return [];
-  const names = fs.readdirSync(folder).filter((name) => name.endsWith(".json"));
+  const names = namesIn(folder).filter((name) => name.endsWith(".json"));
   return names.sort().map((name) => path.join(folder, name));
 }
 
@@ -45,6 +43,14 @@ function sideFiles(file: string): string[] {
   }
 }
 
+function keptWith(file: string): ReturnType<NonNullable<WholeFormat["keptWith"]>> {
+  const messages = filesIn(inStorage(file, "message", stemOf(file)));
+  const parts = messages.flatMap((message) => filesIn(inStorage(file, "part", stemOf(message))));
+  const project = inStorage(file, "project", `${nameOf(object(readSideJson(file)).projectID) ?? ""}.json`);
+  const excerpt = JSON.stringify({ worktree: object(readSideJson(project)).worktree });
+  return [...messages, ...parts, { path: project, excerpt }];
+}
+
 const isSession = ({ id, projectID, time }: Json) =>
   nameOf(id)?.startsWith("ses_") === true && projectID !== undefined && time !== undefined;
 
@@ -53,8 +59,9 @@ export const storageFormat: WholeFormat = {
   owns: (relative) => /^[^/]+\/ses_[^/]+\.json$/.test(relative),
   recognises: ({ text }) => text.includes('"ses_') && isSession(object(parseJson(text))),
   sideFiles,
+  keptWith,
   read({ path: file }, out) {
-    const info = object(JSON.parse(readText(file)));
+    const info = object(parseDocument(readText(file)));
     const id = nameOf(info.id) ?? stemOf(file);
     const sibling = (name: string) => object(readSideJson(path.join(file, "..", `${name}.json`)));
     const top = topmost(id, (child) => nameOf((child === id ? info : sibling(child)).parentID));

@@ -1,10 +1,9 @@
-import fs from "node:fs";
 import path from "node:path";
 import { withoutCredentials } from "../../model/remotes";
 import type { WholeFormat } from "../agent";
-import { readText } from "../bytes";
+import { exists, readText } from "../bytes";
 import { pathOfUri } from "../editors";
-import { filled, isObject, type Json, object, objects } from "../json";
+import { filled, isObject, type Json, object, objects, parseDocument } from "../json";
 import type { Recorder } from "../recorder";
 import { Mutation, mutate } from "./mutations";
 import { readRequest } from "./request";
@@ -71,11 +70,11 @@ export const documentFormat: WholeFormat = {
 
   read({ path: file }, out) {
     // In a folder that the user named, a scan cannot tell that the log has taken over.
-    if (logOf(file) !== file && fs.existsSync(logOf(file))) {
+    if (logOf(file) !== file && exists(logOf(file))) {
       out.meta.sessionId = path.parse(file).name;
       return;
     }
-    const chat: unknown = JSON.parse(readText(file));
+    const chat: unknown = parseDocument(readText(file));
     if (!isChat(chat)) throw new Error("not a chat");
     readChat(chat, file, out);
   },

@@ -1,8 +1,8 @@
 // Copilot Chat's own log of a chat, in the events of Copilot CLI. It has the times of calls, but no output or tokens.
-import fs from "node:fs";
 import path from "node:path";
 import type { ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
+import { exists } from "../bytes";
 import { readEvent, writerOf } from "../copilot-cli/events";
 import { freshState } from "../copilot-cli/state";
 import { filled, object } from "../json";
@@ -37,7 +37,7 @@ export const sideLogFormat: WholeFormat = {
 
   read({ path: file }, out) {
     const { name } = path.parse(file);
-    if (chatsOf(file).some((chat) => fs.existsSync(chat))) {
+    if (chatsOf(file).some((chat) => exists(chat))) {
       // Only to count its damaged lines: the chat takes what it needs from it.
       readAllLines(file, out, () => undefined);
     } else {

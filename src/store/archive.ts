@@ -1,0 +1,57 @@
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { messageOf } from "../model/errors";
+import { Database } from "../sqlite/database";
+import { Copy, sha256 } from "./copy";
+
+const LOCK_RETRY_MS = 25;
+const KEY = /^[0-9a-f]{32}$/;
+
+/** The copies of transcripts, each in a folder that is named after its original's path. */
+export class Archive {
+  readonly folder: string;
+
+  constructor(store: string) {
+    this.folder = path.join(store, "archive");
+  }
+
+  copyOf(original: string): Copy {
+    return new Copy(this.folder + path.sep + sha256(original).slice(0, 32));
+  }
+
+  /** It opens none. */
+  copies(): Copy[] {
+    const isThere = fs.statSync(this.folder, { throwIfNoEntry: false })?.isDirectory();
+    const names = isThere ? fs.readdirSync(this.folder) : [];
+    return names.filter((name) => KEY.test(name)).map((name) => new Copy(this.folder + path.sep + name));
+  }
+
+  /** One writer at a time, among all processes. The lock is SQLite's, which the system lifts when its holder dies. */
+  async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const file = path.join(this.folder, "lock");
+    if (fs.statSync(file, { throwIfNoEntry: false })?.size) fs.truncateSync(file);
+    const lock = new Database(file, { waitMs: 0 });
+    try {
+      while (!tryLock(lock)) await setTimeout(LOCK_RETRY_MS);
+      try {
+        return await work();
+      } finally {
+        lock.exec("ROLLBACK");
+      }
+    } finally {
+      lock.close();
+    }
+  }
+}
+
+function tryLock(lock: Database): boolean {
+  try {
+    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
+    return true;
+  } catch (error) {
+    if (messageOf(error).includes("locked")) return false;
+    throw error;
+  }
+}

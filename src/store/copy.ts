@@ -1,0 +1,179 @@
+// One transcript's copy: a folder with a manifest, and chunks that can be read alone. See docs/archive.md.
+import { createHash, randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import zlib from "node:zlib";
+import { replaceJsonFile } from "./replace-file";
+
+export const CHUNK_BYTES = 1024 * 1024;
+const VERSION = 1;
+const MANIFEST = "manifest.json";
+const EARLIER = /^earlier-.*\.json$/;
+
+export interface Chunk {
+  length: number;
+  sha256: string;
+}
+
+export interface KeptFile {
+  path: string;
+  chunks: Chunk[];
+  /** Only this session's part of a file that many share. */
+  isExcerpt?: true;
+}
+
+export interface Manifest extends KeptFile {
+  sessionId: string;
+  format: string;
+  /** The transcript folder in which it was found. */
+  folder: string;
+  /** Of the original and its side files. */
+  stamp: string;
+  modifiedMs: number;
+  /** How full it is: what a reader made of it. */
+  events: number;
+  skippedLines: number;
+  sides: KeptFile[];
+}
+
+export const sha256 = (data: Buffer | string): string => createHash("sha256").update(data).digest("hex");
+export const sizeOf = (chunks: readonly Chunk[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
+const chunksOf = (manifest: Manifest) => [manifest, ...manifest.sides].flatMap(({ chunks }) => chunks);
+
+const isKeptFile = (file: Partial<KeptFile> | null) =>
+  typeof file?.path === "string" &&
+  Array.isArray(file.chunks) &&
+  file.chunks.every((chunk: Chunk | null) => chunk && /^[0-9a-f]{64}$/.test(chunk.sha256) && chunk.length > 0);
+
+export class NewerCopyError extends Error {}
+
+/** Records are read back one by one, and neighbours share a chunk. */
+let lastRead: { file: string; data: Buffer } | undefined;
+
+export class Copy {
+  constructor(readonly folder: string) {}
+
+  /** Undefined if there is none. Throws if it is damaged, or a newer release's. */
+  manifest(name = MANIFEST): Manifest | undefined {
+    const file = path.join(this.folder, name);
+    if (!fs.existsSync(file)) return undefined;
+    const text = fs.readFileSync(file, "utf8");
+    let fields: Partial<Manifest> & { version?: number };
+    try {
+      fields = { ...(JSON.parse(text) as object) };
+    } catch {
+      fields = {};
+    }
+    const { version = 0, ...manifest } = fields;
+    if (version > VERSION) throw new NewerCopyError("a newer Backstory wrote it");
+    const { sessionId, format, folder, stamp, sides, modifiedMs } = manifest;
+    const isWhole =
+      [sessionId, format, folder, stamp].every((value) => typeof value === "string") &&
+      Number.isFinite(modifiedMs) &&
+      Array.isArray(sides) &&
+      [manifest, ...sides].every(isKeptFile);
+    if (version !== VERSION || !isWhole) throw new Error("its manifest is damaged");
+    return manifest as Manifest;
+  }
+
+  usableManifest(): Manifest | undefined {
+    try {
+      return this.manifest();
+    } catch {
+      // `doctor` names it.
+      return undefined;
+    }
+  }
+
+  /** Throws unless it is what was stored. */
+  read(chunk: Chunk): Buffer {
+    const file = this.fileOf(chunk);
+    if (lastRead?.file === file) return lastRead.data;
+    const data = this.unpacked(chunk);
+    if (!data) throw new Error(`its archived copy is damaged (${file})`);
+    lastRead = { file, data };
+    return data;
+  }
+
+  isSound(chunk: Chunk): boolean {
+    return this.unpacked(chunk) !== undefined;
+  }
+
+  /** Whether every chunk has a file. It reads none. */
+  isComplete(manifest: Manifest): boolean {
+    return chunksOf(manifest).every((chunk) => fs.statSync(this.fileOf(chunk), { throwIfNoEntry: false })?.size);
+  }
+
+  /** The bytes of a kept file, at any position. */
+  bytes({ chunks }: KeptFile) {
+    const read = (buffer: Buffer, at: number, position: number) => {
+      let [start, done] = [0, 0];
+      for (const chunk of chunks) {
+        if (at + done >= buffer.length) break;
+        const from = position + done - start;
+        if (from < chunk.length) done += this.read(chunk).copy(buffer, at + done, from);
+        start += chunk.length;
+      }
+      return done;
+    };
+    return { size: sizeOf(chunks), read };
+  }
+
+  /** The chunk gets its name only once it is on the disk and has been read back. */
+  async write(data: Buffer): Promise<Chunk> {
+    const chunk = { length: data.length, sha256: sha256(data) };
+    if (this.isSound(chunk)) return chunk;
+    const draft = `${this.fileOf(chunk)}.${randomUUID()}.tmp`;
+    const options = { level: 3, chunkSize: CHUNK_BYTES / 2 };
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    try {
+      await fs.promises.writeFile(draft, await promisify(zlib.gzip)(data, options), { mode: 0o600, flush: true });
+      const written = await promisify(zlib.gunzip)(fs.readFileSync(draft), options);
+      if (!written.equals(data)) throw new Error("the copy differs from what was written");
+      fs.renameSync(draft, this.fileOf(chunk));
+    } finally {
+      fs.rmSync(draft, { force: true });
+    }
+    return chunk;
+  }
+
+  /** Makes the written chunks the copy, in one step. `keepsEarlier` sets the last state aside instead of dropping it. */
+  commit(manifest: Manifest, keepsEarlier: boolean): void {
+    const file = path.join(this.folder, MANIFEST);
+    if (keepsEarlier) {
+      const earlier = `earlier-${sha256(fs.readFileSync(file)).slice(0, 16)}.json`;
+      fs.copyFileSync(file, path.join(this.folder, earlier));
+    }
+    replaceJsonFile(file, { version: VERSION, ...manifest });
+    const names = fs.readdirSync(this.folder);
+    const earlier = names.filter((name) => EARLIER.test(name)).map((name) => path.join(this.folder, name));
+    // As text, so that a damaged manifest still protects the chunks that it names.
+    const named = [file, ...earlier].flatMap((one) => fs.readFileSync(one, "utf8").match(/[0-9a-f]{64}/g) ?? []);
+    const used = new Set(named.map((hash) => `${hash}.gz`));
+    for (const name of names) {
+      if (/\.(?:gz|tmp)$/.test(name) && !used.has(name)) fs.rmSync(path.join(this.folder, name), { force: true });
+    }
+  }
+
+  remove(): void {
+    lastRead = undefined;
+    // The manifest goes last: what a crash leaves can still be told by its session.
+    const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
+    for (const name of names) if (name !== MANIFEST) fs.rmSync(path.join(this.folder, name), { force: true });
+    fs.rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private fileOf(chunk: Chunk): string {
+    return path.join(this.folder, `${chunk.sha256}.gz`);
+  }
+
+  private unpacked(chunk: Chunk): Buffer | undefined {
+    try {
+      const data = zlib.gunzipSync(fs.readFileSync(this.fileOf(chunk)), { maxOutputLength: CHUNK_BYTES });
+      return data.length === chunk.length && sha256(data) === chunk.sha256 ? data : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
