@@ -1,4 +1,5 @@
 // No format is a stable API, so every value of a record is checked as it is taken.
+import { jsonRefusal } from "./json-limits";
 
 export type Json = Record<string, unknown>;
 
@@ -47,10 +48,17 @@ export function elapsedMs(from: string, to: string): number {
   return Math.max(0, millisecondOfHour(to) - millisecondOfHour(from));
 }
 
+/** The value of a JSON text. Throws if it is none, or is past a limit. */
+export function parseDocument(text: string): unknown {
+  const refusal = jsonRefusal(text);
+  if (refusal) throw new Error(refusal);
+  return JSON.parse(text);
+}
+
 /** The value of a JSON text, or undefined if it is none. */
 export function parseJson(text: string | undefined): unknown {
   try {
-    return text === undefined ? undefined : JSON.parse(text);
+    return text === undefined ? undefined : parseDocument(text);
   } catch {
     return undefined;
   }

@@ -8,6 +8,9 @@ export const LIMITS = {
   /** How far back a compressed file may refer. Decompressing takes time in proportion to it. */
   compressionWindowBytes: 32 * MIB,
   inputNesting: 200,
+  /** Of one line or document. Each list or object takes dozens of times more memory than its two characters. */
+  jsonNesting: 10_000,
+  jsonValues: 4_000_000,
   /** Further problems of a file are counted, not listed. */
   warningsPerSource: 100,
 };

@@ -5,7 +5,7 @@ import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
 import type { WholeFormat } from "../agent";
 import { readSideJson, readText } from "../bytes";
-import { count, filled, isoTime, type Json, object, objects, string } from "../json";
+import { count, filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { readRow } from "../rows";
 import { describeCall } from "./calls";
@@ -115,7 +115,7 @@ export const sessionFormat: WholeFormat = {
 
   read({ path: file }, out) {
     const { meta } = out;
-    const document = object(JSON.parse(readText(file)));
+    const document = object(parseDocument(readText(file)));
     const manifests = manifestsOf(file).map((side) => object(readSideJson(side)));
     const manifest = manifests.find(({ session_id }) => filled(session_id)) ?? {};
     const stem = path.basename(file).replace(SUFFIX, "");

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { LogFormat, WholeFormat } from "../agent";
 import { readText } from "../bytes";
-import { filled, isObject, isoTime, type Json, object, objects } from "../json";
+import { filled, isObject, isoTime, type Json, object, objects, parseDocument } from "../json";
 import type { Recorder } from "../recorder";
 import { type Chat, readMessage } from "./messages";
 import { parentOf, projectFiles, recordedRoot, rootWithHash } from "./project";
@@ -81,7 +81,7 @@ export const documentFormat: WholeFormat = {
   replacedBy: (file) => `${file}l`,
 
   read(source, out) {
-    const chat = object(JSON.parse(readText(source.path)));
+    const chat = object(parseDocument(readText(source.path)));
     const state = start(source.path, out);
     out.meta.cwd = state.root ??= rootWithHash(filled(chat.projectHash), objects(chat.messages));
     readFields(chat, state, out);
