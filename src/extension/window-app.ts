@@ -31,7 +31,8 @@ export class WindowApp implements App, vscode.Disposable {
       serviceOptions: () => serviceOptions(context),
       onProgress: (progress) => {
         // What the service reads by itself shows no progress, which would flicker while an agent runs.
-        if (this.latestRefresh && progress.doneFiles < progress.totalFiles) this.setIndexState({ kind: "reading", progress });
+        if (this.latestRefresh && progress.doneFiles < progress.totalFiles)
+          this.setIndexState({ kind: "reading", progress });
       },
       onChange: () => this.changeSoon(),
       onRestart: () => {
@@ -120,7 +121,10 @@ export class WindowApp implements App, vscode.Disposable {
   }
 
   private changeSoon(): void {
-    this.redraw ??= setTimeout(() => this.change(), REDRAW_MS[this.indexState.kind === "reading" ? "reading" : "following"]);
+    this.redraw ??= setTimeout(
+      () => this.change(),
+      REDRAW_MS[this.indexState.kind === "reading" ? "reading" : "following"],
+    );
   }
 
   private change(): void {

@@ -8,7 +8,7 @@ export class Paced {
   private rest: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly job: () => Promise<void>,
+    private readonly job: () => Promise<unknown>,
     private readonly shortestRestMs: number,
     private readonly longestRestMs = Infinity,
   ) {}

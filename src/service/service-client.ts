@@ -1,7 +1,15 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { UserError } from "../model/errors";
-import { GRACE_MS, serviceThrough, type Answer, type Call, type Host, type RemoteOptions, type ServiceEvents } from "./rpc";
+import {
+  GRACE_MS,
+  serviceThrough,
+  type Answer,
+  type Call,
+  type Host,
+  type RemoteOptions,
+  type ServiceEvents,
+} from "./rpc";
 
 /** The wait doubles while hosts keep dying, and starts anew after one that has lived as long as the longest. */
 const RESTART_MS = { first: 250, longest: 60_000 };
@@ -55,7 +63,7 @@ class HostProcess {
     }).then((reason) => this.rpc.$close(reason));
     this.opened = this.rpc.open(serviceOptions).then(unwrap);
     // One that has died is not stopped, so that another follows it.
-    this.opened.catch(() => this.running && this.stop());
+    this.opened.catch(() => (this.running ? this.stop() : undefined));
   }
 
   get running(): boolean {

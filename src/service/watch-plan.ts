@@ -19,6 +19,9 @@ export function statOf(file: string): fs.Stats | undefined {
   }
 }
 
+/** A transcript that is left only in the archive does not change. */
+export const originalsIn = ({ files }: Scan): FoundFile[] => [...files.values()].filter(({ copy }) => !copy);
+
 const sideFilesOf = (file: FoundFile) => readerNamed(file.format)?.format.sideFiles?.(file.path) ?? [];
 
 export class WatchPlan {
@@ -31,7 +34,7 @@ export class WatchPlan {
 
   /** `changedAt`: when a folder's own list of names last changed. */
   constructor(scan: Scan, changedAt: (folder: string) => number) {
-    const newestFirst = [...scan.files.values()].sort((a, b) => b.modifiedMs - a.modifiedMs);
+    const newestFirst = originalsIn(scan).sort((a, b) => b.modifiedMs - a.modifiedMs);
     this.entered = groupBy(scan.entered, (folder) => folder.path);
     this.files = groupBy(newestFirst, (file) => path.dirname(file.path));
     for (const { path: root, agent, exists } of scan.folders) {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Paced } from "../model/paced";
 import { ownStamp, type Scan, stampOf } from "./scan";
-import { statOf, WatchPlan } from "./watch-plan";
+import { originalsIn, statOf, WatchPlan } from "./watch-plan";
 
 const REST_MS = { shortest: 200, longest: 1000 };
 /** An agent notes a prompt a little before it writes the transcript, which may be in a folder with no watch. */
@@ -26,7 +26,7 @@ export class Watcher {
   /** `look` scans the folders, and passes its scan to `follow`. */
   constructor(look: () => Promise<unknown>) {
     // The next change tries again, and a refresh that someone asked for reports the failure.
-    const quietly = async () => void (await look().catch(() => undefined));
+    const quietly = () => look().catch(() => undefined);
     this.looks = new Paced(quietly, REST_MS.shortest, REST_MS.longest);
   }
 
@@ -43,7 +43,9 @@ export class Watcher {
     const added = [...folders].filter((folder) => !this.watches.has(folder) && this.watch(folder));
     this.unwatched = [
       ...[...this.folderTimes.keys()].filter((folder) => !this.watches.has(folder)),
-      ...[...scan.files.keys()].filter((file) => !this.watches.has(path.dirname(file))),
+      ...originalsIn(scan)
+        .map((file) => file.path)
+        .filter((file) => !this.watches.has(path.dirname(file))),
     ];
     // Something may have been written between the scan and the watch.
     if (added.length > 0) this.looks.soon();

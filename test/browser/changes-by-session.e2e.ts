@@ -10,12 +10,9 @@ describe("Changes by Session", () => {
   const newLine = (hasText: string) =>
     editor.page.locator(".monaco-diff-editor .editor.modified .view-line", { hasText }).first();
 
-  /** VS Code drops a click that comes while a tree is redrawn. */
-  async function openDiff(name: RegExp, text: string, tries = 4) {
+  async function openDiff(name: RegExp, text: string) {
     await row(name).first().click();
-    await newLine(text)
-      .waitFor({ timeout: 8000 })
-      .catch((error) => (tries > 1 ? openDiff(name, text, tries - 1) : Promise.reject(error)));
+    await newLine(text).waitFor();
   }
 
   async function choose(label: string) {

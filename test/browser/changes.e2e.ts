@@ -11,12 +11,9 @@ describe("a session's changes", () => {
     editor.page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText }).first();
   const fold = (target: Locator) => target.locator(".monaco-tl-twistie").click();
 
-  /** VS Code drops a click that comes while a tree is redrawn, as it is a moment after every refresh. */
-  async function openTab(name: RegExp, click: () => Promise<void>, tries = 4) {
+  async function openTab(name: RegExp, click: () => Promise<void>) {
     await click();
-    await tab(name)
-      .waitFor({ timeout: 10_000 })
-      .catch((error) => (tries > 1 ? openTab(name, click, tries - 1) : Promise.reject(error)));
+    await tab(name).waitFor();
   }
 
   const showChanges = (target: Locator, name: RegExp) =>

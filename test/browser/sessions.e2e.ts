@@ -8,15 +8,9 @@ import { sharedEditor } from "../support/editor-shared";
 
 const rowIn = (editor: Editor, name: string | RegExp) => editor.view("Sessions").getByRole("treeitem", { name });
 
-/** A redraw of the tree drops a tooltip that is on its way, so the pointer comes back until one shows. */
 async function tooltipOf({ page }: Editor, row: Locator) {
-  const tooltip = page.locator(".monaco-hover", { hasText: "Folder" });
-  for (let tries = 0; tries < 10 && !(await tooltip.isVisible()); tries++) {
-    await page.mouse.move(0, 0);
-    await row.hover();
-    await tooltip.waitFor({ timeout: 3000 }).catch(() => undefined);
-  }
-  return tooltip;
+  await row.hover();
+  return page.locator(".monaco-hover", { hasText: "Folder" });
 }
 
 describe("the Sessions view", () => {

@@ -28,8 +28,8 @@ describe("a service that watches", function () {
   const { open } = useServices();
   afterEach(() => mock.restoreAll());
 
-  async function watching(home: string) {
-    const service = await open(home, { background: true, watch: true });
+  async function watching(home: string, options = {}) {
+    const service = await open(home, { background: true, watch: true, ...options });
     await service.refresh();
     // Lets the look that follows new watches go by.
     await setTimeout(300);
@@ -75,11 +75,16 @@ describe("a service that watches", function () {
 
   it("costs a fixed number of looks while idle", async () => {
     const home = scratch();
-    oldSessions(home, 400);
-    await watching(home);
+    const [deleted] = oldSessions(home, 200);
+    const store = path.join(scratch(), "store");
+    await (await open(home, { store })).refresh();
+    fs.rmSync(path.dirname(deleted.fileIn(home)), { recursive: true });
+    await watching(home, { store, archive: false });
     const [stat, list] = [mock.method(fs, "statSync"), mock.method(fs, "readdirSync")];
     await until(() => stat.mock.callCount() > 0);
-    assert.deepEqual([stat.mock.callCount(), list.mock.callCount()], [PATROL.paths, 0]);
+    assert.equal(stat.mock.callCount(), PATROL.paths);
+    await until(() => stat.mock.callCount() > PATROL.paths);
+    assert.equal(list.mock.callCount(), 0);
   });
 });
 

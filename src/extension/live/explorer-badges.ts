@@ -29,7 +29,7 @@ export class ExplorerBadges implements vscode.FileDecorationProvider, vscode.Dis
     if (!found) return undefined;
     const { badge, tooltip, isWarning } = found;
     const color = isWarning ? new vscode.ThemeColor("list.warningForeground") : undefined;
-    return { badge, tooltip, color, propagate: isWarning };
+    return Object.assign(new vscode.FileDecoration(badge, tooltip, color), { propagate: isWarning });
   }
 
   dispose(): void {

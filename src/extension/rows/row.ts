@@ -45,6 +45,7 @@ export async function lookOf(rows: readonly Row[]): Promise<string> {
 export const standingFor = ({
   id,
   agent,
+  archived,
   isEditorOnly,
   isRunning,
   pinned,
@@ -54,7 +55,7 @@ export const standingFor = ({
   version: `${modifiedTime} ${String(toolCalls)}`,
   icon: { agent, ...(isRunning && { isRunning }) },
   sessionId: id,
-  contextValue: `session${isEditorOnly ? "" : " resumable"}${pinned ? " pinned" : ""}`,
+  contextValue: `session${isEditorOnly ? "" : " resumable"}${archived ? " archived" : ""}${pinned ? " pinned" : ""}`,
 });
 
 export const showMoreRow = (onClick: Invocation): Row => ({

@@ -82,7 +82,11 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
     id,
     label: shortened(title, allProjects ? TITLE_LENGTH_BESIDE_PROJECT : TITLE_LENGTH),
     fullLabel: title,
-    description: dotted(allProjects && projectName(session), session.isRunning ? "running" : formatAge(session.modifiedTime, now), branch),
+    description: dotted(
+      session.archived && "archived", allProjects && projectName(session),
+      session.isRunning ? "running" : formatAge(session.modifiedTime, now),
+      branch,
+    ),
     tooltip: () => sessionTooltip(session),
     onClick: ["backstory.openSession", { sessionId: session.id }],
     children: async () => fileRows(session.id, id, await filesOf(session.id)),
