@@ -1,11 +1,23 @@
 import type { Command } from "commander";
+import { ARCHIVE_NOTICE } from "../model/archive";
 import type { Prices } from "../model/prices";
 import type { ListLayout } from "../report/sessions-text";
 import { idShortener } from "../report/short-ids";
 import { SessionService } from "../service/session-service";
 import type { GlobalOptions } from "./options";
-import { outputWidth, print, printJson } from "./output";
+import { outputWidth, print, printError, printJson } from "./output";
 import { ProgressBar } from "./progress-bar";
+
+async function tellOfArchive(command: Command, service: SessionService): Promise<void> {
+  if (process.stderr.isTTY && (await service.claimArchiveNotice())) {
+    printError(`${ARCHIVE_NOTICE} "backstory index" makes the copies; BACKSTORY_ARCHIVE=off turns that off.`);
+  }
+  const { atRisk } = command.name() === "index" ? { atRisk: 0 } : await service.archiveState();
+  if (atRisk > 0) {
+    const sessions = atRisk === 1 ? "1 session is" : `${String(atRisk)} sessions are`;
+    printError(`${sessions} near deletion by the agent and not yet in the archive. Run "backstory index".`);
+  }
+}
 
 /** Asks the service one question, with a progress bar while it reads. `then` runs before the service closes. */
 export async function ask<T>(
@@ -25,6 +37,7 @@ export async function ask<T>(
   try {
     const value = await question(service).finally(() => bar.clear());
     await then?.(value, service);
+    await tellOfArchive(command, service);
     return value;
   } finally {
     await service.close();

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../model/errors";
 import { addExportCommands } from "./commands/export";
+import { addArchiveCommands } from "./commands/archive";
 import { addBlameCommand } from "./commands/blame";
 import { addChangesCommand } from "./commands/changes";
 import { addDiffCommand } from "./commands/diff";
@@ -28,6 +29,7 @@ const COMMANDS = [
   addExportCommands,
   addResumeCommand,
   addMarkCommands,
+  addArchiveCommands,
   addStatsCommand,
   addMaintenanceCommands,
 ];

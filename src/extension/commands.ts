@@ -30,6 +30,8 @@ interface CommandArguments {
   "backstory.renameSession": [row: { sessionId: string }];
   "backstory.pinSession": [row: { sessionId: string }];
   "backstory.unpinSession": [row: { sessionId: string }];
+  "backstory.restoreSession": [row: { sessionId: string }];
+  "backstory.forgetSession": [row: { sessionId: string }];
   "backstory.exportSession": [row: { sessionId: string }];
   "backstory.refresh": [];
   "backstory.filterSessions": [];
@@ -66,6 +68,8 @@ interface Features {
   openFile: (file: FileTarget) => Promise<void>;
   searchSessions: (app: App, scope: SessionScope) => Promise<void>;
   renameSession: (app: App, sessionId: string) => Promise<void>;
+  restoreSession: (app: App, sessionId: string) => Promise<void>;
+  forgetSession: (app: App, sessionId: string) => Promise<void>;
   exportSession: (app: App, sessionId: string) => Promise<void>;
   resume: (app: App, sessionId: string) => Promise<void>;
 }
@@ -83,6 +87,8 @@ export const commandTable = ({
   openFile,
   searchSessions,
   renameSession,
+  restoreSession,
+  forgetSession,
   exportSession,
   resume,
 }: Features): CommandTable => ({
@@ -104,6 +110,8 @@ export const commandTable = ({
   "backstory.renameSession": { doing: "rename the session", run: (row) => renameSession(app, row.sessionId) },
   "backstory.pinSession": { doing: "pin the session", run: (row) => app.service.pin(row.sessionId, true) },
   "backstory.unpinSession": { doing: "unpin the session", run: (row) => app.service.pin(row.sessionId, false) },
+  "backstory.restoreSession": { doing: "restore the session", run: (row) => restoreSession(app, row.sessionId) },
+  "backstory.forgetSession": { doing: "forget the session", run: (row) => forgetSession(app, row.sessionId) },
   "backstory.exportSession": { doing: "export the session", run: (row) => exportSession(app, row.sessionId) },
   "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
   "backstory.filterSessions": { doing: "filter sessions", run: () => sessions.pickFilter() },

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { RemoteService } from "../service/rpc";
 import { AnalyticsPanel } from "./analytics/analytics-panel";
+import { forgetSession, restoreSession, startArchive } from "./archive";
 import { DocumentBlames } from "./blame/document-blames";
 import { EditorBlame } from "./blame/editor-blame";
 import { ChangesEditors } from "./changes/changes-editors";
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
   const changes = new ChangesEditors(app);
   const bySession = new ChangesBySessionView(app);
   context.subscriptions.push(
+    startArchive(app),
     blame,
     blames,
     sessions,
@@ -59,6 +61,8 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     exportSession,
     searchSessions,
     renameSession,
+    restoreSession,
+    forgetSession,
     resume,
   });
   for (const [id, { doing, run }] of Object.entries(commands)) {

@@ -8,8 +8,9 @@ import { resolveFolders, resolveMappings } from "./transcript-folders";
 const TRANSCRIPT_FOLDERS = "backstory.transcriptFolders";
 const PATH_MAPPINGS = "backstory.pathMappings";
 const PRICES = "backstory.prices";
+const ARCHIVE = "backstory.archive";
 /** A change to one of these takes a new service. */
-export const SERVICE_SETTINGS = [TRANSCRIPT_FOLDERS, PATH_MAPPINGS, PRICES];
+export const SERVICE_SETTINGS = [TRANSCRIPT_FOLDERS, PATH_MAPPINGS, PRICES, ARCHIVE];
 
 export const openFolders = (): vscode.Uri[] =>
   (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri).filter(({ scheme }) => scheme === "file");
@@ -37,6 +38,7 @@ export function serviceOptions({ globalStorageUri }: vscode.ExtensionContext): R
   const mappings = [{ value: inspect(PATH_MAPPINGS)?.globalValue, base: home }, ...workspaceValues(PATH_MAPPINGS)];
   return {
     background: true,
+    archive: vscode.workspace.getConfiguration().get(ARCHIVE) !== false,
     watch: true,
     workspace: openFolders().map(({ fsPath }) => fsPath),
     runGit: vscode.workspace.isTrusted,

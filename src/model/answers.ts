@@ -1,4 +1,5 @@
 // What SessionService gives to the surfaces, beyond the shapes that have a file of their own.
+import type { ArchiveReport } from "./archive";
 import type { FileAccess } from "./accesses";
 import type { LineCounts } from "./changes";
 import type { SessionEvent } from "./events";
@@ -104,4 +105,5 @@ export interface Diagnosis extends ParseStats {
   unknownRecordTypes?: Record<string, number>;
   folders?: FolderReport[];
   store?: { path: string; bytes: number };
+  archive?: ArchiveReport;
 }

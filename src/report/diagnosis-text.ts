@@ -1,5 +1,6 @@
 import { agentLabel } from "../model/agent-labels";
 import type { Diagnosis, FolderReport } from "../model/answers";
+import type { ArchiveReport } from "../model/archive";
 import { groupBy } from "../model/collections";
 import { formatBytes, formatCount, plural } from "./format";
 import { formatFields, formatTable, paragraphs } from "./table";
@@ -39,11 +40,16 @@ function warningsText(warnings: readonly string[]): string {
   return [`${plural(warnings.length, "warning")}:`, ...lines].join("\n");
 }
 
-export function diagnosisText({ folders, store, ...stats }: Diagnosis, width: number): string {
+const archiveText = ({ isOn, transcripts, bytes }: ArchiveReport) =>
+  `${plural(transcripts, "transcript")} (${formatBytes(bytes)})${isOn ? "" : ", turned off"}`;
+
+export function diagnosisText({ folders, store, archive, ...stats }: Diagnosis, width: number): string {
   return paragraphs(
     folders && foldersText(folders, width),
     formatFields([
       ["Store", store && `${store.path} (${formatBytes(store.bytes)})`],
+      ["Archive", archive && archiveText(archive)],
+      ["Excluded", archive?.excludedProjects.join(", ") || undefined],
       ["Lines", formatCount(stats.totalLines)],
       ["Skipped lines", formatCount(stats.skippedLines)],
       ["Orphaned calls", formatCount(stats.orphanedToolCalls)],

@@ -5,6 +5,7 @@ import { groupBy } from "../model/collections";
 import { orphanWarning } from "../model/source";
 import { present } from "../model/text";
 import type { SourceRow } from "../store/sources";
+import { archiveProblems } from "./archive-report";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 
@@ -12,6 +13,12 @@ function bytesUnder(folder: string): number {
   const files = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
   const stats = files.map((file) => fs.statSync(path.join(folder, file), { throwIfNoEntry: false }));
   return stats.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
+}
+
+function archiveReport({ index: { archive, exclusions }, archiver }: Engine): Diagnosis["archive"] {
+  const transcripts = archive.copies().length;
+  const bytes = transcripts > 0 ? bytesUnder(archive.folder) : 0;
+  return { path: archive.folder, isOn: archiver.isOn, bytes, transcripts, excludedProjects: exclusions.projects() };
 }
 
 function warningsOf({ path: file, part, stats }: SourceRow): string[] {
@@ -60,11 +67,13 @@ export function doctor(engine: Engine, catalog: Catalog, id: string | undefined)
     warnings: [
       ...(only ? [] : scan.unreadable.map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
       ...(only ? [] : engine.marks.problems()),
+      ...(only ? [] : archiveProblems(engine)),
       ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
     ],
     unknownRecordTypes: unknownTypesOf(sources),
     folders: only ? undefined : folders,
     store: only ? undefined : { path: store, bytes: bytesUnder(store) },
+    archive: only ? undefined : archiveReport(engine),
   });
 }

@@ -2,7 +2,15 @@
 import fs from "node:fs";
 import type { Format } from "../agents/agent";
 import { slice, withStoredBytes } from "../agents/bytes";
-import { type Chunk, CHUNK_BYTES, type Copy, type KeptFile, type Manifest, NewerCopyError, sizeOf } from "../store/copy";
+import {
+  type Chunk,
+  CHUNK_BYTES,
+  type Copy,
+  type KeptFile,
+  type Manifest,
+  NewerCopyError,
+  sizeOf,
+} from "../store/copy";
 import type { SourceContent } from "../store/sources";
 import { beginsWith } from "./copies";
 import { type FoundFile, ownStamp, stampOf } from "./scan";

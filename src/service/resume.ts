@@ -51,6 +51,7 @@ export async function resumption(engine: Engine, entry: StoredSession): Promise<
     !isThere && (cwd === undefined ? "The session's folder is not recorded." : `The session's folder is gone: ${cwd}.`),
     !isThere && onlyInOwnFolder && `${name} finds a session only from that folder.`,
     branch && branchNow && branch !== branchNow && `The session was on ${branch}, and ${startIn} is on ${branchNow}.`,
+    entry.session.archived && `${name} no longer has the whole transcript. Restore it from the archive first.`,
     !isKeptByAgent && `The transcript is not in ${name}'s own folder, so ${name} may not find it.`,
   ].filter((concern) => typeof concern === "string");
   return present<Resumption>({ cwd, command, args, executable, startIn, concerns });

@@ -60,6 +60,16 @@ const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes((e
 /** The format that a file's content had when it was last read. */
 type LastFormatOf = (file: string) => string | undefined;
 
+/** The real path of a folder that is gone, which is how the archive knows its files. */
+function whereItWas(folder: string): string {
+  const parent = path.dirname(folder);
+  try {
+    return fs.realpathSync.native(folder);
+  } catch {
+    return parent === folder ? folder : path.join(whereItWas(parent), path.basename(folder));
+  }
+}
+
 class Scanner {
   readonly scan: Scan = { files: new Map(), entered: [], folders: [], unreadable: [] };
 
@@ -69,7 +79,7 @@ class Scanner {
     const root = this.attempt(folder.path, () => fs.realpathSync.native(folder.path));
     const listed = new Map<string, string>();
     if (root !== undefined) this.walk(folder, root, listed);
-    const real = { ...folder, path: root ?? folder.path };
+    const real = { ...folder, path: root ?? whereItWas(folder.path) };
     const files: string[] = [];
     for (const [file, relative] of listed) {
       const found = this.scan.files.get(file) ?? this.describe(file, relative, real, listed);

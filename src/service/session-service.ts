@@ -8,6 +8,7 @@ import type {
   SessionAccesses,
   SessionFile,
 } from "../model/answers";
+import type { ArchiveState, ExclusionChange, Forgotten, Restored } from "../model/archive";
 import type { FileBlame } from "../model/blame";
 import type { EditStory, LineInContext } from "../model/edit-story";
 import type { ChangeSet, Revisions } from "../model/change-set";
@@ -23,6 +24,7 @@ import { sumTallies } from "../model/tally";
 import type { SurvivalProgress } from "../model/survival";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
+import { countAtRisk } from "./archive-report";
 import { blameFile, type BlameOptions } from "./blame";
 import { blameFiles, type BlameOrRefusal } from "./blame-many";
 import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./change-sets";
@@ -33,7 +35,9 @@ import { effort, fileFigures, toolFigures } from "./effort";
 import { Engine, type ServiceOptions } from "./engine";
 import { exportFile, exportText } from "./export";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
+import { excludeProjects, forget } from "./forget";
 import { pin, rename } from "./marks";
+import { restore } from "./restore";
 import { resumption } from "./resume";
 import { filesInUse } from "./running";
 import { search } from "./search";
@@ -59,7 +63,7 @@ export class SessionService {
     return Promise.resolve().then(() => new SessionService(new Engine(options)));
   }
 
-  /** Reads what is new or changed, now. */
+  /** Reads what is new or changed, now, and waits for its copies in the archive. */
   refresh(): Promise<IndexCounts> {
     return this.engine.refresh();
   }
@@ -262,6 +266,32 @@ export class SessionService {
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
   resumption(id: string): Promise<Resumption> {
     return this.engine.answer((catalog) => resumption(this.engine, catalog.require(id)));
+  }
+
+  /** @internal It never overwrites. */
+  restore(id: string): Promise<Restored> {
+    return restore(this.engine, id);
+  }
+
+  /** @internal For good. An unknown id rejects before any is forgotten. */
+  forget(ids: string[]): Promise<Forgotten[]> {
+    return forget(this.engine, ids);
+  }
+
+  /** @internal For every process on this store. Resolves with all that are now excluded. */
+  excludeProjects(change: ExclusionChange): Promise<string[]> {
+    return excludeProjects(this.engine, change);
+  }
+
+  /** @internal */
+  archiveState(): Promise<ArchiveState> {
+    const { engine } = this;
+    return engine.answer((catalog) => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine, catalog) }));
+  }
+
+  /** @internal True once for each store, if the archive is on. */
+  claimArchiveNotice(): Promise<boolean> {
+    return Promise.resolve(this.engine.archiver.isOn && this.engine.index.archive.claimNotice());
   }
 
   /** @internal */

@@ -27,6 +27,16 @@ export class Archive {
     return names.filter((name) => KEY.test(name)).map((name) => new Copy(this.folder + path.sep + name));
   }
 
+  /** True only the first time that it is asked of a store. */
+  claimNotice(): boolean {
+    try {
+      fs.writeFileSync(`${this.folder}-notice`, "", { flag: "wx", mode: 0o600 });
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   /** One writer at a time, among all processes. The lock is SQLite's, which the system lifts when its holder dies. */
   async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });

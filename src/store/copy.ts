@@ -77,6 +77,10 @@ export class Copy {
     return manifest as Manifest;
   }
 
+  exists(): boolean {
+    return fs.existsSync(path.join(this.folder, MANIFEST));
+  }
+
   usableManifest(): Manifest | undefined {
     try {
       return this.manifest();

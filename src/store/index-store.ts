@@ -1,9 +1,11 @@
 import { Accesses } from "./accesses";
 import { Archive } from "./archive";
 import { Efforts } from "./efforts";
+import { Exclusions } from "./exclusions";
 import { FullText } from "./full-text";
 import { Moments } from "./moments";
 import { isDamage, openIndex, recreateIndex } from "./schema";
+import { scrub } from "./scrub";
 import { Sessions } from "./sessions";
 import { Sources } from "./sources";
 import { type Database, EACH } from "../sqlite/database";
@@ -33,8 +35,12 @@ export class IndexStore {
     return new Archive(this.store);
   }
 
+  get exclusions(): Exclusions {
+    return new Exclusions(this.store);
+  }
+
   get sources(): Sources {
-    return new Sources(this.database);
+    return new Sources(this.database, this.exclusions);
   }
 
   get sessions(): Sessions {
@@ -84,6 +90,10 @@ export class IndexStore {
 
   cache(key: string, value: string): void {
     this.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, value);
+  }
+
+  scrub(): void {
+    scrub(this.database, this.store);
   }
 
   close(): void {

@@ -1,19 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
-import { messageOf } from "../model/errors";
+import { messageOf, UserError } from "../model/errors";
 import { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 6;
+const SCHEMA_VERSION = 7;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
   CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
-  INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64);`;
+  INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', 16000000), ('automerge', 32), ('crisismerge', 64);`;
 
 /** Tells a row of changes without parsing it. */
 export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
+
+/** What the person said. As an IN list, it would be built anew for every row that is inserted. */
+export const IS_SAID = "(kind = 'prompt' OR kind = 'command' OR kind = 'feedback')";
 
 const TABLES = `
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.
@@ -43,7 +46,7 @@ const TABLES = `
     failure TEXT);
   CREATE INDEX eventsBySource ON events (source);
   CREATE UNIQUE INDEX eventsByKey ON events (key, source);
-  CREATE INDEX promptsBySource ON events (source) WHERE kind IN ('prompt', 'command', 'feedback');
+  CREATE INDEX promptsBySource ON events (source) WHERE ${IS_SAID};
   -- Pairs of sources that hold some of the same events, in both directions.
   CREATE TABLE overlaps (source INTEGER, other INTEGER, PRIMARY KEY (source, other)) WITHOUT ROWID;
 
@@ -62,7 +65,7 @@ const TABLES = `
   CREATE TABLE cache (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   PRAGMA user_version = 1;`;
 
-const indexFile = (store: string): string => path.join(store, `index-v${String(SCHEMA_VERSION)}.db`);
+export const indexFile = (store: string): string => path.join(store, `index-v${String(SCHEMA_VERSION)}.db`);
 
 function connect(file: string): Database {
   const database = new Database(file);
@@ -70,6 +73,7 @@ function connect(file: string): Database {
     database.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 4000000");
     const isNew = () => database.get<{ user_version: number }>("PRAGMA user_version")?.user_version === 0;
     if (isNew()) {
+      database.exec("PRAGMA page_size = 16384");
       useWriteAheadLog(database);
       database.transaction(() => {
         if (isNew()) database.exec(TABLES);
@@ -95,10 +99,16 @@ function useWriteAheadLog(database: Database): void {
   }
 }
 
+const SIGNS_OF_DAMAGE = [
+  /file is not a database|unsupported file format|disk image is malformed|malformed database schema/,
+  /vtable constructor failed|fts5: corrupt|invalid fts5 file format/,
+  // SQLite has no checksums: damage within a page shows only in what is read from it.
+  /no such (?:table|column)|has no column named|table \w+ already exists/,
+  /malformed JSON|in JSON at position|is not valid JSON|end of JSON input/,
+];
+
 export const isDamage = (error: unknown): boolean =>
-  /file is not a database|disk image is malformed|malformed database schema|vtable constructor failed|fts5: corrupt/.test(
-    messageOf(error),
-  );
+  !(error instanceof UserError) && SIGNS_OF_DAMAGE.some((sign) => sign.test(messageOf(error)));
 
 /** Opens the index, which is a cache: a damaged one is started anew. */
 export function openIndex(store: string): Database {

@@ -3,6 +3,7 @@ import { Standing } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { derive, keepsStandings, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
+import type { Exclusions } from "./exclusions";
 import { type Database, EACH } from "../sqlite/database";
 
 /** `part` is "" for the file itself. */
@@ -47,6 +48,13 @@ export interface SourceContent {
   events: number;
   skippedLines: number;
 }
+
+/** Of an excluded session, the index notes only that its file has been read. */
+const emptied = (update: SourceUpdate): SourceUpdate => ({
+  ...update,
+  ...{ mode: "replace", checkpoint: undefined, meta: {}, events: [] },
+  stats: { totalLines: 0, skippedLines: 0, warnings: [] },
+});
 
 /** One transaction's changes to the sources, and what must be derived again because of them. */
 class Change {
@@ -148,7 +156,10 @@ class Change {
 
 /** Which files have been read, and how far. All writing of the index goes through here. */
 export class Sources {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly exclusions: Exclusions,
+  ) {}
 
   /** Each file's stamp, by its path. */
   stamps(): Map<string, string | undefined> {
@@ -203,7 +214,36 @@ export class Sources {
 
   /** In one transaction. Returns the updates that were dropped because another process was there first. */
   apply(updates: readonly SourceUpdate[]): SourceUpdate[] {
-    return this.change((change) => updates.filter((update) => !change.apply(update)));
+    return this.change((change) => {
+      const isExcluded = this.exclusions.test();
+      return updates.filter((update) => !change.apply(isExcluded(update.meta) ? emptied(update) : update));
+    });
+  }
+
+  /** Returns the files that were these sessions' alone. */
+  removeSessions(ids: readonly string[]): { path: string; sessionId: string }[] {
+    const theirs = `abs(session) IN (SELECT id FROM sessions WHERE name IN (${EACH}))`;
+    return this.change((change) => {
+      const sql = `SELECT path, meta ->> 'sessionId' AS sessionId FROM sources WHERE part = '' AND ${theirs}`;
+      const files = this.database.all<{ path: string; sessionId: string }>(sql, JSON.stringify(ids));
+      change.remove(theirs, JSON.stringify(ids));
+      return files;
+    });
+  }
+
+  /** Drops what is now excluded, and has all that was left out read again. */
+  reconsiderExclusions(): void {
+    const isExcluded = this.exclusions.test();
+    this.change((change) => {
+      const rows = this.database.all<{ id: number; meta: string }>("SELECT id, meta FROM sources WHERE session <> 0");
+      const ids = rows.filter(({ meta }) => isExcluded(JSON.parse(meta) as SourceMeta)).map(({ id }) => id);
+      change.remove(`id IN (${EACH}) OR session IS NULL`, JSON.stringify(ids));
+    });
+  }
+
+  /** The rows of the sessions that hold some of this one's events. */
+  relatives(session: number): number[] {
+    return [...relativesOf(this.database, session)];
   }
 
   remove(paths: readonly string[]): void {

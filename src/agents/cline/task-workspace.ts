@@ -36,5 +36,4 @@ export function listedTask(file: string, id: string): Json {
 }
 
 /** Each change of model, with its time, for versions whose rows name none. */
-export const modelChanges = (file: string): Json[] =>
-  objects(object(readSideJson(metadataOf(file))).model_usage);
+export const modelChanges = (file: string): Json[] => objects(object(readSideJson(metadataOf(file))).model_usage);

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import type { IndexCounts } from "../../model/answers";
+import { ARCHIVE_NOTICE } from "../../model/archive";
 import { formatBytes, plural } from "../../report/format";
+import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
 import { NO_TRANSCRIPTS } from "../empty-answer";
 import { nonEmpty } from "../options";
@@ -22,6 +24,13 @@ function countsText({ files, sessions, filesRead, bytesRead, filesRemoved }: Ind
   return sentences.filter(Boolean).join(" ");
 }
 
+async function indexText(counts: IndexCounts, service: SessionService): Promise<string> {
+  const notice = (await service.claimArchiveNotice())
+    ? `\n${ARCHIVE_NOTICE} BACKSTORY_ARCHIVE=off turns that off.`
+    : "";
+  return countsText(counts) + notice;
+}
+
 export function addMaintenanceCommands(program: Command): void {
   program
     .command("doctor")
@@ -30,6 +39,6 @@ export function addMaintenanceCommands(program: Command): void {
     .action(doctor);
   program
     .command("index")
-    .description("bring the index up to date, as every command does first")
-    .action((_options: unknown, command: Command) => answer(command, (service) => service.refresh(), countsText));
+    .description("bring the index and the archive up to date")
+    .action((_options: unknown, command: Command) => answer(command, (service) => service.refresh(), indexText));
 }

@@ -40,6 +40,7 @@ export const sessionTooltip = (session: Session): string =>
       Branch: session.branch,
       Model: session.models?.join(", "),
       Tokens: session.tokens && tokensText(session.tokens),
+      Archived: session.archived && "the agent no longer has the whole transcript",
       Session: session.id,
     }),
   );

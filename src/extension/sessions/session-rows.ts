@@ -83,7 +83,8 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
     label: shortened(title, allProjects ? TITLE_LENGTH_BESIDE_PROJECT : TITLE_LENGTH),
     fullLabel: title,
     description: dotted(
-      session.archived && "archived", allProjects && projectName(session),
+      session.archived && "archived",
+      allProjects && projectName(session),
       session.isRunning ? "running" : formatAge(session.modifiedTime, now),
       branch,
     ),

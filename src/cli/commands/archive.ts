@@ -1,0 +1,80 @@
+import type { Command } from "commander";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline/promises";
+import type { Forgotten, Restored } from "../../model/archive";
+import { UserError } from "../../model/errors";
+import { plural } from "../../report/format";
+import { terminalLine } from "../../report/terminal-text";
+import type { SessionService } from "../../service/session-service";
+import { answer } from "../answer";
+import { filterOf, type FilterOptions, nonEmpty, withFilters } from "../options";
+
+const ID = "a session's id, or a unique prefix of it";
+const lines = (...texts: (string | false)[]) => texts.flatMap((text) => (text ? terminalLine(text) : [])).join("\n");
+
+const restoredText = ({ id, restored }: Restored) =>
+  restored.length === 0
+    ? lines(`Nothing to restore: the files of ${id} are still there.`)
+    : lines(`Restored ${plural(restored.length, "file")}:`, ...restored.map((file) => `  ${file}`));
+
+function forgottenText(all: readonly Forgotten[]): string {
+  if (all.length === 0) return "No session matches, so none was forgotten.";
+  const sharers = [...new Set(all.flatMap(({ sharedWith }) => sharedWith))];
+  return lines(
+    `Forgot ${all.length === 1 ? String(all[0]?.id) : plural(all.length, "session")}.`,
+    all.some(({ originals }) => originals.length > 0) && "The agent's own files stay. --json lists them.",
+    sharers.length > 0 && `Part of the conversation is also in ${sharers.join(", ")}. Forget those to remove it.`,
+  );
+}
+
+async function confirm(count: number): Promise<void> {
+  const sessions = plural(count, "session");
+  if (!process.stdin.isTTY) throw new UserError(`This would forget ${sessions} for good. Add --yes to do it.`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const reply = await terminal.question(`Forget ${sessions} for good? [y/N] `).finally(() => terminal.close());
+  if (!/^y(?:es)?$/i.test(reply.trim())) throw new UserError("Nothing was forgotten.");
+}
+
+function forget(id: string | undefined, { yes, ...filter }: FilterOptions & { yes?: true }, command: Command) {
+  if ((id === undefined) === (Object.keys(filter).length === 0)) command.error("Give either an id, or filters.");
+  const question = async (service: SessionService) => {
+    if (id !== undefined) return (await service.forget([id]))[0] ?? [];
+    const sessions = await service.listSessions(filterOf(filter));
+    if (!yes && sessions.length > 0) await confirm(sessions.length);
+    return service.forget(sessions.map((session) => session.id));
+  };
+  return answer(command, question, (forgotten) => forgottenText([forgotten].flat()));
+}
+
+const exclude = (folder: string | undefined, { clear }: { clear?: true }, command: Command) =>
+  answer(
+    command,
+    (service) => {
+      const folders = folder === undefined ? [] : [resolve(folder)];
+      return service.excludeProjects(clear ? { remove: folders } : { add: folders });
+    },
+    (projects) => (projects.length > 0 ? lines("Excluded:", ...projects) : "No project is excluded."),
+  );
+
+export function addArchiveCommands(program: Command): void {
+  program
+    .command("restore")
+    .description("put an archived session back, so that its agent can resume it")
+    .argument("<id>", ID, nonEmpty)
+    .action((id: string, _options: unknown, command: Command) =>
+      answer(command, (service) => service.restore(id), restoredText),
+    );
+  withFilters(
+    program
+      .command("forget")
+      .description("remove sessions from the archive and the index for good")
+      .argument("[id]", ID, nonEmpty)
+      .option("-y, --yes", "do not ask before forgetting by filter"),
+  ).action(forget);
+  program
+    .command("exclude")
+    .description("keep a project's sessions out of the archive and the index")
+    .argument("[folder]", "without one, list the excluded projects", nonEmpty)
+    .option("--clear", "include it again")
+    .action(exclude);
+}

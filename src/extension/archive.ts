@@ -1,0 +1,60 @@
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import { ARCHIVE_NOTICE } from "../model/archive";
+import { plural } from "../report/format";
+import { terminalLine } from "../report/terminal-text";
+import type { App } from "./app";
+import { guarded } from "./guarded";
+import { resolveFolders } from "./transcript-folders";
+
+const EXCLUDED = "backstory.excludedProjects";
+const NOTICE_SHOWN = "archiveNoticeShown";
+
+export async function restoreSession({ service }: App, sessionId: string): Promise<void> {
+  const { restored } = await service.restore(sessionId);
+  void vscode.window.showInformationMessage(
+    restored.length > 0
+      ? `Restored ${plural(restored.length, "file")}. The agent can resume the session.`
+      : "The session's files are still there.",
+  );
+}
+
+export async function forgetSession({ service }: App, sessionId: string): Promise<void> {
+  const { title, archived } = await service.requireSession(sessionId);
+  const rest = archived ? "The archive holds its only full copy." : "The agent's own transcript stays.";
+  const detail = `"${terminalLine(title)}" is removed from the archive and the index, and is not read again. ${rest}`;
+  if (!(await vscode.window.showWarningMessage("Forget this session for good?", { modal: true, detail }, "Forget"))) {
+    return;
+  }
+  const shared = (await service.forget([sessionId]))[0]?.sharedWith.length;
+  if (shared) {
+    void vscode.window.showInformationMessage(
+      `Forgotten. Part of its conversation stays in ${plural(shared, "session")} related to it by a fork.`,
+    );
+  }
+}
+
+async function announce({ service, context }: App): Promise<void> {
+  if (context.globalState.get(NOTICE_SHOWN) || !(await service.archiveState()).isOn) return;
+  await context.globalState.update(NOTICE_SHOWN, true);
+  if (await vscode.window.showInformationMessage(ARCHIVE_NOTICE, "Open Setting")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "backstory.archive");
+  }
+}
+
+/** The store has the list, for the command line's sake. Folders that this editor did not put there stay. */
+async function applyExclusions({ service, context }: App): Promise<void> {
+  const add = resolveFolders(vscode.workspace.getConfiguration().get(EXCLUDED), homedir(), homedir());
+  const remove = context.globalState.get<string[]>(EXCLUDED, []).filter((folder) => !add.includes(folder));
+  if (add.length + remove.length === 0) return;
+  await service.excludeProjects({ add, remove });
+  await context.globalState.update(EXCLUDED, add);
+}
+
+/** Says once that transcripts are copied, and follows the setting that excludes projects. */
+export function startArchive(app: App): vscode.Disposable {
+  const apply = guarded(app, "exclude projects", () => applyExclusions(app));
+  void apply();
+  announce(app).catch((error: unknown) => app.log.warn(String(error)));
+  return vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(EXCLUDED) && apply());
+}
