@@ -1,6 +1,7 @@
 import { messageOf } from "../model/errors";
 import type { Bytes } from "./bytes";
 import { isObject, type Json, parseJson } from "./json";
+import { jsonRefusal } from "./json-limits";
 import { inMebibytes, LIMITS } from "./limits";
 import { salvage } from "./salvage";
 
@@ -17,7 +18,15 @@ export interface Cursor {
   counted?: boolean;
 }
 
+/** Bytes of a line, from the first to the one after the last, without which it is still JSON. */
+export type Cut = [start: number, end: number];
+export type Cutter = (line: Buffer) => Cut | undefined;
+/** A shorter line is decoded sooner than it is searched. */
+const WORTH_CUTTING_BYTES = 2048;
+
 export interface LineSink {
+  /** Finds a part of a long line that need not be decoded. */
+  cut?: Cutter;
   /** May throw: that costs the record. */
   record(record: Json, offset: number, length: number): void;
   countLine(): void;
@@ -40,12 +49,13 @@ class LineReader {
   ) {}
 
   finishedLine(buffer: Buffer, start: number, end: number): void {
-    const record = end > start ? parseJson(buffer.toString("utf8", start, end)) : undefined;
+    const shortened = end - start >= WORTH_CUTTING_BYTES ? this.shortened(buffer.subarray(start, end)) : undefined;
+    const record = shortened ?? (end > start ? parseJson(buffer.toString("utf8", start, end)) : undefined);
     if (isObject(record)) this.deliver(record, 0, end - start);
     else if (end > start) {
       const { found, lost } = salvage(buffer.subarray(start, end), true);
       for (const part of found) this.deliver(part.record, part.start, part.end - part.start);
-      if (lost.length > 0) this.skip(`not a JSON record: ${quote(lost)}`);
+      if (lost.length > 0) this.skip(`${jsonRefusal(lost.toString("latin1")) ?? "not a JSON record"}: ${quote(lost)}`);
     }
     this.nextLine(end - start);
   }
@@ -70,6 +80,11 @@ class LineReader {
       return undefined;
     }
     return { line: this.cursor.line, counted: this.cursor.counted ?? false, quote: opening };
+  }
+
+  private shortened(line: Buffer): unknown {
+    const cut = this.sink.cut?.(line);
+    return cut && parseJson(line.toString("utf8", 0, cut[0]) + line.toString("utf8", cut[1]));
   }
 
   private deliver(record: Json, start: number, length: number): void {

@@ -4,7 +4,7 @@ import type { SourceMeta, SourceStats } from "../model/source";
 import type { Format, LogFormat, Source } from "./agent";
 import { type Bytes, slice, withBytes } from "./bytes";
 import { isObject, parseJson } from "./json";
-import type { Cursor } from "./json-lines";
+import type { Cursor, Cutter } from "./json-lines";
 import { type Recorded, Recorder, type RecorderState, withTornLine } from "./recorder";
 import { withShellAccesses } from "./shell";
 
@@ -51,7 +51,23 @@ function findings(out: Recorder): Recorded[] {
   return all;
 }
 
-function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoint | undefined, budget: number): Step {
+/** A log that is rewritten while it is read would give a mix of both, with a checkpoint that fits the new one. */
+function unlessRewritten<T>(bytes: Bytes, read: () => T): T {
+  if (bytes.version !== undefined) return read();
+  const before = fingerprint(bytes, bytes.size);
+  const result = read();
+  if (fingerprint(bytes, bytes.size) === before) return result;
+  throw Object.assign(new Error("it changed while it was read"), { code: "EAGAIN" });
+}
+
+function readLog(
+  format: LogFormat,
+  source: Source,
+  bytes: Bytes,
+  from: Checkpoint | undefined,
+  budget: number,
+  cut?: Cutter,
+): Step {
   const saved = from && from.fingerprint === fingerprint(bytes, from.cursor.offset) ? from : undefined;
   const out = new Recorder(saved?.recorder);
   const state = saved ? saved.state : format.start(source, out);
@@ -64,7 +80,7 @@ function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoi
   const isCompressed = bytes.version !== undefined;
   const { atEnd, torn } = saved?.exhausted
     ? { atEnd: true }
-    : out.readLines(bytes, cursor, take, isCompressed ? Infinity : budget);
+    : out.readLines(bytes, cursor, take, isCompressed ? Infinity : budget, cut);
   const exhausted = (isCompressed && !torn) || undefined;
   const meta = { ...out.meta };
   format.describe?.(source, meta, state);
@@ -80,8 +96,11 @@ function readLog(format: LogFormat, source: Source, bytes: Bytes, from: Checkpoi
 }
 
 /** Reads about `budget` bytes of a log, or all of any other source. It uses `from` up. Throws if the file is unreadable. */
-export function readStep(format: Format, source: Source, from?: Checkpoint, budget = Infinity): Step {
-  if ("record" in format) return withBytes(source.path, (bytes) => readLog(format, source, bytes, from, budget));
+export function readStep(format: Format, source: Source, from?: Checkpoint, budget = Infinity, cut?: Cutter): Step {
+  if ("record" in format)
+    return withBytes(source.path, (bytes) =>
+      unlessRewritten(bytes, () => readLog(format, source, bytes, from, budget, cut)),
+    );
   const out = new Recorder();
   format.read(source, out);
   const { meta, stats } = out;

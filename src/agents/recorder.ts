@@ -5,7 +5,7 @@ import type { SourceMeta, SourceStats } from "../model/source";
 import { clip } from "../model/text";
 import type { Bytes } from "./bytes";
 import { elapsedMs, isoTime, type Json, nestsDeeperThan } from "./json";
-import { hasFieldBefore, readLines, type Cursor, type TornLine } from "./json-lines";
+import { hasFieldBefore, readLines, type Cursor, type Cutter, type TornLine } from "./json-lines";
 import { LIMITS } from "./limits";
 
 export interface Recorded<T = SessionEvent | Usage> {
@@ -131,9 +131,16 @@ export class Recorder {
   }
 
   /** Hands each JSON line from `cursor` on to `take`, and counts the lines. */
-  readLines(bytes: Bytes, cursor: Cursor, take: (record: Json) => void, budget?: number): ReturnType<typeof readLines> {
+  readLines(
+    bytes: Bytes,
+    cursor: Cursor,
+    take: (record: Json) => void,
+    budget?: number,
+    cut?: Cutter,
+  ): ReturnType<typeof readLines> {
     this.bytes = bytes;
     const sink = {
+      cut,
       record: (record: Json, offset: number, length: number) => {
         this.at(offset, length);
         take(record);

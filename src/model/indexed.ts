@@ -31,7 +31,8 @@ export interface IndexedEvent {
   facts: Facts;
   /** Where the reader finds it again. */
   spans: string;
-  words: string;
+  /** Text, or its UTF-8. */
+  words: string | Uint8Array;
   accesses: IndexedAccess[];
 }
 

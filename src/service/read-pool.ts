@@ -2,6 +2,7 @@ import os from "node:os";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { type PackedResult, unpack } from "./packed-result";
 import { type Job, type JobResult, runJob } from "./read-job";
 
 export interface ReadPool {
@@ -17,14 +18,14 @@ const MOST_WORKERS = 2;
 class ReadWorker {
   readonly waiting: { resolve(result: JobResult): void; reject(error: unknown): void }[] = [];
   readonly thread = new Worker(path.join(__dirname, "read-worker.js"), {
-    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    resourceLimits: { maxYoungGenerationSizeMb: 48 },
   });
 
   private last?: Promise<JobResult>;
   private failure?: Error;
 
   constructor() {
-    this.thread.on("message", (result: JobResult) => this.waiting.shift()?.resolve(result));
+    this.thread.on("message", (packed: PackedResult) => this.waiting.shift()?.resolve(unpack(packed)));
     this.thread.on("error", (error) => {
       this.failure = error;
       for (const job of this.waiting.splice(0)) job.reject(error);

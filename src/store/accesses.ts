@@ -6,7 +6,7 @@ import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { OF_SESSION } from "./derive";
-import { IS_MOVE } from "./schema";
+import { IS_MOVE, IS_SAID } from "./schema";
 import { type Database, EACH } from "../sqlite/database";
 
 export interface PathRow {
@@ -112,7 +112,7 @@ export class Accesses {
   /** The last thing that the person said before this access: by place in its own file, else (a subagent's) by time. */
   reasonFor({ session, source, event, time }: AccessRow): Reason | undefined {
     const select = `SELECT key, excerpt AS prompt, approves FROM events INDEXED BY promptsBySource
-      WHERE kind IN ('prompt', 'command', 'feedback') AND excerpt <> ''`;
+      WHERE ${IS_SAID} AND excerpt <> ''`;
     const { database } = this;
     const found =
       database.get<PromptRow>(`${select} AND source = ? AND id < ? ORDER BY id DESC LIMIT 1`, source, event) ??

@@ -1,9 +1,11 @@
 // What follows from the sources and their events: who owns copied history, and each session's summary.
 import { addTokens, type Facts } from "../model/facts";
+import type { IndexedEvent } from "../model/indexed";
 import { decideStandings, type Occurrence, Standing } from "../model/ownership";
 import type { Tokens } from "../model/session";
 import { type Activity, describeSession, mergeMeta, type SourceMeta } from "../model/source";
 import { type Database, EACH } from "../sqlite/database";
+import { IS_SAID } from "./schema";
 
 export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
 const OPENING_PROMPTS = 20;
@@ -20,6 +22,41 @@ export function relativesOf(database: Database, session: number): number[] {
     session,
   );
   return rows.map((row) => row.session);
+}
+
+/**
+ * Whether appending these events leaves every standing as it is: no other source has them, and the source already has
+ * an earlier event that is its alone, so the start of its own history stays. To be asked before they are written.
+ */
+export function keepsStandings(
+  database: Database,
+  source: number,
+  meta: SourceMeta,
+  events: readonly IndexedEvent[],
+): boolean {
+  // Between two sources of one kind with the same events, the one that ends later wins.
+  const isSame = database.get(
+    `SELECT 1 FROM sources mine WHERE id = ? AND session > 0 AND isMain = ?
+       AND meta ->> 'sessionId' IS ? AND meta ->> 'parentId' IS ?
+       AND NOT EXISTS (SELECT 1 FROM overlaps JOIN sources theirs ON theirs.id = other
+         WHERE source = mine.id AND theirs.session = mine.session AND theirs.isMain = mine.isMain)`,
+    ...[source, Number(!meta.isSubagent), meta.sessionId, meta.parentId],
+  );
+  if (!isSame) return false;
+  if (events.length === 0) return true;
+  const keys = JSON.stringify(events.map(({ key }) => key));
+  const held = database.get<{ shared?: number; time?: number }>(
+    `SELECT max(source <> ?) AS shared, min(time) AS time FROM events WHERE key IN (${EACH})`,
+    ...[source, keys],
+  );
+  if (held?.shared) return false;
+  const earliest = events.reduce(
+    (first, { facts }) => Math.min(first, facts.time ?? first),
+    held?.time ?? Number.MAX_SAFE_INTEGER,
+  );
+  const earlier = `SELECT 1 FROM events mine WHERE source = ? AND time <= ? AND key NOT IN (${EACH})
+    AND NOT EXISTS (SELECT 1 FROM events WHERE key = mine.key AND source <> mine.source) ORDER BY id DESC LIMIT 1`;
+  return database.get(earlier, source, earliest, keys) !== undefined;
 }
 
 /** Returns the sessions in which a standing changed. */
@@ -53,7 +90,7 @@ function openingOf(database: Database, session: number, standing: Standing): Fac
   const select = (where: string, most: number) =>
     `SELECT * FROM (SELECT id, kind, time, name, excerpt, approves FROM events
      WHERE ${OF_SESSION} AND standing = ? AND ${where} ORDER BY id LIMIT ${String(most)})`;
-  const prompts = select("kind IN ('prompt', 'command', 'feedback')", OPENING_PROMPTS);
+  const prompts = select(IS_SAID, OPENING_PROMPTS);
   const sql = `${prompts} UNION ALL ${select("kind = 'tool' AND subagent IS NULL", 1)} ORDER BY time, id`;
   return database.all<Facts>(sql, session, standing, session, standing);
 }
@@ -102,8 +139,13 @@ function summarise(database: Database, session: number): void {
 }
 
 /** `unsettled` sessions shared events before the change, so their standings may be out of date even if they no longer do. */
-export function derive(database: Database, changed: ReadonlySet<number>, unsettled: ReadonlySet<number>): void {
-  const stale = new Set(changed);
+export function derive(
+  database: Database,
+  changed: ReadonlySet<number>,
+  unsettled: ReadonlySet<number>,
+  grown: ReadonlySet<number>,
+): void {
+  const stale = new Set([...changed, ...grown]);
   const settled = new Set<number>();
   for (const session of [...changed, ...unsettled]) {
     if (settled.has(session)) continue;

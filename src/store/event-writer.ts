@@ -3,7 +3,7 @@ import type { Facts } from "../model/facts";
 import type { IndexedAccess, IndexedEvent } from "../model/indexed";
 import { baseName, pathKey } from "../model/paths";
 import type { Database } from "../sqlite/database";
-import { WORD_TABLES, wordTableOf } from "./full-text";
+import { WORD_TABLES, type WordTable, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
   ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour", "isTotal"],
@@ -16,6 +16,8 @@ const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, ${FACT_COLUMNS
 /** Writes events, with their words and accesses. It lives for one transaction. */
 export class EventWriter {
   private readonly paths = new Map<string, { id: number; path: string }>();
+  /** By event row, until `finish`. */
+  private readonly words = new Map<number, [WordTable, IndexedEvent["words"]]>();
 
   constructor(private readonly database: Database) {}
 
@@ -28,7 +30,7 @@ export class EventWriter {
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
       const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
-      if (words) database.run(`INSERT INTO ${wordTableOf(facts)} (rowid, text) VALUES (?, ?)`, id, words);
+      if (words) this.words.set(id, [wordTableOf(facts), words]);
       for (const access of accesses) this.writeAccess(id, access);
     }
     const others = database.all<{ other: number }>(
@@ -38,6 +40,13 @@ export class EventWriter {
     );
     for (const { other } of others) {
       database.run("INSERT OR IGNORE INTO overlaps VALUES (?, ?), (?, ?)", source, other, other, source);
+    }
+  }
+
+  /** Words go in last and in order: other statements between them would each end a segment of the full-text index. */
+  finish(): void {
+    for (const [event, [table, text]] of [...this.words].sort((a, b) => a[0] - b[0])) {
+      this.database.run(`INSERT INTO ${table} (rowid, text) VALUES (?, ?)`, event, text);
     }
   }
 
@@ -55,6 +64,7 @@ export class EventWriter {
 
   private remove(where: string, value: number): void {
     const events = `SELECT id FROM events WHERE ${where}`;
+    for (const { id } of this.database.all<{ id: number }>(events, value)) this.words.delete(id);
     const accesses = `FROM accesses WHERE event IN (${events})`;
     this.database.run(`DELETE FROM changes WHERE access IN (SELECT id ${accesses})`, value);
     this.database.run(`DELETE ${accesses}`, value);

@@ -5,6 +5,7 @@ import { count, filled, isoTime, type Json, object, objects } from "../json";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
 import { idOf, type Place, readAssistant, readUser, readUserContent } from "./messages";
+import { unindexed } from "./unindexed";
 
 interface State extends Branches {
   /** Set in a subagent's own file. */
@@ -134,6 +135,7 @@ export const transcriptFormat: LogFormat<State> = {
         type === "file-history-snapshot",
     ),
   sideFiles: (file) => (SUBAGENT_FILE.test(file) ? [] : [titleFile(file)]),
+  unindexed,
 
   start({ path: file }, { meta }) {
     const [, parent, subagent] = SUBAGENT_FILE.exec(file) ?? [];
