@@ -79,6 +79,7 @@ export class Engine {
   private readonly live?: { watcher: Watcher; running: RunningMarks };
   private loaded?: { catalog: Catalog; version: string };
   private refreshedAt = -Infinity;
+  private rebuilt?: Promise<unknown>;
 
   constructor(private readonly options: ServiceOptions) {
     const { workspace = [], runGit = true, onProgress, editorUserFolder } = options;
@@ -132,13 +133,20 @@ export class Engine {
 
   /** The index is a cache: damage that shows in use has it rebuilt, and the work done again. */
   private async recovering<T>(work: () => Promise<T>): Promise<T> {
+    const { rebuilt } = this;
     try {
-      return await work();
+      return await work().catch(async (error: unknown) => {
+        // Work that was under way in the old index fails too, and only has to wait for the new one.
+        if (this.rebuilt === rebuilt) {
+          if (!this.index.recoverFrom(error)) throw error;
+          this.invalidate();
+          this.rebuilt = this.update();
+        }
+        await this.rebuilt;
+        return work();
+      });
     } catch (error) {
-      if (!this.index.recoverFrom(error)) throw writeFailure(this.store, error) ?? error;
-      this.invalidate();
-      await this.update();
-      return work();
+      throw writeFailure(this.store, error) ?? error;
     }
   }
 
@@ -156,6 +164,8 @@ export class Engine {
   private async ask<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
     const freshForMs = this.options.refreshOnce ? Infinity : FRESH_FOR_MS;
     if (!this.options.background && performance.now() - this.refreshedAt >= freshForMs) await this.update();
+    // A refresh that began before the damage showed says nothing of the new index.
+    if (!this.options.background && this.rebuilt) await Promise.allSettled([this.rebuilt]);
     if (this.loaded && this.loaded.version !== this.version()) this.invalidate();
     const answer = (async () => question(this.catalog()))();
     this.questions.add(answer);

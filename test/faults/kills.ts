@@ -36,19 +36,20 @@ export async function prepareKills() {
   }
   const [idle, cold, warm] = [await measure(false, ["--version"]), await measure(false), await measure(true)];
 
-  async function killed(isWarm: boolean, unit: "uses" | "ms", share: number) {
+  async function killed(isWarm: boolean, unit: "uses" | "ms", point: number) {
     reset(isWarm);
-    const point = Math.ceil(share * (isWarm ? warm : cold)[unit] + (1 - share) * idle[unit]);
     const env = unit === "uses" ? { KILL_AT: String(point) } : {};
-    const timeout = unit === "ms" ? Math.max(1, point) : undefined;
+    const timeout = unit === "ms" ? point : undefined;
     const { signal } = await world.run(["index"], { through: COUNTING, env, timeout, killSignal: "SIGKILL" });
     return signal === "SIGKILL";
   }
 
   async function trial(seed: number) {
-    let share = seeded(seed).below(1000) / 1000;
+    const [isWarm, unit] = [seed % 4 >= 2, seed % 2 ? "ms" : "uses"] as const;
+    const share = seeded(seed).below(1000) / 1000;
+    let point = share * (isWarm ? warm : cold)[unit] + (1 - share) * idle[unit];
     // A run may be quicker than the one that was measured.
-    while (!(await killed(seed % 4 >= 2, seed % 2 ? "ms" : "uses", share))) share -= 0.15;
+    while (!(await killed(isWarm, unit, Math.ceil(point)))) point *= 0.7;
     await world.json(["index"]);
     assert.deepEqual(await world.answers(), clean.index);
     assert.deepEqual(await world.archived(), clean.archive);

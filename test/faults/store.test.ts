@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { writeDatabase } from "../support/databases";
 import { seeded } from "../support/random";
-import { answersIn, busySession, describeOnUnix, filesUnder, ROOT, World } from "./world";
+import { answersIn, answersOf, busySession, describeOnUnix, filesUnder, ROOT, using, World } from "./world";
 
 const PAGE = 4096;
 const NOBODY = 65534;
@@ -77,7 +77,9 @@ describeOnUnix("a corrupt index", () => {
       const damaged = damage(Buffer.from(sound.bytes));
       assert.ok(!damaged.equals(sound.bytes));
       fs.writeFileSync(sound.file, damaged);
-      assert.deepEqual(await world.answers(), expected);
+      // An editor's views ask at once, and each of them meets the damage.
+      const answers = await using(world.home, world.store, (service) => Promise.all([service, service].map(answersOf)));
+      assert.deepEqual(answers, [expected, expected]);
     });
   }
 });
