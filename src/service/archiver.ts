@@ -90,6 +90,7 @@ export class Archiver {
     const format = readerNamed(content?.format)?.format;
     // A database holds an agent's credentials too.
     if (!content || !format || "parts" in format) return false;
+    if (this.index.exclusions.isForgotten(content.sessionId)) return false;
     const wrote = await keepCopy(this.index.archive.copyOf(file.path), { file, folder, format, content });
     if (wrote !== undefined) this.settled.set(file.path, file.stamp);
     return wrote === true;

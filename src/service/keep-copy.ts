@@ -52,10 +52,19 @@ async function keepSide(copy: Copy, file: string, before: KeptFile | undefined):
   }
 }
 
+function sidesOf(file: string, format: Format) {
+  try {
+    return format.keptWith?.(file) ?? format.sideFiles?.(file) ?? [];
+  } catch {
+    // A folder of side files that cannot be listed must not cost the transcript its copy.
+    return [];
+  }
+}
+
 /** A side file that has gone keeps its copy. */
 async function keepSides(copy: Copy, file: string, format: Format, before: readonly KeptFile[]): Promise<KeptFile[]> {
   const sides = new Map(before.map((side) => [side.path, side]));
-  for (const side of format.keptWith?.(file) ?? format.sideFiles?.(file) ?? []) {
+  for (const side of sidesOf(file, format)) {
     if (typeof side === "string") {
       const kept = await keepSide(copy, side, sides.get(side));
       if (kept) sides.set(side, kept);

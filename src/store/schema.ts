@@ -113,6 +113,8 @@ export const isDamage = (error: unknown): boolean =>
 /** Opens the index, which is a cache: a damaged one is started anew. */
 export function openIndex(store: string): Database {
   fs.mkdirSync(store, { recursive: true, mode: 0o700 });
+  // A folder that the user made for it becomes private too. One that holds other things is theirs to set.
+  if (fs.statSync(store).mode & 0o077 && fs.readdirSync(store).length === 0) fs.chmodSync(store, 0o700);
   const file = indexFile(store);
   try {
     return connect(file);

@@ -46,6 +46,20 @@ describe("the archive", () => {
     assert.deepEqual(await (await open(scratch(), { store })).listSessions(), []);
   });
 
+  it("restores side files too", async () => {
+    const { home, session, file, service } = await archived();
+    const side = path.join(path.dirname(file), "one", "tool-results", "long.txt");
+    fs.mkdirSync(path.dirname(side), { recursive: true });
+    fs.writeFileSync(side, "long output");
+    session.reply("See the file");
+    session.save(home);
+    await service.refresh();
+    fs.rmSync(path.join(home, ".claude"), { recursive: true });
+    await service.refresh();
+    assert.deepEqual((await service.restore("one")).restored, [side, file]);
+    assert.equal(fs.readFileSync(side, "utf8"), "long output");
+  });
+
   it("makes no copy when it is off", async () => {
     assert.deepEqual((await archived({ archive: false })).chunks(), []);
   });

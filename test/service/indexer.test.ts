@@ -13,9 +13,11 @@ const asked = (id: string) => new ClaudeSession({ id }).prompt(`Task ${id}`);
 describe("indexing", () => {
   const { open, serve } = useServices();
 
-  it("reads only what is new, and forgets what is gone", async () => {
+  it("reads only what is new, and without the archive drops what is gone", async () => {
     const session = asked("a").edit("a.ts", "a", "b", { answered: false });
-    const { home, service } = await serve(session, asked("b"));
+    const home = scratch();
+    for (const one of [session, asked("b")]) one.save(home);
+    const service = await open(home, { archive: false });
     assert.equal((await service.refresh()).filesRead, 2);
     assert.equal((await service.refresh()).filesRead, 0);
     const before = session.text.length;

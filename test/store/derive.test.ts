@@ -42,7 +42,9 @@ describe("history that a fork copied", () => {
 
   it("changes hands as its maker appears, grows and goes", async () => {
     const parent = original();
-    const { home, service } = await serve(parent.fork("child").wait(60_000).prompt("Add tax").edit("c"));
+    const home = scratch();
+    parent.fork("child").wait(60_000).prompt("Add tax").edit("c").save(home);
+    const service = await open(home, { archive: false });
     assert.deepEqual(await owned(service), { child: "p,c" });
     parent.save(home);
     assert.deepEqual(await owned(service), { parent: "p", child: "c" });
@@ -81,7 +83,7 @@ describe("history that a fork copied", () => {
       details: await Promise.all(sessions.map(each)),
       history: await service.fileHistory("/home/dev/app"),
       found: await service.search("round"),
-      doctor: { ...(await service.doctor()), store: undefined },
+      doctor: { ...(await service.doctor()), store: undefined, archive: undefined },
     };
   }
 
@@ -89,7 +91,7 @@ describe("history that a fork copied", () => {
     it(`is the same in an index kept up to date as in a clean one (seed ${seed})`, async () => {
       const random = seeded(seed);
       const home = scratch();
-      const service = await open(home);
+      const service = await open(home, { archive: false });
       const sessions = [doWork(new ClaudeSession({ id: "s" }).prompt("Begin"), random, 3)];
       for (let round = 1; round <= 20; round++) {
         const session = random.pick(sessions);

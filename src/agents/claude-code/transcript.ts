@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { LogFormat } from "../agent";
-import { readSideJson } from "../bytes";
+import { namesIn, readSideJson } from "../bytes";
 import { count, filled, isoTime, type Json, object, objects } from "../json";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
@@ -35,6 +35,14 @@ const BOOKKEEPING = new Set(
 
 const stemOf = (file: string) => path.basename(file).replace(/\.jsonl$/i, "");
 const titleFile = (file: string) => path.join(path.dirname(file), stemOf(file), "custom-title.json");
+
+/** The agent needs these to resume: a subagent's description, and output that was too long for the transcript. */
+function keptWith(file: string): string[] {
+  const own = path.join(path.dirname(file), stemOf(file));
+  if (SUBAGENT_FILE.test(file)) return [`${own}.meta.json`];
+  const results = path.join(own, "tool-results");
+  return [titleFile(file), ...namesIn(results).map((name) => path.join(results, name))];
+}
 
 function placeOf(record: Json, timestamp: string | undefined, subagent: string | undefined, { cwd }: State): Place {
   return { uuid: filled(object(record.forkedFrom).messageUuid ?? record.uuid), timestamp, subagent, cwd };
@@ -135,6 +143,7 @@ export const transcriptFormat: LogFormat<State> = {
         type === "file-history-snapshot",
     ),
   sideFiles: (file) => (SUBAGENT_FILE.test(file) ? [] : [titleFile(file)]),
+  keptWith,
   unindexed,
 
   start({ path: file }, { meta }) {
