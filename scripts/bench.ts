@@ -1,5 +1,6 @@
 // Measures the built product beside baselines taken in the same run. `npm run bench -- parse` runs only the suites named.
 import os from "node:os";
+import { appendSuite } from "./bench/append";
 import { blameSuite } from "./bench/blame";
 import { filesSuite } from "./bench/files";
 import { indexSuite } from "./bench/indexing";
@@ -9,6 +10,7 @@ import { searchSuite } from "./bench/search";
 import { survivalSuite } from "./bench/survival";
 import { stallSuite } from "./bench/stall";
 import { statsSuite } from "./bench/stats";
+import { tenfoldSuite } from "./bench/tenfold";
 import { timelineSuite } from "./bench/timeline";
 
 const SUITES: Record<string, Suite> = {
@@ -16,11 +18,13 @@ const SUITES: Record<string, Suite> = {
   files: filesSuite,
   blame: blameSuite,
   index: indexSuite,
+  append: appendSuite,
   search: searchSuite,
   survival: survivalSuite,
   stall: stallSuite,
   stats: statsSuite,
   timeline: timelineSuite,
+  tenfold: tenfoldSuite,
 };
 
 async function main() {

@@ -3,6 +3,7 @@ import { build } from "esbuild";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { withCodeCache } from "./lib/code-cache.mjs";
 import { root } from "./lib/root.mjs";
 
 const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqlite");
@@ -62,7 +63,8 @@ function webviewEntries() {
 
 const entries = [
   ["index", "src/index.ts", node],
-  ["cli", "src/cli/main.ts", node],
+  ["cli", "src/cli/launch.ts", node],
+  ["cli-program", "src/cli/main.ts", node],
   ["extension", "src/extension/main.ts", node],
   ["host", "src/service/host.ts", node],
   ["read-worker", "src/service/read-worker.ts", node],
@@ -95,7 +97,11 @@ async function bundle([name, source, options]) {
   });
   for (const file of outputFiles) {
     if (name === "cli") replaceFile(file.path, asExecutable(file.text), 0o755);
-    else replaceFile(file.path, file.contents);
+    else if (name === "cli-program") {
+      const { source, cache } = withCodeCache(file.text);
+      replaceFile(file.path, source);
+      replaceFile(file.path.replace(/js$/, "cache"), cache);
+    } else replaceFile(file.path, file.contents);
   }
 }
 

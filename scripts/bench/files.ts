@@ -1,6 +1,8 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
 import { ClaudeSession, uuid } from "../../test/support/claude";
 import { scratch } from "../../test/support/scratch";
-import { fastest, ms, ripgrep, serviceOn, type Suite } from "./measure";
+import { atLeastFaster, fastest, filesUnder, ms, realCorpus, ripgrep, serviceOn, type Suite } from "./measure";
 
 const FILES = 100;
 
@@ -17,21 +19,38 @@ function generateHome(sessions: number) {
   return home;
 }
 
-export const filesSuite: Suite = async function* () {
-  const home = generateHome(1000);
-  const file = "/home/dev/app/src/module-42.ts";
+async function byFile(home: string, file: string) {
   const service = await serviceOn(home);
   const found = await service.sessionsByFile(file);
+  assert.ok(found.length > 0);
   const [time, baseline] = await fastest(
     15,
     () => service.sessionsByFile(file),
     () => ripgrep("-lF", file, home),
   );
+  const [look] = await fastest(3, () => service.refresh());
   await service.close();
-  yield {
-    work: `sessionsByFile over 1,000 sessions, ${found.length} found`,
-    measured: `${ms(time)}; rg -l takes ${ms(baseline)}`,
-    target: "under 5 ms",
-    holds: found.length > 0 && time < 5,
-  };
+  return { found: found.length, time, baseline, look };
+}
+
+export const filesSuite: Suite = async function* () {
+  const { home: realHome, root } = realCorpus();
+  const real = await byFile(realHome, `${root}/README.md`);
+  yield atLeastFaster(`sessionsByFile in real transcripts, ${real.found} found`, real.time, "rg -l", real.baseline, 20);
+  for (const [sessions, most] of [
+    [1000, 5],
+    [10_000, 10],
+  ]) {
+    const home = generateHome(sessions);
+    const { found, time, baseline, look } = await byFile(home, "/home/dev/app/src/module-42.ts");
+    yield {
+      work: `sessionsByFile over ${sessions} sessions, ${found} found`,
+      measured: `${ms(time)}; rg -l takes ${ms(baseline)}`,
+      target: `under ${most} ms`,
+      holds: time < most,
+    };
+    const files = filesUnder(home);
+    const [stats] = await fastest(3, () => files.map((file) => fs.statSync(file)));
+    yield { work: "finding that none has changed", measured: `${ms(look)}; a stat of each file takes ${ms(stats)}` };
+  }
 };

@@ -35,8 +35,14 @@ export async function fastest(rounds: number, ...works: (() => unknown)[]) {
 
 export function atMostTimes(work: string, time: number, baseline: string, baselineTime: number, most: number): Row {
   const ratio = time / baselineTime;
-  const measured = `${ms(time)}, ${ratio.toFixed(2)}× ${baseline} (${ms(baselineTime)})`;
+  const measured = `${ms(time)}, ${ratio.toFixed(ratio < 0.1 ? 3 : 2)}× ${baseline} (${ms(baselineTime)})`;
   return { work, measured, target: `at most ${most}×`, holds: ratio <= most };
+}
+
+export function atLeastFaster(work: string, time: number, baseline: string, baselineTime: number, least: number): Row {
+  const gain = baselineTime / time;
+  const measured = `${ms(time)}, ${gain.toFixed(1)}× faster than ${baseline} (${ms(baselineTime)})`;
+  return { work, measured, target: `at least ${least}×`, holds: gain >= least };
 }
 
 /** The baseline: read the file, and `JSON.parse` each line. */
@@ -70,13 +76,13 @@ export const filesUnder = (folder: string) =>
 export const bytesUnder = (folder: string) => filesUnder(folder).reduce((sum, file) => sum + fs.statSync(file).size, 0);
 
 /** A service in this process that sees only this home. */
-export function serviceOn(home: string, store = scratch()) {
+export function serviceOn(home: string, options = {}) {
   // Changed in place: the home folder is looked up in the real environment, which a new object would not reach.
   for (const name of Object.keys(process.env))
     if (!/^(?:PATH|SystemRoot|TMPDIR|TE?MP)$/i.test(name)) Reflect.deleteProperty(process.env, name);
   Object.assign(process.env, { HOME: home, USERPROFILE: home });
   assert.equal(os.homedir(), home);
-  return library.SessionService.open({ store });
+  return library.SessionService.open({ store: scratch(), archive: false, ...options });
 }
 
 export interface Corpus {
@@ -115,5 +121,7 @@ export function runCli({ home, root }: Corpus, store: string, args: string[], en
   if (status !== 0) throw new Error(`backstory ${args.join(" ")} failed: ${stderr}`);
   return Number(stderr.trim().split("\n").at(-1)) * 1024;
 }
+
+export const nodeStart = () => execFileSync(process.execPath, ["-e", ""], { env: {} });
 
 export const newStore = () => path.join(scratch(), "store");

@@ -1,4 +1,4 @@
-import { fastest, ms, realCorpus, ripgrep, serviceOn, type Suite } from "./measure";
+import { atLeastFaster, fastest, realCorpus, ripgrep, serviceOn, type Suite } from "./measure";
 
 /** What the quick pick asks for. */
 const LIMIT = 21;
@@ -25,12 +25,13 @@ export const searchSuite: Suite = async function* () {
     const found = await search();
     // Counting reads every file to its end, as any ranking must, and prints next to nothing.
     const [time, baseline] = await fastest(9, search, () => ripgrep("-icF", query, home));
-    yield {
-      work: `search for ${query}, ${found.length} sessions with snippets`,
-      measured: `${ms(time)}, ${(baseline / time).toFixed(1)}× faster than rg -ic (${ms(baseline)})`,
-      target: `at least ${LEAST_GAIN}×`,
-      holds: baseline / time >= LEAST_GAIN,
-    };
+    yield atLeastFaster(
+      `search for ${query}, ${found.length} sessions with snippets`,
+      time,
+      "rg -ic",
+      baseline,
+      LEAST_GAIN,
+    );
   }
   await service.close();
 };

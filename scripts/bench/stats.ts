@@ -5,8 +5,7 @@ import path from "node:path";
 import { scratch } from "../../test/support/scratch";
 import { runNpm } from "../lib/install.mjs";
 import { root as checkout } from "../lib/root.mjs";
-import { withEnlarged } from "./enlarge";
-import { type Corpus, fastest, ms, newStore, realCorpus, type Row, type Suite } from "./measure";
+import { atLeastFaster, type Corpus, fastest, newStore, realCorpus, type Row, type Suite } from "./measure";
 
 const VERSION = "20.0.24";
 // Read now, since other suites change the home folder.
@@ -14,7 +13,11 @@ const PREFIX = path.join(os.homedir(), ".cache", "backstory-dev", `ccusage-${VER
 const ENVIRONMENT = { ...process.env };
 const CCUSAGE = path.join(PREFIX, "node_modules/ccusage/src/cli.js");
 
-async function compare(corpus: Corpus, rounds: number, least: number): Promise<Row[]> {
+export async function againstCcusage(corpus: Corpus, rounds: number, least: number): Promise<Row[]> {
+  if (!fs.existsSync(CCUSAGE))
+    runNpm(["install", "--prefix", PREFIX, "--ignore-scripts", "--no-audit", "--no-fund", `ccusage@${VERSION}`], {
+      env: ENVIRONMENT,
+    });
   const run = (script: string, args: string[], home: string, env: object) =>
     execFileSync(process.execPath, [script, ...args], {
       cwd: corpus.root,
@@ -25,19 +28,18 @@ async function compare(corpus: Corpus, rounds: number, least: number): Promise<R
     });
   const [store, emptyHome] = [newStore(), scratch()];
   const ours = (...flags: string[]) =>
-    run(path.join(checkout, "dist/cli.js"), ["stats", "--all", ...flags], corpus.home, { BACKSTORY_HOME: store });
+    run(path.join(checkout, "dist/cli.js"), ["stats", "--all", ...flags], corpus.home, {
+      BACKSTORY_HOME: store,
+      BACKSTORY_ARCHIVE: "off",
+    });
   const theirs = (...flags: string[]) =>
     run(CCUSAGE, ["daily", "--offline", ...flags], emptyHome, { CLAUDE_CONFIG_DIR: path.join(corpus.home, ".claude") });
 
   const { sessionCount, costUsd } = JSON.parse(ours("--json"));
   const { totalCost } = JSON.parse(theirs("--json")).totals;
   const [text, json, baseline] = await fastest(rounds, ours, () => ours("--json"), theirs);
-  const speed = (flags: string, time: number) => ({
-    work: `warm stats ${flags}, ${sessionCount} sessions`,
-    measured: `${ms(time)}, ${(baseline / time).toFixed(1)}× faster than ccusage (${ms(baseline)})`,
-    target: `at least ${least}×`,
-    holds: baseline / time >= least,
-  });
+  const speed = (flags: string, time: number) =>
+    atLeastFaster(`warm stats ${flags}, ${sessionCount} sessions`, time, "ccusage", baseline, least);
   const cost = {
     work: "their cost",
     measured: `$${costUsd.toFixed(2)}; ccusage gives $${totalCost.toFixed(2)}`,
@@ -48,11 +50,5 @@ async function compare(corpus: Corpus, rounds: number, least: number): Promise<R
 }
 
 export const statsSuite: Suite = async function* () {
-  if (!fs.existsSync(CCUSAGE))
-    runNpm(["install", "--prefix", PREFIX, "--ignore-scripts", "--no-audit", "--no-fund", `ccusage@${VERSION}`], {
-      env: ENVIRONMENT,
-    });
-  const corpus = realCorpus();
-  yield* await compare(corpus, 3, 3);
-  yield* await withEnlarged(corpus, 10, (larger) => compare(larger, 2, 15));
+  yield* await againstCcusage(realCorpus(), 3, 3);
 };

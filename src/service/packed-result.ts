@@ -17,7 +17,7 @@ export function pack(result: JobResult): PackedResult {
   let end = 0;
   const ends = texts.map((text) => (end += room.write(text, end)));
   for (const event of events) event.words = "";
-  return { json: JSON.stringify(result), words: room.buffer.slice(0, end) as ArrayBuffer, ends };
+  return { json: JSON.stringify(result), words: room.buffer.slice(0, end), ends };
 }
 
 export function unpack({ json, words, ends }: PackedResult): JobResult {
