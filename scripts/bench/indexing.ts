@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import {
   atMostTimes,
   bytesUnder,
@@ -22,7 +23,7 @@ export async function coldIndex(corpus: Corpus, rounds: number) {
   let [store, memory] = ["", 0];
   const index = () => (memory = Math.max(memory, runCli(corpus, (store = newStore()), ["index"], WITHOUT_ARCHIVE)));
   const [time, baseline] = await fastest(rounds, index, () => transcripts.forEach(parseEveryLine));
-  const share = bytesUnder(store) / bytesUnder(`${corpus.home}/.claude`);
+  const share = bytesUnder(store) / transcripts.reduce((sum, file) => sum + fs.statSync(file).size, 0);
   const size = `${megabytes(bytesUnder(store))}, ${(100 * share).toFixed(1)}% of the transcripts`;
   const rows: Row[] = [
     atMostTimes(`cold index of ${transcripts.length} transcripts`, time, "JSON.parse", baseline, 2),
