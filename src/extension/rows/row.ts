@@ -26,7 +26,7 @@ export interface Row {
   path?: string;
   eventId?: string;
   /** Which menu entries the row has: package.json matches these words. */
-  contextValue?: "change" | `session${"" | " resumable"}${"" | " pinned"}`;
+  contextValue?: `session${"" | " resumable"}${"" | " archived"}${"" | " pinned"}` | "change";
   onClick?: Invocation;
   children?: () => Row[] | Promise<Row[]>;
   expanded?: boolean;
