@@ -35,7 +35,7 @@ export async function againstCcusage(corpus: Corpus, rounds: number, least: numb
   const theirs = (...flags: string[]) =>
     run(CCUSAGE, ["daily", "--offline", ...flags], emptyHome, { CLAUDE_CONFIG_DIR: path.join(corpus.home, ".claude") });
 
-  const { sessionCount, costUsd } = JSON.parse(ours("--json"));
+  const { sessionCount, costUsd = 0 } = JSON.parse(ours("--json"));
   const { totalCost } = JSON.parse(theirs("--json")).totals;
   const [text, json, baseline] = await fastest(rounds, ours, () => ours("--json"), theirs);
   const speed = (flags: string, time: number) =>
