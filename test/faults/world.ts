@@ -18,7 +18,11 @@ import { openService } from "../support/service";
 export const ROOT = path.join(__dirname, "../..");
 /** For faults that Windows does not have: signals, pipes, owners and `ulimit`. */
 export const describeOnUnix = (title: string, tests: () => void) =>
-  (process.platform === "win32" ? describe.skip : describe)(title, tests);
+  (process.platform === "win32" ? describe.skip : describe)(title, function () {
+    // They start many processes, which a busy machine makes slow.
+    this.timeout(Math.max(this.timeout(), 180_000));
+    tests();
+  });
 
 export const writeExamples = (agent: string, home: string) =>
   createRequire(__filename)(`../agents/${agent}/examples`).writeExamples(home);
