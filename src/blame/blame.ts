@@ -2,6 +2,7 @@
 // docs/blame.md has the method.
 import { type Replacement, splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
+import { essenceOf } from "../model/text";
 import { align, type Alignment } from "./align";
 import { Authors } from "./authors";
 import { CLOCK_MS } from "./committed";
@@ -9,7 +10,7 @@ import { type DraftLine, indexOfLineNumber, replaceLines } from "./draft";
 import { type Block, blockOf, type Edit, type HunkLine } from "./edits";
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
 import { reflow } from "./reflow";
-import { essenceOf, evidenceOf, Vocabulary, type Word } from "./vocabulary";
+import { evidenceOf, Vocabulary, type Word } from "./vocabulary";
 
 /** An edit whose added lines are mostly missing was undone, or is on another branch, unless much of it is there. */
 const PRESENT = { share: 0.3, weight: 3 };

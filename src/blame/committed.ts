@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { splitLines } from "../model/changes";
-import { essenceOf } from "./vocabulary";
+import { essenceOf } from "../model/text";
 
 /** A commit's time is cut to the second. */
 export const CLOCK_MS = 1000;

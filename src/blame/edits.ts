@@ -1,8 +1,9 @@
 // Edits in the form that blame works on.
 import type { Hunk } from "../model/changes";
 import type { StoredChange } from "../model/indexed";
+import { essenceOf } from "../model/text";
 import type { DraftLine } from "./draft";
-import { essenceOf, type Vocabulary } from "./vocabulary";
+import { type Vocabulary } from "./vocabulary";
 
 export interface Edit extends StoredChange {
   /** Milliseconds since 1970. */

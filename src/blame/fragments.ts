@@ -1,8 +1,9 @@
 // Edits that name a part of a line: replacements of text, and sed's substitutions.
 import type { Replacement } from "../model/changes";
+import { essenceOf } from "../model/text";
 import type { DraftLine } from "./draft";
 import type { HunkLine } from "./edits";
-import { essenceOf, substanceOf, type Vocabulary } from "./vocabulary";
+import { substanceOf, type Vocabulary } from "./vocabulary";
 
 /** A fragment with less substance turns up in lines that it has nothing to do with. */
 const TELLING_FRAGMENT = 0.35;

@@ -2,9 +2,10 @@
 import { splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
 import type { Work } from "../model/survival";
+import { essenceOf } from "../model/text";
 import { CLOCK_MS } from "./committed";
 import type { Edit } from "./edits";
-import { essenceOf, substanceOf } from "./vocabulary";
+import { substanceOf } from "./vocabulary";
 import { Bag, writtenLines } from "./written";
 
 const MOST_SAMPLES = 20;

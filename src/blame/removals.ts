@@ -1,8 +1,9 @@
 // Which edit removed each line that a diff lacks on its new side.
 import type { Hunk } from "../model/changes";
 import { entryOf, groupBy } from "../model/collections";
+import { essenceOf } from "../model/text";
 import type { Edit } from "./edits";
-import { essenceOf, substanceOf } from "./vocabulary";
+import { substanceOf } from "./vocabulary";
 
 /** Removed lines of this much substance are believed by their text alone. */
 const TELLING = 0.5;

@@ -1,6 +1,3 @@
-/** A line without its white space. Two lines are the same if these are. */
-export const essenceOf = (line: string): string => line.replace(/\s+/g, "");
-
 /** A line with this many letters and digits is as telling as one line can be. */
 const TELLING_LETTERS = 30;
 const LEAST_SUBSTANCE = 0.05;

@@ -1,7 +1,7 @@
 // Plays a file's edits forward, to count what each wrote as blame counts what is left. docs/analytics.md has the method.
 import { entryOf } from "../model/collections";
+import { essenceOf } from "../model/text";
 import type { Edit } from "./edits";
-import { essenceOf } from "./vocabulary";
 
 type SessionEdit = Edit & { sessionId: string };
 

@@ -27,3 +27,6 @@ export function present<T extends object>(fields: { [K in keyof T]: T[K] | null 
   }
   return kept as T;
 }
+
+/** A line without its white space. To blame, two lines are the same if these are. */
+export const essenceOf = (line: string): string => line.replace(/\s+/g, "");

@@ -1,4 +1,4 @@
-import { essenceOf } from "../blame/vocabulary";
+import { essenceOf } from "../model/text";
 import { entryOf } from "../model/collections";
 import { runGit } from "./git";
 
