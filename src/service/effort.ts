@@ -4,7 +4,7 @@ import { type Examples, sumSetbacks, sumTime, sumTools } from "../model/effort";
 import { LISTED, summariseEffort } from "../model/effort-summary";
 import type { Failure } from "../model/facts";
 import { repeatsOf } from "../model/file-effort";
-import { eventIdOf } from "../model/indexed";
+import { eventIdOf, keyOf } from "../model/indexed";
 import type { Effort, FileFigures, ToolFigures } from "../model/insights";
 import type { SessionFilter } from "../model/session";
 import type { Catalog } from "./catalog";
@@ -14,7 +14,7 @@ import type { Engine } from "./engine";
 type Of = string | SessionFilter;
 
 async function summariesOf({ index }: Engine, catalog: Catalog, of: Of) {
-  const entries = typeof of === "string" ? [catalog.require(of)] : (await catalog.select(of)).slice(0, of.limit);
+  const entries = await catalog.chosen(of);
   const rows = entries.map(({ row }) => row);
   const byRow = index.efforts.summaries(rows, (events, uses) => summariseEffort(events, uses, QUESTION_TOOLS));
   return { entries, summaries: rows.flatMap((row) => byRow.get(row) ?? []) };
@@ -35,7 +35,23 @@ function examplesIn({ index }: Engine, catalog: Catalog): Examples {
   };
 }
 
+const HOUR_MS = 3_600_000;
+
+/** The last answer is kept, since adding it up and locating its files is most of a warm `stats`. Files move, so not for long. */
 export async function effort(engine: Engine, catalog: Catalog, of: Of): Promise<Effort> {
+  if (typeof of === "string") return sumEffort(engine, catalog, of);
+  const { index, places } = engine;
+  const rows = (await catalog.chosen(of)).map(({ row }) => row);
+  const basis = [rows, index.sources.revision(), places.basis, Math.floor(Date.now() / HOUR_MS)];
+  const stamp = `${String(keyOf(JSON.stringify(basis)))}\n`;
+  const kept = index.cached("effort");
+  if (kept?.startsWith(stamp)) return JSON.parse(kept.slice(stamp.length)) as Effort;
+  const summed = await sumEffort(engine, catalog, of);
+  index.cache("effort", stamp + JSON.stringify(summed));
+  return summed;
+}
+
+async function sumEffort(engine: Engine, catalog: Catalog, of: Of): Promise<Effort> {
   const { entries, summaries } = await summariesOf(engine, catalog, of);
   const examples = examplesIn(engine, catalog);
   const [setbacks, time] = [sumSetbacks(summaries, examples), sumTime(summaries, examples)];

@@ -32,6 +32,11 @@ export class Places {
     this.memory = new RememberedCheckouts(options.store);
   }
 
+  /** What answers depend on besides the index and the disk. */
+  get basis(): string {
+    return JSON.stringify(this.options);
+  }
+
   /** Drops what a change to the index or the disk may have made stale. */
   invalidate(): void {
     if (this.current) this.memory.reload();

@@ -5,7 +5,7 @@ import { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 7;
+const SCHEMA_VERSION = 8;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -58,6 +58,7 @@ const TABLES = `
     write INTEGER NOT NULL, outcome TEXT NOT NULL, inferred INTEGER NOT NULL, added INTEGER NOT NULL, removed INTEGER NOT NULL);
   CREATE INDEX accessesByEvent ON accesses (event);
   CREATE INDEX accessesByPath ON accesses (path);
+  CREATE INDEX writesByPath ON accesses (path, event) WHERE write AND outcome = 'ok';
   CREATE TABLE changes (access INTEGER PRIMARY KEY, change TEXT NOT NULL);
   CREATE INDEX moves ON changes (access) WHERE ${IS_MOVE};
 

@@ -173,6 +173,12 @@ export class Sources {
     return new Map(rows.map(({ path, format }) => [path, format]));
   }
 
+  /** Differs after any source has been read further, read again or removed. */
+  revision(): string {
+    const sql = "SELECT group_concat(id || ' ' || version) AS versions FROM sources";
+    return this.database.get<{ versions?: string }>(sql)?.versions ?? "";
+  }
+
   known(path: string): KnownSource | undefined {
     return this.database.get<KnownSource>(
       `SELECT path, part, stamp, version, format, checkpoint FROM sources
