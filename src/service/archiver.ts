@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import { readerNamed } from "../agents/agents";
 import { messageOf, UserError } from "../model/errors";
+import type { KeptFile } from "../store/copy";
 import type { IndexStore } from "../store/index-store";
 import type { Indexer } from "./indexer";
 import { keepCopy } from "./keep-copy";
@@ -96,11 +98,14 @@ export class Archiver {
     return wrote === true;
   }
 
-  /** A file that has moved needs only the copy from its new place. */
+  /** A file that has moved needs only the copy from its new place, unless the old one holds more. */
   private dropMoved(): void {
     for (const { copy, to } of this.indexer.standIns.moved) {
-      const [old, current] = [copy.usableManifest(), this.index.archive.copyOf(to).usableManifest()];
-      if (old && current?.sessionId === old.sessionId && current.events >= old.events) {
+      const successor = this.index.archive.copyOf(to);
+      const [old, current] = [copy.usableManifest(), successor.usableManifest()];
+      if (!old || current?.sessionId !== old.sessionId || current.events < old.events) continue;
+      const cameAlong = (side: KeptFile) => current.sides.some(({ path }) => basename(path) === basename(side.path));
+      if (successor.isComplete(current) && old.sides.every(cameAlong) && !copy.hasEarlier()) {
         this.settled.delete(old.path);
         copy.remove();
       }

@@ -5,7 +5,7 @@ import { type Bytes, slice, withBytes, withStandIns, withStoredBytes } from "../
 import { groupBy } from "../model/collections";
 import { pathBelow } from "../model/paths";
 import type { Archive } from "../store/archive";
-import { type Chunk, Copy, type Manifest, sha256, sizeOf } from "../store/copy";
+import { type Chunk, Copy, type KeptFile, type Manifest, sha256, sizeOf } from "../store/copy";
 import type { FoundFile, Scan } from "./scan";
 
 const COPY_STAMP = "copy-";
@@ -29,7 +29,8 @@ export function beginsWith(bytes: Bytes, chunks: readonly Chunk[], quickly = fal
   });
 }
 
-function isCutShort(bytes: Bytes, copy: Copy, { chunks }: Manifest): boolean {
+/** Whether a file is only the beginning of what was kept. */
+export function isCutShort(bytes: Bytes, copy: Copy, { chunks }: KeptFile): boolean {
   let start = 0;
   for (const chunk of chunks) {
     const part = slice(bytes, start, chunk.length);

@@ -12,7 +12,7 @@ import {
   sizeOf,
 } from "../store/copy";
 import type { SourceContent } from "../store/sources";
-import { beginsWith } from "./copies";
+import { beginsWith, isCutShort } from "./copies";
 import { type FoundFile, ownStamp, stampOf } from "./scan";
 
 /** Each append is a chunk of its own, until the end has this many small ones. Then they are joined. */
@@ -44,7 +44,8 @@ async function append(copy: Copy, file: string, size: number, kept: readonly Chu
 async function keepSide(copy: Copy, file: string, before: KeptFile | undefined): Promise<KeptFile | undefined> {
   try {
     const [size, grew] = fromOriginal(file, (bytes) => [bytes.size, beginsWith(bytes, before?.chunks ?? [])] as const);
-    if (size === 0 && before) return before;
+    const isIntact = !grew && before?.chunks.every((chunk) => copy.isSound(chunk));
+    if (before && isIntact && fromOriginal(file, (bytes) => isCutShort(bytes, copy, before))) return before;
     return { path: file, chunks: await append(copy, file, size, (grew ? before?.chunks : undefined) ?? []) };
   } catch (error) {
     if (error instanceof Moving) return before;
@@ -106,7 +107,7 @@ async function update(copy: Copy, { file, folder, format, content }: Original): 
   const manifest: Manifest = {
     ...{ path: file.path, folder, stamp: file.stamp, modifiedMs: file.modifiedMs, ...content },
     chunks: await append(copy, file.path, file.size, continues && isComplete ? chunks : []),
-    sides: await keepSides(copy, file.path, format, isComplete ? (before?.sides ?? []) : []),
+    sides: await keepSides(copy, file.path, format, before?.sides.filter((side) => copy.holds(side)) ?? []),
   };
   // What was judged must be what was copied. A log may have grown meanwhile.
   const now = fs.statSync(file.path, { throwIfNoEntry: false });
@@ -114,7 +115,10 @@ async function update(copy: Copy, { file, folder, format, content }: Original): 
   if (!isAsJudged && !(isLog && continues && fromOriginal(file.path, (b) => beginsWith(b, manifest.chunks, true)))) {
     throw new Moving(file.path);
   }
-  copy.commit(manifest, isDamaged || (!continues && (isLog || before?.sessionId !== content.sessionId)));
+  const hasShrunk = (old: KeptFile) =>
+    !old.isExcerpt && manifest.sides.some((side) => side.path === old.path && sizeOf(side.chunks) < sizeOf(old.chunks));
+  const losesSide = before?.sides.some(hasShrunk) ?? false;
+  copy.commit(manifest, isDamaged || losesSide || (!continues && (isLog || before?.sessionId !== content.sessionId)));
   return true;
 }
 

@@ -35,6 +35,7 @@ export async function restore(engine: Engine, wanted: string): Promise<Restored>
   const { files } = indexer.scan;
   const paths = new Set(index.sources.all().flatMap((source) => (source.session === row ? source.path : [])));
   const [restored, existing] = [new Set<string>(), new Set<string>()];
+  const failures: string[] = [];
   for (const original of [...paths].filter((file) => files.has(file))) {
     const copy = index.archive.copyOf(original);
     const manifest = copy.usableManifest();
@@ -45,10 +46,18 @@ export async function restore(engine: Engine, wanted: string): Promise<Restored>
       }
       const isOwn = (side: KeptFile) => !side.isExcerpt && pathBelow(path.dirname(manifest.folder), side.path);
       for (const file of [...manifest.sides.filter(isOwn), manifest]) {
-        if (!restored.has(file.path)) (putBack(copy, file) ? restored : existing).add(file.path);
+        try {
+          if (!restored.has(file.path)) (putBack(copy, file) ? restored : existing).add(file.path);
+        } catch (error) {
+          // One damaged file must not hold back the others.
+          failures.push(messageOf(error));
+        }
       }
     }
   }
   if (restored.size > 0) await engine.refresh();
+  if (failures.length > 0) {
+    throw new UserError(`${failures.join("; ")}.${restored.size > 0 ? " The other files were restored." : ""}`);
+  }
   return { id: session.id, restored: [...restored], existing: [...existing] };
 }

@@ -39,7 +39,6 @@ export interface Manifest extends KeptFile {
 
 export const sha256 = (data: Buffer | string): string => createHash("sha256").update(data).digest("hex");
 export const sizeOf = (chunks: readonly Chunk[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
-const chunksOf = (manifest: Manifest) => [manifest, ...manifest.sides].flatMap(({ chunks }) => chunks);
 
 const isKeptFile = (file: Partial<KeptFile> | null) =>
   typeof file?.path === "string" &&
@@ -106,7 +105,15 @@ export class Copy {
 
   /** Whether every chunk has a file. It reads none. */
   isComplete(manifest: Manifest): boolean {
-    return chunksOf(manifest).every((chunk) => fs.statSync(this.fileOf(chunk), { throwIfNoEntry: false })?.size);
+    return [manifest, ...manifest.sides].every((file) => this.holds(file));
+  }
+
+  holds({ chunks }: KeptFile): boolean {
+    return chunks.every((chunk) => fs.statSync(this.fileOf(chunk), { throwIfNoEntry: false })?.size);
+  }
+
+  hasEarlier(): boolean {
+    return fs.readdirSync(this.folder).some((name) => EARLIER.test(name));
   }
 
   /** The bytes of a kept file, at any position. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { sha256 } from "../../src/store/copy";
 import { ClaudeSession } from "../support/claude";
 import { scratch } from "../support/scratch";
 import { idsOf, useServices } from "../support/service";
@@ -46,18 +47,66 @@ describe("the archive", () => {
     assert.deepEqual(await (await open(scratch(), { store })).listSessions(), []);
   });
 
-  it("restores side files too", async () => {
-    const { home, session, file, service } = await archived();
+  async function withSide() {
+    const world = await archived();
+    const { home, session, file, service, chunks } = world;
     const side = path.join(path.dirname(file), "one", "tool-results", "long.txt");
     fs.mkdirSync(path.dirname(side), { recursive: true });
     fs.writeFileSync(side, "long output");
-    session.reply("See the file");
-    session.save(home);
-    await service.refresh();
-    fs.rmSync(path.join(home, ".claude"), { recursive: true });
-    await service.refresh();
+    const goOn = async () => {
+      session.reply("See the file");
+      session.save(home);
+      await service.refresh();
+    };
+    const cleanUp = async () => {
+      fs.rmSync(path.join(home, ".claude"), { recursive: true });
+      await service.refresh();
+    };
+    const chunkOf = (data: Buffer | string) => chunks().find((chunk) => chunk.includes(sha256(data))) ?? "";
+    await goOn();
+    return { ...world, side, goOn, cleanUp, chunkOf };
+  }
+
+  it("restores side files too, whole though they were cut short since", async () => {
+    const { file, service, side, goOn, cleanUp } = await withSide();
+    fs.truncateSync(side, 4);
+    await goOn();
+    await cleanUp();
     assert.deepEqual((await service.restore("one")).restored, [side, file]);
     assert.equal(fs.readFileSync(side, "utf8"), "long output");
+  });
+
+  it("sets aside a side file that a smaller one replaces", async () => {
+    const { side, goOn, chunkOf } = await withSide();
+    fs.writeFileSync(side, "junk");
+    await goOn();
+    assert.ok(chunkOf("long output"));
+  });
+
+  it("keeps a deleted side file when it mends another part of the copy", async () => {
+    const { side, goOn, chunkOf, original } = await withSide();
+    fs.rmSync(side);
+    fs.rmSync(chunkOf(original));
+    await goOn();
+    assert.ok(chunkOf("long output"));
+  });
+
+  it("keeps a side file that did not move with its transcript", async () => {
+    const { file, side, service, chunkOf } = await withSide();
+    fs.rmSync(side);
+    fs.renameSync(path.dirname(file), `${path.dirname(file)}-moved`);
+    await service.refresh();
+    assert.ok(chunkOf("long output"));
+    assert.equal((await service.listSessions()).length, 2);
+  });
+
+  it("restores a transcript though the copy of its side file is damaged", async () => {
+    const { file, service, cleanUp, chunkOf } = await withSide();
+    const whole = fs.readFileSync(file);
+    await cleanUp();
+    fs.writeFileSync(chunkOf("long output"), "junk");
+    await assert.rejects(service.restore("one"), /long\.txt could not be restored.*other files were restored/);
+    assert.deepEqual(fs.readFileSync(file), whole);
   });
 
   it("makes no copy when it is off", async () => {
