@@ -17,6 +17,9 @@ export const objects = (value: unknown): Json[] => {
 };
 export const string = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
+/** For `String` and `Number`, which throw on an object that has a field named "toString". */
+export const scalar = (value: unknown): unknown => (typeof value === "object" && value !== null ? undefined : value);
+
 /** A string with something in it. */
 export const filled = (value: unknown): string | undefined =>
   typeof value === "string" && value.trim() !== "" ? value : undefined;

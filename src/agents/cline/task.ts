@@ -4,7 +4,7 @@ import { messageOf } from "../../model/errors";
 import type { Image, Note, ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
 import { readSideJson, readText } from "../bytes";
-import { count, filled, type Json, list, object, objects, parseDocument, parseJson, string } from "../json";
+import { count, filled, type Json, list, object, objects, parseDocument, parseJson, scalar, string } from "../json";
 import type { Recorder } from "../recorder";
 import { blocksOf } from "./results";
 import { type Answer, answersInHistory, answersInRequest } from "./task-answers";
@@ -189,7 +189,7 @@ export const taskFormat: WholeFormat = {
     const listed = meta.cwd && (namesModels || changes.length > 0) ? {} : listedTask(file, id);
     meta.cwd ??= filled(listed.cwdOnTaskInitialization);
     const modelAt = (time: number) =>
-      filled((changes.findLast(({ ts }) => Number(ts) <= time) ?? changes[0])?.model_id ?? listed.modelId);
+      filled((changes.findLast(({ ts }) => Number(scalar(ts)) <= time) ?? changes[0])?.model_id ?? listed.modelId);
     new TaskReader(history, modelAt, out).read(rows);
   },
 };

@@ -1,6 +1,6 @@
 // A call and its output become one event, which stays open while what it started is running.
 import type { Outcome, ToolCall } from "../../model/events";
-import { elapsedMs, filled, type Json, object, parseJson, string } from "../json";
+import { elapsedMs, filled, type Json, object, parseJson, scalar, string } from "../json";
 import { identity } from "../recorder";
 import type { Described } from "../tools";
 import { describeCall } from "./calls";
@@ -41,7 +41,7 @@ export function endTurn(reading: Reading): void {
   for (const callId of reading.state.running) release(callId, reading);
 }
 
-const nameOf = (item: Json) => filled(item.name) ?? String(item.type).replace(/_call$/, "");
+const nameOf = (item: Json) => filled(item.name) ?? String(scalar(item.type)).replace(/_call$/, "");
 
 export function readCall(item: Json, reading: Reading): void {
   const callId = callIdOf(item) ?? `#${String(reading.position)}`;

@@ -1,7 +1,7 @@
 // Items and end events tell what a call really did: the commands that ran, and the patches as they were applied.
 import type { FileTouch, ToolCall } from "../../model/events";
 import { joinPath, pathKey } from "../../model/paths";
-import { count, filled, type Json, list, object, objects, string } from "../json";
+import { count, filled, type Json, list, object, objects, scalar, string } from "../json";
 import { moveTouches, unifiedHunks } from "../patch";
 import { describeEdit, readOf } from "../tools";
 import { callIdOf, newCall, SCRIPT_TOOL, wentWrong } from "./call-records";
@@ -30,7 +30,7 @@ function settle(call: ToolCall, item: Json): void {
   const isPart = call.name === SCRIPT_TOOL && call.unanswered !== undefined;
   if (wentWrong(outcome) || (call.outcome === "unknown" && !isPart)) call.outcome = outcome;
   const [secs, nanos] = [count(object(item.duration).secs), count(object(item.duration).nanos)];
-  const spanMs = Number(item.completed_at_ms) - Number(item.started_at_ms);
+  const spanMs = Number(scalar(item.completed_at_ms)) - Number(scalar(item.started_at_ms));
   if (call.name === SCRIPT_TOOL) return;
   if (secs !== undefined) call.durationMs = Math.round(secs * 1000 + (nanos ?? 0) / 1e6);
   else if (spanMs > 0) call.durationMs ??= count(spanMs);

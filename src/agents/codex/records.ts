@@ -1,5 +1,5 @@
 // Every kind of record, and who reads it.
-import { count, filled, type Json, object } from "../json";
+import { count, filled, type Json, object, scalar } from "../json";
 import { readCall, readHostedCall, readOutput } from "./call-records";
 import { readCommandEnd, readMcpEnd, readPatchEnd, readSpawn } from "./effects";
 import { readAgentMail, readError, readMessage, readPrompt, readReasoning } from "./messages";
@@ -60,7 +60,7 @@ const readByType = byType(
 
 /** What the model saw or said. */
 export function readResponseItem(item: Json, reading: Reading): void {
-  const isFromModel = item.role === "assistant" || /^reasoning$|_call$/.test(String(item.type));
+  const isFromModel = item.role === "assistant" || /^reasoning$|_call$/.test(String(scalar(item.type)));
   if (isFromModel) reading.state.inheritsTotal = false;
   readByType(item, reading);
 }

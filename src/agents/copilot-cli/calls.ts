@@ -1,6 +1,6 @@
 import type { FileChange } from "../../model/changes";
 import type { Outcome, ToolCall, ToolKind } from "../../model/events";
-import { filled, type Json, object, string } from "../json";
+import { filled, type Json, object, scalar, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
 import { type Described, describeEdit, guessedReads, readOf, writeOf } from "../tools";
 
@@ -68,7 +68,7 @@ export function shellOutcome(output: string | undefined, result: Json = {}): Out
     object(object(result.toolTelemetry).metrics).exit_code ??
     EXIT_LINE.exec(end)?.[1];
   if (code === undefined) return STILL_RUNNING.test(end) ? "unknown" : "ok";
-  return Number(code) === 0 ? "ok" : "failed";
+  return Number(scalar(code)) === 0 ? "ok" : "failed";
 }
 
 /** The names in its diffs have lost their leading slash. */

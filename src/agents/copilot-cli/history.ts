@@ -3,7 +3,7 @@ import path from "node:path";
 import { groupBy } from "../../model/collections";
 import type { WholeFormat } from "../agent";
 import { exists, readText } from "../bytes";
-import { filled, type Json, object, objects, parseDocument } from "../json";
+import { filled, type Json, object, objects, parseDocument, scalar } from "../json";
 import { describeCall } from "./calls";
 import { readEvent } from "./events";
 import { freshState } from "./state";
@@ -22,7 +22,7 @@ function convertedFiles(file: string, id: string): string[] {
 /** The messages as the events of later versions, with the times and results that only the timeline has. */
 function* eventsOf(session: Json): Generator<Json> {
   const timeline = objects(session.timeline);
-  const shown = groupBy(timeline.toReversed(), ({ type, callId }) => `${String(type)} ${filled(callId) ?? ""}`);
+  const shown = groupBy(timeline.toReversed(), ({ type, callId }) => `${String(scalar(type))} ${filled(callId) ?? ""}`);
   const next = (type: string, callId?: unknown) => shown.get(`${type} ${filled(callId) ?? ""}`)?.pop();
   for (const { role, content, tool_calls: calls, tool_call_id: toolCallId } of objects(session.chatMessages)) {
     if (role === "user") {

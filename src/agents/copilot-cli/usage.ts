@@ -1,7 +1,7 @@
 // Tokens are recorded up to three times: per request, per message (output only), and as totals at each shutdown.
 // The first two are counted as they come. A shutdown adds only what they left out.
 import type { Usage } from "../../model/events";
-import { count, type Json, object } from "../json";
+import { count, type Json, object, scalar } from "../json";
 import type { Recorder } from "../recorder";
 
 const FIELDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
@@ -102,7 +102,7 @@ export function countShutdown(data: Json, model: string | undefined, at: Place, 
   const { counted, crashed, unnamed, lastShutdown } = ledger;
   const earlier = goesOn(totals, since, ledger) ? (lastShutdown?.totals ?? []) : [];
   // A run that counts from its own start does not cover a crashed one before it.
-  const startsAfresh = Number(since) > Date.parse(crashed?.until ?? "");
+  const startsAfresh = Number(scalar(since)) > Date.parse(crashed?.until ?? "");
   if (crashed && !startsAfresh) for (const [name, counts] of crashed.counted) addTo(counted, name, counts);
 
   const left = structuredClone(totals);

@@ -2,7 +2,7 @@
 import type { Database } from "../../sqlite/database";
 import type { WholeFormat } from "../agent";
 import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../databases";
-import { count, filled, type Json, object, parseJson, string } from "../json";
+import { count, filled, type Json, object, parseJson, scalar, string } from "../json";
 import type { Recorder } from "../recorder";
 import { digest, namedByPart, parseRow, partName, topmost } from "../rows";
 import { type Message, readSession } from "./session";
@@ -67,7 +67,7 @@ function worktreeOf(database: Database, project: string | undefined): string | u
 function countUnread(database: Database, session: string, out: Recorder): void {
   if (!columnsOf(database, "session_message").includes("type")) return;
   for (const { type } of database.all<Json>("SELECT type FROM session_message WHERE session_id = ?", session)) {
-    out.unknownType(`session_message ${String(type)}`);
+    out.unknownType(`session_message ${String(scalar(type))}`);
   }
 }
 

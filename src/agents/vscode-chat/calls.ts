@@ -3,7 +3,7 @@ import { groupBy } from "../../model/collections";
 import type { Outcome, ToolCall } from "../../model/events";
 import { inputOf } from "../copilot-cli/tool-events";
 import { pathOfUri } from "../editors";
-import { count, filled, type Json, list, object, objects, string } from "../json";
+import { count, filled, type Json, list, object, objects, scalar, string } from "../json";
 import { describeCall, modelCallId, nameOfTool } from "./tools";
 
 /** The two records of one call. Either may be missing. */
@@ -72,7 +72,7 @@ function outcomeOf(call: ToolCall, part: Json | undefined, side: ToolCall | unde
   if (isConfirmed === false || type === DENIED || type === SKIPPED) return "rejected";
   const { output, toolKind } = call;
   const code = object(object(toolSpecificData).terminalCommandState).exitCode ?? EXITED.exec(output ?? "")?.[1];
-  if (toolKind === "shell" && code !== undefined) return Number(code) === 0 ? "ok" : "failed";
+  if (toolKind === "shell" && code !== undefined) return Number(scalar(code)) === 0 ? "ok" : "failed";
   if (object(resultDetails).isError === true || side?.outcome === "failed" || FAILED.test(output ?? ""))
     return "failed";
   if (toolKind === "edit") {

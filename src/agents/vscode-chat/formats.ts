@@ -3,7 +3,7 @@ import { withoutCredentials } from "../../model/remotes";
 import type { WholeFormat } from "../agent";
 import { exists, readText } from "../bytes";
 import { pathOfUri } from "../editors";
-import { filled, isObject, type Json, object, objects, parseDocument } from "../json";
+import { filled, isObject, type Json, object, objects, parseDocument, scalar } from "../json";
 import type { Recorder } from "../recorder";
 import { Mutation, mutate } from "./mutations";
 import { readRequest } from "./request";
@@ -47,7 +47,7 @@ export const mutationLogFormat: WholeFormat = {
   read({ path: file }, out) {
     let chat: Json | undefined;
     readAllLines(file, out, (entry) => {
-      if (!Object.values<unknown>(Mutation).includes(entry.kind)) out.unknownType(`kind ${String(entry.kind)}`);
+      if (!Object.values<unknown>(Mutation).includes(entry.kind)) out.unknownType(`kind ${String(scalar(entry.kind))}`);
       else if (entry.kind !== Mutation.replace) mutate((chat ??= {}), entry);
       else if (isObject(entry.v)) chat = entry.v;
     });

@@ -1,7 +1,7 @@
 import type { Reply, ToolCall } from "../../model/events";
 import { baseName } from "../../model/paths";
 import { pathOfUri } from "../editors";
-import { filled, type Json, list, object, objects, string } from "../json";
+import { filled, type Json, list, object, objects, scalar, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { callOf, pairCalls, type Views } from "./calls";
 import { EditGroups } from "./edit-groups";
@@ -109,7 +109,14 @@ export class ResponseReader {
   private addBareEdit(path: string, group: Json): void {
     this.flush();
     const call: ToolCall = {
-      ...{ kind: "tool", ...this.at, id: this.nextId(), name: String(group.kind), toolKind: "edit", target: path },
+      ...{
+        kind: "tool",
+        ...this.at,
+        id: this.nextId(),
+        name: String(scalar(group.kind)),
+        toolKind: "edit",
+        target: path,
+      },
       ...{ input: { filePath: path }, outcome: "unknown" },
       files: [{ path, operation: "write", change: { kind: "update" } }],
     };
