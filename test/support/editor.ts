@@ -24,7 +24,9 @@ function currentVsix() {
 
 /** Opens a clean editor with the packaged extension installed. The caller closes it. */
 export async function openEditor(options: EditorOptions = {}) {
-  const window = await startWindow({ ...options, vsix: options.vsix ?? currentVsix() });
+  // The archive's notice would cover a corner, and its copies would outlive the transcripts that a test removes.
+  const settings = { "backstory.archive": false, ...options.settings };
+  const window = await startWindow({ ...options, settings, vsix: options.vsix ?? currentVsix() });
   const { page, url } = window;
   const folder = options.folder && resolve(options.folder);
   const editor = { ...window, ...driveWorkbench(page), folder };
