@@ -19,6 +19,8 @@ const PARTS = {
   errors: "src/model/errors.ts",
   export: "src/report/export/export-document.ts",
   "export-html": "src/report/export/html.tsx",
+  mcp: "src/mcp/server.ts",
+  tools: "src/mcp/tools.ts",
   parsers: "src/agents/parser-libraries.ts",
   prices: "src/model/price-list.ts",
   "unicode-width": "src/report/unicode-width.ts",

@@ -3,7 +3,7 @@ import { ARCHIVE_NOTICE } from "../model/archive";
 import type { Prices } from "../model/prices";
 import type { ListLayout } from "../report/sessions-text";
 import { idShortener } from "../report/short-ids";
-import { SessionService } from "../service/session-service";
+import { type ServiceOptions, SessionService } from "../service/session-service";
 import type { GlobalOptions } from "./options";
 import { outputWidth, print, printError, printJson } from "./output";
 import { ProgressBar } from "./progress-bar";
@@ -19,6 +19,11 @@ async function tellOfArchive(command: Command, service: SessionService): Promise
   }
 }
 
+export function serviceOptions(command: Command): ServiceOptions {
+  const { transcripts, mapPath } = command.optsWithGlobals<GlobalOptions>();
+  return { scopedTranscriptFolders: transcripts, pathMappings: mapPath, workspace: [process.cwd()] };
+}
+
 /** Asks the service one question, with a progress bar while it reads. `then` runs before the service closes. */
 export async function ask<T>(
   command: Command,
@@ -27,11 +32,9 @@ export async function ask<T>(
 ): Promise<T> {
   const bar = new ProgressBar(process.stderr);
   const service = await SessionService.open({
-    scopedTranscriptFolders: command.optsWithGlobals<GlobalOptions>().transcripts,
-    pathMappings: command.optsWithGlobals<GlobalOptions>().mapPath,
+    ...serviceOptions(command),
     prices: command.opts<{ prices?: Prices }>().prices,
     refreshOnce: true,
-    workspace: [process.cwd()],
     onProgress: (progress) => bar.update(progress),
   });
   try {

@@ -9,6 +9,7 @@ import { addDiffCommand } from "./commands/diff";
 import { addFileCommands } from "./commands/files";
 import { addMaintenanceCommands } from "./commands/maintenance";
 import { addMarkCommands } from "./commands/marks";
+import { addMcpCommand } from "./commands/mcp";
 import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSessionCommands } from "./commands/sessions";
@@ -31,6 +32,7 @@ const COMMANDS = [
   addMarkCommands,
   addArchiveCommands,
   addStatsCommand,
+  addMcpCommand,
   addMaintenanceCommands,
 ];
 

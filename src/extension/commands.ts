@@ -33,6 +33,8 @@ interface CommandArguments {
   "backstory.restoreSession": [row: { sessionId: string }];
   "backstory.forgetSession": [row: { sessionId: string }];
   "backstory.exportSession": [row: { sessionId: string }];
+  "backstory.copySessionAsContext": [row: { sessionId: string }];
+  "backstory.copyLinesAsContext": [];
   "backstory.refresh": [];
   "backstory.filterSessions": [];
   "backstory.clearSessionFilters": [];
@@ -71,6 +73,8 @@ interface Features {
   restoreSession: (app: App, sessionId: string) => Promise<void>;
   forgetSession: (app: App, sessionId: string) => Promise<void>;
   exportSession: (app: App, sessionId: string) => Promise<void>;
+  copySessionContext: (app: App, sessionId: string) => Promise<void>;
+  copyLinesContext: (app: App) => Promise<void>;
   resume: (app: App, sessionId: string) => Promise<void>;
 }
 
@@ -90,6 +94,8 @@ export const commandTable = ({
   restoreSession,
   forgetSession,
   exportSession,
+  copySessionContext,
+  copyLinesContext,
   resume,
 }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
@@ -113,6 +119,8 @@ export const commandTable = ({
   "backstory.restoreSession": { doing: "restore the session", run: (row) => restoreSession(app, row.sessionId) },
   "backstory.forgetSession": { doing: "forget the session", run: (row) => forgetSession(app, row.sessionId) },
   "backstory.exportSession": { doing: "export the session", run: (row) => exportSession(app, row.sessionId) },
+  "backstory.copySessionAsContext": { doing: "copy the session", run: (row) => copySessionContext(app, row.sessionId) },
+  "backstory.copyLinesAsContext": { doing: "copy the lines' history", run: () => copyLinesContext(app) },
   "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
   "backstory.filterSessions": { doing: "filter sessions", run: () => sessions.pickFilter() },
   "backstory.clearSessionFilters": { doing: "clear the filters", run: () => scope.change({ filters: {} }) },

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import type { RemoteService } from "../service/rpc";
+import { registerChatTools } from "./agent-tools/chat-tools";
+import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import { AnalyticsPanel } from "./analytics/analytics-panel";
 import { forgetSession, restoreSession, startArchive } from "./archive";
 import { DocumentBlames } from "./blame/document-blames";
@@ -44,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     changes,
     bySession,
     new ExplorerBadges(app),
+    ...registerChatTools(app),
     app,
   );
 
@@ -63,6 +66,8 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     renameSession,
     restoreSession,
     forgetSession,
+    copySessionContext,
+    copyLinesContext,
     resume,
   });
   for (const [id, { doing, run }] of Object.entries(commands)) {

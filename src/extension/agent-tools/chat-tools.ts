@@ -1,0 +1,28 @@
+import * as vscode from "vscode";
+import { UserError } from "../../model/errors";
+import type { App } from "../app";
+
+interface Manifest {
+  contributes: { languageModelTools: { name: string }[] };
+}
+
+async function answer(app: App, name: string, input: unknown): Promise<string> {
+  const workspace = app.workspace();
+  const [folder] = workspace;
+  if (folder === undefined) throw new UserError("Backstory answers for the open folder, and none is open.");
+  const [{ TOOLS }] = await Promise.all([import("../../mcp/tools"), app.service.refresh()]);
+  const tool = TOOLS.find((one) => `backstory_${one.name}` === name);
+  if (!tool) throw new Error(`The manifest names the unknown tool ${name}`);
+  return tool.run({ service: app.service, scope: { workspace }, folder }, input);
+}
+
+/** Offers the tools of the manifest to the editor's chat. Their code is loaded when one is first called. */
+export function registerChatTools(app: App): vscode.Disposable[] {
+  const { contributes } = app.context.extension.packageJSON as Manifest;
+  return contributes.languageModelTools.map(({ name }) =>
+    vscode.lm.registerTool(name, {
+      invoke: async ({ input }) =>
+        new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(await answer(app, name, input))]),
+    }),
+  );
+}

@@ -1,0 +1,105 @@
+// The tools that agents call, for the MCP server and for the editor's chat alike. All only read.
+import { z } from "zod";
+import { UserError } from "../model/errors";
+import { clip } from "../model/text";
+import { LONGEST_ANSWER } from "./answer-text";
+import { type BlameQuestion, fileSessions, lineAuthors } from "./file-answers";
+import type { Inquiry } from "./inquiry";
+import { aroundEvent, digest, searchResults } from "./session-answers";
+
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  input: z.ZodObject;
+  /** Rejects with a UserError that says what to change. */
+  run(inquiry: Inquiry, input: unknown): Promise<string>;
+}
+
+const PAGE_SIZE = 10;
+/** A person's copy is not paged, within reason. */
+const WHOLE = { size: 200 };
+
+function tool<Shape extends z.ZodRawShape>(
+  about: Pick<Tool, "name" | "title" | "description">,
+  shape: Shape,
+  answer: (inquiry: Inquiry, input: z.infer<z.ZodObject<Shape>>) => Promise<string>,
+): Tool {
+  const input = z.strictObject(shape);
+  return {
+    ...about,
+    input,
+    async run(inquiry, given) {
+      const { data, error } = input.safeParse(given);
+      if (error) throw new UserError(`Wrong arguments for ${about.name}:\n${z.prettifyError(error)}`);
+      return clip(await answer(inquiry, data), LONGEST_ANSWER);
+    },
+  };
+}
+
+const text = (description: string) => z.string().min(1).max(4096).describe(description);
+const number = (description: string) => z.int().min(1).max(10_000_000).optional().describe(description);
+const page = number("Which page of a long answer, from 1.");
+
+export const TOOLS: readonly Tool[] = [
+  tool(
+    {
+      name: "sessions_by_file",
+      title: "Sessions That Touched a File",
+      description:
+        "Lists the past coding-agent sessions that edited or read a file or folder, with the prompt behind each. Use it before changing a file, to learn what was already tried.",
+    },
+    { path: text("A file or folder: absolute, or relative to the project's folder."), page },
+    (inquiry, input) => fileSessions(inquiry, input.path, { page: input.page, size: PAGE_SIZE }),
+  ),
+  tool(
+    {
+      name: "blame_lines",
+      title: "Who Wrote These Lines",
+      description:
+        "Says which past coding-agent session wrote each line of a file, when, and what it was asked. Use it to learn why code is as it is.",
+    },
+    {
+      path: text("A file: absolute, or relative to the project's folder."),
+      start_line: number("The first line, from 1."),
+      end_line: number("The last line, which is included."),
+      page,
+    },
+    (inquiry, input) => {
+      const question = { path: input.path, startLine: input.start_line, endLine: input.end_line };
+      return lineAuthors(inquiry, question, { page: input.page, size: PAGE_SIZE });
+    },
+  ),
+  tool(
+    {
+      name: "search_sessions",
+      title: "Search Sessions",
+      description:
+        "Finds past coding-agent sessions by words in their prompts, replies, commands, edits and tool output.",
+    },
+    { query: text("Words that must all occur. Put a phrase in double quotes."), page },
+    (inquiry, input) => searchResults(inquiry, input.query, { page: input.page, size: PAGE_SIZE }),
+  ),
+  tool(
+    {
+      name: "read_session",
+      title: "Read a Session",
+      description:
+        "Gives a digest of a past coding-agent session: its prompts, changed files, failures and last reply. With event_id, gives the conversation around that event.",
+    },
+    {
+      id: text("A session's id from another of these tools, or a unique prefix of it."),
+      event_id: text("An event's id from another answer.").optional(),
+      page,
+    },
+    (inquiry, input) =>
+      input.event_id === undefined
+        ? digest(inquiry, input.id, { page: input.page, size: PAGE_SIZE })
+        : aroundEvent(inquiry, input.id, input.event_id),
+  ),
+];
+
+/** For Copy as Context. */
+export const sessionContext = (inquiry: Inquiry, id: string): Promise<string> => digest(inquiry, id, WHOLE);
+export const linesContext = (inquiry: Inquiry, question: BlameQuestion): Promise<string> =>
+  lineAuthors(inquiry, question, WHOLE);
