@@ -138,6 +138,7 @@ export class RepositoryPlaces {
       this.startFolders.add(start.folder);
       for (const { id } of start.origins) ids.add(id);
     }
+    if (records.origins().every(({ id }) => ids.has(id))) return ids;
     const roots = new Set(await this.roots());
     for (const root of roots) {
       const isCovered = lineage(root).some((outer) => outer !== root && roots.has(outer));
