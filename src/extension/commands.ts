@@ -46,6 +46,7 @@ interface CommandArguments {
   "backstory.showMoreSessions": [];
   "backstory.showMoreFileHistory": [];
   "backstory.openFile": [file: FileTarget];
+  "backstory.diagnose": [];
   "backstory.showLog": [];
 }
 
@@ -76,6 +77,7 @@ interface Features {
   copySessionContext: (app: App, sessionId: string) => Promise<void>;
   copyLinesContext: (app: App) => Promise<void>;
   resume: (app: App, sessionId: string) => Promise<void>;
+  diagnose: (app: App) => Promise<void>;
 }
 
 export const commandTable = ({
@@ -97,6 +99,7 @@ export const commandTable = ({
   copySessionContext,
   copyLinesContext,
   resume,
+  diagnose,
 }: Features): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
   "backstory.blameLine": { doing: "blame the line", run: () => blame.showLine() },
@@ -132,5 +135,6 @@ export const commandTable = ({
   "backstory.showMoreSessions": { doing: "show more sessions", run: () => sessions.showMore() },
   "backstory.showMoreFileHistory": { doing: "show more sessions", run: () => fileHistory.showMore() },
   "backstory.openFile": { doing: "open the file", run: (file) => openFile(file) },
+  "backstory.diagnose": { doing: "write its report", run: () => diagnose(app) },
   "backstory.showLog": { doing: "show its log", run: () => app.log.show() },
 });

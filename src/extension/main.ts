@@ -8,6 +8,7 @@ import { DocumentBlames } from "./blame/document-blames";
 import { EditorBlame } from "./blame/editor-blame";
 import { ChangesEditors } from "./changes/changes-editors";
 import { commandTable } from "./commands";
+import { diagnose } from "./diagnose";
 import { exportSession } from "./export/export-session";
 import { FileHistoryView } from "./file-history/file-history-view";
 import { guarded } from "./guarded";
@@ -69,6 +70,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     copySessionContext,
     copyLinesContext,
     resume,
+    diagnose,
   });
   for (const [id, { doing, run }] of Object.entries(commands)) {
     context.subscriptions.push(vscode.commands.registerCommand(id, guarded<never[]>(app, doing, run)));

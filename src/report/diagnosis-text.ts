@@ -3,7 +3,8 @@ import type { Diagnosis, FolderReport } from "../model/answers";
 import type { ArchiveReport } from "../model/archive";
 import { groupBy } from "../model/collections";
 import { formatBytes, formatCount, plural } from "./format";
-import { formatFields, formatTable, paragraphs } from "./table";
+import { paragraphs } from "./joined";
+import { formatFields, formatTable } from "./table";
 import { terminalLine } from "./terminal-text";
 
 const WARNINGS_SHOWN = 50;
@@ -36,7 +37,7 @@ function warningsText(warnings: readonly string[]): string {
   if (warnings.length === 0) return "No problems found.";
   const lines = warnings.slice(0, WARNINGS_SHOWN).map((warning) => `  ${terminalLine(warning)}`);
   const rest = warnings.length - lines.length;
-  if (rest > 0) lines.push(`  and ${formatCount(rest)} more, which --json lists`);
+  if (rest > 0) lines.push(`  and ${formatCount(rest)} more, which \`backstory doctor --json\` lists`);
   return [`${plural(warnings.length, "warning")}:`, ...lines].join("\n");
 }
 
