@@ -10,7 +10,10 @@ export async function diagnose(app: App): Promise<void> {
     { location: vscode.ProgressLocation.Window, title: "Diagnosing" },
     async () => {
       await guarded(app, "read transcripts", () => app.refresh(), { quiet: true })();
-      return app.service.doctor().catch((error: unknown) => void app.log.error("Could not diagnose", error));
+      return app.service.doctor().catch((error: unknown) => {
+        app.log.error("Could not diagnose", error);
+        return undefined;
+      });
     },
   );
   const { bugReport } = await import("../report/bug-report");

@@ -3,13 +3,15 @@ import { messageOf, UserError } from "../model/errors";
 import type { App } from "./app";
 
 const SHOW_LOG = "Show Log";
+const DIAGNOSE = "Diagnose";
 
 async function tell(app: Pick<App, "log">, doing: string, error: unknown): Promise<void> {
   // A notification turns "[text](command:…)" into a link, and a message may quote a transcript.
   const reason = messageOf(error).replaceAll("](", "] (");
   if (error instanceof UserError) return void vscode.window.showWarningMessage(reason);
-  const choice = await vscode.window.showErrorMessage(`Backstory could not ${doing}: ${reason}`, SHOW_LOG);
+  const choice = await vscode.window.showErrorMessage(`Backstory could not ${doing}: ${reason}`, SHOW_LOG, DIAGNOSE);
   if (choice === SHOW_LOG) app.log.show();
+  else if (choice === DIAGNOSE) await vscode.commands.executeCommand("backstory.diagnose");
 }
 
 /**

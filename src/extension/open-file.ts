@@ -12,9 +12,12 @@ export async function openFile(
   const uri = localPath === undefined ? undefined : vscode.Uri.file(localPath);
   const stat = uri && (await Promise.resolve(vscode.workspace.fs.stat(uri)).catch(() => undefined));
   if (!stat)
-    throw new UserError(`${label} is not on this machine now. It may have been deleted, or be on another branch.`);
+    throw new UserError(
+      `${label} is not on this machine now. It may have been deleted, or be on another branch. If its project moved, set backstory.pathMappings.`,
+    );
   if (stat.type & vscode.FileType.Directory) {
-    if (!vscode.workspace.getWorkspaceFolder(uri)) throw new UserError(`${label} is a folder outside this workspace.`);
+    if (!vscode.workspace.getWorkspaceFolder(uri))
+      throw new UserError(`${label} is a folder outside this workspace. Open it with File > Open Folder.`);
     await vscode.commands.executeCommand("revealInExplorer", uri);
   } else {
     await vscode.commands.executeCommand("vscode.open", uri, how);

@@ -17,9 +17,12 @@ const LINK_OR_SUBMODULE = /^1[26]0000$/;
 /** With no time limit, since half an answer would pass for a whole one. */
 async function wholeOutput(root: string, args: string[]): Promise<string> {
   const output = await runGit(root, args, { timeoutMs: 0 });
-  if (output === undefined) throw new UserError(`Git could not compare the files of ${root}.`);
+  if (output === undefined)
+    throw new UserError(`Git could not compare the files of ${root}. Check that "git diff" works there.`);
   if (Buffer.byteLength(output) > LARGEST_PATCH_MIB * 2 ** 20) {
-    throw new UserError(`These changes are larger than ${LARGEST_PATCH_MIB} MiB, the most that is compared.`);
+    throw new UserError(
+      `These changes are larger than ${LARGEST_PATCH_MIB} MiB, the most that is compared. Choose fewer commits.`,
+    );
   }
   return output;
 }

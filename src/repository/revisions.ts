@@ -18,7 +18,8 @@ async function objectNamed(root: string, name: string): Promise<string | undefin
 async function requireCommit(root: string, name: string): Promise<string> {
   const object = await objectNamed(root, name);
   const commit = object && (await objectNamed(root, `${object}^{commit}`));
-  if (!commit) throw new UserError(`${name} names no commit in ${root}.`);
+  if (!commit)
+    throw new UserError(`${name} names no commit in ${root}. Give a branch, a tag or a hash from "git log".`);
   return commit;
 }
 

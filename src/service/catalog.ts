@@ -9,7 +9,8 @@ import type { SessionOrigin } from "./records";
 function timeOf(value: string | Date | undefined): string | undefined {
   if (value === undefined) return undefined;
   const date = new Date(value);
-  if (Number.isNaN(date.getTime())) throw new UserError(`"${String(value)}" is not a time.`);
+  if (Number.isNaN(date.getTime()))
+    throw new UserError(`"${String(value)}" is not a time. Give a date such as 2026-01-31.`);
   return date.toISOString();
 }
 
@@ -83,7 +84,9 @@ export class Catalog {
     if (others.length === 0) return first;
     const examples = [first, ...others.slice(0, 2)].map(({ session }) => session.id).join(", ");
     const more = others.length > 2 ? ", …" : "";
-    throw new UserError(`"${given}" is ambiguous: it begins ${String(others.length + 1)} ids (${examples}${more}).`);
+    throw new UserError(
+      `"${given}" is ambiguous: it begins ${String(others.length + 1)} ids (${examples}${more}). Give more of the id.`,
+    );
   }
 
   /** Newest first. The filter's limit is left to the caller, whose order may differ. */

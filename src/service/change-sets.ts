@@ -16,7 +16,10 @@ const MOST_FILES = 5000;
 
 function checkoutAt({ places }: Engine, folder: string): Checkout {
   const place = places.forGit(path.resolve(folder));
-  if (!place) throw new UserError(`${folder} is not in a git repository, so it has no changes to compare.`);
+  if (!place)
+    throw new UserError(
+      `${folder} is not in a git repository, so it has no changes to compare. Ask from a folder that is.`,
+    );
   return place.checkout;
 }
 
@@ -35,7 +38,9 @@ export async function changeSet(
     head ? commitTime(root, head) : Infinity,
   ]);
   if (tracked.length + untracked.length > MOST_FILES) {
-    throw new UserError(`More than ${MOST_FILES} files have changed, the most that are compared.`);
+    throw new UserError(
+      `More than ${MOST_FILES} files have changed, the most that are compared. Choose fewer commits.`,
+    );
   }
   const diffs = withUntracked(root, tracked, untracked).sort((a, b) => (a.label < b.label ? -1 : 1));
   const blamer = new ChangeBlamer(engine, catalog, { ...compared, checkout, headTime });
@@ -61,7 +66,8 @@ export interface RepositoryNames {
 export async function repositoryNames({ places }: Engine, files: string[]): Promise<RepositoryNames> {
   const found = files.map((file) => places.forGit(file));
   const [root, ...others] = new Set(found.map((place) => place?.checkout.root));
-  if (others.length > 0) throw new UserError("These files are not all in one repository.");
+  if (others.length > 0)
+    throw new UserError("These files are not all in one repository. Ask about one repository at a time.");
   const labels = files.map((file, i) => found[i]?.relative ?? path.relative(".", file).replaceAll(path.sep, "/"));
   return { labels, revision: root && (await commitHolding(root, labels)) };
 }

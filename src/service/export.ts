@@ -51,7 +51,7 @@ export async function exportFile(
     await fs.mkdir(path.dirname(file), { recursive: true });
     await fs.writeFile(file, text);
   } catch (error) {
-    throw new UserError(`${file} cannot be written (${messageOf(error)}).`);
+    throw new UserError(`${file} cannot be written (${messageOf(error)}). Choose another place.`);
   }
   return { path: file, ...summary };
 }

@@ -21,7 +21,9 @@ function commandOf({ index }: Engine, { row, session }: StoredSession) {
     throw new UserError(`${agentLabel(session.agent)} has no command to resume this session. Open it in that editor.`);
   }
   if (!SAFE_ID.test(session.id)) {
-    throw new UserError(`The id "${oneLine(session.id, 80)}" is not one that an agent gives, so it is not passed on.`);
+    throw new UserError(
+      `The id "${oneLine(session.id, 80)}" is not one that an agent gives, so it is not passed on. Resume it from within the agent.`,
+    );
   }
   return commands[0];
 }

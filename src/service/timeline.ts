@@ -64,7 +64,7 @@ export class Timeline {
 
   text(eventId: string, part: TextPart): string {
     const [found] = readMoments(this.engine.index, this.momentsOf([eventId]));
-    if (!found) throw new UserError("This event is no longer in its transcript.");
+    if (!found) throw new UserError("This event is no longer in its transcript. Open the timeline again.");
     return wholeText(found, part);
   }
 

@@ -6,7 +6,7 @@ describe("blame in the editor", () => {
   let editor: Editor;
   const line = (text: string) => editor.page.locator(".view-line", { hasText: text });
   const status = (text: string | RegExp) => editor.page.locator('.statusbar-item[id$=".blame"]', { hasText: text });
-  const hover = () => editor.page.locator(".monaco-hover:visible", { hasText: "Open in Timeline" });
+  const hover = () => editor.page.locator(".monaco-hover:visible", { hasText: "Open Timeline" });
   const ON_TEXT = { position: { x: 30, y: 8 } };
 
   /** Decorations are drawn by style sheets, so their text is in no element. */
@@ -26,14 +26,14 @@ describe("blame in the editor", () => {
     await hover().getByText("Prompt: yes").waitFor();
     await hover().getByText("In answer to: I can draw slugs").waitFor();
     await hover().getByText("const slug = randomSlug();").waitFor();
-    await hover().getByText("Open in Timeline").click();
+    await hover().getByText("Open Timeline").click();
     const selected = editor.webview().locator('[aria-current="true"]', { hasText: "src/links.js" });
     await selected.getByText("while").waitFor();
   });
 
   it("opens the story from the status bar, and the diff from there", async () => {
     await status("Codex").click();
-    await hover().filter({ hasText: "randomSlug" }).getByText("Show Diff").click();
+    await hover().filter({ hasText: "randomSlug" }).getByText("Show Changes").click();
     await editor.page.locator(".tab.active", { hasText: "links.js (one edit" }).waitFor();
   });
 

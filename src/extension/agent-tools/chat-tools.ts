@@ -9,7 +9,8 @@ interface Manifest {
 async function answer(app: App, name: string, input: unknown): Promise<string> {
   const workspace = app.workspace();
   const [folder] = workspace;
-  if (folder === undefined) throw new UserError("Backstory answers for the open folder, and none is open.");
+  if (folder === undefined)
+    throw new UserError("Backstory answers for the open folder, and none is open. Open one first.");
   const [{ TOOLS }] = await Promise.all([import("../../mcp/tools"), app.service.refresh()]);
   const tool = TOOLS.find((one) => `backstory_${one.name}` === name);
   if (!tool) throw new Error(`The manifest names the unknown tool ${name}`);

@@ -45,8 +45,8 @@ function link(label: string, hint: string, ...[command, ...args]: Invocation): s
 
 function links({ range: { sessionId, eventId, recordedPath: path }, session }: Origin): string {
   return dotted(
-    link("Open in Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
-    link("Show Diff", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
+    link("Open Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
+    link("Show Changes", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
     !session.isEditorOnly && link("Resume", "Continue this session in a terminal", "backstory.resume", { sessionId }),
   );
 }

@@ -41,7 +41,8 @@ export class LiveBlame {
       asked = this.version;
       await (this.asking ?? (this.isStale ? this.start() : undefined));
     }
-    if (!this.known || this.known instanceof Error) throw this.known ?? new UserError("The file was closed.");
+    if (!this.known || this.known instanceof Error)
+      throw this.known ?? new UserError("The file was closed. Open it and ask again.");
     return this.known;
   }
 

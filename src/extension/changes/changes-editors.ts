@@ -55,7 +55,9 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
     const [first] = comparisons;
     if (!first) {
       const subject = eventId ? "This call" : "This session";
-      throw new UserError(`${subject} left ${path ? oneLine(baseName(path)) : "every file"} as it was.`);
+      throw new UserError(
+        `${subject} left ${path ? oneLine(baseName(path)) : "every file"} as it was. Its timeline shows what it tried.`,
+      );
     }
     const uriOf = (comparison: Comparison, side: Address["side"]) => {
       const { file } = comparison;
@@ -81,7 +83,8 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const { target, asOf, file, part, side } = JSON.parse(uri.query) as Address;
     const comparison = (await this.load(target, asOf)).filter((one) => one.file.path === file)[part];
-    if (!comparison) throw new UserError("The session's transcript no longer has this change.");
+    if (!comparison)
+      throw new UserError("The session's transcript no longer has this change. Choose Show Changes again.");
     return comparison[side] ?? "";
   }
 

@@ -22,7 +22,7 @@ const invoke = async (...[id, ...args]: Invocation): Promise<void> => {
 
 async function pickFile({ service }: App, sessionId: string): Promise<PickedFile | undefined> {
   const files = (await service.sessionFiles(sessionId)).sort((a, b) => b.edits - a.edits || b.reads - a.reads);
-  if (files.length === 0) throw new UserError("This session read and edited no file.");
+  if (files.length === 0) throw new UserError("This session read and edited no file, so there is none to filter by.");
   const items = files.map((file) => ({
     label: withoutIcons(oneLine(file.label)),
     description: dotted(file.edits > 0 && plural(file.edits, "edit"), file.reads > 0 && plural(file.reads, "read")),

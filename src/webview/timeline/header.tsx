@@ -6,9 +6,9 @@ import { Icon } from "../../report/timeline/icon";
 import type { SessionAction } from "./messages";
 
 const ACTIONS: [SessionAction, string][] = [
-  ["resume", "Resume"],
   ["changes", "Changes"],
   ["analytics", "Analytics"],
+  ["resume", "Resume"],
   ["export", "Export"],
 ];
 
