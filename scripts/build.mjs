@@ -4,7 +4,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { withCodeCache } from "./lib/code-cache.mjs";
+import { contentsOf, noticesFor } from "./lib/notices.mjs";
 import { root } from "./lib/root.mjs";
+import { EXTENSION_OUTPUTS } from "./lib/vsix.mjs";
 
 const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqlite");
 
@@ -87,16 +89,21 @@ function asExecutable(text) {
   return Buffer.from(text.startsWith("#!") ? text : `#!/usr/bin/env node\n${text}`);
 }
 
+/** Kept between builds, since one build may make only some outputs. */
+const contentsFile = (name) => join(root, "out/bundled", `${name}.json`);
+
 async function bundle([name, source, options]) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: root,
     entryPoints: [`./${source}`],
     outfile: `dist/${name}.js`,
     bundle: true,
     write: false,
+    metafile: true,
     logLevel: "warning",
   });
+  replaceFile(contentsFile(name), Buffer.from(JSON.stringify(contentsOf(metafile))));
   for (const file of outputFiles) {
     if (name === "cli") replaceFile(file.path, asExecutable(file.text), 0o755);
     else if (name === "cli-program") {
@@ -114,14 +121,23 @@ function copySqliteBinaries() {
   }
 }
 
+function writeNotices(file, outputs) {
+  const names = outputs.map(([name]) => name);
+  if (!names.every((name) => existsSync(contentsFile(name)))) return;
+  const text = noticesFor(names, (name) => JSON.parse(readFileSync(contentsFile(name), "utf8")));
+  replaceFile(join(root, "dist", file), Buffer.from(text));
+}
+
+const startingWith = (prefixes) => entries.filter(([name]) => prefixes.some((prefix) => name.startsWith(prefix)));
+
 const prefixes = process.argv.slice(2);
-const chosen = entries.filter(([name]) => prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix)));
+const chosen = prefixes.length === 0 ? entries : startingWith(prefixes);
 if (chosen.length === 0) {
   console.error(`No such output. Choose from: ${entries.map(([name]) => name).join(", ")}`);
   process.exit(2);
 }
 
-const parts = entries.filter(([name]) => name.startsWith("part-"));
+const parts = startingWith(["part-"]);
 
 copySqliteBinaries();
 await Promise.all(
@@ -133,3 +149,7 @@ await Promise.all(
     }),
   ),
 );
+if (!process.exitCode) {
+  writeNotices("third-party-notices.txt", entries);
+  writeNotices("third-party-notices-extension.txt", startingWith(EXTENSION_OUTPUTS));
+}

@@ -20,14 +20,22 @@ function bin(packageName, name = packageName) {
   return join(folder, bin[name] ?? bin);
 }
 
-function headlessEditor() {
+function headlessEditor(env) {
   findChromium();
-  ensureCodeServer();
+  ensureCodeServer(env?.BACKSTORY_CODE_SERVER_VERSION);
 }
 
-const mocha = [bin("mocha"), "--fail-zero", "--forbid-only"];
+const { engines } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+/** conda-forge has only some releases of code-server. This one is VS Code 1.99.3: change it with `engines.vscode`. */
+const OLDEST_EDITOR = {
+  BACKSTORY_VSCODE_VERSION: engines.vscode.replace("^", ""),
+  BACKSTORY_CODE_SERVER_VERSION: "4.99.4",
+};
 
-/** `args` go to Node. `needs` throws the reason why the step cannot run on this machine. */
+const mocha = [bin("mocha"), "--fail-zero", "--forbid-only"];
+const host = { args: [bin("tsx"), "test/support/editor-host.ts"], needs: hasDisplay() ? undefined : headlessEditor };
+
+/** `args` go to Node. `needs` throws the reason why the step cannot run on this machine; `skip` is one that CI accepts too. */
 const STEPS = {
   build: { args: ["scripts/build.mjs"] },
   format: { args: [bin("prettier"), "--check", "."] },
@@ -37,18 +45,31 @@ const STEPS = {
   unused: { args: [bin("knip"), "--no-progress"] },
   unit: { args: [...mocha, "test/**/*.test.{ts,tsx}"] },
   install: { args: [...mocha, "test/package/*.e2e.ts"] },
-  host: { args: [bin("tsx"), "test/support/editor-host.ts"], needs: hasDisplay() ? undefined : headlessEditor },
-  browser: { args: [...mocha, "--timeout", "240000", "test/browser/*.e2e.ts"], needs: headlessEditor },
+  host,
+  oldest: { ...host, env: OLDEST_EDITOR },
+  browser: {
+    args: [...mocha, "--timeout", "240000", "test/browser/*.e2e.ts"],
+    needs: headlessEditor,
+    skip: process.platform === "win32" && "code-server has no build for Windows",
+  },
 };
 
-async function runStep({ args, needs }) {
+async function runStep({ args, env, needs, skip }) {
+  if (skip) {
+    console.log(`Skipped: ${skip}`);
+    return { passed: 0, failed: 0, skipped: 1 };
+  }
   try {
-    needs?.();
+    needs?.(env);
   } catch (error) {
     console.log(`Cannot run: ${error.message}`);
     return process.env.CI ? { passed: 0, failed: 1, skipped: 0 } : { passed: 0, failed: 0, skipped: 1 };
   }
-  const child = spawn(process.execPath, args, { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, args, {
+    cwd: root,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   let output = "";
   child.stdout.setEncoding("utf8").on("data", (text) => {
     output += text;

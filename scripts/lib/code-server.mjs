@@ -6,19 +6,18 @@ import { join } from "node:path";
 import which from "which";
 import { run } from "./run.mjs";
 
-const version = process.env.BACKSTORY_CODE_SERVER_VERSION ?? "4.114.0";
-const prefix = join(homedir(), ".cache", "backstory-dev", `code-server-${version}`);
-// Not bin/code-server: that wrapper runs whichever Node is on PATH and splits arguments at spaces.
-const node = join(prefix, "bin/node");
-const entry = join(prefix, "share/code-server/out/node/entry.js");
-
 /** Installs code-server from conda-forge unless it is cached. Throws the reason if it cannot. */
-export function ensureCodeServer() {
-  if (existsSync(node) && existsSync(entry)) return;
+export function ensureCodeServer(version = process.env.BACKSTORY_CODE_SERVER_VERSION ?? "4.114.0") {
+  const prefix = join(homedir(), ".cache", "backstory-dev", `code-server-${version}`);
+  // Not bin/code-server: that wrapper runs whichever Node is on PATH and splits arguments at spaces.
+  const node = join(prefix, "bin/node");
+  const entry = join(prefix, "share/code-server/out/node/entry.js");
+  if (existsSync(node) && existsSync(entry)) return { node, entry };
   const installer = ["micromamba", "mamba", "conda"].find((name) => which.sync(name, { nothrow: true }));
   if (!installer) throw new Error("code-server comes from conda-forge, and micromamba, mamba or conda is not on PATH");
   console.error(`Installing code-server ${version} in ${prefix}`);
   run(installer, ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", `code-server=${version}`]);
+  return { node, entry };
 }
 
 /**
@@ -26,7 +25,7 @@ export function ensureCodeServer() {
  * `env` is its whole environment and reaches the extension. With no `password` it asks for none.
  */
 export async function startCodeServer({ profile, env, vsix, password, flags = [] }) {
-  ensureCodeServer();
+  const { node, entry } = ensureCodeServer();
   mkdirSync(profile.folder, { recursive: true });
   const config = join(profile.folder, "code-server.yaml");
   writeFileSync(config, JSON.stringify(password ? { auth: "password", password } : { auth: "none" }), { mode: 0o600 });

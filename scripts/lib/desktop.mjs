@@ -10,7 +10,10 @@ export const DESKTOP_FLAGS = ["--use-inmemory-secretstorage", ...(process.getuid
 
 /** The path of a cached copy of VS Code, which is downloaded on first use. */
 export function downloadDesktop() {
-  return downloadAndUnzipVSCode({ cachePath: join(homedir(), ".cache", "backstory-dev", "vscode") });
+  return downloadAndUnzipVSCode({
+    version: process.env.BACKSTORY_VSCODE_VERSION,
+    cachePath: join(homedir(), ".cache", "backstory-dev", "vscode"),
+  });
 }
 
 /** Opens the installed VS Code, else a downloaded one, in the given profile. Resolves when its window closes. */

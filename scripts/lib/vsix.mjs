@@ -3,8 +3,10 @@ import { runNode } from "./run.mjs";
 
 const vsce = createRequire(import.meta.url).resolve("@vscode/vsce/vsce");
 
+export const EXTENSION_OUTPUTS = ["extension", "host", "read-worker", "webview"];
+
 export function buildExtension() {
-  runNode(["scripts/build.mjs", "extension", "host", "read-worker", "webview"]);
+  runNode(["scripts/build.mjs", ...EXTENSION_OUTPUTS]);
 }
 
 /** Packs what is in dist/ now. */

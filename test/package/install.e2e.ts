@@ -1,6 +1,6 @@
 import spawn from "cross-spawn";
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createDemo } from "../../fixtures/demo/create-demo";
@@ -70,6 +70,15 @@ for (const [origin, sourceIn] of Object.entries({ "npm pack": packedTarball, "a 
     it("runs as a command", () => {
       const sessions = output(join(project, "node_modules/.bin/backstory"), ["list", "--json"], demo.folder, demo.env);
       assertListsDemo(JSON.parse(sessions).map((session) => session.id));
+    });
+
+    it("carries the notices of what it bundles", () => {
+      const notices = readFileSync(
+        join(project, "node_modules/backstory-sessions/dist/third-party-notices.txt"),
+        "utf8",
+      );
+      for (const notice of [/^commander \d/m, /^@modelcontextprotocol\/sdk \d/m, /CC BY 4\.0/])
+        assert.match(notices, notice);
     });
 
     it("can be imported by name", () => {

@@ -1,0 +1,72 @@
+import { listFiles, PackageManager } from "@vscode/vsce";
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../scripts/lib/root.mjs";
+import { buildExtension } from "../../scripts/lib/vsix.mjs";
+
+const NOTICES = "dist/third-party-notices-extension.txt";
+
+const read = (file: string) => readFileSync(join(root, file), "utf8");
+const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, capture]) => capture);
+
+describe("the VSIX", () => {
+  let files: string[];
+  const matching = (pattern: RegExp) => files.filter((file) => pattern.test(file));
+
+  before(async () => {
+    buildExtension();
+    files = (await listFiles({ cwd: root, packageManager: PackageManager.None })).sort();
+  });
+
+  it("holds the programs that the editor starts, the parts that they load, and no others", () => {
+    const loaded = new Set(["dist/extension.js", "dist/host.js", "dist/read-worker.js"]);
+    for (const file of loaded)
+      for (const part of captures(read(file), /require\("\.\/(part-[\w-]+\.js)"\)/g)) loaded.add(`dist/${part}`);
+    assert.deepEqual(matching(/^dist\/[^/]+\.js$/), [...loaded].sort());
+  });
+
+  it("holds each webview's script and styles", () => {
+    const pages = ["analytics", "timeline"].flatMap((name) => [`dist/webview/${name}.css`, `dist/webview/${name}.js`]);
+    assert.deepEqual(matching(/^dist\/webview\//), pages);
+  });
+
+  it("holds the media that the manifest and the code name, and no others", () => {
+    const named = new Set([
+      ...captures(read("package.json"), /"(media\/[^"]+)"/g),
+      ...captures(read("dist/extension.js"), /"media", "([^"]+)"/g).map((name) => `media/${name}`),
+    ]);
+    for (const page of [...named].filter((file) => file.endsWith(".md")))
+      for (const image of captures(read(page), /!\[.*?\]\((.+?)\)/g))
+        named.add(join(page, "..", image).replaceAll("\\", "/"));
+    assert.deepEqual(matching(/^media\//), [...named].sort());
+  });
+
+  it("holds SQLite for every platform", () => {
+    const platforms = ["darwin", "linux", "win32"].flatMap((system) => [`${system}-arm64`, `${system}-x64`]);
+    assert.deepEqual([...new Set(matching(/^prebuilds\/.*\.node$/).map((file) => file.split("/")[1]))], platforms);
+  });
+
+  it("holds nothing else but its manifest, its page and the licences", () => {
+    const others = matching(/^(?!dist\/.*\.(?:js|css)$|media\/|prebuilds\/.*\.node$)/);
+    assert.deepEqual(others, ["LICENSE", "README.md", NOTICES, "package.json"]);
+  });
+
+  it("has a notice for each package in its programs and pages, and none for the command line's", () => {
+    const noticed = captures(read(NOTICES), /^={80}\n(\S+)/gm);
+    // esbuild names each module's path in code that it does not minify.
+    const bundled = matching(/^dist\/[^/]+\.js$/).flatMap((file) =>
+      captures(read(file), /^\/\/ \S*node_modules\/((?:@[^/]+\/)?[^/]+)/gm),
+    );
+    assert.ok(bundled.includes("zod"));
+    assert.deepEqual(
+      [...new Set([...bundled, "preact", "@observablehq/plot"])].filter((name) => !noticed.includes(name)),
+      [],
+    );
+    assert.deepEqual(
+      ["commander", "@modelcontextprotocol/sdk", "mocha"].filter((name) => noticed.includes(name)),
+      [],
+    );
+    assert.match(read(NOTICES), /Codicons, copyright Microsoft.*\n.*CC BY 4\.0/);
+  });
+});
