@@ -5,6 +5,7 @@ import { UserError } from "../model/errors";
 import type { Session } from "../model/session";
 import { clip, oneLine } from "../model/text";
 import { formatCount, plural } from "../report/format";
+import { dotted, lines, paragraphs } from "../report/joined";
 import { maskSecrets } from "../report/secrets/mask-secrets";
 import { terminalLine, terminalText } from "../report/terminal-text";
 
@@ -18,10 +19,15 @@ export const inQuotes = (text: string, most = 120): string =>
 
 /** As a block quote. `text` is masked already. */
 export const quoted = (text: string, most: number): string =>
-  clip(terminalText(text.slice(0, most * 2).trim()).replace(/^/gm, "> "), most);
-
-export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
-export const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
+  clip(
+    terminalText(
+      text
+        .slice(0, most * 2)
+        .replace(/^\s*\n/, "")
+        .trimEnd(),
+    ).replace(/^/gm, "> "),
+    most,
+  );
 
 export const sessionLine = ({ id, agent, title, branch, modifiedTime }: Session, time = modifiedTime): string =>
   dotted(
@@ -63,4 +69,4 @@ export function pageOf<T>(
 }
 
 export const answerOf = (heading: string, ...blocks: (string | false | undefined)[]): string =>
-  [`# ${heading}`, NOTICE, ...blocks].filter(Boolean).join("\n\n");
+  paragraphs(`# ${heading}`, NOTICE, ...blocks);

@@ -5,7 +5,8 @@ import { groupBy } from "../model/collections";
 import { UserError } from "../model/errors";
 import { isAbsolutePath } from "../model/paths";
 import { formatLines, plural } from "../report/format";
-import { answerOf, dotted, inQuotes, lines, type Paging, pageOf, reasonLines, sessionLine } from "./answer-text";
+import { dotted, lines } from "../report/joined";
+import { answerOf, inQuotes, type Paging, pageOf, reasonLines, sessionLine } from "./answer-text";
 import { type Inquiry, sessionsInScope } from "./inquiry";
 
 const MOST_SPANS = 12;
@@ -37,7 +38,9 @@ export async function fileSessions(inquiry: Inquiry, given: string, paging: Pagi
     paging,
   );
   const order =
-    items.length > 0 ? "Those that edited come first, newest first." : "Check the path, or search by words.";
+    items.length > 0
+      ? "Those that edited come first, newest first."
+      : "Give the whole path from the project's folder, or search by words.";
   return answerOf(`Sessions that touched ${inQuotes(given, 300)}`, `${status} ${order}`, ...items.map(entryText));
 }
 

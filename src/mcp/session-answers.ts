@@ -1,12 +1,14 @@
+import { CANCELLED } from "../agents/failure-causes";
 import type { SearchResult, SessionFile } from "../model/answers";
 import { UserError } from "../model/errors";
 import type { Session } from "../model/session";
 import { Highlighter } from "../model/snippet";
-import type { OutlineNode } from "../model/timeline-outline";
+import { type EventNode, eventNodes } from "../model/timeline-outline";
 import type { ShownEvent } from "../model/timeline-event";
 import { NO_WORDS, parseQuery } from "../model/words";
 import { formatLines, plural } from "../report/format";
-import { answerOf, dotted, inQuotes, lines, type Paging, pageOf, quoted, sessionLine } from "./answer-text";
+import { dotted, lines } from "../report/joined";
+import { answerOf, inQuotes, type Paging, pageOf, quoted, sessionLine } from "./answer-text";
 import { type Inquiry, maskedEvents, sessionNamed } from "./inquiry";
 
 const EVENT_LENGTH = { inDigest: 600, nearby: 900, asked: 5000 };
@@ -17,7 +19,7 @@ const MOST_HITS = 2;
 /** What an event says; of a call, its change or else its input, and what came of it. */
 function textsOf(event: ShownEvent): string[] {
   if (event.kind !== "tool") return [event.text.text];
-  const diff = event.diffs.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines)).join("\n");
+  const diff = event.diffs.flatMap(({ hunks }) => hunks.map((hunk) => hunk.lines.join("\n"))).join("\n⋯\n");
   const repeatsDiff = event.toolKind === "edit" && event.outcome === "ok";
   return [event.input?.text ?? diff, repeatsDiff ? "" : (event.output?.text ?? "")].filter(Boolean);
 }
@@ -32,9 +34,6 @@ function eventText(event: ShownEvent, most: number): string {
   const texts = textsOf(event);
   return [`### ${eventHeading(event)}`, ...texts.map((text) => quoted(text, most / texts.length))].join("\n\n");
 }
-
-const eventNodes = (nodes: readonly OutlineNode[]): Extract<OutlineNode, { tone: unknown }>[] =>
-  nodes.flatMap((node) => [...("tone" in node ? [node] : []), ...eventNodes(node.children ?? [])]);
 
 async function outlineOf(inquiry: Inquiry, id: string) {
   const session = await sessionNamed(inquiry, id);
@@ -53,14 +52,27 @@ function filesText(files: readonly SessionFile[]): string {
 const totals = ({ promptCount, toolCalls }: Session) =>
   `${plural(promptCount, "prompt")}, ${plural(toolCalls, "tool call")}.`;
 
+/** Prompts and failures. A read that failed, or a call that was cancelled along with another, says nothing of the work. */
+async function tellingEvents({ service }: Inquiry, sessionId: string, nodes: EventNode[]): Promise<EventNode[]> {
+  const failures = nodes.filter(({ marks, tone }) => marks?.includes("error") && tone !== "read" && tone !== "search");
+  const events = await service.timelineEvents(
+    sessionId,
+    failures.map(({ id }) => id),
+    "brief",
+  );
+  const ran = events.filter((event) => event.kind !== "tool" || !CANCELLED.test(event.problem ?? ""));
+  const failed = new Set(ran.map(({ id }) => id));
+  return nodes.filter(({ id, marks }) => failed.has(id) || marks?.includes("prompt"));
+}
+
 /** What was asked, what changed, what failed, and how it ended. */
 export async function digest(inquiry: Inquiry, id: string, paging: Paging): Promise<string> {
   const { session, nodes } = await outlineOf(inquiry, id);
-  const telling = nodes.filter(({ marks }) => marks?.some((mark) => mark !== "edit"));
+  const telling = await tellingEvents(inquiry, session.id, nodes);
   const { items, status } = pageOf(telling, "event", paging);
   const isFirst = (paging.page ?? 1) === 1;
   const closing = nodes.filter(({ tone }) => isFirst && tone === "reply").slice(-1);
-  const texts = async (some: OutlineNode[]) =>
+  const texts = async (some: EventNode[]) =>
     (
       await maskedEvents(
         inquiry,
@@ -121,5 +133,6 @@ export async function searchResults(inquiry: Inquiry, query: string, paging: Pag
     : (await service.search(query, { ...scope, limit })).slice(limit - paging.size);
   const highlighter = new Highlighter(terms);
   const results = await Promise.all(shown.map((result) => resultText(inquiry, result, highlighter)));
-  return answerOf(`Sessions that mention ${inQuotes(query, 200)}`, `${status} The best come first.`, ...results);
+  const advice = all.length > 0 ? "The best come first." : "Try fewer words, or only their beginnings.";
+  return answerOf(`Sessions that mention ${inQuotes(query, 200)}`, `${status} ${advice}`, ...results);
 }

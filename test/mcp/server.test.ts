@@ -42,7 +42,13 @@ describe("backstory mcp", () => {
     put(path.join(cwd, "cart.js"), `// mine\n${CODE}`);
     new ClaudeSession({ id: "cart-1", cwd })
       .prompt(ORDERS)
-      .call("Bash", { command: "npm test" }, { error: "3 tests failed" })
+      .call("Bash", { command: "npm test" }, { error: "  3 tests failed" })
+      .call(
+        "Bash",
+        { command: "npm run lint" },
+        { error: "<tool_use_error>Sibling tool call errored</tool_use_error>" },
+      )
+      .call("Read", { file_path: path.join(cwd, "gone.js") }, { error: "File does not exist." })
       .call("Bash", { command: "env" }, { output: `TOKEN=${SECRET} deployword` })
       .write("cart.js", CODE)
       .reply("It rounds once now.")
@@ -85,7 +91,11 @@ describe("backstory mcp", () => {
 
   it("digests a session: changes, prompts, failures and the last reply", async () => {
     const text = await call("read_session", { id: "cart-1" });
-    assert.match(text, /"cart.js" \+1 −0[^]*> Round the total[^]*failed[^]*> 3 tests failed[^]*> It rounds once now/);
+    assert.match(
+      text,
+      /"cart.js" \+1 −0[^]*> Round the total[^]*failed[^]*> {3}3 tests failed[^]*> It rounds once now/,
+    );
+    assert.doesNotMatch(text, /npm run lint|gone\.js/);
   });
 
   it("quotes every line of a transcript", async () => {
