@@ -29,7 +29,7 @@ export async function diagnose(app: App): Promise<void> {
     ],
     homedir(),
   );
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "markdown", content }));
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "plaintext", content }));
   void vscode.window
     .showInformationMessage("This report names folders and files, and quotes no transcript.", "Copy Report")
     .then((choice) => choice && vscode.env.clipboard.writeText(content));

@@ -68,5 +68,5 @@ export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, s
   const findings = diagnosis
     ? diagnosisText(shareable(diagnosis), WIDTH)
     : 'The index gave no answer. "Backstory: Show Log" says why.';
-  return `\`\`\`text\n${paragraphs(formatFields(versions), findings)}\n\`\`\`\n`;
+  return `Backstory diagnosis\n\n\`\`\`text\n${paragraphs(formatFields(versions), findings)}\n\`\`\`\n`;
 }

@@ -32,6 +32,9 @@ describe("the report of Diagnose", () => {
   });
 
   it("gives the versions when the index gives no answer", () => {
-    assert.match(bugReport(undefined, [["Backstory", "1.2.3"]], "/"), /^```text\n.*1\.2\.3\n\n.*Show Log.*\n```\n$/);
+    assert.match(
+      bugReport(undefined, [["Backstory", "1.2.3"]], "/"),
+      /^Backstory diagnosis\n\n```text\n.*1\.2\.3\n\n.*Show Log.*\n```\n$/,
+    );
   });
 });
