@@ -49,7 +49,9 @@ describe("the readers", () => {
 
 for (const agent of AGENTS) {
   describe(`the reader of ${agent.id}`, () => {
-    const { open } = useServices();
+    const services = useServices();
+    // An archived copy would stand in for each file that is cut here.
+    const open = (home: string, options = {}) => services.open(home, { archive: false, ...options });
     let examples: ReturnType<typeof examplesOf>;
     let clean: Awaited<ReturnType<typeof answersOf>>;
     beforeEach(async () => {
