@@ -17,6 +17,8 @@ export interface FilterOptions extends Omit<SessionFilter, "workspace"> {
   all?: true;
 }
 
+export const ID_HELP = "a session's id, or a unique prefix of it";
+
 /** An empty value is most often an unset shell variable, and would match everything or nothing. */
 export function nonEmpty(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("It must not be empty.");

@@ -44,7 +44,7 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-const marked = (mark: string, text: string) => splitLines(text).map((line) => mark + line);
+export const marked = (mark: string, text: string): string[] => splitLines(text).map((line) => mark + line);
 const terminated = (text: string) => (text === "" ? "" : `${splitLines(text).join("\n")}\n`);
 
 function diffTexts(before: string, after: string, context: number): Hunk[] {

@@ -1,4 +1,4 @@
-import { type FileChange, hunksOf, splitLines } from "./changes";
+import { type FileChange, hunksOf, marked } from "./changes";
 import { clip } from "./text";
 
 /** A line of today's file, with its neighbours, which tell it from others like it. */
@@ -18,7 +18,6 @@ const SHOWN = { above: 2, lines: 6, characters: 160 };
 const isChanged = (line: string) => /^[+-]/.test(line);
 
 function linesOf(change: FileChange): string[][] {
-  const marked = (mark: string, text: string) => splitLines(text).map((line) => mark + line);
   const substituted = change.substitutions?.map((one) => [...marked("-", one.oldText), ...marked("+", one.newText)]);
   return [...hunksOf(change).map(({ lines }) => lines), ...(substituted ?? [])];
 }

@@ -50,3 +50,5 @@ export function baseName(path: string): string {
   const text = slashed(path);
   return text.slice(text.lastIndexOf("/") + 1);
 }
+
+export const foldedName = (path: string): string => baseName(path).toLowerCase();

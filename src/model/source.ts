@@ -40,6 +40,9 @@ export interface SourceSummary {
   fileTime: string;
 }
 
+/** How many of its first prompts a session is described from. */
+export const OPENING_PROMPTS = 20;
+
 /** A session's own events in brief. */
 export interface Activity {
   promptCount: number;

@@ -3,8 +3,9 @@ import { isChange, type FileAccess } from "../model/accesses";
 import type { SessionAccesses } from "../model/answers";
 import { pathBelow } from "../model/paths";
 import { formatCount, formatDateTime, plural } from "./format";
+import { paragraphs } from "./joined";
 import { ifItVaries, type ListLayout } from "./sessions-text";
-import { fitLine, formatTable, paragraphs } from "./table";
+import { fitLine, formatTable } from "./table";
 
 const timeOf = (access: FileAccess | undefined) => access?.timestamp && formatDateTime(access.timestamp);
 

@@ -2,7 +2,7 @@
 import type { Analytics } from "../model/analytics";
 import type { Spend } from "../model/insights";
 import type { Tokens } from "../model/session";
-import { formatCount, formatDuration, formatPercent, formatUsd } from "./format";
+import { formatCount, formatDuration, formatPercent, formatUsd, known } from "./format";
 
 export interface ToolRow {
   name: string;
@@ -33,15 +33,13 @@ export const toolRows = (analytics: Analytics): ToolRow[] =>
     }))
     .sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1));
 
-const latency = (ms: number | undefined) => (ms === undefined ? undefined : formatDuration(ms));
-
 export const TOOL_COLUMNS = [
   { heading: "Tool", cell: (tool: ToolRow) => tool.name, cut: "end" },
   { heading: "Calls", cell: (tool: ToolRow) => formatCount(tool.calls), align: "right" },
   { heading: "Errors", cell: (tool: ToolRow) => formatCount(tool.errors), align: "right" },
   { heading: "Success", cell: (tool: ToolRow) => formatPercent(1 - tool.errors / tool.calls), align: "right" },
-  { heading: "Mean", cell: (tool: ToolRow) => latency(tool.meanMs), align: "right" },
-  { heading: "Worst", cell: (tool: ToolRow) => latency(tool.worstMs), align: "right" },
+  { heading: "Mean", cell: (tool: ToolRow) => known(tool.meanMs, formatDuration), align: "right" },
+  { heading: "Worst", cell: (tool: ToolRow) => known(tool.worstMs, formatDuration), align: "right" },
 ] as const;
 
 export const errorTotal = ({ errorCounts }: Analytics): number =>

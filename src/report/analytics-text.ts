@@ -2,8 +2,9 @@ import type { Analytics, DayActivity } from "../model/analytics";
 import type { Tokens } from "../model/session";
 import { errorTotal, estimatedTokenRows, TOOL_COLUMNS, tokenRows, toolRows, type TokenRow } from "./analytics-figures";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
+import { paragraphs } from "./joined";
 import { spendFields } from "./spend-text";
-import { formatFields, formatTable, paragraphs } from "./table";
+import { formatFields, formatTable } from "./table";
 
 const DAYS_SHOWN = 14;
 const LONGEST_BAR = 24;

@@ -1,9 +1,10 @@
 import { agentLabel } from "../model/agent-labels";
 import type { BlameRange, FileBlame } from "../model/blame";
 import { formatDateTime } from "./format";
+import { paragraphs } from "./joined";
 import { withoutControls } from "./patch-text";
 import type { ListLayout } from "./sessions-text";
-import { formatTable, paragraphs } from "./table";
+import { formatTable } from "./table";
 import { terminalLine } from "./terminal-text";
 
 /** Controls show as signs, so that no line can hide a part of itself. */

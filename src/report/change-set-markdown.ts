@@ -3,8 +3,8 @@ import { type ChangeSet, groupsOf } from "../model/change-set";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "./change-wording";
 import { plainLine } from "./export/markdown-text";
 import { plural } from "./format";
+import { paragraphs } from "./joined";
 import { maskSecrets } from "./secrets/mask-secrets";
-import { paragraphs } from "./table";
 
 const MOST_PROMPTS = 5;
 

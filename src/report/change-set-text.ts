@@ -1,8 +1,9 @@
 import { agentLabel } from "../model/agent-labels";
 import { type ChangeGroup, groupsOf, type ChangeSet } from "../model/change-set";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "./change-wording";
+import { paragraphs } from "./joined";
 import type { ListLayout } from "./sessions-text";
-import { fitLine, paragraphs } from "./table";
+import { fitLine } from "./table";
 import { terminalLine } from "./terminal-text";
 
 const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" };

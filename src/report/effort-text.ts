@@ -1,6 +1,7 @@
 import type { ContextPoint, Effort, Struggles, TimeSpent } from "../model/insights";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
-import { type Column, formatFields, formatTable, paragraphs } from "./table";
+import { paragraphs } from "./joined";
+import { type Column, formatFields, formatTable } from "./table";
 
 const ROWS_SHOWN = 10;
 

@@ -11,6 +11,10 @@ type Time = string | number | Date;
 
 const twoDigits = (value: number) => String(value).padStart(2, "0");
 
+/** A figure that is not known stays so. */
+export const known = (value: number | undefined, format: (value: number) => string): string | undefined =>
+  value === undefined ? undefined : format(value);
+
 /** "1,234,567" */
 export const formatCount = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 

@@ -3,8 +3,9 @@ import type { SearchResult } from "../model/answers";
 import { Highlighter, withHighlights } from "../model/snippet";
 import { parseQuery } from "../model/words";
 import { formatDateTime } from "./format";
+import { paragraphs } from "./joined";
 import { ifItVaries, type ListLayout } from "./sessions-text";
-import { fitLine, paragraphs } from "./table";
+import { fitLine } from "./table";
 
 interface SearchLayout extends ListLayout {
   query: string;

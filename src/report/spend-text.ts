@@ -1,16 +1,14 @@
 import type { Analytics } from "../model/analytics";
 import type { Lasted, Slice, Spend, SpendDimension } from "../model/insights";
 import { isPartlyPriced, tokenRows } from "./analytics-figures";
-import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, plural } from "./format";
-import { type Column, type Field, formatTable, paragraphs } from "./table";
+import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, known, plural } from "./format";
+import { paragraphs } from "./joined";
+import { type Column, type Field, formatTable } from "./table";
 
 export type LastingSlice = Slice & { lasted?: Lasted };
 
 const NOT_RECORDED = "(not recorded)";
 const COSTLIEST_SHOWN = 5;
-
-const known = (value: number | undefined, format: (value: number) => string) =>
-  value === undefined ? undefined : format(value);
 
 export function costOf(spend: Spend): string {
   if (spend.costUsd === undefined) return "unpriced";

@@ -5,10 +5,11 @@ import { TOOL_COLUMNS, type ToolRow, toolRows } from "./analytics-figures";
 import { recentDays, summary } from "./analytics-text";
 import { effortText } from "./effort-text";
 import { formatCount, formatDuration } from "./format";
+import { paragraphs } from "./joined";
 import type { ListLayout } from "./sessions-text";
 import { costliestText, costOf, type LastingSlice, slicesTable } from "./spend-text";
 import { survivalText } from "./survival-text";
-import { type Column, formatTable, paragraphs } from "./table";
+import { type Column, formatTable } from "./table";
 
 type ToolLine = ToolRow & Pick<ToolFigures, "medianMs" | "p95Ms">;
 

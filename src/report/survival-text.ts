@@ -1,6 +1,7 @@
 import type { Lasted, Survival } from "../model/insights";
 import { formatCount, formatLineCost, formatPercent, plural } from "./format";
-import { type Column, formatFields, formatTable, paragraphs } from "./table";
+import { paragraphs } from "./joined";
+import { type Column, formatFields, formatTable } from "./table";
 
 const MOST_ROWS = 10;
 const METHOD = `Blank lines, and lines that their own session took back, are not counted. Nor are ignored, binary and

@@ -97,6 +97,3 @@ export function formatFields(fields: readonly Field[]): string {
   const width = widest(known.map(({ label }) => label));
   return known.map(({ label, value }) => pad(label, { width }) + GAP + terminalLine(value)).join("\n");
 }
-
-/** Joins the parts that have text, with a blank line between them. */
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");

@@ -2,6 +2,7 @@ import type { SessionEvent, ToolCall, Transcript } from "../model/events";
 import { clip } from "../model/text";
 import { callFacts, diffText, imagesNote, inputText, KIND_LABELS, targetOf, withDepths } from "./export/outline";
 import { formatClock, formatDate, plural } from "./format";
+import { dotted } from "./joined";
 import { sessionText } from "./sessions-text";
 import { fitLine } from "./table";
 import { terminalLine, terminalText } from "./terminal-text";
@@ -81,7 +82,7 @@ class TimelineWriter {
 
   private heading(event: SessionEvent, [name, style]: Line, target = "", facts: string[] = []): void {
     const clock = event.timestamp ? `${formatClock(event.timestamp)}  ` : GUTTER;
-    const notes = [...facts, imagesNote(event), event.inherited && "inherited"].filter(Boolean).join(" · ");
+    const notes = dotted(...facts, imagesNote(event), event.inherited && "inherited");
     const room = this.layout.width - GUTTER.length - this.indent.length - name.length - notes.length - 4;
     const parts: Line[] = [[terminalLine(name), style], [fitLine(target, Math.max(20, room))], [notes, "dim"]];
     const shown = parts.filter(([text]) => text).map((part) => this.paint(part));

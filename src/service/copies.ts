@@ -5,7 +5,8 @@ import { type Bytes, slice, withBytes, withStandIns, withStoredBytes } from "../
 import { groupBy } from "../model/collections";
 import { pathBelow } from "../model/paths";
 import type { Archive } from "../store/archive";
-import { type Chunk, Copy, type KeptFile, type Manifest, sha256, sizeOf } from "../store/copy";
+import { type Chunk, Copy, type KeptFile, type Manifest, sizeOf } from "../store/copy";
+import { sha256 } from "../store/sha256";
 import type { FoundFile, Scan } from "./scan";
 
 const COPY_STAMP = "copy-";

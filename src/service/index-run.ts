@@ -1,5 +1,6 @@
 import type { IndexProgress } from "../model/answers";
-import type { KnownSource, Sources, SourceUpdate } from "../store/sources";
+import type { KnownSource, SourceUpdate } from "../store/source-change";
+import type { Sources } from "../store/sources";
 import { type Job, type JobResult, STEP_BYTES } from "./read-job";
 import { openReadPool } from "./read-pool";
 import type { FoundFile } from "./scan";

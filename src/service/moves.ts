@@ -1,5 +1,5 @@
 import { groupBy } from "../model/collections";
-import { baseName, isWindowsPath, pathBelow } from "../model/paths";
+import { foldedName, isWindowsPath, pathBelow } from "../model/paths";
 import { childOf, lineage } from "../repository/disk";
 import type { GitRename } from "../repository/git-renames";
 import type { MoveRow } from "../store/accesses";
@@ -17,8 +17,6 @@ export interface Viewpoint {
   /** With absolute names. */
   renames: GitRename[];
 }
-
-const foldedName = (path: string) => baseName(path).toLowerCase();
 
 /** The moves of files and folders that transcripts and git record, by the names in one checkout. */
 export class Moves {

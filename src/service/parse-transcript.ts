@@ -8,11 +8,10 @@ import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
 import { addTokens, factsOf } from "../model/facts";
 import type { Tokens } from "../model/session";
-import { describeSession, orphanWarning } from "../model/source";
+import { describeSession, OPENING_PROMPTS, orphanWarning } from "../model/source";
 
 /** Other work gets a turn after this many bytes. */
 const STEP_BYTES = 32 * 1024 * 1024;
-const OPENING_PROMPTS = 20;
 
 async function readAll(format: Format, source: Source): Promise<{ last: Step; all: (SessionEvent | Usage)[] }> {
   let last = readStep(format, source, undefined, STEP_BYTES);

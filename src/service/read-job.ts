@@ -3,7 +3,7 @@ import { type Checkpoint, readStep } from "../agents/read-source";
 import { messageOf } from "../model/errors";
 import { failureOf } from "../agents/failures";
 import { indexedEvent } from "../model/indexed";
-import type { KnownSource, SourceUpdate } from "../store/sources";
+import type { KnownSource, SourceUpdate } from "../store/source-change";
 import { fromCopy } from "./copies";
 import { type FoundFile, ownStamp } from "./scan";
 

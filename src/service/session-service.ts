@@ -70,9 +70,7 @@ export class SessionService {
 
   /** Newest first. With no filter, those of every project. */
   listSessions(filter: SessionFilter = {}): Promise<Session[]> {
-    return this.engine.answer(async (catalog) =>
-      (await catalog.select(filter)).slice(0, filter.limit).map((entry) => catalog.session(entry)),
-    );
+    return this.engine.answer(async (catalog) => (await catalog.chosen(filter)).map((entry) => catalog.session(entry)));
   }
 
   getSessionMetadata(id: string): Promise<Session | undefined> {

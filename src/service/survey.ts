@@ -1,4 +1,5 @@
 import type { Checkout } from "../model/checkouts";
+import { entryOf } from "../model/collections";
 import type { PathMappings } from "../model/path-mappings";
 import { pathKey, slashed } from "../model/paths";
 import { Disk, lineage } from "../repository/disk";
@@ -11,12 +12,6 @@ export interface Start {
   /** The real path. */
   folder: string;
   origins: SessionOrigin[];
-}
-
-function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /** The disk and the sessions' folders at one moment, worked out when first needed. */
@@ -45,7 +40,7 @@ export class Survey {
     for (const spelling of lineage(slashed(folder))) {
       const real = this.disk.real(spelling);
       if (real === spelling) break;
-      if (!this.spellings.get(real)?.includes(spelling)) append(this.spellings, real, spelling);
+      if (!this.spellings.get(real)?.includes(spelling)) entryOf(this.spellings, real, () => []).push(spelling);
     }
     return this.disk.real(folder);
   }
@@ -72,12 +67,12 @@ export class Survey {
     const byCwd = new Map<string, SessionOrigin[]>();
     for (const origin of this.records.origins()) {
       const cwd = origin.cwd ?? origin.gitRoot;
-      if (cwd) append(byCwd, cwd, origin);
+      if (cwd) entryOf(byCwd, cwd, () => []).push(origin);
     }
     const starts = [...byCwd].map(([cwd, origins]) => ({ folder: this.realFolder(cwd), origins }));
     const below = new Map<string, Start[]>();
     for (const start of starts) {
-      for (const folder of lineage(pathKey(start.folder))) append(below, folder, start);
+      for (const folder of lineage(pathKey(start.folder))) entryOf(below, folder, () => []).push(start);
     }
     return { starts, below };
   }

@@ -8,7 +8,7 @@ import { CLOCK_MS, commitTimesOf } from "../blame/committed";
 import { worksIn } from "../blame/lasting";
 import { splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
-import { baseName, pathBelow } from "../model/paths";
+import { foldedName, pathBelow } from "../model/paths";
 import type { CountedFile, SurvivalProgress, Work } from "../model/survival";
 import { BranchHistory } from "../repository/branch-history";
 import { childOf, lineage } from "../repository/disk";
@@ -33,7 +33,6 @@ const METHOD = 1;
 const FILES_PER_LOG = 100;
 
 const digestOf = (value: unknown) => createHash("sha1").update(JSON.stringify(value)).digest("base64");
-const foldedName = (path: string) => baseName(path).toLowerCase();
 
 export class SurvivingFiles {
   private readonly files: Remembered[] = [];

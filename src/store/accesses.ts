@@ -2,11 +2,10 @@ import type { Reason } from "../model/answers";
 import type { LineCounts } from "../model/changes";
 import type { Outcome } from "../model/events";
 import { eventIdOf, type StoredChange } from "../model/indexed";
-import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { OF_SESSION } from "./derive";
-import { IS_MOVE, IS_SAID } from "./schema";
+import { IS_MOVE, IS_OWN, IS_SAID } from "./schema";
 import { type Database, EACH } from "../sqlite/database";
 
 export interface PathRow {
@@ -52,7 +51,6 @@ type AccessTuple = [
 
 const JOINED = `accesses JOIN events ON events.id = event JOIN sources ON sources.id = source
   JOIN paths ON paths.id = accesses.path`;
-const OWN = `standing = ${String(Standing.own)}`;
 /** "0" is the character after "/". */
 const AT_OR_BELOW = "(paths.key = ? OR (paths.key >= ? || '/' AND paths.key < ? || '0'))";
 
@@ -99,13 +97,13 @@ export class Accesses {
   /** Every move that may have happened. */
   moves(): MoveRow[] {
     return this.database.all(`SELECT accesses.id, event, time, change ->> 'from' AS "from", paths.path AS "to"
-      FROM changes INDEXED BY moves CROSS JOIN ${JOINED} WHERE ${IS_MOVE} AND accesses.id = access AND ${OWN}`);
+      FROM changes INDEXED BY moves CROSS JOIN ${JOINED} WHERE ${IS_MOVE} AND accesses.id = access AND ${IS_OWN}`);
   }
 
   /** Ids of the sessions that wrote a file at or below this path. */
   writersUnder(folder: string): string[] {
     const sql = `SELECT name FROM sessions WHERE id IN (
-      SELECT session FROM ${JOINED} WHERE ${AT_OR_BELOW} AND write AND accesses.outcome = 'ok' AND ${OWN})`;
+      SELECT session FROM ${JOINED} WHERE ${AT_OR_BELOW} AND write AND accesses.outcome = 'ok' AND ${IS_OWN})`;
     return this.database.all<{ name: string }>(sql, ...atOrBelow(folder)).map(({ name }) => name);
   }
 
@@ -125,7 +123,7 @@ export class Accesses {
     const sql = `SELECT json_group_array(json_array(accesses.id, session, source, event, events.key, time, events.name,
         coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed, model)
         ORDER BY time, event, accesses.id) AS json
-      FROM ${JOINED} WHERE ${where} AND ${OWN}`;
+      FROM ${JOINED} WHERE ${where} AND ${IS_OWN}`;
     const rows = JSON.parse(this.database.get<{ json: string }>(sql, value)?.json ?? "[]") as AccessTuple[];
     return rows.map(
       ([id, session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed, model]) => ({

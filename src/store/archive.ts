@@ -3,7 +3,8 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { messageOf } from "../model/errors";
 import { Database } from "../sqlite/database";
-import { Copy, sha256 } from "./copy";
+import { Copy } from "./copy";
+import { sha256 } from "./sha256";
 
 const LOCK_RETRY_MS = 25;
 const KEY = /^[0-9a-f]{32}$/;

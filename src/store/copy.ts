@@ -1,10 +1,11 @@
 // One transcript's copy: a folder with a manifest, and chunks that can be read alone. See docs/archive.md.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { replaceJsonFile } from "./replace-file";
+import { sha256 } from "./sha256";
 
 export const CHUNK_BYTES = 1024 * 1024;
 const VERSION = 1;
@@ -37,7 +38,6 @@ export interface Manifest extends KeptFile {
   sides: KeptFile[];
 }
 
-export const sha256 = (data: Buffer | string): string => createHash("sha256").update(data).digest("hex");
 export const sizeOf = (chunks: readonly Chunk[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
 
 const isKeptFile = (file: Partial<KeptFile> | null) =>

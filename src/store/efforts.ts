@@ -1,12 +1,12 @@
 import type { EffortSummary, EventFacts, FileUse } from "../model/effort-summary";
-import { Standing } from "../model/ownership";
 import { type Database, EACH } from "../sqlite/database";
 import type { PathRow } from "./accesses";
 import { OF_SESSION } from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
+import { IS_OWN } from "./schema";
 
 const FACTS = `events.id AS row, key, ${FACT_COLUMNS.join()}`;
-const OWN_EVENTS = `${OF_SESSION} AND standing = ${String(Standing.own)}`;
+const OWN_EVENTS = `${OF_SESSION} AND ${IS_OWN}`;
 
 /** Sessions' summaries of effort, and the rows that they name. */
 export class Efforts {

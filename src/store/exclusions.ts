@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathBelow } from "../model/paths";
 import type { SourceMeta } from "../model/source";
-import { sha256 } from "./copy";
 import { replaceJsonFile } from "./replace-file";
+import { sha256 } from "./sha256";
 
 /** What the user wants in neither the index nor the archive. It is in the store, so that every process heeds it. */
 export class Exclusions {

@@ -1,8 +1,8 @@
 import type { SessionEvent, ToolKind } from "../model/events";
 import type { Facts } from "../model/facts";
-import { Standing } from "../model/ownership";
 import type { QueryTerm } from "../model/words";
 import type { Database } from "../sqlite/database";
+import { IS_OWN } from "./schema";
 
 /** The most telling first. They are apart so that a common word is answered from the small ones alone. */
 export const WORD_TABLES = ["promptWords", "replyWords", "toolWords"] as const;
@@ -37,7 +37,7 @@ export class FullText {
         json_array(session, events.id, coalesce(toolKind, kind), coalesce(input, 0) + coalesce(output, 0),
           coalesce(time, 0), key)) AS json
       FROM ${table} CROSS JOIN events ON events.id = ${table}.rowid CROSS JOIN sources ON sources.id = source
-      WHERE ${table} MATCH ? AND standing = ${String(Standing.own)}`;
+      WHERE ${table} MATCH ? AND ${IS_OWN}`;
     const rows = this.list<[number, number, Match["kind"], number, number, number]>(sql, terms);
     return rows.map(([session, event, kind, length, time, key]) => ({ session, event, kind, length, time, key }));
   }

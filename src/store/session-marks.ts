@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UserError } from "../model/errors";
 import { replaceJsonFile } from "./replace-file";
+import { sha256 } from "./sha256";
 
 const VERSION = 1;
 
@@ -12,7 +12,7 @@ interface Marks<Value> {
   problems: string[];
 }
 
-const fileNameOf = (sessionId: string) => `${createHash("sha256").update(sessionId).digest("hex").slice(0, 32)}.json`;
+const fileNameOf = (sessionId: string) => `${sha256(sessionId).slice(0, 32)}.json`;
 
 /**
  * One thing that the user says about sessions, in a folder outside the index. Each session has a file of its own, so

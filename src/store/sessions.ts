@@ -1,12 +1,12 @@
 import { devDependencies } from "../../package.json";
 import type { Facts } from "../model/facts";
-import { Standing } from "../model/ownership";
 import type { Session } from "../model/session";
 import type { SourceMeta } from "../model/source";
 import { type Tally, tallyOf } from "../model/tally";
 import { OF_SESSION } from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
 import { type Database, EACH } from "../sqlite/database";
+import { IS_OWN } from "./schema";
 
 export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {
   row: number;
@@ -16,7 +16,6 @@ export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "r
   files: string[];
 }
 
-const OWN = `standing = ${String(Standing.own)}`;
 /** A tally holds list prices, so one that was made with other price data is made again. */
 const PRICE_DATA = devDependencies["@pydantic/genai-prices"];
 
@@ -51,7 +50,7 @@ export class Sessions {
     if (missing.length === 0) return tallies;
     database.transaction(() => {
       for (const row of missing) {
-        const sql = `SELECT ${FACT_COLUMNS.join()} FROM events WHERE ${OF_SESSION} AND ${OWN} ORDER BY id`;
+        const sql = `SELECT ${FACT_COLUMNS.join()} FROM events WHERE ${OF_SESSION} AND ${IS_OWN} ORDER BY id`;
         const tally = tallyOf(database.all<Facts>(sql, row));
         database.run("INSERT OR REPLACE INTO tallies VALUES (?, ?)", row, JSON.stringify([PRICE_DATA, tally]));
         tallies.set(row, tally);
@@ -63,7 +62,7 @@ export class Sessions {
   unansweredCalls(rows: readonly number[]): { path: string; callId: string }[] {
     return this.database.all(
       `SELECT path, unanswered AS callId FROM sources JOIN events ON source = sources.id
-       WHERE session IN (${EACH}) AND unanswered IS NOT NULL AND ${OWN} ORDER BY path, events.id`,
+       WHERE session IN (${EACH}) AND unanswered IS NOT NULL AND ${IS_OWN} ORDER BY path, events.id`,
       JSON.stringify(rows),
     );
   }

@@ -1,39 +1,8 @@
-import type { IndexedEvent } from "../model/indexed";
-import { Standing } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
-import { derive, keepsStandings, relativesOf } from "./derive";
-import { EventWriter } from "./event-writer";
+import { relativesOf } from "./derive";
 import type { Exclusions } from "./exclusions";
 import { type Database, EACH } from "../sqlite/database";
-
-/** `part` is "" for the file itself. */
-export interface SourceName {
-  path: string;
-  part: string;
-}
-
-export interface KnownSource extends SourceName {
-  /** Absent until it has been read to its end. */
-  stamp?: string;
-  version: string;
-  format?: string;
-  checkpoint?: string;
-}
-
-/** The outcome of one step of reading. */
-export interface SourceUpdate extends KnownSource {
-  /** The version that the step began from. If the source has moved on since, the step is dropped. */
-  basedOn?: string;
-  /** `keep` is for a file that could not be read this time: its last good state stays. */
-  mode: "replace" | "append" | "keep";
-  agent?: string;
-  fileTime: string;
-  meta: SourceMeta;
-  stats: SourceStats;
-  events: IndexedEvent[];
-  /** Of a database: all the parts that it now has. */
-  parts?: string[];
-}
+import { type KnownSource, SourceChange, type SourceName, type SourceUpdate } from "./source-change";
 
 export interface SourceRow extends SourceName {
   agent?: string;
@@ -55,104 +24,6 @@ const emptied = (update: SourceUpdate): SourceUpdate => ({
   ...{ mode: "replace", checkpoint: undefined, meta: {}, events: [] },
   stats: { totalLines: 0, skippedLines: 0, warnings: [] },
 });
-
-/** One transaction's changes to the sources, and what must be derived again because of them. */
-class Change {
-  private readonly events: EventWriter;
-  private readonly changed = new Set<number>();
-  /** Sessions that changed, but not in who owns what. */
-  private readonly grown = new Set<number>();
-  private readonly unsettled = new Set<number>();
-
-  constructor(private readonly database: Database) {
-    this.events = new EventWriter(database);
-  }
-
-  apply(update: SourceUpdate): boolean {
-    const { database } = this;
-    const { path, part, stamp, version, mode, meta } = update;
-    const known = database.get<{ id: number; version: string; session?: number }>(
-      "SELECT id, version, session FROM sources WHERE path = ? AND part = ?",
-      ...[path, part],
-    );
-    if (known?.version !== update.basedOn) return false;
-    const id = known?.id ?? database.run("INSERT INTO sources (path, part, version) VALUES (?, ?, '')", path, part);
-    const progress = [stamp, version, JSON.stringify(update.stats), id];
-    database.run("UPDATE sources SET stamp = ?, version = ?, stats = ? WHERE id = ?", ...progress);
-    if (mode === "keep") return true;
-
-    const onlyGrows = mode === "append" && keepsStandings(database, id, meta, update.events);
-    if (known && !onlyGrows) this.unsettle(known.session);
-    if ((known?.session ?? 0) < 0) this.setStanding(id, Standing.own);
-    if (known && mode === "replace") this.events.clear(id);
-    const session = meta.sessionId === undefined ? undefined : this.sessionRow(meta.sessionId);
-    database.run(
-      "UPDATE sources SET format = ?, agent = ?, session = ?, isMain = ?, fileTime = ?, meta = ? WHERE id = ?",
-      ...[update.format, update.agent, session, Number(!meta.isSubagent), update.fileTime, JSON.stringify(meta), id],
-    );
-    if (update.checkpoint === undefined) database.run("DELETE FROM checkpoints WHERE source = ?", id);
-    else database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", id, update.checkpoint);
-    if (session !== undefined) {
-      (onlyGrows ? this.grown : this.changed).add(session);
-      this.events.write(id, update.events, mode === "append");
-    }
-    if (update.parts) this.remove(`path = ? AND part NOT IN (${EACH})`, path, JSON.stringify(["", ...update.parts]));
-    return true;
-  }
-
-  remove(where: string, ...values: string[]): void {
-    const sql = `SELECT id, session FROM sources WHERE ${where}`;
-    for (const { id, session } of this.database.all<{ id: number; session?: number }>(sql, ...values)) {
-      this.unsettle(session);
-      this.events.clear(id);
-      this.database.run("DELETE FROM checkpoints WHERE source = ?", id);
-      this.database.run("DELETE FROM sources WHERE id = ?", id);
-    }
-  }
-
-  finish(): void {
-    this.events.finish();
-    for (const session of new Set([...this.changed, ...this.grown])) this.preferDatabase(session);
-    derive(this.database, this.changed, this.unsettled, this.grown);
-  }
-
-  /**
-   * A session that is in a database and in files too counts once, by the database's fuller record. The files are set
-   * aside under the negative of the session's row, and come back if the database loses it.
-   */
-  private preferDatabase(session: number): void {
-    const sources = this.database.all<{ id: number; session: number; part: string; isMain: number; hasWork: number }>(
-      `SELECT id, session, part, isMain,
-         part <> '' AND EXISTS (SELECT 1 FROM events WHERE source = sources.id AND kind IN ('prompt', 'tool')) AS hasWork
-       FROM sources WHERE session IN (?, ?)`,
-      ...[session, -session],
-    );
-    const covered = new Set(sources.filter(({ hasWork }) => hasWork).map(({ isMain }) => isMain));
-    for (const { id, part, isMain, session: current } of sources) {
-      const isAside = part === "" && covered.has(isMain);
-      if (isAside === current < 0) continue;
-      this.unsettle(session);
-      this.database.run("UPDATE sources SET session = -session WHERE id = ?", id);
-      this.setStanding(id, isAside ? Standing.duplicate : Standing.own);
-    }
-  }
-
-  private setStanding(source: number, standing: Standing): void {
-    this.database.run("UPDATE events SET standing = ? WHERE source = ?", standing, source);
-  }
-
-  private unsettle(row: number | undefined): void {
-    if (row === undefined) return;
-    const session = Math.abs(row);
-    this.changed.add(session);
-    for (const relative of relativesOf(this.database, session)) this.unsettled.add(relative);
-  }
-
-  private sessionRow(name: string): number {
-    const known = this.database.get<{ id: number }>("SELECT id FROM sessions WHERE name = ?", name);
-    return known?.id ?? this.database.run("INSERT INTO sessions (name) VALUES (?)", name);
-  }
-}
 
 /** Which files have been read, and how far. All writing of the index goes through here. */
 export class Sources {
@@ -258,9 +129,9 @@ export class Sources {
     });
   }
 
-  private change<T>(work: (change: Change) => T): T {
+  private change<T>(work: (change: SourceChange) => T): T {
     return this.database.transaction(() => {
-      const change = new Change(this.database);
+      const change = new SourceChange(this.database);
       const result = work(change);
       change.finish();
       return result;

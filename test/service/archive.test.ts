@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { sha256 } from "../../src/store/copy";
+import { sha256 } from "../../src/store/sha256";
 import { ClaudeSession } from "../support/claude";
 import { scratch } from "../support/scratch";
 import { idsOf, useServices } from "../support/service";

@@ -3,9 +3,7 @@ import type { FileTouch, Image, Outcome, ToolCall, ToolKind } from "../../model/
 import { isWindowsPath, joinPath, pathKey } from "../../model/paths";
 import { count, filled, type Json, object, objects, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
-import { guessedReads, readOf } from "../tools";
-
-type Described = Pick<ToolCall, "toolKind" | "target" | "files" | "scripts" | "spawned">;
+import { type Described, guessedReads, readOf } from "../tools";
 
 const KINDS = new Map<string, ToolKind>([
   ["read", "read"],
@@ -61,7 +59,12 @@ function patched(input: Json, metadata: Json, cwd: string | undefined): FileTouc
   });
 }
 
-function describeCall(name: string, input: Json, metadata: Json, cwd: string | undefined): Described {
+function describeCall(
+  name: string,
+  input: Json,
+  metadata: Json,
+  cwd: string | undefined,
+): Described & Pick<ToolCall, "spawned"> {
   switch (name) {
     case "edit":
     case "multiedit":

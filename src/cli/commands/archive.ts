@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { resolve } from "node:path";
-import { createInterface } from "node:readline/promises";
 import type { Forgotten, Restored } from "../../model/archive";
 import { UserError } from "../../model/errors";
 import { plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
 import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
-import { filterOf, type FilterOptions, nonEmpty, withFilters } from "../options";
+import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters } from "../options";
+import { confirmed } from "../question";
 
-const ID = "a session's id, or a unique prefix of it";
+const PLAIN_YES = /^\s*y(?:es)?\s*$/i;
 const lines = (...texts: (string | false)[]) => texts.flatMap((text) => (text ? terminalLine(text) : [])).join("\n");
 
 const restoredText = ({ id, restored }: Restored) =>
@@ -30,9 +30,7 @@ function forgottenText(all: readonly Forgotten[]): string {
 async function confirm(count: number): Promise<void> {
   const sessions = plural(count, "session");
   if (!process.stdin.isTTY) throw new UserError(`This would forget ${sessions} for good. Add --yes to do it.`);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const reply = await terminal.question(`Forget ${sessions} for good? [y/N] `).finally(() => terminal.close());
-  if (!/^y(?:es)?$/i.test(reply.trim())) throw new UserError("Nothing was forgotten.");
+  if (!(await confirmed(`Forget ${sessions} for good?`, PLAIN_YES))) throw new UserError("Nothing was forgotten.");
 }
 
 function forget(id: string | undefined, { yes, ...filter }: FilterOptions & { yes?: true }, command: Command) {
@@ -60,7 +58,7 @@ export function addArchiveCommands(program: Command): void {
   program
     .command("restore")
     .description("put an archived session back, so that its agent can resume it")
-    .argument("<id>", ID, nonEmpty)
+    .argument("<id>", ID_HELP, nonEmpty)
     .action((id: string, _options: unknown, command: Command) =>
       answer(command, (service) => service.restore(id), restoredText),
     );
@@ -68,7 +66,7 @@ export function addArchiveCommands(program: Command): void {
     program
       .command("forget")
       .description("remove sessions from the archive and the index for good")
-      .argument("[id]", ID, nonEmpty)
+      .argument("[id]", ID_HELP, nonEmpty)
       .option("-y, --yes", "do not ask before forgetting by filter"),
   ).action(forget);
   program

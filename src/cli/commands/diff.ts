@@ -4,7 +4,7 @@ import { isAbsolutePath } from "../../model/paths";
 import type { ChangedFile } from "../../model/rebuild";
 import type { SessionService } from "../../service/session-service";
 import { ask } from "../answer";
-import { type GlobalOptions, nonEmpty } from "../options";
+import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
 import { print, printError, printJson } from "../output";
 
 /** A relative path is taken from the current folder, or else from the root of the session's checkout. */
@@ -44,7 +44,7 @@ export function addDiffCommand(program: Command): void {
   program
     .command("diff")
     .description("print what a session changed, as a unified diff")
-    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .argument("<id>", ID_HELP, nonEmpty)
     .argument("[path]", "only this file, or the files below this folder", nonEmpty)
     .option("--raw", "keep the control characters that the files have")
     .action(diff);

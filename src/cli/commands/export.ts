@@ -4,7 +4,7 @@ import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
 import { maskingNote } from "../../report/export/wording";
 import { terminalLine } from "../../report/terminal-text";
 import { answer, ask } from "../answer";
-import { type GlobalOptions, nonEmpty } from "../options";
+import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
 import { outputWidth, print, printJson } from "../output";
 
 interface Options {
@@ -45,8 +45,7 @@ async function show(id: string, { full = false }, command: Command): Promise<voi
 }
 
 export function addExportCommands(program: Command): void {
-  const ofSession = (name: string) =>
-    program.command(name).argument("<id>", "a session's id, or a unique prefix of it", nonEmpty);
+  const ofSession = (name: string) => program.command(name).argument("<id>", ID_HELP, nonEmpty);
   ofSession("show")
     .description("print a session's timeline")
     .option("--full", "with every input and output, and nothing cut")

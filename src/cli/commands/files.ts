@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, nonEmpty, withFilters, withLimit, type FilterOptions } from "../options";
+import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, withLimit } from "../options";
 import { outputWidth } from "../output";
 
 interface ByFileFlags extends FilterOptions {
@@ -38,7 +38,7 @@ export function addFileCommands(program: Command): void {
   program
     .command("files")
     .description("list the files that a session read and wrote")
-    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .argument("<id>", ID_HELP, nonEmpty)
     .action(files);
   const command = program
     .command("by-file")

@@ -2,9 +2,7 @@ import type { Command } from "commander";
 import { tidyName, whyNoName } from "../../model/names";
 import { terminalLine } from "../../report/terminal-text";
 import { answer } from "../answer";
-import { nonEmpty } from "../options";
-
-const ID = "a session's id, or a unique prefix of it";
+import { ID_HELP, nonEmpty } from "../options";
 
 function rename(id: string, words: string[], { clear }: { clear?: true }, command: Command): Promise<void> {
   const name = tidyName(words.join(" "));
@@ -29,14 +27,14 @@ export function addMarkCommands(program: Command): void {
   program
     .command("rename")
     .description("give a session a name of your own")
-    .argument("<id>", ID, nonEmpty)
+    .argument("<id>", ID_HELP, nonEmpty)
     .argument("[name...]", "its new title")
     .option("--clear", "go back to the session's own title")
     .action(rename);
   program
     .command("pin")
     .description("keep a session at the top of the editor's Sessions view")
-    .argument("<id>", ID, nonEmpty)
+    .argument("<id>", ID_HELP, nonEmpty)
     .option("--clear", "unpin it")
     .action(pin);
 }

@@ -1,29 +1,19 @@
 import { once } from "node:events";
-import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { UserError } from "../../model/errors";
 import type { Resumption } from "../../model/resumption";
 import { byHand } from "../../report/resume-text";
-import { terminalLine } from "../../report/terminal-text";
 import { ask } from "../answer";
-import { type GlobalOptions, nonEmpty } from "../options";
+import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
 import { printError, printJson } from "../output";
-
-async function confirmed(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  try {
-    return /^y/i.test(await terminal.question(`${terminalLine(question)} [y/N] `));
-  } finally {
-    terminal.close();
-  }
-}
+import { confirmed } from "../question";
 
 async function run(plan: Resumption, yes: boolean): Promise<void> {
   const { executable, args, startIn, cwd, concerns } = plan;
   if (!executable || !startIn) throw new UserError(byHand(plan));
   if (concerns.length > 0 && !yes) {
     if (process.stdin.isTTY) {
-      if (!(await confirmed(`Resume in ${startIn} all the same?`))) throw new UserError("Not resumed.");
+      if (!(await confirmed(`Resume in ${startIn} all the same?`, /^y/i))) throw new UserError("Not resumed.");
     } else if (startIn !== cwd) throw new UserError(`Add --yes to resume in ${startIn}.`);
   }
   const { spawn } = await import("cross-spawn");
@@ -47,7 +37,7 @@ export function addResumeCommand(program: Command): void {
   program
     .command("resume")
     .description("go on with a session in its own agent and folder; with --json, only say how")
-    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
+    .argument("<id>", ID_HELP, nonEmpty)
     .option("-y, --yes", "do not ask if the branch differs, or the folder is gone and the repository's root stands in")
     .action(resume);
 }

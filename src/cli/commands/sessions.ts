@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, nonEmpty, withFilters, withLimit, type FilterOptions } from "../options";
+import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, withLimit } from "../options";
 
 const report = () => import("../../report/sessions-text");
 
@@ -28,9 +28,5 @@ export function addSessionCommands(program: Command): void {
   withLimit(withFilters(program.command("list")))
     .description("list sessions, newest first")
     .action(list);
-  program
-    .command("info")
-    .description("show one session's metadata")
-    .argument("<id>", "a session's id, or a unique prefix of it", nonEmpty)
-    .action(info);
+  program.command("info").description("show one session's metadata").argument("<id>", ID_HELP, nonEmpty).action(info);
 }

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { agentLabel } from "../../model/agent-labels";
 import { formatClock, formatDate, plural, startOfDay } from "../format";
+import { dotted } from "../joined";
 import { Tooltip } from "../page/tooltip";
 import { type AnalyticsReport, isDay, type Query, type SurvivalState } from "./analytics-report";
 import { CalendarSection } from "./calendar-section";
@@ -26,11 +27,11 @@ function subtitleOf({ session, analytics: { activity, sessionCount } }: Analytic
   if (session) {
     const { agent, startTime, branch, models } = session;
     const started = `${formatDate(startTime)}, ${formatClock(startTime)}`;
-    return [agentLabel(agent), started, branch, models?.join(", ")].filter(Boolean).join(" · ");
+    return dotted(agentLabel(agent), started, branch, models?.join(", "));
   }
   const ends = new Set([...activity.slice(0, 1), ...activity.slice(-1)].map(({ day }) => formatDate(startOfDay(day))));
   const whole = sessionCount > 0 && isFiltered(query) && "each matching session counts in full";
-  return [plural(sessionCount, "session"), [...ends].join(" – "), whole].filter(Boolean).join(" · ");
+  return dotted(plural(sessionCount, "session"), [...ends].join(" – "), whole);
 }
 
 export const AllSessionsLink = ({ query }: { query: Query }) => (

@@ -1,9 +1,10 @@
 import { formatCount } from "../format";
+import { lines } from "../joined";
 import { type DataColumn, DataTable } from "../page/data-table";
 import { Marks } from "../page/marks";
 import type { Lead } from "./analytics-report";
 import { type CardProps, ChartCard } from "./card";
-import { lines, Link } from "./leads";
+import { Link } from "./leads";
 
 const MOST_BARS = 8;
 

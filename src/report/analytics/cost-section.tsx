@@ -1,14 +1,15 @@
 import type { Analytics } from "../../model/analytics";
 import type { Slice } from "../../model/insights";
 import { costText, estimatedTokenRows, tokenRows } from "../analytics-figures";
-import { formatCompact, formatUsd, formatCount, formatPercent, plural } from "../format";
+import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
+import { lines } from "../joined";
 import { useChoice } from "../page/choice";
 import type { AnalyticsReport } from "./analytics-report";
 import { BarsCard, numeric } from "./bars-card";
 import { Figure, Question } from "./card";
 import { DailyCard } from "./daily-card";
-import { lines, toSlice } from "./leads";
-import { known, spendColumns, tokenTotal } from "./spend";
+import { toSlice } from "./leads";
+import { spendColumns, tokenTotal } from "./spend";
 
 const DIMENSIONS = { Session: "session", Model: "model", Agent: "agent", Branch: "branch" } as const;
 

@@ -1,12 +1,13 @@
 import type { Slice } from "../../model/insights";
 import { costText } from "../analytics-figures";
 import { formatCompact, formatUsd, formatDate, plural, startOfDay } from "../format";
+import { lines } from "../joined";
 import { useChoice } from "../page/choice";
 import { LinkedTable, tipOf } from "./bars-card";
 import { ChartCard } from "./card";
 import { type Column, ColumnChart, MOST_COLUMNS } from "./column-chart";
 import { type Period, periodsOf } from "./days";
-import { lines, toSlice } from "./leads";
+import { toSlice } from "./leads";
 import { spendColumns, tokenTotal } from "./spend";
 
 const TITLE = "Day by day";

@@ -36,5 +36,3 @@ export function Link({ lead, tip, class: look = "link", tabIndex, children }: Li
     </button>
   );
 }
-
-export const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");

@@ -1,14 +1,10 @@
 import type { Slice, Spend } from "../../model/insights";
 import { costText, tokenRows } from "../analytics-figures";
-import { formatCompact, formatCount, formatPercent } from "../format";
+import { formatCompact, formatCount, formatPercent, known } from "../format";
 import { numeric } from "./bars-card";
 
 export const tokenTotal = ({ tokens }: Spend): number | undefined =>
   tokens && tokenRows(tokens).reduce((sum, { count }) => sum + count, 0);
-
-/** A figure that is not known stays so. */
-export const known = (value: number | undefined, format: (value: number) => string): string | undefined =>
-  value === undefined ? undefined : format(value);
 
 export const spendColumns = (slices: readonly Slice[]) => [
   numeric<Slice>("Cost", costText),

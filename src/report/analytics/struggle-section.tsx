@@ -1,11 +1,10 @@
 import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/insights";
 import { errorTotal, TOOL_COLUMNS, toolRows } from "../analytics-figures";
-import { formatCount, formatDate, formatPercent, plural } from "../format";
+import { formatCount, formatDate, formatPercent, known, plural } from "../format";
 import type { AnalyticsReport, Lead } from "./analytics-report";
 import { BarsCard, LinkedTable, numeric } from "./bars-card";
 import { Card, Figure, Question } from "./card";
 import { toEvent } from "./leads";
-import { known } from "./spend";
 
 const [, CALLS, ERRORS, SUCCESS] = TOOL_COLUMNS;
 

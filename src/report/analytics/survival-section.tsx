@@ -1,11 +1,10 @@
 import type { Lasted, Survival } from "../../model/insights";
-import { formatCount, formatLineCost, formatPercent, plural } from "../format";
+import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
 import { useChoice } from "../page/choice";
 import { MOST_ROWS, type SurvivalState } from "./analytics-report";
 import { BarsCard, numeric } from "./bars-card";
 import { Figure, Question } from "./card";
 import { toSlice } from "./leads";
-import { known } from "./spend";
 
 const METHOD =
   "Each line of the open repository's working tree is traced to the edit that wrote it, as blame does. A line lasted if it is still " +

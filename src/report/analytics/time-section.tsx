@@ -1,12 +1,11 @@
 import type { Analytics } from "../../model/analytics";
 import type { TimeSpent, ToolFigures } from "../../model/insights";
 import { toolRows } from "../analytics-figures";
-import { formatDate, formatDuration, formatPercent } from "../format";
+import { formatDate, formatDuration, formatPercent, known } from "../format";
 import type { AnalyticsReport } from "./analytics-report";
 import { BarsCard, numeric } from "./bars-card";
 import { Figure, Question } from "./card";
 import { toEvent } from "./leads";
-import { known } from "./spend";
 
 /** Latencies run from milliseconds to hours. */
 const logarithm = (ms = 0) => Math.log10(1 + ms);

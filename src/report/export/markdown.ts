@@ -1,6 +1,7 @@
 import type { SessionEvent, ToolCall, Transcript } from "../../model/events";
 import type { ExportSummary } from "../../model/exports";
 import type { Session } from "../../model/session";
+import { dotted, joined, lines, paragraphs } from "../joined";
 import { cutMiddle, MOST_SHOWN } from "./cut";
 import { codeBlock, plainLine, prose, quoted } from "./markdown-text";
 import {
@@ -17,15 +18,13 @@ import {
 } from "./outline";
 import { maskingNote } from "./wording";
 
-const joined = (separator: string, parts: readonly (string | false | undefined)[]) =>
-  parts.filter(Boolean).join(separator);
 const block = (text: string | undefined, language = "text", most = MOST_SHOWN.output) =>
   text?.trim() && codeBlock(cutMiddle(text, most), language);
 
 function header(session: Session, summary: ExportSummary): string {
   const fields = sessionFields(session).map(([label, value]) => `- **${label}:** ${plainLine(value)}`);
   const note = `Exported by Backstory. ${maskingNote(summary)}`;
-  return joined("\n\n", [`# ${plainLine(session.title)}`, joined("\n", fields), note]);
+  return paragraphs(`# ${plainLine(session.title)}`, lines(...fields), note);
 }
 
 function callMarkdown(call: ToolCall, marks: string[], cwd: string | undefined): string {
@@ -34,12 +33,12 @@ function callMarkdown(call: ToolCall, marks: string[], cwd: string | undefined):
     const diff = change && block(diffText(change), "diff", MOST_SHOWN.text);
     return diff ? [path !== call.target && plainLine(`File: ${shortPath(path, cwd)}`), diff] : [];
   });
-  return joined("\n\n", [
-    joined(" · ", [title, ...callFacts(call), ...marks]),
+  return paragraphs(
+    dotted(title, ...callFacts(call), ...marks),
     block(inputText(call), call.scripts?.length ? "sh" : typeof call.input === "string" ? "text" : "json"),
     ...diffs,
     block(call.output),
-  ]);
+  );
 }
 
 function eventMarkdown(event: SessionEvent, cwd: string | undefined): string {
@@ -54,7 +53,7 @@ function eventMarkdown(event: SessionEvent, cwd: string | undefined): string {
     event.kind === "context"
       ? block(event.text)
       : event.text.trim() && quoted(prose(cutMiddle(event.text, MOST_SHOWN.text)));
-  return joined("\n\n", [joined(" · ", [...title, ...marks]), body]);
+  return paragraphs(dotted(...title, ...marks), body);
 }
 
 export function markdownExport({ session, events }: Transcript, summary: ExportSummary): string {
