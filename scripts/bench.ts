@@ -1,5 +1,6 @@
 // Measures the built product beside baselines taken in the same run. `npm run bench -- parse` runs only the suites named.
 import os from "node:os";
+import { activationSuite } from "./bench/activation";
 import { appendSuite } from "./bench/append";
 import { blameSuite } from "./bench/blame";
 import { filesSuite } from "./bench/files";
@@ -22,6 +23,7 @@ const SUITES: Record<string, Suite> = {
   search: searchSuite,
   survival: survivalSuite,
   stall: stallSuite,
+  activation: activationSuite,
   stats: statsSuite,
   timeline: timelineSuite,
   tenfold: tenfoldSuite,
