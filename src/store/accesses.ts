@@ -5,7 +5,8 @@ import { eventIdOf, type StoredChange } from "../model/indexed";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { OF_SESSION } from "./derive";
-import { IS_MOVE, IS_OWN, IS_SAID } from "./schema";
+import { IS_OWN } from "./own-events";
+import { IS_MOVE, IS_SAID } from "./schema";
 import { type Database, EACH } from "../sqlite/database";
 
 export interface PathRow {

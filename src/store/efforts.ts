@@ -3,7 +3,7 @@ import { type Database, EACH } from "../sqlite/database";
 import type { PathRow } from "./accesses";
 import { OF_SESSION } from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
-import { IS_OWN } from "./schema";
+import { IS_OWN } from "./own-events";
 
 const FACTS = `events.id AS row, key, ${FACT_COLUMNS.join()}`;
 const OWN_EVENTS = `${OF_SESSION} AND ${IS_OWN}`;

@@ -2,7 +2,7 @@ import type { SessionEvent, ToolKind } from "../model/events";
 import type { Facts } from "../model/facts";
 import type { QueryTerm } from "../model/words";
 import type { Database } from "../sqlite/database";
-import { IS_OWN } from "./schema";
+import { IS_OWN } from "./own-events";
 
 /** The most telling first. They are apart so that a common word is answered from the small ones alone. */
 export const WORD_TABLES = ["promptWords", "replyWords", "toolWords"] as const;

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UserError } from "../model/errors";
-import { Standing } from "../model/ownership";
 import { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
 
@@ -15,8 +14,6 @@ const wordTable = (name: string) => `
 
 /** Tells a row of changes without parsing it. */
 export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
-
-export const IS_OWN = `standing = ${String(Standing.own)}`;
 
 /** What the person said. As an IN list, it would be built anew for every row that is inserted. */
 export const IS_SAID = "(kind = 'prompt' OR kind = 'command' OR kind = 'feedback')";

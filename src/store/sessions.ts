@@ -6,7 +6,7 @@ import { type Tally, tallyOf } from "../model/tally";
 import { OF_SESSION } from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
 import { type Database, EACH } from "../sqlite/database";
-import { IS_OWN } from "./schema";
+import { IS_OWN } from "./own-events";
 
 export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {
   row: number;
