@@ -3,9 +3,6 @@
 
 export type Cause = readonly [cause: string, wording: RegExp];
 
-/** The call never ran, because one that was made together with it failed. */
-export const CANCELLED = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool call)/;
-
 const MISSING: Cause = [
   "No such file or folder",
   /no such file|(?:file|path|directory) (?:does not exist|not found)|cannot find (?:the )?(?:path|file)|ENOENT/i,

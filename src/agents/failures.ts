@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import type { SessionEvent, ToolCall, Usage } from "../model/events";
+import { CANCELLED, type SessionEvent, type ToolCall, type Usage } from "../model/events";
 import type { Failure } from "../model/facts";
 import { oneLine } from "../model/text";
-import { CANCELLED, COMMAND_CAUSES, TOOL_CAUSES } from "./failure-causes";
+import { COMMAND_CAUSES, TOOL_CAUSES } from "./failure-causes";
 import { commandName } from "./shell/command-name";
 
 const LOOKED_AT = 20_000;

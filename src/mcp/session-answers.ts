@@ -1,6 +1,6 @@
-import { CANCELLED } from "../agents/failure-causes";
 import type { SearchResult, SessionFile } from "../model/answers";
 import { UserError } from "../model/errors";
+import { CANCELLED } from "../model/events";
 import type { Session } from "../model/session";
 import { Highlighter } from "../model/snippet";
 import { type EventNode, eventNodes } from "../model/timeline-outline";

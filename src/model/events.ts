@@ -108,3 +108,6 @@ interface Completeness {
   unanswered?: string;
   output?: string | number;
 }
+
+/** The call never ran, because one that was made together with it failed. */
+export const CANCELLED = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool call)/;

@@ -5,8 +5,9 @@ import type { SessionFilter } from "../../model/session";
 import type { Lead, Query } from "../../report/analytics/analytics-report";
 import { costText } from "../../report/analytics-figures";
 import { formatDate, plural } from "../../report/format";
+import { dotted } from "../../report/joined";
 import type { App } from "../app";
-import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { oneLine, withoutIcons } from "../rows/wording";
 import { sessionFilterOf } from "../sessions/filters";
 import { filterOf } from "./load-report";
 

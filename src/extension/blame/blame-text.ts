@@ -4,10 +4,11 @@ import type { BlameRange, FileBlame } from "../../model/blame";
 import type { EditStory } from "../../model/edit-story";
 import type { Session } from "../../model/session";
 import { formatAge, formatDateTime, plural } from "../../report/format";
+import { dotted, paragraphs } from "../../report/joined";
 import type { Invocation } from "../commands";
 import { reasonText, unmarked } from "../rows/reason";
-import { facts, literal, paragraphs } from "../rows/tooltips";
-import { dotted, oneLine, shortened } from "../rows/wording";
+import { facts, literal } from "../rows/tooltips";
+import { oneLine, shortened } from "../rows/wording";
 import { rangeAt } from "./line-ranges";
 
 /** The only commands that a link in a hover may run. */

@@ -1,8 +1,9 @@
 import { type FileBlame, linesIn, rangesWithin } from "../../model/blame";
 import { groupBy } from "../../model/collections";
 import { formatCount, plural } from "../../report/format";
+import { dotted } from "../../report/joined";
 import { reasonText } from "../rows/reason";
-import { dotted, oneLine, shortened, withoutIcons } from "../rows/wording";
+import { oneLine, shortened, withoutIcons } from "../rows/wording";
 import { whoAndWhen } from "./blame-text";
 import type { TextChange } from "./line-ranges";
 

@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { baseName, slashed } from "../../model/paths";
 import type { ChangeScope } from "../../model/rebuild";
+import { dotted } from "../../report/joined";
 import type { App } from "../app";
-import { dotted, oneLine, shortened } from "../rows/wording";
+import { oneLine, shortened } from "../rows/wording";
 import { type Comparison, comparisonsOf } from "./comparisons";
 
 const SCHEME = "backstory-changes";

@@ -2,7 +2,7 @@
 import type { Hunk } from "../../model/changes";
 import type { ChangedFile, ChangePart } from "../../model/rebuild";
 import { sideOf } from "../../model/rebuild-text";
-import { dotted } from "../rows/wording";
+import { dotted } from "../../report/joined";
 
 export interface Comparison {
   file: ChangedFile;

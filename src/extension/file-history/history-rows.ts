@@ -2,11 +2,12 @@ import { isChange } from "../../model/accesses";
 import type { FileHistoryEntry, HistoryStep, Reason } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import { formatCount, formatDateTime, plural } from "../../report/format";
+import { dotted, paragraphs } from "../../report/joined";
 import { reasonText } from "../rows/reason";
 import { standingFor, type Row } from "../rows/row";
 import { tellingAge } from "../rows/telling-age";
-import { facts, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
-import { dotted, linesChanged, oneLine, setbackMark, setbacks, type Writes } from "../rows/wording";
+import { facts, quoted, sessionTooltip } from "../rows/tooltips";
+import { linesChanged, oneLine, setbackMark, setbacks, type Writes } from "../rows/wording";
 
 /** More prompts than this would push the other sessions out of sight. */
 const PROMPTS_ON_SHOW = 3;

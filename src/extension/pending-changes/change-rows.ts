@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { type BlamedChange, type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/change-wording";
+import { dotted, paragraphs } from "../../report/joined";
 import { type Row, standingFor } from "../rows/row";
-import { facts, literal, paragraphs, quoted, sessionTooltip } from "../rows/tooltips";
-import { dotted, oneLine, shortened } from "../rows/wording";
+import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
+import { oneLine, shortened } from "../rows/wording";
 
 /** Leaves room for the totals in a side bar of the usual width. */
 const TITLE_LENGTH = 26;

@@ -3,8 +3,9 @@ import * as vscode from "vscode";
 import type { Revisions } from "../../model/change-set";
 import { UserError } from "../../model/errors";
 import { formatAge } from "../../report/format";
+import { dotted } from "../../report/joined";
 import type { App } from "../app";
-import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { oneLine, withoutIcons } from "../rows/wording";
 
 /** Without a revision, the working tree. */
 export interface Choice {

@@ -1,14 +1,13 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
-import { dotted, oneLine, shortened } from "./wording";
+import { dotted, paragraphs } from "../../report/joined";
+import { oneLine, shortened } from "./wording";
 
 /** Markdown that shows `text` as it is: no link, image, HTML or `$(icon)` in it takes effect. */
 export const literal = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
 
 const LINE_BREAK = "  \n";
-
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 export function quoted(text: string): string {
   const lines = shortened(text, 800).split(/[\r\n]+/);

@@ -1,10 +1,7 @@
 import type { Involvement } from "../../model/answers";
 import { formatCount, formatLines } from "../../report/format";
+import { dotted } from "../../report/joined";
 import type { Icon } from "./row";
-
-type Part = string | false | undefined;
-
-export const dotted = (...parts: Part[]): string => parts.filter(Boolean).join(" · ");
 
 export function shortened(text: string, most: number): string {
   // Cutting between the halves of a surrogate pair would leave a broken character.

@@ -2,7 +2,8 @@
 import type { SearchHit, SearchResult } from "../../model/answers";
 import { withHighlights } from "../../model/snippet";
 import { formatAge } from "../../report/format";
-import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { dotted } from "../../report/joined";
+import { oneLine, withoutIcons } from "../rows/wording";
 import { projectName } from "../sessions/session-rows";
 
 export interface SearchItem {

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { NO_WORDS, parseQuery } from "../../model/words";
+import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
 import { progressText } from "../index-state";
 import { agentMark } from "../rows/agent-mark";
-import { dotted } from "../rows/wording";
 import { describeFilters } from "../sessions/filters";
 import type { SessionScope } from "../sessions/session-scope";
 import { latestOnly } from "./latest-only";

@@ -4,7 +4,8 @@ import { groupBy } from "../../model/collections";
 import { baseName, pathKey } from "../../model/paths";
 import type { Session, SessionFilter } from "../../model/session";
 import { dayLabel, formatDate, localDay, plural, startOfDay } from "../../report/format";
-import { dotted, oneLine } from "../rows/wording";
+import { dotted } from "../../report/joined";
+import { oneLine } from "../rows/wording";
 
 export const FIELDS = ["agent", "branch", "model", "since", "until", "cwd", "gitRoot", "repository"] as const;
 export type Field = (typeof FIELDS)[number];

@@ -2,9 +2,10 @@ import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import type { Session } from "../../model/session";
 import { dayLabel, formatCount, localDay } from "../../report/format";
+import { dotted } from "../../report/joined";
 import { projectOf } from "../../report/session-labels";
 import { showMoreRow, type Row } from "../rows/row";
-import { dotted, oneLine } from "../rows/wording";
+import { oneLine } from "../rows/wording";
 import { projectName, sessionRow, type Layout } from "./session-rows";
 
 /** With more sessions than this, the first open branch or agent would push the others out of sight. */

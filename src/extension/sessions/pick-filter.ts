@@ -1,7 +1,8 @@
+import { dotted } from "../../report/joined";
 import * as vscode from "vscode";
 import type { App } from "../app";
 import { agentMark } from "../rows/agent-mark";
-import { dotted, withoutIcons } from "../rows/wording";
+import { withoutIcons } from "../rows/wording";
 import { describeFilters, FIELDS, KINDS, valueLabel, type Field } from "./filters";
 import type { SessionScope } from "./session-scope";
 

@@ -2,10 +2,11 @@ import type { SessionFile } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { formatAge, plural } from "../../report/format";
+import { dotted, paragraphs } from "../../report/joined";
 import { projectOf } from "../../report/session-labels";
 import { standingFor, type Row } from "../rows/row";
-import { facts, literal, paragraphs, sessionTooltip } from "../rows/tooltips";
-import { dotted, linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
+import { facts, literal, sessionTooltip } from "../rows/tooltips";
+import { linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
 
 /** Enough to tell titles apart, and short enough that the age and the branch are not pushed out of a side bar. */
 const TITLE_LENGTH = 24;

@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { plural } from "../../report/format";
+import { dotted } from "../../report/joined";
 import type { Host, PickedFile, SessionAction } from "../../webview/timeline/messages";
 import type { App } from "../app";
 import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
 import { openFile } from "../open-file";
-import { dotted, oneLine, withoutIcons } from "../rows/wording";
+import { oneLine, withoutIcons } from "../rows/wording";
 import { openWholeText } from "./whole-texts";
 
 const COMMANDS = {
