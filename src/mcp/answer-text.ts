@@ -1,11 +1,11 @@
 // Answers are Markdown in which all that comes from a transcript is quoted, so that it cannot pass for instructions.
 import { agentLabel } from "../model/agent-labels";
 import type { Reason } from "../model/answers";
-import { UserError } from "../model/errors";
+import type { LineCounts } from "../model/changes";
 import type { Session } from "../model/session";
 import { clip, oneLine } from "../model/text";
-import { formatCount, plural } from "../report/format";
-import { dotted, lines, paragraphs } from "../report/joined";
+import { formatCount, formatLines } from "../report/format";
+import { dotted, paragraphs } from "../report/joined";
 import { maskSecrets } from "../report/secrets/mask-secrets";
 import { terminalLine, terminalText } from "../report/terminal-text";
 
@@ -29,6 +29,14 @@ export const quoted = (text: string, most: number): string =>
     most,
   );
 
+/** Nothing where the change is not known, as of a shell command's. */
+export const linesChanged = (counts: LineCounts): string =>
+  counts.added + counts.removed > 0 ? formatLines(counts) : "";
+
+/** The first few, and how many more there are. */
+export const listed = (items: readonly string[], most: number): string =>
+  items.slice(0, most).join(", ") + (items.length > most ? ` and ${formatCount(items.length - most)} more` : "");
+
 export const sessionLine = ({ id, agent, title, branch, modifiedTime }: Session, time = modifiedTime): string =>
   dotted(
     `Session ${inQuotes(id)}`,
@@ -41,31 +49,12 @@ export const sessionLine = ({ id, agent, title, branch, modifiedTime }: Session,
 /** The index keeps a longer opening than this, so a secret that it cut is not in what is shown. */
 const REASON_LENGTH = 300;
 
+/** What a mere "yes" stands for. `text` is masked already. */
+export const inAnswerTo = (text: string): string => `In answer to:\n${quoted(text, REASON_LENGTH)}`;
+
 export function reasonLines(reason: Partial<Reason> | undefined): string {
   const { prompt, approves } = maskSecrets(reason ?? {}).value;
-  return lines(
-    prompt && `Prompt:\n${quoted(prompt, REASON_LENGTH)}`,
-    approves && `\nWhich approved:\n${quoted(approves, REASON_LENGTH)}`,
-  );
-}
-
-export interface Paging {
-  page?: number;
-  size: number;
-}
-
-/** One page of the items, and the sentence that says so. */
-export function pageOf<T>(
-  items: readonly T[],
-  noun: string,
-  { page = 1, size }: Paging,
-): { items: T[]; status: string } {
-  const pages = Math.max(1, Math.ceil(items.length / size));
-  if (page > pages)
-    throw new UserError(`There is no page ${formatCount(page)}: the answer has ${plural(pages, "page")}.`);
-  const more = page < pages ? `; ask for page ${String(page + 1)} to see more` : "";
-  const place = pages > 1 ? ` This is page ${String(page)} of ${String(pages)}${more}.` : "";
-  return { items: items.slice((page - 1) * size, page * size), status: `${plural(items.length, noun)}.${place}` };
+  return paragraphs(prompt && `Prompt:\n${quoted(prompt, REASON_LENGTH)}`, approves && inAnswerTo(approves));
 }
 
 export const answerOf = (heading: string, ...blocks: (string | false | undefined)[]): string =>

@@ -1,57 +1,92 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { FileHistoryEntry } from "../model/answers";
 import { type BlameRange, type FileBlame, linesIn, rangesWithin } from "../model/blame";
+import { splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
 import { UserError } from "../model/errors";
-import { isAbsolutePath } from "../model/paths";
-import { formatLines, plural } from "../report/format";
-import { dotted, lines } from "../report/joined";
-import { answerOf, inQuotes, type Paging, pageOf, reasonLines, sessionLine } from "./answer-text";
+import type { Outcome } from "../model/events";
+import { isAbsolutePath, pathKey } from "../model/paths";
+import { formatCount, plural } from "../report/format";
+import { dotted, joined, lines } from "../report/joined";
+import { answerOf, inQuotes, linesChanged, listed, reasonLines, sessionLine } from "./answer-text";
 import { type Inquiry, sessionsInScope } from "./inquiry";
+import { type Paging, pageOf } from "./paging";
 
-const MOST_SPANS = 12;
+const MOST = { spans: 12, events: 3, files: 3 };
 
 const absolute = ({ folder }: Inquiry, given: string) => (isAbsolutePath(given) ? given : path.resolve(folder, given));
 
-function entryText({ session, timestamp, eventId, reason, ...did }: FileHistoryEntry): string {
+function entryText({ session, timestamp, eventId, reason, writes, ...did }: FileHistoryEntry, files: string[]): string {
   const counted = (count: number, noun: string) => count > 0 && plural(count, noun);
+  const attempts = (outcome: Outcome) => {
+    const events = writes.filter((write) => write.outcome === outcome).map((write) => `event ${write.eventId}`);
+    const some = listed([...new Set(events)], MOST.events);
+    return events.length > 0 && `${plural(events.length, `${outcome} edit`)} (${some})`;
+  };
   return lines(
     `## ${sessionLine(session, timestamp)}`,
     dotted(
-      did.edits > 0 && `${plural(did.edits, "edit")}, ${formatLines(did)}`,
-      counted(did.failedEdits, "failed edit"),
-      counted(did.rejectedEdits, "rejected edit"),
+      did.edits > 0 && joined(", ", [plural(did.edits, "edit"), linesChanged(did)]),
       counted(did.unconfirmedEdits, "unconfirmed edit"),
       counted(did.reads, "read"),
       eventId && `event ${eventId}`,
     ),
+    dotted(attempts("rejected"), attempts("failed")),
+    files.length > 0 && `In ${listed(files, MOST.files)}`,
     reasonLines(reason),
   );
 }
 
-export async function fileSessions(inquiry: Inquiry, given: string, paging: Paging): Promise<string> {
-  const inScope = await sessionsInScope(inquiry);
-  const history = await inquiry.service.fileHistory(absolute(inquiry, given));
-  const { items, status } = pageOf(
-    history.filter(({ session }) => inScope.has(session.id)),
-    "session",
-    paging,
+/** For each of these sessions, the files that `asked` stands for there, the most edited first. */
+async function filesMeant({ service, scope }: Inquiry, asked: string, ids: string[]): Promise<string[][]> {
+  const found = await service.sessionsByFile(asked, { filter: scope });
+  return Promise.all(
+    ids.map(async (id) => {
+      const paths = new Set(found.find(({ session }) => session.id === id)?.accesses.map((one) => pathKey(one.path)));
+      const files = (await service.sessionFiles(id)).filter((file) => paths.has(pathKey(file.path)));
+      return [...new Set(files.sort((a, b) => b.edits - a.edits).map(({ label }) => inQuotes(label, 100)))];
+    }),
   );
-  const order =
-    items.length > 0
-      ? "Those that edited come first, newest first."
-      : "Give the whole path from the project's folder, or search by words.";
-  return answerOf(`Sessions that touched ${inQuotes(given, 300)}`, `${status} ${order}`, ...items.map(entryText));
 }
 
-function editText(ranges: [BlameRange, ...BlameRange[]], { sessions }: FileBlame): string {
-  const [edit] = ranges;
-  const session = sessions.find(({ id }) => id === edit.sessionId);
-  const spans = ranges.map(({ start, end }) => (start === end ? String(start) : `${String(start)}-${String(end)}`));
+/** A relative path that names no file, now or in the past, is taken as a part of a path. */
+export async function fileSessions(inquiry: Inquiry, given: string, paging: Paging): Promise<string> {
+  const inScope = await sessionsInScope(inquiry);
+  const historyOf = async (asked: string) =>
+    (await inquiry.service.fileHistory(asked)).filter(({ session }) => inScope.has(session.id));
+  const whole = absolute(inquiry, given);
+  const [exact, exists] = [await historyOf(whole), fs.existsSync(whole)];
+  const isPart = exact.length === 0 && !exists && !isAbsolutePath(given) && !/^\.\.?[\\/]/.test(given);
+  const { items, status } = pageOf(isPart ? await historyOf(given) : exact, "session", paging);
+  const ids = items.map(({ session }) => session.id);
+  const isOneFile = exists && fs.statSync(whole).isFile();
+  const files = isOneFile ? [] : await filesMeant(inquiry, isPart ? given : whole, ids);
+  const advice =
+    items.length > 0
+      ? "Those that edited come first, newest first. Give read_session a session and an event to see more."
+      : `Try ${exists ? "" : "a shorter part of the path, or "}search_sessions with a name from the code.`;
+  return answerOf(
+    `Sessions that touched ${isPart ? "a path that contains " : ""}${inQuotes(given, 300)}`,
+    `${status} ${advice}`,
+    ...items.map((entry, at) => entryText(entry, files[at] ?? [])),
+  );
+}
+
+const spanOf = ({ start, end }: BlameRange) => (start === end ? String(start) : `${String(start)}-${String(end)}`);
+
+/** The lines that one prompt led to, perhaps in several edits. */
+function requestText(ranges: [BlameRange, ...BlameRange[]], { sessions }: FileBlame): string {
+  const [first] = ranges;
+  const session = sessions.find(({ id }) => id === first.sessionId);
+  const edits = [...groupBy(ranges, ({ eventId }) => eventId)];
+  const events = edits.map(
+    ([id, own]) => `event ${id}${edits.length > 1 ? ` (from line ${String(own[0].start)})` : ""}`,
+  );
   return lines(
-    `## Lines ${spans.slice(0, MOST_SPANS).join(", ")}${spans.length > MOST_SPANS ? ", …" : ""}`,
-    dotted(session && sessionLine(session, edit.timestamp), `event ${edit.eventId}`),
-    reasonLines(edit),
+    `## Lines ${listed(ranges.map(spanOf), MOST.spans)}`,
+    dotted(session && sessionLine(session, first.timestamp), listed(events, MOST.events)),
+    reasonLines(first),
   );
 }
 
@@ -67,13 +102,25 @@ export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, pag
   const { startLine = 1, endLine = Infinity, text } = question;
   if (endLine < startLine) throw new UserError("end_line comes before start_line.");
   const inScope = await sessionsInScope(inquiry);
-  const blame = await inquiry.service.blame(absolute(inquiry, question.path), { text });
-  const ranges = rangesWithin(blame.ranges, startLine, endLine).filter(({ sessionId }) => inScope.has(sessionId));
-  const { items, status } = pageOf([...groupBy(ranges, ({ eventId }) => eventId).values()], "edit", paging);
-  const span = `lines ${String(startLine)} to ${endLine === Infinity ? "the end" : String(endLine)}`;
+  const file = absolute(inquiry, question.path);
+  if (text === undefined && !fs.existsSync(file))
+    throw new UserError(
+      `${file} does not exist. sessions_by_file finds a file by a part of its path, even a deleted one.`,
+    );
+  const blame = await inquiry.service.blame(file, { text });
+  const { length } = splitLines(text ?? fs.readFileSync(blame.path, "utf8"));
+  const name = inQuotes(question.path, 300);
+  if (startLine > length) throw new UserError(`${name} has ${length > 0 ? "only " : ""}${plural(length, "line")}.`);
+  const last = Math.min(endLine, length);
+  const ranges = rangesWithin(blame.ranges, startLine, last).filter(({ sessionId }) => inScope.has(sessionId));
+  const requests = groupBy(ranges, ({ sessionId, prompt, approves }) => JSON.stringify([sessionId, prompt, approves]));
+  const { items, status } = pageOf([...requests.values()], "prompt", paging);
+  const [written, asked] = [linesIn(ranges), last - startLine + 1];
   return answerOf(
-    `Who wrote ${inQuotes(question.path, 300)}, ${span}`,
-    `Sessions wrote ${plural(linesIn(ranges), "line")} of these, in ${status} No known session wrote the others.`,
-    ...items.map((edit) => editText(edit, blame)),
+    `Who wrote ${name}, lines ${String(startLine)} to ${String(last)} of ${String(length)}`,
+    written === 0
+      ? "No known session wrote these lines. sessions_by_file also finds edits that were rejected or replaced."
+      : `Sessions wrote ${formatCount(written)} of ${plural(asked, "line")}, for ${status}`,
+    ...items.map((request) => requestText(request, blame)),
   );
 }

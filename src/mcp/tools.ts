@@ -3,9 +3,10 @@ import { z } from "zod";
 import { UserError } from "../model/errors";
 import { clip } from "../model/text";
 import { LONGEST_ANSWER } from "./answer-text";
+import { digest } from "./digest";
 import { type BlameQuestion, fileSessions, lineAuthors } from "./file-answers";
 import type { Inquiry } from "./inquiry";
-import { aroundEvent, digest, searchResults } from "./session-answers";
+import { aroundEvent, searchResults } from "./session-answers";
 
 export interface Tool {
   name: string;
@@ -17,8 +18,10 @@ export interface Tool {
 }
 
 const PAGE_SIZE = 10;
+/** For its events. The rest of an answer is for the changed files and the last reply. */
+const DIGEST_ROOM = 9000;
 /** A person's copy is not paged, within reason. */
-const WHOLE = { size: 200 };
+const WHOLE = { size: 200, room: 150_000 };
 
 function tool<Shape extends z.ZodRawShape>(
   about: Pick<Tool, "name" | "title" | "description">,
@@ -47,9 +50,14 @@ export const TOOLS: readonly Tool[] = [
       name: "sessions_by_file",
       title: "Sessions That Touched a File",
       description:
-        "Lists the past coding-agent sessions that edited or read a file or folder, with the prompt behind each. Use it before changing a file, to learn what was already tried.",
+        "Lists the past coding-agent sessions that edited or read a file or folder, with the prompt behind each and the edits that were rejected or failed. Use it before changing a file, to learn what was already tried.",
     },
-    { path: text("A file or folder: absolute, or relative to the project's folder."), page },
+    {
+      path: text(
+        "A file or folder: absolute, relative to the project's folder, or a part of its path such as its name.",
+      ),
+      page,
+    },
     (inquiry, input) => fileSessions(inquiry, input.path, { page: input.page, size: PAGE_SIZE }),
   ),
   tool(
@@ -85,7 +93,7 @@ export const TOOLS: readonly Tool[] = [
       name: "read_session",
       title: "Read a Session",
       description:
-        "Gives a digest of a past coding-agent session: its prompts, changed files, failures and last reply. With event_id, gives the conversation around that event.",
+        "Gives a digest of a past coding-agent session: its prompts, changed files, what was rejected or failed, and its last reply. With event_id, gives that event and the conversation around it.",
     },
     {
       id: text("A session's id from another of these tools, or a unique prefix of it."),
@@ -94,8 +102,8 @@ export const TOOLS: readonly Tool[] = [
     },
     (inquiry, input) =>
       input.event_id === undefined
-        ? digest(inquiry, input.id, { page: input.page, size: PAGE_SIZE })
-        : aroundEvent(inquiry, input.id, input.event_id),
+        ? digest(inquiry, input.id, { page: input.page, room: DIGEST_ROOM })
+        : aroundEvent(inquiry, input.id, input.event_id, input.page),
   ),
 ];
 
