@@ -1,5 +1,6 @@
 import { readerNamed } from "../agents/agents";
 import { messageOf } from "../model/errors";
+import type { Copy } from "../store/copy";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 
@@ -21,15 +22,38 @@ export function countAtRisk({ index, indexer, archiver }: Engine, catalog: Catal
   return catalog.entries.filter(({ files }) => files.some(isAtRisk)).length;
 }
 
-/** It looks for each chunk, but reads none. */
-export function archiveProblems({ index, archiver }: Engine): string[] {
-  const problems = index.archive.copies().flatMap((copy) => {
-    try {
-      const manifest = copy.manifest();
-      return !manifest || copy.isComplete(manifest) ? [] : `${manifest.path}: part of its copy is missing`;
-    } catch (error) {
-      return `${copy.folder}: ${messageOf(error)}`;
+/** The damaged files of a copy, or its folder if its manifest cannot be read; each with what is wrong. */
+async function damageOf(copy: Copy): Promise<Map<string, string>> {
+  try {
+    const manifest = copy.manifest();
+    const damage = manifest ? await copy.damage(manifest) : [];
+    // Another process may have replaced the chunks meanwhile.
+    if (damage.length > 0 && copy.manifest()?.stamp !== manifest?.stamp) return await damageOf(copy);
+    return new Map(damage.map(({ file }) => [file.path, "part of its copy is missing or damaged"]));
+  } catch (error) {
+    return new Map([[copy.folder, messageOf(error)]]);
+  }
+}
+
+/** Reads the whole archive, mends what it can from the originals, and tells of all the damage that it found. */
+export async function checkArchive(engine: Engine): Promise<string[]> {
+  const { index, archiver } = engine;
+  const damaged = new Map<Copy, Map<string, string>>();
+  for (const copy of index.archive.copies()) {
+    const damage = await damageOf(copy);
+    if (damage.size > 0) damaged.set(copy, damage);
+  }
+  const problems = archiver.problem === undefined ? [] : [archiver.problem];
+  if (damaged.size === 0) return problems;
+  // Only what has been indexed is copied.
+  await engine.answer(() => undefined);
+  const folders = new Set([...damaged.keys()].map(({ folder }) => folder));
+  await archiver.run(folders).catch((error: unknown) => problems.push(messageOf(error)));
+  for (const [copy, damage] of damaged) {
+    const left = await damageOf(copy);
+    for (const file of new Set([...damage.keys(), ...left.keys()])) {
+      problems.push(`${file}: ${left.get(file) ?? "its copy was damaged, and has been made again from the original"}`);
     }
-  });
-  return archiver.problem === undefined ? problems : [archiver.problem, ...problems];
+  }
+  return problems;
 }

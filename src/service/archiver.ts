@@ -3,6 +3,7 @@ import { readerNamed } from "../agents/agents";
 import { messageOf, UserError } from "../model/errors";
 import type { KeptFile } from "../store/copy";
 import type { IndexStore } from "../store/index-store";
+import { mend } from "./copy-chunks";
 import type { Indexer } from "./indexer";
 import { keepCopy } from "./keep-copy";
 import type { FoundFile } from "./scan";
@@ -30,9 +31,9 @@ export class Archiver {
     readonly isOn: boolean,
   ) {}
 
-  /** Resolves with how many copies it wrote, once the archive is up to date. */
-  run(): Promise<number> {
-    const run = this.running.then(() => this.copyAll());
+  /** Resolves with how many copies it wrote, once the archive is up to date. Given damaged copies, it mends only those. */
+  run(damaged?: ReadonlySet<string>): Promise<number> {
+    const run = this.running.then(() => this.copyAll(damaged));
     this.running = run.catch(() => undefined);
     return run;
   }
@@ -55,20 +56,23 @@ export class Archiver {
     await this.running;
   }
 
-  private async copyAll(): Promise<number> {
+  private async copyAll(damaged?: ReadonlySet<string>): Promise<number> {
     if (!this.isOn || this.closed) return 0;
     const { archive } = this.index;
     const { files, folders } = this.indexer.scan;
     const folderOf = new Map(folders.flatMap((folder) => folder.files.map((file) => [file, folder.path] as const)));
     // The oldest is the nearest to its deletion, and is taken first.
     const waiting = [...files.values()]
-      .filter((file) => !file.copy && this.settled.get(file.path) !== file.stamp)
+      .filter(
+        (file) =>
+          damaged?.has(archive.copyOf(file.path).folder) ?? (!file.copy && this.settled.get(file.path) !== file.stamp),
+      )
       .sort((a, b) => b.modifiedMs - a.modifiedMs);
     let written = 0;
     const hasWork = () => waiting.length > 0 && !this.closed;
     const work = async (until: number) => {
       for (let file; performance.now() < until && hasWork() && (file = waiting.pop());) {
-        if (await this.copy(file, folderOf.get(file.path) ?? "")) written++;
+        if (await this.copy(file, folderOf.get(file.path) ?? "", damaged !== undefined)) written++;
       }
     };
     try {
@@ -86,14 +90,21 @@ export class Archiver {
     return written;
   }
 
-  private async copy(file: FoundFile, folder: string): Promise<boolean> {
+  private async copy(file: FoundFile, folder: string, isSuspect: boolean): Promise<boolean> {
     await new Promise(setImmediate);
+    const copy = this.index.archive.copyOf(file.path);
+    if (file.copy) {
+      // What is left of the original cannot replace the copy, but may hold the damaged part.
+      const manifest = copy.usableManifest();
+      if (manifest) await mend(copy, manifest);
+      return false;
+    }
     const content = this.index.sources.contentOf(file.path, file.stamp);
     const format = readerNamed(content?.format)?.format;
     // A database holds an agent's credentials too.
     if (!content || !format || "parts" in format) return false;
     if (this.index.exclusions.isForgotten(content.sessionId)) return false;
-    const wrote = await keepCopy(this.index.archive.copyOf(file.path), { file, folder, format, content });
+    const wrote = await keepCopy(copy, { file, folder, format, content }, isSuspect);
     if (wrote !== undefined) this.settled.set(file.path, file.stamp);
     return wrote === true;
   }

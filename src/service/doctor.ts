@@ -5,7 +5,6 @@ import { groupBy } from "../model/collections";
 import { orphanWarning } from "../model/source";
 import { present } from "../model/text";
 import type { SourceRow } from "../store/sources";
-import { archiveProblems } from "./archive-report";
 import type { Catalog } from "./catalog";
 import type { Engine } from "./engine";
 
@@ -39,7 +38,12 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
   return Object.keys(counts).length > 0 ? counts : undefined;
 }
 
-export function doctor(engine: Engine, catalog: Catalog, id: string | undefined): Diagnosis {
+export function doctor(
+  engine: Engine,
+  catalog: Catalog,
+  id: string | undefined,
+  archiveProblems: string[] = [],
+): Diagnosis {
   const { index, store } = engine;
   const { scan } = engine.indexer;
   const only = id === undefined ? undefined : catalog.require(id);
@@ -67,7 +71,7 @@ export function doctor(engine: Engine, catalog: Catalog, id: string | undefined)
     warnings: [
       ...(only ? [] : scan.unreadable.map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
       ...(only ? [] : engine.marks.problems()),
-      ...(only ? [] : archiveProblems(engine)),
+      ...archiveProblems,
       ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
     ],

@@ -34,7 +34,11 @@ export async function forget(engine: Engine, ids: readonly string[]): Promise<Fo
     const folders = new Map(files.map(({ path, sessionId }) => [archive.copyOf(path).folder, sessionId]));
     for (const copy of archive.copies()) {
       const owner = copy.usableManifest()?.sessionId ?? folders.get(copy.folder);
-      if (owner === undefined || !exclusions.isForgotten(owner)) continue;
+      if (owner === undefined) continue;
+      if (!exclusions.isForgotten(owner)) {
+        copy.dropSides(({ sessionId }) => sessionId !== undefined && exclusions.isForgotten(sessionId));
+        continue;
+      }
       copy.remove();
       const result = byId.get(owner);
       if (result) result.copiesRemoved++;

@@ -1,81 +1,16 @@
 // Brings one transcript's copy up to date.
 import fs from "node:fs";
 import type { Format } from "../agents/agent";
-import { slice, withStoredBytes } from "../agents/bytes";
-import {
-  type Chunk,
-  CHUNK_BYTES,
-  type Copy,
-  type KeptFile,
-  type Manifest,
-  NewerCopyError,
-  sizeOf,
-} from "../store/copy";
+import { type Copy, type KeptFile, type Manifest, NewerCopyError, sizeOf } from "../store/copy";
 import type { SourceContent } from "../store/sources";
-import { beginsWith, isCutShort } from "./copies";
+import { comparisonWith } from "./compare-records";
+import { beginsWith } from "./copies";
+import { append, appendRecords, fromOriginal, keepSides, mend, Moving } from "./copy-chunks";
 import { type FoundFile, ownStamp, stampOf } from "./scan";
 
-/** Each append is a chunk of its own, until the end has this many small ones. Then they are joined. */
-const MOST_SMALL_CHUNKS = 64;
-
-/** The original changed under the copying; the next run sees it. */
-class Moving extends Error {}
-
-function fromOriginal<T>(file: string, use: Parameters<typeof withStoredBytes<T>>[1]): T {
-  try {
-    return withStoredBytes(file, use);
-  } catch (error) {
-    throw new Moving(file, { cause: error });
-  }
-}
-
-async function append(copy: Copy, file: string, size: number, kept: readonly Chunk[]): Promise<Chunk[]> {
-  const whole = kept.findLastIndex(({ length }) => length === CHUNK_BYTES) + 1;
-  const chunks = kept.slice(0, kept.length - whole >= MOST_SMALL_CHUNKS ? whole : undefined);
-  for (let at = sizeOf(chunks); at < size; at += CHUNK_BYTES) {
-    const length = Math.min(CHUNK_BYTES, size - at);
-    const data = fromOriginal(file, (bytes) => slice(bytes, at, length));
-    if (data.length < length) throw new Moving(file);
-    chunks.push(await copy.write(data));
-  }
-  return chunks;
-}
-
-async function keepSide(copy: Copy, file: string, before: KeptFile | undefined): Promise<KeptFile | undefined> {
-  try {
-    const [size, grew] = fromOriginal(file, (bytes) => [bytes.size, beginsWith(bytes, before?.chunks ?? [])] as const);
-    const isIntact = !grew && before?.chunks.every((chunk) => copy.isSound(chunk));
-    if (before && isIntact && fromOriginal(file, (bytes) => isCutShort(bytes, copy, before))) return before;
-    return { path: file, chunks: await append(copy, file, size, (grew ? before?.chunks : undefined) ?? []) };
-  } catch (error) {
-    if (error instanceof Moving) return before;
-    throw error;
-  }
-}
-
-function sidesOf(file: string, format: Format) {
-  try {
-    return format.keptWith?.(file) ?? format.sideFiles?.(file) ?? [];
-  } catch {
-    // A folder of side files that cannot be listed must not cost the transcript its copy.
-    return [];
-  }
-}
-
-/** A side file that has gone keeps its copy. */
-async function keepSides(copy: Copy, file: string, format: Format, before: readonly KeptFile[]): Promise<KeptFile[]> {
-  const sides = new Map(before.map((side) => [side.path, side]));
-  for (const side of sidesOf(file, format)) {
-    if (typeof side === "string") {
-      const kept = await keepSide(copy, side, sides.get(side));
-      if (kept) sides.set(side, kept);
-    } else if (side.excerpt) {
-      const chunks = [await copy.write(Buffer.from(side.excerpt).subarray(-CHUNK_BYTES))];
-      sides.set(side.path, { path: side.path, chunks, isExcerpt: true });
-    }
-  }
-  return [...sides.values()];
-}
+const SHORTENED = ".shortened";
+/** Often enough to mend a copy before its original is deleted. */
+const CHECK_EVERY_MS = 7 * 24 * 60 * 60 * 1000;
 
 export interface Original {
   file: FoundFile;
@@ -87,45 +22,91 @@ export interface Original {
 const isPoorer = (now: SourceContent, before: Manifest) =>
   now.events < before.events || (now.events === before.events && now.skippedLines > before.skippedLines);
 
-async function update(copy: Copy, { file, folder, format, content }: Original): Promise<boolean> {
-  let [before, isDamaged]: [Manifest | undefined, boolean] = [undefined, false];
+/** The copy of a log that has lost records, with those that it has gained. Undefined if the log can replace it. */
+async function joined(copy: Copy, { file, content }: Original, before: Manifest): Promise<Manifest | undefined> {
+  const { added, hasLost, hasLostEnd } = fromOriginal(file.path, comparisonWith(copy.bytes(before)));
+  // Otherwise its records were edited, and a joined copy would hold them twice.
+  const wasShortened = hasLostEnd || (hasLost && (before.isJoined ?? isPoorer(content, before)));
+  if (!wasShortened) return undefined;
+  const chunks = added.length > 0 ? await appendRecords(copy, file.path, before, added) : before.chunks;
+  return { ...before, chunks, events: Math.max(before.events, content.events), isJoined: true };
+}
+
+/** What cannot be joined with its fuller copy is kept beside it, under a name that no agent reads. */
+async function keptBeside(copy: Copy, { file, content }: Original, before: Manifest): Promise<Manifest> {
+  const chunks = await append(copy, file.path, file.size, []);
+  const side = { path: file.path + SHORTENED, sessionId: content.sessionId, chunks };
+  return { ...before, sides: [...before.sides.filter(({ path }) => path !== side.path), side] };
+}
+
+/** Whether its chunks are the original as it was at its stamp. */
+const isExact = (kept: Manifest) => !kept.isJoined && !kept.sides.some(({ path }) => path === kept.path + SHORTENED);
+
+/** Whether the original begins with all of its copy. */
+function continues({ file, format }: Original, before: Manifest): boolean {
+  if (isExact(before) && ownStamp(before.stamp) === ownStamp(file.stamp)) return true;
+  const isSameFile = isExact(before) && before.stamp.split(":")[0] === file.stamp.split(":")[0];
+  const onlyGrew = "record" in format && isSameFile && sizeOf(before.chunks) < file.size;
+  return fromOriginal(file.path, (bytes) => beginsWith(bytes, before.chunks, onlyGrew));
+}
+
+async function update(copy: Copy, original: Original, isSuspect: boolean): Promise<boolean> {
+  const { file, folder, format, content } = original;
+  let [before, isUnreadable]: [Manifest | undefined, boolean] = [undefined, false];
   try {
     before = copy.manifest();
   } catch (error) {
     if (error instanceof NewerCopyError) return false;
-    isDamaged = true;
+    isUnreadable = true;
   }
-  const isComplete = before !== undefined && copy.isComplete(before);
-  if (before?.stamp === file.stamp && isComplete) return false;
+  const isDoubtful = before !== undefined && (isSuspect || !copy.isComplete(before));
+  if (before?.stamp === file.stamp && !isDoubtful) {
+    if (Date.now() - copy.checkedMs() > CHECK_EVERY_MS) await mend(copy, before);
+    return false;
+  }
   const isLog = "record" in format;
-  const chunks = before?.chunks ?? [];
-  const onlyGrew = isLog && before?.stamp.split(":")[0] === file.stamp.split(":")[0] && sizeOf(chunks) < file.size;
-  const isSame = before !== undefined && ownStamp(before.stamp) === ownStamp(file.stamp);
-  const continues = isSame || fromOriginal(file.path, (bytes) => beginsWith(bytes, chunks, onlyGrew));
-  if (before && !continues && isPoorer(content, before)) return false;
+  const hasGrown = before !== undefined && continues(original, before);
+  const damaged = before && (isDoubtful || (isLog && !hasGrown)) ? await mend(copy, before) : new Set<KeptFile>();
+  // A copy that is past mending is set aside, and made anew.
+  const sound = before && !damaged.has(before) ? before : undefined;
 
+  let fuller: Manifest | undefined;
+  if (sound && !hasGrown) {
+    const canJoin = isLog && sound.sessionId === content.sessionId && !/\.zst$/i.test(file.path);
+    if (canJoin) fuller = await joined(copy, original, sound);
+    else if (isPoorer(content, sound)) fuller = await keptBeside(copy, original, sound);
+  }
+  const isStillKept = (side: KeptFile) =>
+    side.path === file.path + SHORTENED ? fuller !== undefined : !damaged.has(side) || !fs.existsSync(side.path);
   const manifest: Manifest = {
-    ...{ path: file.path, folder, stamp: file.stamp, modifiedMs: file.modifiedMs, ...content },
-    chunks: await append(copy, file.path, file.size, continues && isComplete ? chunks : []),
-    sides: await keepSides(copy, file.path, format, before?.sides.filter((side) => copy.holds(side)) ?? []),
+    ...(fuller ?? {
+      ...content,
+      chunks: await append(copy, file.path, file.size, hasGrown && sound ? sound.chunks : []),
+    }),
+    ...{ path: file.path, folder, stamp: file.stamp, modifiedMs: file.modifiedMs },
+    sides: await keepSides(copy, file.path, format, (fuller ?? before)?.sides.filter(isStillKept) ?? []),
   };
   // What was judged must be what was copied. A log may have grown meanwhile.
   const now = fs.statSync(file.path, { throwIfNoEntry: false });
   const isAsJudged = now !== undefined && stampOf(now) === ownStamp(file.stamp);
-  if (!isAsJudged && !(isLog && continues && fromOriginal(file.path, (b) => beginsWith(b, manifest.chunks, true)))) {
+  const mayGrow = isLog && (hasGrown || !before);
+  if (!isAsJudged && !(mayGrow && fromOriginal(file.path, (bytes) => beginsWith(bytes, manifest.chunks, true)))) {
     throw new Moving(file.path);
   }
   const hasShrunk = (old: KeptFile) =>
-    !old.isExcerpt && manifest.sides.some((side) => side.path === old.path && sizeOf(side.chunks) < sizeOf(old.chunks));
-  const losesSide = before?.sides.some(hasShrunk) ?? false;
-  copy.commit(manifest, isDamaged || losesSide || (!continues && (isLog || before?.sessionId !== content.sessionId)));
+    !old.isExcerpt && sizeOf(manifest.sides.find(({ path }) => path === old.path)?.chunks ?? []) < sizeOf(old.chunks);
+  // A document is rewritten at every turn, so only some of its earlier states are worth keeping.
+  const isRoutine = !isLog && sound?.sessionId === content.sessionId && isExact(sound);
+  const isReplaced = !hasGrown && !fuller && !isRoutine;
+  const losesSome = before !== undefined && (isReplaced || before.sides.some(hasShrunk));
+  copy.commit(manifest, isUnreadable || losesSome);
   return true;
 }
 
 /** Whether it wrote; undefined if the original must be tried again. The caller holds the archive's lock. */
-export async function keepCopy(copy: Copy, original: Original): Promise<boolean | undefined> {
+export async function keepCopy(copy: Copy, original: Original, isSuspect: boolean): Promise<boolean | undefined> {
   try {
-    return await update(copy, original);
+    return await update(copy, original, isSuspect);
   } catch (error) {
     if (error instanceof Moving) return undefined;
     throw error;

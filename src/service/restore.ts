@@ -9,7 +9,17 @@ import type { Engine } from "./engine";
 
 const isTaken = (file: string) => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 
-/** Whole or not at all, and never over another file. It is dated now, so the agent does not clean it up at once. */
+/** Unlike a rename, both ways fail if the name has been taken meanwhile. */
+function publish(draft: string, file: string): void {
+  try {
+    fs.linkSync(draft, file);
+  } catch {
+    // FAT and many shared folders have no hard links. A link is tried first because it appears whole.
+    fs.copyFileSync(draft, file, fs.constants.COPYFILE_EXCL);
+  }
+}
+
+/** Never over another file. It is dated now, so the agent does not clean it up at once. */
 function putBack(copy: Copy, file: KeptFile): boolean {
   if (isTaken(file.path)) return false;
   const draft = `${file.path}.${randomUUID()}.tmp`;
@@ -17,8 +27,7 @@ function putBack(copy: Copy, file: KeptFile): boolean {
     fs.mkdirSync(path.dirname(file.path), { recursive: true, mode: 0o700 });
     fs.writeFileSync(draft, "", { mode: 0o600, flag: "wx" });
     for (const chunk of file.chunks) fs.appendFileSync(draft, copy.read(chunk), { flush: true });
-    // Unlike a rename, a link fails if the name has been taken meanwhile.
-    fs.linkSync(draft, file.path);
+    publish(draft, file.path);
     return true;
   } catch (error) {
     if (isTaken(file.path)) return false;

@@ -24,7 +24,7 @@ import { sumTallies } from "../model/tally";
 import type { SurvivalProgress } from "../model/survival";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
-import { countAtRisk } from "./archive-report";
+import { checkArchive, countAtRisk } from "./archive-report";
 import { blameFile, type BlameOptions } from "./blame";
 import { blameFiles, type BlameOrRefusal } from "./blame-many";
 import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./change-sets";
@@ -293,8 +293,9 @@ export class SessionService {
   }
 
   /** @internal */
-  doctor(id?: string): Promise<Diagnosis> {
-    return this.engine.answer((catalog) => doctor(this.engine, catalog, id));
+  async doctor(id?: string): Promise<Diagnosis> {
+    const archiveProblems = id === undefined ? await checkArchive(this.engine) : [];
+    return this.engine.answer((catalog) => doctor(this.engine, catalog, id, archiveProblems));
   }
 
   close(): Promise<void> {

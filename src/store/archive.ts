@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { messageOf } from "../model/errors";
 import { Database } from "../sqlite/database";
 import { Copy } from "./copy";
+import { makeFolder } from "./replace-file";
 import { sha256 } from "./sha256";
 
 const LOCK_RETRY_MS = 25;
@@ -40,7 +41,7 @@ export class Archive {
 
   /** One writer at a time, among all processes. The lock is SQLite's, which the system lifts when its holder dies. */
   async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
-    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    makeFolder(this.folder);
     const file = path.join(this.folder, "lock");
     if (fs.statSync(file, { throwIfNoEntry: false })?.size) fs.truncateSync(file);
     const lock = new Database(file, { waitMs: 0 });

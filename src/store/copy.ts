@@ -2,15 +2,17 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
-import { replaceJsonFile } from "./replace-file";
+import { makeFolder, replaceFile, replaceJsonFile, syncFolder } from "./replace-file";
 import { sha256 } from "./sha256";
 
 export const CHUNK_BYTES = 1024 * 1024;
 const VERSION = 1;
 const MANIFEST = "manifest.json";
 const EARLIER = /^earlier-.*\.json$/;
+const isManifest = (name: string) => name === MANIFEST || EARLIER.test(name);
 
 export interface Chunk {
   length: number;
@@ -22,6 +24,8 @@ export interface KeptFile {
   chunks: Chunk[];
   /** Only this session's part of a file that many share. */
   isExcerpt?: true;
+  /** Whose words it holds, where that may be another session than the transcript's. */
+  sessionId?: string;
 }
 
 export interface Manifest extends KeptFile {
@@ -36,6 +40,8 @@ export interface Manifest extends KeptFile {
   events: number;
   skippedLines: number;
   sides: KeptFile[];
+  /** It also holds records that the original has lost, so it is not the original byte for byte. */
+  isJoined?: true;
 }
 
 export const sizeOf = (chunks: readonly Chunk[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
@@ -80,9 +86,9 @@ export class Copy {
     return fs.existsSync(path.join(this.folder, MANIFEST));
   }
 
-  usableManifest(): Manifest | undefined {
+  usableManifest(name?: string): Manifest | undefined {
     try {
-      return this.manifest();
+      return this.manifest(name);
     } catch {
       // `doctor` names it.
       return undefined;
@@ -103,13 +109,33 @@ export class Copy {
     return this.unpacked(chunk) !== undefined;
   }
 
-  /** Whether every chunk has a file. It reads none. */
-  isComplete(manifest: Manifest): boolean {
-    return [manifest, ...manifest.sides].every((file) => this.holds(file));
+  /** Reads every chunk, and gives those that are missing or damaged, with their places in their files. */
+  async damage(manifest: Manifest): Promise<{ file: KeptFile; chunk: Chunk; start: number }[]> {
+    const found = [];
+    for (const file of [manifest, ...manifest.sides]) {
+      let start = 0;
+      for (const chunk of file.chunks) {
+        await setImmediate();
+        if (!this.isSound(chunk)) found.push({ file, chunk, start });
+        start += chunk.length;
+      }
+    }
+    return found;
   }
 
-  holds({ chunks }: KeptFile): boolean {
+  /** Whether every chunk has a file. It reads none. */
+  isComplete(manifest: Manifest): boolean {
+    const chunks = [manifest, ...manifest.sides].flatMap((file) => file.chunks);
     return chunks.every((chunk) => fs.statSync(this.fileOf(chunk), { throwIfNoEntry: false })?.size);
+  }
+
+  /** When it was last written or checked. */
+  checkedMs(): number {
+    return fs.statSync(path.join(this.folder, MANIFEST)).mtimeMs;
+  }
+
+  markChecked(): void {
+    fs.utimesSync(path.join(this.folder, MANIFEST), new Date(), new Date());
   }
 
   hasEarlier(): boolean {
@@ -137,7 +163,7 @@ export class Copy {
     if (this.isSound(chunk)) return chunk;
     const draft = `${this.fileOf(chunk)}.${randomUUID()}.tmp`;
     const options = { level: 3, chunkSize: CHUNK_BYTES / 2 };
-    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    makeFolder(this.folder);
     try {
       await fs.promises.writeFile(draft, await promisify(zlib.gzip)(data, options), { mode: 0o600, flush: true });
       const written = await promisify(zlib.gunzip)(fs.readFileSync(draft), options);
@@ -152,19 +178,40 @@ export class Copy {
   /** Makes the written chunks the copy, in one step. `keepsEarlier` sets the last state aside instead of dropping it. */
   commit(manifest: Manifest, keepsEarlier: boolean): void {
     const file = path.join(this.folder, MANIFEST);
+    makeFolder(this.folder);
+    // The chunks' names reach the disk before the manifest that needs them.
+    syncFolder(this.folder);
     if (keepsEarlier) {
-      const earlier = `earlier-${sha256(fs.readFileSync(file)).slice(0, 16)}.json`;
-      fs.copyFileSync(file, path.join(this.folder, earlier));
+      const last = fs.readFileSync(file);
+      replaceFile(path.join(this.folder, `earlier-${sha256(last).slice(0, 16)}.json`), last);
     }
     replaceJsonFile(file, { version: VERSION, ...manifest });
+    this.sweep();
+  }
+
+  /** Deletes the chunks that no manifest names. */
+  private sweep(): void {
     const names = fs.readdirSync(this.folder);
-    const earlier = names.filter((name) => EARLIER.test(name)).map((name) => path.join(this.folder, name));
+    const manifests = names.filter(isManifest).map((name) => path.join(this.folder, name));
     // As text, so that a damaged manifest still protects the chunks that it names.
-    const named = [file, ...earlier].flatMap((one) => fs.readFileSync(one, "utf8").match(/[0-9a-f]{64}/g) ?? []);
+    const named = manifests.flatMap((one) => fs.readFileSync(one, "utf8").match(/[0-9a-f]{64}/g) ?? []);
     const used = new Set(named.map((hash) => `${hash}.gz`));
     for (const name of names) {
       if (/\.(?:gz|tmp)$/.test(name) && !used.has(name)) fs.rmSync(path.join(this.folder, name), { force: true });
     }
+  }
+
+  /** Removes side files, also from the states that were set aside. */
+  dropSides(isDropped: (side: KeptFile) => boolean): void {
+    let hasChanged = false;
+    for (const name of fs.readdirSync(this.folder).filter(isManifest)) {
+      const manifest = this.usableManifest(name);
+      if (!manifest?.sides.some(isDropped)) continue;
+      const sides = manifest.sides.filter((side) => !isDropped(side));
+      replaceJsonFile(path.join(this.folder, name), { version: VERSION, ...manifest, sides });
+      hasChanged = true;
+    }
+    if (hasChanged) this.sweep();
   }
 
   remove(): void {

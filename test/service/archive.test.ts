@@ -1,35 +1,16 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { mock } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { sha256 } from "../../src/store/sha256";
-import { ClaudeSession } from "../support/claude";
+import { filesUnder, lineOf, useArchives } from "../support/archive";
 import { scratch } from "../support/scratch";
-import { idsOf, useServices } from "../support/service";
-
-const filesUnder = (folder: string) =>
-  fs
-    .readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .map((name) => path.join(folder, name))
-    .filter((file) => fs.statSync(file).isFile());
+import { idsOf } from "../support/service";
 
 describe("the archive", () => {
-  const { open } = useServices();
-
-  async function archived(options = {}) {
-    const [home, store] = [scratch(), path.join(scratch(), "store")];
-    const session = new ClaudeSession({ id: "one", cwd: "/work/shop" });
-    session.prompt("Rename zyxqwv");
-    session.edit("/work/shop/zyxqwv.ts", "a", "zyxqwv");
-    session.reply("It is zyxqwv now");
-    const other = new ClaudeSession({ id: "two", cwd: "/work/blog" });
-    other.prompt("Something else");
-    const file = session.save(home);
-    other.save(home);
-    const service = await open(home, { store, ...options });
-    await service.refresh();
-    const chunks = () => filesUnder(store).filter((name) => name.endsWith(".gz"));
-    return { home, store, session, file, service, chunks, original: fs.readFileSync(file) };
-  }
+  const { open, archived } = useArchives();
+  afterEach(() => mock.restoreAll());
 
   it("answers for a deleted transcript, also from a new index, but only for the folders given", async () => {
     const { home, store, file, service } = await archived();
@@ -150,6 +131,95 @@ describe("the archive", () => {
     });
   }
 
+  it("has doctor name damaged copies, and make them again", async () => {
+    const { file, side, service, original, chunkOf, cleanUp } = await withSide();
+    const whole = fs.readFileSync(file);
+    for (const data of [original, "long output"]) fs.writeFileSync(chunkOf(data), "junk");
+    assert.deepEqual(
+      (await service.doctor()).warnings,
+      [file, side].map((one) => `${one}: its copy was damaged, and has been made again from the original`),
+    );
+    assert.deepEqual((await service.doctor()).warnings, []);
+    await cleanUp();
+    await service.restore("one");
+    assert.deepEqual([fs.readFileSync(file), fs.readFileSync(side, "utf8")], [whole, "long output"]);
+  });
+
+  it("has doctor go on naming damage that it cannot mend", async () => {
+    const { side, service, chunkOf, goOn } = await withSide();
+    fs.rmSync(side);
+    fs.writeFileSync(chunkOf("long output"), "junk");
+    for (let i = 0; i < 2; i++) {
+      assert.deepEqual((await service.doctor()).warnings, [`${side}: part of its copy is missing or damaged`]);
+      await goOn();
+    }
+  });
+
+  it("mends a copy from what is left of its original, or else makes it anew", async () => {
+    const { session, file, service, original, chunkOf } = await withSide();
+    fs.writeFileSync(file, original);
+    await service.refresh();
+    fs.writeFileSync(chunkOf(original), "junk");
+    assert.match((await service.doctor()).warnings.join(), /made again/);
+    assert.match(JSON.stringify(await service.transcript("one")), /See the file/);
+
+    fs.writeFileSync(chunkOf(original), "junk");
+    fs.writeFileSync(file, lineOf(session.prompt("Afresh")));
+    await service.refresh();
+    fs.rmSync(file);
+    await service.refresh();
+    assert.deepEqual(idsOf(await service.search("afresh")), ["one"]);
+  });
+
+  it("reads a copy again only after a week, and then mends it unasked", async () => {
+    const { home, store, original, chunkOf } = await withSide();
+    const chunk = chunkOf(original);
+    fs.writeFileSync(chunk, "junk");
+    await (await open(home, { store })).refresh();
+    assert.equal(fs.readFileSync(chunk, "utf8"), "junk");
+    const longAgo = new Date(Date.now() - 8 * 24 * 3600_000);
+    fs.utimesSync(path.join(path.dirname(chunk), "manifest.json"), longAgo, longAgo);
+    await (await open(home, { store })).refresh();
+    assert.deepEqual(gunzipSync(fs.readFileSync(chunk)), original);
+  });
+
+  it("syncs a copy's folder before and after it names the manifest", async function () {
+    if (process.platform === "win32") this.skip();
+    const { fsyncSync, renameSync } = fs;
+    const steps: (string | number)[] = [];
+    mock.method(fs, "fsyncSync", (handle: number) => {
+      if (fs.fstatSync(handle).isDirectory()) steps.push(fs.fstatSync(handle).ino);
+      fsyncSync(handle);
+    });
+    mock.method(fs, "renameSync", (from: string, to: string) => {
+      steps.push(to);
+      renameSync(from, to);
+    });
+    const { store, chunks } = await archived();
+    const [chunk] = chunks();
+    const [folder, manifest] = [fs.statSync(path.dirname(chunk)).ino, path.join(path.dirname(chunk), "manifest.json")];
+    assert.deepEqual(
+      steps.filter((step) => [chunk, folder, manifest].includes(step)),
+      [chunk, folder, manifest, folder],
+    );
+    for (const parent of [store, path.join(store, "archive")]) assert.ok(steps.includes(fs.statSync(parent).ino));
+  });
+
+  for (const rival of [undefined, "the agent's own"]) {
+    it(`restores without hard links${rival ? ", but not over a file that appears meanwhile" : ""}`, async () => {
+      const { file, service, original } = await archived();
+      fs.rmSync(file);
+      await service.refresh();
+      mock.method(fs, "linkSync", () => {
+        if (rival) fs.writeFileSync(file, rival);
+        throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
+      });
+      assert.deepEqual((await service.restore("one")).restored, rival ? [] : [file]);
+      assert.equal(fs.readFileSync(file, "utf8"), rival ?? original.toString());
+      assert.deepEqual(fs.readdirSync(path.dirname(file)), [path.basename(file)]);
+    });
+  }
+
   it("counts a moved transcript once", async () => {
     const { file, service, chunks } = await archived();
     const { totalLines } = await service.doctor();
@@ -192,5 +262,6 @@ describe("the archive", () => {
     const { title, archived: isArchived, toolCalls } = await service.requireSession("fixture");
     assert.deepEqual([title, isArchived, toolCalls], ["Rounding in the cart", true, 1]);
     assert.match(JSON.stringify(await service.transcript("fixture")), /Totals are now rounded/);
+    assert.deepEqual((await service.doctor()).warnings, []);
   });
 });
