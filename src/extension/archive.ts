@@ -1,21 +1,25 @@
 import { homedir } from "node:os";
-import * as vscode from "vscode";
 import { ARCHIVE_NOTICE } from "../model/archive";
 import { plural } from "../report/format";
 import { terminalLine } from "../report/terminal-text";
 import type { App } from "./app";
 import { guarded } from "./guarded";
+import { notify, openSetting } from "./notify";
+import { onDidChangeSettings, settings } from "./settings";
 import { resolveFolders } from "./transcript-folders";
+import * as vscode from "./vscode";
 
-const EXCLUDED = "backstory.excludedProjects";
+const EXCLUDED = "excludedProjects";
+const LAST_EXCLUDED = "backstory.excludedProjects";
 const NOTICE_SHOWN = "archiveNoticeShown";
 
 export async function restoreSession({ service }: App, sessionId: string): Promise<void> {
   const { restored } = await service.restore(sessionId);
-  void vscode.window.showInformationMessage(
+  notify(
+    "info",
     restored.length > 0
-      ? `Restored ${plural(restored.length, "file")}. The agent can resume the session.`
-      : "The session's files are still there.",
+      ? `Restored ${plural(restored.length, "file")}. Choose Resume Session to go on with it.`
+      : "The session's files are still there, so it needs no restoring.",
   );
 }
 
@@ -28,8 +32,9 @@ export async function forgetSession({ service }: App, sessionId: string): Promis
   }
   const shared = (await service.forget([sessionId]))[0]?.sharedWith.length;
   if (shared) {
-    void vscode.window.showInformationMessage(
-      `Forgotten. Part of its conversation stays in ${plural(shared, "session")} related to it by a fork.`,
+    notify(
+      "info",
+      `Forgotten. Part of its conversation stays in ${plural(shared, "session")} related to it by a fork, until you forget ${shared === 1 ? "that" : "those"} too.`,
     );
   }
 }
@@ -37,24 +42,22 @@ export async function forgetSession({ service }: App, sessionId: string): Promis
 async function announce({ service, context }: App): Promise<void> {
   if (context.globalState.get(NOTICE_SHOWN) || !(await service.archiveState()).isOn) return;
   await context.globalState.update(NOTICE_SHOWN, true);
-  if (await vscode.window.showInformationMessage(ARCHIVE_NOTICE, "Open Setting")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "backstory.archive");
-  }
+  notify("info", ARCHIVE_NOTICE, openSetting("backstory.archive"));
 }
 
 /** The store has the list, for the command line's sake. Folders that this editor did not put there stay. */
 async function applyExclusions({ service, context }: App): Promise<void> {
-  const add = resolveFolders(vscode.workspace.getConfiguration().get(EXCLUDED), homedir(), homedir());
-  const remove = context.globalState.get<string[]>(EXCLUDED, []).filter((folder) => !add.includes(folder));
+  const add = resolveFolders(settings().get(EXCLUDED), homedir(), homedir());
+  const remove = context.globalState.get<string[]>(LAST_EXCLUDED, []).filter((folder) => !add.includes(folder));
   if (add.length + remove.length === 0) return;
   await service.excludeProjects({ add, remove });
-  await context.globalState.update(EXCLUDED, add);
+  await context.globalState.update(LAST_EXCLUDED, add);
 }
 
 /** Says once that transcripts are copied, and follows the setting that excludes projects. */
 export function startArchive(app: App): vscode.Disposable {
   const apply = guarded(app, "exclude projects", () => applyExclusions(app));
   void apply();
-  announce(app).catch((error: unknown) => app.log.warn(String(error)));
-  return vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(EXCLUDED) && apply());
+  void guarded(app, "announce the archive", announce, { quiet: true })(app);
+  return onDidChangeSettings([EXCLUDED], apply);
 }

@@ -1,15 +1,18 @@
-import type * as vscode from "vscode";
-import type { AnalyticsPanel } from "./analytics/analytics-panel";
+import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import type { App } from "./app";
-import type { EditorBlame } from "./blame/editor-blame";
-import type { ChangesEditors, ChangesTarget } from "./changes/changes-editors";
-import type { FileHistoryView } from "./file-history/file-history-view";
-import type { FileTarget } from "./open-file";
+import { forgetSession, restoreSession } from "./archive";
+import { toggleLineNote } from "./blame/settings";
+import type { ChangesTarget } from "./changes/changes-editors";
+import { diagnose } from "./diagnose";
+import { exportSession } from "./export/export-session";
+import type { Features } from "./features";
+import { guarded } from "./guarded";
+import { type FileTarget, openFile } from "./open-file";
 import type { DiffTarget } from "./pending-changes/change-rows";
-import type { ChangesBySessionView } from "./pending-changes/changes-view";
-import type { SessionScope } from "./sessions/session-scope";
-import type { SessionsView } from "./sessions/sessions-view";
-import type { TimelinePanels } from "./timeline/timeline-panels";
+import { resume } from "./resume";
+import { searchSessions } from "./search/search-pick";
+import { renameSession } from "./sessions/rename-session";
+import * as vscode from "./vscode";
 
 /** Every command and its arguments. A test holds these against package.json. */
 interface CommandArguments {
@@ -58,59 +61,20 @@ export type Invocation = { [Id in CommandId]: [id: Id, ...args: CommandArguments
 /** `doing` completes "Backstory could not …". */
 type CommandTable = { [Id in CommandId]: { doing: string; run: (...args: CommandArguments[Id]) => unknown } };
 
-interface Features {
-  app: App;
-  scope: SessionScope;
-  sessions: SessionsView;
-  fileHistory: FileHistoryView;
-  blame: EditorBlame;
-  analytics: AnalyticsPanel;
-  timelines: TimelinePanels;
-  changes: ChangesEditors;
-  bySession: ChangesBySessionView;
-  openFile: (file: FileTarget) => Promise<void>;
-  searchSessions: (app: App, scope: SessionScope) => Promise<void>;
-  renameSession: (app: App, sessionId: string) => Promise<void>;
-  restoreSession: (app: App, sessionId: string) => Promise<void>;
-  forgetSession: (app: App, sessionId: string) => Promise<void>;
-  exportSession: (app: App, sessionId: string) => Promise<void>;
-  copySessionContext: (app: App, sessionId: string) => Promise<void>;
-  copyLinesContext: (app: App) => Promise<void>;
-  resume: (app: App, sessionId: string) => Promise<void>;
-  diagnose: (app: App) => Promise<void>;
-}
-
-export const commandTable = ({
-  app,
-  scope,
-  sessions,
-  fileHistory,
-  blame,
-  analytics,
-  timelines,
-  changes,
-  bySession,
-  openFile,
-  searchSessions,
-  renameSession,
-  restoreSession,
-  forgetSession,
-  exportSession,
-  copySessionContext,
-  copyLinesContext,
-  resume,
-  diagnose,
-}: Features): CommandTable => ({
+const commandTable = (
+  app: App,
+  { scope, sessions, fileHistory, blame, analytics, timelines, changes, bySession }: Features,
+): CommandTable => ({
   "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
   "backstory.blameLine": { doing: "blame the line", run: () => blame.showLine() },
   "backstory.sessionsBySelection": { doing: "blame the lines", run: () => blame.pickFromSelection() },
   "backstory.annotateFile": { doing: "annotate the file", run: (uri) => blame.annotate(uri) },
   "backstory.clearAnnotations": { doing: "clear the annotations", run: (uri) => blame.clearAnnotations(uri) },
-  "backstory.toggleLineNote": { doing: "change the setting", run: () => blame.toggleLineNote() },
+  "backstory.toggleLineNote": { doing: "change the setting", run: toggleLineNote },
   "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
   "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
   "backstory.pickChanges": { doing: "show changes by session", run: () => bySession.pick() },
-  "backstory.openChange": { doing: "open the diff", run: (target) => bySession.documents.showDiff(target) },
+  "backstory.openChange": { doing: "show the changes", run: (target) => bySession.documents.showDiff(target) },
   // Two commands, since a button in a view's title is also handed the row that has the focus.
   "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },
   "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
@@ -135,6 +99,11 @@ export const commandTable = ({
   "backstory.showMoreSessions": { doing: "show more sessions", run: () => sessions.showMore() },
   "backstory.showMoreFileHistory": { doing: "show more sessions", run: () => fileHistory.showMore() },
   "backstory.openFile": { doing: "open the file", run: (file) => openFile(file) },
-  "backstory.diagnose": { doing: "write its report", run: () => diagnose(app) },
+  "backstory.diagnose": { doing: "write its report", run: diagnose },
   "backstory.showLog": { doing: "show its log", run: () => app.log.show() },
 });
+
+export const registerCommands = (app: App, features: Features): vscode.Disposable[] =>
+  Object.entries(commandTable(app, features)).map(([id, { doing, run }]) =>
+    vscode.commands.registerCommand(id, guarded<never[]>(app, doing, run)),
+  );

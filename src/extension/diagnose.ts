@@ -1,11 +1,14 @@
 import { homedir } from "node:os";
-import * as vscode from "vscode";
 import { version } from "../../package.json";
 import type { App } from "./app";
 import { guarded } from "./guarded";
+import { notify } from "./notify";
+import * as vscode from "./vscode";
+
+const SCHEME = "backstory-diagnosis";
 
 /** Also answers when reading fails, which is when it is most needed. */
-export async function diagnose(app: App): Promise<void> {
+async function reportOf(app: App): Promise<string> {
   const diagnosis = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: "Diagnosing" },
     async () => {
@@ -18,7 +21,7 @@ export async function diagnose(app: App): Promise<void> {
   );
   const { bugReport } = await import("../report/bug-report");
   const { appName, remoteName } = vscode.env;
-  const content = bugReport(
+  return bugReport(
     diagnosis,
     [
       ["Backstory", version],
@@ -29,8 +32,17 @@ export async function diagnose(app: App): Promise<void> {
     ],
     homedir(),
   );
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "plaintext", content }));
-  void vscode.window
-    .showInformationMessage("This report names folders and files, and quotes no transcript.", "Copy Report")
-    .then((choice) => choice && vscode.env.clipboard.writeText(content));
+}
+
+/** The report is a read-only document, so that closing it does not ask to save it. */
+export const provideDiagnosis = (app: App): vscode.Disposable =>
+  vscode.workspace.registerTextDocumentContentProvider(SCHEME, { provideTextDocumentContent: () => reportOf(app) });
+
+export async function diagnose(): Promise<void> {
+  // Editors keep a document's text, so each report has an address of its own.
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: "/Backstory Diagnosis", query: String(Date.now()) });
+  const content = (await vscode.window.showTextDocument(uri, { preview: false })).document.getText();
+  notify("info", "This report names folders and files, and quotes no transcript.", {
+    "Copy Report": () => vscode.env.clipboard.writeText(content),
+  });
 }

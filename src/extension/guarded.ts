@@ -1,17 +1,21 @@
-import * as vscode from "vscode";
 import { messageOf, UserError } from "../model/errors";
 import type { App } from "./app";
+import { invoke } from "./invoke";
+import { notify, openSetting } from "./notify";
+import * as vscode from "./vscode";
 
-const SHOW_LOG = "Show Log";
-const DIAGNOSE = "Diagnose";
+const NAMED_SETTING = /\bbackstory\.(?:pathMappings|transcriptFolders)\b/;
 
-async function tell(app: Pick<App, "log">, doing: string, error: unknown): Promise<void> {
-  // A notification turns "[text](command:…)" into a link, and a message may quote a transcript.
-  const reason = messageOf(error).replaceAll("](", "] (");
-  if (error instanceof UserError) return void vscode.window.showWarningMessage(reason);
-  const choice = await vscode.window.showErrorMessage(`Backstory could not ${doing}: ${reason}`, SHOW_LOG, DIAGNOSE);
-  if (choice === SHOW_LOG) app.log.show();
-  else if (choice === DIAGNOSE) await vscode.commands.executeCommand("backstory.diagnose");
+function tell(app: Pick<App, "log">, doing: string, error: unknown): void {
+  if (error instanceof UserError) {
+    const [setting] = NAMED_SETTING.exec(error.message) ?? [];
+    notify("warning", error.message, setting === undefined ? undefined : openSetting(setting));
+  } else {
+    notify("error", `Backstory could not ${doing}: ${messageOf(error)}`, {
+      "Show Log": () => app.log.show(),
+      Diagnose: () => invoke("backstory.diagnose"),
+    });
+  }
 }
 
 /**
@@ -30,7 +34,7 @@ export function guarded<Args extends unknown[]>(
     } catch (error) {
       if (error instanceof vscode.CancellationError) return;
       app.log.error(`Could not ${doing}`, error);
-      if (!quiet) void tell(app, doing, error);
+      if (!quiet) tell(app, doing, error);
     }
   };
 }

@@ -1,10 +1,9 @@
 import type { IndexProgress } from "../model/answers";
-import { formatCount } from "../report/format";
 
 export type IndexState = { kind: "reading"; progress?: IndexProgress } | { kind: "ready" } | { kind: "failed" };
 
-/** "Reading 40 of 273…" while there is something to count. */
+/** "15% read" while there is something to count. A view's header has room for little more than the figure. */
 export function progressText(state: IndexState): string | undefined {
   if (state.kind !== "reading" || !state.progress) return undefined;
-  return `Reading ${formatCount(state.progress.doneFiles)} of ${formatCount(state.progress.totalFiles)}…`;
+  return `${Math.floor((100 * state.progress.doneFiles) / state.progress.totalFiles)}% read`;
 }

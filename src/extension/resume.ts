@@ -1,16 +1,21 @@
-import * as vscode from "vscode";
 import { agentLabel } from "../model/agent-labels";
-import { UserError } from "../model/errors";
 import { commandLine } from "../model/resumption";
 import { byHand } from "../report/resume-text";
 import { terminalLine } from "../report/terminal-text";
 import type { App } from "./app";
+import { notify } from "./notify";
+import * as vscode from "./vscode";
 
 const COPY = "Copy Command";
 
 /** Opens a terminal that runs the session's own agent in its folder. What stands in the way is said first. */
 export async function resume({ service }: App, sessionId: string): Promise<void> {
-  if (!vscode.workspace.isTrusted) throw new UserError("Resuming starts an agent. Trust this workspace first.");
+  if (!vscode.workspace.isTrusted) {
+    notify("warning", "Resuming starts an agent. Trust this workspace first.", {
+      "Manage Workspace Trust": () => vscode.commands.executeCommand("workbench.trust.manage"),
+    });
+    return;
+  }
   const [session, plan] = await Promise.all([service.requireSession(sessionId), service.resumption(sessionId)]);
   const { executable, args, startIn, concerns } = plan;
   if (concerns.length > 0) {
@@ -19,7 +24,7 @@ export async function resume({ service }: App, sessionId: string): Promise<void>
     const choice = await vscode.window.showWarningMessage(
       go.length > 0 ? "Resume this session?" : "This session cannot be resumed here.",
       { modal: true, detail: [...concerns, byHand(plan)].map(terminalLine).join("\n\n") },
-      ...[...go, COPY],
+      ...go.concat(COPY),
     );
     if (choice === COPY) await vscode.env.clipboard.writeText(commandLine(plan));
     if (choice === COPY || !choice) return;

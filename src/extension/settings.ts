@@ -1,28 +1,34 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import * as vscode from "vscode";
 import { readPrices } from "../model/prices";
 import type { RemoteOptions } from "../service/rpc";
 import { resolveFolders, resolveMappings } from "./transcript-folders";
+import * as vscode from "./vscode";
 
-const TRANSCRIPT_FOLDERS = "backstory.transcriptFolders";
-const PATH_MAPPINGS = "backstory.pathMappings";
-const PRICES = "backstory.prices";
-const ARCHIVE = "backstory.archive";
+const TRANSCRIPT_FOLDERS = "transcriptFolders";
+const PATH_MAPPINGS = "pathMappings";
+const PRICES = "prices";
+const ARCHIVE = "archive";
 /** A change to one of these takes a new service. */
 export const SERVICE_SETTINGS = [TRANSCRIPT_FOLDERS, PATH_MAPPINGS, PRICES, ARCHIVE];
 
+/** With no section named, the editor would copy all of its settings for each call. */
+export const settings = (folder?: vscode.Uri): vscode.WorkspaceConfiguration =>
+  vscode.workspace.getConfiguration("backstory", folder);
+
+export const onDidChangeSettings = (names: string[], listener: () => unknown): vscode.Disposable =>
+  vscode.workspace.onDidChangeConfiguration(
+    (event) => names.some((name) => event.affectsConfiguration(`backstory.${name}`)) && listener(),
+  );
+
 export const openFolders = (): vscode.Uri[] =>
   (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri).filter(({ scheme }) => scheme === "file");
-
-const inspect = (setting: string, folder?: vscode.Uri) =>
-  vscode.workspace.getConfiguration(undefined, folder).inspect(setting);
 
 /** A setting's values in the workspace and its folders, each with the folder at which its relative paths start. */
 function workspaceValues(setting: string): { value: unknown; base: string }[] {
   const { workspaceFile, isTrusted } = vscode.workspace;
   return (isTrusted ? openFolders() : []).flatMap((folder) => {
-    const { workspaceValue, workspaceFolderValue } = inspect(setting, folder) ?? {};
+    const { workspaceValue, workspaceFolderValue } = settings(folder).inspect(setting) ?? {};
     const workspaceBase = workspaceFile?.scheme === "file" ? dirname(workspaceFile.fsPath) : folder.fsPath;
     return [
       { value: workspaceValue, base: workspaceBase },
@@ -35,17 +41,20 @@ function workspaceValues(setting: string): { value: unknown; base: string }[] {
 export function serviceOptions({ globalStorageUri }: vscode.ExtensionContext): RemoteOptions {
   const home = homedir();
   const scoped = workspaceValues(TRANSCRIPT_FOLDERS).flatMap(({ value, base }) => resolveFolders(value, base, home));
-  const mappings = [{ value: inspect(PATH_MAPPINGS)?.globalValue, base: home }, ...workspaceValues(PATH_MAPPINGS)];
+  const mappings = [
+    { value: settings().inspect(PATH_MAPPINGS)?.globalValue, base: home },
+    ...workspaceValues(PATH_MAPPINGS),
+  ];
   return {
     background: true,
-    archive: vscode.workspace.getConfiguration().get(ARCHIVE) !== false,
+    archive: settings().get(ARCHIVE) !== false,
     watch: true,
     workspace: openFolders().map(({ fsPath }) => fsPath),
     runGit: vscode.workspace.isTrusted,
     editorUserFolder: dirname(dirname(globalStorageUri.fsPath)),
-    transcriptFolders: resolveFolders(inspect(TRANSCRIPT_FOLDERS)?.globalValue, home, home),
+    transcriptFolders: resolveFolders(settings().inspect(TRANSCRIPT_FOLDERS)?.globalValue, home, home),
     scopedTranscriptFolders: [...new Set(scoped)],
     pathMappings: Object.fromEntries(mappings.flatMap(({ value, base }) => resolveMappings(value, base, home))),
-    prices: readPrices(vscode.workspace.getConfiguration().get(PRICES)).prices,
+    prices: readPrices(settings().get(PRICES)).prices,
   };
 }

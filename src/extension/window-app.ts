@@ -1,10 +1,11 @@
-import * as vscode from "vscode";
+import { setImmediate } from "node:timers/promises";
 import { serviceThrough, type RemoteService } from "../service/rpc";
 import { ServiceClient } from "../service/service-client";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import type { IndexState } from "./index-state";
-import { openFolders, SERVICE_SETTINGS, serviceOptions } from "./settings";
+import { onDidChangeSettings, openFolders, SERVICE_SETTINGS, serviceOptions } from "./settings";
+import * as vscode from "./vscode";
 
 /** The views are drawn again at most this often: while many transcripts are being read, and while one is followed. */
 const REDRAW_MS = { reading: 400, following: 150 };
@@ -41,7 +42,9 @@ export class WindowApp implements App, vscode.Disposable {
       },
       onStderr: (text) => this.log.warn(text.trimEnd()),
     });
-    this.service = this.client.service;
+    // The first call starts the service's process, which blocks this thread, so it waits until activation is over.
+    const activated = setImmediate();
+    this.service = serviceThrough((method, args) => activated.then(() => this.client.call(method, args)));
     const reopen = guarded(this, "apply the settings", () => this.reopen(), { quiet: true });
     this.owned = vscode.Disposable.from(
       this.changed,
@@ -49,9 +52,7 @@ export class WindowApp implements App, vscode.Disposable {
       this.log,
       vscode.workspace.onDidChangeWorkspaceFolders(reopen),
       vscode.workspace.onDidGrantWorkspaceTrust(reopen),
-      vscode.workspace.onDidChangeConfiguration(
-        (event) => SERVICE_SETTINGS.some((name) => event.affectsConfiguration(name)) && reopen(),
-      ),
+      onDidChangeSettings(SERVICE_SETTINGS, reopen),
       this.refreshOnFocus(),
     );
   }

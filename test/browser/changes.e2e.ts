@@ -34,7 +34,7 @@ describe("a session's changes", () => {
 
     const edit = editor.webview().locator('[aria-current="true"]');
     await edit.getByText("links.has(slug)").waitFor();
-    await edit.getByText("Open Diff").last().click();
+    await edit.getByText("Show Changes").last().click();
     await tab(/^links\.js \(one edit · Fix slug collisions\)/).waitFor();
     await line("modified", "while (links.has(slug))").waitFor();
   });

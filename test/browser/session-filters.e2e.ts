@@ -42,7 +42,7 @@ describe("the Sessions view's filters, groups and scope", () => {
   it("narrows by values that exist, shows the filters, and clears one or all", async () => {
     await filter("Agent", "Copilot CLI");
     await row("Count visits per link").waitFor({ state: "detached" });
-    assert.deepEqual(await labelsAt(2), ["Document the limits", "Validate URLs before sho…"]);
+    assert.deepEqual(await labelsAt(2), ["Document the limits", "Validate URLs before…"]);
 
     await filter("Branch", "main");
     await view().getByText("Agent: Copilot CLI · Branch: main").waitFor();

@@ -5,6 +5,7 @@ import type { Locator } from "playwright-core";
 import { createScratch } from "../../scripts/lib/scratch.mjs";
 import { openEditor, type Editor } from "../support/editor";
 import { sharedEditor } from "../support/editor-shared";
+import { until } from "../support/until";
 
 const rowIn = (editor: Editor, name: string | RegExp) => editor.view("Sessions").getByRole("treeitem", { name });
 
@@ -26,7 +27,7 @@ describe("the Sessions view", () => {
     await row("Rate-limit link creation").waitFor();
     const texts = await editor.view("Sessions").getByRole("treeitem").allTextContents();
     assert.match(texts[0], /^(Today|Yesterday)$/);
-    assert.match(texts[1], /^Count visits per link.*\d+m ago · rate-limit$/);
+    assert.match(texts[1], /^Count visits per link.*\d+m · rate-limit$/);
   });
 
   it("tells more in a tooltip", async () => {
@@ -72,6 +73,21 @@ describe("the Sessions view in a workspace of two folders", function () {
   it("says why it is empty and what to do", async () => {
     await editor.view("Sessions").getByText("No agent sessions were found").waitFor();
     assert.ok(await editor.view("Sessions").getByRole("button", { name: "Add a Transcript Folder" }).isVisible());
+  });
+
+  it("leads to a diagnosis that can be copied, and closes without a question", async () => {
+    await editor.view("Sessions").getByText("See which folders were searched").click();
+    await editor.page.locator(".view-line", { hasText: ".claude/projects" }).waitFor();
+    await editor.page.getByRole("button", { name: "Copy Report" }).click();
+    await until(async () => /\.claude\/projects/.test(await editor.page.evaluate("navigator.clipboard.readText()")));
+    await editor.runCommand("View: Close All Editors");
+    await editor.page.getByRole("tab", { name: "Backstory Diagnosis" }).waitFor({ state: "detached" });
+  });
+
+  it("shows a refusal whole, with its next step", async () => {
+    await editor.runCommand("Backstory: Sessions That Touched This File");
+    const refusal = editor.page.locator(".notification-list-item.expanded", { hasText: "Open a saved file" });
+    await refusal.getByRole("button", { name: "OK" }).click();
   });
 
   describe("once both have many sessions", () => {

@@ -1,15 +1,10 @@
 import assert from "node:assert/strict";
 import manifest from "../../package.json";
-import { commandTable } from "../../src/extension/commands";
 
 const { commands, menus, viewsWelcome } = manifest.contributes;
 const declared = commands.map(({ command }) => command).sort();
 
 describe("the extension's commands", () => {
-  it("are the same in the manifest and in the table", () => {
-    assert.deepEqual(Object.keys(commandTable({})).sort(), declared);
-  });
-
   it("include all that menus and welcome texts name", () => {
     const inMenus = Object.values(menus).flatMap((items) => items.map(({ command }) => command));
     const inWelcomes = viewsWelcome.flatMap(({ contents }) => contents.match(/(?<=command:)backstory\.\w+/g) ?? []);

@@ -61,12 +61,10 @@ describe("the extension", () => {
     }
   });
 
-  it("registers every command of the manifest", async () => {
-    const registered = await vscode.commands.getCommands();
-    assert.deepEqual(
-      manifest.contributes.commands.filter(({ command }) => !registered.includes(command)),
-      [],
-    );
+  it("registers the commands of the manifest, and no others", async () => {
+    // Those with a second dot are the editor's own, for each view.
+    const registered = (await vscode.commands.getCommands()).filter((id) => /^backstory\.\w+$/.test(id));
+    assert.deepEqual(registered.sort(), manifest.contributes.commands.map(({ command }) => command).sort());
   });
 
   it("reads the user's transcript folders, whose sessions stay with their own projects", async () => {

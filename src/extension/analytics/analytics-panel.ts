@@ -1,24 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import * as vscode from "vscode";
 import { messageOf, UserError } from "../../model/errors";
-import { oneLine } from "../../model/text";
+import { Paced } from "../../model/paced";
 import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
 import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
-import { Paced } from "../../model/paced";
 import type { App } from "../app";
-import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
-import { createPanel, onRestoredPanel, PagePanel, type PageKind } from "../panels/page-panel";
+import { invoke } from "../invoke";
+import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
+import * as vscode from "../vscode";
 import { loadReport } from "./load-report";
 import { loadSurvival } from "./load-survival";
 import { pickSession } from "./pick-session";
 
 const KIND: PageKind<FromView> = { name: "analytics", title: "Backstory Analytics", check: checkFromView };
-const LONGEST_TAB_TITLE = 30;
 const REPORT_REST_MS = 3000;
 const SURVIVAL_REST_MS = 15_000;
-
-const run = (...[command, ...args]: Invocation) => vscode.commands.executeCommand(command, ...args);
 
 /** The window's one analytics panel, which shows some sessions or one, and follows the index. */
 export class AnalyticsPanel implements vscode.Disposable {
@@ -100,18 +96,19 @@ export class AnalyticsPanel implements vscode.Disposable {
     });
   }
 
-  private async follow(lead: Lead): Promise<unknown> {
+  private async follow(lead: Lead): Promise<void> {
     switch (lead.kind) {
       case "show":
         this.ask(lead.query);
         return;
       case "open":
-        return run("backstory.openSession", { sessionId: lead.sessionId, eventId: lead.eventId });
+        return invoke("backstory.openSession", { sessionId: lead.sessionId, eventId: lead.eventId });
       case "file":
-        return run("backstory.sessionsByFile", vscode.Uri.file(lead.path));
+        return invoke("backstory.sessionsByFile", vscode.Uri.file(lead.path));
       case "sessions": {
         const sessionId = this.query.sessionId ?? (await pickSession(this.app, this.query, lead));
-        return sessionId && run("backstory.openSession", { sessionId });
+        if (sessionId) await invoke("backstory.openSession", { sessionId });
+        return;
       }
       case "pickSession": {
         const sessionId = await pickSession(this.app, this.query, { kind: "sessions", title: "Analytics" });
@@ -131,7 +128,7 @@ export class AnalyticsPanel implements vscode.Disposable {
     );
     if (!this.page || !isSameQuery(query, this.query)) return;
     const session = answer.kind === "report" ? answer.report.session : undefined;
-    this.page.panel.title = session ? `Analytics: ${oneLine(session.title, LONGEST_TAB_TITLE)}` : KIND.title;
+    this.page.panel.title = session ? `Analytics: ${tabTitle(session)}` : KIND.title;
     await this.answer("report", answer);
     if (isReading) return;
     if (this.answers.survival) this.survivals.soon();

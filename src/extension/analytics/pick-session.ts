@@ -1,4 +1,3 @@
-import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import type { Behind } from "../../model/insights";
 import type { SessionFilter } from "../../model/session";
@@ -9,6 +8,7 @@ import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { oneLine, withoutIcons } from "../rows/wording";
 import { sessionFilterOf } from "../sessions/filters";
+import * as vscode from "../vscode";
 import { filterOf } from "./load-report";
 
 const MOST_LISTED = 500;

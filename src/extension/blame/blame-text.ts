@@ -8,7 +8,7 @@ import { dotted, paragraphs } from "../../report/joined";
 import type { Invocation } from "../commands";
 import { reasonText, unmarked } from "../rows/reason";
 import { facts, literal } from "../rows/tooltips";
-import { oneLine, shortened } from "../rows/wording";
+import { oneLine } from "../rows/wording";
 import { rangeAt } from "./line-ranges";
 
 /** The only commands that a link in a hover may run. */
@@ -35,7 +35,7 @@ export const whoAndWhen = (origin: Origin, now: number): string =>
 /** "Codex, 5d ago · Fix the rounding" */
 export function lineNote(origin: Origin, now: number, promptLength: number): string {
   const why = origin.range.prompt === undefined ? oneLine(origin.session.title) : reasonText(origin.range);
-  return dotted(whoAndWhen(origin, now), shortened(why, promptLength));
+  return dotted(whoAndWhen(origin, now), oneLine(why, promptLength));
 }
 
 function link(label: string, hint: string, ...[command, ...args]: Invocation): string {
@@ -48,7 +48,8 @@ function links({ range: { sessionId, eventId, recordedPath: path }, session }: O
   return dotted(
     link("Open Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
     link("Show Changes", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
-    !session.isEditorOnly && link("Resume", "Continue this session in a terminal", "backstory.resume", { sessionId }),
+    !session.isEditorOnly &&
+      link("Resume Session", "Continue this session in a terminal", "backstory.resume", { sessionId }),
   );
 }
 
@@ -66,7 +67,7 @@ export function hoverText(origin: Origin, now: number, story?: EditStory): strin
   const { range, session } = origin;
   const about = dotted(whoAndWhen(origin, now), formatDateTime(timeOf(origin)), range.model && oneLine(range.model));
   return paragraphs(
-    [`**${literal(shortened(oneLine(session.title), 80))}**`, literal(about), links(origin)].join("  \n"),
+    [`**${literal(oneLine(session.title, 80))}**`, literal(about), links(origin)].join("  \n"),
     facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves), Agent: plain(story?.said) }),
     story && diffBlock(story),
   );

@@ -1,9 +1,10 @@
-import * as vscode from "vscode";
 import { withoutIcons } from "../rows/wording";
+import { onDidChangeSettings } from "../settings";
+import * as vscode from "../vscode";
 import { linkedMarkdown } from "./blame-hover";
 import { hoverText, lineNote, type Origin, originOf } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
-import { BLAME_SETTINGS, blameSettings } from "./settings";
+import { blameSettings } from "./settings";
 
 const PROMPT_LENGTH = { statusBar: 30, note: 70 };
 /** Left of the editor's own items, which then stay put when this one changes its width. */
@@ -29,7 +30,7 @@ export class CurrentLine implements vscode.Disposable {
       blames.onDidChange(draw),
       vscode.window.onDidChangeActiveTextEditor(draw),
       vscode.window.onDidChangeTextEditorSelection(draw),
-      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(BLAME_SETTINGS) && draw()),
+      onDidChangeSettings(["blame"], draw),
     );
     draw();
   }

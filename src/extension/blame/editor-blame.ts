@@ -1,16 +1,17 @@
-import * as vscode from "vscode";
 import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
 import { activeFile } from "../active-file";
 import type { App } from "../app";
+import { invoke } from "../invoke";
+import { notify } from "../notify";
 import { agentMark } from "../rows/agent-mark";
+import * as vscode from "../vscode";
 import { BlameHover } from "./blame-hover";
 import { originOf } from "./blame-text";
 import { CurrentLine } from "./current-line";
 import { type DocumentBlames, isBlamable } from "./document-blames";
 import { FileAnnotations } from "./file-annotations";
 import { selectionAuthors } from "./selection-authors";
-import { toggleLineNote } from "./settings";
 
 /** A button in an editor's title hands over its file, which need not be the active one. */
 function editorOf(uri: unknown): vscode.TextEditor | undefined {
@@ -21,7 +22,6 @@ function editorOf(uri: unknown): vscode.TextEditor | undefined {
 
 /** Blame in text editors, and its commands. Only these say why a file has no answer. */
 export class EditorBlame implements vscode.Disposable {
-  readonly toggleLineNote = toggleLineNote;
   private readonly annotations: FileAnnotations;
   private readonly hover: BlameHover;
   private readonly owned: vscode.Disposable;
@@ -65,7 +65,7 @@ export class EditorBlame implements vscode.Disposable {
     );
     if (!picked) return;
     const { sessionId, eventId } = picked.range;
-    await vscode.commands.executeCommand("backstory.openSession", { sessionId, eventId });
+    await invoke("backstory.openSession", { sessionId, eventId });
   }
 
   dispose(): void {
@@ -75,16 +75,28 @@ export class EditorBlame implements vscode.Disposable {
   private async ask(uri?: vscode.Uri): Promise<{ editor: vscode.TextEditor; blame: FileBlame }> {
     const editor = editorOf(uri);
     if (editor && isBlamable(editor.document)) {
-      return { editor, blame: await this.blames.answer(editor.document.uri.fsPath) };
+      return { editor, blame: await this.blameOf(editor.document.uri.fsPath) };
     }
     // A binary or huge file has a tab but no text editor. The service names the reason.
     const path = activeFile();
-    if (path) await this.blames.answer(path);
+    if (path) await this.blameOf(path);
     throw new UserError("Open a file in a text editor to see which sessions wrote its lines.");
   }
 
+  private blameOf(path: string): Promise<FileBlame> {
+    return this.blames.answer(path).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      throw new UserError(`${error.message} File History lists the sessions that touched it.`);
+    });
+  }
+
   private sayNoneWrote(what: string): void {
-    const more = this.app.indexState.kind === "reading" ? " Transcripts are still being read." : "";
-    void vscode.window.showInformationMessage(`No session that Backstory has read wrote ${what}.${more}`);
+    const why =
+      this.app.indexState.kind === "reading"
+        ? "Transcripts are still being read, so ask again in a moment."
+        : "A person, a script or a formatter may have.";
+    notify("info", `No session that Backstory has read wrote ${what}. ${why}`, {
+      "Sessions That Touched This File": () => invoke("backstory.sessionsByFile"),
+    });
   }
 }

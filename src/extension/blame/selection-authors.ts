@@ -3,7 +3,7 @@ import { groupBy } from "../../model/collections";
 import { formatCount, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import { reasonText } from "../rows/reason";
-import { oneLine, shortened, withoutIcons } from "../rows/wording";
+import { oneLine, withoutIcons } from "../rows/wording";
 import { whoAndWhen } from "./blame-text";
 import type { TextChange } from "./line-ranges";
 
@@ -34,7 +34,7 @@ export function selectionAuthors(blame: FileBlame, selections: readonly TextChan
     if (!edit) return [];
     const [[range], lines] = [edit, linesIn(own)];
     return {
-      label: withoutIcons(shortened(oneLine(session.title), TITLE_LENGTH)),
+      label: withoutIcons(oneLine(session.title, TITLE_LENGTH)),
       description: dotted(plural(lines, "line"), whoAndWhen({ range, session }, now)),
       detail: withoutIcons(reasonText(range)),
       range,

@@ -1,6 +1,6 @@
-import * as vscode from "vscode";
+import * as vscode from "../vscode";
 
-export const BLAME_SETTINGS = "backstory.blame";
+const BLAME_SETTINGS = "backstory.blame";
 
 interface BlameSettings {
   statusBar: boolean;

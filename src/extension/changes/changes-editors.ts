@@ -1,10 +1,10 @@
-import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { baseName, slashed } from "../../model/paths";
 import type { ChangeScope } from "../../model/rebuild";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
-import { oneLine, shortened } from "../rows/wording";
+import { oneLine } from "../rows/wording";
+import * as vscode from "../vscode";
 import { type Comparison, comparisonsOf } from "./comparisons";
 
 const SCHEME = "backstory-changes";
@@ -57,7 +57,7 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
     if (!first) {
       const subject = eventId ? "This call" : "This session";
       throw new UserError(
-        `${subject} left ${path ? oneLine(baseName(path)) : "every file"} as it was. Its timeline shows what it tried.`,
+        `${subject} left ${path ? oneLine(baseName(path)) : "every file"} as it was. Choose Open Timeline to see what it tried.`,
       );
     }
     const uriOf = (comparison: Comparison, side: Address["side"]) => {
@@ -66,7 +66,7 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
       const address: Address = { target, asOf, file: file.path, part, side };
       return vscode.Uri.from({ scheme: SCHEME, path: shownPath(comparison, side), query: JSON.stringify(address) });
     };
-    const about = shortened(oneLine(title), TITLE_LENGTH);
+    const about = oneLine(title, TITLE_LENGTH);
 
     if (comparisons.length === 1 && (path ?? eventId)) {
       const name = `${oneLine(baseName(first.file.label))} (${dotted(eventId && "one edit", first.caveat, about)})`;

@@ -1,9 +1,11 @@
-import os from "node:os";
-import * as vscode from "vscode";
+import { homedir } from "node:os";
 import { UserError } from "../../model/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
 import { maskingNote } from "../../report/export/wording";
 import type { App } from "../app";
+import { type Buttons, notify } from "../notify";
+import { settings } from "../settings";
+import * as vscode from "../vscode";
 import { fileNameOf } from "./file-name";
 
 const LAST_FOLDER = "export.lastFolder";
@@ -23,23 +25,23 @@ async function pickFormat(mask: boolean): Promise<ExportFormat | undefined> {
   return (await vscode.window.showQuickPick(items, { title: "Export Session", placeHolder }))?.format;
 }
 
-async function offer(uri: vscode.Uri, format: ExportFormat, message: string): Promise<void> {
-  const isLocal = !vscode.env.remoteName;
-  const choice = await vscode.window.showInformationMessage(message, "Open", isLocal ? "Show in Folder" : "Copy Path");
-  if (choice === "Copy Path") await vscode.env.clipboard.writeText(uri.fsPath);
-  else if (choice === "Show in Folder") await vscode.commands.executeCommand("revealFileInOS", uri);
-  else if (choice && format === "html" && isLocal) await vscode.env.openExternal(uri);
-  else if (choice) await vscode.commands.executeCommand("vscode.open", uri);
+function buttonsFor(uri: vscode.Uri, format: ExportFormat): Buttons {
+  const open = () => vscode.commands.executeCommand("vscode.open", uri);
+  if (vscode.env.remoteName) return { Open: open, "Copy Path": () => vscode.env.clipboard.writeText(uri.fsPath) };
+  return {
+    Open: format === "html" ? () => vscode.env.openExternal(uri) : open,
+    "Show in Folder": () => vscode.commands.executeCommand("revealFileInOS", uri),
+  };
 }
 
 /** Asks for a format and a place. The service's process reads, masks and writes. */
 export async function exportSession({ service, context }: App, sessionId: string): Promise<void> {
-  const mask = vscode.workspace.getConfiguration("backstory").get("export.maskSecrets", true);
+  const mask = settings().get("export.maskSecrets", true);
   const [session, format] = await Promise.all([service.requireSession(sessionId), pickFormat(mask)]);
   if (!format) return;
   const { label, ending } = EXPORT_FORMATS[format];
   // Not the repository, where a transcript is too easily committed.
-  const folder = vscode.Uri.file(context.globalState.get(LAST_FOLDER, os.homedir()));
+  const folder = vscode.Uri.file(context.globalState.get(LAST_FOLDER, homedir()));
   const uri = await vscode.window.showSaveDialog({
     title: "Export Session",
     saveLabel: "Export",
@@ -53,5 +55,5 @@ export async function exportSession({ service, context }: App, sessionId: string
     () => service.exportToFile(sessionId, uri.fsPath, { format, mask }),
   );
   await context.globalState.update(LAST_FOLDER, vscode.Uri.joinPath(uri, "..").fsPath);
-  void offer(uri, format, `Exported the session as ${label}. ${maskingNote(file)}`);
+  notify("info", `Exported the session as ${label}. ${maskingNote(file)}`, buttonsFor(uri, format));
 }

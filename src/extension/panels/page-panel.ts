@@ -1,7 +1,9 @@
-import * as vscode from "vscode";
+import type { Session } from "../../model/session";
 import { textField } from "../../webview/messages";
 import type { App } from "../app";
 import { guarded } from "../guarded";
+import { oneLine } from "../rows/wording";
+import * as vscode from "../vscode";
 import { pageHtml } from "./page-html";
 
 export interface PageKind<FromView> {
@@ -20,6 +22,10 @@ interface PageHandlers<FromView> {
   onMessage: (message: FromView) => unknown;
   onClose: () => void;
 }
+
+const LONGEST_TAB_TITLE = 30;
+
+export const tabTitle = ({ title }: Session): string => oneLine(title, LONGEST_TAB_TITLE);
 
 const viewTypeOf = ({ name }: PageKind<unknown>) => `backstory.${name}`;
 
@@ -59,6 +65,7 @@ export class PagePanel<ToView, FromView> implements vscode.Disposable {
     });
 
     // Set for a restored panel too, since an update moves the extension's folder.
+    panel.iconPath = vscode.Uri.joinPath(app.context.extensionUri, "media", "timeline.svg");
     const folder = vscode.Uri.joinPath(app.context.extensionUri, "dist", "webview");
     const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, file)).toString();
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };

@@ -4,7 +4,7 @@ import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/change-word
 import { dotted, paragraphs } from "../../report/joined";
 import { type Row, standingFor } from "../rows/row";
 import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
-import { oneLine, shortened } from "../rows/wording";
+import { oneLine } from "../rows/wording";
 
 /** Leaves room for the totals in a side bar of the usual width. */
 const TITLE_LENGTH = 26;
@@ -54,7 +54,7 @@ export const changeRows = ({ files, ...compared }: ChangeSet): Row[] =>
       ...common,
       ...standingFor(session),
       id: `session ${session.id}`,
-      label: shortened(title, TITLE_LENGTH),
+      label: oneLine(title, TITLE_LENGTH),
       fullLabel: title,
       tooltip: () => sessionTooltip(session),
     };

@@ -1,8 +1,9 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
+import { clip } from "../../model/text";
 import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
-import { oneLine, shortened } from "./wording";
+import { oneLine } from "./wording";
 
 /** Markdown that shows `text` as it is: no link, image, HTML or `$(icon)` in it takes effect. */
 export const literal = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
@@ -10,7 +11,7 @@ export const literal = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g,
 const LINE_BREAK = "  \n";
 
 export function quoted(text: string): string {
-  const lines = shortened(text, 800).split(/[\r\n]+/);
+  const lines = clip(text, 800).split(/[\r\n]+/);
   // Indentation would begin a code block, in which the escapes would show.
   return lines.flatMap((line) => (line.trim() ? [`> ${literal(line.trim())}`] : [])).join(LINE_BREAK);
 }

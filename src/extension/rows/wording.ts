@@ -1,21 +1,12 @@
 import type { Involvement } from "../../model/answers";
+import { clip } from "../../model/text";
 import { formatCount, formatLines } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { Icon } from "./row";
 
-export function shortened(text: string, most: number): string {
-  // Cutting between the halves of a surrogate pair would leave a broken character.
-  return text.length <= most
-    ? text
-    : `${text
-        .slice(0, most)
-        .replace(/[\uD800-\uDBFF]$/, "")
-        .trimEnd()}…`;
-}
-
-/** Transcript text as a row's label: no line breaks, control characters or changes of writing direction. */
-export const oneLine = (text: string): string =>
-  shortened(text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim(), 200);
+/** Transcript text as a label: no line breaks, control characters or changes of writing direction. */
+export const oneLine = (text: string, most = 200): string =>
+  clip(text.replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, " ").trim(), most);
 
 /** A quick pick would draw "$(name)" as an icon. */
 export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\)/g, "\\$&");

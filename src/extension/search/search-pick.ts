@@ -1,13 +1,14 @@
-import * as vscode from "vscode";
 import { NO_WORDS, parseQuery } from "../../model/words";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
 import { progressText } from "../index-state";
+import { invoke } from "../invoke";
 import { agentMark } from "../rows/agent-mark";
 import { describeFilters } from "../sessions/filters";
 import type { SessionScope } from "../sessions/session-scope";
+import * as vscode from "../vscode";
 import { latestOnly } from "./latest-only";
 import { searchItems } from "./search-items";
 
@@ -105,7 +106,7 @@ class SearchPick {
 
   private waysOut(): Item[] {
     const { scope } = this;
-    const items = [action("No session mentions this", "info")];
+    const items = [action("No session mentions this. Try fewer words.", "info")];
     if (describeFilters(scope.filters)) {
       items.push(action("Clear Filters", "clear-all", () => scope.change({ filters: {} })));
     }
@@ -138,8 +139,7 @@ class SearchPick {
     await item?.does?.();
     if (!item?.opens) return;
     pick.hide();
-    const [command, ...args] = item.opens;
-    await vscode.commands.executeCommand(command, ...args);
+    await invoke(...item.opens);
   }
 }
 

@@ -65,7 +65,7 @@ export function groupRows(sessions: Session[], layout: Layout, shown: number): R
 /** The group that leads the view, if any session is pinned. */
 export function pinnedRows(pinned: Session[], layout: Layout): Row[] {
   if (pinned.length === 0) return [];
-  // No heading says their branch.
-  const children = () => pinned.map((session) => sessionRow(session, { ...layout, grouping: "day" }));
+  // As under an agent, no heading says their day or branch.
+  const children = () => pinned.map((session) => sessionRow(session, { ...layout, grouping: "agent" }));
   return [{ id: "pinned", label: "Pinned", icon: { id: "pinned" }, expanded: true, children }];
 }

@@ -1,16 +1,15 @@
 import type { SessionFile } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
-import { formatAge, plural } from "../../report/format";
+import { formatAge, localDay, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { projectOf } from "../../report/session-labels";
 import { standingFor, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
-import { linesChanged, oneLine, setbackMark, setbacks, shortened, triedToEdit } from "../rows/wording";
+import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
 
 /** Enough to tell titles apart, and short enough that the age and the branch are not pushed out of a side bar. */
-const TITLE_LENGTH = 24;
-const TITLE_LENGTH_BESIDE_PROJECT = 22;
+const TITLE_LENGTH = 22;
 
 export type Grouping = "day" | "branch" | "agent";
 
@@ -78,16 +77,18 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
   const id = `session:${session.id}`;
   const title = oneLine(session.title);
   const branch = grouping !== "branch" && session.branch && oneLine(session.branch);
+  const age = session.isRunning ? "running" : formatAge(session.modifiedTime, now).replace(" ago", "");
+  // A narrow row loses its end, so the age goes there once the heading of a past day has told it.
+  const isDated = grouping === "day" && !session.isRunning && localDay(session.modifiedTime) !== localDay(now);
   return {
     ...standingFor(session),
     id,
-    label: shortened(title, allProjects ? TITLE_LENGTH_BESIDE_PROJECT : TITLE_LENGTH),
+    label: oneLine(title, TITLE_LENGTH),
     fullLabel: title,
     description: dotted(
       session.archived && "archived",
       allProjects && projectName(session),
-      session.isRunning ? "running" : formatAge(session.modifiedTime, now),
-      branch,
+      ...(isDated ? [branch, age] : [age, branch]),
     ),
     tooltip: () => sessionTooltip(session),
     onClick: ["backstory.openSession", { sessionId: session.id }],

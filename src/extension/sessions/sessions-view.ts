@@ -1,9 +1,9 @@
-import * as vscode from "vscode";
 import type { Session } from "../../model/session";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { progressText } from "../index-state";
 import { RowTree, type Content } from "../rows/row-tree";
+import * as vscode from "../vscode";
 import { describeFilters } from "./filters";
 import { groupRows, pinnedRows } from "./group-rows";
 import { pickFilter } from "./pick-filter";
@@ -13,6 +13,7 @@ import type { SessionScope } from "./session-scope";
 const VIEW_ID = "backstory.sessions";
 const GROUPING_KEY = `${VIEW_ID}.grouping`;
 const PAGE_SIZE = 200;
+const OUT_OF_DATE = "The latest transcripts could not be read. Backstory: Show Log says why.";
 
 const GROUPINGS: { grouping: Grouping; label: string; icon: string }[] = [
   { grouping: "day", label: "Day", icon: "calendar" },
@@ -77,9 +78,13 @@ export class SessionsView implements vscode.Disposable {
     const { indexState } = this.app;
     const { view } = this.tree;
     const filters = describeFilters(this.scope.filters);
-    const status = indexState.kind === "failed" ? "Could not update" : progressText(indexState);
-    view.description = dotted(status, this.isEmpty && filters, this.scope.allProjects && "All projects");
-    view.message = this.isEmpty || !filters ? "" : `Filtered by ${filters}`;
+    view.description = dotted(
+      progressText(indexState),
+      this.isEmpty && filters,
+      this.scope.allProjects && "All projects",
+    );
+    const notes = [filters && `Filtered by ${filters}`, indexState.kind === "failed" && OUT_OF_DATE];
+    view.message = this.isEmpty ? "" : dotted(...notes);
   }
 
   private async load(): Promise<Content> {

@@ -1,4 +1,3 @@
-import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { plural } from "../../report/format";
 import { dotted } from "../../report/joined";
@@ -6,8 +5,10 @@ import type { Host, PickedFile, SessionAction } from "../../webview/timeline/mes
 import type { App } from "../app";
 import type { Invocation } from "../commands";
 import { guarded } from "../guarded";
+import { invoke } from "../invoke";
 import { openFile } from "../open-file";
 import { oneLine, withoutIcons } from "../rows/wording";
+import * as vscode from "../vscode";
 import { openWholeText } from "./whole-texts";
 
 const COMMANDS = {
@@ -15,15 +16,13 @@ const COMMANDS = {
   changes: "backstory.showChanges",
   analytics: "backstory.showSessionAnalytics",
   export: "backstory.exportSession",
+  copy: "backstory.copySessionAsContext",
 } as const satisfies Record<SessionAction, Invocation[0]>;
-
-const invoke = async (...[id, ...args]: Invocation): Promise<void> => {
-  await vscode.commands.executeCommand(id, ...args);
-};
 
 async function pickFile({ service }: App, sessionId: string): Promise<PickedFile | undefined> {
   const files = (await service.sessionFiles(sessionId)).sort((a, b) => b.edits - a.edits || b.reads - a.reads);
-  if (files.length === 0) throw new UserError("This session read and edited no file, so there is none to filter by.");
+  if (files.length === 0)
+    throw new UserError("This session read and edited no file, so there is none to filter by. Use Find instead.");
   const items = files.map((file) => ({
     label: withoutIcons(oneLine(file.label)),
     description: dotted(file.edits > 0 && plural(file.edits, "edit"), file.reads > 0 && plural(file.reads, "read")),

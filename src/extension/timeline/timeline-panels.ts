@@ -1,16 +1,14 @@
 import { createBirpc } from "birpc";
-import * as vscode from "vscode";
 import type { Session } from "../../model/session";
-import { oneLine } from "../../model/text";
 import { textField } from "../../webview/messages";
 import { checkEnvelope, type Envelope, type Host, type Page, rpcFormat } from "../../webview/timeline/messages";
 import type { App } from "../app";
-import { createPanel, onRestoredPanel, PagePanel, type PageKind } from "../panels/page-panel";
+import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
+import * as vscode from "../vscode";
 import { timelineHost } from "./timeline-host";
 import { provideWholeTexts } from "./whole-texts";
 
 const KIND: PageKind<Envelope> = { name: "timeline", title: "Timeline", check: checkEnvelope, findsByItself: true };
-const LONGEST_TAB_TITLE = 30;
 
 interface OpenTimeline {
   panel: vscode.WebviewPanel;
@@ -64,10 +62,9 @@ export class TimelinePanels implements vscode.Disposable {
         if (this.open.get(sessionId)?.panel === panel) this.open.delete(sessionId);
       },
     });
-    panel.iconPath = vscode.Uri.joinPath(this.app.context.extensionUri, "media", "timeline.svg");
 
     function titled<Answer extends { session: Session } | undefined>(answer: Answer): Answer {
-      if (answer && !isClosed) panel.title = oneLine(answer.session.title, LONGEST_TAB_TITLE);
+      if (answer && !isClosed) panel.title = tabTitle(answer.session);
       return answer;
     }
     const answers = timelineHost(this.app, sessionId);

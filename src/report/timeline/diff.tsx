@@ -76,7 +76,7 @@ export function Diff({ call, diff }: { call: ShownCall; diff: ShownDiff }) {
               <span>{more} not shown</span>
             ))}
           {actions && !wasRefused && !call.inherited && (
-            <Link run={() => actions.showEdit(call.id, path)}>Open Diff</Link>
+            <Link run={() => actions.showEdit(call.id, path)}>Show Changes</Link>
           )}
         </div>
       )}

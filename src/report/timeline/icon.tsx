@@ -8,6 +8,7 @@ import chevronRight from "@iconify-icons/codicon/chevron-right";
 import circleSlash from "@iconify-icons/codicon/circle-slash";
 import close from "@iconify-icons/codicon/close";
 import comment from "@iconify-icons/codicon/comment";
+import copy from "@iconify-icons/codicon/copy";
 import debugStop from "@iconify-icons/codicon/debug-stop";
 import diff from "@iconify-icons/codicon/diff";
 import discard from "@iconify-icons/codicon/discard";
@@ -22,7 +23,6 @@ import graph from "@iconify-icons/codicon/graph";
 import history from "@iconify-icons/codicon/history";
 import hubot from "@iconify-icons/codicon/hubot";
 import lightbulb from "@iconify-icons/codicon/lightbulb";
-import play from "@iconify-icons/codicon/play";
 import question from "@iconify-icons/codicon/question";
 import repoForked from "@iconify-icons/codicon/repo-forked";
 import search from "@iconify-icons/codicon/search";
@@ -57,12 +57,13 @@ const ICONS = {
   changes: diff,
   analytics: graph,
   export: exportIcon,
+  copy,
   previous: arrowUp,
   next: arrowDown,
   close,
   file,
   pause: history,
-  resume: play,
+  resume: terminal,
 };
 
 export type IconName = keyof typeof ICONS;

@@ -5,11 +5,13 @@ import { projectOf } from "../../report/session-labels";
 import { Icon } from "../../report/timeline/icon";
 import type { SessionAction } from "./messages";
 
-const ACTIONS: [SessionAction, string][] = [
-  ["changes", "Changes"],
-  ["analytics", "Analytics"],
-  ["resume", "Resume"],
-  ["export", "Export"],
+/** Named and ordered as in a session's menu. A button shows the word that tells it apart. */
+const ACTIONS: [SessionAction, name: string, word: string][] = [
+  ["changes", "Show Changes", "Changes"],
+  ["analytics", "Show Session Analytics", "Analytics"],
+  ["resume", "Resume Session", "Resume"],
+  ["export", "Export…", "Export"],
+  ["copy", "Copy as Context", "Copy"],
 ];
 
 export function Header({ session, run }: { session: Session; run: (action: SessionAction) => void }) {
@@ -19,7 +21,7 @@ export function Header({ session, run }: { session: Session; run: (action: Sessi
     agentLabel(agent),
     `${formatDate(startTime)}, ${formatClock(startTime)}`,
     durationMs && formatDuration(durationMs),
-    plural(toolCalls, "call"),
+    plural(toolCalls, "tool call"),
     projectOf(session),
     branch,
     models?.join(", "),
@@ -28,10 +30,10 @@ export function Header({ session, run }: { session: Session; run: (action: Sessi
     <header>
       <h1 title={title}>{title}</h1>
       <div class="actions">
-        {ACTIONS.filter(([action]) => action !== "resume" || !isEditorOnly).map(([action, label]) => (
-          <button type="button" class="tool" aria-label={label} title={label} onClick={() => run(action)}>
+        {ACTIONS.filter(([action]) => action !== "resume" || !isEditorOnly).map(([action, name, word]) => (
+          <button type="button" class="tool" aria-label={name} title={name} onClick={() => run(action)}>
             <Icon name={action} />
-            <span>{label}</span>
+            <span>{word}</span>
           </button>
         ))}
       </div>

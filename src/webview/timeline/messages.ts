@@ -23,7 +23,7 @@ export const rpcFormat = {
   timeout: -1,
 };
 
-export type SessionAction = "resume" | "changes" | "analytics" | "export";
+export type SessionAction = "changes" | "analytics" | "resume" | "export" | "copy";
 
 export interface PickedFile {
   path: string;

@@ -54,7 +54,7 @@ export function TimelinePage({ reading, finder, host }: { reading: Reading; find
           <List reading={reading} finder={finder} />
         ) : (
           <p class="notice muted" role="status">
-            {outline && "Nothing in this session passes the filter."}
+            {outline && "Nothing in this session passes the filter. Choose another above."}
           </p>
         )}
       </ActionsContext.Provider>

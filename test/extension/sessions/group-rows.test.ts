@@ -15,38 +15,38 @@ describe("the Sessions view's groups", () => {
   it("are by agent, the latest first, with a count", async () => {
     assert.deepEqual(await outline(rowsOf({ grouping: "agent" })), [
       "Codex (2)",
-      "  [+] A (2h ago · main)",
-      "  [+] C (2h ago)",
+      "  [+] A (2h · main)",
+      "  [+] C (2h)",
       "Claude Code (1)",
-      "  [+] B (2h ago · main)",
+      "  [+] B (2h · main)",
     ]);
   });
 
   it("are by branch, which rows then leave out", async () => {
     assert.deepEqual(await outline(rowsOf({ grouping: "branch" })), [
       "main (2)",
-      "  [+] A (2h ago)",
-      "  [+] B (2h ago)",
+      "  [+] A (2h)",
+      "  [+] B (2h)",
       "No branch recorded (1)",
-      "  [+] C (2h ago)",
+      "  [+] C (2h)",
     ]);
   });
 
   it("name each project in all projects, and keep their branches apart", async () => {
     assert.deepEqual(await outline(rowsOf({ grouping: "branch", allProjects: true })), [
       "main (shop · 1)",
-      "  [+] A (shop · 2h ago)",
+      "  [+] A (shop · 2h)",
       "main (blog · 1)",
-      "  [+] B (blog · 2h ago)",
+      "  [+] B (blog · 2h)",
       "No branch recorded (unknown project · 1)",
-      "  [+] C (unknown project · 2h ago)",
+      "  [+] C (unknown project · 2h)",
     ]);
   });
 
   it("page days as one list", async () => {
     assert.deepEqual(await outline(rowsOf({ grouping: "day" }, SESSIONS, 1)), [
       "Today",
-      "  [+] A (2h ago · main)",
+      "  [+] A (2h · main)",
       "Show More Sessions",
     ]);
   });
@@ -56,7 +56,7 @@ describe("the Sessions view's groups", () => {
     const rows = rowsOf({ grouping: "agent" }, many, 2);
     assert.deepEqual(await outline(rows), ["[+] Codex (25)", "[+] Cline (5)"]);
     assert.deepEqual((await outline(await rows[1].children())).slice(1), [
-      "[+] Add discount codes (2h ago)",
+      "[+] Add discount codes (2h)",
       "Show More Sessions",
     ]);
     const ids = await allIds(rows);

@@ -11,25 +11,25 @@ async function rowsOfFiles(files) {
 }
 
 describe("the Sessions view's rows", () => {
-  it("group sessions by local day, with title, age and branch", async () => {
+  it("group sessions by local day, with title, age and branch, of which a past day's heading puts the age last", async () => {
     const sessions = [
       session({ id: "a", title: "Fix\ntax", branch: "main" }),
       session({ id: "b", modifiedTime: hoursAgo(12) }),
-      session({ id: "c", modifiedTime: hoursAgo(13) }),
+      session({ id: "c", branch: "main", modifiedTime: hoursAgo(13) }),
     ];
     assert.deepEqual(await outline(dayRows(sessions, async () => [], NOW)), [
       "Today",
-      "  [+] Fix tax (2h ago · main)",
-      "  [+] Add discount codes (12h ago)",
+      "  [+] Fix tax (2h · main)",
+      "  [+] Add discount codes (12h)",
       "Yesterday",
-      "  [+] Add discount codes (13h ago)",
+      "  [+] Add discount codes (main · 13h)",
     ]);
   });
 
   it("cut a long title, and keep it whole for the tooltip and screen readers", async () => {
     const title = "Round the total once at the end of checkout";
     const [row] = await dayRows([session({ title })], async () => [], NOW)[0].children();
-    assert.deepEqual([row.label, row.fullLabel], ["Round the total once at…", title]);
+    assert.deepEqual([row.label, row.fullLabel], ["Round the total once…", title]);
     assert.ok(row.tooltip().includes(title));
   });
 

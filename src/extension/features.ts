@@ -1,0 +1,31 @@
+import { AnalyticsPanel } from "./analytics/analytics-panel";
+import type { App } from "./app";
+import { DocumentBlames } from "./blame/document-blames";
+import { EditorBlame } from "./blame/editor-blame";
+import { ChangesEditors } from "./changes/changes-editors";
+import { FileHistoryView } from "./file-history/file-history-view";
+import { ExplorerBadges } from "./live/explorer-badges";
+import { ChangesBySessionView } from "./pending-changes/changes-view";
+import { SessionScope } from "./sessions/session-scope";
+import { SessionsView } from "./sessions/sessions-view";
+import { TimelinePanels } from "./timeline/timeline-panels";
+
+/** The parts that live as long as the window. Each is a disposable. */
+export function createFeatures(app: App) {
+  const scope = new SessionScope(app);
+  const blames = new DocumentBlames(app);
+  return {
+    sessions: new SessionsView(app, scope),
+    blame: new EditorBlame(app, blames),
+    fileHistory: new FileHistoryView(app, blames),
+    analytics: new AnalyticsPanel(app),
+    timelines: new TimelinePanels(app),
+    changes: new ChangesEditors(app),
+    bySession: new ChangesBySessionView(app),
+    badges: new ExplorerBadges(app),
+    scope,
+    blames,
+  };
+}
+
+export type Features = ReturnType<typeof createFeatures>;
