@@ -78,7 +78,7 @@ describe("a running session", () => {
     });
     await timeline.getByText("Step 0").waitFor();
     append(() => session.read("total.py"));
-    await timeline.getByText(/· 2 calls/).waitFor();
+    await timeline.getByText(/· 2 tool calls/).waitFor();
     assert.equal(await feed.evaluate((list) => list.scrollTop), 0);
   });
 
