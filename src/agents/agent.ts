@@ -1,3 +1,4 @@
+import type { ToolCall } from "../model/events";
 import type { Json } from "./json";
 import type { Cutter } from "./json-lines";
 import type { Recorder } from "./recorder";
@@ -78,6 +79,14 @@ export interface Agent {
   /** Files outside one of its folders that it writes at every prompt, however old the session is. */
   promptLogs?(folder: string): string[];
   formats: Format[];
+  /** It deletes a transcript this long after its last change, unless it is told otherwise. */
+  deletesAfterDays?: number;
+  /** Its tools that end only when the user answers. */
+  questionTools?: string[];
+  /** It records a CRLF file's text with bare newlines. */
+  dropsCarriageReturns?: true;
+  /** The whole text of the one file that a call read, if the output shows all of it. */
+  wholeFileIn?(call: ToolCall, output: string): string | undefined;
   /** Its own interactive command for going on with a session that has this format, if it has one. */
   resume?(id: string, format: string): ResumeCommand | undefined;
 }

@@ -7,12 +7,16 @@ import { codex } from "./codex";
 import { copilotCli } from "./copilot-cli";
 import { cursor } from "./cursor";
 import { geminiCli } from "./gemini-cli";
-import { opencode } from "./opencode";
-import { vscodeChat } from "./vscode-chat";
 import type { Json } from "./json";
+import { opencode } from "./opencode";
 import { Recorder } from "./recorder";
+import { vscodeChat } from "./vscode-chat";
 
 export const AGENTS: readonly Agent[] = [claudeCode, copilotCli, codex, vscodeChat, geminiCli, cursor, opencode, cline];
+
+export const agentNamed = (id: string): Agent | undefined => AGENTS.find((agent) => agent.id === id);
+
+export const QUESTION_TOOLS: ReadonlySet<string> = new Set(AGENTS.flatMap((agent) => agent.questionTools ?? []));
 
 export interface Reader {
   agent: Agent;

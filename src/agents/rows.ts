@@ -1,8 +1,9 @@
 // For sessions that are kept as many small records: a database's rows, or a file each.
 import { createHash } from "node:crypto";
 import { messageOf } from "../model/errors";
+import { withBytes } from "./bytes";
 import { isObject, type Json, parseJson } from "./json";
-import type { Recorder } from "./recorder";
+import { type Recorder, withTornLine } from "./recorder";
 
 /** Short, and equal for equal values: a stamp, or the identity of a record that a fork copies under a new id. */
 export const digest = (...values: unknown[]): string =>
@@ -46,4 +47,10 @@ export const partName = (id: string, top: string): string => (top === id ? id : 
 
 export function namedByPart(part = ""): { id: string; top: string } {
   return { id: part.slice(part.indexOf("/") + 1), top: part.split("/", 1)[0] ?? part };
+}
+
+/** For JSON lines that can only be understood whole. */
+export function readAllLines(file: string, out: Recorder, take: (record: Json) => void): void {
+  const { torn } = withBytes(file, (bytes) => out.readLines(bytes, { offset: 0, line: 1 }, take));
+  Object.assign(out.stats, withTornLine(out.stats, torn));
 }

@@ -1,11 +1,12 @@
 // A session's changes: its calls from the transcripts, and what the repository can add to them.
-import { completeRead, dropsCarriageReturns } from "../agents/complete-reads";
+import { agentNamed } from "../agents/agents";
+import { wholeFileRead } from "../agents/whole-file";
 import { eventIdOf } from "../model/indexed";
 import { pathBelow, pathKey } from "../model/paths";
 import { type ChangedFile, type ChangeScope, rebuild, type Step } from "../model/rebuild";
 import { isCrlf } from "../model/rebuild-text";
 import type { Outside } from "../model/rebuild-track";
-import { present } from "../model/text";
+import { compareText, present } from "../model/text";
 import { readText } from "../repository/disk";
 import type { StoredSession } from "../store/sessions";
 import type { Engine } from "./engine";
@@ -17,6 +18,7 @@ export async function sessionChanges(
   { row, session, commit }: StoredSession,
   { path, eventId }: ChangeScope,
 ): Promise<ChangedFile[]> {
+  const agent = agentNamed(session.agent);
   const accesses = index.accesses.ofSession(row);
   const written = new Map(accesses.filter(({ write }) => write).map((one) => [pathKey(one.path), one.path]));
   const keys = new Map(accesses.filter((one) => written.has(pathKey(one.path))).map(({ event, key }) => [event, key]));
@@ -25,7 +27,7 @@ export async function sessionChanges(
     const call = events.get(event);
     if (call?.kind !== "tool") return [];
     const shown = eventId === undefined || eventId === eventIdOf(key);
-    return [{ files: call.files, outcome: call.outcome, read: completeRead(session.agent, call), shown }];
+    return [{ files: call.files, outcome: call.outcome, read: wholeFileRead(agent, call), shown }];
   });
 
   const located = await places.locate([...written.values()], session.cwd);
@@ -35,10 +37,7 @@ export async function sessionChanges(
   for (const [key, place] of placeOf) {
     outside.set(key, {
       committed: commit && place && (await history?.textAt(commit, place.label)),
-      crlf:
-        dropsCarriageReturns(session.agent) &&
-        place?.localPath !== undefined &&
-        isCrlf(readText(place.localPath) ?? ""),
+      crlf: agent?.dropsCarriageReturns && place?.localPath !== undefined && isCrlf(readText(place.localPath) ?? ""),
     });
   }
 
@@ -54,5 +53,5 @@ export async function sessionChanges(
       const labels = { label: now?.label ?? file.path, fromLabel: file.from && earlier?.label };
       return isAsked ? present<ChangedFile>({ ...labels, ...file }) : [];
     })
-    .sort((a, b) => (a.label < b.label ? -1 : Number(a.label > b.label)));
+    .sort((a, b) => compareText(a.label, b.label));
 }

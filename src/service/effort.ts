@@ -1,4 +1,4 @@
-import { QUESTION_TOOLS } from "../agents/questions";
+import { QUESTION_TOOLS } from "../agents/agents";
 import { contextSizes } from "../model/context-size";
 import { type Examples, sumSetbacks, sumTime, sumTools } from "../model/effort";
 import { LISTED, summariseEffort } from "../model/effort-summary";
@@ -7,6 +7,7 @@ import { repeatsOf } from "../model/file-effort";
 import { eventIdOf, keyOf } from "../model/indexed";
 import type { Effort, FileFigures, ToolFigures } from "../model/insights";
 import type { SessionFilter } from "../model/session";
+import { timestampOf } from "../model/text";
 import type { Catalog } from "./catalog";
 import { locatedFiles } from "./effort-files";
 import type { Engine } from "./engine";
@@ -27,7 +28,7 @@ function examplesIn({ index }: Engine, catalog: Catalog): Examples {
     return {
       sessionId: catalog.at(session)?.session.id ?? "",
       eventId: eventIdOf(key),
-      timestamp: time === undefined ? undefined : new Date(time).toISOString(),
+      timestamp: timestampOf(time),
       name,
       text: excerpt,
       error: (failure && (JSON.parse(failure) as Failure)[2]) || undefined,

@@ -1,11 +1,21 @@
-import type { FileChange, Replacement } from "../../model/changes";
-import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
+import type { FileChange } from "../../model/changes";
+import type { FileTouch, Outcome, ToolCall } from "../../model/events";
 import { joinPath } from "../../model/paths";
 import { filled, isObject, type Json, list, object, objects, string } from "../json";
-import { type Described, guessedReads, readOf, recordedHunks } from "../tools";
+import {
+  type Described,
+  describeEdit,
+  describeOther,
+  describeRead,
+  describeShell,
+  type Fileless,
+  readOf,
+  recordedHunks,
+  replacementOf,
+  writeOf,
+} from "../tools";
 
-/** Tools that name no file, with their kind and the field that says what they act on. */
-const FILELESS = new Map<string, [ToolKind, string]>([
+const FILELESS = new Map<string, Fileless>([
   ["PowerShell", ["shell", "command"]],
   ["Agent", ["subagent", "description"]],
   ["Task", ["subagent", "description"]],
@@ -15,10 +25,6 @@ const FILELESS = new Map<string, [ToolKind, string]>([
   ["Skill", ["other", "skill"]],
   ["TaskCreate", ["other", "subject"]],
 ]);
-
-function replacementOf(oldText: unknown, newText: unknown, all: unknown): Replacement[] {
-  return typeof oldText === "string" && typeof newText === "string" ? [{ oldText, newText, all: all === true }] : [];
-}
 
 function proposedChange(name: string, input: Json): FileChange {
   if (name === "Write") return { kind: "overwrite", after: string(input.content) };
@@ -33,17 +39,12 @@ function proposedChange(name: string, input: Json): FileChange {
 
 export function describeCall(name: string, input: Json, cwd: string | undefined): Described {
   switch (name) {
-    case "Bash": {
-      const text = filled(input.command);
+    case "Bash":
       // A command that is left running has no outcome, although its call has.
-      const scripts = text && input.run_in_background !== true ? [{ text, cwd }] : undefined;
-      return { toolKind: "shell", target: text, files: [], scripts };
-    }
+      return describeShell(filled(input.command), cwd, input.run_in_background !== true);
     case "Read":
-    case "NotebookRead": {
-      const files = readOf(input.file_path ?? input.notebook_path, cwd);
-      return { toolKind: "read", target: files[0]?.path, files };
-    }
+    case "NotebookRead":
+      return describeRead(readOf(input.file_path ?? input.notebook_path, cwd));
     case "Glob":
     case "Grep":
     case "LS":
@@ -51,18 +52,10 @@ export function describeCall(name: string, input: Json, cwd: string | undefined)
     case "Edit":
     case "MultiEdit":
     case "Write":
-    case "NotebookEdit": {
-      const given = filled(input.file_path ?? input.notebook_path);
-      if (!given) return { toolKind: "edit", target: undefined, files: [] };
-      const path = joinPath(cwd, given);
-      const change = proposedChange(name, input);
-      return { toolKind: "edit", target: path, files: [{ path, operation: "write", change }] };
-    }
+    case "NotebookEdit":
+      return describeEdit(writeOf(input.file_path ?? input.notebook_path, cwd, proposedChange(name, input)));
   }
-  const known = FILELESS.get(name);
-  if (known) return { toolKind: known[0], target: filled(input[known[1]]), files: [] };
-  const files = guessedReads(input, cwd);
-  return { toolKind: "other", target: files[0]?.path, files };
+  return describeOther(FILELESS.get(name), input, cwd);
 }
 
 const REFUSAL =

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { transcriptFormat } from "./transcript";
+import { wholeFileIn } from "./whole-file";
 
 export const claudeCode: Agent = {
   id: "claude-code",
@@ -11,5 +12,9 @@ export const claudeCode: Agent = {
   enters: (relative) => !/\/(?:tool-results|memory)$/.test(relative),
   promptLogs: (folder) => [path.join(folder, "..", "history.jsonl")],
   formats: [transcriptFormat],
+  deletesAfterDays: 30,
+  questionTools: ["AskUserQuestion", "ExitPlanMode", "EnterPlanMode"],
+  dropsCarriageReturns: true,
+  wholeFileIn,
   resume: (id) => ({ command: "claude", args: ["--resume", id] }),
 };

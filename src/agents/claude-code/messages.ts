@@ -1,5 +1,6 @@
 import type { Image } from "../../model/events";
 import { planExcerpt } from "../../model/prompts";
+import { ifAny } from "../images";
 import { count, filled, type Json, object, objects, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { addResult, describeCall, outcomeOf } from "./calls";
@@ -77,7 +78,7 @@ export function readUserContent(record: Json, content: unknown, place: Place, ou
   const { typed, note } = splitUserText(texts);
   if (note) out.add({ ...note, id: `${id}#note`, timestamp });
   if (typed || (images.length > 0 && !note)) {
-    out.add({ kind: "prompt", id, timestamp, text: typed, images: images.length > 0 ? images : undefined });
+    out.add({ kind: "prompt", id, timestamp, text: typed, images: ifAny(images) });
   }
 }
 

@@ -1,10 +1,10 @@
 // The tools of both generations. A task that is carried over into a session brings the older ones along.
 import type { FileChange, Replacement } from "../../model/changes";
 import type { ToolKind } from "../../model/events";
-import { isWindowsPath, joinPath } from "../../model/paths";
+import { isWindowsPath } from "../../model/paths";
 import { count, filled, isObject, type Json, object, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
-import { type Described, guessedReads, readOf } from "../tools";
+import { type Described, describeEdit, describeOther, readOf, shellCommand, writeOf } from "../tools";
 
 /** Tools that read no file, with their kind and the field that says what they act on. */
 const FILELESS = new Map<string, [ToolKind, string]>([
@@ -70,24 +70,18 @@ function classicChange(input: Json): FileChange {
   return { kind: input.tool === "newFileCreated" ? "create" : "overwrite", after: first.newText };
 }
 
-function describeEdit(input: Json, change: FileChange, cwd: string | undefined): Described {
-  const given = filled(input.path ?? input.absolutePath);
-  if (!given) return { toolKind: "edit", files: [] };
-  const path = joinPath(cwd, given);
-  return { toolKind: "edit", target: path, files: [{ path, operation: "write", change }] };
-}
-
-const quoted = (word: string) => (/^[\w./=:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const editOf = (input: Json, change: FileChange, cwd: string | undefined) =>
+  describeEdit(writeOf(input.path ?? input.absolutePath, cwd, change));
 
 /** A command is a script, or a program with its arguments. */
 function scriptOf(command: unknown): string | undefined {
   if (!isObject(command)) return filled(command);
   const program = filled(command.command ?? command.cmd);
   if (!program || !Array.isArray(command.args)) return program;
-  return [program, ...command.args.flatMap((word) => string(word) ?? [])].map(quoted).join(" ");
+  return shellCommand([program, ...command.args.flatMap((word) => string(word) ?? [])]);
 }
 
-function describeShell(input: unknown, cwd: string | undefined): Described {
+function describeCommands(input: unknown, cwd: string | undefined): Described {
   const texts = itemsOf(input, "commands").flatMap((command) => scriptOf(command) ?? []);
   // On Windows the shell is most likely PowerShell.
   const scripts = isWindowsPath(cwd ?? "") ? undefined : texts.map((text) => ({ text, cwd }));
@@ -105,25 +99,22 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
       return { toolKind: "read", target: filled(files.map(({ path }) => path).join(", ")), files };
     }
     case "editor":
-      return describeEdit(fields, editorChange(fields), cwd);
+      return editOf(fields, editorChange(fields), cwd);
     case "write_to_file":
     case "replace_in_file":
     case "new_rule":
     case "delete_file":
-      return describeEdit(fields, classicChange(fields), cwd);
-    case "apply_patch": {
-      const files = patchTouches(string(fields.input ?? input) ?? "", cwd);
-      return { toolKind: "edit", target: files[0]?.path, files };
-    }
+      return editOf(fields, classicChange(fields), cwd);
+    case "apply_patch":
+      return describeEdit(patchTouches(string(fields.input ?? input) ?? "", cwd));
     case "run_commands":
     case "execute_command":
-      return describeShell(input, cwd);
+      return describeCommands(input, cwd);
   }
   const known = FILELESS.get(name);
   if (known) {
     const targets = itemsOf(input, known[1]).flatMap((item) => filled(object(item).url ?? item) ?? []);
     return { toolKind: known[0], target: filled(targets.join(", ")), files: [] };
   }
-  const files = guessedReads(input, cwd);
-  return { toolKind: "other", target: files[0]?.path, files };
+  return describeOther(undefined, fields, cwd);
 }

@@ -22,6 +22,7 @@ export const cline: Agent = {
   // Below a task's own folder are its checkpoints.
   enters: (relative) => !relative.includes("/"),
   formats: [sessionFormat, taskFormat],
+  questionTools: ["ask_question", "ask_followup_question", "plan_mode_respond"],
   // A classic task reopens only in the extension.
   resume: (id, format) => (format === sessionFormat.name ? { command: "cline", args: ["--id", id] } : undefined),
 };

@@ -1,4 +1,5 @@
 import type { Image, Outcome, ToolCall } from "../../model/events";
+import { ifAny, imageOf } from "../images";
 import { filled, isObject, type Json, object, objects, parseJson, string } from "../json";
 
 /** Content is a string or a list of blocks. */
@@ -8,10 +9,9 @@ export const blocksOf = (content: unknown): Json[] =>
 export function imagesOf(blocks: readonly Json[]): Image[] | undefined {
   const images = blocks.flatMap((block) => {
     const source = isObject(block.source) ? block.source : block;
-    const [mediaType, base64] = [filled(source.mediaType ?? source.media_type), filled(source.data)];
-    return block.type === "image" && mediaType && base64 ? { mediaType, base64 } : [];
+    return block.type === "image" ? imageOf(source.mediaType ?? source.media_type, source.data) : [];
   });
-  return images.length > 0 ? images : undefined;
+  return ifAny(images);
 }
 
 /** Older tools begin a result with the call that it answers. */

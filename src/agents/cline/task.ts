@@ -1,9 +1,10 @@
 // A task of the classic extension: the rows of its chat view, read together with what was sent to the model.
 import path from "node:path";
 import { messageOf } from "../../model/errors";
-import type { Image, Note, ToolCall } from "../../model/events";
+import type { Note, ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
 import { readSideJson, readText } from "../bytes";
+import { ifAny, imageAtUrl } from "../images";
 import { count, filled, type Json, list, object, objects, parseDocument, parseJson, scalar, string } from "../json";
 import type { Recorder } from "../recorder";
 import { blocksOf } from "./results";
@@ -42,14 +43,6 @@ const historyOf = (file: string) => path.join(path.dirname(file), "api_conversat
 const kindOf = (row: Json) => string(row.type === "ask" ? row.ask : row.say) ?? "";
 const isRequest = (row: Json) => kindOf(row) === "api_req_started";
 const fieldsOf = (row: Json | undefined) => object(parseJson(string(row?.text)));
-
-function imagesOf(row: Json): Image[] | undefined {
-  const images = list(row.images).flatMap((url) => {
-    const [, mediaType, base64] = /^data:(image\/[^;]+);base64,([^]+)/.exec(string(url) ?? "") ?? [];
-    return mediaType && base64 ? { mediaType, base64 } : [];
-  });
-  return images.length > 0 ? images : undefined;
-}
 
 class TaskReader {
   private model?: string;
@@ -144,7 +137,7 @@ class TaskReader {
       this.calls.push([call, row.type === "say"]);
       this.awaitsApproval = row.type === "ask";
     } else if (kind === "task" || kind === "user_feedback") {
-      const images = imagesOf(row);
+      const images = ifAny(list(row.images).flatMap(imageAtUrl));
       if (this.awaitsApproval && filled(text)) out.add({ ...base, kind: "feedback", text });
       else if (filled(text) || images) out.add({ ...base, kind: "prompt", text, images });
     } else if (kind === "reasoning" || REPLIES.has(kind)) {

@@ -3,7 +3,15 @@ import { isWindowsPath, joinPath } from "../../model/paths";
 import { pathOfUri } from "../editors";
 import { filled, list, object, string } from "../json";
 import { patchTouches } from "../patch";
-import { type Described, describeEdit, guessedReads, readOf } from "../tools";
+import {
+  type Described,
+  describeEdit,
+  describeRead,
+  describeShell,
+  guessedReads,
+  readOf,
+  shellCommand,
+} from "../tools";
 import { type InnerCall, innerCalls } from "./script";
 
 const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;
@@ -14,24 +22,18 @@ export const folderOf = (given: unknown, cwd: string | undefined): string | unde
   return folder ? joinPath(cwd, folder) : cwd;
 };
 
-const quoted = (word: string) => (/^[\w./:,@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
-function describeShell(text: string | undefined, isPosix: boolean, cwd: string | undefined): Described {
-  return { toolKind: "shell", target: text, files: [], scripts: text && isPosix ? [{ text, cwd }] : undefined };
-}
-
 /** A command is a script for `shell` or the user's default one, or else a program with its arguments. */
 export function describeCommand(command: unknown, cwd: string | undefined, shell?: string): Described {
   const isPosix = shell ? POSIX_SHELL.test(shell) : !isWindowsPath(cwd ?? "");
   const words = list(command);
   if (words.length === 0 || !words.every((word) => typeof word === "string")) {
-    return describeShell(filled(command), isPosix, cwd);
+    return describeShell(filled(command), cwd, isPosix);
   }
   const [program = "", first = "", script] = words;
   if (/^apply_?patch$/.test(program)) return describeEdit(patchTouches(first, cwd));
-  if (POSIX_SHELL.test(program) && /^-[a-z]*c$/.test(first)) return describeShell(script, true, cwd);
-  if (OTHER_SHELL.test(program)) return describeShell(words.at(-1), false, cwd);
-  return describeShell(words.map(quoted).join(" "), isPosix, cwd);
+  if (POSIX_SHELL.test(program) && /^-[a-z]*c$/.test(first)) return describeShell(script, cwd, true);
+  if (OTHER_SHELL.test(program)) return describeShell(words.at(-1), cwd, false);
+  return describeShell(shellCommand(words), cwd, isPosix);
 }
 
 /** A call that did several things is of the weightiest one's kind. */
@@ -71,10 +73,8 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
     case "write_stdin":
       return { toolKind: "shell", target: filled(fields.chars), files: [] };
     case "view_image":
-    case "read_file": {
-      const files = readOf(fields.path ?? fields.file_path, cwd);
-      return { toolKind: "read", target: files[0]?.path, files };
-    }
+    case "read_file":
+      return describeRead(readOf(fields.path ?? fields.file_path, cwd));
     case "grep_files":
     case "list_dir":
       return { toolKind: "search", target: filled(fields.pattern ?? fields.dir_path), files: [] };

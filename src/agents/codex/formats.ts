@@ -1,8 +1,8 @@
 import path from "node:path";
-import { messageOf } from "../../model/errors";
 import type { LogFormat, WholeFormat } from "../agent";
 import { readText } from "../bytes";
 import { isObject, type Json, object, objects, parseDocument } from "../json";
+import { readRow } from "../rows";
 import { nameOf, namesFile, ownName, sessionAbove } from "./neighbours";
 import { readResponseItem, readWrapped } from "./records";
 import { freshState, renewBasis, type State } from "./state";
@@ -70,12 +70,9 @@ export const documentFormat: WholeFormat = {
     readHeader(object(session), { state, out, position: 0 });
     for (const [position, item] of objects(items).entries()) {
       out.stats.totalLines++;
-      try {
+      readRow(out, `item ${String(position + 1)}`, () => {
         readResponseItem({ type: "message", ...item }, { state, out, position });
-      } catch (error) {
-        out.stats.skippedLines++;
-        out.warn(`item ${String(position + 1)}: ${messageOf(error)}`);
-      }
+      });
     }
   },
 };

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { documentFormat, rolloutFormat } from "./formats";
+import { wholeFileIn } from "./whole-file";
 
 export const codex: Agent = {
   id: "codex",
@@ -10,5 +11,7 @@ export const codex: Agent = {
     ),
   promptLogs: (folder) => [path.join(folder, "..", "history.jsonl")],
   formats: [rolloutFormat, documentFormat],
+  questionTools: ["request_user_input"],
+  wholeFileIn,
   resume: (id, format) => (format === rolloutFormat.name ? { command: "codex", args: ["resume", id] } : undefined),
 };

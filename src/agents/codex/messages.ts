@@ -1,5 +1,6 @@
 import type { Image } from "../../model/events";
-import { filled, type Json, list, object, objects, string } from "../json";
+import { ifAny, imageAtUrl } from "../images";
+import { filled, type Json, list, object, objects } from "../json";
 import { momentOf, type Reading, restOn, textEvent } from "./state";
 
 const INJECTED_TAGS =
@@ -11,17 +12,12 @@ const IMAGE_LABEL = /^<\/?image(?: [^>]*)?>$/;
 const REQUEST_HEADING = /^## My request for Codex:/m;
 const FOLDER = /<cwd>([^<]+)<\/cwd>|^Current working directory: (.+)/m;
 
-function imageOf(url: unknown): Image[] {
-  const [header, mediaType] = /^data:([^;,]+);base64,/.exec(string(url) ?? "") ?? [];
-  return header && mediaType ? [{ mediaType, base64: String(url).slice(header.length) }] : [];
-}
-
 export function contentOf(content: unknown): { texts: string[]; images: Image[] } {
   if (typeof content === "string") return { texts: [content], images: [] };
   const parts = objects(content);
   return {
     texts: parts.flatMap(({ text }) => filled(text) ?? []).filter((text) => !IMAGE_LABEL.test(text)),
-    images: parts.flatMap((part) => imageOf(part.image_url)),
+    images: parts.flatMap((part) => imageAtUrl(part.image_url)),
   };
 }
 
@@ -36,7 +32,7 @@ function addPrompt(message: string, images: Image[], reading: Reading): void {
   if (heading) out.add(textEvent("context", message.slice(0, heading.index).trim(), reading));
   const text = message.slice(heading ? heading.index + heading[0].length : 0).trim();
   if (!text && images.length === 0) return;
-  out.add({ ...textEvent("prompt", text, reading), images: images.length > 0 ? images : undefined });
+  out.add({ ...textEvent("prompt", text, reading), images: ifAny(images) });
 }
 
 /** What the person sent, as a `user_message` event or a `UserMessage` item. */
@@ -47,7 +43,7 @@ export function readPrompt(event: Json, reading: Reading): void {
   const { texts, images } = contentOf(event.message ?? event.content);
   const message = texts.join("\n\n");
   if (!isTaken && !INJECTED.test(message))
-    addPrompt(message, [...images, ...list(event.images).flatMap(imageOf)], reading);
+    addPrompt(message, [...images, ...list(event.images).flatMap(imageAtUrl)], reading);
 }
 
 function readInjected(text: string, reading: Reading): void {

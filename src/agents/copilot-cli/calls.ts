@@ -1,11 +1,19 @@
 import type { FileChange } from "../../model/changes";
-import type { Outcome, ToolCall, ToolKind } from "../../model/events";
+import type { Outcome, ToolCall } from "../../model/events";
 import { filled, type Json, object, scalar, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
-import { type Described, describeEdit, guessedReads, readOf, writeOf } from "../tools";
+import {
+  type Described,
+  describeEdit,
+  describeOther,
+  describeRead,
+  describeShell,
+  type Fileless,
+  readOf,
+  writeOf,
+} from "../tools";
 
-/** Tools that name no file, with their kind and the field that says what they act on. */
-const FILELESS = new Map<string, [ToolKind, string]>([
+const FILELESS = new Map<string, Fileless>([
   ["powershell", ["shell", "command"]],
   ["task", ["subagent", "description"]],
   ["web_fetch", ["other", "url"]],
@@ -15,12 +23,6 @@ const FILELESS = new Map<string, [ToolKind, string]>([
   ["ask_user", ["other", "question"]],
   ["sql", ["other", "description"]],
 ]);
-
-export function describeOther(known: [ToolKind, string] | undefined, input: Json, cwd: string | undefined): Described {
-  if (known) return { toolKind: known[0], target: filled(input[known[1]]), files: [] };
-  const files = guessedReads(input, cwd);
-  return { toolKind: "other", target: files[0]?.path, files };
-}
 
 function proposedChange(action: string, input: Json): FileChange {
   if (action === "create") return { kind: "create", after: string(input.file_text) };
@@ -33,10 +35,8 @@ export function describeCall(name: string, given: unknown, cwd: string | undefin
   const input = object(given);
   const action = name === "str_replace_editor" ? (filled(input.command) ?? name) : name;
   switch (action) {
-    case "view": {
-      const files = readOf(input.path, cwd);
-      return { toolKind: "read", target: files[0]?.path, files };
-    }
+    case "view":
+      return describeRead(readOf(input.path, cwd));
     case "glob":
     case "grep":
     case "rg":
@@ -48,10 +48,8 @@ export function describeCall(name: string, given: unknown, cwd: string | undefin
       return describeEdit(writeOf(input.path, cwd, proposedChange(action, input)));
     case "apply_patch":
       return describeEdit(patchTouches(string(given) ?? string(input.input ?? input.patch) ?? "", cwd));
-    case "bash": {
-      const text = filled(input.command);
-      return { toolKind: "shell", target: text, files: [], scripts: text ? [{ text, cwd }] : undefined };
-    }
+    case "bash":
+      return describeShell(filled(input.command), cwd, true);
   }
   return describeOther(FILELESS.get(name), input, cwd);
 }

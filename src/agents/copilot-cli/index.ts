@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { Agent } from "../agent";
-import { historyFormat } from "./history";
+import { plainRead } from "../whole-file";
 import { eventLogFormat } from "./event-log";
+import { historyFormat } from "./history";
 
 export const copilotCli: Agent = {
   id: "copilot-cli",
@@ -14,5 +15,9 @@ export const copilotCli: Agent = {
   },
   enters: (relative) => /^(?:session-state(?:\/[^/]+)?|history-session-state)$/i.test(relative),
   formats: [eventLogFormat, historyFormat],
+  questionTools: ["ask_user", "exit_plan_mode"],
+  // It once numbered the lines, and lost the last newline.
+  wholeFileIn: (call, output) =>
+    call.name === "view" && !/^ *1\. /.test(output) ? plainRead(call, output) : undefined,
   resume: (id) => ({ command: "copilot", args: [`--resume=${id}`] }),
 };

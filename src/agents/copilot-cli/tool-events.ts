@@ -1,4 +1,5 @@
 import type { Image, Outcome, ToolCall } from "../../model/events";
+import { ifAny, imageOf } from "../images";
 import { elapsedMs, filled, isObject, type Json, nestsDeeperThan, object, objects, parseJson, string } from "../json";
 import { LIMITS } from "../limits";
 import { identity } from "../recorder";
@@ -14,13 +15,8 @@ export function inputOf(given: unknown): unknown {
   return isObject(parsed) ? parsed : given;
 }
 
-export function imagesOf(value: unknown): Image[] | undefined {
-  const images = objects(value).flatMap(({ mimeType, data }) => {
-    const [mediaType, base64] = [filled(mimeType), filled(data)];
-    return mediaType?.startsWith("image/") && base64 ? { mediaType, base64 } : [];
-  });
-  return images.length > 0 ? images : undefined;
-}
+export const imagesOf = (value: unknown): Image[] | undefined =>
+  ifAny(objects(value).flatMap(({ mimeType, data }) => imageOf(mimeType, data)));
 
 export function openCall(request: Json, model: string | undefined, { at, state, out, describe }: Reading): void {
   const callId = filled(request.toolCallId) ?? at.id;

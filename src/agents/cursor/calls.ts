@@ -1,10 +1,10 @@
 // The transcripts and the database have different names for the same tools, and the names change between versions.
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, ToolKind } from "../../model/events";
-import { isWindowsPath, joinPath } from "../../model/paths";
+import { joinPath } from "../../model/paths";
 import { filled, type Json, object, objects, string } from "../json";
 import { patchTouches } from "../patch";
-import { type Described, guessedReads, readOf } from "../tools";
+import { type Described, describeEdit, describeShell, guessedReads, readOf, replacementOf, writeOf } from "../tools";
 
 const NAMES: [ToolKind, string][] = [
   ["read", "read readfile"],
@@ -28,19 +28,16 @@ const firstOf = (fields: Json, names: string[]) => names.map((name) => filled(fi
 function proposedChange(tool: string, fields: Json): FileChange {
   if (tool.startsWith("delete")) return { kind: "delete" };
   if (tool === "write") return { kind: "overwrite", after: string(fields.contents ?? fields.content) };
-  const replacements = [fields, ...objects(fields.edits)].flatMap((edit) => {
-    const [oldText, newText] = [string(edit.old_string ?? edit.oldString), string(edit.new_string ?? edit.newString)];
-    return oldText === undefined || newText === undefined ? [] : { oldText, newText, all: edit.replace_all === true };
-  });
+  const replacements = [fields, ...objects(fields.edits)].flatMap((edit) =>
+    replacementOf(edit.old_string ?? edit.oldString, edit.new_string ?? edit.newString, edit.replace_all),
+  );
   return { kind: "update", replacements: replacements.length > 0 ? replacements : undefined };
 }
 
 function writesOf(tool: string, input: unknown, cwd: string | undefined): FileTouch[] {
   const fields = object(input);
   const patched = patchTouches(string(input) ?? string(fields.patch ?? fields.input) ?? "", cwd);
-  const path = firstOf(fields, PATH_FIELDS);
-  if (patched.length > 0 || !path) return patched;
-  return [{ path: joinPath(cwd, path), operation: "write", change: proposedChange(tool, fields) }];
+  return patched.length > 0 ? patched : writeOf(firstOf(fields, PATH_FIELDS), cwd, proposedChange(tool, fields));
 }
 
 /** What a call's name and input say. */
@@ -48,16 +45,10 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
   const tool = name.toLowerCase().replace(/_v\d+$|_/g, "");
   const [toolKind, fields] = [KINDS.get(tool) ?? "other", object(input)];
   if (toolKind === "shell") {
-    const [text, given] = [filled(fields.command), firstOf(fields, ["cwd", "working_directory"])];
-    const folder = given ? joinPath(cwd, given) : cwd;
-    // On Windows the shell is usually PowerShell.
-    const scripts = text && !isWindowsPath(folder ?? "") ? [{ text, cwd: folder }] : undefined;
-    return { toolKind, target: text, files: [], scripts };
+    const folder = firstOf(fields, ["cwd", "working_directory"]);
+    return describeShell(filled(fields.command), folder ? joinPath(cwd, folder) : cwd);
   }
-  if (toolKind === "edit") {
-    const files = writesOf(tool, input, cwd);
-    return { toolKind, target: files[0]?.path, files };
-  }
+  if (toolKind === "edit") return describeEdit(writesOf(tool, input, cwd));
   const files = toolKind === "other" ? guessedReads(input, cwd) : readOf(firstOf(fields, PATH_FIELDS), cwd);
   return { toolKind, target: firstOf(fields, TOPIC_FIELDS) ?? files[0]?.path, files };
 }

@@ -2,10 +2,10 @@
 import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import type { WholeFormat } from "../agent";
-import { readSideJson, readText, withBytes } from "../bytes";
+import { readSideJson, readText } from "../bytes";
 import { filled, type Json, object, objects } from "../json";
-import { type Recorder, withTornLine } from "../recorder";
-import { readRow } from "../rows";
+import type { Recorder } from "../recorder";
+import { readAllLines, readRow } from "../rows";
 import { describeCall } from "./calls";
 import { plainRecords } from "./plain-text";
 
@@ -47,8 +47,7 @@ function folderOf(file: string, records: Json[]): string | undefined {
 function recordsIn(file: string, out: Recorder): Json[] {
   if (/\.txt$/i.test(file)) return plainRecords(readText(file));
   const records: Json[] = [];
-  const { torn } = withBytes(file, (bytes) => out.readLines(bytes, { offset: 0, line: 1 }, (one) => records.push(one)));
-  Object.assign(out.stats, withTornLine(out.stats, torn));
+  readAllLines(file, out, (record) => records.push(record));
   return records;
 }
 

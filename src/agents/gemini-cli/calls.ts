@@ -1,14 +1,22 @@
 import type { FileChange } from "../../model/changes";
-import type { FileTouch, Outcome, ToolCall, ToolKind } from "../../model/events";
-import { isAbsolutePath, isWindowsPath, joinPath } from "../../model/paths";
+import type { FileTouch, Outcome, ToolCall } from "../../model/events";
+import { isAbsolutePath, joinPath } from "../../model/paths";
 import { count, filled, isObject, type Json, list, object, string } from "../json";
 import { unifiedHunks } from "../patch";
 import { isFileName } from "../shell/effect";
-import { type Described, describeEdit, guessedReads, readOf, writeOf } from "../tools";
+import {
+  type Described,
+  describeEdit,
+  describeOther,
+  describeRead,
+  describeShell,
+  type Fileless,
+  readOf,
+  writeOf,
+} from "../tools";
 import { imagesOf, partsOf, textsOf } from "./parts";
 
-/** Tools that read no file, with their kind and the fields that may say what they act on. */
-const FILELESS = new Map<string, [ToolKind, ...string[]]>([
+const FILELESS = new Map<string, Fileless>([
   ["glob", ["search", "pattern"]],
   ["grep_search", ["search", "pattern"]],
   ["search_file_content", ["search", "pattern"]],
@@ -67,30 +75,24 @@ function filesRead(patterns: string[], output: string, root: string | undefined)
   return [...new Set(named.length > 0 ? named : literal)].flatMap((name) => readOf(name, root));
 }
 
-function describeShell(args: Json, root: string | undefined): Described {
-  const [text, folder] = [filled(args.command), filled(args.dir_path ?? args.directory)];
-  const cwd = folder ? joinPath(root, folder) : root;
-  // On Windows it runs PowerShell. In the background, its result tells only that it began.
-  const scripts = text && !isWindowsPath(cwd ?? "") && args.is_background !== true ? [{ text, cwd }] : undefined;
-  return { toolKind: "shell", target: text, files: [], scripts };
+function describeCommand(args: Json, root: string | undefined): Described {
+  const folder = filled(args.dir_path ?? args.directory);
+  const described = describeShell(filled(args.command), folder ? joinPath(root, folder) : root);
+  // In the background, its result tells only that it began.
+  return args.is_background === true ? { ...described, scripts: undefined } : described;
 }
 
 function describe(name: string, call: Json, output: string, root: string | undefined): Described {
   const args = object(call.args);
   if (name === "replace" || name === "write_file") return describeEdit(filesWritten(name, call, output, root));
-  if (name === "run_shell_command") return describeShell(args, root);
-  if (name === "read_file") {
-    const files = readOf(args.file_path ?? args.absolute_path, root);
-    return { toolKind: "read", target: files[0]?.path, files };
-  }
+  if (name === "run_shell_command") return describeCommand(args, root);
+  if (name === "read_file") return describeRead(readOf(args.file_path ?? args.absolute_path, root));
   if (name === "read_many_files") {
     const patterns = [...list(args.paths), ...list(args.include)].flatMap((pattern) => filled(pattern) ?? []);
     return { toolKind: "read", target: filled(patterns.join(", ")), files: filesRead(patterns, output, root) };
   }
-  const [toolKind, ...fields] = FILELESS.get(name) ?? [];
-  if (toolKind) return { toolKind, target: fields.map((field) => filled(args[field])).find(Boolean), files: [] };
-  const files = guessedReads(args, root);
-  return { toolKind: filled(call.agentId) ? "subagent" : "other", target: files[0]?.path, files };
+  const other = describeOther(FILELESS.get(name), args, root);
+  return !FILELESS.has(name) && filled(call.agentId) ? { ...other, toolKind: "subagent" } : other;
 }
 
 const REPORT_LINE = /^(?:(?:Exit Code|Signal|Background PIDs|Process Group PGID): |<\/untrusted_context>$)/;

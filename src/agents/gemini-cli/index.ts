@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Agent } from "../agent";
+import { plainRead } from "../whole-file";
 import { documentFormat, logFormat } from "./chat";
 
 export const geminiCli: Agent = {
@@ -8,5 +9,9 @@ export const geminiCli: Agent = {
     [env.GEMINI_CLI_HOME, home].flatMap((root) => (root ? path.join(root, ".gemini", "tmp") : [])),
   enters: (relative) => /^[^/]+(?:\/chats(?:\/[^/]+)?)?$/.test(relative),
   formats: [documentFormat, logFormat],
+  deletesAfterDays: 30,
+  questionTools: ["ask_user", "exit_plan_mode"],
+  dropsCarriageReturns: true,
+  wholeFileIn: (call, output) => (call.name === "read_file" ? plainRead(call, output) : undefined),
   resume: (id) => ({ command: "gemini", args: ["--resume", id], onlyInOwnFolder: true }),
 };

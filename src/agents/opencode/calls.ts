@@ -1,9 +1,10 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Image, Outcome, ToolCall, ToolKind } from "../../model/events";
-import { isWindowsPath, joinPath, pathKey } from "../../model/paths";
+import { joinPath, pathKey } from "../../model/paths";
+import { ifAny, imageAtUrl } from "../images";
 import { count, filled, type Json, object, objects, string } from "../json";
 import { patchTouches, unifiedHunks } from "../patch";
-import { type Described, guessedReads, readOf } from "../tools";
+import { type Described, describeEdit, describeShell, guessedReads, readOf, replacementOf, writeOf } from "../tools";
 
 const KINDS = new Map<string, ToolKind>([
   ["read", "read"],
@@ -13,14 +14,8 @@ const KINDS = new Map<string, ToolKind>([
 ]);
 
 /** Of `file` parts, which hold an attachment as a data URL. */
-export function imagesOf(parts: unknown): Image[] | undefined {
-  const images = objects(parts).flatMap(({ url }) => {
-    const text = string(url) ?? "";
-    const [opening, mediaType] = /^data:(image\/[\w.+-]+);base64,/.exec(text) ?? [];
-    return opening && mediaType ? { mediaType, base64: text.slice(opening.length) } : [];
-  });
-  return images.length > 0 ? images : undefined;
-}
+export const imagesOf = (parts: unknown): Image[] | undefined =>
+  ifAny(objects(parts).flatMap(({ url }) => imageAtUrl(url)));
 
 /** What a result says of one file. */
 function withResult(change: FileChange, result: Json, diff: unknown): FileChange {
@@ -38,10 +33,7 @@ function changeOf(name: string, input: Json, metadata: Json): FileChange {
   if (name === "write")
     return { kind: metadata.exists === false ? "create" : "overwrite", after: string(input.content) };
   const replacements = (name === "edit" ? [input] : objects(input.edits)).flatMap(
-    ({ oldString, newString, replaceAll }) =>
-      typeof oldString === "string" && typeof newString === "string"
-        ? { oldText: oldString, newText: newString, all: replaceAll === true }
-        : [],
+    ({ oldString, newString, replaceAll }) => replacementOf(oldString, newString, replaceAll),
   );
   // An edit of nothing writes the whole file, whether or not it was there.
   const [only] = replacements;
@@ -69,23 +61,15 @@ function describeCall(
     case "edit":
     case "multiedit":
     case "write": {
-      const given = filled(metadata.filepath ?? object(metadata.filediff).file ?? input.filePath ?? input.path);
-      if (!given) return { toolKind: "edit", files: [] };
-      const path = joinPath(cwd, given);
-      const change = changeOf(name, input, metadata);
-      return { toolKind: "edit", target: path, files: [{ path, operation: "write", change }] };
+      const path = metadata.filepath ?? object(metadata.filediff).file ?? input.filePath ?? input.path;
+      return describeEdit(writeOf(path, cwd, changeOf(name, input, metadata)));
     }
     case "apply_patch":
-    case "patch": {
-      const files = patched(input, metadata, cwd);
-      return { toolKind: "edit", target: files[0]?.path, files };
-    }
+    case "patch":
+      return describeEdit(patched(input, metadata, cwd));
     case "bash": {
-      const [text, workdir] = [filled(input.command), filled(input.workdir)];
-      const folder = workdir ? joinPath(cwd, workdir) : cwd;
-      // On Windows this tool runs whichever shell there is, and does not say which.
-      const scripts = text && !isWindowsPath(folder ?? "") ? [{ text, cwd: folder }] : undefined;
-      return { toolKind: "shell", target: text, files: [], scripts };
+      const folder = filled(input.workdir);
+      return describeShell(filled(input.command), folder ? joinPath(cwd, folder) : cwd);
     }
     case "task":
       return {

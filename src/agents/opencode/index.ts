@@ -15,5 +15,6 @@ export const opencode: Agent = {
   },
   enters: (relative) => !NO_SESSIONS.test(relative),
   formats: [databaseFormat, storageFormat],
+  questionTools: ["question"],
   resume: (id) => ({ command: "opencode", args: ["--session", id] }),
 };

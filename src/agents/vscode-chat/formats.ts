@@ -5,10 +5,11 @@ import { exists, readText } from "../bytes";
 import { pathOfUri } from "../editors";
 import { filled, isObject, type Json, object, objects, parseDocument, scalar } from "../json";
 import type { Recorder } from "../recorder";
-import { Mutation, mutate } from "./mutations";
+import { readAllLines } from "../rows";
+import { mutate, Mutation } from "./mutations";
 import { readRequest } from "./request";
 import { sideCallsOf } from "./side-log";
-import { folderOf, readAllLines, sideLogOf, workspaceFileOf } from "./storage";
+import { folderOf, sideLogOf, workspaceFileOf } from "./storage";
 import { placeScripts } from "./tools";
 
 function readChat(chat: Json, file: string, out: Recorder): void {

@@ -11,4 +11,5 @@ export const vscodeChat: Agent = {
   folders: editorUserFolders,
   enters: (relative) => ENTERED.test(relative),
   formats: [mutationLogFormat, documentFormat, sideLogFormat],
+  questionTools: ["vscode_askQuestions"],
 };

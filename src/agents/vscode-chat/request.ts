@@ -1,5 +1,6 @@
 import type { Image, Note, ToolCall, Usage } from "../../model/events";
 import { pathOfUri } from "../editors";
+import { ifAny } from "../images";
 import { count, filled, type Json, object, objects } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { ResponseReader } from "./response";
@@ -73,7 +74,7 @@ export function readRequest(
   // A confirmation is a press of a button, such as "Try Again".
   if (request.confirmation || request.isSystemInitiated === true) note("context", "sent", text, timestamp);
   else if (text ?? images.length > 0) {
-    out.add({ kind: "prompt", id, timestamp, text: text ?? "", images: images.length > 0 ? images : undefined });
+    out.add({ kind: "prompt", id, timestamp, text: text ?? "", images: ifAny(images) });
   }
 
   new ResponseReader({ id, timestamp, model }, metadata, sideCalls, out).read(request.response);

@@ -7,7 +7,8 @@ import { readEvent, writerOf } from "../copilot-cli/events";
 import { freshState } from "../copilot-cli/state";
 import { filled, object } from "../json";
 import { Recorder } from "../recorder";
-import { chatsOf, folderOf, readAllLines, workspaceFileOf } from "./storage";
+import { readAllLines } from "../rows";
+import { chatsOf, folderOf, workspaceFileOf } from "./storage";
 import { describeCall, modelCallId, placeScripts } from "./tools";
 
 function readSideLog(file: string, cwd: string | undefined, out: Recorder): void {

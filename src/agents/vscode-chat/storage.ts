@@ -1,9 +1,8 @@
 // How the files of one chat lie in an editor's storage.
 import path from "node:path";
-import { readSideJson, withBytes } from "../bytes";
+import { readSideJson } from "../bytes";
 import { pathOfUri } from "../editors";
-import { type Json, object } from "../json";
-import { type Recorder, withTornLine } from "../recorder";
+import { object } from "../json";
 
 /** The folder that holds what the editor keeps for the workspace of a chat or a side log. */
 function storageOf(file: string): string {
@@ -26,9 +25,4 @@ export function chatsOf(sideLog: string): string[] {
     path.join(storageOf(sideLog), folder, path.parse(sideLog).name),
   );
   return stems.flatMap((stem) => [`${stem}.jsonl`, `${stem}.json`]);
-}
-
-export function readAllLines(file: string, out: Recorder, take: (record: Json) => void): void {
-  const { torn } = withBytes(file, (bytes) => out.readLines(bytes, { offset: 0, line: 1 }, take));
-  Object.assign(out.stats, withTornLine(out.stats, torn));
 }

@@ -1,11 +1,11 @@
 import type { FileChange } from "../../model/changes";
-import type { FileTouch, ToolKind } from "../../model/events";
+import type { FileTouch } from "../../model/events";
 import { isWindowsPath } from "../../model/paths";
-import { describeOther } from "../copilot-cli/calls";
+import {} from "../copilot-cli/calls";
 import { filled, type Json, object, objects, string } from "../json";
 import { patchTouches } from "../patch";
 import type { Recorder } from "../recorder";
-import { type Described, describeEdit, readOf, writeOf } from "../tools";
+import { type Described, describeEdit, describeOther, type Fileless, readOf, writeOf } from "../tools";
 
 /** The model's names for tools, where they are not the editor's ids in another spelling. */
 const NAMES = new Map([
@@ -29,7 +29,7 @@ export function nameOfTool(toolId: string): string {
 /** A call's id without what the editor and `identity` add to it. */
 export const modelCallId = (id: string): string => id.replace(/(?:__vscode-\d+|@.*)$/s, "");
 
-const FILELESS = new Map<string, [ToolKind, string]>([
+const FILELESS = new Map<string, Fileless>([
   ["grep_search", ["search", "query"]],
   ["file_search", ["search", "query"]],
   ["semantic_search", ["search", "query"]],
