@@ -1,4 +1,5 @@
 import type { FileTouch, Outcome, ToolCall, Transcript } from "./events";
+import { compareText } from "./text";
 
 export interface FileAccess {
   /** As recorded; a relative one is joined to the call's folder, as text. */
@@ -21,10 +22,7 @@ function accessOf(call: Pick<ToolCall, "name" | "outcome" | "timestamp">, touch:
 }
 
 /** For a stable sort: things without a time stay where they are among themselves. */
-function byTime(a: { timestamp?: string }, b: { timestamp?: string }): number {
-  const [first, second] = [a.timestamp ?? "", b.timestamp ?? ""];
-  return first < second ? -1 : first > second ? 1 : 0;
-}
+const byTime = (a: FileAccess, b: FileAccess) => compareText(a.timestamp ?? "", b.timestamp ?? "");
 
 /** The files that a session read and wrote, in time order. Pure: it never touches them. */
 export function extractFileAccesses(transcript: Transcript): FileAccess[] {

@@ -2,12 +2,10 @@
 import { entryOf } from "./collections";
 import { type EffortSummary, LISTED } from "./effort-summary";
 import type { Example, FailureGroup, Struggles, TimeSpent, ToolFigures } from "./insights";
-import { present } from "./text";
+import { compareText, present } from "./text";
 
 /** Looks up an event that a summary names. */
 export type Examples = (event: number) => Example & { name: string; error?: string };
-
-export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 const exampleOf = ({ sessionId, eventId, timestamp, text }: Example) =>
   present<Example>({ sessionId, eventId, timestamp, text });

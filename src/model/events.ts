@@ -80,6 +80,9 @@ export interface ToolCall extends EventBase {
 
 export type SessionEvent = Prompt | Reply | Note | ToolCall;
 
+/** Whether an event of this kind holds the person's own words. */
+export const isSaid = (kind: string): boolean => kind === "prompt" || kind === "command" || kind === "feedback";
+
 /** What one request to a model cost. */
 export interface Usage extends EventBase, Tokens {
   kind: "usage";

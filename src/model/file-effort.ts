@@ -1,7 +1,8 @@
 import { entryOf } from "./collections";
-import { compareText } from "./effort";
+import {} from "./effort";
 import type { EffortSummary } from "./effort-summary";
 import type { FileFigures } from "./insights";
+import { compareText } from "./text";
 
 const COUNTS = ["edits", "reads", "failedEdits", "rejectedEdits", "repeatedEdits", "repeatedReads"] as const;
 

@@ -4,6 +4,12 @@ import type { Outcome, SessionEvent, ToolCall, Usage } from "./events";
 import { type Facts, factsOf, type Failure } from "./facts";
 import { indexedWords } from "./searchable";
 
+/** The index has one for each `pathKey`. */
+export interface RecordedPath {
+  id: number;
+  path: string;
+}
+
 export interface IndexedAccess extends LineCounts {
   path: string;
   write: boolean;
@@ -51,6 +57,8 @@ export function keyOf(id: string): number {
 
 /** How the surfaces name an event. It survives a rebuild of the index. */
 export const eventIdOf = (key: number): string => key.toString(36);
+
+export const keyOfEventId = (eventId: string): number => parseInt(eventId, 36);
 
 function indexedAccesses(call: ToolCall): IndexedAccess[] {
   return call.files.map(({ path, operation, outcome = call.outcome, inferred = false, change }) => {

@@ -46,6 +46,10 @@ export function pathBelow(folder: string, path: string): string | undefined {
     .join("/");
 }
 
+/** For show: relative to `folder`, if it lies below it. */
+export const shortPath = (path: string, folder: string | undefined): string =>
+  (folder && pathBelow(folder, path)) || path;
+
 export function baseName(path: string): string {
   const text = slashed(path);
   return text.slice(text.lastIndexOf("/") + 1);

@@ -5,7 +5,7 @@ import type { Slice, Spend, SpendDimension } from "./insights";
 import { dayOf, type Period } from "./periods";
 import { CHARGES_PER_USD, type Prices, repricer } from "./prices";
 import type { Session, Tokens } from "./session";
-import { present } from "./text";
+import { compareText, present } from "./text";
 
 export interface Spender {
   session: Session;
@@ -132,7 +132,7 @@ export function slicesOf(sessions: readonly Spender[], dimension: SpendDimension
       ...(sessionsWithoutTokens > 0 && { sessionsWithoutTokens }),
     };
   });
-  return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || (a.key < b.key ? -1 : 1));
+  return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || compareText(a.key, b.key));
 }
 
 /** The sessions of one slice, each with its part of that slice, the costliest first. */

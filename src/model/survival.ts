@@ -1,9 +1,9 @@
 // Adds up what lasted. docs/analytics.md has the method.
 import { agentLabel } from "./agent-labels";
-import { groupBy } from "./collections";
+import { groupBy, sumOf } from "./collections";
 import type { Lasted, Survival } from "./insights";
 import type { Session } from "./session";
-import { present } from "./text";
+import { compareText, present } from "./text";
 
 /** In files. */
 export interface SurvivalProgress {
@@ -49,14 +49,12 @@ const MERGED_SHARE = 0.1;
 /** A folder with more of the lines than this is shown by its subfolders. */
 const LARGEST_FOLDER_SHARE = 1 / 3;
 
-const sum = <T>(items: readonly T[], value: (item: T) => number) => items.reduce((n, item) => n + value(item), 0);
-
 function partsOf({ branch, files }: CountedTree, branchOf: (sessionId: string) => string | undefined): Part[] {
   const all = files.flatMap(({ works }) => works);
   return [...groupBy(all, ({ sessionId }) => branchOf(sessionId))].flatMap(([recorded, works]) => {
-    const arrived = sum(works, (work) => work.surviving + (work.committed === "here" ? work.missing : 0));
+    const arrived = sumOf(works, (work) => work.surviving + (work.committed === "here" ? work.missing : 0));
     const isAnother = branch !== undefined && recorded !== undefined && ![branch, "HEAD"].includes(recorded);
-    const isUnmerged = isAnother && arrived < MERGED_SHARE * sum(works, (work) => work.surviving + work.missing);
+    const isUnmerged = isAnother && arrived < MERGED_SHARE * sumOf(works, (work) => work.surviving + work.missing);
     return works.map(({ sessionId, model, surviving, missing, committed }) => {
       const notOnThisBranch = committed === "elsewhere" || (isUnmerged && !committed) ? missing : 0;
       return { sessionId, model, surviving, notOnThisBranch, written: surviving + missing - notOnThisBranch };
@@ -65,7 +63,7 @@ function partsOf({ branch, files }: CountedTree, branchOf: (sessionId: string) =
 }
 
 function linesOf(parts: readonly Part[]) {
-  const total = (field: "written" | "surviving" | "notOnThisBranch") => sum(parts, (part) => part[field]);
+  const total = (field: "written" | "surviving" | "notOnThisBranch") => sumOf(parts, (part) => part[field]);
   return { written: total("written"), surviving: total("surviving"), notOnThisBranch: total("notOnThisBranch") };
 }
 
@@ -79,7 +77,7 @@ function lastedOf(parts: readonly Part[]): Lasted {
   return present<Lasted>({
     ...lines,
     share: lines.written > 0 ? lines.surviving / lines.written : undefined,
-    costPerSurvivingLine: surviving > 0 ? sum(priced, ({ costUsd = 0 }) => costUsd) / surviving : undefined,
+    costPerSurvivingLine: surviving > 0 ? sumOf(priced, ({ costUsd = 0 }) => costUsd) / surviving : undefined,
   });
 }
 
@@ -89,17 +87,17 @@ type FileLines = Pick<CountedFile, "label" | "lines"> & { agentLines: number };
 function foldersOf(files: readonly FileLines[], most: number, prefix = ""): FileLines[] {
   const groups = groupBy(files, ({ label }) => label.slice(0, label.indexOf("/", prefix.length) + 1) || prefix);
   return [...groups].flatMap(([folder, inside]) => {
-    const lines = sum(inside, (file) => file.lines);
+    const lines = sumOf(inside, (file) => file.lines);
     if (folder !== prefix && lines > most) return foldersOf(inside, most, folder);
-    return { label: folder.slice(0, -1), lines, agentLines: sum(inside, (file) => file.agentLines) };
+    return { label: folder.slice(0, -1), lines, agentLines: sumOf(inside, (file) => file.agentLines) };
   });
 }
 
 function byFolderOf({ root, files }: CountedTree, chosen: ReadonlyMap<string, unknown>, isNamed: boolean) {
   const counted = files
     .filter(({ lines }) => lines > 0)
-    .map((file) => ({ ...file, agentLines: sum(file.works, (w) => (chosen.has(w.sessionId) ? w.surviving : 0)) }));
-  return foldersOf(counted, LARGEST_FOLDER_SHARE * sum(counted, ({ lines }) => lines)).map((folder) => {
+    .map((file) => ({ ...file, agentLines: sumOf(file.works, (w) => (chosen.has(w.sessionId) ? w.surviving : 0)) }));
+  return foldersOf(counted, LARGEST_FOLDER_SHARE * sumOf(counted, ({ lines }) => lines)).map((folder) => {
     const path = folder.label ? `${root}/${folder.label}` : root;
     return { ...folder, path, label: isNamed ? path.slice(root.lastIndexOf("/") + 1) : folder.label || "." };
   });
@@ -127,10 +125,10 @@ export function survivalOf(
     [...groupBy(parts, keyOf)]
       .map(([key, own]) => ({ key, label: labelOf(key), ...lastedOf(own) }))
       .filter(({ written, notOnThisBranch }) => written + notOnThisBranch > 0)
-      .sort((a, b) => b.surviving - a.surviving || b.written - a.written || (a.key < b.key ? -1 : 1));
+      .sort((a, b) => b.surviving - a.surviving || b.written - a.written || compareText(a.key, b.key));
   const byFolder = trees
     .flatMap((tree) => byFolderOf(tree, chosen, trees.length > 1))
-    .sort((a, b) => b.agentLines - a.agentLines || b.lines - a.lines || (a.path < b.path ? -1 : 1));
+    .sort((a, b) => b.agentLines - a.agentLines || b.lines - a.lines || compareText(a.path, b.path));
   return {
     ...lastedOf(parts),
     bySession: rows(
@@ -143,7 +141,7 @@ export function survivalOf(
       (model) => model || "Not recorded",
     ),
     byFolder,
-    lines: sum(byFolder, ({ lines }) => lines),
-    agentLines: sum(byFolder, ({ agentLines }) => agentLines),
+    lines: sumOf(byFolder, ({ lines }) => lines),
+    agentLines: sumOf(byFolder, ({ agentLines }) => agentLines),
   };
 }

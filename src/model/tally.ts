@@ -5,7 +5,7 @@ import { type Facts, factsOf } from "./facts";
 import { dayOf, type Period, periodsOf } from "./periods";
 import type { Session } from "./session";
 import { spendOf, unpricedIn } from "./spend";
-import { present } from "./text";
+import { compareText, present } from "./text";
 
 interface ToolTally {
   calls: number;
@@ -67,7 +67,7 @@ export function sumTallies(sessions: readonly { session: Session; tally: Tally }
     }
   }
 
-  const busiestFirst = [...tools].sort((a, b) => b[1].calls - a[1].calls || (a[0] < b[0] ? -1 : 1));
+  const busiestFirst = [...tools].sort((a, b) => b[1].calls - a[1].calls || compareText(a[0], b[0]));
   const perTool = (has: keyof ToolTally, value: (tool: ToolTally) => number) =>
     Object.fromEntries(busiestFirst.filter(([, tool]) => tool[has] > 0).map(([name, tool]) => [name, value(tool)]));
   const overTools = (field: keyof ToolTally) => busiestFirst.reduce((sum, [, tool]) => sum + tool[field], 0);
@@ -94,7 +94,7 @@ export function sumTallies(sessions: readonly { session: Session; tally: Tally }
     unpricedModels: unpriced.size > 0 ? [...unpriced].sort() : undefined,
     sessionsWithoutTokens: total(({ session, tally }) => (tally.events > 0 && !session.tokens ? 1 : 0)) || undefined,
     sessionsWithPartialTokens: total(({ session }) => (isPartial(session) ? 1 : 0)) || undefined,
-    activity: [...days.values()].sort((a, b) => (a.day < b.day ? -1 : 1)),
+    activity: [...days.values()].sort((a, b) => compareText(a.day, b.day)),
   });
 }
 

@@ -18,6 +18,12 @@ export const oneLine = (text: string, most: number): string =>
     most,
   );
 
+/** By code unit, so that an order is the same in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const timestampOf = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : new Date(time).toISOString();
+
 /** What is unknown is absent: drops the fields that are undefined or null. */
 export function present<T extends object>(fields: { [K in keyof T]: T[K] | null }): T {
   const kept: Partial<T> = {};

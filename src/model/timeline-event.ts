@@ -2,7 +2,7 @@
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
 import type { Image, Outcome, SessionEvent, ToolCall, ToolKind } from "./events";
 import { eventIdOf, keyOf } from "./indexed";
-import { pathBelow } from "./paths";
+import { shortPath } from "./paths";
 import { clip, oneLine } from "./text";
 
 /** A `brief` event is enough for its folded row. */
@@ -89,7 +89,6 @@ function cutHunks(hunks: readonly Hunk[], room: Room): Hunk[] {
 }
 
 const lineCount = (hunks: readonly Hunk[]) => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
-const labelOf = (path: string, folder: string | undefined) => (folder && pathBelow(folder, path)) || path;
 
 /** The line of the new file at which a hunk first differs. */
 export function firstChangedLine({ newStart, lines }: Hunk): number | undefined {
@@ -103,7 +102,7 @@ function diffsOf({ files }: ToolCall, room: Room, folder: string | undefined): S
     const whole = hunksOf(change);
     const hunks = cutHunks(whole, room);
     const omittedLines = lineCount(whole) - lineCount(hunks);
-    return { path, label: labelOf(path, folder), kind: change.kind, hunks, omittedLines, ...countLines(whole) };
+    return { path, label: shortPath(path, folder), kind: change.kind, hunks, omittedLines, ...countLines(whole) };
   });
 }
 
@@ -147,7 +146,7 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
   const path = files.length === 1 && (toolKind === "read" || toolKind === "edit") ? files[0]?.path : undefined;
   const hunk = diffs[0]?.hunks[0];
   const line = hunk ? firstChangedLine(hunk) : Number(FIRST_LINE_NUMBER.exec(output.slice(0, 40))?.[1]) || undefined;
-  const target = labelOf(path ?? call.target ?? firstText(call.input) ?? "", folder) || undefined;
+  const target = shortPath(path ?? call.target ?? firstText(call.input) ?? "", folder) || undefined;
   const shown: ShownCall = {
     ...base,
     ...{ name: oneLine(name, LONGEST_TARGET), toolKind, outcome, durationMs, diffs },

@@ -1,5 +1,5 @@
 // The shape of a timeline: every row and what it folds, without any text.
-import type { SessionEvent, ToolKind } from "./events";
+import { isSaid, type SessionEvent, type ToolKind } from "./events";
 import { eventIdOf } from "./indexed";
 import type { Branch, Moment } from "./timeline-order";
 
@@ -41,7 +41,7 @@ const SHORTEST_PAUSE_MS = 15 * 60_000;
 
 export function marksOf({ kind, toolKind, outcome, writes }: Moment): Mark[] {
   const marks: Mark[] = [];
-  if (kind === "prompt" || kind === "command" || kind === "feedback") marks.push("prompt");
+  if (isSaid(kind)) marks.push("prompt");
   if (writes || toolKind === "edit") marks.push("edit");
   if (kind === "error" || outcome === "failed") marks.push("error");
   return marks;

@@ -1,8 +1,9 @@
 // The figures that the terminal and the page both show, so that they word and order them alike.
 import type { Analytics } from "../model/analytics";
-import type { Spend } from "../model/insights";
+import type { FileFigures, Lasted, Spend, Survival, TimeSpent } from "../model/insights";
 import type { Tokens } from "../model/session";
-import { formatCount, formatDuration, formatPercent, formatUsd, known } from "./format";
+import { compareText } from "../model/text";
+import { formatCount, formatDuration, formatLineCost, formatPercent, formatUsd, known } from "./format";
 
 export interface ToolRow {
   name: string;
@@ -31,16 +32,48 @@ export const toolRows = (analytics: Analytics): ToolRow[] =>
       meanMs: own(analytics.avgLatencyMs, name),
       worstMs: own(analytics.maxLatencyMs, name),
     }))
-    .sort((a, b) => b.calls - a.calls || (a.name < b.name ? -1 : 1));
+    .sort((a, b) => b.calls - a.calls || compareText(a.name, b.name));
+
+export const numeric = <Row>(heading: string, cell: (row: Row) => string | undefined) =>
+  ({ heading, cell, align: "right" }) as const;
 
 export const TOOL_COLUMNS = [
   { heading: "Tool", cell: (tool: ToolRow) => tool.name, cut: "end" },
-  { heading: "Calls", cell: (tool: ToolRow) => formatCount(tool.calls), align: "right" },
-  { heading: "Errors", cell: (tool: ToolRow) => formatCount(tool.errors), align: "right" },
-  { heading: "Success", cell: (tool: ToolRow) => formatPercent(1 - tool.errors / tool.calls), align: "right" },
-  { heading: "Mean", cell: (tool: ToolRow) => known(tool.meanMs, formatDuration), align: "right" },
-  { heading: "Worst", cell: (tool: ToolRow) => known(tool.worstMs, formatDuration), align: "right" },
+  numeric<ToolRow>("Calls", ({ calls }) => formatCount(calls)),
+  numeric<ToolRow>("Errors", ({ errors }) => formatCount(errors)),
+  numeric<ToolRow>("Success", ({ calls, errors }) => formatPercent(1 - errors / calls)),
+  numeric<ToolRow>("Mean", ({ meanMs }) => known(meanMs, formatDuration)),
+  numeric<ToolRow>("Worst", ({ worstMs }) => known(worstMs, formatDuration)),
 ] as const;
+
+export const hasTimedCalls = ({ maxLatencyMs }: Analytics): boolean => Object.keys(maxLatencyMs).length > 0;
+
+export const sliceName = ({ label, key }: { label?: string; key: string }): string => label || key || "Not recorded";
+
+export const LASTED_COLUMNS = [
+  numeric<Lasted>("Written", ({ written }) => formatCount(written)),
+  numeric<Lasted>("Lasted", ({ surviving }) => formatCount(surviving)),
+  numeric<Lasted>("Share", ({ share }) => known(share, formatPercent)),
+  numeric<Lasted>("Not on this branch", ({ notOnThisBranch }) => known(notOnThisBranch || undefined, formatCount)),
+  { ...numeric<Lasted>("Cost per line", (row) => known(row.costPerSurvivingLine, formatLineCost)), optional: true },
+];
+
+type FolderLines = Pick<Survival, "agentLines" | "lines">;
+
+export const agentShare = ({ agentLines, lines }: FolderLines): string =>
+  lines > 0 ? formatPercent(agentLines / lines) : "–";
+
+export const FOLDER_COLUMNS = [
+  numeric<FolderLines>("Lines", ({ lines }) => formatCount(lines)),
+  numeric<FolderLines>("By agents", ({ agentLines }) => formatCount(agentLines)),
+  numeric("Share", agentShare),
+];
+
+export const REVISIT_COLUMNS = [
+  numeric<FileFigures>("Sessions", ({ sessionCount }) => formatCount(sessionCount)),
+  numeric<FileFigures>("Edited again", ({ repeatedEdits }) => formatCount(repeatedEdits)),
+  numeric<FileFigures>("Read again", ({ repeatedReads }) => formatCount(repeatedReads)),
+];
 
 export const errorTotal = ({ errorCounts }: Analytics): number =>
   Object.values(errorCounts).reduce((sum, count) => sum + count, 0);
@@ -65,3 +98,7 @@ export const isPartlyPriced = ({ unpricedTokens, sessionsWithoutTokens }: Spend)
 /** "$12.30"; "$12.30+" where some tokens are unknown or have no price; "Unpriced" where none has. */
 export const costText = (spend: Spend): string =>
   spend.costUsd === undefined ? "Unpriced" : formatUsd(spend.costUsd) + (isPartlyPriced(spend) ? "+" : "");
+
+/** There were calls, and the agent recorded the duration of none. */
+export const lacksToolTime = ({ tools }: TimeSpent): boolean =>
+  tools.length > 0 && tools.every(({ maxMs }) => maxMs === undefined);

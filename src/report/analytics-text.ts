@@ -1,6 +1,14 @@
 import type { Analytics, DayActivity } from "../model/analytics";
 import type { Tokens } from "../model/session";
-import { errorTotal, estimatedTokenRows, TOOL_COLUMNS, tokenRows, toolRows, type TokenRow } from "./analytics-figures";
+import {
+  errorTotal,
+  estimatedTokenRows,
+  hasTimedCalls,
+  type TokenRow,
+  tokenRows,
+  TOOL_COLUMNS,
+  toolRows,
+} from "./analytics-figures";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
 import { paragraphs } from "./joined";
 import { spendFields } from "./spend-text";
@@ -26,7 +34,7 @@ export function reportedTokens(tokens: Tokens | undefined): string {
 export function summary(analytics: Analytics): string {
   const { successRate, durationMs, activeTimeMs, toolCalls } = analytics;
   const hasTimes = durationMs > 0 || analytics.activity.length > 0;
-  const callsAreTimed = toolCalls === 0 || Object.keys(analytics.maxLatencyMs).length > 0;
+  const callsAreTimed = toolCalls === 0 || hasTimedCalls(analytics);
   const errors = plural(errorTotal(analytics), "error");
   return formatFields([
     ["Sessions", formatCount(analytics.sessionCount)],

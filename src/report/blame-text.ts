@@ -2,13 +2,13 @@ import { agentLabel } from "../model/agent-labels";
 import type { BlameRange, FileBlame } from "../model/blame";
 import { formatDateTime } from "./format";
 import { paragraphs } from "./joined";
-import { withoutControls } from "./patch-text";
+import { withControlSigns } from "./patch-text";
 import type { ListLayout } from "./sessions-text";
 import { formatTable } from "./table";
 import { terminalLine } from "./terminal-text";
 
 /** Controls show as signs, so that no line can hide a part of itself. */
-const shownCode = (line: string) => withoutControls(line).replace(/[\r\f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
+const shownCode = (line: string) => withControlSigns(line).replace(/[\r\f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
 
 /** Laid out like `git blame`, then a key to the sessions. `lines` are the lines to show, by their numbers. */
 export function blameText({ ranges, sessions }: FileBlame, lines: Map<number, string>, layout: ListLayout): string {

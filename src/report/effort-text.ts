@@ -1,20 +1,11 @@
 import type { ContextPoint, Effort, Struggles, TimeSpent } from "../model/insights";
+import { lacksToolTime, numeric, REVISIT_COLUMNS } from "./analytics-figures";
+import { UNKNOWN } from "./analytics-text";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "./format";
 import { paragraphs } from "./joined";
 import { type Column, formatFields, formatTable } from "./table";
 
 const ROWS_SHOWN = 10;
-
-const count = <Row>(heading: string, of: (row: Row) => number): Column<Row> => ({
-  heading,
-  cell: (row) => formatCount(of(row)),
-  align: "right",
-});
-
-function duration<Row>(heading: string, of: (row: Row) => number | undefined): Column<Row> {
-  const text = (ms: number | undefined) => (ms === undefined ? undefined : formatDuration(ms));
-  return { heading, cell: (row) => text(of(row)), align: "right" };
-}
 
 const table = <Row>(rows: readonly Row[], width: number, columns: Column<Row>[]) =>
   rows.length > 0 && formatTable(rows.slice(0, ROWS_SHOWN), columns, width);
@@ -23,42 +14,34 @@ function strugglesText({ files, failures, rejectedEditCount }: Struggles, width:
   return paragraphs(
     table(files, width, [
       { heading: "Most revisited file", cell: (file) => file.label, cut: "start" },
-      count("Sessions", (file) => file.sessionCount),
-      count("Edited again", (file) => file.repeatedEdits),
-      count("Read again", (file) => file.repeatedReads),
+      ...REVISIT_COLUMNS,
     ]),
     table(failures, width, [
       { heading: "What failed", cell: (group) => group.what, cut: "end" },
       { heading: "Cause", cell: (group) => group.cause },
-      count("Times", (group) => group.count),
+      numeric("Times", ({ count }) => formatCount(count)),
       { heading: "Example", cell: (group) => group.example.text, cut: "end", optional: true },
     ]),
     rejectedEditCount > 0 && `You rejected ${plural(rejectedEditCount, "edit")}.`,
   );
 }
 
-function timeText({ modelMs, toolsMs, waitingMs, awayMs = 0, tools, slowestCalls }: TimeSpent, width: number): string {
+function timeText(time: TimeSpent, width: number): string {
+  const { modelMs, toolsMs, waitingMs, awayMs = 0, slowestCalls } = time;
   const total = modelMs + toolsMs + waitingMs;
   const share = (ms: number) => `${formatDuration(ms)} (${formatPercent(ms / total)})`;
   return paragraphs(
     total > 0 &&
       formatFields([
         ["Model time", share(modelMs)],
-        ["Tool time", share(toolsMs)],
+        ["Tool time", lacksToolTime(time) ? UNKNOWN : share(toolsMs)],
         ["Waiting for you", share(waitingMs)],
         ["Breaks, left out", awayMs > 0 ? formatDuration(awayMs) : undefined],
       ]),
-    table(tools, width, [
-      { heading: "Tool", cell: (tool) => tool.name, cut: "end" },
-      count("Calls", (tool) => tool.calls),
-      count("Errors", (tool) => tool.errors),
-      duration("Median", (tool) => tool.medianMs),
-      duration("95th pct", (tool) => tool.p95Ms),
-      duration("Worst", (tool) => tool.maxMs),
-    ]),
+
     table(slowestCalls, width, [
       { heading: "Slowest call", cell: (call) => `${call.name} ${call.text ?? ""}`, cut: "end" },
-      duration("Took", (call) => call.durationMs),
+      numeric("Took", ({ durationMs }) => formatDuration(durationMs)),
     ]),
   );
 }

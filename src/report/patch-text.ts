@@ -50,7 +50,7 @@ function filePatch({ label, fromLabel, status, parts, notes }: ChangedFile): str
 export const patchText = (files: readonly ChangedFile[]): string => files.flatMap(filePatch).join("\n");
 
 /** Controls that a terminal would act on become signs. Tabs, form feeds and line endings stay. */
-export const withoutControls = (patch: string): string =>
+export const withControlSigns = (patch: string): string =>
   patch.replace(/(?![\t\n\f]|\r(?:\n|$))\p{Cc}/gu, (char) =>
     char < " " ? String.fromCharCode(0x2400 + char.charCodeAt(0)) : "\ufffd",
   );

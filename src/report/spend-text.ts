@@ -1,19 +1,13 @@
 import type { Analytics } from "../model/analytics";
-import type { Lasted, Slice, Spend, SpendDimension } from "../model/insights";
-import { isPartlyPriced, tokenRows } from "./analytics-figures";
+import type { Lasted, Slice, SpendDimension } from "../model/insights";
+import { costText, numeric, sliceName, tokenRows } from "./analytics-figures";
 import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, known, plural } from "./format";
 import { paragraphs } from "./joined";
 import { type Column, type Field, formatTable } from "./table";
 
 export type LastingSlice = Slice & { lasted?: Lasted };
 
-const NOT_RECORDED = "(not recorded)";
 const COSTLIEST_SHOWN = 5;
-
-export function costOf(spend: Spend): string {
-  if (spend.costUsd === undefined) return "unpriced";
-  return formatUsd(spend.costUsd) + (isPartlyPriced(spend) ? " + unpriced" : "");
-}
 
 export function spendFields(analytics: Analytics): Field[] {
   const { costUsd, costs, cacheHitRate, unpricedTokens, unpricedModels = [] } = analytics;
@@ -34,9 +28,7 @@ export function spendFields(analytics: Analytics): Field[] {
 }
 
 const figure = (heading: string, cell: Column<LastingSlice>["cell"], optional = true): Column<LastingSlice> => ({
-  heading,
-  cell,
-  align: "right",
+  ...numeric(heading, cell),
   optional,
 });
 
@@ -49,11 +41,11 @@ export function slicesTable(
   const isSession = dimension === "session";
   const columns: Column<LastingSlice>[] = [
     { heading: "Id", cell: ({ key }) => (isSession ? shortId(key) : undefined) },
-    { heading: dimension, cell: ({ key, label }) => label ?? (key || NOT_RECORDED), cut: "end" },
-    figure("Cost", costOf, false),
+    { heading: dimension, cell: sliceName, cut: "end" },
+    figure("Cost", costText, false),
     figure("Written", ({ lasted }) => known(lasted?.written, formatCount)),
     figure("Lasted", ({ lasted }) => known(lasted?.share, formatPercent), false),
-    figure("Per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatLineCost)),
+    figure("Cost per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatLineCost)),
     figure("Not on this branch", ({ lasted }) => known(lasted?.notOnThisBranch || undefined, formatCount)),
     figure("Sessions", ({ sessionCount }) => (isSession ? undefined : formatCount(sessionCount))),
     figure("Prompts", ({ promptCount }) => formatCount(promptCount)),

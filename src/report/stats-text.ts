@@ -1,22 +1,20 @@
 // What `backstory stats` prints for people.
 import type { Analytics } from "../model/analytics";
 import type { Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../model/insights";
-import { TOOL_COLUMNS, type ToolRow, toolRows } from "./analytics-figures";
+import { costText, isPartlyPriced, numeric, TOOL_COLUMNS, type ToolRow, toolRows } from "./analytics-figures";
 import { recentDays, summary } from "./analytics-text";
 import { effortText } from "./effort-text";
-import { formatCount, formatDuration } from "./format";
+import { formatCount, formatDuration, known } from "./format";
 import { paragraphs } from "./joined";
 import type { ListLayout } from "./sessions-text";
-import { costliestText, costOf, type LastingSlice, slicesTable } from "./spend-text";
+import { costliestText, type LastingSlice, slicesTable } from "./spend-text";
 import { survivalText } from "./survival-text";
 import { type Column, formatTable } from "./table";
 
 type ToolLine = ToolRow & Pick<ToolFigures, "medianMs" | "p95Ms">;
 
 const latency = (heading: string, field: "medianMs" | "p95Ms"): Column<ToolLine> => ({
-  heading,
-  cell: ({ [field]: ms }) => (ms === undefined ? undefined : formatDuration(ms)),
-  align: "right",
+  ...numeric(heading, (tool) => known(tool[field], formatDuration)),
   optional: true,
 });
 
@@ -39,14 +37,18 @@ const FILE_COUNTS = [
 ] as const;
 
 export function filesTable(files: readonly FileFigures[], width: number): string {
-  const counts = FILE_COUNTS.map(([heading, field]): Column<FileFigures> => {
-    return { heading, cell: (file) => formatCount(file[field]), align: "right", optional: true };
-  });
+  const counts = FILE_COUNTS.map(([heading, field]): Column<FileFigures> => ({
+    ...numeric(heading, (file) => formatCount(file[field])),
+    optional: true,
+  }));
   return formatTable(files, [{ heading: "File", cell: (file) => file.label, cut: "start" }, ...counts], width);
 }
 
 export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimension, layout: ListLayout): string =>
-  paragraphs(slicesTable(slices, by, layout), "Costs are estimates at list price, not a bill.");
+  paragraphs(
+    slicesTable(slices, by, layout),
+    `Costs are estimates at list price, not a bill.${slices.some(isPartlyPriced) ? " A + leaves out what is unpriced." : ""}`,
+  );
 
 export function statsText(
   {
@@ -61,7 +63,7 @@ export function statsText(
   const { width } = layout;
   const days = (new Map(breakdowns).get("day") ?? [])
     .filter(({ key }) => key)
-    .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costOf(day) }));
+    .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costText(day) }));
   const others = breakdowns.filter(([by]) => by !== "day");
   const percentiles = new Map(tools.map((tool) => [tool.name, tool]));
   const lines = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
@@ -69,8 +71,7 @@ export function statsText(
     summary(analytics),
     costliestText(others, layout),
     survival && survivalText(survival, width),
-    // The table of tools below has their latencies too.
-    effortText({ ...effort, time: { ...effort.time, tools: [] } }, width),
+    effortText(effort, width),
     lines.length > 0 && toolLines(lines, width),
     days.length > 1 && recentDays(days, width),
   );

@@ -1,9 +1,9 @@
 // Paths here are `slashed`. One of another platform, or one that cannot be read, is simply not there.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent, type Stats } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { memo } from "../model/collections";
 import { mappedPath, type PathMappings } from "../model/path-mappings";
 import { baseName, slashed } from "../model/paths";
-import { memo } from "./memo";
 
 const LARGEST_TEXT = 2_000_000;
 

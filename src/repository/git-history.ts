@@ -1,5 +1,5 @@
+import { memo } from "../model/collections";
 import { runGit } from "./git";
-import { memo } from "./memo";
 
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
 const MOST_COMMITS = 400;

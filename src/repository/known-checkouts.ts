@@ -1,8 +1,8 @@
-import { sameRepository, type Checkout } from "../model/checkouts";
+import { type Checkout, sameRepository } from "../model/checkouts";
+import { memo } from "../model/collections";
 import { pathKey } from "../model/paths";
-import { exists, parentOf, type Disk } from "./disk";
+import { type Disk, exists, parentOf } from "./disk";
 import { listedRoots, readCheckout } from "./git-files";
-import { memo } from "./memo";
 
 interface Memory {
   all(): ReadonlyMap<string, Checkout>;

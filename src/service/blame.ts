@@ -7,7 +7,7 @@ import type { BlameRange, FileBlame } from "../model/blame";
 import { entryOf } from "../model/collections";
 import { UserError } from "../model/errors";
 import { eventIdOf } from "../model/indexed";
-import { present } from "../model/text";
+import { present, timestampOf } from "../model/text";
 import { type CommittedLine, committedLines } from "../repository/commit-times";
 import type { AccessRow } from "../store/accesses";
 import type { StoredSession } from "../store/sessions";
@@ -76,7 +76,7 @@ export function writesAmong({ index }: Engine, catalog: Catalog, accesses: reado
 
 function describe({ index }: Engine, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
-  const timestamp = row.time === undefined ? undefined : new Date(row.time).toISOString();
+  const timestamp = timestampOf(row.time);
   return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
 }
 

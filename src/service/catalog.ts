@@ -1,7 +1,7 @@
 import { UserError } from "../model/errors";
 import { pathKey } from "../model/paths";
 import type { Session, SessionFilter } from "../model/session";
-import { oneLine, present } from "../model/text";
+import { compareText, oneLine, present } from "../model/text";
 import type { StoredSession } from "../store/sessions";
 import type { Places } from "./places";
 import type { SessionOrigin } from "./records";
@@ -32,7 +32,7 @@ function matcher(filter: SessionFilter): (session: Session) => boolean {
 }
 
 const newestFirst = ({ session: a }: StoredSession, { session: b }: StoredSession) =>
-  a.modifiedTime === b.modifiedTime ? (a.id < b.id ? -1 : 1) : a.modifiedTime < b.modifiedTime ? 1 : -1;
+  compareText(b.modifiedTime, a.modifiedTime) || compareText(a.id, b.id);
 
 /** The sessions that this process can see, at one state of the index. */
 export class Catalog {

@@ -3,6 +3,7 @@ import pMap from "p-map";
 import type { ChangeSet, Revisions } from "../model/change-set";
 import type { Checkout } from "../model/checkouts";
 import { UserError } from "../model/errors";
+import { compareText } from "../model/text";
 import { commitTime, trackedDiffs, untrackedFiles } from "../repository/file-diffs";
 import { GitHistory } from "../repository/git-history";
 import { commitHolding, compare, revisionsOf } from "../repository/revisions";
@@ -42,7 +43,7 @@ export async function changeSet(
       `More than ${MOST_FILES} files have changed, the most that are compared. Choose fewer commits.`,
     );
   }
-  const diffs = withUntracked(root, tracked, untracked).sort((a, b) => (a.label < b.label ? -1 : 1));
+  const diffs = withUntracked(root, tracked, untracked).sort((a, b) => compareText(a.label, b.label));
   const blamer = new ChangeBlamer(engine, catalog, { ...compared, checkout, headTime });
   return { ...compared, files: await pMap(diffs, (diff) => blamer.blame(diff), FILES_AT_ONCE) };
 }

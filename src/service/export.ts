@@ -5,6 +5,7 @@ import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import { pathBelow } from "../model/paths";
 import type { Engine } from "./engine";
+import { whereItWas } from "./scan";
 
 /** The service's one use of report/: a whole session's text is masked and drawn where it was read. */
 export async function exportText(transcript: Transcript, options: ExportOptions): Promise<ExportedText> {
@@ -12,17 +13,11 @@ export async function exportText(transcript: Transcript, options: ExportOptions)
   return exportDocument(transcript, options);
 }
 
-const realPath = (file: string): Promise<string> =>
-  fs.realpath(file).catch(async () => {
-    const folder = path.dirname(file);
-    return folder === file ? file : path.join(await realPath(folder), path.basename(file));
-  });
-
 /** As ~/.claude, which holds settings and history beside the folder of transcripts. */
 const AGENT_HOME = /[\\/]\.(?!config$)[^\\/]+$/;
 
 async function isAgents({ indexer, index }: Engine, file: string): Promise<boolean> {
-  const real = await realPath(file);
+  const real = whereItWas(file);
   const stats = await fs.stat(real).catch(() => undefined);
   const folders = indexer.scan.folders.filter(({ agent }) => agent).map((folder) => folder.path);
   if (folders.some((folder) => pathBelow(folder, real) !== undefined)) return true;

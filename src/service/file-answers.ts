@@ -7,7 +7,7 @@ import { groupBy } from "../model/collections";
 import { eventIdOf } from "../model/indexed";
 import { isAbsolutePath, pathKey } from "../model/paths";
 import type { SessionFilter } from "../model/session";
-import { present } from "../model/text";
+import { compareText, present, timestampOf } from "../model/text";
 import type { AccessRow } from "../store/accesses";
 import type { StoredSession } from "../store/sessions";
 import type { Catalog } from "./catalog";
@@ -23,8 +23,6 @@ export interface ByFileOptions {
 }
 
 const isEdit = ({ write, outcome }: AccessRow) => write && outcome === "ok";
-const timestampOf = (row: AccessRow | undefined) =>
-  row?.time === undefined ? undefined : new Date(row.time).toISOString();
 
 export function fileAccessOf(row: AccessRow): FileAccess {
   const access: FileAccess = {
@@ -33,7 +31,7 @@ export function fileAccessOf(row: AccessRow): FileAccess {
     toolName: row.toolName,
     outcome: row.outcome,
   };
-  if (row.time !== undefined) access.timestamp = timestampOf(row);
+  if (row.time !== undefined) access.timestamp = timestampOf(row.time);
   if (row.inferred) access.inferred = true;
   return access;
 }
@@ -84,7 +82,7 @@ function bySession(catalog: Catalog, rows: readonly AccessRow[]): { entry: Store
     const entry = catalog.at(session);
     return entry ? { entry, rows: own, latest: own.at(-1)?.time ?? Date.parse(entry.session.modifiedTime) } : [];
   });
-  return groups.sort((a, b) => b.latest - a.latest || (a.entry.session.id < b.entry.session.id ? -1 : 1));
+  return groups.sort((a, b) => b.latest - a.latest || compareText(a.entry.session.id, b.entry.session.id));
 }
 
 export async function sessionsByFile(
@@ -115,7 +113,7 @@ export async function fileHistory(engine: Engine, catalog: Catalog, file: string
     return present<FileHistoryEntry>({
       session: catalog.session(entry),
       ...involvementOf(rows),
-      timestamp: timestampOf(edits.at(-1) ?? rows.at(-1)),
+      timestamp: timestampOf((edits.at(-1) ?? rows.at(-1))?.time),
       eventId: telling && eventIdOf(telling.key),
       reason: telling && accesses.reasonFor(telling),
       writes: writes.map((row) => {

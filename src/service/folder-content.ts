@@ -1,15 +1,16 @@
+import type { RecordedPath } from "../model/indexed";
 import { pathBelow } from "../model/paths";
 import {
+  type Agreement,
   compareFile,
   contentAgrees,
   isBoilerplate,
   MANIFESTS,
   namesAnotherProject,
-  type Agreement,
 } from "../repository/content-evidence";
 import { childOf, exists, parentOf, readText } from "../repository/disk";
 import type { GitHistory } from "../repository/git-history";
-import type { RecordedPath, Records } from "./records";
+import type { Records } from "./records";
 
 const MOST_NAMES = 300;
 const MOST_FILES = 10;

@@ -1,14 +1,15 @@
 import { normalize as native } from "node:path";
-import { sameRepository, type Checkout } from "../model/checkouts";
+import { type Checkout, sameRepository } from "../model/checkouts";
+import type { RecordedPath } from "../model/indexed";
 import type { PathMappings } from "../model/path-mappings";
 import { baseName, pathBelow, slashed } from "../model/paths";
 import { childOf, exists, parentOf, statOf } from "../repository/disk";
 import { branchOf } from "../repository/git-files";
 import { GitHistory } from "../repository/git-history";
-import { gitRenames, type GitRename } from "../repository/git-renames";
+import { type GitRename, gitRenames } from "../repository/git-renames";
 import { RememberedCheckouts } from "../store/checkouts";
 import type { Viewpoint } from "./moves";
-import type { RecordedPath, Records } from "./records";
+import type { Records } from "./records";
 import { RepositoryPlaces } from "./repository-places";
 import { Survey } from "./survey";
 

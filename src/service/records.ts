@@ -1,8 +1,4 @@
-/** One for each `pathKey`. */
-export interface RecordedPath {
-  id: number;
-  path: string;
-}
+import type { RecordedPath } from "../model/indexed";
 
 /** Where a session ran, as its transcript recorded it. */
 export interface SessionOrigin {

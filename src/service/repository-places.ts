@@ -1,7 +1,8 @@
-import { sameRepository, type Checkout } from "../model/checkouts";
+import { type Checkout, sameRepository } from "../model/checkouts";
+import type { RecordedPath } from "../model/indexed";
 import { baseName, isWindowsPath, pathBelow, pathKey } from "../model/paths";
 import { childOf, entriesOf, lineage, parentOf } from "../repository/disk";
-import type { RecordedPath } from "./records";
+import type {} from "./records";
 import type { Start, Survey } from "./survey";
 import { VanishedCheckouts } from "./vanished-checkouts";
 

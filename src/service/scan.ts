@@ -60,8 +60,8 @@ const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes((e
 /** The format that a file's content had when it was last read. */
 type LastFormatOf = (file: string) => string | undefined;
 
-/** The real path of a folder that is gone, which is how the archive knows its files. */
-function whereItWas(folder: string): string {
+/** The real path, also of what is gone: that is how the archive knows its files. */
+export function whereItWas(folder: string): string {
   const parent = path.dirname(folder);
   try {
     return fs.realpathSync.native(folder);

@@ -51,7 +51,7 @@ const bestFirst = (matches: Scored[] = []) =>
   matches.sort((a, b) => b.score - a.score || a.time - b.time || a.key - b.key);
 
 /** Each further match adds less, so that a long session does not win by its length. */
-const sumOf = (sorted: readonly Scored[]) => sorted.reduce((sum, { score }, i) => sum + score / (i + 1), 0);
+const scoreOf = (sorted: readonly Scored[]) => sorted.reduce((sum, { score }, i) => sum + score / (i + 1), 0);
 
 /** Sessions in whose prompts and replies each term stands somewhere, with the best event for each. */
 function scattered(words: FullText, entries: readonly StoredSession[], terms: readonly QueryTerm[]): Found[] {
@@ -65,7 +65,7 @@ function scattered(words: FullText, entries: readonly StoredSession[], terms: re
       return match ? { entry, best: [...best, match] } : [];
     });
   }
-  return found.sort((a, b) => sumOf(b.best) - sumOf(a.best)).map(({ entry, best }) => ({ entry, matches: best }));
+  return found.sort((a, b) => scoreOf(b.best) - scoreOf(a.best)).map(({ entry, best }) => ({ entry, matches: best }));
 }
 
 /**
@@ -94,7 +94,7 @@ export function rankSessions(
       const matches = bestFirst(bySession.get(one.entry.row));
       if (matches.length === 0) continue;
       one.matches = one.matches.concat(matches);
-      if (tier === 0 || one.tier > tier) one.score += sumOf(matches);
+      if (tier === 0 || one.tier > tier) one.score += scoreOf(matches);
       one.tier = Math.min(one.tier, tier);
     }
     if (found().length >= limit) break;

@@ -1,6 +1,6 @@
 // A timeline's shape comes from the index. Text is read back only for the rows that are asked for.
 import { UserError } from "../model/errors";
-import { eventIdOf, keyOf } from "../model/indexed";
+import { eventIdOf, keyOf, keyOfEventId } from "../model/indexed";
 import { isAbsolutePath, joinPath, pathKey } from "../model/paths";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
 import {
@@ -104,8 +104,7 @@ export class Timeline {
   }
 
   private momentsOf(eventIds: readonly string[]): Moment[] {
-    const keys = eventIds.map((id) => parseInt(id, 36));
-    return this.engine.index.moments.withKeys(this.entry.row, keys);
+    return this.engine.index.moments.withKeys(this.entry.row, eventIds.map(keyOfEventId));
   }
 
   private shown(moments: readonly Moment[], detail: Detail): ShownEvent[] {

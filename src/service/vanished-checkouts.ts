@@ -1,10 +1,10 @@
-import { sameRepository, type Checkout } from "../model/checkouts";
+import { type Checkout, sameRepository } from "../model/checkouts";
+import { memo } from "../model/collections";
 import { baseName, pathBelow, pathKey } from "../model/paths";
 import { remoteKey, repositoryName } from "../model/remotes";
 import { lineage, parentOf } from "../repository/disk";
 import { historyStamp } from "../repository/git-files";
 import { GitHistory } from "../repository/git-history";
-import { memo } from "../repository/memo";
 import { filesBelow, FolderContent } from "./folder-content";
 import type { SessionOrigin } from "./records";
 import type { Start, Survey } from "./survey";

@@ -79,6 +79,12 @@ export class Database {
     return this.all<Row>(sql, ...values)[0];
   }
 
+  /** The one value of a query that gives a JSON list. That is parsed much faster than thousands of rows are fetched. */
+  list<Item>(sql: string, ...values: Value[]): Item[] {
+    const [json = "[]"] = Object.values(this.get<Record<string, string>>(sql, ...values) ?? {});
+    return JSON.parse(json) as Item[];
+  }
+
   /** Holds the write lock from the start, so that what `work` reads stays true until it commits. */
   transaction<T>(work: () => T): T {
     this.exec("BEGIN IMMEDIATE");
@@ -122,3 +128,7 @@ function bindable(values: Value[]): Exclude<Value, undefined>[] {
 
 /** For `IN (${EACH})`, bound to a JSON array. */
 export const EACH = "SELECT value FROM json_each(?)";
+
+/** For `list`: a list with these columns of each row, all of which hold JSON or a number. SQLite need not parse them. */
+export const jsonRows = (...columns: string[]): string =>
+  `'[' || group_concat('[' || ${columns.join(" || ',' || ")} || ']') || ']'`;

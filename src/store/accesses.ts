@@ -1,18 +1,13 @@
 import type { Reason } from "../model/answers";
 import type { LineCounts } from "../model/changes";
 import type { Outcome } from "../model/events";
-import { eventIdOf, type StoredChange } from "../model/indexed";
+import { eventIdOf, type RecordedPath, type StoredChange } from "../model/indexed";
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
-import { OF_SESSION } from "./derive";
-import { IS_OWN } from "./own-events";
-import { IS_MOVE, IS_SAID } from "./schema";
 import { type Database, EACH } from "../sqlite/database";
-
-export interface PathRow {
-  id: number;
-  path: string;
-}
+import { IS_MOVE, IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
+import {} from "./derive";
+import {} from "./schema";
 
 export interface AccessRow extends LineCounts {
   id: number;
@@ -65,26 +60,28 @@ function atOrBelow(folder: string): string[] {
 export class Accesses {
   constructor(private readonly database: Database) {}
 
-  pathsNamed(name: string): PathRow[] {
+  pathsNamed(name: string): RecordedPath[] {
     return this.database.all("SELECT id, path FROM paths WHERE name = ?", name.toLowerCase());
   }
 
-  pathsUnder(folder: string): PathRow[] {
+  pathsUnder(folder: string): RecordedPath[] {
     return this.database.all(`SELECT id, path FROM paths WHERE ${AT_OR_BELOW}`, ...atOrBelow(folder));
   }
 
   /** Whatever the letter case and the kind of slash. */
-  pathsContaining(text: string): PathRow[] {
+  pathsContaining(text: string): RecordedPath[] {
     const folded = (path: string) => path.replaceAll("\\", "/").toLowerCase().normalize();
     const part = folded(text);
-    return this.database.all<PathRow>("SELECT id, path FROM paths").filter(({ path }) => folded(path).includes(part));
+    return this.database
+      .all<RecordedPath>("SELECT id, path FROM paths")
+      .filter(({ path }) => folded(path).includes(part));
   }
 
   ofSession(session: number): AccessRow[] {
     return this.select("session = ?", session);
   }
 
-  ofPaths(paths: readonly PathRow[]): AccessRow[] {
+  ofPaths(paths: readonly RecordedPath[]): AccessRow[] {
     return this.select(`accesses.path IN (${EACH})`, JSON.stringify(paths.map(({ id }) => id)));
   }
 
@@ -120,12 +117,11 @@ export class Accesses {
   }
 
   private select(where: string, value: string | number): AccessRow[] {
-    // One JSON text is parsed much faster than its rows are fetched.
     const sql = `SELECT json_group_array(json_array(accesses.id, session, source, event, events.key, time, events.name,
         coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed, model)
-        ORDER BY time, event, accesses.id) AS json
+        ORDER BY time, event, accesses.id)
       FROM ${JOINED} WHERE ${where} AND ${IS_OWN}`;
-    const rows = JSON.parse(this.database.get<{ json: string }>(sql, value)?.json ?? "[]") as AccessTuple[];
+    const rows = this.database.list<AccessTuple>(sql, value);
     return rows.map(
       ([id, session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed, model]) => ({
         ...{ id, session, source, event, key, time: time ?? undefined, toolName, path, outcome, added, removed },

@@ -5,9 +5,8 @@ import { decideStandings, type Occurrence, Standing } from "../model/ownership";
 import type { Tokens } from "../model/session";
 import { type Activity, describeSession, mergeMeta, OPENING_PROMPTS, type SourceMeta } from "../model/source";
 import { type Database, EACH } from "../sqlite/database";
-import { IS_SAID } from "./schema";
-
-export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
+import { IS_SAID, OF_SESSION } from "./conditions";
+import {} from "./schema";
 
 /** The sessions that share events with this one, directly or through others; with it, if two of its own sources do. */
 export function relativesOf(database: Database, session: number): number[] {

@@ -1,9 +1,9 @@
 import type { EffortSummary, EventFacts, FileUse } from "../model/effort-summary";
-import { type Database, EACH } from "../sqlite/database";
-import type { PathRow } from "./accesses";
-import { OF_SESSION } from "./derive";
+import type { RecordedPath } from "../model/indexed";
+import { type Database, EACH, jsonRows } from "../sqlite/database";
+import { IS_OWN, OF_SESSION } from "./conditions";
+import {} from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
-import { IS_OWN } from "./own-events";
 
 const FACTS = `events.id AS row, key, ${FACT_COLUMNS.join()}`;
 const OWN_EVENTS = `${OF_SESSION} AND ${IS_OWN}`;
@@ -18,11 +18,8 @@ export class Efforts {
     summarise: (events: EventFacts[], uses: FileUse[]) => EffortSummary,
   ): Map<number, EffortSummary> {
     const { database } = this;
-    // One JSON text is parsed much faster than thousands of rows are fetched.
-    const sql = `SELECT '[' || coalesce(group_concat('[' || session || ',' || summary || ']'), '') || ']' AS json
-      FROM efforts WHERE session IN (${EACH})`;
-    const stored = database.get<{ json: string }>(sql, JSON.stringify(sessions))?.json ?? "[]";
-    const summaries = new Map(JSON.parse(stored) as [number, EffortSummary][]);
+    const sql = `SELECT ${jsonRows("session", "summary")} FROM efforts WHERE session IN (${EACH})`;
+    const summaries = new Map(database.list<[number, EffortSummary]>(sql, JSON.stringify(sessions)));
     const missing = sessions.filter((session) => !summaries.has(session));
     if (missing.length === 0) return summaries;
     database.transaction(() => {
@@ -45,7 +42,7 @@ export class Efforts {
     return this.database.get(sql, row);
   }
 
-  paths(ids: readonly number[]): (PathRow & { name: string })[] {
+  paths(ids: readonly number[]): (RecordedPath & { name: string })[] {
     return this.database.all(`SELECT id, path, name FROM paths WHERE id IN (${EACH})`, JSON.stringify(ids));
   }
 

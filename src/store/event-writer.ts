@@ -1,6 +1,6 @@
 import { saysLess } from "../model/events";
 import type { Facts } from "../model/facts";
-import type { IndexedAccess, IndexedEvent } from "../model/indexed";
+import type { IndexedAccess, IndexedEvent, RecordedPath } from "../model/indexed";
 import { baseName, pathKey } from "../model/paths";
 import type { Database } from "../sqlite/database";
 import { WORD_TABLES, type WordTable, wordTableOf } from "./full-text";
@@ -15,7 +15,7 @@ const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, ${FACT_COLUMNS
 
 /** Writes events, with their words and accesses. It lives for one transaction. */
 export class EventWriter {
-  private readonly paths = new Map<string, { id: number; path: string }>();
+  private readonly paths = new Map<string, RecordedPath>();
   /** By event row, until `finish`. */
   private readonly words = new Map<number, [WordTable, IndexedEvent["words"]]>();
 
@@ -82,12 +82,12 @@ export class EventWriter {
     if (access.change) this.database.run("INSERT INTO changes VALUES (?, ?)", id, access.change);
   }
 
-  private pathRow(path: string): { id: number; path: string } {
+  private pathRow(path: string): RecordedPath {
     let row = this.paths.get(path);
     if (row) return row;
     const key = pathKey(path);
     const insert = "INSERT INTO paths (key, path, name) VALUES (?, ?, ?)";
-    row = this.database.get<{ id: number; path: string }>("SELECT id, path FROM paths WHERE key = ?", key);
+    row = this.database.get<RecordedPath>("SELECT id, path FROM paths WHERE key = ?", key);
     row ??= { id: this.database.run(insert, key, path, baseName(path).toLowerCase()), path };
     this.paths.set(path, row);
     return row;

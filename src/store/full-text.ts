@@ -1,8 +1,8 @@
-import type { SessionEvent, ToolKind } from "../model/events";
+import { isSaid, type SessionEvent, type ToolKind } from "../model/events";
 import type { Facts } from "../model/facts";
 import type { QueryTerm } from "../model/words";
 import type { Database } from "../sqlite/database";
-import { IS_OWN } from "./own-events";
+import { IS_OWN } from "./conditions";
 
 /** The most telling first. They are apart so that a common word is answered from the small ones alone. */
 export const WORD_TABLES = ["promptWords", "replyWords", "toolWords"] as const;
@@ -10,7 +10,7 @@ export type WordTable = (typeof WORD_TABLES)[number];
 
 export function wordTableOf({ kind }: Facts): WordTable {
   if (kind === "tool") return "toolWords";
-  return kind === "prompt" || kind === "command" || kind === "feedback" ? "promptWords" : "replyWords";
+  return isSaid(kind) ? "promptWords" : "replyWords";
 }
 
 export interface Match {
@@ -35,19 +35,15 @@ export class FullText {
   matches(table: WordTable, terms: readonly QueryTerm[]): Match[] {
     const sql = `SELECT json_group_array(
         json_array(session, events.id, coalesce(toolKind, kind), coalesce(input, 0) + coalesce(output, 0),
-          coalesce(time, 0), key)) AS json
+          coalesce(time, 0), key))
       FROM ${table} CROSS JOIN events ON events.id = ${table}.rowid CROSS JOIN sources ON sources.id = source
       WHERE ${table} MATCH ? AND ${IS_OWN}`;
-    const rows = this.list<[number, number, Match["kind"], number, number, number]>(sql, terms);
+    const rows = this.database.list<[number, number, Match["kind"], number, number, number]>(sql, expressionOf(terms));
     return rows.map(([session, event, kind, length, time, key]) => ({ session, event, kind, length, time, key }));
   }
 
   /** Only the rows of the events, which is much quicker. */
   events(table: WordTable, terms: readonly QueryTerm[]): Set<number> {
-    return new Set(this.list<number>(`SELECT json_group_array(rowid) AS json FROM ${table}(?)`, terms));
-  }
-
-  private list<Item>(sql: string, terms: readonly QueryTerm[]): Item[] {
-    return JSON.parse(this.database.get<{ json: string }>(sql, expressionOf(terms))?.json ?? "[]") as Item[];
+    return new Set(this.database.list<number>(`SELECT json_group_array(rowid) FROM ${table}(?)`, expressionOf(terms)));
   }
 }

@@ -2,7 +2,8 @@ import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import type { Moment } from "../model/timeline-order";
 import { type Database, EACH, type Value } from "../sqlite/database";
-import { OF_SESSION } from "./derive";
+import { OF_SESSION } from "./conditions";
+import {} from "./derive";
 
 const SHOWN = `kind <> 'usage' AND standing <> ${String(Standing.duplicate)}`;
 const SOURCE_ORDER = "isMain DESC, sources.meta ->> 'startTime', path, part";
@@ -49,12 +50,12 @@ export class Moments {
   }
 
   private select(where: string, ...values: Value[]): Moment[] {
-    // One JSON text is parsed much faster than its rows are fetched. Patching an empty object drops the nulls.
+    // Patching an empty object drops the nulls.
     const sql = `SELECT json_group_array(json_patch('{}', json_object('row', id,
         ${FIELDS.map((name) => `'${name}', ${name}`).join()},
         'inherited', json(iif(standing = ${String(Standing.inherited)}, 'true', 'false')),
         'writes', json(iif(EXISTS (SELECT 1 FROM accesses WHERE event = shown.id AND write), 'true', 'false'))
-      )) ORDER BY id) AS json FROM (SELECT * FROM events WHERE ${SHOWN} AND ${where}) shown`;
-    return JSON.parse(this.database.get<{ json: string }>(sql, ...values)?.json ?? "[]") as Moment[];
+      )) ORDER BY id) FROM (SELECT * FROM events WHERE ${SHOWN} AND ${where}) shown`;
+    return this.database.list(sql, ...values);
   }
 }

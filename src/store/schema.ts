@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UserError } from "../model/errors";
 import { Database } from "../sqlite/database";
+import { IS_MOVE, IS_SAID } from "./conditions";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
@@ -11,12 +12,6 @@ const SCHEMA_VERSION = 8;
 const wordTable = (name: string) => `
   CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
   INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', 16000000), ('automerge', 32), ('crisismerge', 64);`;
-
-/** Tells a row of changes without parsing it. */
-export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
-
-/** What the person said. As an IN list, it would be built anew for every row that is inserted. */
-export const IS_SAID = "(kind = 'prompt' OR kind = 'command' OR kind = 'feedback')";
 
 const TABLES = `
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.

@@ -3,10 +3,10 @@ import type { Facts } from "../model/facts";
 import type { Session } from "../model/session";
 import type { SourceMeta } from "../model/source";
 import { type Tally, tallyOf } from "../model/tally";
-import { OF_SESSION } from "./derive";
+import { type Database, EACH, jsonRows } from "../sqlite/database";
+import { IS_OWN, OF_SESSION } from "./conditions";
+import {} from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
-import { type Database, EACH } from "../sqlite/database";
-import { IS_OWN } from "./own-events";
 
 export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {
   row: number;
@@ -23,29 +23,19 @@ export class Sessions {
   constructor(private readonly database: Database) {}
 
   all(): StoredSession[] {
-    // One JSON text is parsed much faster than thousands of rows are fetched.
-    const sql = `SELECT '[' || coalesce(group_concat(
-        '[' || id || ',' || summary || ',' || meta || ',' ||
-        (SELECT json_group_array(path) FROM sources WHERE session = sessions.id AND isMain) || ']'), '') || ']' AS json
-      FROM sessions WHERE summary IS NOT NULL`;
-    const rows = JSON.parse(this.database.get<{ json: string }>(sql)?.json ?? "[]") as [
-      number,
-      Session,
-      object,
-      string[],
-    ][];
+    const mainFiles = "(SELECT json_group_array(path) FROM sources WHERE session = sessions.id AND isMain)";
+    const sql = `SELECT ${jsonRows("id", "summary", "meta", mainFiles)} FROM sessions WHERE summary IS NOT NULL`;
+    const rows = this.database.list<[number, Session, object, string[]]>(sql);
     return rows.map(([row, session, meta, files]) => ({ row, session, files, ...meta }));
   }
 
   /** By session row. A tally is made when it is first asked for, and kept until its session changes. */
   tallies(rows: readonly number[]): Map<number, Tally> {
     const { database } = this;
-    const all = `SELECT '[' || coalesce(group_concat('[' || session || ',' || tally || ']'), '') || ']' AS json
-      FROM tallies WHERE session IN (${EACH})`;
-    const stored = database.get<{ json: string }>(all, JSON.stringify(rows))?.json ?? "[]";
+    const all = `SELECT ${jsonRows("session", "tally")} FROM tallies WHERE session IN (${EACH})`;
+    const stored = database.list<[number, [string, Tally]]>(all, JSON.stringify(rows));
     const tallies = new Map<number, Tally>();
-    for (const [row, [priceData, tally]] of JSON.parse(stored) as [number, [string, Tally]][])
-      if (priceData === PRICE_DATA) tallies.set(row, tally);
+    for (const [row, [priceData, tally]] of stored) if (priceData === PRICE_DATA) tallies.set(row, tally);
     const missing = rows.filter((row) => !tallies.has(row));
     if (missing.length === 0) return tallies;
     database.transaction(() => {

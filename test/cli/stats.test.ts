@@ -43,11 +43,11 @@ describe("backstory stats", () => {
     const text = cli.text(["stats"]);
     assert.match(text, /^Estimated cost +\$0\.60 \(list price, not a bill\)$/m);
     assert.match(text, /^Unpriced +1 session with no tokens recorded$/m);
-    assert.match(cli.text(["stats", "--by", "branch"]), /^@risky +\$0\.60 .*\nmain +unpriced /m);
+    assert.match(cli.text(["stats", "--by", "branch"]), /^@risky +\$0\.60 .*\nmain +Unpriced /m);
   });
 
   it("does not pass off a session with no tokens as free within a row", () => {
-    assert.match(cli.text(["stats", "--by", "agent"]), /^Claude Code +\$0\.60 \+ unpriced /m);
+    assert.match(cli.text(["stats", "--by", "agent"]), /^Claude Code +\$0\.60\+ [^]*A \+ leaves out what is unpriced/m);
     assert.equal(cli.json(["stats", "--by", "agent"])[0].sessionsWithoutTokens, 1);
     assert.match(cli.text(["stats", "--by", "agent", "--csv"]), /"sessionsWithoutTokens"\n"claude-code",.*,1\n$/);
   });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { rebuild } from "../../src/model/rebuild";
-import { patchText, withoutControls } from "../../src/report/patch-text";
+import { patchText, withControlSigns } from "../../src/report/patch-text";
 
 const read = (text, path = "/a") => ({ files: [{ path, operation: "read" }], outcome: "ok", read: text, shown: true });
 const write = (change, path = "/a", outcome = "ok") => ({
@@ -129,7 +129,7 @@ describe("the unified diff", () => {
   });
 
   it("keeps escapes from the terminal, and a name on its line", () => {
-    const patch = withoutControls(patchOf([write({ kind: "create", after: "\x1b[2J\rx\ty\r\n" }, "/a\nb")]));
+    const patch = withControlSigns(patchOf([write({ kind: "create", after: "\x1b[2J\rx\ty\r\n" }, "/a\nb")]));
     assert.match(patch, /^\+\+\+ "b\/a\\012b"\n@@ -0,0 \+1,1 @@\n\+␛\[2J␍x\ty\r$/m);
   });
 });

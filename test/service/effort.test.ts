@@ -116,6 +116,15 @@ describe("effort", () => {
     assert.match(effortText(effort, 100), /go test +Tests failed +2 +--- FAIL: TestB[^]*You rejected 2 edits/);
   });
 
+  it("calls the tools' time unknown where no call has a duration", async () => {
+    const { session } = clocked().prompt(0).reply(5);
+    const call = { type: "tool_use", id: uuid("unanswered"), name: "Bash", input: { command: "make" } };
+    session.record({ type: "assistant", timestamp: at(6), message: { role: "assistant", content: [call] } });
+    const home = scratch();
+    session.save(home);
+    assert.match(effortText(await (await open(home)).effort(), 100), /^Tool time +unknown$/m);
+  });
+
   it("counts repeats within a session, for one file in all its checkouts", async () => {
     const home = scratch();
     const [app, clone, other] = ["app", "app", "other"].map((repository, n) => {

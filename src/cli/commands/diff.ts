@@ -1,5 +1,5 @@
-import path from "node:path";
 import type { Command } from "commander";
+import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import type { ChangedFile } from "../../model/rebuild";
 import type { SessionService } from "../../service/session-service";
@@ -21,10 +21,10 @@ function refusedPlace({ label, fromLabel = label }: ChangedFile): string | undef
 }
 
 async function printPatch(files: ChangedFile[], given: string | undefined, raw: boolean): Promise<void> {
-  const { patchText, withoutControls } = await import("../../report/patch-text");
+  const { patchText, withControlSigns } = await import("../../report/patch-text");
   const kept = files.filter((file) => given !== undefined || !refusedPlace(file));
   const patch = patchText(kept);
-  const shown = raw ? patch : withoutControls(patch);
+  const shown = raw ? patch : withControlSigns(patch);
   if (shown) print(shown);
   if (shown !== patch) printError("Control characters are shown as signs. --raw keeps them, for git apply.");
   for (const file of files) {

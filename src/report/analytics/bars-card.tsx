@@ -29,9 +29,6 @@ interface BarsCardProps<Row> extends Rows<Row>, Omit<CardProps, "children"> {
   isPath?: boolean;
 }
 
-export const numeric = <Row,>(heading: string, cell: (row: Row) => string | undefined) =>
-  ({ heading, cell, align: "right" }) as const;
-
 export function LinkedTable<Row>({ label, rows, noun, name, lead, columns }: Rows<Row> & { label: string }) {
   const link = (row: Row) => <Link lead={lead(row)}>{name(row)}</Link>;
   return <DataTable label={label} rows={rows} columns={[{ heading: noun, cell: link }, ...columns]} />;

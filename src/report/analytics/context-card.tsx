@@ -1,10 +1,11 @@
 import { groupBy } from "../../model/collections";
 import type { ContextPoint } from "../../model/insights";
+import { numeric } from "../analytics-figures";
 import { formatClock, formatCompact, formatCount, formatDate, formatDateTime, localDay, plural } from "../format";
-import { LinkedTable, numeric, tipOf } from "./bars-card";
+import type { Lead } from "./analytics-report";
+import { LinkedTable, tipOf } from "./bars-card";
 import { ChartCard } from "./card";
 import { ColumnChart, MOST_COLUMNS } from "./column-chart";
-import type { Lead } from "./analytics-report";
 
 const TITLE = "Context size";
 

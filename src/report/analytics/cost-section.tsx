@@ -1,19 +1,17 @@
 import type { Analytics } from "../../model/analytics";
 import type { Slice } from "../../model/insights";
-import { costText, estimatedTokenRows, tokenRows } from "../analytics-figures";
+import { costText, estimatedTokenRows, numeric, sliceName, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
 import type { AnalyticsReport } from "./analytics-report";
-import { BarsCard, numeric } from "./bars-card";
+import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
 import { DailyCard } from "./daily-card";
 import { toSlice } from "./leads";
 import { spendColumns, tokenTotal } from "./spend";
 
 const DIMENSIONS = { Session: "session", Model: "model", Agent: "agent", Branch: "branch" } as const;
-
-const nameOf = ({ label, key }: Slice) => label ?? (key || "Not recorded");
 
 function SlicesCard({ report: { slices, session, analytics } }: { report: AnalyticsReport }) {
   const [noun, buttons] = useChoice("Cost by", session ? ["Model"] : ["Session", "Model", "Agent", "Branch"]);
@@ -31,8 +29,8 @@ function SlicesCard({ report: { slices, session, analytics } }: { report: Analyt
       }
       rows={rows}
       noun={noun}
-      name={nameOf}
-      lead={(slice) => toSlice(dimension, slice.key, nameOf(slice))}
+      name={sliceName}
+      lead={(slice) => toSlice(dimension, slice.key, sliceName(slice))}
       columns={spendColumns(rows)}
       parts={[{ tone: "main", size: ({ costUsd = 0 }) => costUsd }]}
       text={costText}

@@ -1,7 +1,7 @@
 import type { Slice, Spend } from "../../model/insights";
-import { costText, tokenRows } from "../analytics-figures";
+import { costText, numeric, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, known } from "../format";
-import { numeric } from "./bars-card";
+import {} from "./bars-card";
 
 export const tokenTotal = ({ tokens }: Spend): number | undefined =>
   tokens && tokenRows(tokens).reduce((sum, { count }) => sum + count, 0);

@@ -1,8 +1,8 @@
 import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/insights";
-import { errorTotal, TOOL_COLUMNS, toolRows } from "../analytics-figures";
+import { errorTotal, numeric, REVISIT_COLUMNS, TOOL_COLUMNS, toolRows } from "../analytics-figures";
 import { formatCount, formatDate, formatPercent, known, plural } from "../format";
 import type { AnalyticsReport, Lead } from "./analytics-report";
-import { BarsCard, LinkedTable, numeric } from "./bars-card";
+import { BarsCard, LinkedTable } from "./bars-card";
 import { Card, Figure, Question } from "./card";
 import { toEvent } from "./leads";
 
@@ -53,11 +53,7 @@ const FilesCard = ({ files }: Pick<Struggles, "files">) => (
     name={({ label }) => label}
     isPath
     lead={({ path }) => ({ kind: "file", path })}
-    columns={[
-      numeric("Edited again", ({ repeatedEdits }) => formatCount(repeatedEdits)),
-      numeric("Read again", ({ repeatedReads }) => formatCount(repeatedReads)),
-      numeric("Sessions", ({ sessionCount }) => formatCount(sessionCount)),
-    ]}
+    columns={REVISIT_COLUMNS}
     parts={[
       { tone: "main", label: "Edited again", size: (file) => file.repeatedEdits },
       { tone: "soft", label: "Read again", size: (file) => file.repeatedReads },

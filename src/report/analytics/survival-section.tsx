@@ -1,8 +1,9 @@
-import type { Lasted, Survival } from "../../model/insights";
+import type { Survival } from "../../model/insights";
+import { agentShare, FOLDER_COLUMNS, LASTED_COLUMNS, sliceName } from "../analytics-figures";
 import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
 import { useChoice } from "../page/choice";
 import { MOST_ROWS, type SurvivalState } from "./analytics-report";
-import { BarsCard, numeric } from "./bars-card";
+import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
 import { toSlice } from "./leads";
 
@@ -17,20 +18,10 @@ const GROUPS = {
   Agent: ["agent", "byAgent"],
 } as const;
 
-/** A line often costs less than a cent. */
-
-const COLUMNS = [
-  numeric<Lasted>("Written", ({ written }) => formatCount(written)),
-  numeric<Lasted>("Lasted", ({ surviving }) => formatCount(surviving)),
-  numeric<Lasted>("Share", ({ share }) => known(share, formatPercent)),
-  numeric<Lasted>("Not on this branch", ({ notOnThisBranch }) => formatCount(notOnThisBranch)),
-  numeric<Lasted>("Cost per line", ({ costPerSurvivingLine }) => known(costPerSurvivingLine, formatLineCost)),
-];
-
 function LinesCard({ survival }: { survival: Survival }) {
   const [noun, buttons] = useChoice("Lines by", ["Session", "Model", "Agent"]);
   const [dimension, list] = GROUPS[noun];
-  const name = ({ label }: { label: string }) => label || "Not recorded";
+
   return (
     <BarsCard
       title="Lines by"
@@ -38,9 +29,9 @@ function LinesCard({ survival }: { survival: Survival }) {
       note={survival[list].length === MOST_ROWS ? `The table has the first ${MOST_ROWS}.` : undefined}
       rows={survival[list]}
       noun={noun}
-      name={name}
-      lead={(row) => toSlice(dimension, row.key, name(row))}
-      columns={COLUMNS}
+      name={sliceName}
+      lead={(row) => toSlice(dimension, row.key, sliceName(row))}
+      columns={LASTED_COLUMNS}
       parts={[
         { tone: "main", label: "Lasted", size: (row) => row.surviving },
         { tone: "soft", label: "Changed since", size: (row) => row.written - row.surviving },
@@ -51,9 +42,6 @@ function LinesCard({ survival }: { survival: Survival }) {
   );
 }
 
-const agentShare = ({ agentLines, lines }: Pick<Survival, "agentLines" | "lines">) =>
-  lines > 0 ? formatPercent(agentLines / lines) : "–";
-
 const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
   <BarsCard<Survival["byFolder"][number]>
     title="Written by agents, by folder"
@@ -61,11 +49,7 @@ const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
     noun="Folder"
     name={({ label }) => label}
     lead={({ path }) => ({ kind: "file", path })}
-    columns={[
-      numeric("Lines", ({ lines }) => formatCount(lines)),
-      numeric("By agents", ({ agentLines }) => formatCount(agentLines)),
-      numeric("Share", agentShare),
-    ]}
+    columns={FOLDER_COLUMNS}
     parts={[
       { tone: "main", label: "By these sessions", size: (row) => row.agentLines },
       { tone: "faint", label: "Other lines", size: (row) => row.lines - row.agentLines },

@@ -1,9 +1,9 @@
 import type { Analytics } from "../../model/analytics";
 import type { TimeSpent, ToolFigures } from "../../model/insights";
-import { toolRows } from "../analytics-figures";
+import { hasTimedCalls, lacksToolTime, numeric, toolRows } from "../analytics-figures";
 import { formatDate, formatDuration, formatPercent, known } from "../format";
 import type { AnalyticsReport } from "./analytics-report";
-import { BarsCard, numeric } from "./bars-card";
+import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
 import { toEvent } from "./leads";
 
@@ -56,14 +56,14 @@ const SlowestCard = ({ calls }: { calls: TimeSpent["slowestCalls"] }) => (
 export function TimeSection({ report: { analytics, effort } }: { report: AnalyticsReport }) {
   const { modelMs, toolsMs, waitingMs, tools, slowestCalls } = effort.time;
   const total = modelMs + toolsMs + waitingMs;
-  const share = (label: string, ms: number) => (
+  const share = (label: string, ms: number, isKnown = total > 0) => (
     <Figure
       label={label}
-      figure={total > 0 ? formatDuration(ms) : "–"}
-      detail={total > 0 ? `${formatPercent(ms / total)} of the time` : "not recorded"}
+      figure={isKnown ? formatDuration(ms) : "–"}
+      detail={isKnown ? `${formatPercent(ms / total)} of the time` : "not recorded"}
     />
   );
-  const isTimed = Object.keys(analytics.maxLatencyMs).length > 0;
+  const isTimed = hasTimedCalls(analytics);
   return (
     <Question
       title="Where did the time go?"
@@ -71,7 +71,7 @@ export function TimeSection({ report: { analytics, effort } }: { report: Analyti
     >
       <dl class="figures">
         {share("Model", modelMs)}
-        {share("Tools", toolsMs)}
+        {share("Tools", toolsMs, total > 0 && !lacksToolTime(effort.time))}
         {share("Waiting for you", waitingMs)}
         <Figure label="Duration" figure={formatDuration(analytics.durationMs)} detail="breaks included" />
         <Figure

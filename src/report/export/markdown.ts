@@ -1,5 +1,6 @@
 import type { SessionEvent, ToolCall, Transcript } from "../../model/events";
 import type { ExportSummary } from "../../model/exports";
+import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { dotted, joined, lines, paragraphs } from "../joined";
 import { cutMiddle, MOST_SHOWN } from "./cut";
@@ -11,10 +12,9 @@ import {
   inputText,
   KIND_LABELS,
   sessionFields,
-  shortPath,
   targetOf,
-  zonedTime,
   withDepths,
+  zonedTime,
 } from "./outline";
 import { maskingNote } from "./wording";
 

@@ -2,7 +2,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import { countLines, type FileChange, hunksOf } from "../../model/changes";
 import type { SessionEvent, ToolCall } from "../../model/events";
-import { pathBelow } from "../../model/paths";
+import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { oneLine } from "../../model/text";
 import { wholeText } from "../../model/timeline-event";
@@ -53,8 +53,6 @@ export function withDepths(events: readonly SessionEvent[]): [event: SessionEven
     return [event, depth];
   });
 }
-
-export const shortPath = (path: string, cwd: string | undefined): string => (cwd && pathBelow(cwd, path)) || path;
 
 export const targetOf = ({ target = "", toolKind }: ToolCall, cwd: string | undefined): string =>
   oneLine(toolKind === "shell" ? target : shortPath(target, cwd), 160);

@@ -1,0 +1,13 @@
+// Parts of WHERE clauses. Those in a partial index must be repeated word for word for SQLite to use it.
+import { Standing } from "../model/ownership";
+
+/** Events that count for their session: neither inherited nor duplicates. */
+export const IS_OWN = `standing = ${String(Standing.own)}`;
+
+export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
+
+/** Tells a row of changes without parsing it. */
+export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
+
+/** What the person said. As an IN list, it would be built anew for every row that is inserted. */
+export const IS_SAID = "(kind = 'prompt' OR kind = 'command' OR kind = 'feedback')";
