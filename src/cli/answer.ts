@@ -4,6 +4,7 @@ import type { Prices } from "../model/prices";
 import type { ListLayout } from "../report/sessions-text";
 import { idShortener } from "../report/short-ids";
 import { type ServiceOptions, SessionService } from "../service/session-service";
+import { prepareForLongRead } from "./long-read";
 import type { GlobalOptions } from "./options";
 import { outputWidth, print, printError, printJson } from "./output";
 import { ProgressBar } from "./progress-bar";
@@ -35,7 +36,10 @@ export async function ask<T>(
     ...serviceOptions(command),
     prices: command.opts<{ prices?: Prices }>().prices,
     refreshOnce: true,
-    onProgress: (progress) => bar.update(progress),
+    onProgress(progress) {
+      prepareForLongRead(progress);
+      bar.update(progress);
+    },
   });
   try {
     const value = await question(service).finally(() => bar.clear());

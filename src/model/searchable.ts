@@ -22,22 +22,26 @@ function bounded(text: string): string {
 
 export const withoutLineNumbers = (output: string): string => output.replace(LINE_NUMBER, "");
 
-/** The text by which search finds an event. Injected context is the same in many sessions, so it finds none. */
-export function searchableText(event: SessionEvent): string {
+/** What was said, or a call's input. Injected context is the same in many sessions, so it has none. */
+function ownText(event: SessionEvent): string {
   if (event.kind === "context" || event.kind === "interruption") return "";
   if (event.kind !== "tool") return bounded(event.text);
   const strings: string[] = [];
   collectStrings(event.input, strings);
-  // A successful edit's output only repeats its input.
-  if (event.output && !(event.toolKind === "edit" && event.outcome === "ok")) {
-    strings.push(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
-  }
   return strings.map(bounded).join("\n");
 }
 
+function withOutput(text: string, event: SessionEvent): string {
+  // A successful edit's output only repeats its input.
+  if (event.kind !== "tool" || !event.output || (event.toolKind === "edit" && event.outcome === "ok")) return text;
+  return (text && `${text}\n`) + bounded(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
+}
+
+/** The text by which search finds an event. */
+export const searchableText = (event: SessionEvent): string => withOutput(ownText(event), event);
+
 /** Identifiers are taken apart only in what was said or done: in tool output too, the index would be much larger. */
 export function indexedWords(event: SessionEvent): string {
-  const text = searchableText(event);
-  const written = event.kind === "tool" ? searchableText({ ...event, output: undefined }) : text;
-  return spaced(text) + (event.kind === "thinking" ? "" : innerWords(written));
+  const text = ownText(event);
+  return spaced(withOutput(text, event)) + (event.kind === "thinking" ? "" : innerWords(text));
 }

@@ -5,6 +5,8 @@ const UNSPACED =
   /[\u0e00-\u0e7f\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f]+/g;
 /** Most emoji are newer than the index's tokenizer, which takes them for letters. */
 const EMOJI = /[\ud83c-\ud83e][\udc00-\udfff]/g;
+/** Covers both in one quick look. */
+const MAY_NEED_SPACES = /[\u0e00-\u0e7f\u3041-\uff9f]/;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
 /** Overlapping pairs, and the last character alone so that every character begins a word. */
@@ -15,7 +17,8 @@ function pairs(run: string): string {
 }
 
 /** Text with spaces wherever a word may begin. */
-export const spaced = (text: string): string => text.replace(UNSPACED, pairs).replace(EMOJI, " ");
+export const spaced = (text: string): string =>
+  MAY_NEED_SPACES.test(text) ? text.replace(UNSPACED, pairs).replace(EMOJI, " ") : text;
 
 export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 

@@ -63,11 +63,9 @@ type LastFormatOf = (file: string) => string | undefined;
 /** The real path, also of what is gone: that is how the archive knows its files. */
 export function whereItWas(folder: string): string {
   const parent = path.dirname(folder);
-  try {
-    return fs.realpathSync.native(folder);
-  } catch {
-    return parent === folder ? folder : path.join(whereItWas(parent), path.basename(folder));
-  }
+  // Most agents' folders are missing, and a throw for each would slow every command.
+  if (fs.existsSync(folder)) return fs.realpathSync.native(folder);
+  return parent === folder ? folder : path.join(whereItWas(parent), path.basename(folder));
 }
 
 class Scanner {
@@ -76,7 +74,7 @@ class Scanner {
   constructor(private readonly lastFormatOf: LastFormatOf) {}
 
   add(folder: TranscriptFolder): void {
-    const root = this.attempt(folder.path, () => fs.realpathSync.native(folder.path));
+    const root = this.stat(folder.path) && this.attempt(folder.path, () => fs.realpathSync.native(folder.path));
     const listed = new Map<string, string>();
     if (root !== undefined) this.walk(folder, root, listed);
     const real = { ...folder, path: root ?? whereItWas(folder.path) };

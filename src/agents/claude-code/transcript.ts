@@ -34,7 +34,8 @@ const BOOKKEEPING = new Set(
 );
 
 const stemOf = (file: string) => path.basename(file).replace(/\.jsonl$/i, "");
-const titleFile = (file: string) => path.join(path.dirname(file), stemOf(file), "custom-title.json");
+/** Without `path.join`, since every command asks this of every transcript. */
+const titleFile = (file: string) => `${file.replace(/\.jsonl$/i, "")}${path.sep}custom-title.json`;
 
 /** The agent needs these to resume: a subagent's description, and output that was too long for the transcript. */
 function keptWith(file: string): string[] {
