@@ -1,15 +1,12 @@
 // A session in short: what was asked, what changed, what was tried in vain, and how it ended.
 import type { SessionFile } from "../model/answers";
 import { CANCELLED } from "../model/events";
-import { eventIdOf, keyOf } from "../model/indexed";
-import { approvedPart, isContinuation, isMereApproval } from "../model/prompts";
 import type { ShownEvent } from "../model/timeline-event";
 import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline-outline";
 import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
-import { maskSecrets } from "../report/secrets/mask-secrets";
 import { answerOf, inAnswerTo, inQuotes, linesChanged, quoted, sessionLine } from "./answer-text";
-import { eventText, textsOf } from "./event-text";
+import { eventText } from "./event-text";
 import { type Inquiry, maskedEvents, outlineOf } from "./inquiry";
 import { pageOfTexts, type TextPaging } from "./paging";
 
@@ -44,36 +41,9 @@ async function tellingEvents(inquiry: Inquiry, sessionId: string, nodes: EventNo
   return maskedEvents(inquiry, sessionId, idsOf(telling));
 }
 
-/** Without folded reads and subagents' work, which the user does not answer. */
-const conversationOf = (outline: OutlineNode[]) => outline.filter((node) => "tone" in node);
-
-/** What each mere "yes" among these prompts agreed to in the reply before it, by the prompt's id. */
-async function approvedProposals(inquiry: Inquiry, sessionId: string, conversation: EventNode[], events: ShownEvent[]) {
-  const replyBefore = new Map<string, string | undefined>();
-  let reply: string | undefined;
-  for (const { id, tone } of conversation) {
-    if (tone === "reply") reply = id;
-    else replyBefore.set(id, reply);
-  }
-  const approvals = events.flatMap((event) => {
-    const [said, to] = [event.kind === "prompt" ? event.text.text : "", replyBefore.get(event.id)];
-    return to && isMereApproval(said) && !isContinuation(said) ? { id: event.id, said, to } : [];
-  });
-  const replies = await maskedEvents(inquiry, sessionId, [...new Set(approvals.map(({ to }) => to))]);
-  const texts = new Map(replies.map((event) => [event.id, textsOf(event).join("")]));
-  return new Map(approvals.map(({ id, said, to }) => [id, approvedPart(texts.get(to) ?? "", said)]));
-}
-
-/** The opening of each plan that the user approved when asked, by the id of that feedback. */
-async function approvedPlans({ service }: Inquiry, sessionId: string, events: ShownEvent[]) {
-  const hasAny = events.some((event) => event.kind === "feedback" && isMereApproval(event.text.text));
-  const all = hasAny ? (await service.transcript(sessionId)).events : [];
-  const feedback = maskSecrets(all.flatMap((event) => (event.kind === "feedback" ? event : []))).value;
-  return new Map(feedback.map(({ id, approves }) => [eventIdOf(keyOf(id)), approves]));
-}
-
-async function lastReplyText(inquiry: Inquiry, sessionId: string, conversation: EventNode[]) {
-  const replies = conversation.filter(({ tone }) => tone === "reply");
+async function lastReplyText(inquiry: Inquiry, sessionId: string, outline: OutlineNode[]) {
+  // A subagent's replies lie deeper.
+  const replies = outline.filter((node) => "tone" in node && node.tone === "reply");
   const [last] = await maskedEvents(inquiry, sessionId, idsOf(replies.slice(-1)));
   if (last?.kind !== "reply") return undefined;
   return paragraphs(dotted("## Last reply", `event ${last.id}`), quoted(last.text.text, LENGTH.lastReply));
@@ -81,12 +51,10 @@ async function lastReplyText(inquiry: Inquiry, sessionId: string, conversation: 
 
 export async function digest(inquiry: Inquiry, id: string, paging: TextPaging): Promise<string> {
   const { session, outline } = await outlineOf(inquiry, id);
-  const conversation = conversationOf(outline);
+
   const events = await tellingEvents(inquiry, session.id, eventNodes(outline));
-  const proposals = await approvedProposals(inquiry, session.id, conversation, events);
-  const plans = await approvedPlans(inquiry, session.id, events);
   const texts = events.map((event) => {
-    const approved = proposals.get(event.id) ?? plans.get(event.id);
+    const approved = event.kind !== "tool" && event.approves;
     return paragraphs(eventText(event, LENGTH.event), approved && inAnswerTo(approved));
   });
   const { items, place } = pageOfTexts(texts, paging);
@@ -97,6 +65,6 @@ export async function digest(inquiry: Inquiry, id: string, paging: TextPaging): 
     isFirst && filesText(await inquiry.service.sessionFiles(session.id)),
     `## Prompts, and what was rejected or failed\n${plural(texts.length, "event")}.${place}`,
     ...items,
-    isFirst && (await lastReplyText(inquiry, session.id, conversation)),
+    isFirst && (await lastReplyText(inquiry, session.id, outline)),
   );
 }

@@ -3,6 +3,7 @@ import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from
 import type { Image, Outcome, SessionEvent, ToolCall, ToolKind } from "./events";
 import { eventIdOf, keyOf } from "./indexed";
 import { shortPath } from "./paths";
+import { isContinuation } from "./prompts";
 import { clip, oneLine } from "./text";
 
 /** A `brief` event is enough for its folded row. */
@@ -31,6 +32,8 @@ interface ShownBase extends Pick<SessionEvent, "timestamp" | "inherited"> {
 export interface ShownMessage extends ShownBase {
   kind: Exclude<SessionEvent["kind"], "tool">;
   text: ShownText;
+  /** What a mere "yes" agreed to. */
+  approves?: string;
 }
 
 export interface ShownCall extends ShownBase {
@@ -170,5 +173,6 @@ export function shownEvent(event: SessionEvent, detail: Detail, folder?: string,
   const room = detail === "full" ? fullRoom : (BRIEF[event.kind] ?? ONE_LINE);
   if (event.kind === "tool") return shownCall(event, base, room, folder);
   const images = event.kind === "prompt" ? event.images : undefined;
-  return { ...base, kind: event.kind, text: cut(event.text, room), images };
+  const approves = "approves" in event && !isContinuation(event.text) ? event.approves : undefined;
+  return { ...base, kind: event.kind, text: cut(event.text, room), images, approves };
 }

@@ -14,6 +14,7 @@ export interface Moment {
   toolKind?: ToolKind;
   outcome?: Outcome;
   durationMs?: number;
+  approves?: string;
   inherited: boolean;
   /** It wrote a file, or tried to. */
   writes: boolean;

@@ -17,7 +17,8 @@ const PROBLEMS: [start: RegExp, told: string][] = [
   [/^the file is empty/, "the file is empty"],
   [/^could not be read: (?:EACCES|EPERM)\b/, "could not be read: no permission"],
   [/^could not be read/, "could not be read"],
-  [/^part of its copy is missing/, "part of its copy is missing"],
+  [/^part of its copy is missing/, "part of its copy is missing or damaged"],
+  [/^its copy was damaged/, "its copy was damaged, and has been made again"],
   [/^further problems are not listed/, "further problems are not listed"],
 ];
 const OTHER_PROBLEM = "a problem that `backstory doctor` describes";

@@ -13,7 +13,7 @@ const HEADER_CHARACTERS = 1000;
 export const isGenerated = (text: string): boolean => GENERATED_HEADER.test(text.slice(0, HEADER_CHARACTERS));
 
 function refuseIfMany(root: string, files: readonly string[]): void {
-  if (files.length > MOST_FILES) throw new UserError(`${root} has more than 200,000 files, the most that are counted.`);
+  if (files.length > MOST_FILES) throw new UserError(`${root} has more than 200,000 files, the most that are counted. Open a folder inside it.`);
 }
 
 async function walk(root: string): Promise<string[]> {

@@ -53,7 +53,7 @@ export const revisionsAt = (engine: Engine, folder: string): Promise<Revisions> 
 
 export async function committedText(engine: Engine, folder: string, commit: string, label: string): Promise<string> {
   const text = await new GitHistory(checkoutAt(engine, folder).root).textAt(commit, label);
-  if (text === undefined) throw new UserError(`This version of ${label} is binary, too large or not UTF-8.`);
+  if (text === undefined) throw new UserError(`This version of ${label} is binary, too large or not UTF-8. "git show" gives it as it is.`);
   return text;
 }
 

@@ -4,6 +4,7 @@ import { readBack } from "../agents/read-source";
 import { groupBy } from "../model/collections";
 import type { SessionEvent } from "../model/events";
 import { keyOf } from "../model/indexed";
+import { present } from "../model/text";
 import type { Moment } from "../model/timeline-order";
 import type { IndexStore, Locator } from "../store/index-store";
 import { fromCopy, isStampOfCopy } from "./copies";
@@ -64,10 +65,10 @@ export function readEvents(index: IndexStore, rows: readonly number[]): Map<numb
 export function readMoments(index: IndexStore, moments: readonly Moment[]): SessionEvent[] {
   const rows = moments.map(({ row }) => row);
   const texts = readEvents(index, rows);
-  return moments.flatMap(({ row, inherited, subagent, spawned }): SessionEvent | [] => {
+  return moments.flatMap(({ row, inherited, subagent, spawned, approves }): SessionEvent | [] => {
     const event = texts.get(row);
     if (!event) return [];
-    // A record that is read by itself may not say which subagent it belongs to; the index knows.
-    return { ...event, ...(subagent && { subagent }), ...(spawned && { spawned }), ...(inherited && { inherited }) };
+    // A record that is read by itself may not say whose it is, or what it answers. The index knows.
+    return { ...event, ...present({ subagent, spawned, approves, inherited: inherited || undefined }) };
   });
 }

@@ -7,7 +7,18 @@ import {} from "./derive";
 
 const SHOWN = `kind <> 'usage' AND standing <> ${String(Standing.duplicate)}`;
 const SOURCE_ORDER = "isMain DESC, sources.meta ->> 'startTime', path, part";
-const FIELDS = ["key", "source", "kind", "time", "subagent", "spawned", "toolKind", "outcome", "durationMs"];
+const FIELDS = [
+  "key",
+  "source",
+  "kind",
+  "time",
+  "subagent",
+  "spawned",
+  "toolKind",
+  "outcome",
+  "durationMs",
+  "approves",
+];
 
 /** The events that a session shows, copied history included, without their text. */
 export class Moments {

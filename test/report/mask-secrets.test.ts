@@ -25,6 +25,7 @@ describe("maskSecrets", () => {
     ["one with no user", "redis://:$@cache:6379", "swordfish"],
     ["a query", "https://example.com/?access_token=$&page=2", "a8f3k2m9x1"],
     ["a flag", "login --password $ --verbose", password],
+    ["a YAML password with no digit", "db:\n  password: $\n  port: 1", "swordfish"],
     ["a Compose file's password", "  POSTGRES_PASSWORD: $", "swordfish"],
     ["a password with brackets and no digit", "DB_PASSWORD=$\n", "ab(cd)ef"],
     ["a typed constant", 'const apiKey: string = "$";', "a8f3k2m9x1"],
@@ -56,6 +57,7 @@ describe("maskSecrets", () => {
     const text = [
       "const token = readToken2(request);",
       "password: string;",
+      "  password: SecretStr\n  password: required\n  password: newPassword\n  password: form.value,",
       "apiKey: process.env.API_KEY_V2,",
       'GH_TOKEN="${{ secrets.TOKEN }}"',
       "API_KEY=your-key-here",

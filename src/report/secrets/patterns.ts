@@ -57,6 +57,8 @@ const IN_CONTEXT = [
   /(?:"auth": ?"|\b_auth ?= ?|\bclient-key-data: )([A-Za-z0-9+/]{16,8192}={0,2})(?![\w.(-])/dg,
   /[?&]key=(?=[\w-]{0,60}\d)([\w-]{20,512})/dg,
   /^(?:export )?[A-Z_]{0,60}PASSWORD=([^\s"'`\\…]{4,4096})$/dgm,
+  // A whole line of YAML, perhaps numbered or in a diff.
+  /^[ \t\d→|+-]{0,60}[a-z_.-]{0,40}pass(?:word|wd|phrase): (?![\w.]*[Pp]ass|required$|optional$)([a-z][^\s"'`\\…,;()<>[\]{}]{3,256})$/dgm,
   /[?&](?:sig|signature|X-Amz-Signature)=([\w%+/=-]{16,512})/dgi,
 ];
 
