@@ -1,8 +1,9 @@
 import type { SessionEvent, ToolCall, Transcript } from "../model/events";
 import { clip } from "../model/text";
-import { callFacts, diffText, imagesNote, inputText, KIND_LABELS, targetOf, withDepths } from "./export/outline";
+import { callFacts, diffText, imagesNote, inputText, targetOf, withDepths } from "./export/outline";
 import { formatClock, formatDate, plural } from "./format";
 import { dotted } from "./joined";
+import { KIND_LABELS } from "./session-labels";
 import { sessionText } from "./sessions-text";
 import { fitLine } from "./table";
 import { terminalLine, terminalText } from "./terminal-text";

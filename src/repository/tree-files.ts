@@ -13,7 +13,10 @@ const HEADER_CHARACTERS = 1000;
 export const isGenerated = (text: string): boolean => GENERATED_HEADER.test(text.slice(0, HEADER_CHARACTERS));
 
 function refuseIfMany(root: string, files: readonly string[]): void {
-  if (files.length > MOST_FILES) throw new UserError(`${root} has more than 200,000 files, the most that are counted. Open a folder inside it.`);
+  if (files.length > MOST_FILES)
+    throw new UserError(
+      `${root} has more than 200,000 files, the most that are counted. Have git ignore those that are not code.`,
+    );
 }
 
 async function walk(root: string): Promise<string[]> {

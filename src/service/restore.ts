@@ -66,7 +66,10 @@ export async function restore(engine: Engine, wanted: string): Promise<Restored>
   }
   if (restored.size > 0) await engine.refresh();
   if (failures.length > 0) {
-    throw new UserError(`${failures.join("; ")}.${restored.size > 0 ? " The other files were restored." : ""}`);
+    const others = restored.size > 0 ? " The other files were restored." : "";
+    throw new UserError(
+      `${failures.join("; ")}.${others} Check that the folder can be written; doctor checks the copies.`,
+    );
   }
   return { id: session.id, restored: [...restored], existing: [...existing] };
 }

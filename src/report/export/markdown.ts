@@ -3,19 +3,10 @@ import type { ExportSummary } from "../../model/exports";
 import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { dotted, joined, lines, paragraphs } from "../joined";
+import { KIND_LABELS } from "../session-labels";
 import { cutMiddle, MOST_SHOWN } from "./cut";
 import { codeBlock, plainLine, prose, quoted } from "./markdown-text";
-import {
-  callFacts,
-  diffText,
-  imagesNote,
-  inputText,
-  KIND_LABELS,
-  sessionFields,
-  targetOf,
-  withDepths,
-  zonedTime,
-} from "./outline";
+import { callFacts, diffText, imagesNote, inputText, sessionFields, targetOf, withDepths, zonedTime } from "./outline";
 import { maskingNote } from "./wording";
 
 const block = (text: string | undefined, language = "text", most = MOST_SHOWN.output) =>

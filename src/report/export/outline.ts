@@ -8,19 +8,6 @@ import { oneLine } from "../../model/text";
 import { wholeText } from "../../model/timeline-event";
 import { formatCount, formatDateTime, formatDuration, formatLines, plural } from "../format";
 
-export const KIND_LABELS: Record<Exclude<SessionEvent["kind"], "tool">, string> = {
-  prompt: "Prompt",
-  reply: "Reply",
-  thinking: "Thinking",
-  context: "Context",
-  command: "Command",
-  feedback: "Feedback",
-  compaction: "Compaction",
-  rewind: "Rewind",
-  interruption: "Interruption",
-  error: "Error",
-};
-
 /** The reader may be in another time zone. */
 export function zonedTime(time: string): string {
   const hours = -new Date(time).getTimezoneOffset() / 60;

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
-import type { Outcome } from "../../model/events";
+import { isSaid, type Outcome } from "../../model/events";
 import { oneLine } from "../../model/text";
 import type { ShownCall, ShownEvent, ShownMessage } from "../../model/timeline-event";
 import { formatClock, formatDateTime, formatDuration, plural } from "../format";
+import { KIND_LABELS } from "../session-labels";
 import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";
 import { Counts, Diff } from "./diff";
@@ -12,18 +13,6 @@ import { languageOf } from "./highlight";
 import { Icon } from "./icon";
 import { Block, FileLink, Images, Link, Markdown, Omission } from "./text";
 
-const NAMES: Record<ShownMessage["kind"], string> = {
-  prompt: "Prompt",
-  reply: "Reply",
-  thinking: "Thinking",
-  context: "Context",
-  command: "Command",
-  feedback: "Feedback",
-  compaction: "Compacted",
-  rewind: "Rewound",
-  interruption: "Interrupted",
-  error: "Error",
-};
 const OUTCOMES: Record<Outcome, string> = {
   ok: "Succeeded",
   failed: "Failed",
@@ -36,7 +25,7 @@ const PREVIEW_LENGTH = 200;
 export const eventLabel = (event: ShownEvent): string =>
   event.kind === "tool"
     ? [event.name, event.target, OUTCOMES[event.outcome]].filter(Boolean).join(", ")
-    : `${NAMES[event.kind]}, ${oneLine(event.text.text, PREVIEW_LENGTH)}`;
+    : `${KIND_LABELS[event.kind]}, ${oneLine(event.text.text, PREVIEW_LENGTH)}`;
 
 const Inherited = ({ event }: { event: ShownEvent }) => (event.inherited ? <span class="tag">inherited</span> : null);
 
@@ -45,7 +34,7 @@ function Speech({ event, open }: { event: ShownMessage; open: boolean }) {
   const { id, kind, text, timestamp, detail } = event;
   return (
     <div class={`event speech tone-${kind}`}>
-      <span class="speaker" role="img" aria-label={NAMES[kind]} title={NAMES[kind]}>
+      <span class="speaker" role="img" aria-label={KIND_LABELS[kind]} title={KIND_LABELS[kind]}>
         <Icon name={kind} />
       </span>
       <div class="said">
@@ -82,8 +71,8 @@ function Aside({ event, open }: { event: ShownMessage; open: boolean }) {
     </>
   );
   return (
-    <Fold id={id} tone={kind} name={NAMES[kind]} head={head} open={open}>
-      {kind === "thinking" ? <Markdown text={text.text} /> : <Block label={NAMES[kind]} text={text.text} />}
+    <Fold id={id} tone={kind} name={KIND_LABELS[kind]} head={head} open={open}>
+      {kind === "thinking" ? <Markdown text={text.text} /> : <Block label={KIND_LABELS[kind]} text={text.text} />}
       {event.detail === "full" && <Omission eventId={id} part="text" of={text} />}
     </Fold>
   );
@@ -141,6 +130,6 @@ function Call({ event: call, open, steps = 0, children }: Props & { event: Shown
 
 export function EventRow({ event, ...rest }: Props) {
   if (event.kind === "tool") return <Call event={event} {...rest} />;
-  const isSpeech = ["prompt", "reply", "command", "feedback"].includes(event.kind);
+  const isSpeech = event.kind === "reply" || isSaid(event.kind);
   return isSpeech ? <Speech event={event} open={rest.open} /> : <Aside event={event} open={rest.open} />;
 }
