@@ -17,15 +17,15 @@ const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqli
  */
 const PARTS = {
   "change-set-markdown": "src/report/change-set-markdown.ts",
-  csv: "src/report/stats-csv.ts",
+  csv: "src/report/terminal/stats-csv.ts",
   errors: "src/model/errors.ts",
   export: "src/report/export/export-document.ts",
   "export-html": "src/report/export/html.tsx",
   mcp: "src/mcp/server.ts",
   tools: "src/mcp/tools.ts",
-  parsers: "src/agents/parser-libraries.ts",
-  prices: "src/model/price-list.ts",
-  "unicode-width": "src/report/unicode-width.ts",
+  parsers: "src/agents/reading/parser-libraries.ts",
+  prices: "src/model/analytics/price-list.ts",
+  "unicode-width": "src/report/terminal/unicode-width.ts",
 };
 
 const apart = {
@@ -70,8 +70,8 @@ const entries = [
   ["cli", "src/cli/launch.ts", node],
   ["cli-program", "src/cli/main.ts", node],
   ["extension", "src/extension/main.ts", node],
-  ["host", "src/service/host.ts", node],
-  ["read-worker", "src/service/read-worker.ts", node],
+  ["host", "src/service/process/host.ts", node],
+  ["read-worker", "src/service/indexing/read-worker.ts", node],
   ...Object.entries(PARTS).map(([name, source]) => [`part-${name}`, source, node]),
   ...webviewEntries(),
 ];

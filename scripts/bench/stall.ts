@@ -1,5 +1,5 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { ServiceClient } from "../../src/service/service-client";
+import { ServiceClient } from "../../src/service/process/service-client";
 import { hostIn } from "../../test/support/host";
 import { isolatedEnvironment } from "../lib/environment.mjs";
 import { ms, newStore, realCorpus, type Suite } from "./measure";

@@ -1,7 +1,7 @@
 import { uuid } from "../../test/support/claude";
 import { longSession } from "../../test/support/long-session";
 import { scratch } from "../../test/support/scratch";
-import { eventNodes } from "../../src/model/timeline-outline";
+import { eventNodes } from "../../src/model/timeline/outline";
 import { atMostTimes, fastest, ms, serviceOn, type Suite } from "./measure";
 
 const SMALL = "a session of 100 calls";

@@ -1,6 +1,6 @@
 import type { ToolCall } from "../model/events";
 import type { Json } from "./json";
-import type { Cutter } from "./json-lines";
+import type { Cutter } from "./reading/json-lines";
 import type { Recorder } from "./recorder";
 
 /** What decides where an agent keeps its files. */

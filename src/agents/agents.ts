@@ -1,6 +1,5 @@
 import type { SourceMeta } from "../model/source";
 import type { Agent, Format } from "./agent";
-import { slice, withBytes } from "./bytes";
 import { claudeCode } from "./claude-code";
 import { cline } from "./cline";
 import { codex } from "./codex";
@@ -9,6 +8,7 @@ import { cursor } from "./cursor";
 import { geminiCli } from "./gemini-cli";
 import type { Json } from "./json";
 import { opencode } from "./opencode";
+import { slice, withBytes } from "./reading/bytes";
 import { Recorder } from "./recorder";
 import { vscodeChat } from "./vscode-chat";
 

@@ -1,5 +1,5 @@
 // No format is a stable API, so every value of a record is checked as it is taken.
-import { jsonRefusal } from "./json-limits";
+import { jsonRefusal } from "./reading/json-limits";
 
 export type Json = Record<string, unknown>;
 

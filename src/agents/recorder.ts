@@ -3,10 +3,10 @@ import { type Prompt, saysLess, type SessionEvent, type ToolCall, type Usage } f
 import { approvedPart, isContinuation, isMereApproval, promptExcerpt } from "../model/prompts";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { clip } from "../model/text";
-import type { Bytes } from "./bytes";
 import { elapsedMs, isoTime, type Json, nestsDeeperThan } from "./json";
-import { hasFieldBefore, readLines, type Cursor, type Cutter, type TornLine } from "./json-lines";
-import { LIMITS } from "./limits";
+import type { Bytes } from "./reading/bytes";
+import { type Cursor, type Cutter, hasFieldBefore, readLines, type TornLine } from "./reading/json-lines";
+import { LIMITS } from "./reading/limits";
 
 export interface Recorded<T = SessionEvent | Usage> {
   event: T;

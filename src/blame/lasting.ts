@@ -1,7 +1,7 @@
 // What became of each session's lines in one file.
+import type { Work } from "../model/analytics/survival";
 import { splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
-import type { Work } from "../model/survival";
 import { essenceOf } from "../model/text";
 import { CLOCK_MS } from "./committed";
 import type { Edit } from "./edits";

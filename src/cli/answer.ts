@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import type { Prices } from "../model/analytics/prices";
 import { ARCHIVE_NOTICE } from "../model/archive";
-import type { Prices } from "../model/prices";
-import type { ListLayout } from "../report/sessions-text";
-import { idShortener } from "../report/short-ids";
+import type { ListLayout } from "../report/terminal/sessions";
+import { idShortener } from "../report/terminal/short-ids";
 import { type ServiceOptions, SessionService } from "../service/session-service";
 import { prepareForLongRead } from "./long-read";
 import type { GlobalOptions } from "./options";

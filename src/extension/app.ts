@@ -1,4 +1,4 @@
-import type { RemoteService } from "../service/rpc";
+import type { RemoteService } from "../service/process/rpc";
 import type { IndexState } from "./index-state";
 import type * as vscode from "./vscode";
 

@@ -1,11 +1,11 @@
-import type { RemoteService } from "../service/rpc";
+import type { RemoteService } from "../service/process/rpc";
 import { registerChatTools } from "./agent-tools/chat-tools";
 import { startArchive } from "./archive";
 import { registerCommands } from "./commands";
 import { provideDiagnosis } from "./diagnose";
 import { createFeatures } from "./features";
-import { WindowApp } from "./window-app";
 import type * as vscode from "./vscode";
+import { WindowApp } from "./window-app";
 
 /** Only wires: the views appear at once and fill in. */
 export function activate(context: vscode.ExtensionContext): RemoteService {

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import { readPrices } from "../model/prices";
-import type { RemoteOptions } from "../service/rpc";
+import { readPrices } from "../model/analytics/prices";
+import type { RemoteOptions } from "../service/process/rpc";
 import { resolveFolders, resolveMappings } from "./transcript-folders";
 import * as vscode from "./vscode";
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { serviceThrough, type RemoteService } from "../service/rpc";
-import { ServiceClient } from "../service/service-client";
+import { type RemoteService, serviceThrough } from "../service/process/rpc";
+import { ServiceClient } from "../service/process/service-client";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import type { IndexState } from "./index-state";

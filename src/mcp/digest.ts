@@ -1,8 +1,8 @@
 // A session in short: what was asked, what changed, what was tried in vain, and how it ended.
 import type { SessionFile } from "../model/answers";
 import { CANCELLED } from "../model/events";
-import type { ShownEvent } from "../model/timeline-event";
-import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline-outline";
+import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
+import type { ShownEvent } from "../model/timeline/shown-event";
 import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
 import { answerOf, inAnswerTo, inQuotes, linesChanged, quoted, sessionLine } from "./answer-text";

@@ -1,5 +1,5 @@
 // One event as an answer shows it. Events come here masked.
-import type { ShownEvent } from "../model/timeline-event";
+import type { ShownEvent } from "../model/timeline/shown-event";
 import { dotted, lines, paragraphs } from "../report/joined";
 import { inQuotes, quoted } from "./answer-text";
 

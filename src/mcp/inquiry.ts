@@ -1,10 +1,10 @@
 import { UserError } from "../model/errors";
 import type { Session, SessionFilter } from "../model/session";
 import { oneLine } from "../model/text";
-import type { ShownEvent } from "../model/timeline-event";
-import type { OutlineNode } from "../model/timeline-outline";
+import type { OutlineNode } from "../model/timeline/outline";
+import type { ShownEvent } from "../model/timeline/shown-event";
 import { maskSecrets } from "../report/secrets/mask-secrets";
-import type { RemoteService } from "../service/rpc";
+import type { RemoteService } from "../service/process/rpc";
 
 /** Who asks, and what they may see. */
 export interface Inquiry {

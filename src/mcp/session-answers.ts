@@ -1,14 +1,14 @@
 import type { SearchResult } from "../model/answers";
 import { UserError } from "../model/errors";
-import { Highlighter } from "../model/snippet";
-import type { ShownEvent } from "../model/timeline-event";
-import { eventNodes } from "../model/timeline-outline";
-import { NO_WORDS, parseQuery } from "../model/words";
+import { Highlighter } from "../model/search/snippet";
+import { NO_WORDS, parseQuery } from "../model/search/words";
+import { eventNodes } from "../model/timeline/outline";
+import type { ShownEvent } from "../model/timeline/shown-event";
 import { lines } from "../report/joined";
 import { answerOf, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventHeading, eventLines, eventText, textsOf } from "./event-text";
 import { type Inquiry, maskedEvents, outlineOf } from "./inquiry";
-import { type Paging, pageOf, pageOfTexts } from "./paging";
+import { pageOf, pageOfTexts, type Paging } from "./paging";
 
 const EVENT_LENGTH = { nearby: 800, asked: 5000 };
 const AROUND = { before: 5, after: 4 };

@@ -1,10 +1,10 @@
 // What SessionService gives to the surfaces, beyond the shapes that have a file of their own.
-import type { ArchiveReport } from "./archive";
 import type { FileAccess } from "./accesses";
+import type { ArchiveReport } from "./archive";
 import type { LineCounts } from "./changes";
 import type { SessionEvent } from "./events";
+import type { Highlight } from "./search/snippet";
 import type { ParseStats, Session } from "./session";
-import type { Highlight } from "./snippet";
 
 export interface SessionAccesses {
   session: Session;

@@ -2,7 +2,7 @@
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
 import type { Outcome, SessionEvent, ToolCall, Usage } from "./events";
 import { type Facts, factsOf, type Failure } from "./facts";
-import { indexedWords } from "./searchable";
+import { indexedWords } from "./search/searchable";
 
 /** The index has one for each `pathKey`. */
 export interface RecordedPath {

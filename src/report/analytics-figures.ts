@@ -1,6 +1,6 @@
 // The figures that the terminal and the page both show, so that they word and order them alike.
-import type { Analytics } from "../model/analytics";
-import type { FileFigures, Lasted, Spend, Survival, TimeSpent } from "../model/insights";
+import type { Analytics } from "../model/analytics/analytics";
+import type { FileFigures, Lasted, Spend, Survival, TimeSpent } from "../model/analytics/insights";
 import type { Tokens } from "../model/session";
 import { compareText } from "../model/text";
 import { formatCount, formatDuration, formatLineCost, formatPercent, formatUsd, known } from "./format";

@@ -1,10 +1,10 @@
 // Warnings and error messages may quote a transcript, so none is copied: each is told again in fixed words.
 import type { Diagnosis } from "../model/answers";
 import { groupBy } from "../model/collections";
-import { diagnosisText } from "./diagnosis-text";
 import { formatCount } from "./format";
 import { paragraphs } from "./joined";
-import { formatFields } from "./table";
+import { diagnosisText } from "./terminal/diagnosis";
+import { formatFields } from "./terminal/table";
 
 const WIDTH = 160;
 

@@ -3,8 +3,8 @@ import { pathKey } from "../model/paths";
 import type { Session, SessionFilter } from "../model/session";
 import { compareText, oneLine, present } from "../model/text";
 import type { StoredSession } from "../store/sessions";
-import type { Places } from "./places";
-import type { SessionOrigin } from "./records";
+import type { Places } from "./places/places";
+import type { SessionOrigin } from "./places/records";
 
 function timeOf(value: string | Date | undefined): string | undefined {
   if (value === undefined) return undefined;

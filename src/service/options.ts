@@ -1,5 +1,5 @@
+import type { Prices } from "../model/analytics/prices";
 import type { IndexProgress } from "../model/answers";
-import type { Prices } from "../model/prices";
 
 export interface ServiceOptions {
   /** Where the index is kept. By default `$BACKSTORY_HOME`, else the platform's data folder. */

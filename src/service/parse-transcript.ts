@@ -3,7 +3,7 @@ import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Format, Source } from "../agents/agent";
 import { completed, recognise } from "../agents/agents";
-import { readStep, type Step } from "../agents/read-source";
+import { readStep, type Step } from "../agents/reading/read-source";
 import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
 import { addTokens, factsOf } from "../model/facts";

@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import { readerNamed } from "../agents/agents";
-import { readBack } from "../agents/read-source";
+import { readBack } from "../agents/reading/read-source";
 import { groupBy } from "../model/collections";
 import type { SessionEvent } from "../model/events";
 import { keyOf } from "../model/indexed";
 import { present } from "../model/text";
-import type { Moment } from "../model/timeline-order";
+import type { Moment } from "../model/timeline/order";
 import type { IndexStore, Locator } from "../store/index-store";
-import { fromCopy, isStampOfCopy } from "./copies";
+import { fromCopy, isStampOfCopy } from "./archive/copies";
 
 function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;

@@ -1,5 +1,17 @@
 import type { FileAccess } from "../model/accesses";
-import type { Analytics } from "../model/analytics";
+import type { Analytics } from "../model/analytics/analytics";
+import type {
+  Behind,
+  Effort,
+  FileFigures,
+  Slice,
+  SpendDimension,
+  Survival,
+  ToolFigures,
+} from "../model/analytics/insights";
+import { slicesOf } from "../model/analytics/spend";
+import type { SurvivalProgress } from "../model/analytics/survival";
+import { sumTallies } from "../model/analytics/tally";
 import type {
   Diagnosis,
   FileHistoryEntry,
@@ -14,38 +26,34 @@ import type { ChangeSet, Revisions } from "../model/change-set";
 import type { EditStory, LineInContext } from "../model/edit-story";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
-import type { Behind, Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../model/insights";
-import type { ChangedFile, ChangeScope } from "../model/rebuild";
+import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
-import { slicesOf } from "../model/spend";
-import type { SurvivalProgress } from "../model/survival";
-import { sumTallies } from "../model/tally";
-import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline";
-import type { Detail, ShownEvent, TextPart } from "../model/timeline-event";
-import { checkArchive, countAtRisk } from "./archive-report";
-import { blameFile, type BlameOptions } from "./blame";
-import { blameFiles, type BlameOrRefusal } from "./blame-many";
-import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./change-sets";
-import { sessionChanges } from "./changes";
-import { doctor } from "./doctor";
-import { type BlamedEdit, editStory } from "./edit-story";
-import { effort, fileFigures, toolFigures } from "./effort";
+import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
+import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
+import { excludeProjects, forget } from "./archive/forget";
+import { checkArchive, countAtRisk } from "./archive/report";
+import { restore } from "./archive/restore";
 import { Engine } from "./engine";
-import { exportFile, exportText } from "./export";
-import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./file-answers";
-import { excludeProjects, forget } from "./forget";
-import { pin, rename } from "./marks";
 import type { ServiceOptions } from "./options";
-import { restore } from "./restore";
-import { resumption } from "./resume";
-import { filesInUse } from "./running";
-import { search } from "./search";
-import { behind, tallied } from "./spend";
-import { SurvivalQueue } from "./survival";
-import { Timeline } from "./timeline";
-import { transcript } from "./timeline-transcript";
+import { blameFile, type BlameOptions } from "./questions/blame";
+import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
+import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
+import { sessionChanges } from "./questions/changes";
+import { doctor } from "./questions/doctor";
+import { type BlamedEdit, editStory } from "./questions/edit-story";
+import { effort, fileFigures, toolFigures } from "./questions/effort";
+import { exportFile, exportText } from "./questions/export";
+import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./questions/files";
+import { pin, rename } from "./questions/marks";
+import { resumption } from "./questions/resume";
+import { filesInUse } from "./questions/running";
+import { search } from "./questions/search";
+import { behind, tallied } from "./questions/spend";
+import { SurvivalQueue } from "./questions/survival";
+import { Timeline } from "./questions/timeline";
+import { transcript } from "./questions/transcript";
 
 export type { ByFileOptions, ServiceOptions };
 

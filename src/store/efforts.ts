@@ -1,4 +1,4 @@
-import type { EffortSummary, EventFacts, FileUse } from "../model/effort-summary";
+import type { EffortSummary, EventFacts, FileUse } from "../model/analytics/effort-summary";
 import type { RecordedPath } from "../model/indexed";
 import { type Database, EACH, jsonRows } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";

@@ -1,6 +1,6 @@
 import { isSaid, type SessionEvent, type ToolKind } from "../model/events";
 import type { Facts } from "../model/facts";
-import type { QueryTerm } from "../model/words";
+import type { QueryTerm } from "../model/search/words";
 import type { Database } from "../sqlite/database";
 import { IS_OWN } from "./conditions";
 

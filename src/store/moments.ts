@@ -1,6 +1,6 @@
 import { Standing } from "../model/ownership";
 import { pathKey } from "../model/paths";
-import type { Moment } from "../model/timeline-order";
+import type { Moment } from "../model/timeline/order";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { OF_SESSION } from "./conditions";
 import {} from "./derive";

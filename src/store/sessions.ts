@@ -1,8 +1,8 @@
 import { devDependencies } from "../../package.json";
+import { type Tally, tallyOf } from "../model/analytics/tally";
 import type { Facts } from "../model/facts";
 import type { Session } from "../model/session";
 import type { SourceMeta } from "../model/source";
-import { type Tally, tallyOf } from "../model/tally";
 import { type Database, EACH, jsonRows } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";
 import {} from "./derive";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { failureOf } from "../../src/agents/failures";
+import { failureOf } from "../../src/agents/calls/failures";
 
 const failure = (name, output, target?) =>
   failureOf({ kind: "tool", name, toolKind: target ? "shell" : "edit", outcome: "failed", output, target });

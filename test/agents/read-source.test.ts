@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { transcriptFormat } from "../../src/agents/claude-code/transcript";
-import { readBack, readStep } from "../../src/agents/read-source";
+import { readBack, readStep } from "../../src/agents/reading/read-source";
 import { ClaudeSession } from "../support/claude";
 import { doWork } from "../support/claude-work";
 import { type Random, seeded } from "../support/random";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import manifest from "../../package.json";
-import type { RemoteService } from "../../src/service/rpc";
+import type { RemoteService } from "../../src/service/process/rpc";
 
 const folder = vscode.workspace.workspaceFolders[0].uri.fsPath;
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { LIMITS } from "../../src/agents/limits";
+import { LIMITS } from "../../src/agents/reading/limits";
 import { saveDocument } from "../agents/gemini-cli/examples";
 import { ClaudeSession, uuid } from "../support/claude";
 import { put } from "../support/scratch";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rebuild } from "../../src/model/rebuild";
+import { rebuild } from "../../src/model/rebuild/rebuild";
 
 const rebuiltFrom = (...writes) =>
   rebuild(

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { applyPatch } from "diff";
 import fc from "fast-check";
-import { rebuild } from "../../src/model/rebuild";
-import { patchText, withControlSigns } from "../../src/report/patch-text";
+import { rebuild } from "../../src/model/rebuild/rebuild";
+import { patchText, withControlSigns } from "../../src/report/terminal/patch";
 
 const read = (text, path = "/a") => ({ files: [{ path, operation: "read" }], outcome: "ok", read: text, shown: true });
 const write = (change, path = "/a", outcome = "ok") => ({

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readPrices } from "../../src/model/prices";
-import { analyze } from "../../src/model/tally";
+import { readPrices } from "../../src/model/analytics/prices";
+import { analyze } from "../../src/model/analytics/tally";
 import { parseTranscript } from "../../src/service/parse-transcript";
 import { EventLog } from "../agents/copilot-cli/log";
 import { ClaudeSession } from "../support/claude";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { analyze } from "../../src/model/tally";
+import { analyze } from "../../src/model/analytics/tally";
 import { ClaudeSession, REJECTION } from "../support/claude";
 import { doWork, parsed } from "../support/claude-work";
 import { seeded } from "../support/random";

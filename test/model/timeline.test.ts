@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { branchesOf, inReadingOrder, inTimeOrder } from "../../src/model/timeline-order";
-import { overviewOf } from "../../src/model/timeline-overview";
+import { branchesOf, inReadingOrder, inTimeOrder } from "../../src/model/timeline/order";
+import { overviewOf } from "../../src/model/timeline/overview";
 
 const momentsOf = (...fields) =>
   fields.map((more, row) => ({ row, key: row, source: 0, kind: "tool", inherited: false, writes: false, ...more }));

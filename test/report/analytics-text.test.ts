@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { formatAnalytics } from "../../src/report/analytics-text";
+import { formatAnalytics } from "../../src/report/terminal/analytics";
 
 const NOTHING = {
   sessionCount: 1,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { diagnosisText } from "../../src/report/diagnosis-text";
+import { diagnosisText } from "../../src/report/terminal/diagnosis";
 
 describe("doctor's text", () => {
   const stats = { totalLines: 3, skippedLines: 0, orphanedToolCalls: 0, warnings: [] };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { searchText } from "../../src/report/search-text";
+import { searchText } from "../../src/report/terminal/search";
 import { session } from "../extension/examples";
 
 describe("search results as text", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { sessionAccessesText } from "../../src/report/accesses-text";
-import { searchText } from "../../src/report/search-text";
-import { sessionsText, sessionText } from "../../src/report/sessions-text";
+import { sessionAccessesText } from "../../src/report/terminal/accesses";
+import { searchText } from "../../src/report/terminal/search";
+import { sessionsText, sessionText } from "../../src/report/terminal/sessions";
 import { session, step } from "../extension/examples";
 
 const layout = (width) => ({ width, shortId: (id) => id });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { idShortener } from "../../src/report/short-ids";
+import { idShortener } from "../../src/report/terminal/short-ids";
 
 describe("short ids", () => {
   it("are eight letters, or as many as tell them apart", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import assert from "node:assert/strict";
 import stringWidth from "string-width";
-import { fitLine, formatFields, formatTable, type Column } from "../../src/report/table";
+import { fitLine, formatFields, formatTable, type Column } from "../../src/report/terminal/table";
 
 const COLUMNS: Column<string[]>[] = [
   { heading: "Title", cell: (row) => row[0], cut: "end" },

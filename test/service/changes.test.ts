@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { patchText } from "../../src/report/patch-text";
+import { patchText } from "../../src/report/terminal/patch";
 import { ClaudeSession, REJECTION } from "../support/claude";
 import { openService, useServices } from "../support/service";
 import { stageShop } from "../support/shop";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { effortText } from "../../src/report/effort-text";
+import { effortText } from "../../src/report/terminal/effort";
 import { ClaudeSession, REJECTION, uuid } from "../support/claude";
 import { saveSubagent } from "../support/claude-work";
 import { put, scratch } from "../support/scratch";

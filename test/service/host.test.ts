@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { root } from "../../scripts/lib/root.mjs";
-import { ServiceClient } from "../../src/service/service-client";
+import { ServiceClient } from "../../src/service/process/service-client";
 import { ClaudeSession, uuid } from "../support/claude";
 import { hostIn, pidsIn } from "../support/host";
 import { scratch } from "../support/scratch";
@@ -58,7 +58,7 @@ describe("the service's process, in mid-index", function () {
   })) {
     it(`ends with a window that is ${how}, and nothing is lost`, async () => {
       const script = `
-        const { ServiceClient } = require(${JSON.stringify(join(root, "src/service/service-client.ts"))});
+        const { ServiceClient } = require(${JSON.stringify(join(root, "src/service/process/service-client.ts"))});
         const client = new ServiceClient({
           hostPath: ${JSON.stringify(hostPath)},
           serviceOptions: () => ({ store: ${JSON.stringify(store)}, background: true, watch: true }),

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { STEP_BYTES } from "../../src/service/read-job";
+import { STEP_BYTES } from "../../src/service/indexing/read-job";
 import { ClaudeSession } from "../support/claude";
 import { parsed } from "../support/claude-work";
 import { put, scratch } from "../support/scratch";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createDemo } from "../../fixtures/demo/create-demo";
 import { createScratch } from "../../scripts/lib/scratch.mjs";
 import { UserError } from "../../src/model/errors";
-import { ServiceClient } from "../../src/service/service-client";
+import { ServiceClient } from "../../src/service/process/service-client";
 import { hostIn, pidsIn } from "../support/host";
 
 describe("ServiceClient", () => {

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
-import { survivalText } from "../../src/report/survival-text";
+import { survivalText } from "../../src/report/terminal/survival";
 import { runGit } from "../../src/repository/git";
 import { ClaudeSession } from "../support/claude";
 import { put, scratch } from "../support/scratch";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { eventNodes } from "../../src/model/timeline-outline";
+import { eventNodes } from "../../src/model/timeline/outline";
 import { ClaudeSession, uuid } from "../support/claude";
 import { longSession } from "../support/long-session";
 import { useServices } from "../support/service";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Format } from "../../src/agents/agent";
-import { readStep } from "../../src/agents/read-source";
+import { readStep } from "../../src/agents/reading/read-source";
 import { Database } from "../../src/sqlite/database";
 import { stored } from "./reading";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Format } from "../../src/agents/agent";
-import { readStep, type Step } from "../../src/agents/read-source";
+import { readStep, type Step } from "../../src/agents/reading/read-source";
 import { saysLess } from "../../src/model/events";
 import { put } from "./scratch";
 

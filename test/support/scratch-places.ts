@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { baseName, pathBelow } from "../../src/model/paths";
-import { Places } from "../../src/service/places";
-import type { RecordedPath, Records, SessionOrigin } from "../../src/service/records";
+import { Places } from "../../src/service/places/places";
+import type { RecordedPath, Records, SessionOrigin } from "../../src/service/places/records";
 
 type Files = Record<string, string>;
 

@@ -1,7 +1,6 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Outcome, ToolCall } from "../../model/events";
 import { joinPath } from "../../model/paths";
-import { filled, isObject, type Json, list, object, objects, string } from "../json";
 import {
   type Described,
   describeEdit,
@@ -13,7 +12,8 @@ import {
   recordedHunks,
   replacementOf,
   writeOf,
-} from "../tools";
+} from "../calls/described";
+import { filled, isObject, type Json, list, object, objects, string } from "../json";
 
 const FILELESS = new Map<string, Fileless>([
   ["PowerShell", ["shell", "command"]],

@@ -1,6 +1,6 @@
 import type { Image } from "../../model/events";
 import { planExcerpt } from "../../model/prompts";
-import { ifAny } from "../images";
+import { ifAny } from "../calls/images";
 import { count, filled, type Json, object, objects, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { addResult, describeCall, outcomeOf } from "./calls";

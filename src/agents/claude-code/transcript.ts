@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { LogFormat } from "../agent";
-import { namesIn, readSideJson } from "../bytes";
 import { count, filled, isoTime, type Json, object, objects } from "../json";
+import { namesIn, readSideJson } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
 import { idOf, type Place, readAssistant, readUser, readUserContent } from "./messages";

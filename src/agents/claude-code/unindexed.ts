@@ -1,6 +1,6 @@
 // Two fifths of a transcript are copies of text that the index has no use for. They are found without being decoded.
 // A quote inside a JSON string is escaped, so these marks match only a record's own structure.
-import type { Cut } from "../json-lines";
+import type { Cut } from "../reading/json-lines";
 
 const mark = (text: string) => Buffer.from(text);
 // A search is quickest when its first byte is rare.

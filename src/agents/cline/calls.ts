@@ -2,9 +2,9 @@
 import type { FileChange, Replacement } from "../../model/changes";
 import type { ToolKind } from "../../model/events";
 import { isWindowsPath } from "../../model/paths";
+import { type Described, describeEdit, describeOther, readOf, shellCommand, writeOf } from "../calls/described";
+import { patchTouches, unifiedHunks } from "../calls/patch";
 import { count, filled, isObject, type Json, object, string } from "../json";
-import { patchTouches, unifiedHunks } from "../patch";
-import { type Described, describeEdit, describeOther, readOf, shellCommand, writeOf } from "../tools";
 
 /** Tools that read no file, with their kind and the field that says what they act on. */
 const FILELESS = new Map<string, [ToolKind, string]>([

@@ -1,5 +1,5 @@
 import type { Image, Outcome, ToolCall } from "../../model/events";
-import { ifAny, imageOf } from "../images";
+import { ifAny, imageOf } from "../calls/images";
 import { filled, isObject, type Json, object, objects, parseJson, string } from "../json";
 
 /** Content is a string or a list of blocks. */

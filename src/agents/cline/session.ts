@@ -4,10 +4,10 @@ import type { ToolCall } from "../../model/events";
 import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
 import type { WholeFormat } from "../agent";
-import { readSideJson, readText } from "../bytes";
 import { count, filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
+import { readSideJson, readText } from "../reading/bytes";
+import { readRow } from "../reading/rows";
 import { identity, type Recorder } from "../recorder";
-import { readRow } from "../rows";
 import { describeCall } from "./calls";
 import { addResult, blocksOf, imagesOf } from "./results";
 

@@ -3,8 +3,8 @@ import path from "node:path";
 import { isAbsolutePath, pathKey } from "../../model/paths";
 import { withoutCredentials } from "../../model/remotes";
 import type { SourceMeta } from "../../model/source";
-import { readSideJson } from "../bytes";
 import { filled, type Json, list, object, objects, parseJson } from "../json";
+import { readSideJson } from "../reading/bytes";
 
 /** What the first request tells the model of its surroundings. Files that the prompt quotes come before that. */
 export function describeWorkspace(request: string, meta: SourceMeta): void {

@@ -1,8 +1,8 @@
 // A call and its output become one event, which stays open while what it started is running.
 import type { Outcome, ToolCall } from "../../model/events";
+import type { Described } from "../calls/described";
 import { elapsedMs, filled, type Json, object, parseJson, scalar, string } from "../json";
 import { identity } from "../recorder";
-import type { Described } from "../tools";
 import { describeCall } from "./calls";
 import { outcomeOfItem, resultOf } from "./output";
 import { momentOf, type Reading } from "./state";

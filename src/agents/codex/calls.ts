@@ -1,8 +1,5 @@
 // What a call sets out to do, from its name and input.
 import { isWindowsPath, joinPath } from "../../model/paths";
-import { pathOfUri } from "../editors";
-import { filled, list, object, string } from "../json";
-import { patchTouches } from "../patch";
 import {
   type Described,
   describeEdit,
@@ -11,7 +8,10 @@ import {
   guessedReads,
   readOf,
   shellCommand,
-} from "../tools";
+} from "../calls/described";
+import { patchTouches } from "../calls/patch";
+import { pathOfUri } from "../editors";
+import { filled, list, object, string } from "../json";
 import { type InnerCall, innerCalls } from "./script";
 
 const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;

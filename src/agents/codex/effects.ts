@@ -1,9 +1,9 @@
 // Items and end events tell what a call really did: the commands that ran, and the patches as they were applied.
 import type { FileTouch, ToolCall } from "../../model/events";
 import { joinPath, pathKey } from "../../model/paths";
+import { describeEdit, readOf } from "../calls/described";
+import { moveTouches, unifiedHunks } from "../calls/patch";
 import { count, filled, type Json, list, object, objects, scalar, string } from "../json";
-import { moveTouches, unifiedHunks } from "../patch";
-import { describeEdit, readOf } from "../tools";
 import { callIdOf, newCall, SCRIPT_TOOL, wentWrong } from "./call-records";
 import { combined, describeCommand, folderOf } from "./calls";
 import { outcomeOfItem } from "./output";

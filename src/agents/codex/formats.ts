@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { LogFormat, WholeFormat } from "../agent";
-import { readText } from "../bytes";
 import { isObject, type Json, object, objects, parseDocument } from "../json";
-import { readRow } from "../rows";
+import { readText } from "../reading/bytes";
+import { readRow } from "../reading/rows";
 import { nameOf, namesFile, ownName, sessionAbove } from "./neighbours";
 import { readResponseItem, readWrapped } from "./records";
 import { freshState, renewBasis, type State } from "./state";

@@ -1,5 +1,5 @@
 import type { Image } from "../../model/events";
-import { ifAny, imageAtUrl } from "../images";
+import { ifAny, imageAtUrl } from "../calls/images";
 import { filled, type Json, list, object, objects } from "../json";
 import { momentOf, type Reading, restOn, textEvent } from "./state";
 

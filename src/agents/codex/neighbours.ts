@@ -1,8 +1,8 @@
 // What other files of Codex's say about a rollout.
 import fs from "node:fs";
 import path from "node:path";
-import { hasStandIn, readSideText, withBytes } from "../bytes";
 import { filled, type Json, object, parseJson } from "../json";
+import { hasStandIn, readSideText, withBytes } from "../reading/bytes";
 import { Recorder } from "../recorder";
 import { parentOf, timeOfId } from "./threads";
 

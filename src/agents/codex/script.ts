@@ -1,7 +1,7 @@
 // The `exec` tool takes JavaScript that calls the other tools. It is parsed here, and never run.
 import type { AnyNode, Program } from "acorn";
 import { ancestor } from "acorn-walk";
-import { parsers } from "../parsers";
+import { parsers } from "../reading/parsers";
 
 export interface InnerCall {
   name: string;

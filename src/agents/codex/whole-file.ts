@@ -1,5 +1,5 @@
 import type { ToolCall } from "../../model/events";
-import { CUT_MARK } from "../whole-file";
+import { CUT_MARK } from "../calls/whole-file";
 
 const PRINTS_FILE = /^(?:cat|sed -n ['"]?1,(\d+)p['"]?) (?:'[^']+'|[\w./][\w./-]*)$/;
 

@@ -1,7 +1,5 @@
 import type { FileChange } from "../../model/changes";
 import type { Outcome, ToolCall } from "../../model/events";
-import { filled, type Json, object, scalar, string } from "../json";
-import { patchTouches, unifiedHunks } from "../patch";
 import {
   type Described,
   describeEdit,
@@ -11,7 +9,9 @@ import {
   type Fileless,
   readOf,
   writeOf,
-} from "../tools";
+} from "../calls/described";
+import { patchTouches, unifiedHunks } from "../calls/patch";
+import { filled, type Json, object, scalar, string } from "../json";
 
 const FILELESS = new Map<string, Fileless>([
   ["powershell", ["shell", "command"]],

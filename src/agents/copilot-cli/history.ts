@@ -2,8 +2,8 @@
 import path from "node:path";
 import { groupBy } from "../../model/collections";
 import type { WholeFormat } from "../agent";
-import { exists, readText } from "../bytes";
 import { filled, type Json, object, objects, parseDocument, scalar } from "../json";
+import { exists, readText } from "../reading/bytes";
 import { describeCall } from "./calls";
 import { readEvent } from "./events";
 import { freshState } from "./state";

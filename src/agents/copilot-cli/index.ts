@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Agent } from "../agent";
-import { plainRead } from "../whole-file";
+import { plainRead } from "../calls/whole-file";
 import { eventLogFormat } from "./event-log";
 import { historyFormat } from "./history";
 

@@ -1,6 +1,6 @@
+import type { Described } from "../calls/described";
 import type { Json } from "../json";
 import type { Recorder } from "../recorder";
-import type { Described } from "../tools";
 import type { Ledger } from "./usage";
 
 export interface State {

@@ -1,7 +1,7 @@
 import type { Image, Outcome, ToolCall } from "../../model/events";
-import { ifAny, imageOf } from "../images";
+import { ifAny, imageOf } from "../calls/images";
 import { elapsedMs, filled, isObject, type Json, nestsDeeperThan, object, objects, parseJson, string } from "../json";
-import { LIMITS } from "../limits";
+import { LIMITS } from "../reading/limits";
 import { identity } from "../recorder";
 import { addDiff, shellOutcome } from "./calls";
 import type { Reading } from "./state";

@@ -1,9 +1,9 @@
 import path from "node:path";
 import type { SourceMeta } from "../../model/source";
 import { present } from "../../model/text";
-import { readSideText } from "../bytes";
 import { filled, type Json, object } from "../json";
-import { parsers } from "../parsers";
+import { readSideText } from "../reading/bytes";
+import { parsers } from "../reading/parsers";
 
 /** Only a session with a folder of its own has one. */
 export const workspaceFileOf = (log: string): string | undefined =>

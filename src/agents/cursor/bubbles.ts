@@ -1,8 +1,8 @@
 import { type FileChange, type Hunk, splitLines } from "../../model/changes";
 import type { Outcome, ToolCall } from "../../model/events";
 import { count, filled, isObject, type Json, object, objects, parseJson, string } from "../json";
+import { digest, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { digest, readRow } from "../rows";
 import { describeCall } from "./calls";
 
 interface Chat {

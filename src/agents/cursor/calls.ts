@@ -2,9 +2,17 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, ToolKind } from "../../model/events";
 import { joinPath } from "../../model/paths";
+import {
+  type Described,
+  describeEdit,
+  describeShell,
+  guessedReads,
+  readOf,
+  replacementOf,
+  writeOf,
+} from "../calls/described";
+import { patchTouches } from "../calls/patch";
 import { filled, type Json, object, objects, string } from "../json";
-import { patchTouches } from "../patch";
-import { type Described, describeEdit, describeShell, guessedReads, readOf, replacementOf, writeOf } from "../tools";
 
 const NAMES: [ToolKind, string][] = [
   ["read", "read readfile"],

@@ -1,11 +1,11 @@
 // The editor's own record. Cursor calls a chat a composer, and a message a bubble.
 import type { Database } from "../../sqlite/database";
 import type { WholeFormat } from "../agent";
-import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../databases";
 import { pathOfUri } from "../editors";
 import { filled, isoTime, type Json, list, object, objects, parseJson, string } from "../json";
+import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../reading/databases";
+import { digest, namedByPart, parseRow, partName, topmost } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { digest, namedByPart, parseRow, partName, topmost } from "../rows";
 import { readBubbles } from "./bubbles";
 import { BELOW, headersIn, valueAt, workspaceOf } from "./keys";
 

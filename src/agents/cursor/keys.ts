@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Database } from "../../sqlite/database";
-import { readSideJson } from "../bytes";
-import { columnsOf, readDatabase } from "../databases";
 import { pathOfUri } from "../editors";
 import { filled, type Json, object, objects, parseJson } from "../json";
+import { readSideJson } from "../reading/bytes";
+import { columnsOf, readDatabase } from "../reading/databases";
 
 /** A range, unlike LIKE, uses the index. Bind the prefix without its last colon. */
 export const BELOW = "key > ?1 || ':' AND key < ?1 || ';'";

@@ -2,10 +2,10 @@
 import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import type { WholeFormat } from "../agent";
-import { readSideJson, readText } from "../bytes";
 import { filled, type Json, object, objects } from "../json";
+import { readSideJson, readText } from "../reading/bytes";
+import { readAllLines, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { readAllLines, readRow } from "../rows";
 import { describeCall } from "./calls";
 import { plainRecords } from "./plain-text";
 

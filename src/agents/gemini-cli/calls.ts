@@ -1,9 +1,6 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Outcome, ToolCall } from "../../model/events";
 import { isAbsolutePath, joinPath } from "../../model/paths";
-import { count, filled, isObject, type Json, list, object, string } from "../json";
-import { unifiedHunks } from "../patch";
-import { isFileName } from "../shell/effect";
 import {
   type Described,
   describeEdit,
@@ -13,7 +10,10 @@ import {
   type Fileless,
   readOf,
   writeOf,
-} from "../tools";
+} from "../calls/described";
+import { unifiedHunks } from "../calls/patch";
+import { count, filled, isObject, type Json, list, object, string } from "../json";
+import { isFileName } from "../shell/effect";
 import { imagesOf, partsOf, textsOf } from "./parts";
 
 const FILELESS = new Map<string, Fileless>([

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { LogFormat, WholeFormat } from "../agent";
-import { readText } from "../bytes";
 import { filled, isObject, isoTime, type Json, object, objects, parseDocument } from "../json";
+import { readText } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Chat, readMessage } from "./messages";
 import { parentOf, projectFiles, recordedRoot, rootWithHash } from "./project";

@@ -1,5 +1,5 @@
 import type { Image } from "../../model/events";
-import { ifAny, imageOf } from "../images";
+import { ifAny, imageOf } from "../calls/images";
 import { type Json, object, objects, string } from "../json";
 
 /** Content is a string, one part or a list of either. */

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
-import { readSideJson, readSideText } from "../bytes";
 import { filled, type Json, object, objects } from "../json";
+import { readSideJson, readSideText } from "../reading/bytes";
 
 const IN_CHATS = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
 const HASH = /^[0-9a-f]{64}$/;

@@ -1,10 +1,18 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Image, Outcome, ToolCall, ToolKind } from "../../model/events";
 import { joinPath, pathKey } from "../../model/paths";
-import { ifAny, imageAtUrl } from "../images";
+import {
+  type Described,
+  describeEdit,
+  describeShell,
+  guessedReads,
+  readOf,
+  replacementOf,
+  writeOf,
+} from "../calls/described";
+import { ifAny, imageAtUrl } from "../calls/images";
+import { patchTouches, unifiedHunks } from "../calls/patch";
 import { count, filled, type Json, object, objects, string } from "../json";
-import { patchTouches, unifiedHunks } from "../patch";
-import { type Described, describeEdit, describeShell, guessedReads, readOf, replacementOf, writeOf } from "../tools";
 
 const KINDS = new Map<string, ToolKind>([
   ["read", "read"],

@@ -1,10 +1,10 @@
 // Only `session`, `project`, `message` and `part` are read: other tables hold credentials.
 import type { Database } from "../../sqlite/database";
 import type { WholeFormat } from "../agent";
-import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../databases";
 import { count, filled, type Json, object, parseJson, scalar, string } from "../json";
+import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../reading/databases";
+import { digest, namedByPart, parseRow, partName, topmost } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { digest, namedByPart, parseRow, partName, topmost } from "../rows";
 import { type Message, readSession } from "./session";
 
 const SESSION_COLUMNS = ["id", "project_id", "parent_id", "directory", "title", "revert", "time_created"];

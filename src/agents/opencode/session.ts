@@ -1,8 +1,8 @@
 // Both layouts hold the same JSON. A fork copies it under new ids, so events are known by their time and content.
 import type { Note } from "../../model/events";
 import { count, filled, type Json, object, string } from "../json";
+import { digest, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { digest, readRow } from "../rows";
 import { callOf, imagesOf } from "./calls";
 
 export interface Message {

@@ -1,10 +1,10 @@
 // The older layout: a JSON file for each session, message and part.
 import path from "node:path";
 import type { WholeFormat } from "../agent";
-import { namesIn, readSideJson, readSideText, readText } from "../bytes";
 import { count, filled, isObject, type Json, object, parseDocument, parseJson } from "../json";
+import { namesIn, readSideJson, readSideText, readText } from "../reading/bytes";
+import { parseRow, topmost } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { parseRow, topmost } from "../rows";
 import { type Message, readSession } from "./session";
 
 /** An id becomes part of a path, so it must not lead anywhere else. */

@@ -1,7 +1,7 @@
 import type { AndOr, PipelineNode } from "unbash";
 import { baseName } from "../../model/paths";
 import { clip } from "../../model/text";
-import { parsers } from "../parsers";
+import { parsers } from "../reading/parsers";
 import { launchOf } from "./launch";
 import { names } from "./options";
 import { literal, type Text } from "./words";

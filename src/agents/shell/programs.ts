@@ -1,5 +1,5 @@
 // The programs whose use of files is known.
-import { patchTouches } from "../patch";
+import { patchTouches } from "../calls/patch";
 import { isFileName, type Program, reads, writes, written } from "./effect";
 import { hasAny, hasOnly, names, splitArguments } from "./options";
 import { sed } from "./sed";

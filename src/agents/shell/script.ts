@@ -1,6 +1,6 @@
 // Follows a script's control flow, carrying down what its exit status proves of each part.
 import type { AndOr, CompoundList, Pipeline, PipelineNode, Statement } from "unbash";
-import { parsers } from "../parsers";
+import { parsers } from "../reading/parsers";
 import { recordOpened, type Result, runCommand } from "./command";
 import { certainlyRan, type Fate, unobserved } from "./evidence";
 import { streamsOf } from "./redirections";

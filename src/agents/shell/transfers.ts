@@ -1,7 +1,7 @@
 // cp, mv and rm.
 import type { FileTouch } from "../../model/events";
 import { baseName, slashed } from "../../model/paths";
-import { moveTouches } from "../patch";
+import { moveTouches } from "../calls/patch";
 import { type Invocation, isFileName, type Program, writes } from "./effect";
 import { hasAny, hasOnly, names, splitArguments, valuesOf } from "./options";
 import type { Text } from "./words";

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { withoutCredentials } from "../../model/remotes";
 import type { WholeFormat } from "../agent";
-import { exists, readText } from "../bytes";
 import { pathOfUri } from "../editors";
 import { filled, isObject, type Json, object, objects, parseDocument, scalar } from "../json";
+import { exists, readText } from "../reading/bytes";
+import { readAllLines } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { readAllLines } from "../rows";
 import { mutate, Mutation } from "./mutations";
 import { readRequest } from "./request";
 import { sideCallsOf } from "./side-log";

@@ -1,6 +1,6 @@
 import type { Image, Note, ToolCall, Usage } from "../../model/events";
+import { ifAny } from "../calls/images";
 import { pathOfUri } from "../editors";
-import { ifAny } from "../images";
 import { count, filled, type Json, object, objects } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { ResponseReader } from "./response";

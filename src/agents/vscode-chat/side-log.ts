@@ -2,12 +2,12 @@
 import path from "node:path";
 import type { ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
-import { exists } from "../bytes";
 import { readEvent, writerOf } from "../copilot-cli/events";
 import { freshState } from "../copilot-cli/state";
 import { filled, object } from "../json";
+import { exists } from "../reading/bytes";
+import { readAllLines } from "../reading/rows";
 import { Recorder } from "../recorder";
-import { readAllLines } from "../rows";
 import { chatsOf, folderOf, workspaceFileOf } from "./storage";
 import { describeCall, modelCallId, placeScripts } from "./tools";
 

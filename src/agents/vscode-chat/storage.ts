@@ -1,8 +1,8 @@
 // How the files of one chat lie in an editor's storage.
 import path from "node:path";
-import { readSideJson } from "../bytes";
 import { pathOfUri } from "../editors";
 import { object } from "../json";
+import { readSideJson } from "../reading/bytes";
 
 /** The folder that holds what the editor keeps for the workspace of a chat or a side log. */
 function storageOf(file: string): string {

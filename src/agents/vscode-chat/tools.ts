@@ -1,11 +1,11 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch } from "../../model/events";
 import { isWindowsPath } from "../../model/paths";
+import { type Described, describeEdit, describeOther, type Fileless, readOf, writeOf } from "../calls/described";
+import { patchTouches } from "../calls/patch";
 import {} from "../copilot-cli/calls";
 import { filled, type Json, object, objects, string } from "../json";
-import { patchTouches } from "../patch";
 import type { Recorder } from "../recorder";
-import { type Described, describeEdit, describeOther, type Fileless, readOf, writeOf } from "../tools";
 
 /** The model's names for tools, where they are not the editor's ids in another spelling. */
 const NAMES = new Map([

@@ -1,12 +1,12 @@
+import { type Command, Option } from "commander";
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
-import { type Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { type FileBlame, rangesWithin } from "../../model/blame";
 import { splitLines } from "../../model/changes";
 import { plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
-import type { BlameOrRefusal } from "../../service/blame-many";
+import type { BlameOrRefusal } from "../../service/questions/blame-many";
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
 import { anotherSpan, type LineSpan, mergedSpans } from "../line-spans";
@@ -33,7 +33,7 @@ function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
 }
 
 async function printText(service: SessionService, blames: FileBlame[], spans: LineSpan[] | undefined, named: boolean) {
-  const [{ blameText }, layout] = await Promise.all([import("../../report/blame-text"), listLayout(service)]);
+  const [{ blameText }, layout] = await Promise.all([import("../../report/terminal/blame"), listLayout(service)]);
   blames.forEach((blame, index) => {
     const numbered = linesOnDisk(blame.path).map((text, at) => [at + 1, text] as const);
     const shown = numbered.filter(([line]) => spans?.some(([first, last]) => first <= line && line <= last) ?? true);

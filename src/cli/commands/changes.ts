@@ -14,7 +14,7 @@ async function changes(revision: string | undefined, { format = "text" }, comman
         const { changeSetMarkdown } = await import("../../report/change-set-markdown");
         print(changeSetMarkdown(set, (await listLayout(service)).shortId));
       } else if (set.files.length === 0) print(revision ? "Nothing has changed there." : "Nothing is uncommitted.");
-      else print((await import("../../report/change-set-text")).changeSetText(set, await listLayout(service)));
+      else print((await import("../../report/terminal/change-set")).changeSetText(set, await listLayout(service)));
     },
   );
 }

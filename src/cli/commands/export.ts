@@ -1,5 +1,5 @@
-import { extname } from "node:path";
 import { type Command, Option } from "commander";
+import { extname } from "node:path";
 import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
 import { maskingNote } from "../../report/export/wording";
 import { terminalLine } from "../../report/terminal-text";
@@ -39,7 +39,7 @@ async function show(id: string, { full = false }, command: Command): Promise<voi
     printJson(transcript.events);
     return;
   }
-  const { timelineText } = await import("../../report/timeline-text");
+  const { timelineText } = await import("../../report/terminal/timeline");
   const colour = process.stdout.isTTY && process.stdout.hasColors();
   print(timelineText(transcript, { width: outputWidth(), full, colour }));
 }

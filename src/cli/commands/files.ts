@@ -9,7 +9,7 @@ interface ByFileFlags extends FilterOptions {
   substring?: true;
 }
 
-const report = () => import("../../report/accesses-text");
+const report = () => import("../../report/terminal/accesses");
 
 const files = (id: string, _options: unknown, command: Command) =>
   answer(

@@ -12,7 +12,7 @@ const doctor = (id: string | undefined, _options: unknown, command: Command) =>
   answer(
     command,
     async (service) => service.doctor(id && (await service.requireSession(id)).id),
-    async (diagnosis) => (await import("../../report/diagnosis-text")).diagnosisText(diagnosis, outputWidth()),
+    async (diagnosis) => (await import("../../report/terminal/diagnosis")).diagnosisText(diagnosis, outputWidth()),
   );
 
 function countsText({ files, sessions, filesRead, bytesRead, filesRemoved }: IndexCounts): string {

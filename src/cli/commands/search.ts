@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { NO_WORDS, parseQuery } from "../../model/words";
+import { NO_WORDS, parseQuery } from "../../model/search/words";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, withFilters, withLimit, type FilterOptions, type GlobalOptions } from "../options";
+import { filterOf, type FilterOptions, type GlobalOptions, withFilters, withLimit } from "../options";
 
 /** More would push the best ones off a screen. */
 const SESSIONS_SHOWN = 20;
@@ -21,7 +21,7 @@ function search(words: string[], options: FilterOptions, command: Command): Prom
     async (results, service) => {
       if (parseQuery(query).length === 0) return NO_WORDS;
       if (results.length === 0) return explainEmpty(service, filter, `No session mentions "${query}".`);
-      const { searchText } = await import("../../report/search-text");
+      const { searchText } = await import("../../report/terminal/search");
       const shown = isCapped ? results.slice(0, SESSIONS_SHOWN) : results;
       const text = searchText(shown, { ...(await listLayout(service)), query, emphasize });
       if (shown.length === results.length) return text;

@@ -3,7 +3,7 @@ import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, withLimit } from "../options";
 
-const report = () => import("../../report/sessions-text");
+const report = () => import("../../report/terminal/sessions");
 
 function list(options: FilterOptions, command: Command): Promise<void> {
   const filter = filterOf(options);

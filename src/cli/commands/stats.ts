@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { readFileSync } from "node:fs";
+import { SPEND_DIMENSIONS, type SpendDimension } from "../../model/analytics/insights";
+import { type Prices, readPrices } from "../../model/analytics/prices";
 import { messageOf } from "../../model/errors";
-import { SPEND_DIMENSIONS, type SpendDimension } from "../../model/insights";
-import { type Prices, readPrices } from "../../model/prices";
 import type { SessionFilter } from "../../model/session";
-import type { LastingSlice } from "../../report/spend-text";
+import type { LastingSlice } from "../../report/terminal/spend";
 import type { SessionService } from "../../service/session-service";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
@@ -60,7 +60,7 @@ function overview(command: Command, question: Question): Promise<void> {
       // The effort lists only the busiest tools, and the table has a row for each.
       const isCut = effort.time.tools.length < Object.keys(toolCounts).length;
       const tools = isCut ? await service.toolFigures(of) : effort.time.tools;
-      return (await import("../../report/stats-text")).statsText(
+      return (await import("../../report/terminal/stats")).statsText(
         { ...figures, tools },
         breakdowns,
         await listLayout(service),
@@ -82,10 +82,11 @@ function breakdown(command: Command, question: Question, by: Grouping): Promise<
     table: (rows: Row[], service: SessionService) => Promise<string>,
   ) =>
     answer(command, ask, async (found, service) => {
-      if (question.csv) return (await import("../../report/stats-csv")).statsCsv(found, by, Boolean(question.survival));
+      if (question.csv)
+        return (await import("../../report/terminal/stats-csv")).statsCsv(found, by, Boolean(question.survival));
       return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
     });
-  const text = () => import("../../report/stats-text");
+  const text = () => import("../../report/terminal/stats");
   if (by === "tool")
     return rows(
       (service) => service.toolFigures(question.of),

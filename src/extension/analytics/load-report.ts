@@ -1,6 +1,6 @@
 import type { SessionFilter } from "../../model/session";
 import { type AnalyticsReport, type Facet, MOST_ROWS, type Query } from "../../report/analytics/analytics-report";
-import type { RemoteService } from "../../service/rpc";
+import type { RemoteService } from "../../service/process/rpc";
 import { KINDS, sessionFilterOf } from "../sessions/filters";
 
 const projectsOf = ({ scope }: Query, folders: string[]): SessionFilter =>

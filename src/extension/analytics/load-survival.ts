@@ -1,6 +1,6 @@
 import { UserError } from "../../model/errors";
 import { MOST_ROWS, type Query, type SurvivalState } from "../../report/analytics/analytics-report";
-import type { RemoteService } from "../../service/rpc";
+import type { RemoteService } from "../../service/process/rpc";
 import { subjectOf } from "./load-report";
 
 const PROGRESS_MS = 400;

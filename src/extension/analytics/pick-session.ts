@@ -1,8 +1,8 @@
 import { agentLabel } from "../../model/agent-labels";
-import type { Behind } from "../../model/insights";
+import type { Behind } from "../../model/analytics/insights";
 import type { SessionFilter } from "../../model/session";
-import type { Lead, Query } from "../../report/analytics/analytics-report";
 import { costText } from "../../report/analytics-figures";
+import type { Lead, Query } from "../../report/analytics/analytics-report";
 import { formatDate, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";

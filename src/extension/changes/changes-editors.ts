@@ -1,6 +1,6 @@
 import { UserError } from "../../model/errors";
 import { baseName, slashed } from "../../model/paths";
-import type { ChangeScope } from "../../model/rebuild";
+import type { ChangeScope } from "../../model/rebuild/rebuild";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { oneLine } from "../rows/wording";

@@ -1,7 +1,7 @@
 // A session's changes as the pairs of texts that a diff editor shows.
 import type { Hunk } from "../../model/changes";
-import type { ChangedFile, ChangePart } from "../../model/rebuild";
-import { sideOf } from "../../model/rebuild-text";
+import { sideOf } from "../../model/rebuild/apply";
+import type { ChangedFile, ChangePart } from "../../model/rebuild/rebuild";
 import { dotted } from "../../report/joined";
 
 export interface Comparison {

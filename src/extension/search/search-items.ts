@@ -1,6 +1,6 @@
 // What the search's quick pick lists, as plain data.
 import type { SearchHit, SearchResult } from "../../model/answers";
-import { withHighlights } from "../../model/snippet";
+import { withHighlights } from "../../model/search/snippet";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
 import { oneLine, withoutIcons } from "../rows/wording";

@@ -1,4 +1,4 @@
-import { NO_WORDS, parseQuery } from "../../model/words";
+import { NO_WORDS, parseQuery } from "../../model/search/words";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import type { Invocation } from "../commands";

@@ -1,5 +1,5 @@
-import type { TextPart } from "../../model/timeline-event";
 import { withoutEscapes } from "../../model/escapes";
+import type { TextPart } from "../../model/timeline/shown-event";
 import type { App } from "../app";
 import * as vscode from "../vscode";
 

@@ -1,5 +1,5 @@
-import type { Analytics } from "../../model/analytics";
-import type { Effort, Slice, SpendDimension, Survival } from "../../model/insights";
+import type { Analytics } from "../../model/analytics/analytics";
+import type { Effort, Slice, SpendDimension, Survival } from "../../model/analytics/insights";
 import type { Session } from "../../model/session";
 
 export const FACETS = ["agent", "model", "branch"] as const;

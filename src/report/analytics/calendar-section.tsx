@@ -1,4 +1,4 @@
-import type { Slice } from "../../model/insights";
+import type { Slice } from "../../model/analytics/insights";
 import { formatDate, startOfDay } from "../format";
 import { useChoice } from "../page/choice";
 import { Marks } from "../page/marks";

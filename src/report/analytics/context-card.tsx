@@ -1,5 +1,5 @@
+import type { ContextPoint } from "../../model/analytics/insights";
 import { groupBy } from "../../model/collections";
-import type { ContextPoint } from "../../model/insights";
 import { numeric } from "../analytics-figures";
 import { formatClock, formatCompact, formatCount, formatDate, formatDateTime, localDay, plural } from "../format";
 import type { Lead } from "./analytics-report";

@@ -1,5 +1,5 @@
-import type { Analytics } from "../../model/analytics";
-import type { Slice } from "../../model/insights";
+import type { Analytics } from "../../model/analytics/analytics";
+import type { Slice } from "../../model/analytics/insights";
 import { costText, estimatedTokenRows, numeric, sliceName, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
 import { lines } from "../joined";

@@ -1,6 +1,6 @@
-import type { Slice } from "../../model/insights";
+import type { Slice } from "../../model/analytics/insights";
 import { costText } from "../analytics-figures";
-import { formatCompact, formatUsd, formatDate, plural, startOfDay } from "../format";
+import { formatCompact, formatDate, formatUsd, plural, startOfDay } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
 import { LinkedTable, tipOf } from "./bars-card";

@@ -1,4 +1,4 @@
-import type { Analytics } from "../../model/analytics";
+import type { Analytics } from "../../model/analytics/analytics";
 import { costText, errorTotal, isPartlyPriced } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, plural } from "../format";
 import type { SurvivalState } from "./analytics-report";

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Example, SpendDimension } from "../../model/insights";
+import type { Example, SpendDimension } from "../../model/analytics/insights";
 import type { Lead } from "./analytics-report";
 
 export const FollowContext = createContext<(lead: Lead) => void>(() => undefined);

@@ -1,4 +1,4 @@
-import type { Slice, Spend } from "../../model/insights";
+import type { Slice, Spend } from "../../model/analytics/insights";
 import { costText, numeric, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, known } from "../format";
 import {} from "./bars-card";

@@ -1,4 +1,4 @@
-import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/insights";
+import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/analytics/insights";
 import { errorTotal, numeric, REVISIT_COLUMNS, TOOL_COLUMNS, toolRows } from "../analytics-figures";
 import { formatCount, formatDate, formatPercent, known, plural } from "../format";
 import type { AnalyticsReport, Lead } from "./analytics-report";

@@ -1,4 +1,4 @@
-import type { Survival } from "../../model/insights";
+import type { Survival } from "../../model/analytics/insights";
 import { agentShare, FOLDER_COLUMNS, LASTED_COLUMNS, sliceName } from "../analytics-figures";
 import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
 import { useChoice } from "../page/choice";

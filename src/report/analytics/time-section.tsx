@@ -1,5 +1,5 @@
-import type { Analytics } from "../../model/analytics";
-import type { TimeSpent, ToolFigures } from "../../model/insights";
+import type { Analytics } from "../../model/analytics/analytics";
+import type { TimeSpent, ToolFigures } from "../../model/analytics/insights";
 import { hasTimedCalls, lacksToolTime, numeric, toolRows } from "../analytics-figures";
 import { formatDate, formatDuration, formatPercent, known } from "../format";
 import type { AnalyticsReport } from "./analytics-report";

@@ -5,7 +5,7 @@ import type { SessionEvent, ToolCall } from "../../model/events";
 import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { oneLine } from "../../model/text";
-import { wholeText } from "../../model/timeline-event";
+import { wholeText } from "../../model/timeline/shown-event";
 import { formatCount, formatDateTime, formatDuration, formatLines, plural } from "../format";
 
 /** The reader may be in another time zone. */

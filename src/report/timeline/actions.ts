@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import type { TextPart } from "../../model/timeline-event";
+import type { TextPart } from "../../model/timeline/shown-event";
 
 /** What a row can ask of the editor. */
 export interface Actions {

@@ -1,6 +1,6 @@
 import { useContext, useMemo } from "preact/hooks";
 import type { Hunk, LineCounts } from "../../model/changes";
-import { firstChangedLine, type ShownCall, type ShownDiff } from "../../model/timeline-event";
+import { firstChangedLine, type ShownCall, type ShownDiff } from "../../model/timeline/shown-event";
 import { formatCount, plural } from "../format";
 import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import { isSaid, type Outcome } from "../../model/events";
 import { oneLine } from "../../model/text";
-import type { ShownCall, ShownEvent, ShownMessage } from "../../model/timeline-event";
+import type { ShownCall, ShownEvent, ShownMessage } from "../../model/timeline/shown-event";
 import { formatClock, formatDateTime, formatDuration, plural } from "../format";
 import { KIND_LABELS } from "../session-labels";
 import { terminalText } from "../terminal-text";

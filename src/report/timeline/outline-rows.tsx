@@ -1,6 +1,6 @@
 // The rows that are no event.
 import type { ComponentChildren } from "preact";
-import { type DividerNode, eventNodes, type GroupNode } from "../../model/timeline-outline";
+import { type DividerNode, eventNodes, type GroupNode } from "../../model/timeline/outline";
 import { formatDuration, plural } from "../format";
 import { Fold } from "./fold";
 import { Icon } from "./icon";

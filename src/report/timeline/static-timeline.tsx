@@ -1,9 +1,9 @@
 import type { SessionEvent } from "../../model/events";
 import { factsOf } from "../../model/facts";
 import { eventIdOf, keyOf } from "../../model/indexed";
-import { type Room, shownEvent } from "../../model/timeline-event";
-import { branchesOf, type Moment } from "../../model/timeline-order";
-import { eventNodes, type OutlineNode, outlineOf } from "../../model/timeline-outline";
+import { branchesOf, type Moment } from "../../model/timeline/order";
+import { eventNodes, type OutlineNode, outlineOf } from "../../model/timeline/outline";
+import { type Room, shownEvent } from "../../model/timeline/shown-event";
 import { EventRow } from "./event-row";
 import { DividerRow, GroupRow } from "./outline-rows";
 

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import type { Image } from "../../model/events";
-import type { ShownText, TextPart } from "../../model/timeline-event";
+import type { ShownText, TextPart } from "../../model/timeline/shown-event";
 import { formatCompact } from "../format";
 import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";

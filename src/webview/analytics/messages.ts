@@ -1,4 +1,4 @@
-import { SPEND_DIMENSIONS } from "../../model/insights";
+import { SPEND_DIMENSIONS } from "../../model/analytics/insights";
 import {
   type AnalyticsReport,
   isDay,

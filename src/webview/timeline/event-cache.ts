@@ -1,4 +1,4 @@
-import type { Detail, ShownEvent } from "../../model/timeline-event";
+import type { Detail, ShownEvent } from "../../model/timeline/shown-event";
 import type { Host } from "./messages";
 
 const MOST_KEPT = 1500;

@@ -1,4 +1,4 @@
-import type { Mark } from "../../model/timeline-outline";
+import type { Mark } from "../../model/timeline/outline";
 import type { Reading } from "./reading";
 import { indexOf } from "./rows";
 

@@ -1,7 +1,7 @@
 import { memo } from "preact/compat";
 import { useLayoutEffect } from "preact/hooks";
-import type { Detail, ShownEvent } from "../../model/timeline-event";
-import { eventNodes } from "../../model/timeline-outline";
+import { eventNodes } from "../../model/timeline/outline";
+import type { Detail, ShownEvent } from "../../model/timeline/shown-event";
 import { eventLabel, EventRow } from "../../report/timeline/event-row";
 import { dividerLabel, DividerRow, groupLabel, GroupRow } from "../../report/timeline/outline-rows";
 import type { Finder } from "./finder";

@@ -1,6 +1,6 @@
 // The page and the extension call each other through birpc, whose messages these carry.
-import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../../model/timeline";
-import type { Detail, ShownEvent, TextPart } from "../../model/timeline-event";
+import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../../model/timeline/answers";
+import type { Detail, ShownEvent, TextPart } from "../../model/timeline/shown-event";
 import { textField } from "../messages";
 
 export interface Envelope {

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { eventNodes } from "../../model/timeline-outline";
+import { eventNodes } from "../../model/timeline/outline";
 import { Notice } from "../../report/page/notice";
 import { type Actions, ActionsContext } from "../../report/timeline/actions";
 import type { Finder } from "./finder";

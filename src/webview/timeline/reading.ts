@@ -1,7 +1,7 @@
 import { Paced } from "../../model/paced";
 import type { Session } from "../../model/session";
-import type { TimelineFilter, TimelineOutline } from "../../model/timeline";
-import { eventNodes, type Mark, type OutlineNode } from "../../model/timeline-outline";
+import type { TimelineFilter, TimelineOutline } from "../../model/timeline/answers";
+import { eventNodes, type Mark, type OutlineNode } from "../../model/timeline/outline";
 import { textField } from "../messages";
 import { EventCache } from "./event-cache";
 import type { Host, PickedFile } from "./messages";

@@ -1,4 +1,4 @@
-import type { OutlineNode } from "../../model/timeline-outline";
+import type { OutlineNode } from "../../model/timeline/outline";
 
 export interface Row {
   node: OutlineNode;

@@ -1,6 +1,6 @@
 import { memo } from "preact/compat";
-import { type Mark, MARKS } from "../../model/timeline-outline";
-import type { Activity, Overview, Slice } from "../../model/timeline-overview";
+import { type Mark, MARKS } from "../../model/timeline/outline";
+import type { Activity, Overview, Slice } from "../../model/timeline/overview";
 import { formatClock, formatDuration } from "../../report/format";
 
 const ACTIVITIES: Record<Activity, string> = {

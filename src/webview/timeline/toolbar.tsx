@@ -1,5 +1,5 @@
 import { baseName } from "../../model/paths";
-import { type Mark, MARKS } from "../../model/timeline-outline";
+import { type Mark, MARKS } from "../../model/timeline/outline";
 import { formatCount } from "../../report/format";
 import { Icon, type IconName } from "../../report/timeline/icon";
 import type { Finder } from "./finder";

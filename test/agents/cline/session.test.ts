@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { cline } from "../../../src/agents/cline";
 import { sessionFormat } from "../../../src/agents/cline/session";
-import { readStep } from "../../../src/agents/read-source";
+import { readStep } from "../../../src/agents/reading/read-source";
 import { stored } from "../../support/reading";
 import { scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";

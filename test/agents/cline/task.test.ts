@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { taskFormat } from "../../../src/agents/cline/task";
-import { readStep } from "../../../src/agents/read-source";
+import { readStep } from "../../../src/agents/reading/read-source";
 import { stored } from "../../support/reading";
 import { put, scratch } from "../../support/scratch";
 import { ask, at, blocks, OPENING, request, ROOT, saveTask, say, text } from "./examples";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { slice, withBytes } from "../../../src/agents/bytes";
+import { slice, withBytes } from "../../../src/agents/reading/bytes";
 import { rolloutFormat } from "../../../src/agents/codex/formats";
-import { LIMITS } from "../../../src/agents/limits";
-import { readStep } from "../../../src/agents/read-source";
+import { LIMITS } from "../../../src/agents/reading/limits";
+import { readStep } from "../../../src/agents/reading/read-source";
 import { put, scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";
 import { Rollout, zstandard } from "./rollout";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { geminiCli } from "../../../src/agents/gemini-cli";
 import { logFormat } from "../../../src/agents/gemini-cli/chat";
-import { readStep } from "../../../src/agents/read-source";
+import { readStep } from "../../../src/agents/reading/read-source";
 import { stored } from "../../support/reading";
 import { put, scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";

@@ -1,0 +1,140 @@
+// What the analytics page and `backstory stats` say beyond the contract's counts.
+import type { Session, Tokens } from "../session";
+
+/** US dollars at list price. */
+export type Costs = Partial<Record<keyof Tokens, number>>;
+
+/** What is unknown is absent: nothing here is ever free for want of a price. */
+export interface Spend {
+  tokens?: Tokens;
+  /** Of the priced tokens; absent if none are. */
+  costUsd?: number;
+  costs?: Costs;
+  /** Tokens of models with no known price. */
+  unpricedTokens?: number;
+  /** Their agent recorded no tokens, so their cost is unknown. Absent if there are none. */
+  sessionsWithoutTokens?: number;
+  /** Cache reads as a share of all that the model was sent. */
+  cacheHitRate?: number;
+}
+
+export const SPEND_DIMENSIONS = ["day", "model", "agent", "branch", "session"] as const;
+export type SpendDimension = (typeof SPEND_DIMENSIONS)[number];
+
+/** One day, model, agent, branch or session. */
+export interface Slice extends Spend {
+  /** YYYY-MM-DD in the user's time zone, a name, or a session's id; "" where it is not recorded. */
+  key: string;
+  /** A session's title, or an agent's name. */
+  label?: string;
+  sessionCount: number;
+  promptCount: number;
+  toolCalls: number;
+}
+
+/** An event that the timeline can open. */
+export interface Example {
+  sessionId: string;
+  eventId: string;
+  timestamp?: string;
+  /** One line: a target, or an error. */
+  text?: string;
+}
+
+export interface ToolFigures {
+  name: string;
+  calls: number;
+  errors: number;
+  /** Absent where no call has a duration. */
+  medianMs?: number;
+  p95Ms?: number;
+  maxMs?: number;
+  /** Its slowest call, else its latest. */
+  example: Example;
+}
+
+export interface FileFigures {
+  /** Relative to its checkout, the same for all of a repository's checkouts. */
+  label: string;
+  /** Where it is now, else as recorded. */
+  path: string;
+  sessionCount: number;
+  edits: number;
+  reads: number;
+  failedEdits: number;
+  rejectedEdits: number;
+  /** Within one session: the edits and reads after its first of each. */
+  repeatedEdits: number;
+  repeatedReads: number;
+}
+
+export interface FailureGroup {
+  /** A tool, or for a shell the command, such as "go test". */
+  what: string;
+  cause: string;
+  count: number;
+  example: Example;
+}
+
+export interface Struggles {
+  /** The most repeated first. */
+  files: FileFigures[];
+  failures: FailureGroup[];
+  rejectedEditCount: number;
+  /** The latest first. */
+  rejectedEdits: Example[];
+}
+
+export interface TimeSpent {
+  /** These three do not overlap, and calls that do are counted once. */
+  modelMs: number;
+  toolsMs: number;
+  waitingMs: number;
+  /** Silences of over half an hour, which are in none of the three. */
+  awayMs?: number;
+  tools: ToolFigures[];
+  slowestCalls: (Example & { name: string; durationMs: number })[];
+}
+
+/** The size of one session's context at a request. */
+export interface ContextPoint {
+  timestamp: string;
+  tokens: number;
+  /** The nearest event. */
+  eventId?: string;
+  /** A compaction came just before. */
+  compacted?: true;
+}
+
+export interface Effort {
+  struggles: Struggles;
+  time: TimeSpent;
+  /** Only for one session. */
+  context?: ContextPoint[];
+}
+
+export interface Lasted {
+  written: number;
+  surviving: number;
+  /** Written on a branch that is not merged into this one. They are not in `written`. */
+  notOnThisBranch: number;
+  /** surviving / written. */
+  share?: number;
+  costPerSurvivingLine?: number;
+}
+
+export interface Survival extends Lasted {
+  bySession: (Lasted & { key: string; label: string })[];
+  byAgent: (Lasted & { key: string; label: string })[];
+  byModel: (Lasted & { key: string; label: string })[];
+  /** Of the working tree's lines. `path` is absolute. */
+  byFolder: { label: string; path: string; lines: number; agentLines: number }[];
+  lines: number;
+  agentLines: number;
+}
+
+/** The sessions behind a figure, the costliest first. */
+export interface Behind {
+  total: number;
+  sessions: (Spend & { session: Session })[];
+}

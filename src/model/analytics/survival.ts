@@ -1,0 +1,147 @@
+// Adds up what lasted. docs/analytics.md has the method.
+import { agentLabel } from "../agent-labels";
+import { groupBy, sumOf } from "../collections";
+import type { Session } from "../session";
+import { compareText, present } from "../text";
+import type { Lasted, Survival } from "./insights";
+
+/** In files. */
+export interface SurvivalProgress {
+  done: number;
+  total: number;
+}
+
+/** What one session wrote to one file with one model. */
+export interface Work {
+  sessionId: string;
+  model: string;
+  surviving: number;
+  missing: number;
+  /** Some of the missing lines, to look for in git's history. */
+  samples: string[];
+  /** Which branch has a commit that added most of them. */
+  committed?: "here" | "elsewhere";
+}
+
+export interface CountedFile {
+  label: string;
+  /** With those that it had before. */
+  names: string[];
+  lines: number;
+  works: Work[];
+}
+
+export interface CountedTree {
+  root: string;
+  branch?: string;
+  files: CountedFile[];
+}
+
+/** Of one session and model: some lines, or a cost. */
+interface Part extends Pick<Lasted, "written" | "surviving" | "notOnThisBranch"> {
+  sessionId: string;
+  model: string;
+  costUsd?: number;
+}
+
+/** A branch was merged if this much of its work came here. Less may be there by chance. */
+const MERGED_SHARE = 0.1;
+/** A folder with more of the lines than this is shown by its subfolders. */
+const LARGEST_FOLDER_SHARE = 1 / 3;
+
+function partsOf({ branch, files }: CountedTree, branchOf: (sessionId: string) => string | undefined): Part[] {
+  const all = files.flatMap(({ works }) => works);
+  return [...groupBy(all, ({ sessionId }) => branchOf(sessionId))].flatMap(([recorded, works]) => {
+    const arrived = sumOf(works, (work) => work.surviving + (work.committed === "here" ? work.missing : 0));
+    const isAnother = branch !== undefined && recorded !== undefined && ![branch, "HEAD"].includes(recorded);
+    const isUnmerged = isAnother && arrived < MERGED_SHARE * sumOf(works, (work) => work.surviving + work.missing);
+    return works.map(({ sessionId, model, surviving, missing, committed }) => {
+      const notOnThisBranch = committed === "elsewhere" || (isUnmerged && !committed) ? missing : 0;
+      return { sessionId, model, surviving, notOnThisBranch, written: surviving + missing - notOnThisBranch };
+    });
+  });
+}
+
+function linesOf(parts: readonly Part[]) {
+  const total = (field: "written" | "surviving" | "notOnThisBranch") => sumOf(parts, (part) => part[field]);
+  return { written: total("written"), surviving: total("surviving"), notOnThisBranch: total("notOnThisBranch") };
+}
+
+function lastedOf(parts: readonly Part[]): Lasted {
+  const lines = linesOf(parts);
+  // The lines of a session with no price would pass for free ones.
+  const priced = [...groupBy(parts, ({ sessionId }) => sessionId).values()]
+    .filter((own) => own.some(({ costUsd }) => costUsd !== undefined))
+    .flat();
+  const { surviving } = linesOf(priced);
+  return present<Lasted>({
+    ...lines,
+    share: lines.written > 0 ? lines.surviving / lines.written : undefined,
+    costPerSurvivingLine: surviving > 0 ? sumOf(priced, ({ costUsd = 0 }) => costUsd) / surviving : undefined,
+  });
+}
+
+type FileLines = Pick<CountedFile, "label" | "lines"> & { agentLines: number };
+
+/** Folders that do not overlap. One that is shown by its subfolders keeps a row for its own files. */
+function foldersOf(files: readonly FileLines[], most: number, prefix = ""): FileLines[] {
+  const groups = groupBy(files, ({ label }) => label.slice(0, label.indexOf("/", prefix.length) + 1) || prefix);
+  return [...groups].flatMap(([folder, inside]) => {
+    const lines = sumOf(inside, (file) => file.lines);
+    if (folder !== prefix && lines > most) return foldersOf(inside, most, folder);
+    return { label: folder.slice(0, -1), lines, agentLines: sumOf(inside, (file) => file.agentLines) };
+  });
+}
+
+function byFolderOf({ root, files }: CountedTree, chosen: ReadonlyMap<string, unknown>, isNamed: boolean) {
+  const counted = files
+    .filter(({ lines }) => lines > 0)
+    .map((file) => ({ ...file, agentLines: sumOf(file.works, (w) => (chosen.has(w.sessionId) ? w.surviving : 0)) }));
+  return foldersOf(counted, LARGEST_FOLDER_SHARE * sumOf(counted, ({ lines }) => lines)).map((folder) => {
+    const path = folder.label ? `${root}/${folder.label}` : root;
+    return { ...folder, path, label: isNamed ? path.slice(root.lastIndexOf("/") + 1) : folder.label || "." };
+  });
+}
+
+/** `chosen`: by id, the sessions that count, each with the costs of its priced models. */
+export function survivalOf(
+  trees: readonly CountedTree[],
+  chosen: ReadonlyMap<string, { session: Session; costs: readonly { key: string; costUsd?: number }[] }>,
+  branchOf: (sessionId: string) => string | undefined,
+): Survival {
+  const all = trees.flatMap((tree) => partsOf(tree, branchOf));
+  const bySession = groupBy(all, ({ sessionId }) => sessionId);
+  const parts = [...chosen].flatMap(([sessionId, { costs }]): Part[] => {
+    const own = bySession.get(sessionId) ?? [];
+    const { written, notOnThisBranch } = linesOf(own);
+    // What went into another branch is not charged to this one.
+    const here = notOnThisBranch > 0 ? written / (written + notOnThisBranch) : 1;
+    const spent = costs.flatMap(({ key: model, costUsd }) =>
+      costUsd === undefined ? [] : { sessionId, model, costUsd: costUsd * here, ...linesOf([]) },
+    );
+    return [...own, ...spent];
+  });
+  const rows = (keyOf: (part: Part) => string, labelOf: (key: string) => string) =>
+    [...groupBy(parts, keyOf)]
+      .map(([key, own]) => ({ key, label: labelOf(key), ...lastedOf(own) }))
+      .filter(({ written, notOnThisBranch }) => written + notOnThisBranch > 0)
+      .sort((a, b) => b.surviving - a.surviving || b.written - a.written || compareText(a.key, b.key));
+  const byFolder = trees
+    .flatMap((tree) => byFolderOf(tree, chosen, trees.length > 1))
+    .sort((a, b) => b.agentLines - a.agentLines || b.lines - a.lines || compareText(a.path, b.path));
+  return {
+    ...lastedOf(parts),
+    bySession: rows(
+      ({ sessionId }) => sessionId,
+      (id) => chosen.get(id)?.session.title ?? id,
+    ),
+    byAgent: rows(({ sessionId }) => chosen.get(sessionId)?.session.agent ?? "", agentLabel),
+    byModel: rows(
+      ({ model }) => model,
+      (model) => model || "Not recorded",
+    ),
+    byFolder,
+    lines: sumOf(byFolder, ({ lines }) => lines),
+    agentLines: sumOf(byFolder, ({ agentLines }) => agentLines),
+  };
+}

@@ -1,0 +1,47 @@
+import { withoutEscapes } from "../escapes";
+import type { SessionEvent } from "../events";
+import { innerWords, spaced } from "./words";
+
+/** Of a longer output, the start and the end are searched. */
+const MOST_SEARCHED_CHARACTERS = 200_000;
+/** The numbers that agents put before the lines of a file. */
+const LINE_NUMBER = /^ *\d+[→\t|]/gm;
+
+function collectStrings(value: unknown, strings: string[]): void {
+  if (typeof value === "string") strings.push(value);
+  else if (typeof value === "object" && value !== null) {
+    for (const inner of Object.values(value)) collectStrings(inner, strings);
+  }
+}
+
+/** Without colours, whose codes would join the word after them. */
+function bounded(text: string): string {
+  const half = MOST_SEARCHED_CHARACTERS / 2;
+  return withoutEscapes(text.length > MOST_SEARCHED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text);
+}
+
+export const withoutLineNumbers = (output: string): string => output.replace(LINE_NUMBER, "");
+
+/** What was said, or a call's input. Injected context is the same in many sessions, so it has none. */
+function ownText(event: SessionEvent): string {
+  if (event.kind === "context" || event.kind === "interruption") return "";
+  if (event.kind !== "tool") return bounded(event.text);
+  const strings: string[] = [];
+  collectStrings(event.input, strings);
+  return strings.map(bounded).join("\n");
+}
+
+function withOutput(text: string, event: SessionEvent): string {
+  // A successful edit's output only repeats its input.
+  if (event.kind !== "tool" || !event.output || (event.toolKind === "edit" && event.outcome === "ok")) return text;
+  return (text && `${text}\n`) + bounded(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
+}
+
+/** The text by which search finds an event. */
+export const searchableText = (event: SessionEvent): string => withOutput(ownText(event), event);
+
+/** Identifiers are taken apart only in what was said or done: in tool output too, the index would be much larger. */
+export function indexedWords(event: SessionEvent): string {
+  const text = ownText(event);
+  return spaced(withOutput(text, event)) + (event.kind === "thinking" ? "" : innerWords(text));
+}

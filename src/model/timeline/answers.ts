@@ -1,0 +1,30 @@
+// The answers that a timeline is drawn from.
+import type { Session } from "../session";
+import type { Mark, OutlineNode } from "./outline";
+import type { Overview } from "./overview";
+import type { ShownEvent } from "./shown-event";
+
+/** The two combine with "and". */
+export interface TimelineFilter {
+  mark?: Mark;
+  /** As recorded. */
+  path?: string;
+}
+
+/** The first screen: a stretch of the timeline, with the text of its rows. */
+export interface TimelineOpening {
+  session: Session;
+  nodes: OutlineNode[];
+  events: ShownEvent[];
+}
+
+export interface TimelineOutline {
+  session: Session;
+  /** Another revision has other events. */
+  revision: string;
+  /** Under a filter, the events that pass it, with nothing folded. */
+  nodes: OutlineNode[];
+  /** These two are of the whole session, whatever the filter. */
+  overview: Overview;
+  counts: Record<Mark, number>;
+}

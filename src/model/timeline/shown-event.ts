@@ -1,0 +1,178 @@
+// An event as a timeline draws it, with its text cut to what a page can hold.
+import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "../changes";
+import type { Image, Outcome, SessionEvent, ToolCall, ToolKind } from "../events";
+import { eventIdOf, keyOf } from "../indexed";
+import { shortPath } from "../paths";
+import { isContinuation } from "../prompts";
+import { clip, oneLine } from "../text";
+
+/** A `brief` event is enough for its folded row. */
+export type Detail = "brief" | "full";
+export type TextPart = "text" | "input" | "output";
+
+export interface ShownText {
+  text: string;
+  /** Characters that were cut from its end. */
+  omitted: number;
+}
+
+export interface ShownDiff extends LineCounts, Pick<FileChange, "kind"> {
+  path: string;
+  label: string;
+  hunks: Hunk[];
+  omittedLines: number;
+}
+
+interface ShownBase extends Pick<SessionEvent, "timestamp" | "inherited"> {
+  id: string;
+  detail: Detail;
+  images?: Image[];
+}
+
+export interface ShownMessage extends ShownBase {
+  kind: Exclude<SessionEvent["kind"], "tool">;
+  text: ShownText;
+  /** What a mere "yes" agreed to. */
+  approves?: string;
+}
+
+export interface ShownCall extends ShownBase {
+  kind: "tool";
+  name: string;
+  toolKind: ToolKind;
+  target?: string;
+  /** Where the target is a file: its recorded path, and the line that the call began at. */
+  file?: { path: string; line?: number };
+  outcome: Outcome;
+  durationMs?: number;
+  /** The opening of a failed call's output. */
+  problem?: string;
+  diffs: ShownDiff[];
+  input?: ShownText & { language?: string };
+  output?: ShownText;
+}
+
+export type ShownEvent = ShownMessage | ShownCall;
+
+export interface Room {
+  characters: number;
+  lines: number;
+}
+
+const FULL: Room = { characters: 100_000, lines: 2000 };
+const ONE_LINE: Room = { characters: 240, lines: 8 };
+const BRIEF: Partial<Record<SessionEvent["kind"], Room>> = {
+  prompt: { characters: 1500, lines: 14 },
+  feedback: { characters: 1500, lines: 14 },
+  reply: { characters: 8000, lines: 120 },
+  tool: { characters: 4000, lines: 14 },
+};
+const LONGEST_TARGET = 300;
+const LONGEST_DIFF_LINE = 2000;
+const ERROR_TAGS = /^<\w*error>\s*|\s*<\/\w*error>$/g;
+const FIRST_LINE_NUMBER = /^\s*(\d+)[→\t|]/;
+
+function cut(whole: string, { characters, lines }: Room): ShownText {
+  let text = whole.slice(0, characters).split("\n", lines).join("\n");
+  if (text.length < whole.length) text = text.replace(/[\uD800-\uDBFF]$/, "");
+  return { text, omitted: whole.trimEnd().length > text.length ? whole.length - text.length : 0 };
+}
+
+function cutHunks(hunks: readonly Hunk[], room: Room): Hunk[] {
+  const left = { ...room };
+  return hunks.flatMap((hunk) => {
+    const lines: string[] = [];
+    for (const line of hunk.lines) {
+      if (left.lines-- <= 0 || left.characters <= 0) break;
+      lines.push(clip(line, LONGEST_DIFF_LINE));
+      left.characters -= Math.min(line.length, LONGEST_DIFF_LINE);
+    }
+    return lines.length > 0 ? { ...hunk, lines } : [];
+  });
+}
+
+const lineCount = (hunks: readonly Hunk[]) => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+
+/** The line of the new file at which a hunk first differs. */
+export function firstChangedLine({ newStart, lines }: Hunk): number | undefined {
+  const context = lines.findIndex((line) => /^[+-]/.test(line));
+  return newStart === undefined ? undefined : newStart + Math.max(0, context);
+}
+
+function diffsOf({ files }: ToolCall, room: Room, folder: string | undefined): ShownDiff[] {
+  return files.flatMap(({ path, change }) => {
+    if (!change) return [];
+    const whole = hunksOf(change);
+    const hunks = cutHunks(whole, room);
+    const omittedLines = lineCount(whole) - lineCount(hunks);
+    return { path, label: shortPath(path, folder), kind: change.kind, hunks, omittedLines, ...countLines(whole) };
+  });
+}
+
+function inputOf({ input, scripts }: ToolCall): { text: string; language?: string } {
+  if (typeof input === "string") return { text: input };
+  if (scripts?.length) return { text: scripts.map(({ text }) => text).join("\n"), language: "bash" };
+  return { text: input === undefined ? "" : JSON.stringify(input, undefined, 2), language: "json" };
+}
+
+/** All of a part that a timeline may have cut. */
+export function wholeText(event: SessionEvent, part: TextPart): string {
+  if (event.kind !== "tool") return event.text;
+  return part === "input" ? inputOf(event).text : (event.output ?? "");
+}
+
+/** The texts that its row can show. */
+export function findableText(event: SessionEvent): string[] {
+  if (event.kind !== "tool") return [event.text];
+  const hunks = event.files.flatMap(({ change }) => (change ? hunksOf(change) : []));
+  const diff = hunks.flatMap(({ lines }) => lines.map((line) => line.slice(1))).join("\n");
+  const input = repeatsDiff(event, hunks.length > 0) ? "" : inputOf(event).text;
+  return [event.name, event.target ?? "", input, diff, event.output ?? ""];
+}
+
+const repeatsDiff = ({ toolKind }: ToolCall, hasDiff: boolean) => toolKind === "edit" && hasDiff;
+
+/** Stands in for the target of a tool that its reader does not know. */
+function firstText(input: unknown): string | undefined {
+  if (typeof input === "string") return input;
+  if (typeof input !== "object" || input === null) return undefined;
+  for (const inner of Object.values(input)) {
+    const text = firstText(inner);
+    if (text) return text;
+  }
+  return undefined;
+}
+
+function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string | undefined): ShownCall {
+  const { name, toolKind, outcome, durationMs, output = "", files } = call;
+  const diffs = diffsOf(call, room, folder);
+  const path = files.length === 1 && (toolKind === "read" || toolKind === "edit") ? files[0]?.path : undefined;
+  const hunk = diffs[0]?.hunks[0];
+  const line = hunk ? firstChangedLine(hunk) : Number(FIRST_LINE_NUMBER.exec(output.slice(0, 40))?.[1]) || undefined;
+  const target = shortPath(path ?? call.target ?? firstText(call.input) ?? "", folder) || undefined;
+  const shown: ShownCall = {
+    ...base,
+    ...{ name: oneLine(name, LONGEST_TARGET), toolKind, outcome, durationMs, diffs },
+    kind: "tool",
+    target: target && oneLine(target, LONGEST_TARGET),
+    file: path === undefined ? undefined : { path, line },
+    problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET).replace(ERROR_TAGS, "") : undefined,
+  };
+  if (base.detail === "brief") return shown;
+  const { text, language } = inputOf(call);
+  const hasDiff = diffs.some(({ hunks }) => hunks.length > 0);
+  const repeats = repeatsDiff(call, hasDiff);
+  const input = repeats || text === "" || text === "{}" ? undefined : { ...cut(text, room), language };
+  return { ...shown, input, output: output ? cut(output, room) : undefined, images: call.images };
+}
+
+/** Paths below `folder` are shown relative to it. */
+export function shownEvent(event: SessionEvent, detail: Detail, folder?: string, fullRoom = FULL): ShownEvent {
+  const { timestamp, inherited } = event;
+  const base = { id: eventIdOf(keyOf(event.id)), detail, timestamp, inherited };
+  const room = detail === "full" ? fullRoom : (BRIEF[event.kind] ?? ONE_LINE);
+  if (event.kind === "tool") return shownCall(event, base, room, folder);
+  const images = event.kind === "prompt" ? event.images : undefined;
+  const approves = "approves" in event && !isContinuation(event.text) ? event.approves : undefined;
+  return { ...base, kind: event.kind, text: cut(event.text, room), images, approves };
+}

@@ -1,0 +1,36 @@
+import { agentLabel } from "../../model/agent-labels";
+import type { SearchResult } from "../../model/answers";
+import { Highlighter, withHighlights } from "../../model/search/snippet";
+import { parseQuery } from "../../model/search/words";
+import { formatDateTime } from "../format";
+import { paragraphs } from "../joined";
+import { ifItVaries, type ListLayout } from "./sessions";
+import { fitLine } from "./table";
+
+interface SearchLayout extends ListLayout {
+  query: string;
+  /** How a match stands out. */
+  emphasize: (text: string) => string;
+}
+
+export function searchText(results: readonly SearchResult[], layout: SearchLayout): string {
+  const { width, shortId, query, emphasize } = layout;
+  const highlighter = new Highlighter(parseQuery(query));
+  const agentOf = ifItVaries(results, ({ session }) => agentLabel(session.agent));
+  // Marked anew, since cleaning and cutting a line moves its text.
+  const line = (lead: string, text: string) => {
+    const whole = fitLine(lead + text, width);
+    const rest = whole.slice(lead.length);
+    return whole.slice(0, lead.length) + withHighlights(rest, highlighter.highlights(rest), emphasize);
+  };
+  const blocks = results.map((result) => {
+    const { id, modifiedTime, title } = result.session;
+    const facts = [shortId(id), formatDateTime(modifiedTime), agentOf(result)].filter(Boolean);
+    const hits = result.hits.filter(({ kind, snippet }) => kind !== "title" || snippet !== title);
+    return [
+      line(`${facts.join("  ")}  `, title),
+      ...hits.map(({ kind, toolName = kind, snippet }) => line(`  ${toolName}: `, snippet)),
+    ].join("\n");
+  });
+  return paragraphs(...blocks);
+}

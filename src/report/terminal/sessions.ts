@@ -1,0 +1,55 @@
+import { agentLabel } from "../../model/agent-labels";
+import type { Session } from "../../model/session";
+import { formatAge, formatCount, formatDateTime, formatDuration } from "../format";
+import { projectOf } from "../session-labels";
+import { reportedTokens, UNKNOWN } from "./analytics";
+import { formatFields, formatTable } from "./table";
+
+export interface ListLayout {
+  /** In terminal cells. */
+  width: number;
+  shortId: (id: string) => string;
+}
+
+const timeAndAge = (time: string) => `${formatDateTime(time)} (${formatAge(time)})`;
+
+/** A cell that is the same in every row tells nothing, and stays empty. */
+export const ifItVaries = <Row>(rows: readonly Row[], cell: (row: Row) => string | undefined) =>
+  new Set(rows.map(cell)).size > 1 ? cell : () => undefined;
+
+export function sessionsText(sessions: readonly Session[], { width, shortId }: ListLayout): string {
+  return formatTable(
+    sessions,
+    [
+      { heading: "Id", cell: (session) => shortId(session.id) },
+      { heading: "Last active", cell: (session) => formatDateTime(session.modifiedTime) },
+      { heading: "Agent", cell: ifItVaries(sessions, ({ agent }) => agentLabel(agent)) },
+      { heading: "Pinned", cell: (session) => session.pinned && "yes" },
+      { heading: "Archived", cell: (session) => session.archived && "yes" },
+      { heading: "Title", cell: (session) => session.title, cut: "end" },
+      { heading: "Project", cell: ifItVaries(sessions, projectOf), cut: "start", optional: true },
+      { heading: "Branch", cell: (session) => session.branch, cut: "end", optional: true },
+    ],
+    width,
+  );
+}
+
+export const sessionText = (session: Session): string =>
+  formatFields([
+    ["Title", session.title],
+    ["Id", session.id],
+    ["Pinned", session.pinned && "yes"],
+    ["Archived", session.archived && "yes"],
+    ["Agent", agentLabel(session.agent) + (session.isRemote ? " (in the cloud)" : "")],
+    ["Models", session.models?.join(", ") ?? UNKNOWN],
+    ["Started", timeAndAge(session.startTime)],
+    ["Last active", timeAndAge(session.modifiedTime)],
+    ["Duration", session.durationMs === undefined ? UNKNOWN : formatDuration(session.durationMs)],
+    ["Folder", session.cwd ?? UNKNOWN],
+    ["Git root", session.gitRoot],
+    ["Repository", session.repository],
+    ["Branch", session.branch ?? UNKNOWN],
+    ["Prompts", formatCount(session.promptCount)],
+    ["Tool calls", formatCount(session.toolCalls)],
+    ["Tokens", reportedTokens(session.tokens)],
+  ]);

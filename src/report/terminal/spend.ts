@@ -1,0 +1,74 @@
+import type { Analytics } from "../../model/analytics/analytics";
+import type { Lasted, Slice, SpendDimension } from "../../model/analytics/insights";
+import { costText, numeric, sliceName, tokenRows } from "../analytics-figures";
+import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, known, plural } from "../format";
+import { paragraphs } from "../joined";
+import { type Column, type Field, formatTable } from "./table";
+
+export type LastingSlice = Slice & { lasted?: Lasted };
+
+const COSTLIEST_SHOWN = 5;
+
+export function spendFields(analytics: Analytics): Field[] {
+  const { costUsd, costs, cacheHitRate, unpricedTokens, unpricedModels = [] } = analytics;
+  const { sessionsWithoutTokens: without, sessionsWithPartialTokens: partial } = analytics;
+  const models = unpricedModels.map((model) => model || "an unnamed model").join(", ");
+  const gaps = [
+    unpricedTokens && `${formatCompact(unpricedTokens)} tokens of ${models}`,
+    without && `${plural(without, "session")} with no tokens recorded`,
+    partial && `the unrecorded input or output of ${plural(partial, "session")}`,
+  ];
+  const parts = tokenRows(costs).map(({ label, count }) => `${formatUsd(count)} ${label.toLowerCase()}`);
+  return [
+    ["Cache hit rate", known(cacheHitRate, formatPercent)],
+    ["Estimated cost", known(costUsd, (cost) => `${formatUsd(cost)} (list price, not a bill)`)],
+    ["Of which", parts.join(", ")],
+    ["Unpriced", gaps.filter(Boolean).join("; ")],
+  ];
+}
+
+const figure = (heading: string, cell: Column<LastingSlice>["cell"], optional = true): Column<LastingSlice> => ({
+  ...numeric(heading, cell),
+  optional,
+});
+
+/** `shortId` words a session's id. */
+export function slicesTable(
+  slices: readonly LastingSlice[],
+  dimension: SpendDimension,
+  { width, shortId }: { width: number; shortId: (id: string) => string },
+): string {
+  const isSession = dimension === "session";
+  const columns: Column<LastingSlice>[] = [
+    { heading: "Id", cell: ({ key }) => (isSession ? shortId(key) : undefined) },
+    { heading: dimension, cell: sliceName, cut: "end" },
+    figure("Cost", costText, false),
+    figure("Written", ({ lasted }) => known(lasted?.written, formatCount)),
+    figure("Lasted", ({ lasted }) => known(lasted?.share, formatPercent), false),
+    figure("Cost per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatLineCost)),
+    figure("Not on this branch", ({ lasted }) => known(lasted?.notOnThisBranch || undefined, formatCount)),
+    figure("Sessions", ({ sessionCount }) => (isSession ? undefined : formatCount(sessionCount))),
+    figure("Prompts", ({ promptCount }) => formatCount(promptCount)),
+    figure("Calls", ({ toolCalls }) => formatCount(toolCalls)),
+    figure("Input", ({ tokens }) => known(tokens?.input, formatCompact)),
+    figure("Output", ({ tokens }) => known(tokens?.output, formatCompact)),
+    figure("Cache read", ({ tokens }) => known(tokens?.cacheRead, formatCompact)),
+    figure("Cache write", ({ tokens }) => known(tokens?.cacheWrite, formatCompact)),
+    figure("Hit rate", ({ cacheHitRate }) => known(cacheHitRate, formatPercent)),
+  ];
+  return formatTable(slices, columns, width);
+}
+
+/** The costliest few of each dimension that has more than one to compare. */
+export function costliestText(
+  breakdowns: readonly (readonly [SpendDimension, readonly Slice[]])[],
+  layout: Parameters<typeof slicesTable>[2],
+): string {
+  return paragraphs(
+    ...breakdowns.map(([dimension, slices]) => {
+      const table = slices.length > 1 && slicesTable(slices.slice(0, COSTLIEST_SHOWN), dimension, layout);
+      const rest = `The first ${COSTLIEST_SHOWN} of ${formatCount(slices.length)}; --by ${dimension} lists all.`;
+      return table && slices.length > COSTLIEST_SHOWN ? `${table}\n${rest}` : table;
+    }),
+  );
+}

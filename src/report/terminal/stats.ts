@@ -1,0 +1,78 @@
+// What `backstory stats` prints for people.
+import type { Analytics } from "../../model/analytics/analytics";
+import type { Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../../model/analytics/insights";
+import { costText, isPartlyPriced, numeric, TOOL_COLUMNS, type ToolRow, toolRows } from "../analytics-figures";
+import { formatCount, formatDuration, known } from "../format";
+import { paragraphs } from "../joined";
+import { recentDays, summary } from "./analytics";
+import { effortText } from "./effort";
+import type { ListLayout } from "./sessions";
+import { costliestText, type LastingSlice, slicesTable } from "./spend";
+import { survivalText } from "./survival";
+import { type Column, formatTable } from "./table";
+
+type ToolLine = ToolRow & Pick<ToolFigures, "medianMs" | "p95Ms">;
+
+const latency = (heading: string, field: "medianMs" | "p95Ms"): Column<ToolLine> => ({
+  ...numeric(heading, (tool) => known(tool[field], formatDuration)),
+  optional: true,
+});
+
+const toolLines = (tools: readonly ToolLine[], width: number) =>
+  formatTable(tools, [...TOOL_COLUMNS, latency("Median", "medianMs"), latency("95th pct", "p95Ms")], width);
+
+export function toolsTable(tools: readonly ToolFigures[], width: number): string {
+  const lines = tools.map((tool) => ({ ...tool, worstMs: tool.maxMs }));
+  return toolLines(lines, width);
+}
+
+const FILE_COUNTS = [
+  ["Sessions", "sessionCount"],
+  ["Edits", "edits"],
+  ["Reads", "reads"],
+  ["Edited again", "repeatedEdits"],
+  ["Read again", "repeatedReads"],
+  ["Failed", "failedEdits"],
+  ["Rejected", "rejectedEdits"],
+] as const;
+
+export function filesTable(files: readonly FileFigures[], width: number): string {
+  const counts = FILE_COUNTS.map(([heading, field]): Column<FileFigures> => ({
+    ...numeric(heading, (file) => formatCount(file[field])),
+    optional: true,
+  }));
+  return formatTable(files, [{ heading: "File", cell: (file) => file.label, cut: "start" }, ...counts], width);
+}
+
+export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimension, layout: ListLayout): string =>
+  paragraphs(
+    slicesTable(slices, by, layout),
+    `Costs are estimates at list price, not a bill.${slices.some(isPartlyPriced) ? " A + leaves out what is unpriced." : ""}`,
+  );
+
+export function statsText(
+  {
+    effort,
+    survival,
+    tools,
+    ...analytics
+  }: Analytics & { effort: Effort; tools: readonly ToolFigures[]; survival?: Survival },
+  breakdowns: readonly (readonly [SpendDimension, Slice[]])[],
+  layout: ListLayout,
+): string {
+  const { width } = layout;
+  const days = (new Map(breakdowns).get("day") ?? [])
+    .filter(({ key }) => key)
+    .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costText(day) }));
+  const others = breakdowns.filter(([by]) => by !== "day");
+  const percentiles = new Map(tools.map((tool) => [tool.name, tool]));
+  const lines = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
+  return paragraphs(
+    summary(analytics),
+    costliestText(others, layout),
+    survival && survivalText(survival, width),
+    effortText(effort, width),
+    lines.length > 0 && toolLines(lines, width),
+    days.length > 1 && recentDays(days, width),
+  );
+}

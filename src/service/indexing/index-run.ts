@@ -1,0 +1,149 @@
+import type { IndexProgress } from "../../model/answers";
+import type { KnownSource, SourceUpdate } from "../../store/source-change";
+import type { Sources } from "../../store/sources";
+import { type Job, type JobResult, STEP_BYTES } from "./read-job";
+import { openReadPool } from "./read-pool";
+import type { FoundFile } from "./scan";
+
+/** Enough to keep the readers busy while a batch is written. */
+const IN_FLIGHT = { bytes: 32 * 1024 * 1024, jobs: 256 };
+/** A commit has a fixed cost, so steps are written together. The first goes alone, to show rows at once. */
+const BATCH = { bytes: 16 * 1024 * 1024, ms: 250 };
+
+export interface RunListener {
+  /** After each batch, with whether it may have changed an answer. */
+  wrote(progress: IndexProgress, changed: boolean): void;
+  beforeWrite(): Promise<void>;
+  stopped(): boolean;
+}
+
+/** What a version says of how much of the file has been read. */
+const bytesLeft = ({ file, known }: Job) => Math.max(0, file.size - offsetOf(file, known));
+function offsetOf(file: FoundFile, known: KnownSource | undefined): number {
+  const offset = known?.checkpoint === undefined ? 0 : Number(known.version.split(" ").at(-1));
+  return offset <= file.size ? offset : 0;
+}
+
+/** A database whose changed sessions are being read. */
+interface OpenDatabase {
+  update: SourceUpdate;
+  partsLeft: number;
+  /** What one session is taken to weigh. */
+  partBytes: number;
+  losesParts: boolean;
+}
+
+/** Reads changed files into the index, step by step. */
+export class IndexRun {
+  readonly progress: IndexProgress;
+  /** Files whose steps were dropped because another process was there first. */
+  readonly contested = new Set<string>();
+  private readonly waiting: Job[];
+  private batch: SourceUpdate[] = [];
+  private batchBytes = 0;
+  private writtenAt = 0;
+  /** A database's own row is written after its parts, so that it does not count as read before they are. */
+  private readonly databases = new Map<string, OpenDatabase>();
+  private finishedDatabases: OpenDatabase[] = [];
+
+  /** `files` are read in the order given. */
+  constructor(
+    private readonly sources: Sources,
+    files: readonly FoundFile[],
+    private readonly listener: RunListener,
+  ) {
+    this.waiting = files.map((file) => ({ file, known: sources.known(file.path) })).reverse();
+    const totalBytes = this.waiting.reduce((sum, job) => sum + bytesLeft(job), 0);
+    this.progress = { doneFiles: 0, totalFiles: files.length, doneBytes: 0, totalBytes };
+  }
+
+  async run(): Promise<void> {
+    const pool = openReadPool(this.progress.totalBytes);
+    const running: { job: Job; bytes: number; result: Promise<JobResult> }[] = [];
+    const hasRoom = () => running.length < IN_FLIGHT.jobs && running.reduce((n, r) => n + r.bytes, 0) < IN_FLIGHT.bytes;
+    const fill = () => {
+      for (let job; hasRoom() && (job = this.waiting.pop());) {
+        const result = pool.run(job);
+        // A failure is met when its turn comes; until then it must not count as unhandled.
+        result.catch(() => undefined);
+        running.push({ job, bytes: Math.min(this.weightOf(job), STEP_BYTES), result });
+      }
+    };
+    try {
+      fill();
+      for (let next; (next = running.shift());) {
+        const result = await next.result;
+        if (this.listener.stopped()) return;
+        this.take(next.job, result);
+        fill();
+        const isDue = this.batchBytes >= BATCH.bytes || performance.now() - this.writtenAt >= BATCH.ms;
+        if (isDue || running.length === 0) await this.write();
+      }
+    } finally {
+      await pool.close();
+    }
+  }
+
+  private weightOf(job: Job): number {
+    return this.databases.get(job.file.path)?.partBytes ?? bytesLeft(job);
+  }
+
+  private take(job: Job, { update, bytesRead, parts }: JobResult): void {
+    const { file } = job;
+    if (parts) {
+      this.openDatabase(file, update, parts);
+      return;
+    }
+    const database = this.databases.get(file.path);
+    this.batch.push(update);
+    this.batchBytes += database?.partBytes ?? bytesRead;
+    this.progress.doneBytes += database?.partBytes ?? bytesRead;
+    if (database) {
+      if (update.stamp === undefined) database.update.stamp = undefined;
+      if (--database.partsLeft === 0) this.finishDatabase(database);
+    } else if (update.stamp === undefined && update.mode !== "keep" && !this.contested.has(file.path)) {
+      const { path, version, format, checkpoint } = update;
+      this.waiting.push({ file: { ...file, format }, known: { path, part: "", version, format, checkpoint } });
+    } else this.progress.doneFiles++;
+  }
+
+  private openDatabase(file: FoundFile, update: SourceUpdate, parts: NonNullable<JobResult["parts"]>): void {
+    const known = new Map(this.sources.partsOf(file.path).map((source) => [source.part, source]));
+    const changed = parts.filter(({ part, stamp }) => known.get(part)?.stamp !== stamp);
+    const recognised = { ...file, format: update.format };
+    for (const one of changed.reverse()) this.waiting.push({ file: recognised, part: one, known: known.get(one.part) });
+    const database = {
+      update,
+      partsLeft: changed.length,
+      partBytes: Math.ceil(file.size / Math.max(1, parts.length)),
+      losesParts: parts.filter(({ part }) => known.has(part)).length < known.size,
+    };
+    this.databases.set(file.path, database);
+    if (changed.length === 0) this.finishDatabase(database);
+  }
+
+  private finishDatabase(database: OpenDatabase): void {
+    this.finishedDatabases.push(database);
+    this.progress.doneFiles++;
+  }
+
+  private apply(updates: SourceUpdate[]): void {
+    if (updates.length > 0) for (const { path } of this.sources.apply(updates)) this.contested.add(path);
+  }
+
+  private async write(): Promise<void> {
+    await this.listener.beforeWrite();
+    const { batch, finishedDatabases } = this;
+    [this.batch, this.batchBytes, this.finishedDatabases] = [[], 0, []];
+    this.apply(batch);
+    // The process that won one of its parts may have read an older state of it.
+    for (const { update } of finishedDatabases) if (this.contested.has(update.path)) update.stamp = undefined;
+    this.apply(finishedDatabases.map(({ update }) => update));
+    this.writtenAt = performance.now();
+    const doneBytes = Math.min(this.progress.doneBytes, this.progress.totalBytes);
+    const changed = batch.some(({ mode }) => mode !== "keep") || finishedDatabases.some(({ losesParts }) => losesParts);
+    this.listener.wrote({ ...this.progress, doneBytes }, changed);
+    // Results that are ready would otherwise keep questions waiting.
+    await new Promise(setImmediate);
+  }
+}

@@ -1,0 +1,85 @@
+import { completed, type Reader, readerNamed, recognise } from "../../agents/agents";
+import { failureOf } from "../../agents/calls/failures";
+import { type Checkpoint, readStep } from "../../agents/reading/read-source";
+import { messageOf } from "../../model/errors";
+import { indexedEvent } from "../../model/indexed";
+import type { KnownSource, SourceUpdate } from "../../store/source-change";
+import { fromCopy } from "../archive/copies";
+import { type FoundFile, ownStamp } from "./scan";
+
+/** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
+export interface Job {
+  file: FoundFile;
+  /** Set for one session of a database. */
+  part?: { part: string; stamp: string };
+  known?: KnownSource;
+}
+
+export interface JobResult {
+  update: SourceUpdate;
+  bytesRead: number;
+  /** Of a database: its sessions, each to be read by a job of its own if it has changed. */
+  parts?: { part: string; stamp: string }[];
+}
+
+/** Bounds the memory that a job takes, whatever the file's size. */
+export const STEP_BYTES = 8 * 1024 * 1024;
+
+/** Whether the file only grew since `known` was read. The reader then checks its bytes too. */
+function onlyGrew(file: FoundFile, known: KnownSource): boolean {
+  const [before, now] = [ownStamp(known.version), ownStamp(file.stamp)];
+  const [[inode, size], [inodeNow]] = [before.split(":"), now.split(":")];
+  return before === now || (inode === inodeNow && Number(size) < file.size);
+}
+
+function read({ file, part, known }: Job, { agent, format }: Reader, blank: SourceUpdate): JobResult {
+  const update = { ...blank, agent: agent.id, format: format.name };
+  if ("read" in format && format.parts && !part) {
+    const parts = format.parts(file.path);
+    return { update: { ...update, parts: parts.map((one) => one.part) }, bytesRead: file.size, parts };
+  }
+  const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
+  const from = saved === undefined ? undefined : (JSON.parse(saved) as Checkpoint);
+  const cut = "record" in format ? format.unindexed : undefined;
+  const step = readStep(format, { path: file.path, part: part?.part }, from, STEP_BYTES, cut);
+  const { checkpoint, meta, stats } = step;
+  return {
+    bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
+    update: {
+      ...update,
+      mode: step.continues ? "append" : "replace",
+      stamp: step.atEnd ? update.stamp : undefined,
+      version: `${update.version} ${String(checkpoint?.cursor.offset ?? 0)}`,
+      checkpoint: checkpoint && JSON.stringify(checkpoint),
+      meta: completed({ agent, format }, meta),
+      stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
+      events: step.recorded.map(({ event, spans }) => indexedEvent(event, spans, failureOf(event))),
+    },
+  };
+}
+
+/** Never throws: a file that cannot be read gives an update that says why. */
+export function runJob(job: Job): JobResult {
+  const { file, part, known } = job;
+  const stamp = part?.stamp ?? file.stamp;
+  const blank: SourceUpdate = {
+    ...{ path: file.path, part: part?.part ?? "", stamp, version: stamp, basedOn: known?.version },
+    ...{ mode: "replace", fileTime: new Date(file.modifiedMs).toISOString(), meta: {}, events: [] },
+    stats: { totalLines: 0, skippedLines: 0, warnings: [] },
+  };
+  const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
+  try {
+    const reader = readerNamed(file.format) ?? recognise(file.path);
+    if (reader) return fromCopy(file.copy, () => read(job, reader, blank));
+    return {
+      update: saying(file.size === 0 ? "the file is empty" : "not a transcript of a known agent"),
+      bytesRead: 0,
+    };
+  } catch (error) {
+    // A lock or a permission can be lifted without the file changing, so such a file is tried again next time.
+    const passing = (error as { code?: unknown }).code !== undefined;
+    const update = saying(`could not be read: ${messageOf(error)}`);
+    const version = known?.version ?? stamp;
+    return { update: { ...update, mode: "keep", version, stamp: passing ? undefined : stamp }, bytesRead: 0 };
+  }
+}

@@ -1,0 +1,75 @@
+import path from "node:path";
+import pMap from "p-map";
+import type { ChangeSet, Revisions } from "../../model/change-set";
+import type { Checkout } from "../../model/checkouts";
+import { UserError } from "../../model/errors";
+import { compareText } from "../../model/text";
+import { commitTime, trackedDiffs, untrackedFiles } from "../../repository/file-diffs";
+import { GitHistory } from "../../repository/git-history";
+import { commitHolding, compare, revisionsOf } from "../../repository/revisions";
+import { withUntracked } from "../../repository/untracked-diffs";
+import type { Catalog } from "../catalog";
+import type { Engine } from "../engine";
+import { FILES_AT_ONCE } from "./blame-many";
+import { ChangeBlamer } from "./blamed-change";
+
+const MOST_FILES = 5000;
+
+function checkoutAt({ places }: Engine, folder: string): Checkout {
+  const place = places.forGit(path.resolve(folder));
+  if (!place)
+    throw new UserError(
+      `${folder} is not in a git repository, so it has no changes to compare. Ask from a folder that is.`,
+    );
+  return place.checkout;
+}
+
+export async function changeSet(
+  engine: Engine,
+  catalog: Catalog,
+  folder: string,
+  revision?: string,
+): Promise<ChangeSet> {
+  const checkout = checkoutAt(engine, folder);
+  const compared = await compare(path.normalize(checkout.root), revision);
+  const { root, head } = compared;
+  const [tracked, untracked, headTime] = await Promise.all([
+    trackedDiffs(compared),
+    head ? [] : untrackedFiles(root),
+    head ? commitTime(root, head) : Infinity,
+  ]);
+  if (tracked.length + untracked.length > MOST_FILES) {
+    throw new UserError(
+      `More than ${MOST_FILES} files have changed, the most that are compared. Choose fewer commits.`,
+    );
+  }
+  const diffs = withUntracked(root, tracked, untracked).sort((a, b) => compareText(a.label, b.label));
+  const blamer = new ChangeBlamer(engine, catalog, { ...compared, checkout, headTime });
+  return { ...compared, files: await pMap(diffs, (diff) => blamer.blame(diff), FILES_AT_ONCE) };
+}
+
+export const revisionsAt = (engine: Engine, folder: string): Promise<Revisions> =>
+  revisionsOf(path.normalize(checkoutAt(engine, folder).root));
+
+export async function committedText(engine: Engine, folder: string, commit: string, label: string): Promise<string> {
+  const text = await new GitHistory(checkoutAt(engine, folder).root).textAt(commit, label);
+  if (text === undefined)
+    throw new UserError(`This version of ${label} is binary, too large or not UTF-8. "git show" gives it as it is.`);
+  return text;
+}
+
+export interface RepositoryNames {
+  labels: string[];
+  /** The commit that has all the files just as they are. */
+  revision?: string;
+}
+
+/** From the root of the files' one checkout; outside git, from the current folder. */
+export async function repositoryNames({ places }: Engine, files: string[]): Promise<RepositoryNames> {
+  const found = files.map((file) => places.forGit(file));
+  const [root, ...others] = new Set(found.map((place) => place?.checkout.root));
+  if (others.length > 0)
+    throw new UserError("These files are not all in one repository. Ask about one repository at a time.");
+  const labels = files.map((file, i) => found[i]?.relative ?? path.relative(".", file).replaceAll(path.sep, "/"));
+  return { labels, revision: root && (await commitHolding(root, labels)) };
+}

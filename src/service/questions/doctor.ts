@@ -1,0 +1,83 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Diagnosis, FolderReport } from "../../model/answers";
+import { groupBy } from "../../model/collections";
+import { orphanWarning } from "../../model/source";
+import { present } from "../../model/text";
+import type { SourceRow } from "../../store/sources";
+import type { Catalog } from "../catalog";
+import type { Engine } from "../engine";
+
+function bytesUnder(folder: string): number {
+  const files = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const stats = files.map((file) => fs.statSync(path.join(folder, file), { throwIfNoEntry: false }));
+  return stats.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
+}
+
+function archiveReport({ index: { archive, exclusions }, archiver }: Engine): Diagnosis["archive"] {
+  const transcripts = archive.copies().length;
+  const bytes = transcripts > 0 ? bytesUnder(archive.folder) : 0;
+  return { path: archive.folder, isOn: archiver.isOn, bytes, transcripts, excludedProjects: exclusions.projects() };
+}
+
+function warningsOf({ path: file, part, stats }: SourceRow): string[] {
+  const isUnusable = stats.totalLines > 0 && stats.skippedLines >= stats.totalLines;
+  const warnings = isUnusable
+    ? ["no line is a record: not a transcript, or wholly malformed", ...stats.warnings]
+    : stats.warnings;
+  return warnings.map((warning) => `${file}${part ? ` (${part})` : ""}: ${warning}`);
+}
+
+function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecordTypes"] {
+  const counts: Record<string, number> = {};
+  for (const { agent = "", stats } of sources) {
+    for (const [type, count] of Object.entries(stats.unknownTypes ?? {})) {
+      counts[`${agent}: ${type}`] = (counts[`${agent}: ${type}`] ?? 0) + count;
+    }
+  }
+  return Object.keys(counts).length > 0 ? counts : undefined;
+}
+
+export function doctor(
+  engine: Engine,
+  catalog: Catalog,
+  id: string | undefined,
+  archiveProblems: string[] = [],
+): Diagnosis {
+  const { index, store } = engine;
+  const { scan } = engine.indexer;
+  const only = id === undefined ? undefined : catalog.require(id);
+  const sources = index.sources
+    .all()
+    .filter((source) => scan.files.has(source.path) && (!only || source.session === only.row));
+  const orphans = index.sessions.unansweredCalls((only ? [only] : catalog.entries).map(({ row }) => row));
+  const byFile = groupBy(sources, (source) => source.path);
+  const folders = scan.folders.map(({ path: folder, agent, exists, files }) => {
+    const rows = files
+      .flatMap((file) => byFile.get(file) ?? [])
+      .flatMap(({ session }) => catalog.at(session ?? 0) ?? []);
+    return present<FolderReport>({
+      path: folder,
+      agent: agent?.id,
+      exists,
+      files: files.length,
+      sessions: new Set(rows).size,
+    });
+  });
+  return present<Diagnosis>({
+    totalLines: sources.reduce((sum, { stats }) => sum + stats.totalLines, 0),
+    skippedLines: sources.reduce((sum, { stats }) => sum + stats.skippedLines, 0),
+    orphanedToolCalls: orphans.length,
+    warnings: [
+      ...(only ? [] : scan.unreadable.map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
+      ...(only ? [] : engine.marks.problems()),
+      ...archiveProblems,
+      ...sources.flatMap(warningsOf),
+      ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
+    ],
+    unknownRecordTypes: unknownTypesOf(sources),
+    folders: only ? undefined : folders,
+    store: only ? undefined : { path: store, bytes: bytesUnder(store) },
+    archive: only ? undefined : archiveReport(engine),
+  });
+}

@@ -1,0 +1,52 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import { messageOf, UserError } from "../../model/errors";
+import type { Transcript } from "../../model/events";
+import type { ExportedFile, ExportedText, ExportOptions } from "../../model/exports";
+import { pathBelow } from "../../model/paths";
+import type { Engine } from "../engine";
+import { whereItWas } from "../indexing/scan";
+
+/** The service's one use of report/: a whole session's text is masked and drawn where it was read. */
+export async function exportText(transcript: Transcript, options: ExportOptions): Promise<ExportedText> {
+  const { exportDocument } = await import("../../report/export/export-document");
+  return exportDocument(transcript, options);
+}
+
+/** As ~/.claude, which holds settings and history beside the folder of transcripts. */
+const AGENT_HOME = /[\\/]\.(?!config$)[^\\/]+$/;
+
+async function isAgents({ indexer, index }: Engine, file: string): Promise<boolean> {
+  const real = whereItWas(file);
+  const stats = await fs.stat(real).catch(() => undefined);
+  const folders = indexer.scan.folders.filter(({ agent }) => agent).map((folder) => folder.path);
+  if (folders.some((folder) => pathBelow(folder, real) !== undefined)) return true;
+  if (!stats) return false;
+  const beside = path.dirname(real);
+  if (AGENT_HOME.test(beside) && folders.some((folder) => path.dirname(folder) === beside)) return true;
+  // By identity, since a file may have several names.
+  for (const transcript of new Set(index.sessions.all().flatMap(({ files }) => files))) {
+    const other = await fs.stat(transcript).catch(() => undefined);
+    if (other?.ino === stats.ino && other.dev === stats.dev) return true;
+  }
+  return false;
+}
+
+export async function exportFile(
+  engine: Engine,
+  transcript: Transcript,
+  output: string,
+  options: ExportOptions,
+): Promise<ExportedFile> {
+  const file = path.resolve(output);
+  if (await isAgents(engine, file))
+    throw new UserError(`${file} is among an agent's own files, which Backstory never changes. Choose another place.`);
+  const { text, ...summary } = await exportText(transcript, options);
+  try {
+    await fs.mkdir(path.dirname(file), { recursive: true });
+    await fs.writeFile(file, text);
+  } catch (error) {
+    throw new UserError(`${file} cannot be written (${messageOf(error)}). Choose another place.`);
+  }
+  return { path: file, ...summary };
+}

@@ -1,0 +1,60 @@
+import path from "node:path";
+import which from "which";
+import { readerNamed } from "../../agents/agents";
+import { agentLabel } from "../../model/agent-labels";
+import { UserError } from "../../model/errors";
+import { slashed } from "../../model/paths";
+import type { Resumption } from "../../model/resumption";
+import { oneLine, present } from "../../model/text";
+import { statOf } from "../../repository/disk";
+import type { StoredSession } from "../../store/sessions";
+import type { Engine } from "../engine";
+
+/** An id comes from a transcript, so it must not pass for an option or mean anything to a shell. */
+const SAFE_ID = /^[a-z0-9][\w.-]{0,127}$/i;
+
+function commandOf({ index }: Engine, { row, session }: StoredSession) {
+  const commands = index.sources.formatsOf(row).flatMap((format) => {
+    return readerNamed(format)?.agent.resume?.(session.id, format) ?? [];
+  });
+  if (!commands[0]) {
+    throw new UserError(`${agentLabel(session.agent)} has no command to resume this session. Open it in that editor.`);
+  }
+  if (!SAFE_ID.test(session.id)) {
+    throw new UserError(
+      `The id "${oneLine(session.id, 80)}" is not one that an agent gives, so it is not passed on. Resume it from within the agent.`,
+    );
+  }
+  return commands[0];
+}
+
+/** Only by absolute entries of PATH: a repository must not supply the program. */
+async function executableOf(command: string): Promise<string | undefined> {
+  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const found = await Promise.all(folders.map((folder) => which(path.join(folder, command), { nothrow: true })));
+  return found.find((file) => file !== null);
+}
+
+/** Throws a UserError if the session cannot be resumed anywhere. It runs nothing. */
+export async function resumption(engine: Engine, entry: StoredSession): Promise<Resumption> {
+  const { places, indexer } = engine;
+  const { id, agent, branch } = entry.session;
+  const { command, args, onlyInOwnFolder } = commandOf(engine, entry);
+  const cwd = entry.resumeCwd ?? entry.session.cwd;
+  const isThere = cwd !== undefined && statOf(slashed(cwd))?.isDirectory() === true;
+  const startIn = isThere ? cwd : onlyInOwnFolder ? undefined : await places.nearestRoot(id, cwd);
+  const branchNow = startIn && places.branchAt(startIn);
+  const executable = await executableOf(command);
+  const isKeptByAgent = indexer.scan.folders.some((one) => one.agent && entry.files.some((f) => one.files.includes(f)));
+
+  const name = agentLabel(agent);
+  const concerns = [
+    !executable && `${name} is not installed here: "${command}" is not on PATH.`,
+    !isThere && (cwd === undefined ? "The session's folder is not recorded." : `The session's folder is gone: ${cwd}.`),
+    !isThere && onlyInOwnFolder && `${name} finds a session only from that folder.`,
+    branch && branchNow && branch !== branchNow && `The session was on ${branch}, and ${startIn} is on ${branchNow}.`,
+    entry.session.archived && `${name} no longer has the whole transcript. Restore it from the archive first.`,
+    !isKeptByAgent && `The transcript is not in ${name}'s own folder, so ${name} may not find it.`,
+  ].filter((concern) => typeof concern === "string");
+  return present<Resumption>({ cwd, command, args, executable, startIn, concerns });
+}

@@ -1,0 +1,66 @@
+import type { SearchHit, SearchResult } from "../../model/answers";
+import type { SessionEvent } from "../../model/events";
+import { eventIdOf, keyOf } from "../../model/indexed";
+import { searchableText } from "../../model/search/searchable";
+import { Highlighter } from "../../model/search/snippet";
+import { parseQuery } from "../../model/search/words";
+import type { SessionFilter } from "../../model/session";
+import { present } from "../../model/text";
+import type { Catalog } from "../catalog";
+import type { Engine } from "../engine";
+import { readEvents } from "../read-back";
+import { type Found, rankSessions } from "./search-ranking";
+
+/** Unless a limit asks for more: reading a hit of every session would take longer than all the rest. */
+const SESSIONS_WITH_HITS = 20;
+const LEADING_SESSIONS = 5;
+const MOST_HITS = 3;
+const LONGEST_FURTHER_HIT = 5000;
+
+/** Each hit is read back from its transcript, so only the best sessions show further ones, and none in long texts. */
+const rowsToShow = ({ matches }: Found, rank: number) =>
+  matches
+    .slice(0, rank < LEADING_SESSIONS ? MOST_HITS : 1)
+    .filter(({ length }, i) => i === 0 || length <= LONGEST_FURTHER_HIT)
+    .map(({ event }) => event);
+
+export async function search(
+  engine: Engine,
+  catalog: Catalog,
+  text: string,
+  filter: SessionFilter,
+): Promise<SearchResult[]> {
+  const terms = parseQuery(text);
+  if (terms.length === 0) return [];
+  const found = rankSessions(engine.index.words, await catalog.select(filter), terms, filter.limit);
+  const shown = found.slice(0, filter.limit ?? SESSIONS_WITH_HITS).map(rowsToShow);
+  const events = readEvents(engine.index, shown.flat());
+
+  const highlighter = new Highlighter(terms);
+  const excerptOf = (whole: string) => {
+    const snippet = highlighter.snippet(whole);
+    return { snippet, highlights: highlighter.highlights(snippet) };
+  };
+  const hitIn = (event: SessionEvent) =>
+    present<SearchHit>({
+      kind: event.kind,
+      ...excerptOf(searchableText(event)),
+      toolName: event.kind === "tool" ? event.name : undefined,
+      eventId: eventIdOf(keyOf(event.id)),
+      timestamp: event.timestamp,
+    });
+
+  return found.map(({ entry, title }, i) => {
+    const session = catalog.session(entry);
+    const rows = shown.at(i);
+    if (!rows) return { session, hits: [] };
+    const hits = rows.flatMap((row) => events.get(row) ?? []).map(hitIn);
+    // A title that was taken from a prompt is shown as that prompt.
+    if (title !== undefined && (hits.length === 0 || title === session.name || title === session.summary)) {
+      hits.unshift({ kind: "title", ...excerptOf(title) });
+    }
+    const isRepeat = ({ snippet, eventId }: SearchHit, at: number) =>
+      hits.slice(0, at).some((earlier) => earlier.snippet === snippet && !earlier.eventId === !eventId);
+    return { session, hits: hits.filter((hit, at) => !isRepeat(hit, at)) };
+  });
+}

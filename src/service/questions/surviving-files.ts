@@ -1,0 +1,182 @@
+// Blames a whole working tree, a file at a time, and keeps each file's result in the index.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import pMap from "p-map";
+import { blameLines } from "../../blame/blame";
+import { CLOCK_MS, commitTimesOf } from "../../blame/committed";
+import { worksIn } from "../../blame/lasting";
+import type { CountedFile, SurvivalProgress, Work } from "../../model/analytics/survival";
+import { splitLines } from "../../model/changes";
+import { groupBy } from "../../model/collections";
+import { foldedName, pathBelow } from "../../model/paths";
+import { BranchHistory } from "../../repository/branch-history";
+import { childOf, lineage } from "../../repository/disk";
+import { isGenerated, treeFiles } from "../../repository/tree-files";
+import type { AccessRow } from "../../store/accesses";
+import type { Catalog } from "../catalog";
+import type { Engine } from "../engine";
+import { accessesOfFile } from "../places/file-lineage";
+import { committedLinesOf, isBinary, isTooLarge, writesAmong } from "./blame";
+import { FILES_AT_ONCE } from "./blame-many";
+
+interface Remembered extends CountedFile {
+  /** Of the file and its edits. */
+  stamp: string;
+  /** Of the branches in which its missing lines were looked for. */
+  tips?: string;
+}
+
+/** Raise it when lines are counted or blamed otherwise. */
+const METHOD = 1;
+/** Their names must fit a command line on Windows. */
+const FILES_PER_LOG = 100;
+
+const digestOf = (value: unknown) => createHash("sha1").update(JSON.stringify(value)).digest("base64");
+
+export class SurvivingFiles {
+  private readonly files: Remembered[] = [];
+  /** By access id. */
+  private readonly labels = new Map<number, string>();
+  private readonly counted = new Set<number>();
+  private history?: BranchHistory;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly catalog: Catalog,
+    private readonly root: string,
+    private readonly progress: SurvivalProgress,
+  ) {}
+
+  async count(): Promise<CountedFile[]> {
+    const { engine, root } = this;
+    const { writes, mayBeWritten, mayHaveMoved } = await this.survey();
+    const usesGit = engine.places.forGit(root) !== undefined;
+    const since = writes.reduce((first, { time = first }) => Math.min(first, time), Date.now());
+    if (usesGit) this.history = new BranchHistory(root, since - CLOCK_MS);
+    // The latest first, so that a file that was renamed and then deleted counts under its last name.
+    const known = new Set(writes.toReversed().flatMap(({ id }) => this.labels.get(id) ?? []));
+    const { listed, gone } = await treeFiles(root, [...known], usesGit);
+    this.progress.total += listed.length + gone.length;
+
+    const countListed = async (label: string) => {
+      const file = childOf(root, label);
+      const stats = await fs.promises.lstat(file).catch(() => undefined);
+      if (stats?.isFile() && !isTooLarge(stats.size)) {
+        await this.countFile(label, mayBeWritten(label) ? await accessesOfFile(engine, file) : [], stats);
+      }
+      this.progress.done++;
+    };
+    await pMap(listed, countListed, FILES_AT_ONCE);
+    const byLabel = groupBy(writes, ({ id }) => this.labels.get(id));
+    const folders = new Set([...known].flatMap((label) => lineage(label).slice(1)));
+    for (const label of gone) {
+      await setImmediate();
+      if (!folders.has(label))
+        await this.countFile(label, await this.accessesOfGone(label, byLabel, mayHaveMoved(label)));
+      this.progress.done++;
+    }
+    await this.findMissing();
+    return this.files;
+  }
+
+  /** Names the writes to all of the repository's checkouts as this one would. */
+  private async survey() {
+    const { places, index } = this.engine;
+    const view = await places.viewFrom(childOf(this.root, ".git"));
+    const writes: AccessRow[] = [];
+    for (const recorded of await places.recordedPathsOf(this.root)) {
+      await setImmediate();
+      const rows = index.accesses.ofPaths([recorded]).filter(({ write }) => write);
+      const label = rows.length > 0 && pathBelow(this.root, await view.nameOf(recorded.path));
+      if (!label) continue;
+      for (const row of rows) {
+        this.labels.set(row.id, label);
+        writes.push(row);
+      }
+    }
+    writes.sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.id - b.id);
+    // A file keeps its own name when its folder moves.
+    const names = new Set([...this.labels.values(), ...view.renames.map(({ to }) => to)].map(foldedName));
+    const moved = new Set([...index.accesses.moves(), ...view.renames].map(({ to }) => foldedName(to)));
+    return {
+      writes,
+      mayBeWritten: (label: string) => names.has(foldedName(label)),
+      mayHaveMoved: (label: string) => lineage(label).some((name) => moved.has(foldedName(name))),
+    };
+  }
+
+  /** Those that no other name has counted, and the deletions of its folders. */
+  private async accessesOfGone(label: string, writes: ReadonlyMap<unknown, AccessRow[]>, mayHaveMoved: boolean) {
+    const [named = [], ...ofFolders] = lineage(label).map((name) => writes.get(name) ?? []);
+    // Following a name that is not on disk is slow.
+    const all = mayHaveMoved ? await accessesOfFile(this.engine, childOf(this.root, label)) : named;
+    const own = all.filter(({ id }) => !this.counted.has(id));
+    return own.length > 0 ? [...own, ...ofFolders.flat()] : [];
+  }
+
+  private async countFile(label: string, accesses: AccessRow[], stats?: fs.Stats): Promise<void> {
+    const rows = accesses.filter(({ write, session }) => write && this.catalog.at(session));
+    for (const { id } of rows) this.counted.add(id);
+    const edits = rows.map(({ id, key, session, outcome }) => [id, key, session, outcome]);
+    const stamp = digestOf([METHOD, stats?.size, stats?.mtimeMs, stats?.ctimeMs, !this.history, edits]);
+    const known = JSON.parse(this.engine.index.cached(this.keyOf(label)) ?? "null") as Remembered | null;
+    if (known?.stamp === stamp) {
+      this.files.push(known);
+      return;
+    }
+    const text = stats ? await fs.promises.readFile(childOf(this.root, label), "utf8").catch(() => undefined) : "";
+    if (text === undefined) return;
+    const isCode = !isBinary(text) && !isGenerated(text);
+    const lines = isCode ? splitLines(text).filter((line) => /\S/.test(line)).length : 0;
+    const works = isCode && rows.length > 0 ? await this.worksOf(label, text, rows) : [];
+    const names = [...new Set([label, ...rows.flatMap(({ id }) => this.labels.get(id) ?? [])])];
+    const file = { label, names, lines, works, stamp };
+    this.files.push(file);
+    this.remember(file);
+  }
+
+  private async worksOf(label: string, text: string, rows: AccessRow[]): Promise<Work[]> {
+    const edits = writesAmong(this.engine, this.catalog, rows).map((edit) => ({ ...edit, model: edit.row.model }));
+    const latest = edits.reduce((last, { time = 0 }) => Math.max(last, time), 0);
+    // Git's times only ever rule out an edit that came after a commit of the file.
+    const needsGit = text !== "" && this.history && (await this.history.bornAt(label)) + CLOCK_MS <= latest;
+    const times = needsGit ? commitTimesOf(text, await committedLinesOf(this.engine, childOf(this.root, label))) : [];
+    await setImmediate();
+    return worksIn(text, edits, text === "" ? [] : blameLines(text, edits, times), times);
+  }
+
+  /** Looks in git's history for the lines that are not in the working tree. */
+  private async findMissing(): Promise<void> {
+    const { history } = this;
+    const tips = digestOf((await history?.tips()) ?? "");
+    const open = this.files.filter((file) => file.tips !== tips && file.works.some(({ missing }) => missing > 0));
+    for (let start = 0; history && start < open.length; start += FILES_PER_LOG) {
+      const files = open.slice(start, start + FILES_PER_LOG);
+      const names = files.flatMap((file) => file.names);
+      const [here, elsewhere] = await Promise.all([
+        history.addedLines("here", names),
+        history.addedLines("elsewhere", names),
+      ]);
+      if (!here || !elsewhere) continue;
+      for (const file of files) {
+        const isIn = (added: typeof here, line: string) => file.names.some((name) => added.get(name)?.has(line));
+        for (const work of file.works) {
+          const neverHere = work.samples.filter((line) => !isIn(here, line));
+          const isMost = (count: number) => count * 2 > work.samples.length;
+          if (isMost(neverHere.filter((line) => isIn(elsewhere, line)).length)) work.committed = "elsewhere";
+          else work.committed = isMost(work.samples.length - neverHere.length) ? "here" : undefined;
+        }
+        this.remember({ ...file, tips });
+      }
+    }
+  }
+
+  private keyOf(label: string): string {
+    return `survival:${childOf(this.root, label)}`;
+  }
+
+  private remember(file: Remembered): void {
+    this.engine.index.cache(this.keyOf(file.label), JSON.stringify(file));
+  }
+}
