@@ -10,13 +10,16 @@ export interface RecordedPath {
   path: string;
 }
 
+/** Text, or its UTF-8. */
+export type StoredText = string | Uint8Array;
+
 export interface IndexedAccess extends LineCounts {
   path: string;
   write: boolean;
   outcome: Outcome;
   inferred: boolean;
   /** Of a write that may have happened: a `StoredChange` as JSON. */
-  change?: string;
+  change?: StoredText;
 }
 
 export interface StoredChange extends Pick<FileChange, "kind" | "from" | "substitutions"> {
@@ -37,8 +40,7 @@ export interface IndexedEvent {
   facts: Facts;
   /** Where the reader finds it again. */
   spans: string;
-  /** Text, or its UTF-8. */
-  words: string | Uint8Array;
+  words: StoredText;
   accesses: IndexedAccess[];
 }
 

@@ -1,9 +1,10 @@
+import { memo } from "../model/collections";
 import { saysLess } from "../model/events";
 import type { Facts } from "../model/facts";
-import type { IndexedAccess, IndexedEvent, RecordedPath } from "../model/indexed";
+import type { IndexedAccess, IndexedEvent, RecordedPath, StoredText } from "../model/indexed";
 import { baseName, pathKey } from "../model/paths";
 import type { Database } from "../sqlite/database";
-import { WORD_TABLES, type WordTable, wordTableOf } from "./full-text";
+import { WORD_TABLES, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
   ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour", "isTotal"],
@@ -13,11 +14,13 @@ export const FACT_COLUMNS = [
 const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, ${FACT_COLUMNS.join()})
   VALUES (?, ?, ?, ?, ${FACT_COLUMNS.map(() => "?").join()})`;
 
+const insertWords = memo((table) => `INSERT INTO ${table} (rowid, text) VALUES (?, ?)`);
+
 /** Writes events, with their words and accesses. It lives for one transaction. */
 export class EventWriter {
   private readonly paths = new Map<string, RecordedPath>();
   /** By event row, until `finish`. */
-  private readonly words = new Map<number, [WordTable, IndexedEvent["words"]]>();
+  private readonly words = new Map<number, [insert: string, StoredText]>();
 
   constructor(private readonly database: Database) {}
 
@@ -30,7 +33,7 @@ export class EventWriter {
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
       const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
-      if (words) this.words.set(id, [wordTableOf(facts), words]);
+      if (words) this.words.set(id, [insertWords(wordTableOf(facts)), words]);
       for (const access of accesses) this.writeAccess(id, access);
     }
     const others = database.all<{ other: number }>(
@@ -45,8 +48,8 @@ export class EventWriter {
 
   /** Words go in last and in order: other statements between them would each end a segment of the full-text index. */
   finish(): void {
-    for (const [event, [table, text]] of [...this.words].sort((a, b) => a[0] - b[0])) {
-      this.database.run(`INSERT INTO ${table} (rowid, text) VALUES (?, ?)`, event, text);
+    for (const [event, [insert, text]] of [...this.words].sort((a, b) => a[0] - b[0])) {
+      this.database.run(insert, event, text);
     }
   }
 
@@ -79,7 +82,7 @@ export class EventWriter {
       ...[event, known.id, known.path === access.path ? undefined : access.path],
       ...[Number(access.write), access.outcome, Number(access.inferred), access.added, access.removed],
     );
-    if (access.change) this.database.run("INSERT INTO changes VALUES (?, ?)", id, access.change);
+    if (access.change) this.database.run("INSERT INTO changes VALUES (?, CAST(? AS TEXT))", id, access.change);
   }
 
   private pathRow(path: string): RecordedPath {

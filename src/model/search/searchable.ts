@@ -31,17 +31,19 @@ function ownText(event: SessionEvent): string {
   return strings.map(bounded).join("\n");
 }
 
-function withOutput(text: string, event: SessionEvent): string {
+function outputText(event: SessionEvent): string {
   // A successful edit's output only repeats its input.
-  if (event.kind !== "tool" || !event.output || (event.toolKind === "edit" && event.outcome === "ok")) return text;
-  return (text && `${text}\n`) + bounded(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
+  if (event.kind !== "tool" || !event.output || (event.toolKind === "edit" && event.outcome === "ok")) return "";
+  return bounded(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
 }
 
+const onLines = (first: string, second: string) => (first && second ? `${first}\n${second}` : first + second);
+
 /** The text by which search finds an event. */
-export const searchableText = (event: SessionEvent): string => withOutput(ownText(event), event);
+export const searchableText = (event: SessionEvent): string => onLines(ownText(event), outputText(event));
 
 /** Identifiers are taken apart only in what was said or done: in tool output too, the index would be much larger. */
 export function indexedWords(event: SessionEvent): string {
   const text = ownText(event);
-  return spaced(withOutput(text, event)) + (event.kind === "thinking" ? "" : innerWords(text));
+  return onLines(spaced(text), spaced(outputText(event))) + (event.kind === "thinking" ? "" : innerWords(text));
 }

@@ -36,9 +36,9 @@ export function innerWords(text: string): string {
   const tails = new Set<string>();
   TAIL.lastIndex = 0;
   for (let match; tails.size < MOST_INNER_WORDS && (match = TAIL.exec(text)); TAIL.lastIndex = match.index + 1) {
-    tails.add(` ${match[0]}`);
+    tails.add(match[0]);
   }
-  return [...tails].join("");
+  return ["", ...tails].join(" ");
 }
 
 /** Whether the index has a word, or a part of an identifier, that begins here. */

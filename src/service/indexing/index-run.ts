@@ -8,7 +8,7 @@ import type { FoundFile } from "./scan";
 /** Enough to keep the readers busy while a batch is written. */
 const IN_FLIGHT = { bytes: 32 * 1024 * 1024, jobs: 256 };
 /** A commit has a fixed cost, so steps are written together. The first goes alone, to show rows at once. */
-const BATCH = { bytes: 16 * 1024 * 1024, ms: 250 };
+const BATCH = { bytes: 16 * 1024 * 1024, leastBytes: 2 * 1024 * 1024, ms: 250 };
 
 export interface RunListener {
   /** After each batch, with whether it may have changed an answer. */
@@ -76,12 +76,18 @@ export class IndexRun {
         if (this.listener.stopped()) return;
         this.take(next.job, result);
         fill();
-        const isDue = this.batchBytes >= BATCH.bytes || performance.now() - this.writtenAt >= BATCH.ms;
-        if (isDue || running.length === 0) await this.write();
+        if (this.isDue() || running.length === 0) await this.write();
       }
     } finally {
       await pool.close();
     }
+  }
+
+  /** Batches shrink towards the end, since the readers have nothing to do while the last is written. */
+  private isDue(): boolean {
+    const left = this.progress.totalBytes - this.progress.doneBytes;
+    const bytes = Math.min(BATCH.bytes, Math.max(BATCH.leastBytes, left));
+    return this.batchBytes >= bytes || performance.now() - this.writtenAt >= BATCH.ms;
   }
 
   private weightOf(job: Job): number {

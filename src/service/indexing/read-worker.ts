@@ -4,5 +4,5 @@ import { type Job, runJob } from "./read-job";
 
 parentPort?.on("message", (job: Job) => {
   const packed = pack(runJob(job));
-  parentPort?.postMessage(packed, [packed.words]);
+  parentPort?.postMessage(packed, [packed.texts]);
 });
