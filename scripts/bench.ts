@@ -35,7 +35,10 @@ async function main() {
   if (unknown.length > 0)
     throw new Error(`No suite ${unknown.join(", ")}. Choose from: ${Object.keys(SUITES).join(", ")}`);
   console.log(`${os.availableParallelism()} cores, ${os.cpus()[0]?.model}, Node ${process.versions.node}`);
+  const ownHome = { HOME: os.homedir(), USERPROFILE: os.homedir() };
   for (const name of names) {
+    // A suite moves the home folder to its transcripts, where the next must not install anything.
+    Object.assign(process.env, ownHome);
     console.log(`\n${name}`);
     for await (const { work, measured, target, holds } of SUITES[name]()) {
       const verdict = holds === undefined ? "      " : holds ? "holds " : "MISSED";
