@@ -6,7 +6,7 @@ import { IS_MOVE, IS_SAID } from "./conditions";
 import { WORD_TABLES } from "./full-text";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-const SCHEMA_VERSION = 8;
+const SCHEMA_VERSION = 9;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
