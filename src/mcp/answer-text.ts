@@ -1,10 +1,9 @@
 // Answers are Markdown in which all that comes from a transcript is quoted, so that it cannot pass for instructions.
 import { agentLabel } from "../model/agent-labels";
 import type { Reason } from "../model/answers";
-import type { LineCounts } from "../model/changes";
 import type { Session } from "../model/session";
 import { clip, oneLine } from "../model/text";
-import { formatCount, formatLines } from "../report/format";
+import { formatCount } from "../report/format";
 import { dotted, paragraphs } from "../report/joined";
 import { maskSecrets } from "../report/secrets/mask-secrets";
 import { terminalLine, terminalText } from "../report/terminal-text";
@@ -28,10 +27,6 @@ export const quoted = (text: string, most: number): string =>
     ).replace(/^/gm, "> "),
     most,
   );
-
-/** Nothing where the change is not known, as of a shell command's. */
-export const linesChanged = (counts: LineCounts): string =>
-  counts.added + counts.removed > 0 ? formatLines(counts) : "";
 
 /** The first few, and how many more there are. */
 export const listed = (items: readonly string[], most: number): string =>

@@ -3,9 +3,10 @@ import type { SessionFile } from "../model/answers";
 import { CANCELLED } from "../model/events";
 import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
 import type { ShownEvent } from "../model/timeline/shown-event";
+import { linesOf } from "../report/change-wording";
 import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
-import { answerOf, inAnswerTo, inQuotes, linesChanged, quoted, sessionLine } from "./answer-text";
+import { answerOf, inAnswerTo, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventText } from "./event-text";
 import { type Inquiry, maskedEvents, outlineOf } from "./inquiry";
 import { pageOfTexts, type TextPaging } from "./paging";
@@ -21,7 +22,7 @@ function filesText(files: readonly SessionFile[]): string {
   const changed = files.filter(({ edits }) => edits > 0).sort((a, b) => b.added + b.removed - a.added - a.removed);
   return lines(
     `## ${plural(changed.length, "changed file")}`,
-    ...changed.slice(0, MOST_FILES).map((file) => joined(" ", ["-", inQuotes(file.label), linesChanged(file)])),
+    ...changed.slice(0, MOST_FILES).map((file) => joined(" ", ["-", inQuotes(file.label), linesOf(file)])),
     changed.length > MOST_FILES && "- …",
   );
 }

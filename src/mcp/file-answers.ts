@@ -7,11 +7,12 @@ import { groupBy } from "../model/collections";
 import { UserError } from "../model/errors";
 import type { Outcome } from "../model/events";
 import { isAbsolutePath, pathKey } from "../model/paths";
+import { linesOf } from "../report/change-wording";
 import { formatCount, plural } from "../report/format";
 import { dotted, joined, lines } from "../report/joined";
-import { answerOf, inQuotes, linesChanged, listed, reasonLines, sessionLine } from "./answer-text";
+import { answerOf, inQuotes, listed, reasonLines, sessionLine } from "./answer-text";
 import { type Inquiry, sessionsInScope } from "./inquiry";
-import { type Paging, pageOf } from "./paging";
+import { pageOf, type Paging } from "./paging";
 
 const MOST = { spans: 12, events: 3, files: 3 };
 
@@ -27,7 +28,7 @@ function entryText({ session, timestamp, eventId, reason, writes, ...did }: File
   return lines(
     `## ${sessionLine(session, timestamp)}`,
     dotted(
-      did.edits > 0 && joined(", ", [plural(did.edits, "edit"), linesChanged(did)]),
+      did.edits > 0 && joined(", ", [plural(did.edits, "edit"), linesOf(did)]),
       counted(did.unconfirmedEdits, "unconfirmed edit"),
       counted(did.reads, "read"),
       eventId && `event ${eventId}`,

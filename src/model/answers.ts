@@ -21,6 +21,14 @@ export interface Involvement extends LineCounts {
   unconfirmedEdits: number;
 }
 
+/** Where a write with each outcome is counted. */
+export const WRITE_COUNTERS = {
+  ok: "edits",
+  failed: "failedEdits",
+  rejected: "rejectedEdits",
+  unknown: "unconfirmedEdits",
+} as const;
+
 export interface SessionFile extends Involvement {
   /** As recorded. */
   path: string;

@@ -1,7 +1,8 @@
-import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import type { App } from "../app";
 import { isBlamable } from "../blame/document-blames";
+import { lastLineOf } from "../blame/line-ranges";
+import * as vscode from "../vscode";
 
 const MESSAGE_MS = 4000;
 
@@ -24,9 +25,8 @@ export async function copyLinesContext(app: App): Promise<void> {
   if (!editor || !isBlamable(editor.document))
     throw new UserError("Select lines in a file to copy who wrote them, and why.");
   const { document, selection } = editor;
-  const { start, end } = selection;
-  const endLine = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
+  const [startLine, endLine] = [selection.start.line + 1, lastLineOf(selection)];
   const { linesContext } = await import("../../mcp/tools");
-  const question = { path: document.uri.fsPath, text: document.getText(), startLine: start.line + 1, endLine };
+  const question = { path: document.uri.fsPath, text: document.getText(), startLine, endLine };
   await copy(await linesContext(inquiryOf(app), question));
 }

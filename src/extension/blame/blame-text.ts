@@ -3,6 +3,7 @@ import { agentLabel } from "../../model/agent-labels";
 import type { BlameRange, FileBlame } from "../../model/blame";
 import type { EditStory } from "../../model/edit-story";
 import type { Session } from "../../model/session";
+import { codeBlock } from "../../report/export/markdown-text";
 import { formatAge, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import type { Invocation } from "../commands";
@@ -55,9 +56,7 @@ function links({ range: { sessionId, eventId, recordedPath: path }, session }: O
 
 function diffBlock({ diff, omitted }: EditStory): string | undefined {
   if (diff.length === 0) return undefined;
-  const text = diff.join("\n");
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return paragraphs(`${fence}diff\n${text}\n${fence}`, omitted > 0 && `*${plural(omitted, "more changed line")}*`);
+  return paragraphs(codeBlock(diff.join("\n"), "diff"), omitted > 0 && `*${plural(omitted, "more changed line")}*`);
 }
 
 const plain = (text?: string) => text && unmarked(text);

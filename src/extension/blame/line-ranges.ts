@@ -43,3 +43,7 @@ export function afterChange(ranges: readonly BlameRange[], { range: { start, end
 /** How many lines each session wrote, by its id. */
 export const linesBySession = ({ ranges }: FileBlame): Map<string, number> =>
   new Map([...groupBy(ranges, ({ sessionId }) => sessionId)].map(([id, own]) => [id, linesIn(own)]));
+
+/** Counted from 1. A selection that ends before a line's first character leaves that line out. */
+export const lastLineOf = ({ start, end }: TextChange["range"]): number =>
+  end.character === 0 && end.line > start.line ? end.line : end.line + 1;

@@ -5,19 +5,19 @@ import { dotted } from "../../report/joined";
 import { reasonText } from "../rows/reason";
 import { oneLine, withoutIcons } from "../rows/wording";
 import { whoAndWhen } from "./blame-text";
-import type { TextChange } from "./line-ranges";
+import { lastLineOf, type TextChange } from "./line-ranges";
 
 /** A longer one would push the count out of the list. */
 const TITLE_LENGTH = 42;
 
-/** Counted from 1, in order, each line once. A selection that ends before a line's first character leaves it out. */
+/** Counted from 1, in order, each line once. */
 function selectedLines(selections: readonly TextChange["range"][]): { start: number; end: number }[] {
   let covered = 0;
   return selections
     .toSorted((a, b) => a.start.line - b.start.line)
-    .flatMap(({ start, end }) => {
-      const last = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
-      const span = { start: Math.max(start.line, covered) + 1, end: last };
+    .flatMap((selection) => {
+      const last = lastLineOf(selection);
+      const span = { start: Math.max(selection.start.line, covered) + 1, end: last };
       covered = Math.max(covered, last);
       return span.start <= span.end ? span : [];
     });

@@ -1,10 +1,10 @@
 import { isChange } from "../../model/accesses";
-import type { FileHistoryEntry, HistoryStep, Reason } from "../../model/answers";
+import { type FileHistoryEntry, type HistoryStep, type Reason, WRITE_COUNTERS } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import { formatCount, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { reasonText } from "../rows/reason";
-import { standingFor, type Row } from "../rows/row";
+import { type Row, standingFor } from "../rows/row";
 import { tellingAge } from "../rows/telling-age";
 import { facts, quoted, sessionTooltip } from "../rows/tooltips";
 import { linesChanged, oneLine, setbackMark, setbacks, type Writes } from "../rows/wording";
@@ -19,12 +19,6 @@ interface Request extends Writes {
 }
 
 const NO_WRITES: Writes = { edits: 0, failedEdits: 0, rejectedEdits: 0, unconfirmedEdits: 0, added: 0, removed: 0 };
-const COUNTERS = {
-  ok: "edits",
-  failed: "failedEdits",
-  rejected: "rejectedEdits",
-  unknown: "unconfirmedEdits",
-} as const;
 
 function requestsOf({ writes, reason }: FileHistoryEntry): Request[] {
   if (writes.length === 0) return reason ? [{ ...NO_WRITES, reason, steps: [] }] : [];
@@ -34,7 +28,7 @@ function requestsOf({ writes, reason }: FileHistoryEntry): Request[] {
     const request = requests.get(key) ?? { ...NO_WRITES, reason: step.reason, steps: [] };
     requests.set(key, request);
     request.steps.push(step);
-    request[COUNTERS[step.outcome]]++;
+    request[WRITE_COUNTERS[step.outcome]]++;
     if (!isChange(step)) continue;
     request.added += step.added;
     request.removed += step.removed;
@@ -66,7 +60,7 @@ const changeOf = (sessionId: string, { path, eventId }: HistoryStep) =>
 
 function editRow(sessionId: string, id: string, step: HistoryStep): Row {
   const { path, eventId, timestamp, toolName } = step;
-  const writes = { ...NO_WRITES, [COUNTERS[step.outcome]]: 1, added: step.added, removed: step.removed };
+  const writes = { ...NO_WRITES, [WRITE_COUNTERS[step.outcome]]: 1, added: step.added, removed: step.removed };
   const mark = setbackMark(writes);
   const time = timestamp && formatDateTime(timestamp);
   return {

@@ -2,7 +2,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { FileAccess } from "../../model/accesses";
-import type { FileHistoryEntry, Involvement, SessionAccesses, SessionFile } from "../../model/answers";
+import {
+  type FileHistoryEntry,
+  type Involvement,
+  type SessionAccesses,
+  type SessionFile,
+  WRITE_COUNTERS,
+} from "../../model/answers";
 import { groupBy } from "../../model/collections";
 import { eventIdOf } from "../../model/indexed";
 import { isAbsolutePath, pathKey } from "../../model/paths";
@@ -35,13 +41,6 @@ export function fileAccessOf(row: AccessRow): FileAccess {
   if (row.inferred) access.inferred = true;
   return access;
 }
-
-const WRITE_COUNTERS = {
-  ok: "edits",
-  failed: "failedEdits",
-  rejected: "rejectedEdits",
-  unknown: "unconfirmedEdits",
-} as const;
 
 function involvementOf(rows: readonly AccessRow[]): Involvement {
   const sums = { added: 0, removed: 0, edits: 0, reads: 0, failedEdits: 0, rejectedEdits: 0, unconfirmedEdits: 0 };
