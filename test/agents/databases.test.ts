@@ -128,7 +128,9 @@ describe("another program's database", () => {
       );
     });
     const outdir = scratch();
-    const entryPoints = ["read-pool", "read-worker"].map((name) => path.join(ROOT, "src/service", `${name}.ts`));
+    const entryPoints = ["read-pool", "read-worker"].map((name) =>
+      path.join(ROOT, "src/service/indexing", `${name}.ts`),
+    );
     buildSync({
       entryPoints,
       outdir,

@@ -55,15 +55,39 @@ describe("the archive of a rewritten transcript", () => {
     assert.equal(fs.readFileSync(file, "utf8"), session.text);
   }).timeout(60_000);
 
-  it("does not hold a record twice because it was edited", async () => {
-    const { file, service, original } = await archived();
-    const edited = original.toString().replace('"new_string":"zyxqwv"', '"new_string":"hidden"');
-    fs.writeFileSync(file, edited);
+  for (const [name, edit] of Object.entries({
+    "in its middle": (text: string) => text.replace('"new_string":"zyxqwv"', '"new_string":"hidden"'),
+    "at its end": (text: string) => text.replace("It is zyxqwv now", "It is hidden now"),
+    "in all but its first line": (text: string) =>
+      text.replace(/\n[^]*/, (rest) => rest.replaceAll("/work/shop", "/moved/shop")),
+  })) {
+    it(`replaces the copy of a log that was edited ${name}`, async () => {
+      const { file, service, original } = await archived();
+      const edited = edit(original.toString());
+      assert.notEqual(edited, original.toString());
+      fs.writeFileSync(file, edited);
+      await service.refresh();
+      fs.rmSync(file);
+      await service.refresh();
+      await service.restore("one");
+      assert.equal(fs.readFileSync(file, "utf8"), edited);
+    });
+  }
+
+  it("keeps the sound parts of a joined copy that it mends", async () => {
+    const { session, file, service, original, chunks } = await archived();
+    const late = lineOf(session.prompt("Afterwards"));
+    fs.writeFileSync(file, original.toString().replace(/\n[^]*/, "\n") + late);
     await service.refresh();
+    fs.writeFileSync(
+      chunks().find((chunk) => chunk.includes(sha256(late))),
+      "damaged",
+    );
+    assert.match((await service.doctor()).warnings.join(), /made again from the original and its sound parts/);
     fs.rmSync(file);
     await service.refresh();
-    await service.restore("one");
-    assert.equal(fs.readFileSync(file, "utf8"), edited);
+    const { promptCount, toolCalls } = await service.requireSession("one");
+    assert.deepEqual([promptCount, toolCalls], [2, 1]);
   });
 
   async function withShortenedDocument() {

@@ -14,7 +14,7 @@ const lines = (...texts: (string | false)[]) => texts.flatMap((text) => (text ? 
 
 const restoredText = ({ id, restored }: Restored) =>
   restored.length === 0
-    ? lines(`Nothing to restore: the files of ${id} are still there.`)
+    ? lines(`Nothing to restore: the files of ${id} are still there. To get the copy instead, move them away first.`)
     : lines(`Restored ${plural(restored.length, "file")}:`, ...restored.map((file) => `  ${file}`));
 
 function forgottenText(all: readonly Forgotten[]): string {
@@ -27,16 +27,25 @@ function forgottenText(all: readonly Forgotten[]): string {
   );
 }
 
+async function agree(question: string): Promise<void> {
+  if (!(await confirmed(question, PLAIN_YES))) throw new UserError("Nothing was forgotten.");
+}
+
 async function confirm(count: number): Promise<void> {
   const sessions = plural(count, "session");
   if (!process.stdin.isTTY) throw new UserError(`This would forget ${sessions} for good. Add --yes to do it.`);
-  if (!(await confirmed(`Forget ${sessions} for good?`, PLAIN_YES))) throw new UserError("Nothing was forgotten.");
+  await agree(`Forget ${sessions} for good?`);
 }
 
 function forget(id: string | undefined, { yes, ...filter }: FilterOptions & { yes?: true }, command: Command) {
   if ((id === undefined) === (Object.keys(filter).length === 0)) command.error("Give either an id, or filters.");
   const question = async (service: SessionService) => {
-    if (id !== undefined) return (await service.forget([id]))[0] ?? [];
+    if (id !== undefined) {
+      const session = yes || !process.stdin.isTTY ? undefined : await service.getSessionMetadata(id);
+      if (session?.archived)
+        await agree(`The archive holds the only full copy of "${session.title}". Forget it for good?`);
+      return (await service.forget([id]))[0] ?? [];
+    }
     const sessions = await service.listSessions(filterOf(filter));
     if (!yes && sessions.length > 0) await confirm(sessions.length);
     return service.forget(sessions.map((session) => session.id));
@@ -67,7 +76,7 @@ export function addArchiveCommands(program: Command): void {
       .command("forget")
       .description("remove sessions from the archive and the index for good")
       .argument("[id]", ID_HELP, nonEmpty)
-      .option("-y, --yes", "do not ask before forgetting by filter"),
+      .option("-y, --yes", "do not ask before forgetting by filter, or a session that only the archive has"),
   ).action(forget);
   program
     .command("exclude")

@@ -37,7 +37,12 @@ async function diff(id: string, given: string | undefined, { raw = false }, comm
   const files = await ask(command, (service) => changesOf(service, id, given));
   if (command.optsWithGlobals<GlobalOptions>().json) printJson(files);
   else if (files.length > 0) await printPatch(files, given, raw);
-  else printError(`This session changed ${given ? `nothing at ${given}` : "no files"}.`);
+  else
+    printError(
+      given
+        ? `This session changed nothing at ${given}. Leave out the path to see all its changes.`
+        : "This session changed no files.",
+    );
 }
 
 export function addDiffCommand(program: Command): void {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { SPEND_DIMENSIONS, type SpendDimension } from "../../model/analytics/insights";
 import { type Prices, readPrices } from "../../model/analytics/prices";
 import { messageOf } from "../../model/errors";
@@ -29,6 +29,8 @@ const LASTED_BY = { session: "bySession", agent: "byAgent", model: "byModel" } a
 const hasLasted = (by: Grouping): by is keyof typeof LASTED_BY => by in LASTED_BY;
 
 function pricesIn(file: string): Prices {
+  if (!existsSync(file))
+    throw new InvalidArgumentError("There is no such file. Give the path of a JSON file with prices.");
   try {
     const { prices, problem } = readPrices(JSON.parse(new TextDecoder().decode(readFileSync(file))));
     if (problem) throw new Error(problem);

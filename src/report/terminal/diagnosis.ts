@@ -8,6 +8,8 @@ import { terminalLine } from "../terminal-text";
 import { formatFields, formatTable } from "./table";
 
 const WARNINGS_SHOWN = 50;
+const NOTHING_FOUND =
+  "No folder has a session. If your transcripts are elsewhere, add their folder with the setting\nbackstory.transcriptFolders, or with --transcripts on the command line.";
 
 /** An agent has many possible places. Those that are not there get one row, and only if none is. */
 function foldersText(folders: readonly FolderReport[], width: number): string {
@@ -57,5 +59,6 @@ export function diagnosisText({ folders, store, archive, ...stats }: Diagnosis, 
     ]),
     stats.unknownRecordTypes && unknownTypesText(stats.unknownRecordTypes),
     warningsText(stats.warnings),
+    folders?.every(({ sessions }) => sessions === 0) && NOTHING_FOUND,
   );
 }

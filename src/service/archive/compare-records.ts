@@ -1,6 +1,8 @@
 // Compares a rewritten log with its copy, record by record.
+import type { Json } from "../../agents/json";
 import type { Bytes } from "../../agents/reading/bytes";
 import { readLines } from "../../agents/reading/json-lines";
+import { entryOf } from "../../model/collections";
 import { sha256 } from "../../store/sha256";
 
 export interface Span {
@@ -8,31 +10,47 @@ export interface Span {
   length: number;
 }
 
-/** A record's key does not depend on line ends or spacing. What is no record is passed over. */
-function eachRecord(bytes: Bytes, visit: (key: string, span: Span) => void): void {
+interface Keys {
+  /** Of all that it says, whatever its line end and spacing. */
+  content: string;
+  /** Stays the same when it is edited. */
+  identity: string;
+}
+
+/** What is no record is passed over. */
+function eachRecord(bytes: Bytes, visit: (keys: Keys, span: Span) => void): void {
   const ignore = () => undefined;
-  const record = (value: unknown, offset: number, length: number) =>
-    visit(sha256(JSON.stringify(value)), { offset, length });
+  let position = 0;
+  const record = (value: Json, offset: number, length: number) => {
+    const { uuid, id, timestamp, type } = value;
+    position++;
+    const identity = sha256(JSON.stringify([type, timestamp, uuid ?? id ?? timestamp ?? position]));
+    visit({ content: sha256(JSON.stringify(value)), identity }, { offset, length });
+  };
   readLines(bytes, { offset: 0, line: 1 }, { record, countLine: ignore, skipLine: ignore });
 }
 
 /** Returns a comparison with this copy, for one use. */
 export function comparisonWith(copy: Bytes) {
-  // Counted, since a log may repeat a record.
-  const unmatched = new Map<string, number>();
+  // A log may repeat a record.
+  const unmatched = new Map<string, string[]>();
   let last = "";
-  eachRecord(copy, (key) => unmatched.set((last = key), (unmatched.get(key) ?? 0) + 1));
+  eachRecord(copy, ({ content, identity }) => entryOf(unmatched, (last = content), () => []).push(identity));
 
   return (original: Bytes) => {
-    const added: Span[] = [];
+    const added: (Span & Pick<Keys, "identity">)[] = [];
     let beginsAlike: boolean | undefined;
-    eachRecord(original, (key, span) => {
-      const count = unmatched.get(key) ?? 0;
-      beginsAlike ??= count > 0;
-      if (count === 0) added.push(span);
-      else if (count === 1) unmatched.delete(key);
-      else unmatched.set(key, count - 1);
+    eachRecord(original, ({ content, identity }, span) => {
+      const isKept = unmatched.get(content)?.shift() !== undefined;
+      beginsAlike ??= isKept;
+      if (!isKept) added.push({ ...span, identity });
     });
-    return { added, hasLost: unmatched.size > 0, hasLostEnd: beginsAlike === true && unmatched.has(last) };
+    const lost = new Set([...unmatched.values()].flat());
+    return {
+      added,
+      hasLost: lost.size > 0,
+      hasLostEnd: beginsAlike === true && Boolean(unmatched.get(last)?.length),
+      isEdited: added.some(({ identity }) => lost.has(identity)),
+    };
   };
 }

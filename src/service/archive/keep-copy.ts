@@ -23,9 +23,11 @@ const isPoorer = (now: SourceContent, before: Manifest) =>
   now.events < before.events || (now.events === before.events && now.skippedLines > before.skippedLines);
 
 /** The copy of a log that has lost records, with those that it has gained. Undefined if the log can replace it. */
-async function joined(copy: Copy, { file, content }: Original, before: Manifest): Promise<Manifest | undefined> {
-  const { added, hasLost, hasLostEnd } = fromOriginal(file.path, comparisonWith(copy.bytes(before)));
-  // Otherwise its records were edited, and a joined copy would hold them twice.
+async function joined(copy: Copy, original: Original, before: Manifest): Promise<Manifest | undefined> {
+  const { file, content } = original;
+  const { added, hasLost, hasLostEnd, isEdited } = fromOriginal(file.path, comparisonWith(copy.bytes(before)));
+  // A joined copy would hold an edited record twice.
+  if (isEdited) return isPoorer(content, before) ? keptBeside(copy, original, before) : undefined;
   const wasShortened = hasLostEnd || (hasLost && (before.isJoined ?? isPoorer(content, before)));
   if (!wasShortened) return undefined;
   const chunks = added.length > 0 ? await appendRecords(copy, file.path, before, added) : before.chunks;
@@ -37,6 +39,12 @@ async function keptBeside(copy: Copy, { file, content }: Original, before: Manif
   const chunks = await append(copy, file.path, file.size, []);
   const side = { path: file.path + SHORTENED, sessionId: content.sessionId, chunks };
   return { ...before, sides: [...before.sides.filter(({ path }) => path !== side.path), side] };
+}
+
+/** A line ends where a damaged chunk was, so that only its own records are lost. */
+async function withoutDamage(copy: Copy, before: Manifest): Promise<Manifest> {
+  const gap = await copy.write(Buffer.from("\n"));
+  return { ...before, chunks: before.chunks.map((chunk) => (copy.isSound(chunk) ? chunk : gap)) };
 }
 
 /** Whether its chunks are the original as it was at its stamp. */
@@ -67,14 +75,14 @@ async function update(copy: Copy, original: Original, isSuspect: boolean): Promi
   const isLog = "record" in format;
   const hasGrown = before !== undefined && continues(original, before);
   const damaged = before && (isDoubtful || (isLog && !hasGrown)) ? await mend(copy, before) : new Set<KeptFile>();
-  // A copy that is past mending is set aside, and made anew.
+  // A copy that is past mending is set aside, and made anew from what is left.
   const sound = before && !damaged.has(before) ? before : undefined;
 
   let fuller: Manifest | undefined;
-  if (sound && !hasGrown) {
-    const canJoin = isLog && sound.sessionId === content.sessionId && !/\.zst$/i.test(file.path);
-    if (canJoin) fuller = await joined(copy, original, sound);
-    else if (isPoorer(content, sound)) fuller = await keptBeside(copy, original, sound);
+  if (before && !hasGrown) {
+    const canJoin = isLog && before.sessionId === content.sessionId && !/\.zst$/i.test(file.path);
+    if (canJoin) fuller = await joined(copy, original, sound ?? (await withoutDamage(copy, before)));
+    else if (sound && isPoorer(content, sound)) fuller = await keptBeside(copy, original, sound);
   }
   const isStillKept = (side: KeptFile) =>
     side.path === file.path + SHORTENED ? fuller !== undefined : !damaged.has(side) || !fs.existsSync(side.path);
@@ -98,7 +106,7 @@ async function update(copy: Copy, original: Original, isSuspect: boolean): Promi
   // A document is rewritten at every turn, so only some of its earlier states are worth keeping.
   const isRoutine = !isLog && sound?.sessionId === content.sessionId && isExact(sound);
   const isReplaced = !hasGrown && !fuller && !isRoutine;
-  const losesSome = before !== undefined && (isReplaced || before.sides.some(hasShrunk));
+  const losesSome = before !== undefined && (isReplaced || !sound || before.sides.some(hasShrunk));
   copy.commit(manifest, isUnreadable || losesSome);
   return true;
 }

@@ -49,8 +49,9 @@ export async function checkArchive(engine: Engine): Promise<string[]> {
   await archiver.run(folders).catch((error: unknown) => problems.push(messageOf(error)));
   for (const [copy, damage] of damaged) {
     const left = await damageOf(copy);
+    const mended = `its copy was damaged, and has been made again from the original${copy.usableManifest()?.isJoined ? " and its sound parts. What only the damaged part held is lost" : ""}`;
     for (const file of new Set([...damage.keys(), ...left.keys()])) {
-      problems.push(`${file}: ${left.get(file) ?? "its copy was damaged, and has been made again from the original"}`);
+      problems.push(`${file}: ${left.get(file) ?? mended}`);
     }
   }
   return problems;

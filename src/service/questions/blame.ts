@@ -37,7 +37,8 @@ function refuseIfLarge(file: string, size: number): void {
 
 function textOnDisk(file: string): string {
   const stats = fs.existsSync(file) ? fs.statSync(file) : undefined;
-  if (!stats?.isFile()) throw new UserError(`${file} ${stats ? "is not a file" : "does not exist"}.`);
+  if (!stats?.isFile())
+    throw new UserError(`${file} ${stats ? "is not a file. Choose a file in it" : "does not exist. Check its path"}.`);
   refuseIfLarge(file, stats.size);
   return fs.readFileSync(file, "utf8");
 }
