@@ -1,5 +1,4 @@
 // A session in short: what was asked, what changed, what was tried in vain, and how it ended.
-import type { SessionFile } from "../model/answers";
 import { CANCELLED } from "../model/events";
 import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
 import type { ShownEvent } from "../model/timeline/shown-event";
@@ -8,7 +7,7 @@ import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
 import { answerOf, inAnswerTo, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventText } from "./event-text";
-import { type Inquiry, maskedEvents, outlineOf } from "./inquiry";
+import { type Inquiry, outlineOf } from "./inquiry";
 import { pageOfTexts, type TextPaging } from "./paging";
 
 const LENGTH = { event: 600, lastReply: 1500 };
@@ -18,13 +17,15 @@ const UNTELLING = new Set<Tone>(["read", "search", "reply", "thinking", "context
 
 const idsOf = (nodes: readonly { id: string }[]) => nodes.map(({ id }) => id);
 
-function filesText(files: readonly SessionFile[]): string {
+async function filesText({ service }: Inquiry, sessionId: string): Promise<string> {
+  const files = await service.sessionFiles(sessionId);
   const changed = files.filter(({ edits }) => edits > 0).sort((a, b) => b.added + b.removed - a.added - a.removed);
-  return lines(
-    `## ${plural(changed.length, "changed file")}`,
-    ...changed.slice(0, MOST_FILES).map((file) => joined(" ", ["-", inQuotes(file.label), linesOf(file)])),
-    changed.length > MOST_FILES && "- …",
+  const shown = await Promise.all(
+    changed
+      .slice(0, MOST_FILES)
+      .map(async (file) => joined(" ", ["-", inQuotes(await service.masked(sessionId, file.label)), linesOf(file)])),
   );
+  return lines(`## ${plural(changed.length, "changed file")}`, ...shown, changed.length > MOST_FILES && "- …");
 }
 
 /** A call that was cancelled along with another was never tried. */
@@ -39,31 +40,38 @@ async function tellingEvents(inquiry: Inquiry, sessionId: string, nodes: EventNo
   const events = await inquiry.service.timelineEvents(sessionId, idsOf(calls), "brief");
   const wrong = new Set(idsOf(events.filter(wentWrong)));
   const telling = nodes.filter(({ id, marks }) => wrong.has(id) || marks?.includes("prompt"));
-  return maskedEvents(inquiry, sessionId, idsOf(telling));
+  return inquiry.service.maskedEvents(sessionId, idsOf(telling));
 }
 
 async function lastReplyText(inquiry: Inquiry, sessionId: string, outline: OutlineNode[]) {
   // A subagent's replies lie deeper.
   const replies = outline.filter((node) => "tone" in node && node.tone === "reply");
-  const [last] = await maskedEvents(inquiry, sessionId, idsOf(replies.slice(-1)));
+  const [last] = await inquiry.service.maskedEvents(sessionId, idsOf(replies.slice(-1)));
   if (last?.kind !== "reply") return undefined;
   return paragraphs(dotted("## Last reply", `event ${last.id}`), quoted(last.text.text, LENGTH.lastReply));
 }
 
-export async function digest(inquiry: Inquiry, id: string, paging: TextPaging): Promise<string> {
+/** `longestPrompt` is for a reader who cannot ask for the rest of a prompt. */
+export async function digest(
+  inquiry: Inquiry,
+  id: string,
+  paging: TextPaging,
+  longestPrompt?: number,
+): Promise<string> {
   const { session, outline } = await outlineOf(inquiry, id);
 
   const events = await tellingEvents(inquiry, session.id, eventNodes(outline));
   const texts = events.map((event) => {
     const approved = event.kind !== "tool" && event.approves;
-    return paragraphs(eventText(event, LENGTH.event), approved && inAnswerTo(approved));
+    const most = event.kind === "prompt" || event.kind === "feedback" ? longestPrompt : undefined;
+    return paragraphs(eventText(event, most ?? LENGTH.event), approved && inAnswerTo(approved, most));
   });
   const { items, place } = pageOfTexts(texts, paging);
   const isFirst = (paging.page ?? 1) === 1;
   return answerOf(
-    sessionLine(session),
+    await sessionLine(inquiry, session),
     `${plural(session.promptCount, "prompt")}, ${plural(session.toolCalls, "tool call")}.`,
-    isFirst && filesText(await inquiry.service.sessionFiles(session.id)),
+    isFirst && (await filesText(inquiry, session.id)),
     `## Prompts, and what was rejected or failed\n${plural(texts.length, "event")}.${place}`,
     ...items,
     isFirst && (await lastReplyText(inquiry, session.id, outline)),

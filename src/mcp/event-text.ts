@@ -7,7 +7,7 @@ import { inQuotes, quoted } from "./answer-text";
 const LINE_PIECE = /.{1,1000}/gsu;
 
 /** What an event says; of a call, its change or else its input, and what came of it. */
-export function textsOf(event: ShownEvent): string[] {
+function textsOf(event: ShownEvent): string[] {
   if (event.kind !== "tool") return [event.text.text];
   const diff = event.diffs.flatMap(({ hunks }) => hunks.map((hunk) => hunk.lines.join("\n"))).join("\n⋯\n");
   const repeatsDiff = event.toolKind === "edit" && event.outcome === "ok";
@@ -38,7 +38,7 @@ export function eventText(event: ShownEvent, most: number): string {
   return paragraphs(`### ${eventHeading(event)}`, ...quotes);
 }
 
-/** All that a timeline would show of it, as quoted lines. */
+/** All of it, as quoted lines. */
 export function eventLines(event: ShownEvent): string[] {
   const whole = paragraphs(...textsOf(event).map((text) => quoted(text, Infinity)));
   return whole.split("\n").flatMap(

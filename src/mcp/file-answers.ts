@@ -18,7 +18,8 @@ const MOST = { spans: 12, events: 3, files: 3 };
 
 const absolute = ({ folder }: Inquiry, given: string) => (isAbsolutePath(given) ? given : path.resolve(folder, given));
 
-function entryText({ session, timestamp, eventId, reason, writes, ...did }: FileHistoryEntry, files: string[]): string {
+async function entryText(inquiry: Inquiry, entry: FileHistoryEntry, files: string[]): Promise<string> {
+  const { session, timestamp, eventId, reason, writes, ...did } = entry;
   const counted = (count: number, noun: string) => count > 0 && plural(count, noun);
   const attempts = (outcome: Outcome) => {
     const events = writes.filter((write) => write.outcome === outcome).map((write) => `event ${write.eventId}`);
@@ -26,7 +27,7 @@ function entryText({ session, timestamp, eventId, reason, writes, ...did }: File
     return events.length > 0 && `${plural(events.length, `${outcome} edit`)} (${some})`;
   };
   return lines(
-    `## ${sessionLine(session, timestamp)}`,
+    `## ${await sessionLine(inquiry, session, timestamp)}`,
     dotted(
       did.edits > 0 && joined(", ", [plural(did.edits, "edit"), linesOf(did)]),
       counted(did.unconfirmedEdits, "unconfirmed edit"),
@@ -35,7 +36,7 @@ function entryText({ session, timestamp, eventId, reason, writes, ...did }: File
     ),
     dotted(attempts("rejected"), attempts("failed")),
     files.length > 0 && `In ${listed(files, MOST.files)}`,
-    reasonLines(reason),
+    await reasonLines(inquiry, session.id, reason),
   );
 }
 
@@ -46,7 +47,8 @@ async function filesMeant({ service, scope }: Inquiry, asked: string, ids: strin
     ids.map(async (id) => {
       const paths = new Set(found.find(({ session }) => session.id === id)?.accesses.map((one) => pathKey(one.path)));
       const files = (await service.sessionFiles(id)).filter((file) => paths.has(pathKey(file.path)));
-      return [...new Set(files.sort((a, b) => b.edits - a.edits).map(({ label }) => inQuotes(label, 100)))];
+      const labels = new Set(files.sort((a, b) => b.edits - a.edits).map(({ label }) => label));
+      return (await service.masked(id, [...labels])).map((label) => inQuotes(label, 100));
     }),
   );
 }
@@ -70,14 +72,18 @@ export async function fileSessions(inquiry: Inquiry, given: string, paging: Pagi
   return answerOf(
     `Sessions that touched ${isPart ? "a path that contains " : ""}${inQuotes(given, 300)}`,
     `${status} ${advice}`,
-    ...items.map((entry, at) => entryText(entry, files[at] ?? [])),
+    ...(await Promise.all(items.map((entry, at) => entryText(inquiry, entry, files[at] ?? [])))),
   );
 }
 
 const spanOf = ({ start, end }: BlameRange) => (start === end ? String(start) : `${String(start)}-${String(end)}`);
 
 /** The lines that one prompt led to, perhaps in several edits. */
-function requestText(ranges: [BlameRange, ...BlameRange[]], { sessions }: FileBlame): string {
+async function requestText(
+  inquiry: Inquiry,
+  ranges: [BlameRange, ...BlameRange[]],
+  { sessions }: FileBlame,
+): Promise<string> {
   const [first] = ranges;
   const session = sessions.find(({ id }) => id === first.sessionId);
   const edits = [...groupBy(ranges, ({ eventId }) => eventId)];
@@ -86,13 +92,15 @@ function requestText(ranges: [BlameRange, ...BlameRange[]], { sessions }: FileBl
   );
   return lines(
     `## Lines ${listed(ranges.map(spanOf), MOST.spans)}`,
-    dotted(session && sessionLine(session, first.timestamp), listed(events, MOST.events)),
-    reasonLines(first),
+    dotted(session && (await sessionLine(inquiry, session, first.timestamp)), listed(events, MOST.events)),
+    await reasonLines(inquiry, first.sessionId, first),
   );
 }
 
 export interface BlameQuestion {
   path: string;
+  /** What the answer calls the file, if not its path. */
+  label?: string;
   startLine?: number;
   endLine?: number;
   /** In place of the file on disk. */
@@ -110,7 +118,7 @@ export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, pag
     );
   const blame = await inquiry.service.blame(file, { text });
   const { length } = splitLines(text ?? fs.readFileSync(blame.path, "utf8"));
-  const name = inQuotes(question.path, 300);
+  const name = inQuotes(question.label ?? question.path, 300);
   if (startLine > length) throw new UserError(`${name} has ${length > 0 ? "only " : ""}${plural(length, "line")}.`);
   const last = Math.min(endLine, length);
   const ranges = rangesWithin(blame.ranges, startLine, last).filter(({ sessionId }) => inScope.has(sessionId));
@@ -122,6 +130,6 @@ export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, pag
     written === 0
       ? "No known session wrote these lines. sessions_by_file also finds edits that were rejected or replaced."
       : `Sessions wrote ${formatCount(written)} of ${plural(asked, "line")}, for ${status}`,
-    ...items.map((request) => requestText(request, blame)),
+    ...(await Promise.all(items.map((request) => requestText(inquiry, request, blame)))),
   );
 }

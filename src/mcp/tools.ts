@@ -21,7 +21,7 @@ const PAGE_SIZE = 10;
 /** For its events. The rest of an answer is for the changed files and the last reply. */
 const DIGEST_ROOM = 9000;
 /** A person's copy is not paged, within reason. */
-const WHOLE = { size: 200, room: 150_000 };
+const WHOLE = { size: 200, room: 150_000, prompt: 20_000 };
 
 function tool<Shape extends z.ZodRawShape>(
   about: Pick<Tool, "name" | "title" | "description">,
@@ -108,6 +108,7 @@ export const TOOLS: readonly Tool[] = [
 ];
 
 /** For Copy as Context. */
-export const sessionContext = (inquiry: Inquiry, id: string): Promise<string> => digest(inquiry, id, WHOLE);
+export const sessionContext = (inquiry: Inquiry, id: string): Promise<string> =>
+  digest(inquiry, id, WHOLE, WHOLE.prompt);
 export const linesContext = (inquiry: Inquiry, question: BlameQuestion): Promise<string> =>
   lineAuthors(inquiry, question, WHOLE);

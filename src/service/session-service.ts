@@ -37,6 +37,7 @@ import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
 import { Engine } from "./engine";
 import type { ServiceOptions } from "./options";
+import { projectSessions } from "./questions/agent-scope";
 import { blameFile, type BlameOptions } from "./questions/blame";
 import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
 import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
@@ -47,6 +48,8 @@ import { effort, fileFigures, toolFigures } from "./questions/effort";
 import { exportFile, exportText } from "./questions/export";
 import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./questions/files";
 import { pin, rename } from "./questions/marks";
+import { type MaskedResult, maskedSearch } from "./questions/masked-search";
+import { Masking } from "./questions/masking";
 import { resumption } from "./questions/resume";
 import { filesInUse } from "./questions/running";
 import { search } from "./questions/search";
@@ -63,9 +66,11 @@ export type { ByFileOptions, ServiceOptions };
  */
 export class SessionService {
   private readonly survivals: SurvivalQueue;
+  private readonly masking: Masking;
 
   private constructor(private readonly engine: Engine) {
     this.survivals = new SurvivalQueue(engine);
+    this.masking = new Masking(engine);
   }
 
   static open(options: ServiceOptions = {}): Promise<SessionService> {
@@ -238,6 +243,26 @@ export class SessionService {
   /** @internal Rejects with a UserError if `output` cannot be written, or is an agent's. */
   async exportToFile(id: string, output: string, options: ExportOptions): Promise<ExportedFile> {
     return exportFile(this.engine, await this.transcript(id), output, options);
+  }
+
+  /** @internal Those that an agent at work in these folders may ask about; with no folders, all. */
+  projectSessions(folders?: string[]): Promise<Session[]> {
+    return this.engine.answer((catalog) => projectSessions(this.engine, catalog, folders));
+  }
+
+  /** @internal Plain data from a session, without the secrets that any part of the session reveals. */
+  masked<T>(id: string, value: T): Promise<T> {
+    return this.engine.answer(async (catalog) => (await this.masking.of(catalog.require(id)))(value));
+  }
+
+  /** @internal Uncut, and without pictures. */
+  maskedEvents(id: string, eventIds: string[]): Promise<ShownEvent[]> {
+    return this.engine.answer((catalog) => this.masking.events(catalog.require(id), eventIds));
+  }
+
+  /** @internal The best `limit` of these sessions that hold the words outside their secrets. */
+  maskedSearch(text: string, ids: string[], limit: number): Promise<MaskedResult[]> {
+    return this.engine.answer((catalog) => maskedSearch(this.engine, this.masking, catalog, { text, ids, limit }));
   }
 
   /** @internal The first screen, at an event or at the start. It costs the same however long the session is. */

@@ -29,10 +29,16 @@ describe("Copy as Context", () => {
     editor.selection = new vscode.Selection(line, 0, line + 1, 0);
     await vscode.commands.executeCommand("backstory.copyLinesAsContext");
     const copied = await vscode.env.clipboard.readText();
+    assert.match(copied, /^# Who wrote "src\/links.js"/);
     assert.match(copied, new RegExp(`## Lines ${line + 1}\n.*Count visits per link`));
 
     const sessionId = /Session "(.+?)"/.exec(copied)[1];
     await vscode.commands.executeCommand("backstory.copySessionAsContext", { sessionId });
-    assert.equal(await vscode.env.clipboard.readText(), await invoke("read_session", { id: sessionId }));
+    // The copy's quotations may be longer.
+    const headings = (text: string) => text.match(/^[#-].*/gm);
+    assert.deepEqual(
+      headings(await vscode.env.clipboard.readText()),
+      headings(await invoke("read_session", { id: sessionId })),
+    );
   });
 });

@@ -27,6 +27,7 @@ export async function copyLinesContext(app: App): Promise<void> {
   const { document, selection } = editor;
   const [startLine, endLine] = [selection.start.line + 1, lastLineOf(selection)];
   const { linesContext } = await import("../../mcp/tools");
-  const question = { path: document.uri.fsPath, text: document.getText(), startLine, endLine };
+  const label = vscode.workspace.asRelativePath(document.uri);
+  const question = { path: document.uri.fsPath, label, text: document.getText(), startLine, endLine };
   await copy(await linesContext(inquiryOf(app), question));
 }

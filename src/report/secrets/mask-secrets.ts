@@ -1,11 +1,17 @@
 import { withoutEscapes } from "../../model/escapes";
-import { isNamedSecret, patternSpans } from "./patterns";
+import { isNamedSecret, looksRandom, patternSpans } from "./patterns";
 import { presetSpans, type Span } from "./preset";
 
 export interface Masked<T> {
   value: T;
   /** Different secrets: one that occurs ten times counts once. */
   count: number;
+}
+
+/** What is masked also where nothing around it gives it away: secrets' words, and how they begin. */
+export interface KnownSecrets {
+  words: ReadonlySet<string>;
+  openings: ReadonlySet<string>;
 }
 
 const MASK = "[masked]";
@@ -57,20 +63,31 @@ function mapTexts(value: unknown, change: (text: string, name: string) => string
   );
 }
 
-/** What the rules found, so that it is also masked where nothing around it gives it away. */
-class Findings {
+/** What the rules found in some plain data. */
+class Findings implements KnownSecrets {
   private readonly spansByText = new Map<string, Span[]>();
   private readonly whole = new Set<string>();
   private readonly cutShort = new Set<string>();
-  private readonly words = new Set<string>();
-  private readonly openings = new Set<string>();
+  readonly words = new Set<string>();
+  readonly openings = new Set<string>();
+
+  constructor(
+    value: unknown,
+    private readonly elsewhere?: () => KnownSecrets,
+  ) {
+    // Colours, as grep's, would split a secret or hide where it begins.
+    mapTexts(value, (text, name) => {
+      this.scan(withoutEscapes(text), name);
+      return text;
+    });
+  }
 
   get count(): number {
     const onlyCut = [...this.cutShort].filter((word) => !this.openings.has(word.slice(0, SHORTEST_REPEATED)));
     return this.whole.size + onlyCut.length;
   }
 
-  scan(text: string, name: string): void {
+  private scan(text: string, name: string): void {
     if (isNamedSecret(name, text)) this.note(text, false);
     if (text.length < SHORTEST_REPEATED || this.spansByText.has(text)) return;
     const spans = merged([...presetSpans(text), ...patternSpans(text)]);
@@ -81,15 +98,19 @@ class Findings {
   spansIn(text: string, name: string): Span[] {
     if (isNamedSecret(name, text)) return [[0, text.length]];
     const spans = [...(this.spansByText.get(text) ?? [])];
-    for (const { 0: found, index } of this.whole.size > 0 ? text.matchAll(WORD) : []) {
+    for (const { 0: found, index } of this.whole.size > 0 || this.elsewhere ? text.matchAll(WORD) : []) {
       const word = bare(found);
       // Titles and targets arrive already cut, perhaps in the middle of a secret.
-      const isCut = text[index + found.length] === "…" && this.openings.has(word.slice(0, SHORTEST_REPEATED));
-      if (!isCut && !this.words.has(word)) continue;
+      const isCut = text[index + found.length] === "…" && this.knows("openings", word.slice(0, SHORTEST_REPEATED));
+      if (!isCut && !(looksRandom(word) && this.knows("words", word))) continue;
       const start = index + found.indexOf(word);
       spans.push([start, start + word.length]);
     }
     return merged(spans);
+  }
+
+  private knows(kind: keyof KnownSecrets, word: string): boolean {
+    return this[kind].has(word) || (this.elsewhere?.()[kind].has(word) ?? false);
   }
 
   private note(secret: string, isCut: boolean): void {
@@ -100,24 +121,28 @@ class Findings {
     for (const word of isCut ? [] : words) {
       for (let length = 4; length <= SHORTEST_REPEATED; length++) this.openings.add(word.slice(0, length));
       // A password such as "postgres" is masked where it is assigned, not wherever the word is used.
-      if (word.length >= SHORTEST_REPEATED && /\d/.test(word) && /[a-z]/i.test(word)) this.words.add(word);
+      if (looksRandom(word)) this.words.add(word);
     }
   }
 }
 
-/** Masks the secrets in a text, or in every text of some plain data. Call it before anything is cut. */
-export function maskSecrets<T>(value: T): Masked<T> {
-  const findings = new Findings();
-  // Colours, as grep's, would split a secret or hide where it begins.
-  mapTexts(value, (text, name) => {
-    findings.scan(withoutEscapes(text), name);
-    return text;
-  });
+export function secretsIn(value: unknown): KnownSecrets {
+  const { words, openings } = new Findings(value);
+  // A slice would keep its whole text in memory.
+  return structuredClone({ words, openings });
+}
+
+/**
+ * Masks the secrets in a text, or in every text of some plain data. Call it before anything is cut. For a part of
+ * something, `elsewhere` gives the secrets of the whole, and is asked only about a word that could be one.
+ */
+export function maskSecrets<T>(value: T, elsewhere?: () => KnownSecrets): Masked<T> {
+  const findings = new Findings(value, elsewhere);
   const mask = (text: string, name: string) => {
     const plain = withoutEscapes(text);
     const spans = findings.spansIn(plain, name);
     return spans.length > 0 ? blanked(plain, spans) : text;
   };
   const { count } = findings;
-  return { value: count > 0 ? (mapTexts(value, mask) as T) : value, count };
+  return { value: count > 0 || elsewhere ? (mapTexts(value, mask) as T) : value, count };
 }

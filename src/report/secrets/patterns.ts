@@ -14,7 +14,7 @@ const NO_VALUE =
   /^(?:[$%<{[(=]|\.{0,2}\/[\w.-]+\/|~\/|\w+:\/\/|(?:your|my)[_ -]|(?:x+|\*+|\.+|true|false|null|none|undefined|string|password|pass|secret|token|redacted)$)|\$\{|\{\{/i;
 const MEMBER = /^[a-z_]\w{0,30}(?:[?!]?\.[a-z_]\w{0,40})+!?$/i;
 
-const looksRandom = (value: string) => value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value);
+export const looksRandom = (value: string): boolean => value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value);
 const isPassword = (name: string) => /pass|pwd/i.test(name);
 
 /** Whether a string that a field of this name holds is a secret. */

@@ -7,7 +7,7 @@ import { pathBelow } from "../../model/paths";
 import type { Engine } from "../engine";
 import { whereItWas } from "../indexing/scan";
 
-/** The service's one use of report/: a whole session's text is masked and drawn where it was read. */
+/** A whole session's text is masked and drawn where it was read. */
 export async function exportText(transcript: Transcript, options: ExportOptions): Promise<ExportedText> {
   const { exportDocument } = await import("../../report/export/export-document");
   return exportDocument(transcript, options);

@@ -1,0 +1,58 @@
+// The index holds secrets as words, so its plain answer would let a caller guess one letter by letter.
+import { searchableText } from "../../model/search/searchable";
+import { Highlighter } from "../../model/search/snippet";
+import { holdsAll, parseQuery, type QueryTerm, wordLine } from "../../model/search/words";
+import type { Session } from "../../model/session";
+import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
+import type { Catalog } from "../catalog";
+import type { Engine } from "../engine";
+import { readEvents } from "../read-back";
+import { type Mask, maskedEvent, type Masking } from "./masking";
+import { type Found, rankSessions } from "./search-ranking";
+
+export interface MaskedResult {
+  session: Session;
+  hits: { event: ShownEvent; snippet: string }[];
+}
+
+const MOST_HITS = 2;
+
+/** Undefined if some term stands only inside secrets. */
+function hitsOf({ index }: Engine, { entry, title = "", matches }: Found, terms: QueryTerm[], mask: Mask) {
+  const unseen = new Set(terms);
+  const shows = (text: string, masked: string) => {
+    const [before, after] = [wordLine(text), wordLine(masked)];
+    const seen = terms.filter((term) => [before, after].every(holdsAll([term])));
+    for (const term of seen) unseen.delete(term);
+    return seen.length > 0;
+  };
+  shows(title, mask(title));
+  const hits: MaskedResult["hits"] = [];
+  for (const { event: row } of matches) {
+    if (unseen.size === 0 && hits.length >= MOST_HITS) break;
+    const whole = readEvents(index, [row]).get(row);
+    if (!whole) continue;
+    const event = maskedEvent(whole, mask);
+    const text = searchableText(event);
+    if (!shows(searchableText(whole), text)) continue;
+    hits.push({ event: shownEvent(event, "brief", entry.session.cwd), snippet: new Highlighter(terms).snippet(text) });
+  }
+  return unseen.size === 0 ? hits.slice(0, MOST_HITS) : undefined;
+}
+
+export async function maskedSearch(
+  engine: Engine,
+  masking: Masking,
+  catalog: Catalog,
+  { text, ids, limit }: { text: string; ids: string[]; limit: number },
+): Promise<MaskedResult[]> {
+  const [terms, wanted] = [parseQuery(text), new Set(ids)];
+  const entries = catalog.entries.filter(({ session }) => wanted.has(session.id));
+  const results: MaskedResult[] = [];
+  for (const found of rankSessions(engine.index.words, entries, terms)) {
+    if (results.length === limit) break;
+    const hits = hitsOf(engine, found, terms, await masking.of(found.entry));
+    if (hits) results.push({ session: catalog.session(found.entry), hits });
+  }
+  return results;
+}

@@ -1,0 +1,54 @@
+// Parts of a session, masked as its export would be: one event may repeat a secret that only another gives away.
+import type { SessionEvent } from "../../model/events";
+import { keyOfEventId } from "../../model/indexed";
+import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
+import type { KnownSecrets } from "../../report/export/export-document";
+import type { StoredSession } from "../../store/sessions";
+import type { Engine } from "../engine";
+import { readMoments } from "../read-back";
+
+export type Mask = <T>(value: T) => T;
+
+const MOST_REMEMBERED = 1000;
+const UNCUT = { characters: Infinity, lines: 2 ** 31 };
+
+export const maskedEvent = (event: SessionEvent, mask: Mask): SessionEvent => ({
+  ...mask({ ...event, images: undefined }),
+  id: event.id,
+});
+
+export class Masking {
+  /** By session, the one used last at the end. */
+  private readonly remembered = new Map<string, { revision: string; secrets: KnownSecrets }>();
+
+  constructor(private readonly engine: Engine) {}
+
+  async of(entry: StoredSession): Promise<Mask> {
+    const { maskSecrets, secretsIn } = await import("../../report/export/export-document");
+    let secrets: KnownSecrets | undefined;
+    return (value) => maskSecrets(value, () => (secrets ??= this.secretsOf(entry, secretsIn))).value;
+  }
+
+  async events(entry: StoredSession, eventIds: readonly string[]): Promise<ShownEvent[]> {
+    const mask = await this.of(entry);
+    const { index } = this.engine;
+    return readMoments(index, index.moments.withKeys(entry.row, eventIds.map(keyOfEventId))).map((event) =>
+      shownEvent(maskedEvent(event, mask), "full", entry.session.cwd, UNCUT),
+    );
+  }
+
+  private secretsOf({ row, session }: StoredSession, secretsIn: (value: unknown) => KnownSecrets): KnownSecrets {
+    const { index } = this.engine;
+    const revision = JSON.stringify([session.title, index.moments.revision(row)]);
+    const known = this.remembered.get(session.id);
+    const secrets =
+      known?.revision === revision
+        ? known.secrets
+        : secretsIn([session, readMoments(index, index.moments.ofSession(row))]);
+    this.remembered.delete(session.id);
+    this.remembered.set(session.id, { revision, secrets });
+    const [oldest = ""] = this.remembered.keys();
+    if (this.remembered.size > MOST_REMEMBERED) this.remembered.delete(oldest);
+    return secrets;
+  }
+}
