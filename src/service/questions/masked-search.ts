@@ -1,4 +1,5 @@
 // The index holds secrets as words, so its plain answer would let a caller guess one letter by letter.
+import { setImmediate } from "node:timers/promises";
 import { searchableText } from "../../model/search/searchable";
 import { Highlighter } from "../../model/search/snippet";
 import { holdsAll, parseQuery, type QueryTerm, wordLine } from "../../model/search/words";
@@ -51,6 +52,8 @@ export async function maskedSearch(
   const results: MaskedResult[] = [];
   for (const found of rankSessions(engine.index.words, entries, terms)) {
     if (results.length === limit) break;
+    // Each session may be read whole, so other questions get their turn in between.
+    await setImmediate();
     const hits = hitsOf(engine, found, terms, await masking.of(found.entry));
     if (hits) results.push({ session: catalog.session(found.entry), hits });
   }
