@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { mock } from "node:test";
+import { scanFolders, transcriptFolders } from "../../src/service/indexing/scan";
 import { put } from "../support/scratch";
 import { answersIn, answersOf, busySession, describeOnUnix, using, World } from "./world";
 
@@ -97,5 +98,26 @@ describeOnUnix("what is no plain file", () => {
     const { warnings } = await world.json(["doctor"]);
     assert.ok(warnings.includes(`${at("pipe.jsonl")}: could not be read: not a regular file`), warnings.join("\n"));
     assert.deepEqual(await world.answers(), clean);
+  });
+});
+
+describe("an agent's folder whose real path cannot be told", () => {
+  afterEach(() => mock.restoreAll());
+
+  it("is named, and costs no other agent its files", () => {
+    const { home } = new World(1, 5).withEveryAgent();
+    const scan = () => scanFolders(transcriptFolders({ home, env: {}, platform: process.platform }, []));
+    const { folders, files } = scan();
+    const broken = folders.find((folder) => folder.files.length > 0);
+    const { native } = fs.realpathSync;
+    mock.method(fs.realpathSync, "native", (folder: string) => {
+      if (folder === broken.path) throw Object.assign(new Error("the drive does not say"), { code: "EIO" });
+      return native(folder);
+    });
+    const after = scan();
+    assert.deepEqual(after.unreadable, [{ path: broken.path, why: "the drive does not say" }]);
+    const others = [...files.keys()].filter((file) => !broken.files.includes(file));
+    assert.ok(others.length > 0);
+    assert.deepEqual([...after.files.keys()], others);
   });
 });

@@ -63,8 +63,12 @@ type LastFormatOf = (file: string) => string | undefined;
 /** The real path, also of what is gone: that is how the archive knows its files. */
 export function whereItWas(folder: string): string {
   const parent = path.dirname(folder);
-  // Most agents' folders are missing, and a throw for each would slow every command.
-  if (fs.existsSync(folder)) return fs.realpathSync.native(folder);
+  try {
+    // Most agents' folders are missing, and a throw for each would slow every command.
+    if (fs.existsSync(folder)) return fs.realpathSync.native(folder);
+  } catch {
+    // One that cannot be resolved must not cost the scan of the others.
+  }
   return parent === folder ? folder : path.join(whereItWas(parent), path.basename(folder));
 }
 
