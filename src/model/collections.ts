@@ -27,3 +27,14 @@ export function memo<Value>(compute: (key: string) => Value): (key: string) => V
 
 export const sumOf = <T>(items: readonly T[], value: (item: T) => number): number =>
   items.reduce((sum, item) => sum + value(item), 0);
+
+/** Sets an entry as the latest used, and drops the least recent ones beyond `most`. */
+export function keepRecent<K, V>(map: Map<K, V>, key: K, value: V, most: number): V {
+  map.delete(key);
+  map.set(key, value);
+  for (const oldest of map.keys()) {
+    if (map.size <= most) break;
+    map.delete(oldest);
+  }
+  return value;
+}

@@ -1,4 +1,5 @@
 import type { Checkout } from "../model/checkouts";
+import { keepRecent } from "../model/collections";
 import { runGit } from "./git";
 import { historyStamp } from "./git-files";
 
@@ -32,8 +33,5 @@ const remembered = new Map<string, Promise<CommittedLine[]>>();
 export function committedLines(checkout: Checkout, relative: string, revision: string): Promise<CommittedLine[]> {
   const key = [checkout.root, relative, revision, historyStamp(checkout.commonDir)].join("\0");
   const lines = remembered.get(key) ?? blameByGit(checkout.root, relative, revision);
-  remembered.delete(key);
-  remembered.set(key, lines);
-  for (const oldest of [...remembered.keys()].slice(0, -MOST_REMEMBERED)) remembered.delete(oldest);
-  return lines;
+  return keepRecent(remembered, key, lines, MOST_REMEMBERED);
 }

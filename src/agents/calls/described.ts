@@ -23,6 +23,10 @@ export const describeEdit = (files: FileTouch[]): Described => ({ toolKind: "edi
 
 export const describeRead = (files: FileTouch[]): Described => ({ toolKind: "read", target: files[0]?.path, files });
 
+/** Where a command ran: in the folder that `value` names, if it holds one. */
+export const workingFolder = (value: unknown, cwd: string | undefined): string | undefined =>
+  readOf(value, cwd)[0]?.path ?? cwd;
+
 /** Only a POSIX shell's command is kept as a script. On Windows, agents mostly run PowerShell. */
 export function describeShell(
   text: string | undefined,

@@ -1,5 +1,5 @@
 // What a call sets out to do, from its name and input.
-import { isWindowsPath, joinPath } from "../../model/paths";
+import { isWindowsPath } from "../../model/paths";
 import {
   type Described,
   describeEdit,
@@ -8,6 +8,7 @@ import {
   guessedReads,
   readOf,
   shellCommand,
+  workingFolder,
 } from "../calls/described";
 import { patchTouches } from "../calls/patch";
 import { pathOfUri } from "../editors";
@@ -17,10 +18,8 @@ import { type InnerCall, innerCalls } from "./script";
 const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;
 const OTHER_SHELL = /(?:^|[\\/])(?:pwsh|powershell|cmd|fish|nu)(?:\.exe)?$/i;
 
-export const folderOf = (given: unknown, cwd: string | undefined): string | undefined => {
-  const folder = pathOfUri(given) ?? filled(given);
-  return folder ? joinPath(cwd, folder) : cwd;
-};
+export const folderOf = (given: unknown, cwd: string | undefined): string | undefined =>
+  workingFolder(pathOfUri(given) ?? given, cwd);
 
 /** A command is a script for `shell` or the user's default one, or else a program with its arguments. */
 export function describeCommand(command: unknown, cwd: string | undefined, shell?: string): Described {

@@ -1,7 +1,6 @@
 // The transcripts and the database have different names for the same tools, and the names change between versions.
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, ToolKind } from "../../model/events";
-import { joinPath } from "../../model/paths";
 import {
   type Described,
   describeEdit,
@@ -9,6 +8,7 @@ import {
   guessedReads,
   readOf,
   replacementOf,
+  workingFolder,
   writeOf,
 } from "../calls/described";
 import { patchTouches } from "../calls/patch";
@@ -53,8 +53,7 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
   const tool = name.toLowerCase().replace(/_v\d+$|_/g, "");
   const [toolKind, fields] = [KINDS.get(tool) ?? "other", object(input)];
   if (toolKind === "shell") {
-    const folder = firstOf(fields, ["cwd", "working_directory"]);
-    return describeShell(filled(fields.command), folder ? joinPath(cwd, folder) : cwd);
+    return describeShell(filled(fields.command), workingFolder(firstOf(fields, ["cwd", "working_directory"]), cwd));
   }
   if (toolKind === "edit") return describeEdit(writesOf(tool, input, cwd));
   const files = toolKind === "other" ? guessedReads(input, cwd) : readOf(firstOf(fields, PATH_FIELDS), cwd);

@@ -1,6 +1,6 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Outcome, ToolCall } from "../../model/events";
-import { isAbsolutePath, joinPath } from "../../model/paths";
+import { isAbsolutePath } from "../../model/paths";
 import {
   type Described,
   describeEdit,
@@ -9,6 +9,7 @@ import {
   describeShell,
   type Fileless,
   readOf,
+  workingFolder,
   writeOf,
 } from "../calls/described";
 import { unifiedHunks } from "../calls/patch";
@@ -76,8 +77,7 @@ function filesRead(patterns: string[], output: string, root: string | undefined)
 }
 
 function describeCommand(args: Json, root: string | undefined): Described {
-  const folder = filled(args.dir_path ?? args.directory);
-  const described = describeShell(filled(args.command), folder ? joinPath(root, folder) : root);
+  const described = describeShell(filled(args.command), workingFolder(args.dir_path ?? args.directory, root));
   // In the background, its result tells only that it began.
   return args.is_background === true ? { ...described, scripts: undefined } : described;
 }

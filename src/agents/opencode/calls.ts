@@ -1,6 +1,6 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Image, Outcome, ToolCall, ToolKind } from "../../model/events";
-import { joinPath, pathKey } from "../../model/paths";
+import { pathKey } from "../../model/paths";
 import {
   type Described,
   describeEdit,
@@ -8,6 +8,7 @@ import {
   guessedReads,
   readOf,
   replacementOf,
+  workingFolder,
   writeOf,
 } from "../calls/described";
 import { ifAny, imageAtUrl } from "../calls/images";
@@ -75,10 +76,8 @@ function describeCall(
     case "apply_patch":
     case "patch":
       return describeEdit(patched(input, metadata, cwd));
-    case "bash": {
-      const folder = filled(input.workdir);
-      return describeShell(filled(input.command), folder ? joinPath(cwd, folder) : cwd);
-    }
+    case "bash":
+      return describeShell(filled(input.command), workingFolder(input.workdir, cwd));
     case "task":
       return {
         toolKind: "subagent",

@@ -1,4 +1,5 @@
 // Parts of a session, masked as its export would be: one event may repeat a secret that only another gives away.
+import { keepRecent } from "../../model/collections";
 import type { SessionEvent } from "../../model/events";
 import { keyOfEventId } from "../../model/indexed";
 import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
@@ -18,7 +19,7 @@ export const maskedEvent = (event: SessionEvent, mask: Mask): SessionEvent => ({
 });
 
 export class Masking {
-  /** By session, the one used last at the end. */
+  /** By session. */
   private readonly remembered = new Map<string, { revision: string; secrets: KnownSecrets }>();
 
   constructor(private readonly engine: Engine) {}
@@ -45,10 +46,7 @@ export class Masking {
       known?.revision === revision
         ? known.secrets
         : secretsIn([session, readMoments(index, index.moments.ofSession(row))]);
-    this.remembered.delete(session.id);
-    this.remembered.set(session.id, { revision, secrets });
-    const [oldest = ""] = this.remembered.keys();
-    if (this.remembered.size > MOST_REMEMBERED) this.remembered.delete(oldest);
+    keepRecent(this.remembered, session.id, { revision, secrets }, MOST_REMEMBERED);
     return secrets;
   }
 }
