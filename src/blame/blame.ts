@@ -2,7 +2,7 @@
 // docs/blame.md has the method.
 import { type Replacement, splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import { align, type Alignment } from "./align";
 import { Authors } from "./authors";
 import { CLOCK_MS } from "./committed";
@@ -152,7 +152,7 @@ export function blameLines(
   committedAt: readonly (number | undefined)[] = [],
 ): (number | undefined)[] {
   const vocabulary = new Vocabulary();
-  const essences = splitLines(text).map(essenceOf);
+  const essences = splitLines(text).map(withoutSpace);
   const history = edits.map((edit, index) => {
     const isRewrite = edit.kind === "overwrite" || (edit.kind === "create" && edits[index - 1]?.kind === "delete");
     const isTentative = isRewrite && edit.hunks.every(({ lines }) => lines.every((line) => line.startsWith("+")));

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { splitLines } from "../model/changes";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 
 /** A commit's time is cut to the second. */
 export const CLOCK_MS = 1000;
@@ -13,7 +13,7 @@ export function commitTimesOf(
   committed: readonly { text: string; time: number }[],
 ): (number | undefined)[] {
   if (committed.length === 0) return [];
-  const [before, after] = [committed.map((line) => essenceOf(line.text)), splitLines(text).map(essenceOf)];
+  const [before, after] = [committed.map((line) => withoutSpace(line.text)), splitLines(text).map(withoutSpace)];
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;

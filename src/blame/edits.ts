@@ -1,7 +1,7 @@
 // Edits in the form that blame works on.
 import type { Hunk } from "../model/changes";
 import type { StoredChange } from "../model/indexed";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import type { DraftLine } from "./draft";
 import { type Vocabulary } from "./vocabulary";
 
@@ -30,7 +30,7 @@ export function blockOf({ lines: texts, newStart }: Hunk, edit: number, vocabula
   let lastNew: HunkLine | undefined;
   for (const text of texts) {
     const mark = text.startsWith("+") ? "+" : text.startsWith("-") ? "-" : " ";
-    const essence = essenceOf(text.slice(1));
+    const essence = withoutSpace(text.slice(1));
     if (essence === "") {
       if (mark !== "+") blanksBefore++;
       if (mark !== "-" && !lastNew && start !== undefined) start++;

@@ -1,6 +1,6 @@
 // Edits that name a part of a line: replacements of text, and sed's substitutions.
 import type { Replacement } from "../model/changes";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import type { DraftLine } from "./draft";
 import type { HunkLine } from "./edits";
 import { substanceOf, type Vocabulary } from "./vocabulary";
@@ -71,7 +71,7 @@ export function undoSubstitution(
   vocabulary: Vocabulary,
   trustsUnique: boolean,
 ) {
-  const [before, after] = [essenceOf(change.oldText), essenceOf(change.newText)];
+  const [before, after] = [withoutSpace(change.oldText), withoutSpace(change.newText)];
   if (after === "" || after === before) return [];
   const swap = (text: string, from: string, to: string) =>
     change.all ? text.replaceAll(from, () => to) : text.replace(from, () => to);

@@ -2,7 +2,7 @@
 import type { Work } from "../model/analytics/survival";
 import { splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import { CLOCK_MS } from "./committed";
 import type { Edit } from "./edits";
 import { substanceOf } from "./vocabulary";
@@ -26,7 +26,7 @@ export function worksIn(
   committedAt: readonly (number | undefined)[],
 ): Work[] {
   const today = splitLines(text).map((line, i) => ({
-    essence: essenceOf(line),
+    essence: withoutSpace(line),
     author: authors[i],
     time: committedAt[i] ?? Infinity,
   }));

@@ -1,7 +1,7 @@
 // Which edit removed each line that a diff lacks on its new side.
 import type { Hunk } from "../model/changes";
 import { entryOf, groupBy } from "../model/collections";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import type { Edit } from "./edits";
 import { substanceOf } from "./vocabulary";
 
@@ -31,7 +31,7 @@ export function runsOf(hunks: readonly Hunk[]): Run[] {
       if (line.startsWith(" ")) [run, before, after] = [undefined, before + 1, after + 1];
       if (!/^[+-]/.test(line)) continue;
       if (!run) runs.push((run = { line: Math.max(1, after), added: [], removed: [] }));
-      const essence = essenceOf(line.slice(1));
+      const essence = withoutSpace(line.slice(1));
       if (line.startsWith("+")) run.added.push({ number: after++, essence });
       else run.removed.push({ number: before++, essence });
     }
@@ -64,7 +64,7 @@ export function removersOf<E extends Edit>(
     .flatMap((edit) => runsOf(edit.hunks).map(({ removed }) => ({ edit, removed })))
     .map(({ edit, removed }, age) => ({ edit, age, size: removed.length, lines: groupBy(removed, (l) => l.essence) }));
   const cutsWith = new Map<string, typeof cuts>();
-  const fragments = new Map(edits.map((e) => [e, (e.substitutions ?? []).map(({ oldText }) => essenceOf(oldText))]));
+  const fragments = new Map(edits.map((e) => [e, (e.substitutions ?? []).map(({ oldText }) => withoutSpace(oldText))]));
   for (const cut of cuts) {
     for (const essence of cut.lines.keys()) {
       entryOf(cutsWith, essence, () => []).push(cut);

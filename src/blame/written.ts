@@ -1,6 +1,6 @@
 // Plays a file's edits forward, to count what each wrote as blame counts what is left. docs/analytics.md has the method.
 import { entryOf } from "../model/collections";
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import type { Edit } from "./edits";
 
 type SessionEdit = Edit & { sessionId: string };
@@ -11,7 +11,7 @@ interface Line {
 }
 
 const marked = ({ hunks }: Edit, mark: string) =>
-  hunks.flatMap(({ lines }) => lines.flatMap((line) => (line.startsWith(mark) && essenceOf(line.slice(1))) || []));
+  hunks.flatMap(({ lines }) => lines.flatMap((line) => (line.startsWith(mark) && withoutSpace(line.slice(1))) || []));
 
 /** Texts with how often each is there. */
 export class Bag {
@@ -51,7 +51,7 @@ class Replay {
     });
     for (const essence of news) this.add({ essence, edit: index });
     for (const { oldText, newText, all } of edit.substitutions ?? []) {
-      const [from, to] = [essenceOf(oldText), essenceOf(newText)];
+      const [from, to] = [withoutSpace(oldText), withoutSpace(newText)];
       for (const old of from === "" || from === to ? [] : this.holding(from)) {
         this.remove(old, edit);
         this.add({ essence: all ? old.replaceAll(from, () => to) : old.replace(from, () => to), edit: index });

@@ -2,14 +2,14 @@ import { groupBy } from "./collections";
 import { saysLess } from "./events";
 
 /** Whether an occurrence of an event counts for the session that holds it. */
-export const Standing = {
+export const Ownership = {
   own: 0,
   /** Copied from another session: shown, not counted. */
   inherited: 1,
   /** The same session holds a fuller occurrence: neither shown nor counted. */
   duplicate: 2,
 } as const;
-export type Standing = (typeof Standing)[keyof typeof Standing];
+export type Ownership = (typeof Ownership)[keyof typeof Ownership];
 
 export interface Occurrence {
   /** The same for all occurrences of one event. */
@@ -47,11 +47,11 @@ function isDescendant(id: string, holders: string[], parents: ReadonlyMap<string
  * Decides who owns history that several sessions hold, whatever order they were read in: the recorded parent, else the
  * holder that has nothing of its own or whose own records start first, else the lowest id.
  */
-export function decideStandings<T extends Occurrence>(
+export function decideOwnership<T extends Occurrence>(
   occurrences: readonly T[],
   parents: ReadonlyMap<string, string | undefined>,
-): Map<T, Standing> {
-  const standings = new Map<T, Standing>(occurrences.map((occurrence) => [occurrence, Standing.duplicate]));
+): Map<T, Ownership> {
+  const ownerships = new Map<T, Ownership>(occurrences.map((occurrence) => [occurrence, Ownership.duplicate]));
   const shares = new Map<string, Share<T>>();
   for (const copies of groupBy(occurrences, ({ key }) => key).values()) {
     const kept = copies.length === 1 ? copies : [...groupBy(copies, (copy) => copy.sessionId).values()].map(fullest);
@@ -75,7 +75,7 @@ export function decideStandings<T extends Occurrence>(
     const owner = (roots.length > 0 ? roots : holders).reduce((best, id) =>
       ownStart(id) < ownStart(best) ? id : best,
     );
-    for (const one of shared) standings.set(one, one.sessionId === owner ? Standing.own : Standing.inherited);
+    for (const one of shared) ownerships.set(one, one.sessionId === owner ? Ownership.own : Ownership.inherited);
   }
-  return standings;
+  return ownerships;
 }

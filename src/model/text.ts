@@ -35,4 +35,4 @@ export function present<T extends object>(fields: { [K in keyof T]: T[K] | null 
 }
 
 /** A line without its white space. To blame, two lines are the same if these are. */
-export const essenceOf = (line: string): string => line.replace(/\s+/g, "");
+export const withoutSpace = (line: string): string => line.replace(/\s+/g, "");

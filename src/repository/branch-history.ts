@@ -1,4 +1,4 @@
-import { essenceOf } from "../model/text";
+import { withoutSpace } from "../model/text";
 import { entryOf } from "../model/collections";
 import { runGit } from "./git";
 
@@ -34,7 +34,7 @@ export class BranchHistory {
     for (const diff of log.split("\ndiff --git ")) {
       const [header = "", ...lines] = diff.split("\n+").slice(1);
       const known = entryOf(added, /^\+\+ ([^\t\n]*)/.exec(header)?.[1] ?? "", () => new Set<string>());
-      for (const line of lines) known.add(essenceOf(line.split("\n", 1)[0] ?? ""));
+      for (const line of lines) known.add(withoutSpace(line.split("\n", 1)[0] ?? ""));
     }
     return added;
   }

@@ -6,8 +6,6 @@ import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { type Database, EACH } from "../sqlite/database";
 import { IS_MOVE, IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
-import {} from "./derive";
-import {} from "./schema";
 
 export interface AccessRow extends LineCounts {
   id: number;

@@ -1,8 +1,8 @@
 // Parts of WHERE clauses. Those in a partial index must be repeated word for word for SQLite to use it.
-import { Standing } from "../model/ownership";
+import { Ownership } from "../model/ownership";
 
 /** Events that count for their session: neither inherited nor duplicates. */
-export const IS_OWN = `standing = ${String(Standing.own)}`;
+export const IS_OWN = `ownership = ${String(Ownership.own)}`;
 
 export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
 

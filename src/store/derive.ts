@@ -1,12 +1,11 @@
 // What follows from the sources and their events: who owns copied history, and each session's summary.
 import { addTokens, type Facts } from "../model/facts";
 import type { IndexedEvent } from "../model/indexed";
-import { decideStandings, type Occurrence, Standing } from "../model/ownership";
+import { decideOwnership, type Occurrence, Ownership } from "../model/ownership";
 import type { Tokens } from "../model/session";
 import { type Activity, describeSession, mergeMeta, OPENING_PROMPTS, type SourceMeta } from "../model/source";
 import { type Database, EACH } from "../sqlite/database";
 import { IS_SAID, OF_SESSION } from "./conditions";
-import {} from "./schema";
 
 /** The sessions that share events with this one, directly or through others; with it, if two of its own sources do. */
 export function relativesOf(database: Database, session: number): number[] {
@@ -23,10 +22,10 @@ export function relativesOf(database: Database, session: number): number[] {
 }
 
 /**
- * Whether appending these events leaves every standing as it is: no other source has them, and the source already has
+ * Whether appending these events leaves who owns what as it is: no other source has them, and the source already has
  * an earlier event that is its alone, so the start of its own history stays. To be asked before they are written.
  */
-export function keepsStandings(
+export function keepsOwnership(
   database: Database,
   source: number,
   meta: SourceMeta,
@@ -57,7 +56,7 @@ export function keepsStandings(
   return database.get(earlier, source, earliest, keys) !== undefined;
 }
 
-/** Returns the sessions in which a standing changed. */
+/** Returns the sessions in which the ownership of an event changed. */
 function settleOwnership(database: Database, family: number[]): number[] {
   const ids = JSON.stringify(family);
   const sources = database.all<{ id: number; session: number; sessionId: string; parentId?: string }>(
@@ -68,49 +67,49 @@ function settleOwnership(database: Database, family: number[]): number[] {
   );
   const occurrences = sources.flatMap(({ id, session, sessionId }, rank) =>
     database
-      .all<Omit<Occurrence, "sessionId" | "rank"> & { id: number; standing: Standing }>(
-        "SELECT id, key, standing, kind, time, unanswered, output FROM events WHERE source = ?",
+      .all<Omit<Occurrence, "sessionId" | "rank"> & { id: number; ownership: Ownership }>(
+        "SELECT id, key, ownership, kind, time, unanswered, output FROM events WHERE source = ?",
         id,
       )
       .map((row) => Object.assign(row, { session, sessionId, rank })),
   );
   const parents = new Map(sources.filter(({ parentId }) => parentId).map((row) => [row.sessionId, row.parentId]));
   const changed = new Set<number>();
-  for (const [{ id, session, standing: before }, standing] of decideStandings(occurrences, parents)) {
-    if (standing === before) continue;
-    database.run("UPDATE events SET standing = ? WHERE id = ?", standing, id);
+  for (const [{ id, session, ownership: before }, ownership] of decideOwnership(occurrences, parents)) {
+    if (ownership === before) continue;
+    database.run("UPDATE events SET ownership = ? WHERE id = ?", ownership, id);
     changed.add(session);
   }
   return [...changed];
 }
 
-function openingOf(database: Database, session: number, standing: Standing): Facts[] {
+function openingOf(database: Database, session: number, ownership: Ownership): Facts[] {
   const select = (where: string, most: number) =>
     `SELECT * FROM (SELECT id, kind, time, name, excerpt, approves FROM events
-     WHERE ${OF_SESSION} AND standing = ? AND ${where} ORDER BY id LIMIT ${String(most)})`;
+     WHERE ${OF_SESSION} AND ownership = ? AND ${where} ORDER BY id LIMIT ${String(most)})`;
   const prompts = select(IS_SAID, OPENING_PROMPTS);
   const sql = `${prompts} UNION ALL ${select("kind = 'tool' AND subagent IS NULL", 1)} ORDER BY time, id`;
-  return database.all<Facts>(sql, session, standing, session, standing);
+  return database.all<Facts>(sql, session, ownership, session, ownership);
 }
 
 function activityOf(database: Database, session: number): Activity | undefined {
   // Summed as floats: the driver throws on a whole number past 2^53.
-  const groups = database.all<Tokens & { standing: Standing; prompts: number; calls: number; start?: number }>(
-    `SELECT standing, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
+  const groups = database.all<Tokens & { ownership: Ownership; prompts: number; calls: number; start?: number }>(
+    `SELECT ownership, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
        min(time) AS start, sum(1.0 * input) FILTER (WHERE kind = 'usage') AS input, sum(1.0 * cacheRead) AS cacheRead,
        sum(1.0 * cacheWrite) AS cacheWrite, sum(1.0 * output) FILTER (WHERE kind = 'usage') AS output
-     FROM events WHERE ${OF_SESSION} GROUP BY standing`,
+     FROM events WHERE ${OF_SESSION} GROUP BY ownership`,
     session,
   );
   if (groups.every(({ prompts, calls }) => prompts + calls === 0)) return undefined;
-  const own = groups.find(({ standing }) => standing === Standing.own);
-  const inherits = groups.some(({ standing }) => standing === Standing.inherited);
+  const own = groups.find(({ ownership }) => ownership === Ownership.own);
+  const inherits = groups.some(({ ownership }) => ownership === Ownership.inherited);
   const [promptCount, toolCalls] = [own?.prompts ?? 0, own?.calls ?? 0];
   return {
     promptCount,
     toolCalls,
     tokens: addTokens(undefined, own),
-    opening: openingOf(database, session, promptCount + toolCalls > 0 ? Standing.own : Standing.inherited),
+    opening: openingOf(database, session, promptCount + toolCalls > 0 ? Ownership.own : Ownership.inherited),
     ownStart: inherits ? (own?.start ?? null) : undefined,
   };
 }
@@ -136,7 +135,7 @@ function summarise(database: Database, session: number): void {
   database.run("UPDATE sessions SET summary = ?, meta = ? WHERE id = ?", ...texts, session);
 }
 
-/** `unsettled` sessions shared events before the change, so their standings may be out of date even if they no longer do. */
+/** `unsettled` sessions shared events before the change, so who owns what may be out of date even if they no longer do. */
 export function derive(
   database: Database,
   changed: ReadonlySet<number>,

@@ -2,7 +2,6 @@ import type { EffortSummary, EventFacts, FileUse } from "../model/analytics/effo
 import type { RecordedPath } from "../model/indexed";
 import { type Database, EACH, jsonRows } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";
-import {} from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
 
 const FACTS = `events.id AS row, key, ${FACT_COLUMNS.join()}`;

@@ -4,7 +4,7 @@ import { Efforts } from "./efforts";
 import { Exclusions } from "./exclusions";
 import { FullText } from "./full-text";
 import { Moments } from "./moments";
-import { isDamage, openIndex, recreateIndex } from "./schema";
+import { isDamage, openIndex, recreateIndex } from "./index-file";
 import { scrub } from "./scrub";
 import { Sessions } from "./sessions";
 import { Sources } from "./sources";

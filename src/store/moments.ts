@@ -1,11 +1,10 @@
-import { Standing } from "../model/ownership";
+import { Ownership } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import type { Moment } from "../model/timeline/order";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { OF_SESSION } from "./conditions";
-import {} from "./derive";
 
-const SHOWN = `kind <> 'usage' AND standing <> ${String(Standing.duplicate)}`;
+const SHOWN = `kind <> 'usage' AND ownership <> ${String(Ownership.duplicate)}`;
 const SOURCE_ORDER = "isMain DESC, sources.meta ->> 'startTime', path, part";
 const FIELDS = [
   "key",
@@ -64,7 +63,7 @@ export class Moments {
     // Patching an empty object drops the nulls.
     const sql = `SELECT json_group_array(json_patch('{}', json_object('row', id,
         ${FIELDS.map((name) => `'${name}', ${name}`).join()},
-        'inherited', json(iif(standing = ${String(Standing.inherited)}, 'true', 'false')),
+        'inherited', json(iif(ownership = ${String(Ownership.inherited)}, 'true', 'false')),
         'writes', json(iif(EXISTS (SELECT 1 FROM accesses WHERE event = shown.id AND write), 'true', 'false'))
       )) ORDER BY id) FROM (SELECT * FROM events WHERE ${SHOWN} AND ${where}) shown`;
     return this.database.list(sql, ...values);

@@ -3,7 +3,7 @@ import path from "node:path";
 import { UserError } from "../model/errors";
 import type { Database } from "../sqlite/database";
 import { WORD_TABLES } from "./full-text";
-import { indexFile } from "./schema";
+import { indexFile } from "./index-file";
 
 /** Deleted rows linger in full-text segments, free pages, the log and other releases' indexes. This leaves no trace. */
 export function scrub(database: Database, store: string): void {

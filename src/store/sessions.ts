@@ -5,7 +5,6 @@ import type { Session } from "../model/session";
 import type { SourceMeta } from "../model/source";
 import { type Database, EACH, jsonRows } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";
-import {} from "./derive";
 import { FACT_COLUMNS } from "./event-writer";
 
 export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {

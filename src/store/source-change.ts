@@ -1,8 +1,8 @@
 import type { IndexedEvent } from "../model/indexed";
-import { Standing } from "../model/ownership";
+import { Ownership } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { type Database, EACH } from "../sqlite/database";
-import { derive, keepsStandings, relativesOf } from "./derive";
+import { derive, keepsOwnership, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
 
 /** `part` is "" for the file itself. */
@@ -59,9 +59,9 @@ export class SourceChange {
     database.run("UPDATE sources SET stamp = ?, version = ?, stats = ? WHERE id = ?", ...progress);
     if (mode === "keep") return true;
 
-    const onlyGrows = mode === "append" && keepsStandings(database, id, meta, update.events);
+    const onlyGrows = mode === "append" && keepsOwnership(database, id, meta, update.events);
     if (known && !onlyGrows) this.unsettle(known.session);
-    if ((known?.session ?? 0) < 0) this.setStanding(id, Standing.own);
+    if ((known?.session ?? 0) < 0) this.setOwnership(id, Ownership.own);
     if (known && mode === "replace") this.events.clear(id);
     const session = meta.sessionId === undefined ? undefined : this.sessionRow(meta.sessionId);
     database.run(
@@ -111,12 +111,12 @@ export class SourceChange {
       if (isAside === current < 0) continue;
       this.unsettle(session);
       this.database.run("UPDATE sources SET session = -session WHERE id = ?", id);
-      this.setStanding(id, isAside ? Standing.duplicate : Standing.own);
+      this.setOwnership(id, isAside ? Ownership.duplicate : Ownership.own);
     }
   }
 
-  private setStanding(source: number, standing: Standing): void {
-    this.database.run("UPDATE events SET standing = ? WHERE source = ?", standing, source);
+  private setOwnership(source: number, ownership: Ownership): void {
+    this.database.run("UPDATE events SET ownership = ? WHERE source = ?", ownership, source);
   }
 
   private unsettle(row: number | undefined): void {

@@ -2,7 +2,6 @@ import { type Checkout, sameRepository } from "../../model/checkouts";
 import type { RecordedPath } from "../../model/indexed";
 import { baseName, isWindowsPath, pathBelow, pathKey } from "../../model/paths";
 import { childOf, entriesOf, lineage, parentOf } from "../../repository/disk";
-import type {} from "./records";
 import type { Start, Survey } from "./survey";
 import { VanishedCheckouts } from "./vanished-checkouts";
 
