@@ -4,3 +4,6 @@ export class UserError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Whether work ended because its AbortSignal was aborted, which is no failure to report. */
+export const isCancellation = (error: unknown): boolean => error instanceof Error && error.name === "AbortError";

@@ -93,7 +93,7 @@ export class Engine {
   /** This process has changed what answers are made from. */
   changed(): void {
     this.invalidate();
-    this.options.onChange?.();
+    this.options.onChange?.("everything");
   }
 
   /** Differs once another process has. */
@@ -127,7 +127,7 @@ export class Engine {
     this.live?.watcher.follow(this.indexer.scan);
     const othersWrote = this.loaded && this.loaded.version !== this.version();
     this.invalidate();
-    if (othersWrote) this.options.onChange?.();
+    if (othersWrote) this.options.onChange?.("everything");
     return { ...counts, sessions: this.catalog().entries.length };
   }
 

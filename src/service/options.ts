@@ -1,5 +1,6 @@
 import type { Prices } from "../model/analytics/prices";
 import type { IndexProgress } from "../model/answers";
+import type { Change } from "../model/change";
 
 export interface ServiceOptions {
   /** Where the index is kept. By default `$BACKSTORY_HOME`, else the platform's data folder. */
@@ -29,5 +30,5 @@ export interface ServiceOptions {
   /** @internal */
   onProgress?: (progress: IndexProgress) => void;
   /** @internal The index has changed, so answers may have. */
-  onChange?: () => void;
+  onChange?: (change: Change) => void;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, UserError } from "../../model/errors";
-import { Paced } from "../../model/paced";
+import { Throttler } from "../../model/throttler";
 import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
 import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
 import type { App } from "../app";
@@ -13,14 +13,14 @@ import { loadSurvival } from "./load-survival";
 import { pickSession } from "./pick-session";
 
 const KIND: PageKind<FromView> = { name: "analytics", title: "Backstory Analytics", check: checkFromView };
-const REPORT_REST_MS = 3000;
-const SURVIVAL_REST_MS = 15_000;
+const REPORT_REST = { shortestMs: 3000 };
+const SURVIVAL_REST = { shortestMs: 15_000 };
 
 /** The window's one analytics panel, which shows some sessions or one, and follows the index. */
 export class AnalyticsPanel implements vscode.Disposable {
   private readonly owned: vscode.Disposable;
-  private readonly reports: Paced;
-  private readonly survivals: Paced;
+  private readonly reports: Throttler;
+  private readonly survivals: Throttler;
   private page: PagePanel<ToView, FromView> | undefined;
   private query: Query = {};
   /** Until the index has first been brought up to date. */
@@ -32,13 +32,13 @@ export class AnalyticsPanel implements vscode.Disposable {
     this.isReading = app.indexState.kind === "reading";
     const quietly = (job: () => Promise<void>) =>
       guarded(app, "update analytics", () => this.page?.panel.visible && job(), { quiet: true });
-    this.reports = new Paced(
+    this.reports = new Throttler(
       quietly(() => this.updateReport()),
-      REPORT_REST_MS,
+      REPORT_REST,
     );
-    this.survivals = new Paced(
+    this.survivals = new Throttler(
       quietly(() => this.updateSurvival()),
-      SURVIVAL_REST_MS,
+      SURVIVAL_REST,
     );
     this.owned = vscode.Disposable.from(
       this.reports,
@@ -47,7 +47,7 @@ export class AnalyticsPanel implements vscode.Disposable {
       app.onDidChangeIndexState(() => {
         if (!this.isReading || app.indexState.kind === "reading") return;
         this.isReading = false;
-        this.reports.now();
+        void this.reports.now();
       }),
       onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, queryOf(state))),
     );
@@ -69,7 +69,7 @@ export class AnalyticsPanel implements vscode.Disposable {
   private ask(query: Query): void {
     if (!isSameQuery(query, this.query)) this.answers = {};
     this.query = query;
-    this.reports.now();
+    void this.reports.now();
   }
 
   private restore(panel: vscode.WebviewPanel, query: Query): void {
@@ -84,7 +84,7 @@ export class AnalyticsPanel implements vscode.Disposable {
     this.page = new PagePanel(this.app, KIND, panel, {
       onReady: async () => {
         for (const answer of [this.answers.survival, this.answers.report]) if (answer) await this.page?.send(answer);
-        this.reports.now();
+        void this.reports.now();
       },
       onMessage: (lead) => this.follow(lead),
       onClose: () => {
@@ -131,8 +131,8 @@ export class AnalyticsPanel implements vscode.Disposable {
     this.page.panel.title = session ? `Analytics: ${tabTitle(session)}` : KIND.title;
     await this.answer("report", answer);
     if (isReading) return;
-    if (this.answers.survival) this.survivals.soon();
-    else this.survivals.now();
+    if (this.answers.survival) void this.survivals.soon();
+    else void this.survivals.now();
   }
 
   private async updateSurvival(): Promise<void> {

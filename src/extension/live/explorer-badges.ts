@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { Paced } from "../../model/paced";
+import { Throttler } from "../../model/throttler";
 import type { App } from "../app";
 import { guarded } from "../guarded";
 import * as vscode from "../vscode";
@@ -15,7 +15,7 @@ export class ExplorerBadges implements vscode.FileDecorationProvider, vscode.Dis
 
   constructor(private readonly app: App) {
     const update = guarded(app, "mark the files being edited", () => this.update(), { quiet: true });
-    const updates = new Paced(update, 0, 1000);
+    const updates = new Throttler(update, { shortestMs: 0, longestMs: 1000 });
     this.owned = vscode.Disposable.from(
       this.changed,
       updates,

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Paced } from "../../model/paced";
+import { Throttler } from "../../model/throttler";
 import { ownStamp, type Scan, stampOf } from "./scan";
 import { originalsIn, statOf, WatchPlan } from "./watch-plan";
 
-const REST_MS = { shortest: 200, longest: 1000 };
+const REST = { shortestMs: 200, longestMs: 1000 };
 /** An agent notes a prompt a little before it writes the transcript, which may be in a folder with no watch. */
 const SECOND_LOOK_MS = 1000;
 /** What has no watch is checked in turn, at a cost that does not grow with its number. */
@@ -13,7 +13,7 @@ export const PATROL = { everyMs: 2000, paths: 100 };
 /** Has the transcript folders looked at whenever something happens in them. */
 export class Watcher {
   private readonly watches = new Map<string, { watch: fs.FSWatcher; inode: number }>();
-  private readonly looks: Paced;
+  private readonly looks: Throttler<unknown>;
   private readonly patrolling = setInterval(() => this.patrol(), PATROL.everyMs).unref();
   private secondLook?: NodeJS.Timeout;
   private scan?: Scan;
@@ -27,7 +27,7 @@ export class Watcher {
   constructor(look: () => Promise<unknown>) {
     // The next change tries again, and a refresh that someone asked for reports the failure.
     const quietly = () => look().catch(() => undefined);
-    this.looks = new Paced(quietly, REST_MS.shortest, REST_MS.longest);
+    this.looks = new Throttler(quietly, REST);
   }
 
   /** Moves the watches to where this scan shows activity. */
@@ -48,7 +48,7 @@ export class Watcher {
         .filter((file) => !this.watches.has(path.dirname(file))),
     ];
     // Something may have been written between the scan and the watch.
-    if (added.length > 0) this.looks.soon();
+    if (added.length > 0) void this.looks.soon();
   }
 
   close(): void {
@@ -80,15 +80,15 @@ export class Watcher {
     // A folder's own removal comes under its own name. It ends the watch, though a new folder may get the same inode.
     if (name === null || name === path.basename(folder)) this.unwatch(folder);
     else if (!this.plan?.matters(folder, name)) return;
-    this.looks.soon();
+    void this.looks.soon();
     clearTimeout(this.secondLook);
-    this.secondLook = setTimeout(() => this.looks.soon(), SECOND_LOOK_MS).unref();
+    this.secondLook = setTimeout(() => void this.looks.soon(), SECOND_LOOK_MS).unref();
   }
 
   private patrol(): void {
     if (this.turn >= this.unwatched.length) this.turn = 0;
     const due = this.unwatched.slice(this.turn, (this.turn += PATROL.paths));
-    if (due.filter((one) => this.hasChanged(one)).length > 0) this.looks.soon();
+    if (due.filter((one) => this.hasChanged(one)).length > 0) void this.looks.soon();
   }
 
   private hasChanged(one: string): boolean {

@@ -21,7 +21,7 @@ const host: Host = {
       service = await SessionService.open({
         ...options,
         onProgress: (progress) => void client.onProgress(progress),
-        onChange: () => void client.onChange(),
+        onChange: (change) => void client.onChange(change),
       });
     }),
   call: (method, args) =>

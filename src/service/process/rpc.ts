@@ -1,5 +1,6 @@
 // What passes between a surface and the process that runs SessionService for it.
 import type { IndexProgress } from "../../model/answers";
+import type { Change } from "../../model/change";
 import type { ServiceOptions, SessionService } from "../session-service";
 
 type AsyncMethods<T> = {
@@ -14,7 +15,7 @@ export type RemoteOptions = Omit<ServiceOptions, keyof ServiceEvents>;
 
 export interface ServiceEvents {
   onProgress(progress: IndexProgress): void;
-  onChange(): void;
+  onChange(change: Change): void;
 }
 
 /** How long a host may take to close its store before it is killed. */

@@ -49,7 +49,7 @@ class HostProcess {
     }));
     child.stderr?.setEncoding("utf8").on("data", (text: string) => options.onStderr(text));
     this.rpc = createBirpc<Host, ServiceEvents>(
-      { onProgress: (progress) => options.onProgress(progress), onChange: () => options.onChange() },
+      { onProgress: (progress) => options.onProgress(progress), onChange: (change) => options.onChange(change) },
       {
         // A send fails only when the host has gone, which its exit reports better.
         post: (message: object) => child.send(message, () => undefined),

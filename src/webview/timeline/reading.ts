@@ -1,4 +1,4 @@
-import { Paced } from "../../model/paced";
+import { Throttler } from "../../model/throttler";
 import type { Session } from "../../model/session";
 import type { TimelineFilter, TimelineOutline } from "../../model/timeline/answers";
 import { eventNodes, type Mark, type OutlineNode } from "../../model/timeline/outline";
@@ -26,7 +26,7 @@ export interface Saved {
 
 /** Leaves room above a row that is jumped to, for what led to it. */
 const LEAD_IN = -72;
-const REST_MS = { shortest: 100, longest: 5000 };
+const REST = { shortestMs: 100, longestMs: 5000 };
 
 /** One reader's view of a session: what is loaded, unfolded, filtered and selected. */
 export class Reading {
@@ -46,7 +46,7 @@ export class Reading {
   /** The list is pinned to its end, not to `saved.place`. */
   followsEnd = false;
   /** An outline comes whole, so the longer one takes, the longer news of the next waits. */
-  readonly news = new Paced(() => this.update(), REST_MS.shortest, REST_MS.longest);
+  readonly news = new Throttler(() => this.update(), REST);
   private shownFilter?: string;
   private nodes: OutlineNode[] = [];
   private target?: { id: string; unfold: boolean };
