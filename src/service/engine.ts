@@ -73,7 +73,14 @@ export class Engine {
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...this.scopedFolders]);
     const onChange = () => this.changed();
     const beforeWrite = () => this.questionsAnswered();
-    this.indexer = new Indexer(this.index, { folders, workspace, onProgress, onChange, beforeWrite });
+    this.indexer = new Indexer(this.index, {
+      folders,
+      scopedFolders: this.scopedFolders,
+      workspace,
+      onProgress,
+      onChange,
+      beforeWrite,
+    });
     const archives = options.archive !== false && !/^(?:off|false|no|0)$/i.test(process.env.BACKSTORY_ARCHIVE ?? "");
     this.archiver = new Archiver(this.index, this.indexer, archives);
     if (options.watch) this.live = { watcher: new Watcher(() => this.refresh()), running: new RunningMarks(onChange) };
@@ -121,7 +128,7 @@ export class Engine {
   }
 
   private async update(): Promise<IndexCounts> {
-    const counts = await this.indexer.refresh();
+    const counts = await this.indexer.reconcile();
     this.refreshedAt = performance.now();
     if (!this.options.refreshOnce) this.archiver.runSoon();
     this.live?.watcher.follow(this.indexer.scan);

@@ -7,14 +7,14 @@ import { keyOf } from "../model/indexed";
 import { present } from "../model/text";
 import type { Moment } from "../model/timeline/order";
 import type { IndexStore, Locator } from "../store/index-store";
-import { fromCopy, isStampOfCopy } from "./archive/copies";
+import { fromCopy } from "./archive/copies";
 
 function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;
   const reader = readerNamed(first?.format);
   if (!first || !reader) return [];
   const spans = locators.flatMap((locator) => (locator.spans ? locator.spans.split(",").map(Number) : []));
-  const isArchived = isStampOfCopy(first.version) || !fs.existsSync(first.path);
+  const isArchived = first.isCopy || !fs.existsSync(first.path);
   try {
     return fromCopy(isArchived ? archive.copyOf(first.path).folder : undefined, () =>
       readBack(reader.format, { path: first.path, part: first.part || undefined }, spans),

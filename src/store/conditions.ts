@@ -6,6 +6,10 @@ export const IS_OWN = `ownership = ${String(Ownership.own)}`;
 
 export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)";
 
+/** A row of `sources` that one of these transcript folders holds. Bind their ids as a JSON array. */
+export const IN_FOLDERS = `EXISTS (SELECT 1 FROM sourceFolders
+  WHERE sourceFolders.source = sources.id AND +sourceFolders.folder IN (SELECT value FROM json_each(?)))`;
+
 /** Tells a row of changes without parsing it. */
 export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
 

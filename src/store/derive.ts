@@ -15,7 +15,7 @@ export function relativesOf(database: Database, session: number): number[] {
        WHERE mine.session = ?
        UNION SELECT theirs.session FROM family JOIN sources mine USING (session)
        JOIN overlaps ON source = mine.id JOIN sources theirs ON theirs.id = other)
-     SELECT session FROM family`,
+     SELECT session FROM family WHERE session IS NOT NULL`,
     session,
   );
   return rows.map((row) => row.session);
@@ -33,7 +33,7 @@ export function keepsOwnership(
 ): boolean {
   // Between two sources of one kind with the same events, the one that ends later wins.
   const isSame = database.get(
-    `SELECT 1 FROM sources mine WHERE id = ? AND session > 0 AND isMain = ?
+    `SELECT 1 FROM sources mine WHERE id = ? AND session IS NOT NULL AND isMain = ?
        AND meta ->> 'sessionId' IS ? AND meta ->> 'parentId' IS ?
        AND NOT EXISTS (SELECT 1 FROM overlaps JOIN sources theirs ON theirs.id = other
          WHERE source = mine.id AND theirs.session = mine.session AND theirs.isMain = mine.isMain)`,

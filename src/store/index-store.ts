@@ -20,7 +20,8 @@ export interface Locator {
   part: string;
   format: string;
   /** Of the source. */
-  version: string;
+  version: number;
+  isCopy: number;
 }
 
 /** The index: a cache of what the transcripts say, shared by all processes. */
@@ -78,7 +79,7 @@ export class IndexStore {
 
   locators(events: readonly number[]): Locator[] {
     return this.database.all(
-      `SELECT events.id AS event, key, spans, source, path, part, format, version FROM events
+      `SELECT events.id AS event, key, spans, source, path, part, format, version, isCopy FROM events
        JOIN sources ON sources.id = source WHERE events.id IN (${EACH})`,
       JSON.stringify(events),
     );

@@ -55,7 +55,7 @@ export class Moments {
     return new Set(this.database.all<{ event: number }>(sql, pathKey(path), session).map(({ event }) => event));
   }
 
-  private sourcesOf(session: number): { id: number; version: string }[] {
+  private sourcesOf(session: number): { id: number; version: number }[] {
     return this.database.all(`SELECT id, version FROM sources WHERE session = ? ORDER BY ${SOURCE_ORDER}`, session);
   }
 

@@ -1,11 +1,30 @@
-/** The tables that say which files have been read, and how far. */
+/** The row of this machine in `origins`. Its disk and its archive share their recorded roots, so they are one origin. */
+export const LOCAL_ORIGIN = 1;
+
+/** The tables that say where transcripts are, which have been read, and how far. */
 export const SOURCE_TABLES = `
+  -- Where transcripts come from. person is null for the user's own.
+  CREATE TABLE origins (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, person TEXT);
+  INSERT INTO origins (id, name) VALUES (${String(LOCAL_ORIGIN)}, 'this machine');
+
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.
   CREATE TABLE sources (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, part TEXT NOT NULL,
-    stamp TEXT,            -- of the file when it was read to its end
-    version TEXT NOT NULL, -- changes with every step
-    format TEXT, agent TEXT, session INTEGER, isMain INTEGER, fileTime TEXT, meta TEXT, stats TEXT,
-    UNIQUE (path, part));
+    id INTEGER PRIMARY KEY AUTOINCREMENT, origin INTEGER NOT NULL, path TEXT NOT NULL, part TEXT NOT NULL,
+    stamp TEXT,               -- of the file and its side files, once it has been read to its end
+    version INTEGER NOT NULL, -- differs after every step of reading
+    inode REAL, size INTEGER, modifiedMs REAL, -- of the file at the last step
+    readOffset INTEGER,       -- where a log's next step begins
+    isCopy INTEGER NOT NULL DEFAULT 0,     -- it was read from the archive
+    heldSession INTEGER,                   -- the session that it records
+    isSetAside INTEGER NOT NULL DEFAULT 0, -- a better source of that session counts in its place
+    -- The session that it counts for. Questions join on this, and so never meet a source that is set aside.
+    session INTEGER GENERATED ALWAYS AS (iif(isSetAside, NULL, heldSession)) STORED,
+    format TEXT, agent TEXT, isMain INTEGER, fileTime TEXT, meta TEXT, stats TEXT,
+    UNIQUE (origin, path, part));
   CREATE INDEX sourcesBySession ON sources (session);
-  CREATE TABLE checkpoints (source INTEGER PRIMARY KEY, checkpoint TEXT NOT NULL);`;
+  CREATE INDEX sourcesByHeldSession ON sources (heldSession);
+  CREATE TABLE checkpoints (source INTEGER PRIMARY KEY, checkpoint TEXT NOT NULL);
+
+  -- Which transcript folders hold a source. A process answers only from the folders that it was given.
+  CREATE TABLE sourceFolders (source INTEGER, folder INTEGER, PRIMARY KEY (source, folder)) WITHOUT ROWID;
+  CREATE INDEX sourcesByFolder ON sourceFolders (folder);`;

@@ -3,6 +3,9 @@ import { relativesOf } from "./derive";
 import type { Exclusions } from "./exclusions";
 import { type Database, EACH } from "../sqlite/database";
 import { type KnownSource, SourceChange, type SourceName, type SourceUpdate } from "./source-change";
+import { LOCAL_ORIGIN } from "./source-tables";
+
+const KNOWN_COLUMNS = "origin, path, part, stamp, version, inode, size, modifiedMs, readOffset, format";
 
 export interface SourceRow extends SourceName {
   agent?: string;
@@ -50,10 +53,11 @@ export class Sources {
     return this.database.get<{ versions?: string }>(sql)?.versions ?? "";
   }
 
-  known(path: string): KnownSource | undefined {
+  known(origin: number, path: string): KnownSource | undefined {
     return this.database.get<KnownSource>(
-      `SELECT path, part, stamp, version, format, checkpoint FROM sources
-       LEFT JOIN checkpoints ON source = id WHERE path = ? AND part = ''`,
+      `SELECT ${KNOWN_COLUMNS}, checkpoint FROM sources
+       LEFT JOIN checkpoints ON source = id WHERE origin = ? AND path = ? AND part = ''`,
+      origin,
       path,
     );
   }
@@ -63,14 +67,15 @@ export class Sources {
     return this.database.get(
       `SELECT name AS sessionId, format, stats ->> 'skippedLines' AS skippedLines,
          (SELECT count(*) FROM events WHERE source = sources.id) AS events
-       FROM sources JOIN sessions ON sessions.id = abs(session) WHERE path = ? AND part = '' AND stamp = ?`,
-      ...[path, stamp],
+       FROM sources JOIN sessions ON sessions.id = heldSession WHERE origin = ? AND path = ? AND part = '' AND stamp = ?`,
+      ...[LOCAL_ORIGIN, path, stamp],
     );
   }
 
-  partsOf(path: string): KnownSource[] {
+  partsOf(origin: number, path: string): KnownSource[] {
     return this.database.all(
-      "SELECT path, part, stamp, version, format FROM sources WHERE path = ? AND part <> ''",
+      `SELECT ${KNOWN_COLUMNS} FROM sources WHERE origin = ? AND path = ? AND part <> ''`,
+      origin,
       path,
     );
   }
@@ -84,7 +89,7 @@ export class Sources {
   all(): SourceRow[] {
     return this.database
       .all<Omit<SourceRow, "stats"> & { stats: string }>(
-        "SELECT path, part, agent, abs(session) AS session, stats FROM sources ORDER BY path",
+        "SELECT origin, path, part, agent, heldSession AS session, stats FROM sources ORDER BY path",
       )
       .map((row) => ({ ...row, stats: JSON.parse(row.stats) as SourceStats }));
   }
@@ -99,7 +104,7 @@ export class Sources {
 
   /** Returns the files that were these sessions' alone. */
   removeSessions(ids: readonly string[]): { path: string; sessionId: string }[] {
-    const theirs = `abs(session) IN (SELECT id FROM sessions WHERE name IN (${EACH}))`;
+    const theirs = `heldSession IN (SELECT id FROM sessions WHERE name IN (${EACH}))`;
     return this.change((change) => {
       const sql = `SELECT path, meta ->> 'sessionId' AS sessionId FROM sources WHERE part = '' AND ${theirs}`;
       const files = this.database.all<{ path: string; sessionId: string }>(sql, JSON.stringify(ids));
@@ -112,15 +117,26 @@ export class Sources {
   reconsiderExclusions(): void {
     const isExcluded = this.exclusions.test();
     this.change((change) => {
-      const rows = this.database.all<{ id: number; meta: string }>("SELECT id, meta FROM sources WHERE session <> 0");
+      const rows = this.database.all<{ id: number; meta: string }>(
+        "SELECT id, meta FROM sources WHERE heldSession IS NOT NULL",
+      );
       const ids = rows.filter(({ meta }) => isExcluded(JSON.parse(meta) as SourceMeta)).map(({ id }) => id);
-      change.remove(`id IN (${EACH}) OR session IS NULL`, JSON.stringify(ids));
+      change.remove(`id IN (${EACH}) OR heldSession IS NULL`, JSON.stringify(ids));
     });
   }
 
   /** The rows of the sessions that hold some of this one's events. */
   relatives(session: number): number[] {
     return [...relativesOf(this.database, session)];
+  }
+
+  /** Notes that a transcript folder holds these files, which another folder may have brought into the index. */
+  link(folder: number, paths: readonly string[]): void {
+    const unlinked = `SELECT id, ? FROM sources WHERE origin = ? AND path IN (${EACH})
+      AND NOT EXISTS (SELECT 1 FROM sourceFolders WHERE source = id AND folder = ?)`;
+    const values = [folder, LOCAL_ORIGIN, JSON.stringify(paths), folder];
+    if (this.database.get(`${unlinked} LIMIT 1`, ...values))
+      this.database.run(`INSERT INTO sourceFolders ${unlinked}`, ...values);
   }
 
   remove(paths: readonly string[]): void {

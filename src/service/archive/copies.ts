@@ -10,7 +10,6 @@ import { sha256 } from "../../store/sha256";
 import type { FoundFile, Scan } from "../indexing/scan";
 
 const COPY_STAMP = "copy-";
-export const isStampOfCopy = (stamp: string): boolean => stamp.startsWith(COPY_STAMP);
 
 /** Runs a reader on the copy in this folder; with no folder, on the disk. */
 export function fromCopy<T>(folder: string | undefined, read: () => T): T {

@@ -1,5 +1,6 @@
 import type { IndexProgress } from "../../model/answers";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
 import type { Sources } from "../../store/sources";
 import { type Job, type JobResult, STEP_BYTES } from "./read-job";
 import { openReadPool } from "./read-pool";
@@ -17,10 +18,9 @@ export interface RunListener {
   stopped(): boolean;
 }
 
-/** What a version says of how much of the file has been read. */
 const bytesLeft = ({ file, known }: Job) => Math.max(0, file.size - offsetOf(file, known));
 function offsetOf(file: FoundFile, known: KnownSource | undefined): number {
-  const offset = known?.checkpoint === undefined ? 0 : Number(known.version.split(" ").at(-1));
+  const offset = known?.readOffset ?? 0;
   return offset <= file.size ? offset : 0;
 }
 
@@ -50,9 +50,12 @@ export class IndexRun {
   constructor(
     private readonly sources: Sources,
     files: readonly FoundFile[],
+    foldersOf: (path: string) => number[],
     private readonly listener: RunListener,
   ) {
-    this.waiting = files.map((file) => ({ file, known: sources.known(file.path) })).reverse();
+    this.waiting = files
+      .map((file) => ({ file, folders: foldersOf(file.path), known: sources.known(LOCAL_ORIGIN, file.path) }))
+      .reverse();
     const totalBytes = this.waiting.reduce((sum, job) => sum + bytesLeft(job), 0);
     this.progress = { doneFiles: 0, totalFiles: files.length, doneBytes: 0, totalBytes };
   }
@@ -97,7 +100,7 @@ export class IndexRun {
   private take(job: Job, { update, bytesRead, parts }: JobResult): void {
     const { file } = job;
     if (parts) {
-      this.openDatabase(file, update, parts);
+      this.openDatabase(job, update, parts);
       return;
     }
     const database = this.databases.get(file.path);
@@ -108,16 +111,18 @@ export class IndexRun {
       if (update.stamp === undefined) database.update.stamp = undefined;
       if (--database.partsLeft === 0) this.finishDatabase(database);
     } else if (update.stamp === undefined && update.mode !== "keep" && !this.contested.has(file.path)) {
-      const { path, version, format, checkpoint } = update;
-      this.waiting.push({ file: { ...file, format }, known: { path, part: "", version, format, checkpoint } });
+      const { origin, path, part, version, inode, size, modifiedMs, readOffset, format, checkpoint } = update;
+      const known = { origin, path, part, version, inode, size, modifiedMs, readOffset, format, checkpoint };
+      this.waiting.push({ ...job, file: { ...file, format }, known });
     } else this.progress.doneFiles++;
   }
 
-  private openDatabase(file: FoundFile, update: SourceUpdate, parts: NonNullable<JobResult["parts"]>): void {
-    const known = new Map(this.sources.partsOf(file.path).map((source) => [source.part, source]));
+  private openDatabase({ file, folders }: Job, update: SourceUpdate, parts: NonNullable<JobResult["parts"]>): void {
+    const known = new Map(this.sources.partsOf(update.origin, file.path).map((source) => [source.part, source]));
     const changed = parts.filter(({ part, stamp }) => known.get(part)?.stamp !== stamp);
     const recognised = { ...file, format: update.format };
-    for (const one of changed.reverse()) this.waiting.push({ file: recognised, part: one, known: known.get(one.part) });
+    for (const one of changed.reverse())
+      this.waiting.push({ file: recognised, folders, part: one, known: known.get(one.part) });
     const database = {
       update,
       partsLeft: changed.length,

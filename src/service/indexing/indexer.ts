@@ -3,12 +3,14 @@ import { baseName, pathBelow } from "../../model/paths";
 import type { IndexStore } from "../../store/index-store";
 import { StandIns } from "../archive/copies";
 import { IndexRun } from "./index-run";
-import { type FoundFile, type Scan, scanFolders, type TranscriptFolder } from "./scan";
+import { folderId, type FoundFile, type Scan, scanFolders, type TranscriptFolder, whereItWas } from "./scan";
 
 export type ReadCounts = Omit<IndexCounts, "sessions">;
 
 interface IndexerOptions {
   folders: readonly TranscriptFolder[];
+  /** Those of the named folders whose sessions are in every scope. */
+  scopedFolders: readonly string[];
   workspace: readonly string[];
   onProgress?: (progress: IndexProgress) => void;
   /** Answers may have changed. */
@@ -48,12 +50,33 @@ export class Indexer {
     return (this.latest ??= this.look());
   }
 
-  /** Calls coalesce: one run at a time, and at most one more owed. */
-  refresh(): Promise<ReadCounts> {
+  /** For `sourceFolders`: the transcript folders that this process answers from, and those that are in every scope. */
+  get folderIds(): { all: number[]; scoped: number[] } {
+    const scoped = this.options.scopedFolders.map((folder) => folderId({ path: whereItWas(folder) }));
+    return { all: this.scan.folders.map(folderId), scoped };
+  }
+
+  /** Looks at exactly these files or folders. */
+  refresh(_paths: readonly string[]): Promise<ReadCounts> {
+    return this.reconcile();
+  }
+
+  /** Looks at the folders whose time has changed, and at the transcripts that were written lately. */
+  catchUp(): Promise<ReadCounts> {
+    return this.reconcile();
+  }
+
+  /** Looks at these sessions' files, side files and own folders. */
+  refreshSessions(_rows: readonly number[]): Promise<ReadCounts> {
+    return this.reconcile();
+  }
+
+  /** Looks at everything. Calls coalesce: one run at a time, and at most one more owed. */
+  reconcile(): Promise<ReadCounts> {
     if (!this.running) return (this.running = this.run().finally(() => (this.running = undefined)));
     const again = () => {
       this.queued = undefined;
-      return this.refresh();
+      return this.reconcile();
     };
     return (this.queued ??= this.running.then(again, again));
   }
@@ -81,29 +104,44 @@ export class Indexer {
       before?.files.size === scan.files.size && [...scan.files.keys()].every((f) => before.files.has(f));
     if (gone.length > 0 || (before && !sameFiles)) this.options.onChange();
 
+    const foldersOf = new Map<string, number[]>();
+    for (const folder of scan.folders) {
+      const id = folderId(folder);
+      this.index.sources.link(id, folder.files);
+      for (const file of folder.files) foldersOf.set(file, [...(foldersOf.get(file) ?? []), id]);
+    }
+
     const isStale = ({ path, stamp }: FoundFile) => stamps.get(path) !== stamp;
     let stale = [...scan.files.values()].filter(isStale);
     const counts = { files: scan.files.size, filesRead: stale.length, bytesRead: 0, filesRemoved: gone.length };
     for (let round = 0; stale.length > 0 && round < MOST_ROUNDS; round++) {
-      const { progress, contested } = await this.read(stale);
+      const { progress, contested } = await this.read(stale, foldersOf);
       counts.bytesRead += progress.doneBytes;
       if (contested.size === 0) break;
       stamps = this.index.sources.stamps();
       stale = stale.filter((file) => contested.has(file.path) && isStale(file));
     }
+    // Another process may have been the first to read a file, for a folder of its own.
+    if (counts.filesRead > 0)
+      for (const folder of scan.folders) this.index.sources.link(folderId(folder), folder.files);
     return counts;
   }
 
-  private async read(files: FoundFile[]): Promise<IndexRun> {
+  private async read(files: FoundFile[], foldersOf: Map<string, number[]>): Promise<IndexRun> {
     const { workspace, onProgress, onChange, beforeWrite } = this.options;
-    const run = new IndexRun(this.index.sources, inReadingOrder(files, workspace), {
-      beforeWrite,
-      stopped: () => this.closed,
-      wrote(progress, changed) {
-        if (changed) onChange();
-        onProgress?.(progress);
+    const run = new IndexRun(
+      this.index.sources,
+      inReadingOrder(files, workspace),
+      (file) => foldersOf.get(file) ?? [],
+      {
+        beforeWrite,
+        stopped: () => this.closed,
+        wrote(progress, changed) {
+          if (changed) onChange();
+          onProgress?.(progress);
+        },
       },
-    });
+    );
     onProgress?.({ ...run.progress });
     await run.run();
     return run;

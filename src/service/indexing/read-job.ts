@@ -2,14 +2,17 @@ import { completed, type Reader, readerNamed, recognise } from "../../agents/age
 import { failureOf } from "../../agents/calls/failures";
 import { type Checkpoint, readStep } from "../../agents/reading/read-source";
 import { messageOf } from "../../model/errors";
-import { indexedEvent } from "../../model/indexed";
+import { indexedEvent, keyOf } from "../../model/indexed";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
 import { fromCopy } from "../archive/copies";
-import { type FoundFile, ownStamp } from "./scan";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
+import type { FoundFile } from "./scan";
 
 /** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
 export interface Job {
   file: FoundFile;
+  /** The transcript folders that hold it. */
+  folders: readonly number[];
   /** Set for one session of a database. */
   part?: { part: string; stamp: string };
   known?: KnownSource;
@@ -27,9 +30,9 @@ export const STEP_BYTES = 8 * 1024 * 1024;
 
 /** Whether the file only grew since `known` was read. The reader then checks its bytes too. */
 function onlyGrew(file: FoundFile, known: KnownSource): boolean {
-  const [before, now] = [ownStamp(known.version), ownStamp(file.stamp)];
-  const [[inode, size], [inodeNow]] = [before.split(":"), now.split(":")];
-  return before === now || (inode === inodeNow && Number(size) < file.size);
+  if (known.inode !== file.inode) return false;
+  const isUnchanged = known.size === file.size && known.modifiedMs === file.modifiedMs;
+  return isUnchanged || (file.inode !== undefined && known.size < file.size);
 }
 
 function read({ file, part, known }: Job, { agent, format }: Reader, blank: SourceUpdate): JobResult {
@@ -49,7 +52,8 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
       ...update,
       mode: step.continues ? "append" : "replace",
       stamp: step.atEnd ? update.stamp : undefined,
-      version: `${update.version} ${String(checkpoint?.cursor.offset ?? 0)}`,
+      version: keyOf([update.version, checkpoint?.cursor.offset ?? 0].join()),
+      readOffset: checkpoint?.cursor.offset,
       checkpoint: checkpoint && JSON.stringify(checkpoint),
       meta: completed({ agent, format }, meta),
       stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
@@ -63,8 +67,20 @@ export function runJob(job: Job): JobResult {
   const { file, part, known } = job;
   const stamp = part?.stamp ?? file.stamp;
   const blank: SourceUpdate = {
-    ...{ path: file.path, part: part?.part ?? "", stamp, version: stamp, basedOn: known?.version },
-    ...{ mode: "replace", fileTime: new Date(file.modifiedMs).toISOString(), meta: {}, events: [] },
+    origin: LOCAL_ORIGIN,
+    path: file.path,
+    part: part?.part ?? "",
+    folders: job.folders,
+    stamp,
+    version: keyOf(stamp),
+    basedOn: known?.version,
+    inode: file.inode,
+    size: file.size,
+    modifiedMs: file.modifiedMs,
+    isCopy: file.copy !== undefined,
+    mode: "replace",
+    meta: {},
+    events: [],
     stats: { totalLines: 0, skippedLines: 0, warnings: [] },
   };
   const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
@@ -79,7 +95,7 @@ export function runJob(job: Job): JobResult {
     // A lock or a permission can be lifted without the file changing, so such a file is tried again next time.
     const passing = (error as { code?: unknown }).code !== undefined;
     const update = saying(`could not be read: ${messageOf(error)}`);
-    const version = known?.version ?? stamp;
+    const version = known?.version ?? blank.version;
     return { update: { ...update, mode: "keep", version, stamp: passing ? undefined : stamp }, bytesRead: 0 };
   }
 }

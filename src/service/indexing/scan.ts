@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Agent, Machine } from "../../agents/agent";
 import { AGENTS, readerNamed } from "../../agents/agents";
 import { messageOf } from "../../model/errors";
+import { keyOf } from "../../model/indexed";
 
 export interface TranscriptFolder {
   path: string;
@@ -16,6 +17,8 @@ export interface FoundFile {
   format?: string;
   /** Changes when it, or one of its side files, does. */
   stamp: string;
+  /** Absent for a file that is not on the disk. */
+  inode?: number;
   size: number;
   modifiedMs: number;
   /** The folder of the archived copy that is read in its place. */
@@ -43,6 +46,9 @@ export const mayEnter = (agent: Agent | undefined, relative: string): boolean =>
 
 export const mayHold = (agent: Agent | undefined, relative: string): boolean =>
   agent ? agent.formats.some((format) => format.owns(relative)) : CANDIDATE.test(relative);
+
+/** Made from what the folder is, so it is the same in every process and in an index that was started anew. */
+export const folderId = ({ path: folder, agent }: TranscriptFolder): number => keyOf(`${agent?.id ?? ""} ${folder}`);
 
 export function transcriptFolders(machine: Machine, named: readonly string[]): TranscriptFolder[] {
   const own = AGENTS.flatMap((agent) =>
@@ -129,7 +135,7 @@ class Scanner {
       (side) => (listed.has(side) || !side.startsWith(root + path.sep) ? this.stat(side) : undefined) ?? [],
     );
     const stamp = [stats, ...sides].map(stampOf).join(" ");
-    return { path: file, format: format?.name, stamp, size: stats.size, modifiedMs: stats.mtimeMs };
+    return { path: file, format: format?.name, stamp, inode: stats.ino, size: stats.size, modifiedMs: stats.mtimeMs };
   }
 
   private stat(file: string): fs.Stats | undefined {
