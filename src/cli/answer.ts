@@ -25,6 +25,14 @@ export function serviceOptions(command: Command): ServiceOptions {
   return { scopedTranscriptFolders: transcripts, pathMappings: mapPath, workspace: [process.cwd()] };
 }
 
+const warned = new Set<string>();
+
+/** Says on stderr what an answer lacks, once in a command. */
+export function warn(warning: string): void {
+  if (!warned.has(warning)) printError(`Warning: ${warning}`);
+  warned.add(warning);
+}
+
 /** Asks the service one question, with a progress bar while it reads. `then` runs before the service closes. */
 export async function ask<T>(
   command: Command,
@@ -36,6 +44,7 @@ export async function ask<T>(
     ...serviceOptions(command),
     prices: command.opts<{ prices?: Prices }>().prices,
     refreshOnce: true,
+    onWarning: warn,
     onProgress(progress) {
       prepareForLongRead(progress);
       bar.update(progress);

@@ -1,8 +1,7 @@
 import { withoutSpace } from "../model/text";
 import { entryOf } from "../model/collections";
-import { runGit } from "./git";
+import type { Git } from "./git";
 
-const PATIENTLY = { timeoutMs: 60_000, onlyWhole: true };
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--root"];
 const REVISIONS = { here: ["HEAD"], elsewhere: ["--branches", "--remotes", "--not", "HEAD"] };
 
@@ -11,13 +10,14 @@ export class BranchHistory {
   private births?: Promise<Map<string, number>>;
 
   constructor(
+    private readonly git: Git,
     private readonly root: string,
     private readonly since: number,
   ) {}
 
   /** Changes when any branch does. Undefined before the first commit. */
   tips(): Promise<string | undefined> {
-    return runGit(this.root, ["rev-parse", "HEAD", "--branches", "--remotes"], PATIENTLY);
+    return this.git.optional(this.git.run(this.root, ["rev-parse", "HEAD", "--branches", "--remotes"]));
   }
 
   /** No line of this file was committed before the time given. */
@@ -52,6 +52,8 @@ export class BranchHistory {
   }
 
   private log(args: string[]): Promise<string | undefined> {
-    return runGit(this.root, ["log", `--since=${new Date(this.since).toISOString()}`, ...PLAIN, ...args], PATIENTLY);
+    return this.git.optional(
+      this.git.run(this.root, ["log", `--since=${new Date(this.since).toISOString()}`, ...PLAIN, ...args]),
+    );
   }
 }

@@ -3,7 +3,7 @@ import type { BlamedChange, Compared } from "../model/change-set";
 import type { Hunk } from "../model/changes";
 import { groupBy } from "../model/collections";
 import { UserError } from "../model/errors";
-import { runGit } from "./git";
+import type { Git } from "./git";
 
 export interface FileDiff extends Pick<BlamedChange, "label" | "fromLabel" | "status"> {
   /** None for what has no lines to compare: a binary or very large file, a link, a submodule. */
@@ -14,11 +14,8 @@ export const LARGEST_DIFFED_MIB = 8;
 const LARGEST_PATCH_MIB = 32;
 const LINK_OR_SUBMODULE = /^1[26]0000$/;
 
-/** With no time limit, since half an answer would pass for a whole one. */
-async function wholeOutput(root: string, args: string[]): Promise<string> {
-  const output = await runGit(root, args, { timeoutMs: 0 });
-  if (output === undefined)
-    throw new UserError(`Git could not compare the files of ${root}. Check that "git diff" works there.`);
+async function wholeOutput(git: Git, root: string, args: string[]): Promise<string> {
+  const output = await git.run(root, args);
   if (Buffer.byteLength(output) > LARGEST_PATCH_MIB * 2 ** 20) {
     throw new UserError(
       `These changes are larger than ${LARGEST_PATCH_MIB} MiB, the most that is compared. Choose fewer commits.`,
@@ -36,11 +33,11 @@ function fileDiffOf(patch: StructuredPatch): FileDiff {
 }
 
 /** Staged and unstaged changes count as one. Git's plumbing heeds no display settings and leaves the index alone. */
-export async function trackedDiffs({ root, base, head }: Compared): Promise<FileDiff[]> {
-  const from = base ?? (await wholeOutput(root, ["hash-object", "-t", "tree", "--stdin"])).trim();
+export async function trackedDiffs(git: Git, { root, base, head }: Compared): Promise<FileDiff[]> {
+  const from = base ?? (await wholeOutput(git, root, ["hash-object", "-t", "tree", "--stdin"])).trim();
   const options = ["-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
   const command = head ? ["diff-tree", "-r", ...options, from, head] : ["diff-index", ...options, from];
-  const patch = await wholeOutput(root, ["-c", `core.bigFileThreshold=${LARGEST_DIFFED_MIB}m`, ...command, "--"]);
+  const patch = await wholeOutput(git, root, ["-c", `core.bigFileThreshold=${LARGEST_DIFFED_MIB}m`, ...command, "--"]);
   const diffs = patch === "" ? [] : parsePatch(patch).map(fileDiffOf);
   // A file that became a link, or the reverse, is listed twice.
   return [...groupBy(diffs, ({ label }) => label).values()].map((parts) =>
@@ -49,15 +46,15 @@ export async function trackedDiffs({ root, base, head }: Compared): Promise<File
 }
 
 /** Without what git ignores, and without repositories inside this one. */
-export async function untrackedFiles(root: string): Promise<string[]> {
-  const names = await wholeOutput(root, ["ls-files", "--others", "--exclude-standard", "-z"]);
+export async function untrackedFiles(git: Git, root: string): Promise<string[]> {
+  const names = await wholeOutput(git, root, ["ls-files", "--others", "--exclude-standard", "-z"]);
   return names.split("\0").filter((name) => name !== "" && !name.endsWith("/"));
 }
 
 /** Milliseconds since 1970, or 0 if no commit up to `commit` has the file. */
-export async function lastCommitTime(root: string, commit: string, file: string): Promise<number> {
-  return Number((await runGit(root, ["log", "-1", "--format=%ct", commit, "--", file])) ?? 0) * 1000;
+export async function lastCommitTime(git: Git, root: string, commit: string, file: string): Promise<number> {
+  return Number(await git.run(root, ["log", "-1", "--format=%ct", commit, "--", file])) * 1000;
 }
 
-export const commitTime = async (root: string, commit: string): Promise<number> =>
-  Number((await runGit(root, ["log", "-1", "--format=%ct", commit, "--"])) ?? Infinity) * 1000;
+export const commitTime = async (git: Git, root: string, commit: string): Promise<number> =>
+  Number(await git.run(root, ["log", "-1", "--format=%ct", commit, "--"])) * 1000;

@@ -1,5 +1,5 @@
 import { memo } from "../model/collections";
-import { runGit } from "./git";
+import type { Git } from "./git";
 
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
 const MOST_COMMITS = 400;
@@ -13,36 +13,42 @@ export interface AddedLines {
   created: string[];
 }
 
-/** What git's objects say. Every question starts a process; where git fails, the answer is "nothing known". */
+/** What git's objects say. Every question starts a process; where git fails, it throws a GitError. */
 export class GitHistory {
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly git: Git,
+    private readonly root: string,
+  ) {}
 
   /** Those of these commits that the repository has. */
   async commitsAmong(commits: readonly string[]): Promise<Set<string>> {
     const ids = [...new Set(commits)].filter((id) => COMMIT_ID.test(id));
-    const answers = (await this.git(["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`))?.split("\n");
-    return new Set(ids.filter((_, i) => answers?.[i] === "commit"));
+    const answers = (await this.run(["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`)).split("\n");
+    return new Set(ids.filter((_, i) => answers[i] === "commit"));
   }
 
   /** Whether any commit had a file below this folder. */
   readonly everTracked = memo(async (folder) => {
-    const names = await this.git(["log", "--all", "-1", "--format=", "--name-only", "-z", "--", folder]);
-    return names?.split("\0").some((name) => name.startsWith(`${folder}/`));
+    const names = await this.run(["log", "--all", "-1", "--format=", "--name-only", "-z", "--", folder]);
+    return names.split("\0").some((name) => name.startsWith(`${folder}/`));
   });
 
   /** A text file as a commit has it. */
   async textAt(commit: string, file: string): Promise<string | undefined> {
-    const text = COMMIT_ID.test(commit) ? await this.git(["cat-file", "blob", `${commit}:${file}`]) : undefined;
-    return text === undefined || text.length > LONGEST_TEXT || /[\0\ufffd]/.test(text) ? undefined : text;
+    if (!COMMIT_ID.test(commit) || /[\r\n]/.test(file)) return undefined;
+    const answer = await this.run(["cat-file", "--batch=%(objecttype)"], `${commit}:${file}\n`);
+    if (!answer.startsWith("blob\n")) return undefined;
+    const text = answer.slice("blob\n".length, -1);
+    return text.length > LONGEST_TEXT || /[\0\ufffd]/.test(text) ? undefined : text;
   }
 
   /** On any branch, by file. */
   async addedLines(files: readonly string[]): Promise<Map<string, AddedLines>> {
     const patch = ["-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix"];
     const range = ["--all", "--min-parents=1", `-${MOST_COMMITS}`];
-    const log = await this.git(["log", ...range, "--format=", ...patch, "--", ...files]);
+    const log = await this.run(["log", ...range, "--format=", ...patch, "--", ...files]);
     const added = new Map<string, AddedLines>();
-    for (const diff of log?.split(/^diff --git /m) ?? []) {
+    for (const diff of log.split(/^diff --git /m)) {
       const header = /^--- (.*)\n\+\+\+ (.*?)\t?\n/m.exec(diff);
       if (!header?.[2]) continue;
       const lines = added.get(header[2]) ?? { changed: [], created: [] };
@@ -55,7 +61,7 @@ export class GitHistory {
     return added;
   }
 
-  private git(args: string[], input?: string): Promise<string | undefined> {
-    return runGit(this.root, args, { input });
+  private run(args: string[], input?: string): Promise<string> {
+    return this.git.run(this.root, args, { input });
   }
 }

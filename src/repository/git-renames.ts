@@ -1,7 +1,8 @@
 import type { Checkout } from "../model/checkouts";
-import { childOf, statOf, type Disk } from "./disk";
-import { runGit } from "./git";
+import { childOf, Disk, statOf } from "./disk";
+import type { Git } from "./git";
 import { checkoutStamps } from "./git-files";
+import { objectNamed } from "./revisions";
 
 /** By names below the root. Git knows only a span of time for it, which for a staged one has no end yet. */
 export interface GitRename {
@@ -29,32 +30,32 @@ function parsed(output = "", span: Pick<GitRename, "earliest" | "latest"> = { ea
   return renames.reverse();
 }
 
-async function committed(root: string, since: string): Promise<GitRename[]> {
-  return parsed(await runGit(root, ["log", `--since=${since}`, "--format=@%at %ct", ...ONLY_RENAMES, "HEAD", "--"]));
+async function committed(git: Git, root: string, since: string): Promise<GitRename[]> {
+  return parsed(await git.run(root, ["log", `--since=${since}`, "--format=@%at %ct", ...ONLY_RENAMES, "HEAD", "--"]));
 }
 
-async function staged(root: string): Promise<GitRename[]> {
-  const output = await runGit(root, ["diff-index", "--cached", ...ONLY_RENAMES, "HEAD", "--"]);
+async function staged(git: Git, root: string): Promise<GitRename[]> {
+  const output = await git.run(root, ["diff-index", "--cached", ...ONLY_RENAMES, "HEAD", "--"]);
   if (!output) return [];
-  const lastCommit = Number(await runGit(root, ["log", "-1", "--format=%ct"])) || 0;
+  const lastCommit = Number(await git.run(root, ["log", "-1", "--format=%ct"])) || 0;
   return parsed(output, { earliest: (lastCommit + 1) * 1000 });
 }
 
 /** Those in HEAD's history from a time on, then the staged ones. Git starts only if HEAD or its index has changed. */
-export async function gitRenames({ root }: Checkout, since: string, disk: Disk, store: Cache): Promise<GitRename[]> {
-  const stamps = checkoutStamps(root, disk);
+export async function gitRenames(git: Git, { root }: Checkout, since: string, store: Cache): Promise<GitRename[]> {
+  const stamps = checkoutStamps(root, new Disk());
   if (!stamps) return [];
   async function remembered(name: string, stamp: string, find: () => Promise<GitRename[]>) {
     const key = `${name} renames:${root}`;
     const known = JSON.parse(store.cached(key) ?? "{}") as { stamp?: string; renames: GitRename[] };
     if (known.stamp === stamp) return known.renames;
-    const renames = await find();
+    const renames = (await objectNamed(git, root, "HEAD")) ? await find() : [];
     store.cache(key, JSON.stringify({ stamp, renames }));
     return renames;
   }
   const [old, pending] = await Promise.all([
-    remembered("committed", `${stamps.head} ${since}`, () => committed(root, since)),
-    remembered("staged", `${stamps.head} ${stamps.index}`, () => staged(root)),
+    remembered("committed", `${stamps.head} ${since}`, () => committed(git, root, since)),
+    remembered("staged", `${stamps.head} ${stamps.index}`, () => staged(git, root)),
   ]);
   // A new file that has the old name came after the rename.
   const bornAt = (name: string) => statOf(childOf(root, name))?.birthtimeMs || undefined;

@@ -1,57 +1,57 @@
 import type { Compared, Revisions } from "../model/change-set";
 import { UserError } from "../model/errors";
-import { runGit } from "./git";
+import type { Git } from "./git";
 
 const MOST_OFFERED = 100;
 const USUAL_BASES = ["origin/main", "origin/master", "main", "master"];
 
-const answerOf = async (root: string, ...args: string[]) => (await runGit(root, args))?.trim();
-const linesOf = async (root: string, ...args: string[]) => (await answerOf(root, ...args))?.split("\n") ?? [];
+const answerOf = async (git: Git, root: string, ...args: string[]) =>
+  (await git.run(root, args, { mayFindNothing: true })).trim();
+const linesOf = async (git: Git, root: string, ...args: string[]) =>
+  (await answerOf(git, root, ...args)).split("\n").filter(Boolean);
 
 /** The one place where a typed name reaches git, and on its input, where it cannot pass for an option. */
-async function objectNamed(root: string, name: string): Promise<string | undefined> {
+export async function objectNamed(git: Git, root: string, name: string): Promise<string | undefined> {
   if (/[\0\r\n]/.test(name)) return undefined;
-  const answer = await runGit(root, ["cat-file", "--batch-check=%(objectname)"], { input: `${name}\n` });
-  return /^[\da-f]{40,64}(?=\n$)/.exec(answer ?? "")?.[0];
+  const answer = await git.run(root, ["cat-file", "--batch-check=%(objectname)"], { input: `${name}\n` });
+  return /^[\da-f]{40,64}(?=\n$)/.exec(answer)?.[0];
 }
 
-async function requireCommit(root: string, name: string): Promise<string> {
-  const object = await objectNamed(root, name);
-  const commit = object && (await objectNamed(root, `${object}^{commit}`));
+async function requireCommit(git: Git, root: string, name: string): Promise<string> {
+  const object = await objectNamed(git, root, name);
+  const commit = object && (await objectNamed(git, root, `${object}^{commit}`));
   if (!commit)
     throw new UserError(`${name} names no commit in ${root}. Give a branch, a tag or a hash from "git log".`);
   return commit;
 }
 
 /** The working tree against HEAD, a commit against its first parent, or a range's end against where it branched off. */
-export async function compare(root: string, revision?: string): Promise<Compared> {
-  if (!(await answerOf(root, "rev-parse", "--git-dir"))) {
-    throw new UserError(`Git could not read ${root}. Is it installed, and does "git status" work there?`);
-  }
-  if (revision === undefined) return { root, base: await objectNamed(root, "HEAD") };
+export async function compare(git: Git, root: string, revision?: string): Promise<Compared> {
+  if (revision === undefined) return { root, base: await objectNamed(git, root, "HEAD") };
   const dots = /\.{2,3}/.exec(revision);
   if (!dots) {
-    const head = await requireCommit(root, revision);
-    return { root, base: await objectNamed(root, `${head}^`), head };
+    const head = await requireCommit(git, root, revision);
+    return { root, base: await objectNamed(git, root, `${head}^`), head };
   }
-  const start = await requireCommit(root, revision.slice(0, dots.index) || "HEAD");
-  const head = await requireCommit(root, revision.slice(dots.index + dots[0].length) || "HEAD");
-  return { root, base: (await answerOf(root, "merge-base", start, head)) ?? start, head };
+  const start = await requireCommit(git, root, revision.slice(0, dots.index) || "HEAD");
+  const head = await requireCommit(git, root, revision.slice(dots.index + dots[0].length) || "HEAD");
+  return { root, base: (await answerOf(git, root, "merge-base", start, head)) || start, head };
 }
 
 /** HEAD, if it has these files just as they are on disk. */
-export async function commitHolding(root: string, files: string[]): Promise<string | undefined> {
-  const status = await runGit(root, ["status", "--porcelain", "--ignored", "--untracked-files=all", "--", ...files]);
-  return status === "" ? objectNamed(root, "HEAD") : undefined;
+export async function commitHolding(git: Git, root: string, files: string[]): Promise<string | undefined> {
+  const status = await git.run(root, ["status", "--porcelain", "--ignored", "--untracked-files=all", "--", ...files]);
+  return status === "" ? objectNamed(git, root, "HEAD") : undefined;
 }
 
-export async function revisionsOf(root: string): Promise<Revisions> {
-  const refs = (field: string, ...args: string[]) => linesOf(root, "for-each-ref", `--format=%(${field})`, ...args);
+export async function revisionsOf(git: Git, root: string): Promise<Revisions> {
+  const refs = (field: string, ...args: string[]) =>
+    linesOf(git, root, "for-each-ref", `--format=%(${field})`, ...args);
   const [names, [remoteDefault], usual, log] = await Promise.all([
     refs("refname:short", "--sort=-committerdate", "--sort=-HEAD", `--count=${MOST_OFFERED}`, "refs/heads"),
     refs("symref:short", "refs/remotes/origin/HEAD"),
     refs("refname:short", ...USUAL_BASES.map((name) => `refs/${name.includes("/") ? "remotes" : "heads"}/${name}`)),
-    linesOf(root, "log", `-${MOST_OFFERED}`, "--format=%h %ct %s"),
+    linesOf(git, root, "log", `-${MOST_OFFERED}`, "--format=%h %ct %s", "--ignore-missing", "HEAD", "--"),
   ]);
   const base = [remoteDefault, ...USUAL_BASES.filter((name) => usual.includes(name))].find(Boolean);
   return {

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { UserError } from "../model/errors";
 import { childOf, entriesOf, exists } from "./disk";
-import { runGit } from "./git";
+import type { Git } from "./git";
 
 const MOST_FILES = 200_000;
 const NOT_CODE = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
@@ -35,24 +35,29 @@ async function walk(root: string): Promise<string[]> {
   return files;
 }
 
-async function fieldsOf(root: string, args: string[], names: readonly string[] = []): Promise<string[] | undefined> {
+async function fieldsOf(
+  git: Git,
+  root: string,
+  args: string[],
+  names: readonly string[] = [],
+): Promise<string[] | undefined> {
   const input = names.map((name) => `${name}\0`).join("");
-  return (await runGit(root, args, { input, timeoutMs: 0 }))?.split("\0").slice(0, -1);
+  return (await git.optional(git.run(root, args, { input, mayFindNothing: true })))?.split("\0").slice(0, -1);
 }
 
 /** Neither ignored nor, by name or attribute, generated. `gone` are those of the `known` names that are not on disk. */
-export async function treeFiles(root: string, known: readonly string[], usesGit: boolean) {
-  const git = async (args: string[], names?: string[]) => (usesGit ? fieldsOf(root, args, names) : undefined);
-  const listed = (await git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])) ?? (await walk(root));
+export async function treeFiles(git: Git | undefined, root: string, known: readonly string[]) {
+  const ask = async (args: string[], names?: string[]) => git && fieldsOf(git, root, args, names);
+  const listed = (await ask(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])) ?? (await walk(root));
   refuseIfMany(root, listed);
   const gone = known.filter((name) => !exists(childOf(root, name)));
   // With "./", a name that begins with a colon is no pattern.
   const [ignored = [], attributes = []] = await Promise.all([
-    git(
+    ask(
       ["--no-literal-pathspecs", "check-ignore", "-z", "--no-index", "--stdin"],
       gone.map((name) => `./${name}`),
     ),
-    git(["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"], [...listed, ...gone]),
+    ask(["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"], [...listed, ...gone]),
   ]);
   const excluded = new Set([
     ...ignored.map((name) => name.slice(2)),

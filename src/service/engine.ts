@@ -7,6 +7,7 @@ import type { Prices } from "../model/analytics/prices";
 import type { IndexCounts } from "../model/answers";
 import { messageOf, UserError } from "../model/errors";
 import { withMarks } from "../model/names";
+import { Git } from "../repository/git";
 import { IndexStore } from "../store/index-store";
 import { SessionMarks } from "../store/session-marks";
 import { writeFailure } from "../store/write-failure";
@@ -42,6 +43,7 @@ export class Engine {
   readonly marks: SessionMarks;
   readonly indexer: Indexer;
   readonly archiver: Archiver;
+  readonly git: Git;
   readonly places: Places;
   readonly prices: Prices;
   private readonly scopedFolders: string[];
@@ -61,12 +63,12 @@ export class Engine {
     this.prices = options.prices ?? {};
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
+    this.git = new Git({ path: options.gitPath, allowed: runGit });
     const records = indexRecords(this.index, () => this.catalog().origins);
     const mapped = Object.entries(options.pathMappings ?? {}).map(([from, to]) => [from, path.resolve(to)] as const);
-    this.places = new Places(records, {
+    this.places = new Places(records, this.git, {
       store: this.store,
       workspace,
-      runGit,
       pathMappings: Object.fromEntries(mapped),
     });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };

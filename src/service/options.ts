@@ -27,6 +27,10 @@ export interface ServiceOptions {
   refreshOnce?: boolean;
   /** @internal False in an untrusted workspace, where no git process may run. */
   runGit?: boolean;
+  /** @internal As VS Code's `git.path`: the first of these that exists, else the git on PATH. */
+  gitPath?: string | string[];
+  /** @internal An answer lacks some evidence. The sentence has the reason and a next step. */
+  onWarning?: (warning: string) => void;
   /** @internal */
   onProgress?: (progress: IndexProgress) => void;
   /** @internal The index has changed, so answers may have. */

@@ -5,7 +5,7 @@ import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { survivalText } from "../../src/report/terminal/survival";
-import { runGit } from "../../src/repository/git";
+import { Git } from "../../src/repository/git";
 import { ClaudeSession } from "../support/claude";
 import { put, scratch } from "../support/scratch";
 import { useServices } from "../support/service";
@@ -198,7 +198,6 @@ describe("what lasted", () => {
   it("does not take the output of a git that failed for the whole", async () => {
     const { cwd } = project();
     const args = ["rev-parse", "HEAD", "no-such-branch"];
-    assert.match((await runGit(cwd, args)) ?? "", /^[\da-f]{40}/);
-    assert.equal(await runGit(cwd, args, { onlyWhole: true }), undefined);
+    await assert.rejects(new Git().run(cwd, args), { kind: "failed" });
   });
 });

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { baseName, pathBelow } from "../../src/model/paths";
+import { Git } from "../../src/repository/git";
 import { Places } from "../../src/service/places/places";
 import type { RecordedPath, Records, SessionOrigin } from "../../src/service/places/records";
 
@@ -71,7 +72,7 @@ export class ScratchPlaces implements Records {
 
   /** As a new process would see things. */
   open(workspace = "shop", runGit = true) {
-    return new Places(this, { store: this.store, workspace: [this.at(workspace)], runGit });
+    return new Places(this, new Git({ allowed: runGit }), { store: this.store, workspace: [this.at(workspace)] });
   }
 
   async sessionsIn(folder = "shop", places = this.open(folder)) {

@@ -2,7 +2,7 @@
 import { exists, statOf } from "../../repository/disk";
 import type { AccessRow } from "../../store/accesses";
 import type { Engine } from "../engine";
-import { type Move, Moves } from "./moves";
+import { type Move, Moves, renamesIn } from "./moves";
 
 type Moment = Pick<AccessRow, "id" | "time">;
 
@@ -89,7 +89,11 @@ export async function accessesOfFile(engine: Engine, path: string): Promise<Acce
   const rows = index.accesses.ofPaths(await places.recordedPathsOf(path));
   const view = await places.viewFrom(path);
   const name = view.realOf(path);
-  const lineage = new Lineage(engine, new Moves(index.accesses.moves(), view), statOf(name)?.isFile() ?? false);
+  const lineage = new Lineage(
+    engine,
+    new Moves(index.accesses.moves(), await renamesIn(engine, view), view),
+    statOf(name)?.isFile() ?? false,
+  );
   await lineage.follow(name, rows);
   return [...lineage.found.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id);
 }

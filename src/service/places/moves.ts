@@ -1,21 +1,22 @@
 import { groupBy } from "../../model/collections";
 import { foldedName, isWindowsPath, pathBelow } from "../../model/paths";
 import { childOf, lineage } from "../../repository/disk";
-import type { GitRename } from "../../repository/git-renames";
+import { type GitRename, gitRenames } from "../../repository/git-renames";
 import type { MoveRow } from "../../store/accesses";
+import type { Engine } from "../engine";
+import type { Viewpoint } from "./places";
 
 export interface Move extends MoveRow {
   /** Only of git's renames, which happened between this and `time`. */
   earliest?: number;
 }
 
-/** One checkout, as the place from which all others are seen. */
-export interface Viewpoint {
-  /** What a path that was recorded in any checkout is called in this one. It may be slow. */
-  nameOf: (recorded: string) => Promise<string>;
-  realOf: (path: string) => string;
-  /** With absolute names. */
-  renames: GitRename[];
+/** Git's renames, with absolute names. One from before the first session has nothing to carry over. */
+export async function renamesIn({ git, index }: Engine, { repository }: Viewpoint): Promise<GitRename[]> {
+  if (!git.allowed || repository?.firstStart === undefined) return [];
+  const { checkout, root, firstStart } = repository;
+  const renames = (await git.optional(gitRenames(git, checkout, firstStart, index))) ?? [];
+  return renames.map((rename) => ({ ...rename, from: childOf(root, rename.from), to: childOf(root, rename.to) }));
 }
 
 /** The moves of files and folders that transcripts and git record, by the names in one checkout. */
@@ -25,10 +26,11 @@ export class Moves {
 
   constructor(
     recorded: readonly MoveRow[],
+    gitsRenames: readonly GitRename[],
     private readonly view: Viewpoint,
   ) {
     // Negative ids keep their order, and meet no access's.
-    const renames = view.renames.map(({ from, to, earliest, latest = Infinity }, i, { length }) => {
+    const renames = gitsRenames.map(({ from, to, earliest, latest = Infinity }, i, { length }) => {
       return { id: i - length, event: -1, time: latest, earliest, from, to };
     });
     this.all = [...recorded, ...renames];

@@ -4,11 +4,10 @@ import type { RecordedPath } from "../../model/indexed";
 import type { PathMappings } from "../../model/path-mappings";
 import { baseName, pathBelow, slashed } from "../../model/paths";
 import { childOf, exists, parentOf, statOf } from "../../repository/disk";
+import type { Git } from "../../repository/git";
 import { branchOf } from "../../repository/git-files";
 import { GitHistory } from "../../repository/git-history";
-import { type GitRename, gitRenames } from "../../repository/git-renames";
 import { RememberedCheckouts } from "../../store/checkouts";
-import type { Viewpoint } from "./moves";
 import type { Records } from "./records";
 import { RepositoryPlaces } from "./repository-places";
 import { Survey } from "./survey";
@@ -20,6 +19,22 @@ interface Place {
   relative: string;
 }
 
+/** One checkout, as the place from which all others are seen. */
+export interface Viewpoint {
+  /** What a path that was recorded in any checkout is called in this one. It may be slow. */
+  nameOf: (recorded: string) => Promise<string>;
+  realOf: (path: string) => string;
+  /** Unless the path is in no repository. */
+  repository?: {
+    /** The one that git is asked in. */
+    checkout: Checkout;
+    /** Of the checkout that `nameOf` gives names in, which may be gone. */
+    root: string;
+    /** No session of this repository started before this ISO time. Undefined if there is none. */
+    firstStart?: string;
+  };
+}
+
 /** Which repository a session or a recorded path belongs to. docs/repositories.md has the method. */
 export class Places {
   private readonly memory: RememberedCheckouts;
@@ -28,14 +43,15 @@ export class Places {
 
   constructor(
     private readonly records: Records,
-    private readonly options: { store: string; workspace: string[]; runGit: boolean; pathMappings?: PathMappings },
+    private readonly git: Git,
+    private readonly options: { store: string; workspace: string[]; pathMappings?: PathMappings },
   ) {
     this.memory = new RememberedCheckouts(options.store);
   }
 
   /** What answers depend on besides the index and the disk. */
   get basis(): string {
-    return JSON.stringify(this.options);
+    return JSON.stringify([this.options, this.git.allowed]);
   }
 
   /** Drops what a change to the index or the disk may have made stale. */
@@ -104,7 +120,10 @@ export class Places {
       const relative = root === undefined ? undefined : pathBelow(root, name);
       return place && relative ? childOf(place.root, relative) : name;
     };
-    return { nameOf, realOf: disk.real, renames: place ? await this.renamesIn(place) : [] };
+    const starts = this.records.origins().flatMap(({ startTime }) => startTime ?? []);
+    const firstStart = starts.length > 0 ? starts.reduce((a, b) => (a < b ? a : b)) : undefined;
+    const repository = place && { checkout: place.repository.checkout, root: place.root, firstStart };
+    return { nameOf, realOf: disk.real, repository };
   }
 
   /** For each of a session's files, a short name and where it is now: in the workspace's checkout if it is there. */
@@ -123,7 +142,7 @@ export class Places {
   /** A file's name in the checkout that holds it, if git may be asked about it. */
   forGit(path: string): { checkout: Checkout; relative: string } | undefined {
     const real = this.survey.disk.real(path);
-    const checkout = this.options.runGit ? this.survey.checkouts.holding(real) : undefined;
+    const checkout = this.git.allowed ? this.survey.checkouts.holding(real) : undefined;
     const relative = checkout && pathBelow(checkout.root, real);
     return checkout && relative !== undefined ? { checkout, relative } : undefined;
   }
@@ -146,17 +165,8 @@ export class Places {
 
   /** Of a session's repository, if it is on this machine and git may run. */
   async historyOf(sessionId: string, cwd: string | undefined): Promise<GitHistory | undefined> {
-    const root = this.options.runGit ? await this.nearestRoot(sessionId, cwd) : undefined;
-    return root === undefined ? undefined : new GitHistory(root);
-  }
-
-  /** A rename from before the first session has nothing to carry over. */
-  private async renamesIn({ repository, root }: Place): Promise<GitRename[]> {
-    const starts = this.records.origins().flatMap(({ startTime }) => startTime ?? []);
-    if (!this.options.runGit || starts.length === 0) return [];
-    const since = starts.reduce((a, b) => (a < b ? a : b));
-    const renames = await gitRenames(repository.checkout, since, this.survey.disk, this.records);
-    return renames.map((rename) => ({ ...rename, from: childOf(root, rename.from), to: childOf(root, rename.to) }));
+    const root = this.git.allowed ? await this.nearestRoot(sessionId, cwd) : undefined;
+    return root === undefined ? undefined : new GitHistory(this.git, root);
   }
 
   private get survey(): Survey {
@@ -171,8 +181,7 @@ export class Places {
     // Evidence is weighed against files, so a checkout that is gone hands over to one that is there.
     const present = [checkout, ...(exists(checkout.root) ? [] : this.survey.checkouts.of(checkout))];
     const chosen = present.find(({ root }) => exists(root)) ?? checkout;
-    const repository =
-      this.repositories.get(chosen.root) ?? new RepositoryPlaces(this.survey, chosen, this.options.runGit);
+    const repository = this.repositories.get(chosen.root) ?? new RepositoryPlaces(this.survey, chosen, this.git);
     this.repositories.set(chosen.root, repository);
     return repository;
   }

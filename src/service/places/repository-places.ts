@@ -2,6 +2,7 @@ import { type Checkout, sameRepository } from "../../model/checkouts";
 import type { RecordedPath } from "../../model/indexed";
 import { baseName, isWindowsPath, pathBelow, pathKey } from "../../model/paths";
 import { childOf, entriesOf, lineage, parentOf } from "../../repository/disk";
+import type { Git } from "../../repository/git";
 import type { Start, Survey } from "./survey";
 import { VanishedCheckouts } from "./vanished-checkouts";
 
@@ -18,9 +19,9 @@ export class RepositoryPlaces {
   constructor(
     private readonly survey: Survey,
     readonly checkout: Checkout,
-    runGit: boolean,
+    git: Git,
   ) {
-    this.vanished = new VanishedCheckouts(survey, checkout, runGit);
+    this.vanished = new VanishedCheckouts(survey, checkout, git);
   }
 
   /** The root of the checkout of this repository that holds or held a folder. */

@@ -3,6 +3,7 @@ import { memo } from "../../model/collections";
 import { baseName, pathBelow, pathKey } from "../../model/paths";
 import { remoteKey, repositoryName } from "../../model/remotes";
 import { lineage, parentOf } from "../../repository/disk";
+import type { Git } from "../../repository/git";
 import { historyStamp } from "../../repository/git-files";
 import { GitHistory } from "../../repository/git-history";
 import { filesBelow, FolderContent } from "./folder-content";
@@ -28,10 +29,10 @@ export class VanishedCheckouts {
   constructor(
     private readonly survey: Survey,
     private readonly repository: Checkout,
-    runGit: boolean,
+    private readonly git: Git,
   ) {
     this.remotes = [repository.remote, repository.upstream].flatMap((remote) => remote ?? []);
-    this.history = runGit ? new GitHistory(repository.root) : undefined;
+    this.history = git.allowed ? new GitHistory(git, repository.root) : undefined;
     this.content = new FolderContent(survey.records, repository.root, this.history, () =>
       survey.checkouts.all().flatMap((other) => (sameRepository(other, repository) ? [] : [other.root])),
     );
@@ -46,7 +47,8 @@ export class VanishedCheckouts {
     if (verdict === PROVEN) return true;
     const stamp = this.evidenceStamp(folder);
     if (verdict === stamp) return false;
-    const proven = await this.weigh(folder);
+    const proven = await this.git.optional(this.weigh(folder));
+    if (proven === undefined) return false;
     records.cache(key, proven ? PROVEN : stamp);
     return proven;
   });

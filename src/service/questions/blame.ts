@@ -51,9 +51,13 @@ async function versionOf(engine: Engine, file: string, { text, revision }: Blame
   return { version, committed };
 }
 
-export function committedLinesOf({ places }: Engine, file: string, revision = "HEAD"): Promise<CommittedLine[]> {
+export async function committedLinesOf(
+  { places, git }: Engine,
+  file: string,
+  revision = "HEAD",
+): Promise<CommittedLine[]> {
   const place = places.forGit(file);
-  return place ? committedLines(place.checkout, place.relative, revision) : Promise.resolve([]);
+  return (place && (await git.optional(committedLines(git, place.checkout, place.relative, revision)))) ?? [];
 }
 
 export interface Write extends Edit {

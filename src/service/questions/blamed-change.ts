@@ -8,13 +8,12 @@ import type { Checkout } from "../../model/checkouts";
 import { entryOf, memo } from "../../model/collections";
 import { eventIdOf } from "../../model/indexed";
 import { baseName } from "../../model/paths";
-import { committedLines } from "../../repository/commit-times";
 import { type FileDiff, lastCommitTime } from "../../repository/file-diffs";
 import type { AccessRow } from "../../store/accesses";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
 import { accessesOfFile } from "../places/file-lineage";
-import { type Write, writesAmong } from "./blame";
+import { committedLinesOf, type Write, writesAmong } from "./blame";
 import { blameOrRefusal } from "./blame-many";
 
 /** Tells who made each part of the changes between two versions of a checkout. */
@@ -41,11 +40,14 @@ export class ChangeBlamer {
   }
 
   private async sharesOf(diff: Omit<FileDiff, "hunks">, runs: Run[], ranges: BlameRange[], writes: Write[]) {
-    const { root, base, checkout } = this.compared;
+    const { root, base } = this.compared;
     const former = diff.fromLabel ?? diff.label;
     const hasPast = base !== undefined && diff.status !== "added" && writes.length > 0;
     const [committed, lastCommitted] = hasPast
-      ? await Promise.all([committedLines(checkout, former, base), lastCommitTime(root, base, former)])
+      ? await Promise.all([
+          committedLinesOf(this.engine, path.join(root, former), base),
+          lastCommitTime(this.engine.git, root, base, former),
+        ])
       : [[], 0];
     const isNew = ({ time = Infinity }: Write) => time >= lastCommitted;
     const cameAfter = ({ time = Infinity }: Write, line: number) => time >= (committed[line - 1]?.time ?? Infinity);

@@ -31,12 +31,12 @@ export async function changeSet(
   revision?: string,
 ): Promise<ChangeSet> {
   const checkout = checkoutAt(engine, folder);
-  const compared = await compare(path.normalize(checkout.root), revision);
+  const compared = await compare(engine.git, path.normalize(checkout.root), revision);
   const { root, head } = compared;
   const [tracked, untracked, headTime] = await Promise.all([
-    trackedDiffs(compared),
-    head ? [] : untrackedFiles(root),
-    head ? commitTime(root, head) : Infinity,
+    trackedDiffs(engine.git, compared),
+    head ? [] : untrackedFiles(engine.git, root),
+    head ? commitTime(engine.git, root, head) : Infinity,
   ]);
   if (tracked.length + untracked.length > MOST_FILES) {
     throw new UserError(
@@ -49,10 +49,10 @@ export async function changeSet(
 }
 
 export const revisionsAt = (engine: Engine, folder: string): Promise<Revisions> =>
-  revisionsOf(path.normalize(checkoutAt(engine, folder).root));
+  revisionsOf(engine.git, path.normalize(checkoutAt(engine, folder).root));
 
 export async function committedText(engine: Engine, folder: string, commit: string, label: string): Promise<string> {
-  const text = await new GitHistory(checkoutAt(engine, folder).root).textAt(commit, label);
+  const text = await new GitHistory(engine.git, checkoutAt(engine, folder).root).textAt(commit, label);
   if (text === undefined)
     throw new UserError(`This version of ${label} is binary, too large or not UTF-8. "git show" gives it as it is.`);
   return text;
@@ -65,11 +65,11 @@ export interface RepositoryNames {
 }
 
 /** From the root of the files' one checkout; outside git, from the current folder. */
-export async function repositoryNames({ places }: Engine, files: string[]): Promise<RepositoryNames> {
+export async function repositoryNames({ places, git }: Engine, files: string[]): Promise<RepositoryNames> {
   const found = files.map((file) => places.forGit(file));
   const [root, ...others] = new Set(found.map((place) => place?.checkout.root));
   if (others.length > 0)
     throw new UserError("These files are not all in one repository. Ask about one repository at a time.");
   const labels = files.map((file, i) => found[i]?.relative ?? path.relative(".", file).replaceAll(path.sep, "/"));
-  return { labels, revision: root && (await commitHolding(root, labels)) };
+  return { labels, revision: root && (await git.optional(commitHolding(git, root, labels))) };
 }

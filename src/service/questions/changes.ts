@@ -14,7 +14,7 @@ import { readEvents } from "../read-back";
 
 /** By their labels. A `path` is a recorded one, a label, or where a file is now; a folder means all below it. */
 export async function sessionChanges(
-  { index, places }: Engine,
+  { index, places, git }: Engine,
   { row, session, commit }: StoredSession,
   { path, eventId }: ChangeScope,
 ): Promise<ChangedFile[]> {
@@ -36,7 +36,7 @@ export async function sessionChanges(
   const outside = new Map<string, Outside>();
   for (const [key, place] of placeOf) {
     outside.set(key, {
-      committed: commit && place && (await history?.textAt(commit, place.label)),
+      committed: commit && place && history && (await git.optional(history.textAt(commit, place.label))),
       crlf: agent?.dropsCarriageReturns && place?.localPath !== undefined && isCrlf(readText(place.localPath) ?? ""),
     });
   }

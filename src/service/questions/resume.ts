@@ -1,5 +1,3 @@
-import path from "node:path";
-import which from "which";
 import { readerNamed } from "../../agents/agents";
 import { agentLabel } from "../../model/agent-labels";
 import { UserError } from "../../model/errors";
@@ -7,6 +5,7 @@ import { slashed } from "../../model/paths";
 import type { Resumption } from "../../model/resumption";
 import { oneLine, present } from "../../model/text";
 import { statOf } from "../../repository/disk";
+import { executableOf } from "../../repository/executables";
 import type { StoredSession } from "../../store/sessions";
 import type { Engine } from "../engine";
 
@@ -26,13 +25,6 @@ function commandOf({ index }: Engine, { row, session }: StoredSession) {
     );
   }
   return commands[0];
-}
-
-/** Only by absolute entries of PATH: a repository must not supply the program. */
-async function executableOf(command: string): Promise<string | undefined> {
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  const found = await Promise.all(folders.map((folder) => which(path.join(folder, command), { nothrow: true })));
-  return found.find((file) => file !== null);
 }
 
 /** Throws a UserError if the session cannot be resumed anywhere. It runs nothing. */

@@ -17,6 +17,7 @@ import type { AccessRow } from "../../store/accesses";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
 import { accessesOfFile } from "../places/file-lineage";
+import { renamesIn } from "../places/moves";
 import { committedLinesOf, isBinary, isTooLarge, writesAmong } from "./blame";
 import { FILES_AT_ONCE } from "./blame-many";
 
@@ -53,10 +54,10 @@ export class SurvivingFiles {
     const { writes, mayBeWritten, mayHaveMoved } = await this.survey();
     const usesGit = engine.places.forGit(root) !== undefined;
     const since = writes.reduce((first, { time = first }) => Math.min(first, time), Date.now());
-    if (usesGit) this.history = new BranchHistory(root, since - CLOCK_MS);
+    if (usesGit) this.history = new BranchHistory(engine.git, root, since - CLOCK_MS);
     // The latest first, so that a file that was renamed and then deleted counts under its last name.
     const known = new Set(writes.toReversed().flatMap(({ id }) => this.labels.get(id) ?? []));
-    const { listed, gone } = await treeFiles(root, [...known], usesGit);
+    const { listed, gone } = await treeFiles(usesGit ? engine.git : undefined, root, [...known]);
     this.progress.total += listed.length + gone.length;
 
     const countListed = async (label: string) => {
@@ -84,6 +85,7 @@ export class SurvivingFiles {
   private async survey() {
     const { places, index } = this.engine;
     const view = await places.viewFrom(childOf(this.root, ".git"));
+    const renames = await renamesIn(this.engine, view);
     const writes: AccessRow[] = [];
     for (const recorded of await places.recordedPathsOf(this.root)) {
       await setImmediate();
@@ -97,8 +99,8 @@ export class SurvivingFiles {
     }
     writes.sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.id - b.id);
     // A file keeps its own name when its folder moves.
-    const names = new Set([...this.labels.values(), ...view.renames.map(({ to }) => to)].map(foldedName));
-    const moved = new Set([...index.accesses.moves(), ...view.renames].map(({ to }) => foldedName(to)));
+    const names = new Set([...this.labels.values(), ...renames.map(({ to }) => to)].map(foldedName));
+    const moved = new Set([...index.accesses.moves(), ...renames].map(({ to }) => foldedName(to)));
     return {
       writes,
       mayBeWritten: (label: string) => names.has(foldedName(label)),
