@@ -1,174 +1,210 @@
 // Finds the lines of a hunk in a text that may have changed since.
 import { groupBy } from "../model/collections";
-import type { Line } from "./draft";
-import { evidenceOf } from "./vocabulary";
+import { type Line, weightOf } from "./lines";
+import {
+  GAP_LINES,
+  GAP_LINES_PER_WEIGHT,
+  NEARLY_WHOLE_SHARE,
+  SAME_PLACE_LINES,
+  STRONG_MATCH,
+  WHOLE_HUNK,
+} from "./weights";
 
-/** Lines that follow one another both in the hunk (`from`) and in the text (`at`). */
-interface Run {
-  from: number;
-  at: number;
+export const NOT_FOUND = -1;
+
+export interface Alignment {
+  /** For each line of the hunk, its index in the text, or `NOT_FOUND`. */
+  positions: number[];
+  /** For each line of the hunk, what finding it proves: less for a short line, and for one that the text repeats. */
+  weights: number[];
+}
+
+/** Equal lines that follow one another both in the hunk and in the text. */
+interface Match {
+  inHunk: number;
+  inText: number;
   length: number;
   weight: number;
 }
 
-export interface Alignment {
-  /** For each line of the hunk, where it is in the text, or -1. */
-  positions: number[];
-  /** For each, what finding it proves: less for a short line, and for one that the text repeats. */
-  weights: number[];
-}
-
-/** A run of this weight, as of one long line that occurs once, is believed wherever it is. */
-const STRONG = 1;
-/** Less is enough for a hunk that is there whole, or nearly so. */
-const ENOUGH_IF_WHOLE = 0.3;
-const NEARLY_ALL = 0.8;
-/** A hunk that is this near its recorded place needs no weight. */
-const SAME_PLACE = 3;
-/** How many strange lines may lie between a weak run and a believed one. */
-const REACH = { lines: 2, perWeight: 10 };
-const MOST_PASSES = 6;
-/** A line that the text has more often starts no run. This and the next keep equal lines from costing their square. */
-const MOST_PLACES = 16;
+// Limits on work. Without them, a text of many equal lines would cost the square of its length.
+/** A line that the text has more often than this starts no match, though a match may grow over it. */
+const MOST_OCCURRENCES = 16;
 const MOST_COMPARISONS = 200_000;
+const MOST_PASSES = 6;
 
-/** For each line of the hunk, everywhere that the text has it. */
-function placesOf(hunk: readonly Line[], text: readonly Line[]): number[][] {
-  for (const { word } of hunk) word.places = [];
-  for (let at = 0; at < text.length; at++) text[at]?.word.places?.push(at);
-  const places = hunk.map(({ word }) => word.places ?? []);
-  for (const { word } of hunk) word.places = undefined;
-  return places;
+const sum = (weights: readonly number[]) => weights.reduce((total, weight) => total + weight, 0);
+
+/** For each line of the hunk, every index at which the text has it. */
+function occurrencesOf(hunk: readonly Line[], text: readonly Line[]): number[][] {
+  for (const { content } of hunk) content.positions = [];
+  for (let at = 0; at < text.length; at++) text[at]?.content.positions?.push(at);
+  const occurrences = hunk.map(({ content }) => content.positions ?? []);
+  for (const { content } of hunk) content.positions = undefined;
+  return occurrences;
 }
 
-/** Where the hunk stands whole, the nearest to its expected place first. */
-function wholePlaces(hunk: readonly Line[], text: readonly Line[], places: number[][], expectedAt = 0): number[] {
-  const rarest = places.reduce((best, found, i) => (found.length < (places[best]?.length ?? 0) ? i : best), 0);
-  return (places[rarest] ?? [])
+/** The indexes at which the text has the whole hunk, the nearest to `expectedAt` first. */
+function wholeStarts(hunk: readonly Line[], text: readonly Line[], occurrences: number[][], expectedAt = 0): number[] {
+  const rarest = occurrences.reduce(
+    (best, found, i) => (found.length < (occurrences[best]?.length ?? 0) ? i : best),
+    0,
+  );
+  return (occurrences[rarest] ?? [])
     .map((at) => at - rarest)
     .sort((a, b) => Math.abs(a - expectedAt) - Math.abs(b - expectedAt))
     .slice(0, Math.max(2, MOST_COMPARISONS / hunk.length))
-    .filter((start) => hunk.every(({ word }, i) => word === text[start + i]?.word));
+    .filter((start) => hunk.every(({ content }, i) => content === text[start + i]?.content));
 }
 
-function findRuns(hunk: readonly Line[], text: readonly Line[], places: number[][], weights: number[]): Run[] {
-  const runs: Run[] = [];
-  const endOnDiagonal = new Int32Array(hunk.length + text.length);
+/** Grows each occurrence of a line, up and down, into the longest match that holds it. */
+function findMatches(
+  hunk: readonly Line[],
+  text: readonly Line[],
+  occurrences: number[][],
+  weights: number[],
+): Match[] {
+  const matches: Match[] = [];
+  // For each shift between hunk and text, where in the hunk its last match ends, so that none is found twice.
+  const endAtShift = new Int32Array(hunk.length + text.length);
   const grow = (seed: number, shift: number) => {
-    if ((endOnDiagonal[shift + hunk.length] ?? 0) > seed) return;
-    const fits = (i: number) => i >= 0 && i < hunk.length && hunk[i]?.word === text[i + shift]?.word;
-    let [from, end, weight] = [seed, seed, 0];
-    for (; fits(end); end++) weight += weights[end] ?? 0;
-    while (fits(from - 1)) weight += weights[--from] ?? 0;
-    endOnDiagonal[shift + hunk.length] = end;
-    runs.push({ from, at: from + shift, length: end - from, weight });
+    if ((endAtShift[shift + hunk.length] ?? 0) > seed) return;
+    const fits = (i: number) => i >= 0 && i < hunk.length && hunk[i]?.content === text[i + shift]?.content;
+    let start = seed;
+    let end = seed;
+    let weight = 0;
+    while (fits(end)) weight += weights[end++] ?? 0;
+    while (fits(start - 1)) weight += weights[--start] ?? 0;
+    endAtShift[shift + hunk.length] = end;
+    matches.push({ inHunk: start, inText: start + shift, length: end - start, weight });
   };
-  places.forEach((found, i) => {
-    if (found.length <= MOST_PLACES) for (const at of found) grow(i, at - i);
+  occurrences.forEach((found, i) => {
+    if (found.length <= MOST_OCCURRENCES) for (const at of found) grow(i, at - i);
   });
-  return runs;
+  return matches;
 }
 
-/** The runs that are believed, which share no line. */
-class Believed {
+/** The matches that are taken for true. No two of them share a line. */
+class AcceptedMatches {
   readonly positions: number[];
-  private readonly taken = new Set<number>();
-  /** By `from`. */
-  private readonly runs: Run[] = [];
+  private readonly takenInText = new Set<number>();
+  /** In the hunk's order. */
+  private readonly matches: Match[] = [];
 
   constructor(private readonly weights: readonly number[]) {
-    this.positions = weights.map(() => -1);
+    this.positions = weights.map(() => NOT_FOUND);
   }
 
-  add(run: Run): void {
-    this.runs.splice(this.indexAfter(run), 0, run);
-    for (let k = 0; k < run.length; k++) this.taken.add((this.positions[run.from + k] = run.at + k));
-  }
-
-  /** The run without the lines at its ends that are spoken for; nothing if one in its middle is. */
-  freePart({ from, at, length }: Run): Run | undefined {
-    const isUsed = (k: number) => this.positions[from + k] !== -1 || this.taken.has(at + k);
-    let [start, end, weight] = [0, length, 0];
-    while (start < end && isUsed(start)) start++;
-    while (start < end && isUsed(end - 1)) end--;
-    for (let k = start; k < end; k++) {
-      if (isUsed(k)) return undefined;
-      weight += this.weights[from + k] ?? 0;
+  add(match: Match): void {
+    this.matches.splice(this.indexAfter(match), 0, match);
+    for (let k = 0; k < match.length; k++) {
+      this.positions[match.inHunk + k] = match.inText + k;
+      this.takenInText.add(match.inText + k);
     }
-    return start < end ? { from: from + start, at: at + start, length: end - start, weight } : undefined;
   }
 
-  /** Whether it lies in order between its neighbours, and near one of them. */
-  adjoins(run: Run): boolean {
-    const index = this.indexAfter(run);
-    const [before, after] = [this.runs[index - 1], this.runs[index]];
+  /** The match without the lines at its ends that are already taken. Nothing, if one in its middle is. */
+  freePart({ inHunk, inText, length }: Match): Match | undefined {
+    const isTaken = (k: number) => this.positions[inHunk + k] !== NOT_FOUND || this.takenInText.has(inText + k);
+    let start = 0;
+    let end = length;
+    while (start < end && isTaken(start)) start++;
+    while (start < end && isTaken(end - 1)) end--;
+    if (start === end) return undefined;
+    let weight = 0;
+    for (let k = start; k < end; k++) {
+      if (isTaken(k)) return undefined;
+      weight += this.weights[inHunk + k] ?? 0;
+    }
+    return { inHunk: inHunk + start, inText: inText + start, length: end - start, weight };
+  }
+
+  /** Whether the match lies in order between its accepted neighbours, and near one of them. */
+  adjoins(match: Match): boolean {
+    const index = this.indexAfter(match);
+    const before = this.matches[index - 1];
+    const after = this.matches[index];
     const gap = Math.min(
-      before ? run.at - before.at - before.length : Infinity,
-      after ? after.at - run.at - run.length : Infinity,
+      before ? match.inText - before.inText - before.length : Infinity,
+      after ? after.inText - match.inText - match.length : Infinity,
     );
-    return gap >= 0 && gap <= REACH.lines + run.weight * REACH.perWeight;
+    return gap >= 0 && gap <= GAP_LINES + match.weight * GAP_LINES_PER_WEIGHT;
   }
 
-  private indexAfter({ from }: Run): number {
-    let [low, high] = [0, this.runs.length];
+  private indexAfter({ inHunk }: Match): number {
+    let low = 0;
+    let high = this.matches.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((this.runs[middle]?.from ?? 0) < from) low = middle + 1;
+      if ((this.matches[middle]?.inHunk ?? 0) < inHunk) low = middle + 1;
       else high = middle;
     }
     return low;
   }
 }
 
-/** Runs that the text has twice, as when someone copied a block. Their weight does not say which is the original. */
-function twinsAmong(runs: readonly Run[]): Run[] {
-  const alike = groupBy(runs, ({ from, length }) => `${String(from)}+${String(length)}`);
+/** Matches that the text has twice, as when someone copied a block. Their weight does not say which is the original. */
+function repeatedAmong(matches: readonly Match[]): Match[] {
+  const alike = groupBy(matches, ({ inHunk, length }) => `${inHunk}+${length}`);
   return [...alike.values()].filter(({ length }) => length > 1).flat();
 }
 
-/** The heaviest run, other strong ones, and the weak or `doubtful` ones that adjoin those. `runs` are heaviest first. */
-function believe(runs: Run[], weights: readonly number[], doubtful: ReadonlySet<Run>): number[] {
-  const first = runs.find((run) => !doubtful.has(run));
-  const believed = new Believed(weights);
-  let waiting = runs;
-  for (let pass = 0, before = Infinity; pass < MOST_PASSES && waiting.length < before; pass++) {
-    before = waiting.length;
-    waiting = waiting.filter((whole) => {
-      const run = believed.freePart(whole);
-      if (!run) return false;
-      const isWeak = run.weight < STRONG || doubtful.has(whole);
-      if (whole !== first && isWeak && !believed.adjoins(run)) return true;
-      believed.add(run);
-      return false;
-    });
+/**
+ * Accepts the heaviest match, the other strong ones, and the weak or `doubtful` ones that adjoin those. Each pass may
+ * give a waiting match a neighbour. `matches` are heaviest first. Returns each hunk line's position.
+ */
+function acceptMatches(matches: Match[], weights: readonly number[], doubtful: ReadonlySet<Match>): number[] {
+  const heaviest = matches.find((match) => !doubtful.has(match));
+  const accepted = new AcceptedMatches(weights);
+  let waiting = matches;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const stillWaiting: Match[] = [];
+    for (const match of waiting) {
+      const part = accepted.freePart(match);
+      if (!part) continue;
+      const isStrong = part.weight >= STRONG_MATCH && !doubtful.has(match);
+      if (match === heaviest || isStrong || accepted.adjoins(part)) accepted.add(part);
+      else stillWaiting.push(match);
+    }
+    if (stillWaiting.length === waiting.length) break;
+    waiting = stillWaiting;
   }
-  return believed.positions;
+  return accepted.positions;
 }
 
-const sum = (weights: readonly number[]) => weights.reduce((total, weight) => total + weight, 0);
+/** Whether the lines found are evidence enough: as much as a strong match, or nearly all of a lighter hunk. */
+function isEnough({ positions, weights }: Alignment): boolean {
+  const found = sum(weights.filter((_, i) => positions[i] !== NOT_FOUND));
+  const nearlyWhole = Math.max(WHOLE_HUNK, sum(weights) * NEARLY_WHOLE_SHARE);
+  return found >= Math.min(STRONG_MATCH, nearlyWhole);
+}
 
-/** `expectedAt` is where the hunk's recorded line number puts it. */
+/** `expectedAt` is the index at which the hunk's recorded line number puts it. */
 export function align(
   hunk: readonly Line[],
   text: readonly Line[],
   expectedAt?: number,
   isAppended = false,
 ): Alignment {
-  const places = placesOf(hunk, text);
-  const weights = hunk.map(({ word }, i) => evidenceOf(word) / Math.max(1, places[i]?.length ?? 0));
+  const occurrences = occurrencesOf(hunk, text);
+  const weights = hunk.map(({ content }, i) => weightOf(content) / Math.max(1, occurrences[i]?.length ?? 0));
   const distance = (start: number) => Math.abs(start - (expectedAt ?? start));
-  const [start, rival] = wholePlaces(hunk, text, places, expectedAt);
+
+  const [start, otherStart] = wholeStarts(hunk, text, occurrences, expectedAt);
   if (start !== undefined) {
-    const isTelling = sum(weights) >= ENOUGH_IF_WHOLE || (isAppended && start + hunk.length === text.length);
-    const isIt =
-      expectedAt === undefined ? isTelling && rival === undefined : isTelling || distance(start) <= SAME_PLACE;
-    return { positions: hunk.map((_, i) => (isIt ? start + i : -1)), weights };
+    const hasEvidence = sum(weights) >= WHOLE_HUNK || (isAppended && start + hunk.length === text.length);
+    // Without a line number, nothing chooses between two places.
+    const isFound =
+      expectedAt === undefined
+        ? hasEvidence && otherStart === undefined
+        : hasEvidence || distance(start) <= SAME_PLACE_LINES;
+    return { positions: hunk.map((_, i) => (isFound ? start + i : NOT_FOUND)), weights };
   }
 
-  const runs = findRuns(hunk, text, places, weights);
-  runs.sort((a, b) => b.weight - a.weight || distance(a.at - a.from) - distance(b.at - b.from));
-  const positions = believe(runs, weights, new Set(expectedAt === undefined ? twinsAmong(runs) : []));
-  const found = sum(weights.filter((_, i) => positions[i] !== -1));
-  const isEnough = found >= Math.min(STRONG, Math.max(ENOUGH_IF_WHOLE, sum(weights) * NEARLY_ALL));
-  return { positions: isEnough ? positions : positions.fill(-1), weights };
+  const matches = findMatches(hunk, text, occurrences, weights);
+  matches.sort((a, b) => b.weight - a.weight || distance(a.inText - a.inHunk) - distance(b.inText - b.inHunk));
+  const doubtful = new Set(expectedAt === undefined ? repeatedAmong(matches) : []);
+  const positions = acceptMatches(matches, weights, doubtful);
+  if (!isEnough({ positions, weights })) positions.fill(NOT_FOUND);
+  return { positions, weights };
 }

@@ -1,35 +1,48 @@
-import type { DraftLine } from "./draft";
-import type { HunkLine } from "./edits";
+import type { DraftLine } from "./lines";
 
-interface Claim extends Partial<Pick<HunkLine, "addsBlankBefore" | "addsBlankAfter">> {
-  edit: number;
+/** An edit's claim to have written a line. */
+interface Claim {
+  editIndex: number;
   /** Made by an edit that replaced text which it does not show: it may only have carried the line along. */
   isTentative: boolean;
+  addsBlankBefore?: boolean;
+  addsBlankAfter?: boolean;
 }
 
-/** Which edit wrote each of today's lines, as far as is known. Edits are heard newest first. */
+/** Which edit wrote each of today's lines, as far as is known. Edits make their claims newest first. */
 export class Authors {
   private readonly claims: (Claim | undefined)[] = [];
 
+  /** The newest firm claim stands. A tentative one gives way to an older edit's. */
   claim({ today }: DraftLine, claim: Claim): void {
     for (const line of today) if (this.claims[line]?.isTentative ?? true) this.claims[line] = claim;
   }
 
-  /** The line was there before the edits heard so far. */
-  predates({ today }: DraftLine): void {
+  /** For a line that was there before the edits taken back so far: none of them wrote it. */
+  dropTentativeClaim({ today }: DraftLine): void {
     for (const line of today) if (this.claims[line]?.isTentative) this.claims[line] = undefined;
   }
 
-  /** Blank lines go to the author of a neighbour who added one there. */
+  /** For each of today's lines, the index of its edit. */
   result(isBlank: readonly boolean[]): (number | undefined)[] {
-    const authors = isBlank.map((_, line) => this.claims[line]?.edit);
-    for (let start = 0, end; start < isBlank.length; start = end + 1) {
-      for (end = start; isBlank[end];) end++;
-      if (end === start) continue;
-      const [above, below] = [this.claims[start - 1], this.claims[end]];
-      const adders = [above?.addsBlankAfter ? above.edit : [], below?.addsBlankBefore ? below.edit : []].flat();
-      if (adders.length > 0) authors.fill(Math.max(...adders), start, end);
+    const authors = isBlank.map((_, line) => this.claims[line]?.editIndex);
+    let start = 0;
+    while (start < isBlank.length) {
+      let end = start;
+      while (isBlank[end]) end++;
+      if (end > start) authors.fill(this.authorOfBlanks(start, end), start, end);
+      start = end + 1;
     }
     return authors;
+  }
+
+  /** Blank lines go to the author of a neighbouring line who added one there; of two, to the newer. */
+  private authorOfBlanks(start: number, end: number): number | undefined {
+    const above = this.claims[start - 1];
+    const below = this.claims[end];
+    const adders: number[] = [];
+    if (above?.addsBlankAfter) adders.push(above.editIndex);
+    if (below?.addsBlankBefore) adders.push(below.editIndex);
+    return adders.length > 0 ? Math.max(...adders) : undefined;
   }
 }

@@ -1,145 +1,196 @@
 // Takes the edits back one by one, newest first, so that each older one meets the file much as it left it.
 // docs/blame.md has the method.
 import { type Replacement, splitLines } from "../model/changes";
-import { groupBy } from "../model/collections";
+import { entryOf, groupBy } from "../model/collections";
 import { withoutSpace } from "../model/text";
-import { align, type Alignment } from "./align";
+import { align, type Alignment, NOT_FOUND } from "./align";
 import { Authors } from "./authors";
 import { CLOCK_MS } from "./committed";
-import { type DraftLine, indexOfLineNumber, replaceLines } from "./draft";
-import { type Block, blockOf, type Edit, type HunkLine } from "./edits";
+import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunk } from "./edits";
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
+import { type Content, Contents, type DraftLine, indexOfLineNumber, replaceLines, weightOf } from "./lines";
 import { reflow } from "./reflow";
-import { evidenceOf, Vocabulary, type Word } from "./vocabulary";
+import { MOVED_LINE, PRESENT_SHARE, PRESENT_WEIGHT } from "./weights";
 
-/** An edit whose added lines are mostly missing was undone, or is on another branch, unless much of it is there. */
-const PRESENT = { share: 0.3, weight: 3 };
-/** A line that one hunk removes and another adds has moved, if it is this telling. */
-const TELLING_LINE = 0.5;
+/** A limit on work: each round of restoring line breaks may bring more wrapped lines beside a found one. */
 const MOST_REFLOWS = 8;
 
-function isPresent(news: readonly HunkLine[], { positions, weights }: Alignment): boolean {
-  let [added, found] = [0, 0];
-  news.forEach(({ mark }, i) => {
-    if (mark !== "+") return;
-    added += weights[i] ?? 0;
-    if (positions[i] !== -1) found += weights[i] ?? 0;
-  });
-  return positions.some((position) => position >= 0) && (found >= PRESENT.share * added || found >= PRESENT.weight);
+interface ParsedEdit {
+  edit: Edit;
+  index: number;
+  hunks: ParsedHunk[];
+  /** It rewrote the file without showing the old text, so it may only have carried its lines along. */
+  isTentative: boolean;
 }
 
-const removedBy = (lines: readonly HunkLine[]) =>
-  groupBy(lines.filter(({ mark }) => mark === "-").reverse(), ({ word }) => word);
+/** The lines of a hunk's new side that the draft has, in the hunk's order, each with its index in the draft. */
+type FoundLines = ReadonlyMap<HunkLine, number>;
+/** Removed lines by their content, the last first. */
+type RemovedLines = ReadonlyMap<Content, HunkLine[]>;
 
+function removedAmong(lines: readonly HunkLine[]): RemovedLines {
+  const removed = lines.filter(({ mark }) => mark === "-");
+  return groupBy(removed.reverse(), ({ content }) => content);
+}
+
+/** Whether the draft has enough of the lines that the hunk added. */
+function isPresent(newSide: readonly HunkLine[], { positions, weights }: Alignment): boolean {
+  if (positions.every((position) => position === NOT_FOUND)) return false;
+  let added = 0;
+  let found = 0;
+  newSide.forEach(({ mark }, i) => {
+    if (mark !== "+") return;
+    added += weights[i] ?? 0;
+    if (positions[i] !== NOT_FOUND) found += weights[i] ?? 0;
+  });
+  return found >= PRESENT_SHARE * added || found >= PRESENT_WEIGHT;
+}
+
+/** The removed line that an added one is, if the edit only indented it, or moved it from another hunk. */
+function takeFormerLine(content: Content, byHunk: RemovedLines, byEdit: RemovedLines): HunkLine | undefined {
+  const inSameHunk = byHunk.get(content)?.pop();
+  if (inSameHunk) return inSameHunk;
+  const anywhere = byEdit.get(content);
+  return anywhere?.length === 1 && weightOf(content) >= MOVED_LINE ? anywhere[0] : undefined;
+}
+
+/** The hunk's removed lines, by the index of the draft's line before which they go back. */
+function returningLines({ lines }: ParsedHunk, found: FoundLines): Map<number, HunkLine[]> {
+  const returning = new Map<number, HunkLine[]>();
+  let [next = 0] = found.values();
+  for (const line of lines) {
+    if (line.mark === "-") entryOf(returning, next, () => []).push(line);
+    const at = found.get(line);
+    if (at !== undefined) next = at + 1;
+  }
+  return returning;
+}
+
+/** Holds the draft: the file as it was before the edits that have been taken back so far. */
 class Rewind {
   readonly authors = new Authors();
   private readonly draft: DraftLine[] = [];
 
+  /** `texts` are today's lines without white space. */
   constructor(
-    essences: readonly string[],
-    private readonly vocabulary: Vocabulary,
+    texts: readonly string[],
+    private readonly contents: Contents,
     private readonly committedAt: readonly (number | undefined)[],
   ) {
     let blanksBefore = 0;
-    essences.forEach((essence, line) => {
-      if (essence !== "") this.draft.push({ word: vocabulary.wordOf(essence), blanksBefore, today: [line] });
-      blanksBefore = essence === "" ? blanksBefore + 1 : 0;
+    texts.forEach((text, line) => {
+      if (text !== "") this.draft.push({ content: contents.of(text), blanksBefore, today: [line] });
+      blanksBefore = text === "" ? blanksBefore + 1 : 0;
     });
   }
 
-  undo(edit: Edit, index: number, blocks: readonly Block[], isTentative: boolean): void {
-    for (const change of [...(edit.substitutions ?? [])].reverse()) this.substitute(change, edit, index, true);
-    const removedAnywhere = removedBy(blocks.flatMap(({ lines }) => lines));
-    for (const block of [...blocks].reverse()) {
-      const inline = edit.isPartial && asSubstitution(block.lines);
-      if (edit.isPartial) completeEnds(block.lines, this.draft, index, this.vocabulary);
-      const found = this.find(block, edit.kind === "append");
-      if (!found) {
-        if (inline) this.substitute(inline, edit, index, false);
-        continue;
+  undo(parsed: ParsedEdit): void {
+    const { edit, index, hunks, isTentative } = parsed;
+    for (const substitution of [...(edit.substitutions ?? [])].reverse()) {
+      this.undoSubstitution(substitution, parsed, true);
+    }
+    const removedByEdit = removedAmong(hunks.flatMap(({ lines }) => lines));
+    for (const hunk of [...hunks].reverse()) {
+      // Taken first, since completing the hunk's ends changes its lines.
+      const withinLine = edit.isPartial && asSubstitution(hunk.lines);
+      if (edit.isPartial) completeEnds(hunk.lines, this.draft, index, this.contents);
+      const found = this.find(hunk, edit.kind === "append");
+      if (found) {
+        const added = this.credit(parsed, found, removedAmong(hunk.lines), removedByEdit);
+        if (!isTentative) this.restoreOldSide(hunk, found, added);
+      } else if (withinLine) {
+        this.undoSubstitution(withinLine, parsed, false);
       }
-      const undone = this.credit(found, edit, { edit: index, isTentative }, removedBy(block.lines), removedAnywhere);
-      if (!isTentative) this.restore(block, found, undone);
     }
   }
 
-  private substitute(change: Replacement, edit: Edit, index: number, trustsUnique: boolean): void {
-    const lines = this.draft.filter((line) => this.mayHaveWritten(edit, line));
-    for (const line of undoSubstitution(lines, change, index, this.vocabulary, trustsUnique)) {
-      this.authors.claim(line, { edit: index, isTentative: false });
+  private undoSubstitution(change: Replacement, { edit, index }: ParsedEdit, isFromSed: boolean): void {
+    const candidates = this.draft.filter((line) => this.mayHaveWritten(edit, line));
+    for (const line of undoSubstitution(candidates, change, index, this.contents, isFromSed)) {
+      this.authors.claim(line, { editIndex: index, isTentative: false });
     }
   }
 
-  /** Where the lines of a hunk's new side are, if the file has this change. */
-  private find({ lines, start }: Block, isAppended: boolean): Map<HunkLine, number> | undefined {
+  /** Where the lines of a hunk's new side are, if the draft has this change. */
+  private find({ lines, start }: ParsedHunk, isAppended: boolean): FoundLines | undefined {
     const { draft } = this;
-    const news = lines.filter(({ mark }) => mark !== "-");
+    const newSide = newSideOf(lines);
     const locate = () =>
-      align(news, draft, start === undefined ? undefined : indexOfLineNumber(draft, start), isAppended);
+      align(newSide, draft, start === undefined ? undefined : indexOfLineNumber(draft, start), isAppended);
     let alignment = locate();
-    for (let n = 0; n < MOST_REFLOWS && reflow(draft, news, alignment.positions); n++) alignment = locate();
-    if (!isPresent(news, alignment)) return undefined;
-    const { positions } = alignment;
-    return new Map(news.map((line, i) => [line, positions[i] ?? -1] as const).filter(([, at]) => at >= 0));
+    for (let n = 0; n < MOST_REFLOWS && reflow(draft, newSide, alignment.positions); n++) alignment = locate();
+    if (!isPresent(newSide, alignment)) return undefined;
+
+    const found = new Map<HunkLine, number>();
+    newSide.forEach((line, i) => {
+      const at = alignment.positions[i] ?? NOT_FOUND;
+      if (at !== NOT_FOUND) found.set(line, at);
+    });
+    return found;
   }
 
-  /** Gives the edit the lines that it wrote. Returns the places of those that were not there before it. */
+  /** Gives the edit the lines that it wrote. Returns the indexes of the draft's lines that the hunk added. */
   private credit(
-    found: ReadonlyMap<HunkLine, number>,
-    edit: Edit,
-    claim: { edit: number; isTentative: boolean },
-    removed: ReadonlyMap<Word, HunkLine[]>,
-    removedAnywhere: ReadonlyMap<Word, HunkLine[]>,
+    { edit, index, isTentative }: ParsedEdit,
+    found: FoundLines,
+    removedByHunk: RemovedLines,
+    removedByEdit: RemovedLines,
   ): Set<number> {
-    const undone = new Set<number>();
-    for (const [{ mark, word, addsBlankBefore, addsBlankAfter }, at] of found) {
+    const added = new Set<number>();
+    for (const [{ mark, content, addsBlankBefore, addsBlankAfter }, at] of found) {
       const line = this.draft[at];
       if (!line) continue;
       if (mark === " " || !this.mayHaveWritten(edit, line)) {
-        this.authors.predates(line);
+        this.authors.dropTentativeClaim(line);
         continue;
       }
-      undone.add(at);
-      // A line that the edit also removed was only indented or moved.
-      const elsewhere = removedAnywhere.get(word);
-      const moved = elsewhere?.length === 1 && evidenceOf(word) >= TELLING_LINE ? elsewhere[0] : undefined;
-      const former = removed.get(word)?.pop() ?? moved;
+      added.add(at);
+      const former = takeFormerLine(content, removedByHunk, removedByEdit);
+      // A line that was only indented or moved goes back into the draft unclaimed, for an older edit to find.
       if (former?.today.length === 0) former.today = line.today;
-      else this.authors.claim(line, { ...claim, addsBlankBefore, addsBlankAfter });
+      else this.authors.claim(line, { editIndex: index, isTentative, addsBlankBefore, addsBlankAfter });
     }
-    return undone;
+    return added;
   }
 
-  /** Puts the hunk's old side in place of its new one. */
-  private restore({ lines }: Block, found: ReadonlyMap<HunkLine, number>, undone: ReadonlySet<number>): void {
-    const { draft } = this;
-    const returning: [at: number, line: HunkLine][] = [];
-    let [next = 0] = found.values();
-    lines.forEach((line, i) => {
-      const at = found.get(line);
-      if (line.mark === "-") returning.push([next, line]);
-      if (at === undefined) return;
-      next = at + 1;
-      const kept = draft[at];
-      if (kept && line.mark === " " && i > 0) kept.blanksBefore = line.blanksBefore;
-    });
-    const before = groupBy(returning, ([at]) => at);
-    const places = [...before.keys(), ...undone];
-    if (places.length === 0) return;
-    const [start, last] = [places.reduce((a, b) => Math.min(a, b)), places.reduce((a, b) => Math.max(a, b))];
+  /** Takes the lines that the hunk added out of the draft, and puts back those that it removed. */
+  private restoreOldSide(hunk: ParsedHunk, found: FoundLines, added: ReadonlySet<number>): void {
+    this.restoreBlankLines(hunk, found);
+    const returning = returningLines(hunk, found);
+    const changed = [...returning.keys(), ...added];
+    if (changed.length === 0) return;
+    const first = changed.reduce((a, b) => Math.min(a, b));
+    const last = changed.reduce((a, b) => Math.max(a, b));
     const restored: DraftLine[] = [];
-    for (let at = start; at <= last; at++) {
-      for (const [, line] of before.get(at) ?? []) restored.push(line);
-      const line = draft[at];
-      if (line && !undone.has(at)) restored.push(line);
+    for (let at = first; at <= last; at++) {
+      for (const line of returning.get(at) ?? []) restored.push(line);
+      const line = this.draft[at];
+      if (line && !added.has(at)) restored.push(line);
     }
-    replaceLines(draft, start, last + 1, restored);
+    replaceLines(this.draft, first, last + 1, restored);
+  }
+
+  /** Keeps older edits' line numbers true. The hunk does not show all blank lines above its first line. */
+  private restoreBlankLines({ lines }: ParsedHunk, found: FoundLines): void {
+    for (const [line, at] of found) {
+      const kept = this.draft[at];
+      if (kept && line.mark === " " && line !== lines[0]) kept.blanksBefore = line.blanksBefore;
+    }
   }
 
   /** No edit wrote a line that was committed before it. */
   private mayHaveWritten({ time }: Edit, { today }: DraftLine): boolean {
     return time === undefined || today.every((line) => (this.committedAt[line] ?? Infinity) + CLOCK_MS > time);
   }
+}
+
+function parseEdits(edits: readonly Edit[], contents: Contents): ParsedEdit[] {
+  return edits.map((edit, index) => {
+    const isRewrite = edit.kind === "overwrite" || (edit.kind === "create" && edits[index - 1]?.kind === "delete");
+    const isTentative = isRewrite && edit.hunks.every(({ lines }) => lines.every((line) => line.startsWith("+")));
+    const hunks = edit.kind === "delete" ? [] : edit.hunks.map((hunk) => parseHunk(hunk, index, contents));
+    return { edit, index, hunks, isTentative };
+  });
 }
 
 /**
@@ -151,15 +202,10 @@ export function blameLines(
   edits: readonly Edit[],
   committedAt: readonly (number | undefined)[] = [],
 ): (number | undefined)[] {
-  const vocabulary = new Vocabulary();
-  const essences = splitLines(text).map(withoutSpace);
-  const history = edits.map((edit, index) => {
-    const isRewrite = edit.kind === "overwrite" || (edit.kind === "create" && edits[index - 1]?.kind === "delete");
-    const isTentative = isRewrite && edit.hunks.every(({ lines }) => lines.every((line) => line.startsWith("+")));
-    const hunks = edit.kind === "delete" ? [] : edit.hunks;
-    return { edit, index, isTentative, blocks: hunks.map((hunk) => blockOf(hunk, index, vocabulary)) };
-  });
-  const rewind = new Rewind(essences, vocabulary, committedAt);
-  for (const { edit, index, blocks, isTentative } of history.reverse()) rewind.undo(edit, index, blocks, isTentative);
-  return rewind.authors.result(essences.map((essence) => essence === ""));
+  const contents = new Contents();
+  const history = parseEdits(edits, contents);
+  const texts = splitLines(text).map(withoutSpace);
+  const rewind = new Rewind(texts, contents, committedAt);
+  for (const edit of history.reverse()) rewind.undo(edit);
+  return rewind.authors.result(texts.map((line) => line === ""));
 }

@@ -2,9 +2,9 @@ import { diffArrays } from "diff";
 import { splitLines } from "../model/changes";
 import { withoutSpace } from "../model/text";
 
-/** A commit's time is cut to the second. */
+/** Git cuts a commit's time to the second, so the commit may have been made up to this much later. */
 export const CLOCK_MS = 1000;
-/** Past this many changed lines, whose square the diff costs, git's times are not used for the changed part. */
+/** A diff costs the square of the changed lines. Past this many, the changed part gets no commit times. */
 const MOST_CHANGED_LINES = 400;
 
 /** For each line of a text, the time of the committed line that it still is. */
@@ -13,9 +13,12 @@ export function commitTimesOf(
   committed: readonly { text: string; time: number }[],
 ): (number | undefined)[] {
   if (committed.length === 0) return [];
-  const [before, after] = [committed.map((line) => withoutSpace(line.text)), splitLines(text).map(withoutSpace)];
+  const before = committed.map((line) => withoutSpace(line.text));
+  const after = splitLines(text).map(withoutSpace);
+  // Equal lines at both ends are matched without the diff, so they keep their times even if it is given up.
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
 
@@ -27,7 +30,8 @@ export function commitTimesOf(
   keep(before.length - tail, after.length - tail, tail);
   const middle = (lines: string[]) => lines.slice(head, lines.length - tail);
   const parts = diffArrays(middle(before), middle(after), { maxEditLength: MOST_CHANGED_LINES }) ?? [];
-  let [from, to] = [head, head];
+  let from = head;
+  let to = head;
   for (const { added, removed, count } of parts) {
     if (!added && !removed) keep(from, to, count);
     if (!added) from += count;

@@ -1,9 +1,10 @@
+// Which edit added each added line of a diff.
 // A diff and an edit may disagree on which of two equal lines is the new one, most often a closing bracket.
-import type { DiffLine, Run } from "./removals";
+import type { DiffBlock, DiffLine } from "./removals";
 
-const hasWords = ({ essence }: DiffLine) => /[\p{L}\p{N}]/u.test(essence);
+const hasWords = ({ content }: DiffLine) => /[\p{L}\p{N}]/u.test(content);
 
-/** Blank lines and brackets that are `open` go with the worded line above them, or at the top with the one below. */
+/** Gives each blank line or bracket whose owner `isOpen` to the owner of the worded line above it, or at the top below it. */
 export function joinNeighbours<E>(
   lines: readonly DiffLine[],
   owners: Map<number, E | undefined>,
@@ -18,20 +19,21 @@ export function joinNeighbours<E>(
 
 /** Who added each of a diff's added lines, given the author of every line on its new side. */
 export function addersOf<E>(
-  runs: readonly Run[],
+  blocks: readonly DiffBlock[],
   authors: ReadonlyMap<number, E | undefined>,
   isNew: (edit: E) => boolean,
 ): Map<number, E | undefined> {
-  const adders = new Map(runs.flatMap(({ added }) => added.map(({ number }) => [number, authors.get(number)])));
-  const isOpen = (edit: E | undefined) => edit === undefined || !isNew(edit);
-  for (const { added } of runs) {
-    for (const { number } of added.filter((line) => isOpen(authors.get(line.number)))) {
-      // A run that has slid trades a line at one end for its twin just past the other.
+  const adders = new Map(blocks.flatMap(({ added }) => added.map(({ number }) => [number, authors.get(number)])));
+  // An edit that the old side already holds cannot have added a line of this diff.
+  const isUnexplained = (edit: E | undefined) => edit === undefined || !isNew(edit);
+  for (const { added } of blocks) {
+    for (const { number } of added.filter((line) => isUnexplained(authors.get(line.number)))) {
+      // Where the diff has slid a block, it has traded a line at one end for an equal one just past the other.
       const twins = [number - added.length, number + added.length];
-      const twin = twins.find((line) => !adders.has(line) && !isOpen(authors.get(line)));
+      const twin = twins.find((line) => !adders.has(line) && !isUnexplained(authors.get(line)));
       if (twin !== undefined) adders.set(number, authors.get(twin));
     }
-    joinNeighbours(added, adders, isOpen);
+    joinNeighbours(added, adders, isUnexplained);
   }
   return adders;
 }

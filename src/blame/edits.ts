@@ -2,50 +2,71 @@
 import type { Hunk } from "../model/changes";
 import type { StoredChange } from "../model/indexed";
 import { withoutSpace } from "../model/text";
-import type { DraftLine } from "./draft";
-import { type Vocabulary } from "./vocabulary";
+import type { Content, Contents, DraftLine } from "./lines";
 
 export interface Edit extends StoredChange {
   /** Milliseconds since 1970. */
   time?: number;
 }
 
+/** Its `blanksBefore` counts the blank lines of the hunk's old side. */
 export interface HunkLine extends DraftLine {
   mark: " " | "+" | "-";
-  /** `blanksBefore` counts those of the old side. These say whether the edit added one beside this line. */
+  /** Whether the edit added a blank line just above this one. */
   addsBlankBefore: boolean;
+  /** Whether the edit added a blank line just below this one. */
   addsBlankAfter: boolean;
 }
 
 /** A hunk without its blank lines. */
-export interface Block {
+export interface ParsedHunk {
   lines: HunkLine[];
-  /** The number of its first line on the new side. */
+  /** The number of its first line on the new side, if the agent recorded it. */
   start?: number;
 }
 
-export function blockOf({ lines: texts, newStart }: Hunk, edit: number, vocabulary: Vocabulary): Block {
+export const oldSideOf = (lines: readonly HunkLine[]): HunkLine[] => lines.filter(({ mark }) => mark !== "+");
+export const newSideOf = (lines: readonly HunkLine[]): HunkLine[] => lines.filter(({ mark }) => mark !== "-");
+
+function noteOnNewSide(content: Content, editIndex: number, isAdded: boolean): void {
+  content.firstSeen = Math.min(content.firstSeen, editIndex);
+  if (isAdded && content.lastAddedBy !== editIndex) {
+    content.timesAdded++;
+    content.lastAddedBy = editIndex;
+  }
+}
+
+/** Also notes in `contents` which lines the edit shows and adds. */
+export function parseHunk(hunk: Hunk, editIndex: number, contents: Contents): ParsedHunk {
   const lines: HunkLine[] = [];
-  let [start, blanksBefore, addsBlankBefore] = [newStart, 0, false];
-  let lastNew: HunkLine | undefined;
-  for (const text of texts) {
-    const mark = text.startsWith("+") ? "+" : text.startsWith("-") ? "-" : " ";
-    const essence = withoutSpace(text.slice(1));
-    if (essence === "") {
-      if (mark !== "+") blanksBefore++;
-      if (mark !== "-" && !lastNew && start !== undefined) start++;
-      if (mark === "+") addsBlankBefore = true;
-      if (mark === "+" && lastNew) lastNew.addsBlankAfter = true;
+  let start = hunk.newStart;
+  let blanksBefore = 0;
+  let addsBlankBefore = false;
+  let lastOnNewSide: HunkLine | undefined;
+  for (const marked of hunk.lines) {
+    const mark = marked.startsWith("+") ? "+" : marked.startsWith("-") ? "-" : " ";
+    const isOnOldSide = mark !== "+";
+    const isOnNewSide = mark !== "-";
+    const text = withoutSpace(marked.slice(1));
+    if (text === "") {
+      if (isOnNewSide && !lastOnNewSide && start !== undefined) start++;
+      if (isOnOldSide) {
+        blanksBefore++;
+      } else {
+        addsBlankBefore = true;
+        if (lastOnNewSide) lastOnNewSide.addsBlankAfter = true;
+      }
       continue;
     }
-    const word = vocabulary.wordOf(essence);
-    const line: HunkLine = { word, blanksBefore, today: [], mark, addsBlankBefore, addsBlankAfter: false };
+    const content = contents.of(text);
+    const line: HunkLine = { content, blanksBefore, today: [], mark, addsBlankBefore, addsBlankAfter: false };
     lines.push(line);
-    if (mark !== "+") blanksBefore = 0;
-    if (mark === "-") continue;
-    [lastNew, addsBlankBefore] = [line, false];
-    word.firstSeen = Math.min(word.firstSeen, edit);
-    if (mark === "+" && word.lastAdder !== edit) [word.adders, word.lastAdder] = [word.adders + 1, edit];
+    if (isOnOldSide) blanksBefore = 0;
+    if (isOnNewSide) {
+      lastOnNewSide = line;
+      addsBlankBefore = false;
+      noteOnNewSide(content, editIndex, mark === "+");
+    }
   }
   return { lines, start };
 }

@@ -1,58 +1,97 @@
 // A formatter wraps and joins lines. That changes no author, so the draft gets the hunk's line breaks back.
-import { type DraftLine, type Line, replaceLines } from "./draft";
+import { NOT_FOUND } from "./align";
+import { type DraftLine, type Line, replaceLines } from "./lines";
 
-/** Wrapping adds and drops trailing commas. */
-const flowing = ({ word }: Line) => word.text.replaceAll(",", "");
+/** A limit on work: how many lines of both sides together are compared for one wrapped statement. */
 const MOST_WRAPPED_LINES = 40;
 
-interface Side {
-  lines: readonly Line[];
-  next: number;
-  count: number;
-  text: string;
-}
+const UP = -1;
+const DOWN = 1;
+type Direction = typeof UP | typeof DOWN;
 
-/** How many lines of each side, from these on in this direction, spell the same text. */
-function sameText(hunk: readonly Line[], draft: readonly Line[], from: number, at: number, step: 1 | -1) {
-  const ours: Side = { lines: hunk, next: from, count: 0, text: "" };
-  const theirs: Side = { lines: draft, next: at, count: 0, text: "" };
-  for (let taken = 0; taken < MOST_WRAPPED_LINES; taken++) {
-    const [shorter, longer] = ours.text.length <= theirs.text.length ? [ours, theirs] : [theirs, ours];
-    const line = shorter.lines[shorter.next + step * shorter.count++];
-    if (!line) return undefined;
-    shorter.text = step === 1 ? shorter.text + flowing(line) : flowing(line) + shorter.text;
-    if (shorter.text === longer.text) return ours.count === 1 && theirs.count === 1 ? undefined : { ours, theirs };
-    const agree = (a: string, b: string) => (step === 1 ? a.startsWith(b) : a.endsWith(b));
-    if (!agree(shorter.text, longer.text) && !agree(longer.text, shorter.text)) return undefined;
+/** Joins lines one by one into a text, from a first line on, up or down. */
+class JoinedLines {
+  text = "";
+  count = 0;
+
+  constructor(
+    private readonly lines: readonly Line[],
+    private readonly first: number,
+    private readonly direction: Direction,
+  ) {}
+
+  /** The index of the topmost line joined. */
+  get start(): number {
+    return this.direction === DOWN ? this.first : this.first - this.count + 1;
   }
-  return undefined;
+
+  get end(): number {
+    return this.start + this.count;
+  }
+
+  /** Returns whether there was one more line. */
+  joinNext(): boolean {
+    const line = this.lines[this.first + this.direction * this.count];
+    if (!line) return false;
+    // Wrapping adds and drops trailing commas.
+    const text = line.content.text.replaceAll(",", "");
+    this.text = this.direction === DOWN ? this.text + text : text + this.text;
+    this.count++;
+    return true;
+  }
+
+  /** Whether joining more lines could make this text the other's. */
+  mayBecome({ text }: JoinedLines): boolean {
+    return this.direction === DOWN ? text.startsWith(this.text) : text.endsWith(this.text);
+  }
 }
 
-/** Mends the places beside lines that were found. Returns whether it changed the draft. */
-export function reflow(draft: DraftLine[], hunk: readonly Line[], positions: readonly number[]): boolean {
-  const mends: { start: number; end: number; lines: Line[] }[] = [];
+/** Joins lines to the shorter side until both spell the same. Returns whether they do, with other line breaks. */
+function joinUntilEqual(inHunk: JoinedLines, inDraft: JoinedLines): boolean {
+  for (let joined = 0; joined < MOST_WRAPPED_LINES; joined++) {
+    const shorter = inHunk.text.length <= inDraft.text.length ? inHunk : inDraft;
+    if (!shorter.joinNext()) return false;
+    if (inHunk.text === inDraft.text) return inDraft.count > 0 && (inHunk.count > 1 || inDraft.count > 1);
+    if (!inHunk.mayBecome(inDraft) && !inDraft.mayBecome(inHunk)) return false;
+  }
+  return false;
+}
+
+/** The draft's lines from `start` to `end` spell the same as these `lines` of the hunk. */
+interface Rewrapped {
+  start: number;
+  end: number;
+  lines: Line[];
+}
+
+/** Looks only beside lines that were found, where hunk and draft are known to be in step. */
+function findRewrapped(draft: readonly Line[], hunk: readonly Line[], positions: readonly number[]): Rewrapped[] {
+  const rewrapped: Rewrapped[] = [];
   positions.forEach((position, i) => {
-    for (const step of [-1, 1] as const) {
-      if (position < 0 || positions[i + step] !== -1) continue;
-      const same = sameText(hunk, draft, i + step, position + step, step);
-      if (!same || same.theirs.count === 0) continue;
-      const first = ({ next, count }: Side) => (step === 1 ? next : next - count + 1);
-      const [from, start] = [first(same.ours), first(same.theirs)];
-      mends.push({ start, end: start + same.theirs.count, lines: hunk.slice(from, from + same.ours.count) });
+    if (position === NOT_FOUND) return;
+    for (const direction of [UP, DOWN] as const) {
+      if (positions[i + direction] !== NOT_FOUND) continue;
+      const inHunk = new JoinedLines(hunk, i + direction, direction);
+      const inDraft = new JoinedLines(draft, position + direction, direction);
+      if (!joinUntilEqual(inHunk, inDraft)) continue;
+      rewrapped.push({ start: inDraft.start, end: inDraft.end, lines: hunk.slice(inHunk.start, inHunk.end) });
     }
   });
-  let limit = draft.length;
-  for (const { start, end, lines } of mends.sort((a, b) => b.start - a.start)) {
-    if (end > limit) continue;
-    limit = start;
+  return rewrapped;
+}
+
+/** `positions` says where each line of the hunk was found. Returns whether the draft changed. */
+export function reflow(draft: DraftLine[], hunk: readonly Line[], positions: readonly number[]): boolean {
+  // From the bottom up, so that one replacement does not shift the next.
+  const rewrapped = findRewrapped(draft, hunk, positions).sort((a, b) => b.start - a.start);
+  let untouchedEnd = draft.length;
+  for (const { start, end, lines } of rewrapped) {
+    if (end > untouchedEnd) continue;
+    untouchedEnd = start;
     const today = draft.slice(start, end).flatMap((line) => line.today);
     const blanks = draft[start]?.blanksBefore ?? 0;
-    replaceLines(
-      draft,
-      start,
-      end,
-      lines.map(({ word }, i) => ({ word, today, blanksBefore: i === 0 ? blanks : 0 })),
-    );
+    const restored = lines.map(({ content }, i) => ({ content, blanksBefore: i === 0 ? blanks : 0, today }));
+    replaceLines(draft, start, end, restored);
   }
-  return mends.length > 0;
+  return rewrapped.length > 0;
 }

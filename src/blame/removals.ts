@@ -1,42 +1,48 @@
 // Which edit removed each line that a diff lacks on its new side.
 import type { Hunk } from "../model/changes";
-import { entryOf, groupBy } from "../model/collections";
+import { entryOf, groupBy, sumOf } from "../model/collections";
 import { withoutSpace } from "../model/text";
 import type { Edit } from "./edits";
-import { substanceOf } from "./vocabulary";
-
-/** Removed lines of this much substance are believed by their text alone. */
-const TELLING = 0.5;
+import { DISTINCTIVE_REMOVAL, distinctivenessOf } from "./weights";
 
 export interface DiffLine {
   /** From 1, on its own side. */
   number: number;
-  essence: string;
+  /** Its text without white space. */
+  content: string;
 }
 
 /** Changed lines with no unchanged one between them. */
-export interface Run {
-  /** Its place on the new side. */
+export interface DiffBlock {
+  /** The number of the line at which it stands on the new side. */
   line: number;
   added: DiffLine[];
   removed: DiffLine[];
 }
 
-export function runsOf(hunks: readonly Hunk[]): Run[] {
-  const runs: Run[] = [];
+export function diffBlocksOf(hunks: readonly Hunk[]): DiffBlock[] {
+  const blocks: DiffBlock[] = [];
   for (const { oldStart = 1, newStart = 1, lines } of hunks) {
-    let [before, after] = [oldStart, newStart];
-    let run: Run | undefined;
+    let oldNumber = oldStart;
+    let newNumber = newStart;
+    let block: DiffBlock | undefined;
     for (const line of lines) {
-      if (line.startsWith(" ")) [run, before, after] = [undefined, before + 1, after + 1];
+      if (line.startsWith(" ")) {
+        block = undefined;
+        oldNumber++;
+        newNumber++;
+      }
       if (!/^[+-]/.test(line)) continue;
-      if (!run) runs.push((run = { line: Math.max(1, after), added: [], removed: [] }));
-      const essence = withoutSpace(line.slice(1));
-      if (line.startsWith("+")) run.added.push({ number: after++, essence });
-      else run.removed.push({ number: before++, essence });
+      if (!block) {
+        block = { line: Math.max(1, newNumber), added: [], removed: [] };
+        blocks.push(block);
+      }
+      const content = withoutSpace(line.slice(1));
+      if (line.startsWith("+")) block.added.push({ number: newNumber++, content });
+      else block.removed.push({ number: oldNumber++, content });
     }
   }
-  return runs;
+  return blocks;
 }
 
 export interface RemovalEvidence<E> {
@@ -48,57 +54,93 @@ export interface RemovalEvidence<E> {
   authorOf: (line: number) => E | undefined;
 }
 
-/** For an edit that does not show whole old lines, and whose new text stands in this line's place. */
-function replaced(edit: Edit, { essence }: DiffLine, fragments: readonly string[]): boolean {
-  const showsNothing = edit.kind === "overwrite" && fragments.length === 0;
-  return showsNothing || fragments.some((fragment) => fragment !== "" && essence.includes(fragment));
+/** The lines that one block of an edit removed. */
+interface Removal<E> {
+  edit: E;
+  /** Higher for a later one. */
+  order: number;
+  size: number;
+  /** By content, those that no line of the diff has been matched with yet. */
+  unmatched: Map<string, DiffLine[]>;
+}
+
+const byContent = (lines: readonly DiffLine[]) => groupBy(lines, ({ content }) => content);
+
+class Removers<E extends Edit> {
+  /** By the number of the removed line. */
+  readonly found = new Map<number, E>();
+  private readonly removalsByContent = new Map<string, Removal<E>[]>();
+  /** For each edit, the old texts that it names and that may be only a part of a line. */
+  private readonly fragments = new Map<E, string[]>();
+
+  constructor(
+    edits: readonly E[],
+    private readonly evidence: RemovalEvidence<E>,
+  ) {
+    let order = 0;
+    for (const edit of edits) {
+      const fragments = (edit.substitutions ?? []).map(({ oldText }) => withoutSpace(oldText));
+      this.fragments.set(edit, fragments);
+      for (const { removed } of diffBlocksOf(edit.hunks)) {
+        const removal = { edit, order: order++, size: removed.length, unmatched: byContent(removed) };
+        for (const content of removal.unmatched.keys()) {
+          entryOf(this.removalsByContent, content, () => []).push(removal);
+          if (edit.isPartial ?? edit.kind === "overwrite") fragments.push(content);
+        }
+      }
+    }
+  }
+
+  /** Credits the edits that show these lines being removed. `writers` added lines in their place, `adders` anywhere. */
+  matchShownLines(removed: readonly DiffLine[], writers: ReadonlySet<E>, adders: ReadonlySet<E>): void {
+    const { isNew } = this.evidence;
+    const wanted = byContent(removed);
+    const candidates = new Set([...wanted.keys()].flatMap((content) => this.removalsByContent.get(content) ?? []));
+    for (const { edit, size, unmatched } of [...candidates].sort((a, b) => b.order - a.order)) {
+      // An older edit may be committed already, and have removed another line like this one.
+      if (!isNew(edit) && !adders.has(edit)) continue;
+      const matched = [...unmatched].flatMap(([content, { length }]) =>
+        (wanted.get(content) ?? []).filter((line) => this.mayHaveRemoved(edit, line)).slice(0, length),
+      );
+      const isDistinctive = sumOf(matched, ({ content }) => distinctivenessOf(content)) >= DISTINCTIVE_REMOVAL;
+      const isWhole = matched.length === size && isNew(edit);
+      if (!isDistinctive && !isWhole && !writers.has(edit)) continue;
+      // An edit removes a line once, however many like it are gone.
+      for (const { number, content } of matched) {
+        this.found.set(number, edit);
+        unmatched.get(content)?.pop();
+      }
+    }
+  }
+
+  /** Credits an edit whose new text stands in these lines' place, and which shows only a part of them, or nothing. */
+  matchReplacedLines(removed: readonly DiffLine[], writer: E): void {
+    const fragments = this.fragments.get(writer) ?? [];
+    const showsNothing = writer.kind === "overwrite" && fragments.length === 0;
+    const showsPartOf = ({ content }: DiffLine) => fragments.some((part) => part !== "" && content.includes(part));
+    for (const line of removed) {
+      if (this.mayHaveRemoved(writer, line) && (showsNothing || showsPartOf(line))) this.found.set(line.number, writer);
+    }
+  }
+
+  private mayHaveRemoved(edit: E, { number }: DiffLine): boolean {
+    return !this.found.has(number) && this.evidence.cameAfter(edit, number);
+  }
 }
 
 /** By the number of the removed line. `edits` are oldest first, and the newest that fits wins. */
 export function removersOf<E extends Edit>(
-  runs: readonly Run[],
+  blocks: readonly DiffBlock[],
   edits: readonly E[],
-  { cameAfter, isNew, authorOf }: RemovalEvidence<E>,
+  evidence: RemovalEvidence<E>,
 ): Map<number, E> {
-  const cuts = edits
-    .flatMap((edit) => runsOf(edit.hunks).map(({ removed }) => ({ edit, removed })))
-    .map(({ edit, removed }, age) => ({ edit, age, size: removed.length, lines: groupBy(removed, (l) => l.essence) }));
-  const cutsWith = new Map<string, typeof cuts>();
-  const fragments = new Map(edits.map((e) => [e, (e.substitutions ?? []).map(({ oldText }) => withoutSpace(oldText))]));
-  for (const cut of cuts) {
-    for (const essence of cut.lines.keys()) {
-      entryOf(cutsWith, essence, () => []).push(cut);
-      if (cut.edit.isPartial ?? cut.edit.kind === "overwrite") fragments.get(cut.edit)?.push(essence);
-    }
+  const authorsOf = ({ added }: DiffBlock) => added.flatMap(({ number }) => evidence.authorOf(number) ?? []);
+  const adders = new Set(blocks.flatMap(authorsOf));
+  const removers = new Removers(edits, evidence);
+  for (const block of blocks) {
+    const writers = new Set(authorsOf(block));
+    removers.matchShownLines(block.removed, writers, adders);
+    for (const writer of writers) removers.matchReplacedLines(block.removed, writer);
   }
-
-  const removers = new Map<number, E>();
-  const adders = new Set(runs.flatMap(({ added }) => added.map(({ number }) => authorOf(number))));
-  for (const { added, removed } of runs) {
-    const writers = new Set(added.flatMap(({ number }) => authorOf(number) ?? []));
-    const alike = groupBy(removed, ({ essence }) => essence);
-    const isOpen = (edit: E, { number }: DiffLine) => !removers.has(number) && cameAfter(edit, number);
-    const candidates = new Set([...alike.keys()].flatMap((essence) => cutsWith.get(essence) ?? []));
-    for (const { edit, size, lines } of [...candidates].sort((a, b) => b.age - a.age)) {
-      // An older edit may be committed already, and have removed another line like this one.
-      if (!isNew(edit) && !adders.has(edit)) continue;
-      const found = [...lines].flatMap(([essence, { length }]) =>
-        (alike.get(essence) ?? []).filter((line) => isOpen(edit, line)).slice(0, length),
-      );
-      const weight = found.reduce((sum, { essence }) => sum + substanceOf(essence), 0);
-      const isWhole = found.length === size && isNew(edit);
-      if (weight < TELLING && !isWhole && !writers.has(edit)) continue;
-      // An edit removes a line once, however many like it are gone.
-      for (const { number, essence } of found) {
-        removers.set(number, edit);
-        lines.get(essence)?.pop();
-      }
-    }
-    for (const edit of writers) {
-      for (const line of removed) {
-        if (isOpen(edit, line) && replaced(edit, line, fragments.get(edit) ?? [])) removers.set(line.number, edit);
-      }
-    }
-  }
-  return removers;
+  return removers.found;
 }

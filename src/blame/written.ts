@@ -1,81 +1,97 @@
 // Plays a file's edits forward, to count what each wrote as blame counts what is left. docs/analytics.md has the method.
+import type { Replacement } from "../model/changes";
 import { entryOf } from "../model/collections";
 import { withoutSpace } from "../model/text";
 import type { Edit } from "./edits";
 
 type SessionEdit = Edit & { sessionId: string };
 
-interface Line {
-  essence: string;
-  edit: number;
+interface WrittenLine {
+  /** Its text without white space. */
+  content: string;
+  editIndex: number;
 }
 
-const marked = ({ hunks }: Edit, mark: string) =>
-  hunks.flatMap(({ lines }) => lines.flatMap((line) => (line.startsWith(mark) && withoutSpace(line.slice(1))) || []));
+/** The contents of an edit's added or removed lines, without blank ones. */
+function contentsMarked(mark: "+" | "-", { hunks }: Edit): string[] {
+  const marked = hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith(mark)));
+  return marked.map((line) => withoutSpace(line.slice(1))).filter((content) => content !== "");
+}
 
-/** Texts with how often each is there. */
-export class Bag {
-  private readonly counts = new Map<string, number>();
-
-  constructor(texts: readonly string[]) {
-    for (const text of texts) this.counts.set(text, (this.counts.get(text) ?? 0) + 1);
-  }
-
-  take(text: string): boolean {
-    const count = this.counts.get(text) ?? 0;
-    if (count > 0) this.counts.set(text, count - 1);
-    return count > 0;
-  }
+/** The lines that are left when each of `others` cancels one equal line. */
+export function subtractLines(lines: readonly string[], others: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const other of others) counts.set(other, (counts.get(other) ?? 0) + 1);
+  return lines.filter((line) => {
+    const count = counts.get(line) ?? 0;
+    if (count > 0) counts.set(line, count - 1);
+    return count === 0;
+  });
 }
 
 class Replay {
-  readonly written = new Set<Line>();
-  /** The written lines that the file still has. */
-  private readonly present = new Map<string, Line[]>();
+  readonly written = new Set<WrittenLine>();
+  /** The written lines that the file still has, by content. */
+  private readonly present = new Map<string, WrittenLine[]>();
 
   constructor(private readonly edits: readonly SessionEdit[]) {}
 
-  apply(edit: SessionEdit, index: number): void {
-    const isWhole = edit.kind === "create" || edit.kind === "overwrite" || edit.kind === "delete";
-    const added = edit.kind === "delete" ? [] : marked(edit, "+");
-    const removed = isWhole ? [...this.present.values()].flat().map(({ essence }) => essence) : marked(edit, "-");
+  apply(edit: SessionEdit, editIndex: number): void {
+    this.applyHunks(edit, editIndex);
+    for (const substitution of edit.substitutions ?? []) this.applySubstitution(substitution, edit, editIndex);
+  }
+
+  private applyHunks(edit: SessionEdit, editIndex: number): void {
+    const replacesFile = edit.kind === "create" || edit.kind === "overwrite" || edit.kind === "delete";
+    const before = replacesFile ? this.presentWith("") : contentsMarked("-", edit);
+    const after = edit.kind === "delete" ? [] : contentsMarked("+", edit);
     // A line on both sides was only carried along, indented or moved.
-    const [before, after] = [new Bag(removed), new Bag(added)];
-    const [news, olds] = [added.filter((line) => !before.take(line)), removed.filter((line) => !after.take(line))];
-    olds.forEach((old, i) => {
-      const mayBePart = edit.isPartial && (i === 0 || i === olds.length - 1) && !this.present.get(old)?.length;
-      const whole = (mayBePart && this.holding(old)[0]) || old;
+    const removed = subtractLines(before, after);
+    let added = subtractLines(after, before);
+    removed.forEach((content, i) => {
+      const mayBePart = edit.isPartial && (i === 0 || i === removed.length - 1);
+      const whole = mayBePart ? this.wholeLineOf(content) : content;
       this.remove(whole, edit);
-      const only = olds.length === 1 && news.length === 1 ? news[0] : undefined;
-      if (only !== undefined) news[0] = whole.replace(old, () => only);
+      // Text replaced inside one line leaves the rest of that line around the new text.
+      if (removed.length === 1 && added.length === 1) added = added.map((part) => whole.replace(content, () => part));
     });
-    for (const essence of news) this.add({ essence, edit: index });
-    for (const { oldText, newText, all } of edit.substitutions ?? []) {
-      const [from, to] = [withoutSpace(oldText), withoutSpace(newText)];
-      for (const old of from === "" || from === to ? [] : this.holding(from)) {
-        this.remove(old, edit);
-        this.add({ essence: all ? old.replaceAll(from, () => to) : old.replace(from, () => to), edit: index });
-      }
+    for (const content of added) this.add({ content, editIndex });
+  }
+
+  private applySubstitution({ oldText, newText, all }: Replacement, edit: SessionEdit, editIndex: number): void {
+    const from = withoutSpace(oldText);
+    const to = withoutSpace(newText);
+    if (from === "" || from === to) return;
+    for (const old of this.presentWith(from)) {
+      this.remove(old, edit);
+      this.add({ content: all ? old.replaceAll(from, () => to) : old.replace(from, () => to), editIndex });
     }
   }
 
-  private holding(part: string): string[] {
+  /** The present line that is this text, or else the first that holds it. */
+  private wholeLineOf(part: string): string {
+    return this.present.get(part)?.length ? part : (this.presentWith(part)[0] ?? part);
+  }
+
+  /** The content of every present line that holds this text. */
+  private presentWith(part: string): string[] {
     const found: string[] = [];
-    for (const [essence, lines] of this.present) {
-      if (essence.includes(part)) for (const line of lines) found.push(line.essence);
+    for (const [content, lines] of this.present) {
+      if (content.includes(part)) for (const line of lines) found.push(line.content);
     }
     return found;
   }
 
-  private add(line: Line): void {
-    if (line.essence === "") return;
+  private add(line: WrittenLine): void {
+    if (line.content === "") return;
     this.written.add(line);
-    entryOf(this.present, line.essence, () => []).push(line);
+    entryOf(this.present, line.content, () => []).push(line);
   }
 
-  private remove(essence: string, { sessionId }: SessionEdit): void {
-    const line = this.present.get(essence)?.pop();
-    if (line && this.edits[line.edit]?.sessionId === sessionId) this.written.delete(line);
+  /** A line that its own session takes back does not count as written. */
+  private remove(content: string, { sessionId }: SessionEdit): void {
+    const line = this.present.get(content)?.pop();
+    if (line && this.edits[line.editIndex]?.sessionId === sessionId) this.written.delete(line);
   }
 }
 
@@ -86,6 +102,6 @@ export function writtenLines(edits: readonly SessionEdit[]): string[][] {
     replay.apply(edit, index);
   });
   const lines = edits.map((): string[] => []);
-  for (const { edit, essence } of replay.written) lines[edit]?.push(essence);
+  for (const { editIndex, content } of replay.written) lines[editIndex]?.push(content);
   return lines;
 }

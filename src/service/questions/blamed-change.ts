@@ -1,7 +1,7 @@
 import path from "node:path";
 import { CLOCK_MS } from "../../blame/committed";
 import { addersOf, joinNeighbours } from "../../blame/diff-authors";
-import { removersOf, type Run, runsOf } from "../../blame/removals";
+import { removersOf, type DiffBlock, diffBlocksOf } from "../../blame/removals";
 import { type BlameRange, rangesWithin } from "../../model/blame";
 import type { BlamedChange, Compared, Share } from "../../model/change-set";
 import type { Checkout } from "../../model/checkouts";
@@ -26,7 +26,7 @@ export class ChangeBlamer {
 
   async blame({ hunks, ...diff }: FileDiff): Promise<BlamedChange> {
     const { root, head } = this.compared;
-    const [file, runs] = [path.join(root, diff.label), runsOf(hunks)];
+    const [file, runs] = [path.join(root, diff.label), diffBlocksOf(hunks)];
     const writes = await this.writesOf(diff);
     const hasNewLines = writes.length > 0 && runs.some(({ added }) => added.length > 0);
     const blame = hasNewLines ? await blameOrRefusal(this.engine, this.catalog, file, { revision: head }) : undefined;
@@ -39,7 +39,7 @@ export class ChangeBlamer {
     return { path: file, ranges, ...diff, shares, sessions };
   }
 
-  private async sharesOf(diff: Omit<FileDiff, "hunks">, runs: Run[], ranges: BlameRange[], writes: Write[]) {
+  private async sharesOf(diff: Omit<FileDiff, "hunks">, runs: DiffBlock[], ranges: BlameRange[], writes: Write[]) {
     const { root, base } = this.compared;
     const former = diff.fromLabel ?? diff.label;
     const hasPast = base !== undefined && diff.status !== "added" && writes.length > 0;
@@ -59,10 +59,10 @@ export class ChangeBlamer {
     }
     const authors = addersOf(runs, written, isNew);
     // A committed line that is only indented or moved keeps its author, but the change is another's.
-    const formerLines = new Map(runs.flatMap(({ removed }) => removed.map((line) => [line.essence, line.number])));
+    const formerLines = new Map(runs.flatMap(({ removed }) => removed.map((line) => [line.content, line.number])));
     const carried = new Map<number, number>();
-    for (const { number, essence } of runs.flatMap(({ added }) => added)) {
-      const [author, was] = [authors.get(number), formerLines.get(essence)];
+    for (const { number, content } of runs.flatMap(({ added }) => added)) {
+      const [author, was] = [authors.get(number), formerLines.get(content)];
       if (was === undefined || (author && cameAfter(author, was))) continue;
       carried.set(number, was);
       authors.delete(number);

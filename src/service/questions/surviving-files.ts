@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import pMap from "p-map";
 import { blameLines } from "../../blame/blame";
 import { CLOCK_MS, commitTimesOf } from "../../blame/committed";
-import { worksIn } from "../../blame/lasting";
+import { worksIn } from "../../blame/survival";
 import type { CountedFile, SurvivalProgress, Work } from "../../model/analytics/survival";
 import { splitLines } from "../../model/changes";
 import { groupBy } from "../../model/collections";
