@@ -1,5 +1,6 @@
 import type { ToolCall } from "../model/events";
 import type { Json } from "./json";
+import type { Files } from "./reading/bytes";
 import type { Cutter } from "./reading/json-lines";
 import type { Recorder } from "./recorder";
 
@@ -16,6 +17,8 @@ export interface Source {
   path: string;
   /** In a file that holds many sessions: which one. */
   part?: string;
+  /** Where it and its side files are read from. A reader opens nothing else, but for a database. */
+  files: Files;
 }
 
 /** The start of a file of unknown format. */
@@ -47,7 +50,7 @@ interface FormatBase {
 export interface LogFormat<State = unknown> extends FormatBase {
   /** The state is stored as JSON between steps, so it is plain data, and small. */
   start(source: Source, out: Recorder): State;
-  record(record: Json, state: State, out: Recorder): void;
+  record(record: Json, state: State, out: Recorder, source: Source): void;
   /** Finds a long part of a line that changes nothing in the index. Other readers get the whole line. */
   unindexed?: Cutter;
   /** Runs after each step, on a copy of the metadata: the place to read side files. */
@@ -58,6 +61,8 @@ export interface LogFormat<State = unknown> extends FormatBase {
 export interface WholeFormat extends FormatBase {
   /** For a database: the sessions in it, each with a stamp that changes when it does. */
   parts?(path: string): { part: string; stamp: string }[];
+  /** Whether this file is JSON lines that are only ever appended to, although it is read whole. */
+  isAppendOnly?(path: string): boolean;
   read(source: Source, out: Recorder): void;
 }
 

@@ -8,7 +8,7 @@ import { cursor } from "./cursor";
 import { geminiCli } from "./gemini-cli";
 import type { Json } from "./json";
 import { opencode } from "./opencode";
-import { slice, withBytes } from "./reading/bytes";
+import { disk, slice } from "./reading/bytes";
 import { Recorder } from "./recorder";
 import { vscodeChat } from "./vscode-chat";
 
@@ -38,8 +38,8 @@ const LINES_AT_A_TIME_BYTES = 8 * 1024;
 const LONGER_OPENING_BYTES = 16 * 1024 * 1024;
 
 /** Tells a file's format from its content. */
-export function recognise(path: string): Reader | undefined {
-  return withBytes(path, (bytes) => {
+export function recognise(path: string, files = disk): Reader | undefined {
+  return files.withBytes(path, (bytes) => {
     const text = new TextDecoder().decode(slice(bytes, 0, OPENING_BYTES));
     const records: Json[] = [];
     const cursor = { offset: 0, line: 1 };

@@ -3,6 +3,7 @@ import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Format, Source } from "../agents/agent";
 import { completed, recognise } from "../agents/agents";
+import { disk } from "../agents/reading/bytes";
 import { readStep, type Step } from "../agents/reading/read-source";
 import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
@@ -35,7 +36,7 @@ async function parse(file: string): Promise<Transcript> {
   if (!reader) throw new Error("not a transcript of a known agent");
   const { format, agent } = reader;
   if ("read" in format && format.parts) throw new Error("a database of many sessions; SessionService reads those");
-  const { last, all } = await readAll(format, { path: file });
+  const { last, all } = await readAll(format, { path: file, files: disk });
 
   const [events, opening, usage, orphans]: [SessionEvent[], SessionEvent[], Usage[], string[]] = [[], [], [], []];
   let [promptCount, toolCalls] = [0, 0];

@@ -7,7 +7,7 @@ import { keyOf } from "../model/indexed";
 import { present } from "../model/text";
 import type { Moment } from "../model/timeline/order";
 import type { IndexStore, Locator } from "../store/index-store";
-import { fromCopy } from "./archive/copies";
+import { filesOf } from "./archive/copies";
 
 function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;
@@ -16,9 +16,8 @@ function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): Sessio
   const spans = locators.flatMap((locator) => (locator.spans ? locator.spans.split(",").map(Number) : []));
   const isArchived = first.isCopy || !fs.existsSync(first.path);
   try {
-    return fromCopy(isArchived ? archive.copyOf(first.path).folder : undefined, () =>
-      readBack(reader.format, { path: first.path, part: first.part || undefined }, spans),
-    );
+    const files = filesOf(isArchived ? archive.copyOf(first.path).folder : undefined);
+    return readBack(reader.format, { path: first.path, part: first.part || undefined, files }, spans);
   } catch {
     // The file has gone since it was indexed; the next refresh will notice.
     return [];

@@ -154,7 +154,7 @@ export class Copy {
       }
       return done;
     };
-    return { size: sizeOf(chunks), read };
+    return { size: sizeOf(chunks), read, stamp: sha256(chunks.map((chunk) => chunk.sha256).join()) };
   }
 
   /** The chunk gets its name only once it is on the disk and has been read back. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { LogFormat } from "../agent";
 import { count, filled, isoTime, type Json, object, objects } from "../json";
-import { namesIn, readSideJson } from "../reading/bytes";
+import { disk } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
 import { idOf, type Place, readAssistant, readUser, readUserContent } from "./messages";
@@ -42,7 +42,7 @@ function keptWith(file: string): string[] {
   const own = path.join(path.dirname(file), stemOf(file));
   if (SUBAGENT_FILE.test(file)) return [`${own}.meta.json`];
   const results = path.join(own, "tool-results");
-  return [titleFile(file), ...namesIn(results).map((name) => path.join(results, name))];
+  return [titleFile(file), ...disk.namesIn(results).map((name) => path.join(results, name))];
 }
 
 function placeOf(record: Json, timestamp: string | undefined, subagent: string | undefined, { cwd }: State): Place {
@@ -174,8 +174,8 @@ export const transcriptFormat: LogFormat<State> = {
     else if (record.type !== "pr-link" && !BOOKKEEPING.has(record.type as string)) out.unknownType(record.type);
   },
 
-  describe({ path: file }, meta, state) {
+  describe({ path: file, files }, meta, state) {
     meta.summary = state.aiTitle ?? meta.summary;
-    if (!meta.isSubagent) meta.name ??= filled(object(readSideJson(titleFile(file))).customTitle);
+    if (!meta.isSubagent) meta.name ??= filled(object(files.sideJson(titleFile(file))).customTitle);
   },
 };

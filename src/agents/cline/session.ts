@@ -5,7 +5,6 @@ import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
 import type { WholeFormat } from "../agent";
 import { count, filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
-import { readSideJson, readText } from "../reading/bytes";
 import { readRow } from "../reading/rows";
 import { identity, type Recorder } from "../recorder";
 import { describeCall } from "./calls";
@@ -113,10 +112,10 @@ export const sessionFormat: WholeFormat = {
     /^\s*\{(?=[^[]*"agent"\s*:\s*"(?:lead|subagent|teammate)")(?=[^{]*"version"\s*:)[^[]*"messages"\s*:/.test(text),
   sideFiles: manifestsOf,
 
-  read({ path: file }, out) {
+  read({ path: file, files }, out) {
     const { meta } = out;
-    const document = object(parseDocument(readText(file)));
-    const manifests = manifestsOf(file).map((side) => object(readSideJson(side)));
+    const document = object(parseDocument(files.text(file)));
+    const manifests = manifestsOf(file).map((side) => object(files.sideJson(side)));
     const manifest = manifests.find(({ session_id }) => filled(session_id)) ?? {};
     const stem = path.basename(file).replace(SUFFIX, "");
     const isSubagent = document.agent === "subagent" || document.agent === "teammate";

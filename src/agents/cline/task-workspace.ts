@@ -4,7 +4,7 @@ import { isAbsolutePath, pathKey } from "../../model/paths";
 import { withoutCredentials } from "../../model/remotes";
 import type { SourceMeta } from "../../model/source";
 import { filled, type Json, list, object, objects, parseJson } from "../json";
-import { readSideJson } from "../reading/bytes";
+import { disk, type Files } from "../reading/bytes";
 
 /** What the first request tells the model of its surroundings. Files that the prompt quotes come before that. */
 export function describeWorkspace(request: string, meta: SourceMeta): void {
@@ -25,15 +25,16 @@ const metadataOf = (file: string) => path.join(file, "..", "task_metadata.json")
 
 /** What the archive needs of them. */
 export function taskRecords(file: string) {
-  const listed = listedTask(file, path.basename(path.dirname(file)));
+  const listed = listedTask(file, path.basename(path.dirname(file)), disk);
   return [metadataOf(file), { path: taskListOf(file), excerpt: listed.id ? JSON.stringify([listed]) : "" }];
 }
 
 /** The list of all tasks changes with every request of any, so it is no side file, and is read only at need. */
-export function listedTask(file: string, id: string): Json {
-  const tasks = objects(readSideJson(taskListOf(file)));
+export function listedTask(file: string, id: string, files: Files): Json {
+  const tasks = objects(files.sideJson(taskListOf(file)));
   return tasks.find((task) => task.id === id) ?? {};
 }
 
 /** Each change of model, with its time, for versions whose rows name none. */
-export const modelChanges = (file: string): Json[] => objects(object(readSideJson(metadataOf(file))).model_usage);
+export const modelChanges = (file: string, files: Files): Json[] =>
+  objects(object(files.sideJson(metadataOf(file))).model_usage);

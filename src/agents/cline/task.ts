@@ -5,7 +5,6 @@ import type { Note, ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
 import { ifAny, imageAtUrl } from "../calls/images";
 import { count, filled, type Json, list, object, objects, parseDocument, parseJson, scalar, string } from "../json";
-import { readSideJson, readText } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { blocksOf } from "./results";
 import { type Answer, answersInHistory, answersInRequest } from "./task-answers";
@@ -168,18 +167,18 @@ export const taskFormat: WholeFormat = {
   sideFiles: (file) => [historyOf(file)],
   keptWith: (file) => [historyOf(file), ...taskRecords(file)],
 
-  read({ path: file }, out) {
+  read({ path: file, files }, out) {
     const { meta } = out;
-    const rows = objects(parseDocument(readText(file)));
-    const history = objects(readSideJson(historyOf(file)));
+    const rows = objects(parseDocument(files.text(file)));
+    const history = objects(files.sideJson(historyOf(file)));
     const [, folder] = /[\\/]tasks[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(file) ?? [];
     // A copy kept elsewhere is known by its start, which is what a task's id stands for.
     const id = (meta.sessionId = folder ?? String(count(rows[0]?.ts) ?? path.parse(file).name));
     const opening = blocksOf(history[0]?.content).flatMap(({ text }) => string(text) ?? []);
     describeWorkspace([string(fieldsOf(rows.find(isRequest)).request), ...opening].join("\n"), meta);
     const namesModels = rows.some(({ modelInfo }) => modelInfo !== undefined);
-    const changes = namesModels ? [] : modelChanges(file);
-    const listed = meta.cwd && (namesModels || changes.length > 0) ? {} : listedTask(file, id);
+    const changes = namesModels ? [] : modelChanges(file, files);
+    const listed = meta.cwd && (namesModels || changes.length > 0) ? {} : listedTask(file, id, files);
     meta.cwd ??= filled(listed.cwdOnTaskInitialization);
     const modelAt = (time: number) =>
       filled((changes.findLast(({ ts }) => Number(scalar(ts)) <= time) ?? changes[0])?.model_id ?? listed.modelId);

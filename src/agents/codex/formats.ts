@@ -1,7 +1,6 @@
 import path from "node:path";
 import type { LogFormat, WholeFormat } from "../agent";
 import { isObject, type Json, object, objects, parseDocument } from "../json";
-import { readText } from "../reading/bytes";
 import { readRow } from "../reading/rows";
 import { nameOf, namesFile, ownName, sessionAbove } from "./neighbours";
 import { readResponseItem, readWrapped } from "./records";
@@ -50,9 +49,9 @@ export const rolloutFormat: LogFormat<State> = {
     }
   },
 
-  describe({ path: file }, meta, state) {
-    if (!meta.isSubagent) meta.name = nameOf(meta.sessionId, file) ?? meta.name;
-    else if (state.isNested && meta.sessionId) meta.sessionId = sessionAbove(meta.sessionId, file);
+  describe({ path: file, files }, meta, state) {
+    if (!meta.isSubagent) meta.name = nameOf(meta.sessionId, file, files) ?? meta.name;
+    else if (state.isNested && meta.sessionId) meta.sessionId = sessionAbove(meta.sessionId, file, files);
   },
 };
 
@@ -63,8 +62,8 @@ export const documentFormat: WholeFormat = {
   recognises: ({ text }) =>
     /^\s*\{\s*"session"\s*:\s*\{/.test(text) && /"instructions"\s*:|"items"\s*:\s*\[/.test(text),
 
-  read({ path: file }, out) {
-    const { session, items } = object(parseDocument(readText(file)));
+  read({ path: file, files }, out) {
+    const { session, items } = object(parseDocument(files.text(file)));
     const state = { ...freshState(), isBare: true };
     out.meta.sessionId = threadInName(file);
     readHeader(object(session), { state, out, position: 0 });

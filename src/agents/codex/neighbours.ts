@@ -1,8 +1,7 @@
 // What other files of Codex's say about a rollout.
-import fs from "node:fs";
 import path from "node:path";
 import { filled, type Json, object, parseJson } from "../json";
-import { hasStandIn, readSideText, withBytes } from "../reading/bytes";
+import { disk, type Files } from "../reading/bytes";
 import { Recorder } from "../recorder";
 import { parentOf, timeOfId } from "./threads";
 
@@ -17,19 +16,18 @@ export function namesFile(file: string): string[] {
 /** One file names all threads, so it is parsed once, not for each of them. */
 let latest: { stamp: string; names: Map<unknown, string | undefined> } | undefined;
 
-function namesIn(file: string): Map<unknown, string | undefined> {
-  const stats = hasStandIn(file) ? undefined : fs.statSync(file);
-  const stamp = [file, stats?.ino, stats?.size, stats?.mtimeMs].join();
-  if (!stats || latest?.stamp !== stamp) {
-    const entries = (readSideText(file) ?? "").split("\n").map((line) => object(parseJson(line)));
+function namesIn(file: string, files: Files): Map<unknown, string | undefined> {
+  const stamp = `${files.stamp(file)} ${file}`;
+  if (latest?.stamp !== stamp) {
+    const entries = (files.sideText(file) ?? "").split("\n").map((line) => object(parseJson(line)));
     latest = { stamp, names: new Map(entries.map((entry) => [entry.id, filled(entry.thread_name)])) };
   }
   return latest.names;
 }
 
-export function nameOf(thread: string | undefined, file: string): string | undefined {
+export function nameOf(thread: string | undefined, file: string, files: Files): string | undefined {
   try {
-    return namesFile(file).map((names) => namesIn(names).get(thread))[0];
+    return namesFile(file).map((names) => namesIn(names, files).get(thread))[0];
   } catch {
     return undefined;
   }
@@ -37,7 +35,7 @@ export function nameOf(thread: string | undefined, file: string): string | undef
 
 /** The one line of the names that is this thread's. */
 export function ownName(thread: string | undefined, file: string): { path: string; excerpt: string }[] {
-  const name = nameOf(thread, file);
+  const name = nameOf(thread, file, disk);
   const excerpt = `${JSON.stringify({ id: thread, thread_name: name })}\n`;
   return name === undefined ? [] : namesFile(file).map((names) => ({ path: names, excerpt }));
 }
@@ -50,13 +48,13 @@ function foldersOf(thread: string, near: string): string[] {
   return [path.dirname(near), path.join(root, "sessions", ...day), path.join(root, "archived_sessions")];
 }
 
-function headerOf(thread: string, near: string): Json {
+function headerOf(thread: string, near: string, files: Files): Json {
   for (const folder of foldersOf(thread, near)) {
     try {
-      const name = fs.readdirSync(folder).find((entry) => entry.includes(`-${thread}.jsonl`));
+      const name = files.namesIn(folder).find((entry) => entry.includes(`-${thread}.jsonl`));
       if (name === undefined) continue;
       const records: Json[] = [];
-      withBytes(path.join(folder, name), (bytes) =>
+      files.withBytes(path.join(folder, name), (bytes) =>
         new Recorder().readLines(bytes, { offset: 0, line: 1 }, (record) => records.push(record), 1024),
       );
       return object(records[0]?.payload);
@@ -68,8 +66,8 @@ function headerOf(thread: string, near: string): Json {
 }
 
 /** The session above a thread that may be a subagent itself. Older versions record only each one's parent. */
-export function sessionAbove(thread: string, near: string): string {
+export function sessionAbove(thread: string, near: string, files: Files): string {
   const chain = new Set([thread]);
-  for (const link of chain) chain.add(parentOf(headerOf(link, near)) ?? link);
+  for (const link of chain) chain.add(parentOf(headerOf(link, near, files)) ?? link);
   return [...chain].at(-1) ?? thread;
 }

@@ -8,7 +8,7 @@ import { readWorkspace, workspaceFileOf } from "./workspace";
 
 const IN_PLACE = /[\\/]session-state[\\/]([^\\/]+)(?:[\\/]events)?\.jsonl$/i;
 
-export const eventLogFormat: LogFormat<State & { file: string }> = {
+export const eventLogFormat: LogFormat<State> = {
   name: "copilot-cli",
   owns: (relative) => /^session-state\/[^/]+(?:\/events)?\.jsonl$/i.test(relative),
   recognises: ({ records }, file) => writerOf(records, file) === "cli",
@@ -18,22 +18,25 @@ export const eventLogFormat: LogFormat<State & { file: string }> = {
   start({ path: file }, { meta }) {
     const stem = workspaceFileOf(file) ? path.basename(path.dirname(file)) : path.parse(file).name;
     meta.sessionId = IN_PLACE.exec(file)?.[1] ?? stem;
-    return { ...freshState(), file };
+    return freshState();
   },
 
-  record(record, state, out) {
+  record(record, state, out, { path: file, files }) {
     readEvent(record, state, out, describeCall);
     if (record.type !== "session.start") return;
     const { meta } = out;
     const id = filled(object(record.data).sessionId) ?? meta.sessionId;
     // A copy kept elsewhere is known by the id in its records. In place, another id is that of a fork's origin.
-    if (!IN_PLACE.test(state.file)) meta.sessionId = id;
+    if (!IN_PLACE.test(file)) meta.sessionId = id;
     else if (id !== meta.sessionId) meta.parentId = id;
-    if (state.cwd === undefined) [state.cwd, state.cwdSpan] = [readWorkspace(state.file).cwd, [out.offset, out.length]];
+    if (state.cwd === undefined) {
+      state.cwd = readWorkspace(file, files).cwd;
+      state.cwdSpan = [out.offset, out.length];
+    }
   },
 
-  describe({ path: file }, meta, { model }) {
-    const workspace = readWorkspace(file);
+  describe({ path: file, files }, meta, { model }) {
+    const workspace = readWorkspace(file, files);
     if (workspace.repository && workspace.repository !== meta.repository) meta.remote = undefined;
     Object.assign(meta, workspace);
     if (model) meta.models ??= [model];

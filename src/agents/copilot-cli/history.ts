@@ -3,7 +3,6 @@ import path from "node:path";
 import { groupBy } from "../../model/collections";
 import type { WholeFormat } from "../agent";
 import { filled, type Json, object, objects, parseDocument, scalar } from "../json";
-import { exists, readText } from "../reading/bytes";
 import { describeCall } from "./calls";
 import { readEvent } from "./events";
 import { freshState } from "./state";
@@ -52,11 +51,11 @@ export const historyFormat: WholeFormat = {
     /^\s*\{\s*"(?:sessionId|startTime)"\s*:/.test(text) && /"chatMessages"\s*:\s*\[/.test(text.slice(0, 1000)),
   sideFiles: (file) => convertedFiles(file, idInName(file)),
 
-  read({ path: file }, out) {
-    const session = object(parseDocument(readText(file)));
+  read({ path: file, files }, out) {
+    const session = object(parseDocument(files.text(file)));
     const id = filled(session.sessionId) ?? idInName(file);
     out.meta.sessionId = id;
-    if (convertedFiles(file, id).some((converted) => exists(converted))) return;
+    if (convertedFiles(file, id).some((converted) => files.exists(converted))) return;
     out.time(session.startTime);
     const state = { ...freshState(), model: filled(session.selectedModel) };
     let position = 0;

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { SourceMeta } from "../../model/source";
 import { present } from "../../model/text";
 import { filled, type Json, object } from "../json";
-import { readSideText } from "../reading/bytes";
+import type { Files } from "../reading/bytes";
 import { parsers } from "../reading/parsers";
 
 /** Only a session with a folder of its own has one. */
@@ -19,9 +19,9 @@ function parseYaml(text: string): Json {
 }
 
 /** What the workspace.yaml beside a log says about its session. */
-export function readWorkspace(log: string): SourceMeta {
+export function readWorkspace(log: string, files: Files): SourceMeta {
   const file = workspaceFileOf(log);
-  const text = file && readSideText(file);
+  const text = file && files.sideText(file);
   const fields = text ? parseYaml(text) : {};
   const isGenerated = fields.user_named === "false";
   return present<SourceMeta>({

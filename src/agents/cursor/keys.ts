@@ -4,7 +4,7 @@ import path from "node:path";
 import type { Database } from "../../sqlite/database";
 import { pathOfUri } from "../editors";
 import { filled, type Json, object, objects, parseJson } from "../json";
-import { readSideJson } from "../reading/bytes";
+import { disk } from "../reading/bytes";
 import { columnsOf, readDatabase } from "../reading/databases";
 
 /** A range, unlike LIKE, uses the index. Bind the prefix without its last colon. */
@@ -42,7 +42,7 @@ export function headersIn(database: Database, id?: string): Map<unknown, Json> {
 }
 
 function chatsOfWorkspace(storage: string): [string, string][] {
-  const folder = pathOfUri(object(readSideJson(path.join(storage, "workspace.json"))).folder);
+  const folder = pathOfUri(object(disk.sideJson(path.join(storage, "workspace.json"))).folder);
   if (!folder) return [];
   try {
     const chats = readDatabase(path.join(storage, "state.vscdb"), (database) =>

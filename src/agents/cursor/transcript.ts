@@ -3,7 +3,7 @@ import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import type { WholeFormat } from "../agent";
 import { filled, type Json, object, objects } from "../json";
-import { readSideJson, readText } from "../reading/bytes";
+import type { Files } from "../reading/bytes";
 import { readAllLines, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
 import { describeCall } from "./calls";
@@ -27,7 +27,7 @@ function sideFiles(file: string): string[] {
 const slugOf = (text: string) => (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
 
 /** The project folder's name is its path with the separators lost. A path that a call names brings them back. */
-function folderOf(file: string, records: Json[]): string | undefined {
+function folderOf(file: string, files: Files, records: Json[]): string | undefined {
   const [trusted] = sideFiles(file);
   if (!trusted) return undefined;
   const slug = slugOf(IN_PROJECT.exec(file)?.[2] ?? "");
@@ -41,13 +41,13 @@ function folderOf(file: string, records: Json[]): string | undefined {
       if (index > 0 && slugOf(candidate.slice(0, index)) === slug) return candidate.slice(0, index);
     }
   }
-  return filled(object(readSideJson(trusted)).workspacePath);
+  return filled(object(files.sideJson(trusted)).workspacePath);
 }
 
-function recordsIn(file: string, out: Recorder): Json[] {
-  if (/\.txt$/i.test(file)) return plainRecords(readText(file));
+function recordsIn(file: string, files: Files, out: Recorder): Json[] {
+  if (/\.txt$/i.test(file)) return plainRecords(files.text(file));
   const records: Json[] = [];
-  readAllLines(file, out, (record) => records.push(record));
+  readAllLines(file, files, out, (record) => records.push(record));
   return records;
 }
 
@@ -111,12 +111,13 @@ export const transcriptFormat: WholeFormat = {
     ),
   sideFiles,
   replacedBy: (file) => (file.endsWith(".txt") ? file.replace(/txt$/, "jsonl") : undefined),
-  read({ path: file }, out) {
+  isAppendOnly: (file) => !/\.txt$/i.test(file),
+  read({ path: file, files }, out) {
     const [name, parent] = [path.parse(file).name, SUBAGENT_FILE.exec(file)?.[1]];
-    const records = recordsIn(file, out);
+    const records = recordsIn(file, files, out);
     out.meta.sessionId = parent ?? name;
     if (parent) out.meta.isSubagent = true;
-    out.meta.cwd = folderOf(file, records);
+    out.meta.cwd = folderOf(file, files, records);
     for (const [index, record] of records.entries()) {
       readRow(out, `record ${String(index + 1)}`, () => {
         readRecord(record, `cursor:${parent ?? ""}/${name}@${String(index)}`, parent && name, out);

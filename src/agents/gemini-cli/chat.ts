@@ -1,7 +1,6 @@
 import path from "node:path";
-import type { LogFormat, WholeFormat } from "../agent";
+import type { LogFormat, Source, WholeFormat } from "../agent";
 import { filled, isObject, isoTime, type Json, object, objects, parseDocument } from "../json";
-import { readText } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Chat, readMessage } from "./messages";
 import { parentOf, projectFiles, recordedRoot, rootWithHash } from "./project";
@@ -12,8 +11,10 @@ interface State extends Chat {
   latest?: string;
 }
 
-function start(file: string, { meta }: Recorder): State {
-  const [parent, root, stem] = [parentOf(file), recordedRoot(file), path.parse(file).name];
+function start({ path: file, files }: Source, { meta }: Recorder): State {
+  const parent = parentOf(file);
+  const root = recordedRoot(file, files);
+  const stem = path.parse(file).name;
   meta.sessionId = parent ?? stem;
   meta.cwd = root;
   if (parent) meta.isSubagent = true;
@@ -53,7 +54,7 @@ export const logFormat: LogFormat<State> = {
   recognises: ({ records }) =>
     records.some(({ sessionId, projectHash, type }) => (filled(sessionId) && filled(projectHash)) ?? type === "gemini"),
   sideFiles: projectFiles,
-  start: (source, out) => start(source.path, out),
+  start,
 
   record(record, state, out) {
     const target = filled(record.$rewindTo);
@@ -68,7 +69,7 @@ export const logFormat: LogFormat<State> = {
   },
 
   describe(source, meta, state) {
-    if (state.root === undefined) meta.cwd = recordedRoot(source.path) ?? meta.cwd;
+    if (state.root === undefined) meta.cwd = recordedRoot(source.path, source.files) ?? meta.cwd;
   },
 };
 
@@ -81,8 +82,8 @@ export const documentFormat: WholeFormat = {
   replacedBy: (file) => `${file}l`,
 
   read(source, out) {
-    const chat = object(parseDocument(readText(source.path)));
-    const state = start(source.path, out);
+    const chat = object(parseDocument(source.files.text(source.path)));
+    const state = start(source, out);
     out.meta.cwd = state.root ??= rootWithHash(filled(chat.projectHash), objects(chat.messages));
     readFields(chat, state, out);
   },

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import { filled, type Json, object, objects } from "../json";
-import { readSideJson, readSideText } from "../reading/bytes";
+import type { Files } from "../reading/bytes";
 
 const IN_CHATS = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
 const HASH = /^[0-9a-f]{64}$/;
@@ -23,13 +23,13 @@ export function projectFiles(file: string): string[] {
   return HASH.test(path.basename(project)) ? [markerIn(project), registryOf(project)] : [markerIn(project)];
 }
 
-export function recordedRoot(file: string): string | undefined {
+export function recordedRoot(file: string, files: Files): string | undefined {
   const project = IN_CHATS.exec(file)?.[1];
   if (!project) return undefined;
-  const marked = filled(readSideText(markerIn(project)))?.trim();
+  const marked = filled(files.sideText(markerIn(project)))?.trim();
   if (marked) return marked;
   const name = path.basename(project);
-  const projects = Object.entries(object(object(readSideJson(registryOf(project))).projects));
+  const projects = Object.entries(object(object(files.sideJson(registryOf(project))).projects));
   return projects.find(([folder, slug]) => slug === name || hashOf(folder) === name)?.[0];
 }
 

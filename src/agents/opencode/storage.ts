@@ -2,7 +2,7 @@
 import path from "node:path";
 import type { WholeFormat } from "../agent";
 import { count, filled, isObject, type Json, object, parseDocument, parseJson } from "../json";
-import { namesIn, readSideJson, readSideText, readText } from "../reading/bytes";
+import { disk, type Files } from "../reading/bytes";
 import { parseRow, topmost } from "../reading/rows";
 import type { Recorder } from "../recorder";
 import { type Message, readSession } from "./session";
@@ -13,17 +13,17 @@ const stemOf = (file: string) => path.parse(file).name;
 const inStorage = (sessionFile: string, ...names: string[]) => path.join(sessionFile, "..", "..", "..", ...names);
 
 /** In order of their ids, which ascend with time. */
-function filesIn(folder: string): string[] {
-  const names = namesIn(folder).filter((name) => name.endsWith(".json"));
+function filesIn(folder: string, files: Files): string[] {
+  const names = files.namesIn(folder).filter((name) => name.endsWith(".json"));
   return names.sort().map((name) => path.join(folder, name));
 }
 
-function messagesOf(file: string, session: string, out: Recorder): Message[] {
-  const recordIn = (one: string) => parseRow(out, path.basename(one), readSideText(one));
-  const messages = filesIn(inStorage(file, "message", session)).flatMap((messageFile) => {
+function messagesOf(file: string, session: string, files: Files, out: Recorder): Message[] {
+  const recordIn = (one: string) => parseRow(out, path.basename(one), files.sideText(one));
+  const messages = filesIn(inStorage(file, "message", session), files).flatMap((messageFile) => {
     const [id, info] = [stemOf(messageFile), recordIn(messageFile)];
     if (!info) return [];
-    const parts = filesIn(inStorage(file, "part", id))
+    const parts = filesIn(inStorage(file, "part", id), files)
       .map(recordIn)
       .filter(isObject);
     return { id, created: count(object(info.time).created), info, parts };
@@ -35,7 +35,7 @@ function messagesOf(file: string, session: string, out: Recorder): Message[] {
 function sideFiles(file: string): string[] {
   const folder = inStorage(file, "message", stemOf(file));
   try {
-    const last = filesIn(folder).at(-1);
+    const last = filesIn(folder, disk).at(-1);
     return last ? [folder, last, inStorage(file, "part", stemOf(last))] : [folder];
   } catch {
     // Reading the session will say what is wrong.
@@ -44,10 +44,11 @@ function sideFiles(file: string): string[] {
 }
 
 function keptWith(file: string): ReturnType<NonNullable<WholeFormat["keptWith"]>> {
-  const messages = filesIn(inStorage(file, "message", stemOf(file)));
-  const parts = messages.flatMap((message) => filesIn(inStorage(file, "part", stemOf(message))));
-  const project = inStorage(file, "project", `${nameOf(object(readSideJson(file)).projectID) ?? ""}.json`);
-  const excerpt = JSON.stringify({ worktree: object(readSideJson(project)).worktree });
+  const messages = filesIn(inStorage(file, "message", stemOf(file)), disk);
+  const parts = messages.flatMap((message) => filesIn(inStorage(file, "part", stemOf(message)), disk));
+  const project = inStorage(file, "project", `${nameOf(object(disk.sideJson(file)).projectID) ?? ""}.json`);
+  const { worktree } = object(disk.sideJson(project));
+  const excerpt = worktree === undefined ? "" : JSON.stringify({ worktree });
   return [...messages, ...parts, { path: project, excerpt }];
 }
 
@@ -60,12 +61,12 @@ export const storageFormat: WholeFormat = {
   recognises: ({ text }) => text.includes('"ses_') && isSession(object(parseJson(text))),
   sideFiles,
   keptWith,
-  read({ path: file }, out) {
-    const info = object(parseDocument(readText(file)));
+  read({ path: file, files }, out) {
+    const info = object(parseDocument(files.text(file)));
     const id = nameOf(info.id) ?? stemOf(file);
-    const sibling = (name: string) => object(readSideJson(path.join(file, "..", `${name}.json`)));
+    const sibling = (name: string) => object(files.sideJson(path.join(file, "..", `${name}.json`)));
     const top = topmost(id, (child) => nameOf((child === id ? info : sibling(child)).parentID));
-    const project = object(readSideJson(inStorage(file, "project", `${nameOf(info.projectID) ?? ""}.json`)));
-    readSession({ id, top, info, worktree: filled(project.worktree), messages: messagesOf(file, id, out) }, out);
+    const project = object(files.sideJson(inStorage(file, "project", `${nameOf(info.projectID) ?? ""}.json`)));
+    readSession({ id, top, info, worktree: filled(project.worktree), messages: messagesOf(file, id, files, out) }, out);
   },
 };

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { messageOf } from "../../model/errors";
 import { Database } from "../../sqlite/database";
 import type { Opening } from "../agent";
-import { slice, withBytes } from "./bytes";
+import { disk, slice } from "./bytes";
 import { inMebibytes } from "./limits";
 
 const LOCK_WAIT_MS = 200;
@@ -72,7 +72,7 @@ function inCopy<T>(file: string, use: (database: Database) => T): T {
 }
 
 function atRest<T>(file: string, use: (database: Database) => T): T {
-  const header = withBytes(file, (bytes) => slice(bytes, 0, HEADER.journalModeAt + 1));
+  const header = disk.withBytes(file, (bytes) => slice(bytes, 0, HEADER.journalModeAt + 1));
   if (!header.toString("latin1").startsWith(HEADER.text)) throw new Error("not a database, or not yet a whole one");
   if (statOf(`${file}-wal`)?.size) return inCopy(file, use);
   // Even a read-only connection would create the log and its index.

@@ -5,7 +5,7 @@ import type { Format, LogFormat, Source } from "../agent";
 import { isObject, parseJson } from "../json";
 import { type Recorded, Recorder, type RecorderState, withTornLine } from "../recorder";
 import { withShellAccesses } from "../shell";
-import { type Bytes, slice, withBytes } from "./bytes";
+import { type Bytes, disk, slice } from "./bytes";
 import type { Cursor, Cutter } from "./json-lines";
 
 /** Where a log's reader stopped. Plain data. */
@@ -29,6 +29,9 @@ export interface Step {
   stats: SourceStats;
   recorded: Recorded[];
 }
+
+/** Without `files`, it is read from the disk. */
+type Wanted = Omit<Source, "files"> & Partial<Source>;
 
 const FINGERPRINT_BYTES = 1024;
 
@@ -74,7 +77,7 @@ function readLog(
   const cursor = saved?.cursor ?? { offset: 0, line: 1 };
   const began = cursor.offset;
   const take = (record: Record<string, unknown>) => {
-    format.record(record, state, out);
+    format.record(record, state, out, source);
   };
   // A compressed file is read in one step, since each step would have to decompress it from its start.
   const isCompressed = bytes.version !== undefined;
@@ -96,9 +99,10 @@ function readLog(
 }
 
 /** Reads about `budget` bytes of a log, or all of any other source. It uses `from` up. Throws if the file is unreadable. */
-export function readStep(format: Format, source: Source, from?: Checkpoint, budget = Infinity, cut?: Cutter): Step {
+export function readStep(format: Format, wanted: Wanted, from?: Checkpoint, budget = Infinity, cut?: Cutter): Step {
+  const source = { ...wanted, files: wanted.files ?? disk };
   if ("record" in format)
-    return withBytes(source.path, (bytes) =>
+    return source.files.withBytes(source.path, (bytes) =>
       unlessRewritten(bytes, () => readLog(format, source, bytes, from, budget, cut)),
     );
   const out = new Recorder();
@@ -112,18 +116,19 @@ function foldSpans(format: LogFormat, source: Source, spans: readonly number[]):
   for (let i = 0; i < spans.length; i += 2) lengths.set(spans[i] ?? 0, spans[i + 1] ?? 0);
   const out = new Recorder();
   const state = format.start(source, out);
-  withBytes(source.path, (bytes) => {
+  source.files.withBytes(source.path, (bytes) => {
     for (const [offset, length] of [...lengths].sort((a, b) => a[0] - b[0])) {
       const record = parseJson(slice(bytes, offset, length).toString());
       out.at(offset, length);
-      if (isObject(record)) format.record(record, state, out);
+      if (isObject(record)) format.record(record, state, out, source);
     }
   });
   return findings(out);
 }
 
 /** The events that these records made, with their text; of a source that is read whole, all events. */
-export function readBack(format: Format, source: Source, spans: readonly number[]): SessionEvent[] {
+export function readBack(format: Format, wanted: Wanted, spans: readonly number[]): SessionEvent[] {
+  const source = { ...wanted, files: wanted.files ?? disk };
   const recorded = "record" in format ? foldSpans(format, source, spans) : readStep(format, source).recorded;
   return recorded.flatMap(({ event }) => (event.kind === "usage" ? [] : event));
 }

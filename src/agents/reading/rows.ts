@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { messageOf } from "../../model/errors";
 import { isObject, type Json, parseJson } from "../json";
 import { type Recorder, withTornLine } from "../recorder";
-import { withBytes } from "./bytes";
+import type { Files } from "./bytes";
 
 /** Short, and equal for equal values: a stamp, or the identity of a record that a fork copies under a new id. */
 export const digest = (...values: unknown[]): string =>
@@ -50,7 +50,7 @@ export function namedByPart(part = ""): { id: string; top: string } {
 }
 
 /** For JSON lines that can only be understood whole. */
-export function readAllLines(file: string, out: Recorder, take: (record: Json) => void): void {
-  const { torn } = withBytes(file, (bytes) => out.readLines(bytes, { offset: 0, line: 1 }, take));
+export function readAllLines(file: string, files: Files, out: Recorder, take: (record: Json) => void): void {
+  const { torn } = files.withBytes(file, (bytes) => out.readLines(bytes, { offset: 0, line: 1 }, take));
   Object.assign(out.stats, withTornLine(out.stats, torn));
 }

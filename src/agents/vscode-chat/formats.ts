@@ -3,7 +3,7 @@ import { withoutCredentials } from "../../model/remotes";
 import type { WholeFormat } from "../agent";
 import { pathOfUri } from "../editors";
 import { filled, isObject, type Json, object, objects, parseDocument, scalar } from "../json";
-import { exists, readText } from "../reading/bytes";
+import type { Files } from "../reading/bytes";
 import { readAllLines } from "../reading/rows";
 import type { Recorder } from "../recorder";
 import { mutate, Mutation } from "./mutations";
@@ -12,20 +12,20 @@ import { sideCallsOf } from "./side-log";
 import { folderOf, sideLogOf, workspaceFileOf } from "./storage";
 import { placeScripts } from "./tools";
 
-function readChat(chat: Json, file: string, out: Recorder): void {
+function readChat(chat: Json, file: string, files: Files, out: Recorder): void {
   const { meta } = out;
   const repo = object(chat.repoData);
   const remote = filled(repo.remoteUrl);
   meta.sessionId = filled(chat.sessionId) ?? path.parse(file).name;
   meta.name = filled(chat.customTitle);
   meta.summary = filled(chat.computedTitle);
-  meta.cwd = pathOfUri(chat.workingDirectory) ?? folderOf(file);
+  meta.cwd = pathOfUri(chat.workingDirectory) ?? folderOf(file, files);
   meta.remote = remote && withoutCredentials(remote);
   meta.branch = filled(repo.localBranch);
   meta.commit = filled(repo.localHeadCommit);
   out.time(chat.creationDate);
   out.time(chat.lastMessageDate);
-  const sideCalls = sideCallsOf(sideLogOf(file), meta.cwd);
+  const sideCalls = sideCallsOf(sideLogOf(file), files, meta.cwd);
   for (const [position, request] of objects(chat.requests).entries()) {
     out.attempt(() => {
       readRequest(request, position, sideCalls, out);
@@ -45,15 +45,15 @@ export const mutationLogFormat: WholeFormat = {
   recognises: ({ records }) => records.some(({ kind, v }) => kind === Mutation.replace && isChat(v)),
   sideFiles,
 
-  read({ path: file }, out) {
+  read({ path: file, files }, out) {
     let chat: Json | undefined;
-    readAllLines(file, out, (entry) => {
+    readAllLines(file, files, out, (entry) => {
       if (!Object.values<unknown>(Mutation).includes(entry.kind)) out.unknownType(`kind ${String(scalar(entry.kind))}`);
       else if (entry.kind !== Mutation.replace) mutate((chat ??= {}), entry);
       else if (isObject(entry.v)) chat = entry.v;
     });
     if (!chat && out.stats.skippedLines > 0) throw new Error("its first entry is not whole");
-    readChat(chat ?? {}, file, out);
+    readChat(chat ?? {}, file, files, out);
   },
 };
 
@@ -69,14 +69,14 @@ export const documentFormat: WholeFormat = {
   sideFiles,
   replacedBy: logOf,
 
-  read({ path: file }, out) {
+  read({ path: file, files }, out) {
     // In a folder that the user named, a scan cannot tell that the log has taken over.
-    if (logOf(file) !== file && exists(logOf(file))) {
+    if (logOf(file) !== file && files.exists(logOf(file))) {
       out.meta.sessionId = path.parse(file).name;
       return;
     }
-    const chat: unknown = parseDocument(readText(file));
+    const chat: unknown = parseDocument(files.text(file));
     if (!isChat(chat)) throw new Error("not a chat");
-    readChat(chat, file, out);
+    readChat(chat, file, files, out);
   },
 };

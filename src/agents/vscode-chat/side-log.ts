@@ -5,25 +5,25 @@ import type { WholeFormat } from "../agent";
 import { readEvent, writerOf } from "../copilot-cli/events";
 import { freshState } from "../copilot-cli/state";
 import { filled, object } from "../json";
-import { exists } from "../reading/bytes";
+import type { Files } from "../reading/bytes";
 import { readAllLines } from "../reading/rows";
 import { Recorder } from "../recorder";
 import { chatsOf, folderOf, workspaceFileOf } from "./storage";
 import { describeCall, modelCallId, placeScripts } from "./tools";
 
-function readSideLog(file: string, cwd: string | undefined, out: Recorder): void {
+function readSideLog(file: string, files: Files, cwd: string | undefined, out: Recorder): void {
   const state = { ...freshState(), cwd };
-  readAllLines(file, out, (record) => {
+  readAllLines(file, files, out, (record) => {
     if (record.type === "session.start") out.meta.sessionId = filled(object(record.data).sessionId);
     readEvent(record, state, out, describeCall);
   });
 }
 
 /** The calls in a chat's side log, by the model's ids for them. */
-export function sideCallsOf(file: string, cwd: string | undefined): Map<string, ToolCall> {
+export function sideCallsOf(file: string, files: Files, cwd: string | undefined): Map<string, ToolCall> {
   const side = new Recorder();
   side.attempt(() => {
-    readSideLog(file, cwd, side);
+    readSideLog(file, files, cwd, side);
   });
   const calls = [...side.recorded.values()].flatMap(({ event }) => (event.kind === "tool" ? event : []));
   return new Map(calls.map((call) => [modelCallId(call.id), call]));
@@ -35,15 +35,16 @@ export const sideLogFormat: WholeFormat = {
   owns: (relative) => /\/GitHub\.copilot-chat\/transcripts\/[^/]+\.jsonl$/i.test(relative),
   recognises: ({ records }, file) => writerOf(records, file) === "vscode",
   sideFiles: (file) => [workspaceFileOf(file), ...chatsOf(file)],
+  isAppendOnly: () => true,
 
-  read({ path: file }, out) {
+  read({ path: file, files }, out) {
     const { name } = path.parse(file);
-    if (chatsOf(file).some((chat) => exists(chat))) {
+    if (chatsOf(file).some((chat) => files.exists(chat))) {
       // Only to count its damaged lines: the chat takes what it needs from it.
-      readAllLines(file, out, () => undefined);
+      readAllLines(file, files, out, () => undefined);
     } else {
-      readSideLog(file, folderOf(file), out);
-      out.meta.cwd ??= folderOf(file);
+      readSideLog(file, files, folderOf(file, files), out);
+      out.meta.cwd ??= folderOf(file, files);
       placeScripts(out);
     }
     out.meta.sessionId ??= name;

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { pathOfUri } from "../editors";
 import { object } from "../json";
-import { readSideJson } from "../reading/bytes";
+import type { Files } from "../reading/bytes";
 
 /** The folder that holds what the editor keeps for the workspace of a chat or a side log. */
 function storageOf(file: string): string {
@@ -13,8 +13,8 @@ function storageOf(file: string): string {
 export const workspaceFileOf = (file: string): string => path.join(storageOf(file), "workspace.json");
 
 /** A workspace with several folders has none of its own. */
-export const folderOf = (file: string): string | undefined =>
-  pathOfUri(object(readSideJson(workspaceFileOf(file))).folder);
+export const folderOf = (file: string, files: Files): string | undefined =>
+  pathOfUri(object(files.sideJson(workspaceFileOf(file))).folder);
 
 export const sideLogOf = (chat: string): string =>
   path.join(storageOf(chat), "GitHub.copilot-chat", "transcripts", `${path.parse(chat).name}.jsonl`);

@@ -1,7 +1,7 @@
 // Where a copy stands in for its original. It goes by the original's path, so readers and the index know no other.
 import path from "node:path";
 import { readerNamed, recognise } from "../../agents/agents";
-import { type Bytes, slice, withBytes, withStandIns, withStoredBytes } from "../../agents/reading/bytes";
+import { type Bytes, disk, Files, slice } from "../../agents/reading/bytes";
 import { groupBy } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
 import type { Archive } from "../../store/archive";
@@ -11,13 +11,13 @@ import type { FoundFile, Scan } from "../indexing/scan";
 
 const COPY_STAMP = "copy-";
 
-/** Runs a reader on the copy in this folder; with no folder, on the disk. */
-export function fromCopy<T>(folder: string | undefined, read: () => T): T {
-  if (folder === undefined) return read();
+/** The files of the copy in this folder; with no folder, the disk. */
+export function filesOf(folder: string | undefined): Files {
+  if (folder === undefined) return disk;
   const copy = new Copy(folder);
   const manifest = copy.manifest();
   if (!manifest) throw new Error("its archived copy is gone");
-  return withStandIns(new Map([...manifest.sides, manifest].map((file) => [file.path, copy.bytes(file)])), read);
+  return new Files(new Map([...manifest.sides, manifest].map((file) => [file.path, copy.bytes(file)])));
 }
 
 /** Whether a file begins with these chunks. `quickly` compares only the first and the last. */
@@ -45,7 +45,7 @@ export function isCutShort(bytes: Bytes, copy: Copy, { chunks }: KeptFile): bool
 function isOutranked(file: FoundFile, copy: Copy, manifest: Manifest): boolean {
   const isLog = "record" in (readerNamed(manifest.format)?.format ?? {});
   try {
-    return withStoredBytes(file.path, (bytes) => {
+    return disk.withStoredBytes(file.path, (bytes) => {
       const size = sizeOf(manifest.chunks);
       if (bytes.size < size && isCutShort(bytes, copy, manifest)) return true;
       return (isLog || bytes.size <= size) && !beginsWith(bytes, manifest.chunks.slice(0, 1)) && !recognise(file.path);
@@ -57,9 +57,9 @@ function isOutranked(file: FoundFile, copy: Copy, manifest: Manifest): boolean {
 
 /** Whether this file is the copy's original in another place, perhaps compressed or grown since. */
 function hasMovedTo(manifest: Manifest, file: FoundFile): boolean {
-  const open = /\.zst$/i.test(manifest.path) ? withStoredBytes : withBytes;
+  const open = /\.zst$/i.test(manifest.path) ? "withStoredBytes" : "withBytes";
   try {
-    return fromCopy(file.copy, () => open(file.path, (bytes) => beginsWith(bytes, manifest.chunks)));
+    return filesOf(file.copy)[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
   } catch {
     return false;
   }

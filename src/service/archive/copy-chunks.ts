@@ -1,6 +1,6 @@
 // Writes the chunks of a copy from its originals. The caller holds the archive's lock.
 import type { Format } from "../../agents/agent";
-import { slice, withStoredBytes } from "../../agents/reading/bytes";
+import { disk, slice } from "../../agents/reading/bytes";
 import { type Chunk, CHUNK_BYTES, type Copy, type KeptFile, type Manifest, sizeOf } from "../../store/copy";
 import { syncFolder } from "../../store/replace-file";
 import { sha256 } from "../../store/sha256";
@@ -15,9 +15,9 @@ const NEWLINE = Buffer.from("\n");
 /** The original changed under the copying; the next run sees it. */
 export class Moving extends Error {}
 
-export function fromOriginal<T>(file: string, use: Parameters<typeof withStoredBytes<T>>[1]): T {
+export function fromOriginal<T>(file: string, use: Parameters<typeof disk.withStoredBytes<T>>[1]): T {
   try {
-    return withStoredBytes(file, use);
+    return disk.withStoredBytes(file, use);
   } catch (error) {
     throw new Moving(file, { cause: error });
   }
@@ -113,7 +113,7 @@ export async function mend(copy: Copy, manifest: Manifest): Promise<Set<KeptFile
   for (const { file, chunk, start } of await copy.damage(manifest)) {
     let data: Buffer | undefined;
     try {
-      data = withStoredBytes(file.path, (bytes) => slice(bytes, start, chunk.length));
+      data = disk.withStoredBytes(file.path, (bytes) => slice(bytes, start, chunk.length));
     } catch {
       // The original is gone.
     }

@@ -4,7 +4,7 @@ import { type Checkpoint, readStep } from "../../agents/reading/read-source";
 import { messageOf } from "../../model/errors";
 import { indexedEvent, keyOf } from "../../model/indexed";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
-import { fromCopy } from "../archive/copies";
+import { filesOf } from "../archive/copies";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
 import type { FoundFile } from "./scan";
 
@@ -44,7 +44,13 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
   const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
   const from = saved === undefined ? undefined : (JSON.parse(saved) as Checkpoint);
   const cut = "record" in format ? format.unindexed : undefined;
-  const step = readStep(format, { path: file.path, part: part?.part }, from, STEP_BYTES, cut);
+  const step = readStep(
+    format,
+    { path: file.path, part: part?.part, files: filesOf(file.copy) },
+    from,
+    STEP_BYTES,
+    cut,
+  );
   const { checkpoint, meta, stats } = step;
   return {
     bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
@@ -86,7 +92,7 @@ export function runJob(job: Job): JobResult {
   const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
   try {
     const reader = readerNamed(file.format) ?? recognise(file.path);
-    if (reader) return fromCopy(file.copy, () => read(job, reader, blank));
+    if (reader) return read(job, reader, blank);
     return {
       update: saying(file.size === 0 ? "the file is empty" : "not a transcript of a known agent"),
       bytesRead: 0,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { slice, withBytes } from "../../../src/agents/reading/bytes";
+import { disk, slice } from "../../../src/agents/reading/bytes";
 import { rolloutFormat } from "../../../src/agents/codex/formats";
 import { LIMITS } from "../../../src/agents/reading/limits";
 import { readStep } from "../../../src/agents/reading/read-source";
@@ -12,11 +12,11 @@ describe("a compressed rollout", () => {
   const { open } = useServices();
   const rollout = new Rollout(0).turn().prompt("One").reply("café ".repeat(120_000)).edit("a", "a.ts");
   const saved = (bytes: Buffer, home = scratch()) => put(`${rollout.pathIn(home)}.zst`, bytes);
-  const sizeOf = (bytes: Buffer) => withBytes(saved(bytes), ({ size }) => size);
+  const sizeOf = (bytes: Buffer) => disk.withBytes(saved(bytes), ({ size }) => size);
 
   it("gives the bytes that it holds, at any position", () => {
     const plain = Buffer.from(rollout.text);
-    withBytes(saved(zstandard(rollout.text)), (bytes) => {
+    disk.withBytes(saved(zstandard(rollout.text)), (bytes) => {
       for (const at of [0, 262_143, 500_000, plain.length])
         assert.ok(slice(bytes, at, 300_000).equals(plain.subarray(at, at + 300_000)));
     });
