@@ -6,7 +6,7 @@ const MAY_IMPORT = {
   repository: ["model/"],
   blame: ["model/"],
   store: ["model/", "sqlite/"],
-  service: ["model/", "agents/", "repository/", "blame/", "store/", "report/export/export-document"],
+  service: ["model/", "agents/", "repository/", "blame/", "store/", "report/export/", "report/secrets/"],
   report: ["model/"],
   webview: ["model/", "report/"],
   mcp: ["model/", "report/", "service/"],

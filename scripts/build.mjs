@@ -1,51 +1,42 @@
 // Bundles every entry point into dist/. `npm run build -- cli webview` builds only the outputs whose names start so.
-import { build } from "esbuild";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { build, transform } from "esbuild";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { withCodeCache } from "./lib/code-cache.mjs";
+import { basename, dirname, join, resolve } from "node:path";
 import { contentsOf, noticesFor } from "./lib/notices.mjs";
 import { root } from "./lib/root.mjs";
 import { EXTENSION_OUTPUTS } from "./lib/vsix.mjs";
 
+const dist = join(root, "dist");
 const sqliteEntry = createRequire(import.meta.url).resolve("@photostructure/sqlite");
 
-/**
- * Modules that get a file of their own, dist/part-NAME.js, which all programs share. Heavy ones are listed so that only
- * a command that imports them with `import()` pays for reading them. A part has its own copy of what it imports, so
- * the error classes are one too.
- */
-const PARTS = {
-  "change-set-markdown": "src/report/change-set-markdown.ts",
-  csv: "src/report/terminal/stats-csv.ts",
-  errors: "src/model/errors.ts",
-  export: "src/report/export/export-document.ts",
-  "export-html": "src/report/export/html.tsx",
-  mcp: "src/mcp/server.ts",
-  tools: "src/mcp/tools.ts",
-  parsers: "src/agents/reading/parser-libraries.ts",
-  prices: "src/model/analytics/price-list.ts",
-  "unicode-width": "src/report/terminal/unicode-width.ts",
-};
+/** The bundles that `splitAtRequire` has started, by name. */
+const libraries = new Map();
 
-const apart = {
-  name: "parts",
+/**
+ * esbuild splits only at `import()`. Synchronous code puts off a heavy library with `require("./NAME")`, so such a
+ * module becomes dist/lib.NAME.js, which all programs share. It has its own copy of whatever it imports.
+ */
+const splitAtRequire = {
+  name: "split-at-require",
   setup(builder) {
-    builder.onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
-      const isIt = ([, source]) => join(root, source).replace(/\.tsx?$/, "") === join(resolveDir, path);
-      const [name] = Object.entries(PARTS).find(isIt) ?? [];
-      return name && kind !== "entry-point" ? { path: `./part-${name}.js`, external: true } : undefined;
+    builder.onResolve({ filter: /^\./ }, async ({ path, kind, resolveDir }) => {
+      if (kind !== "require-call" || !resolveDir.startsWith(join(root, "src"))) return undefined;
+      const name = `lib.${basename(path)}`;
+      if (!libraries.has(name)) libraries.set(name, bundle([name, join(resolveDir, path), node]));
+      await libraries.get(name);
+      return { path: `./${name}.js`, external: true };
     });
   },
 };
 
 const node = {
   platform: "node",
-  format: "cjs",
+  format: "esm",
+  splitting: true,
   target: "node20",
   external: ["vscode"],
-  plugins: [apart],
-  supported: { "dynamic-import": false },
+  plugins: [splitAtRequire],
   // Its CommonJS build finds the native binaries in <bundle folder>/../prebuilds; its ES build cannot once bundled.
   alias: { "@photostructure/sqlite": sqliteEntry },
 };
@@ -67,12 +58,10 @@ function webviewEntries() {
 
 const entries = [
   ["index", "src/index.ts", node],
-  ["cli", "src/cli/launch.ts", node],
-  ["cli-program", "src/cli/main.ts", node],
+  ["cli", "src/cli/main.ts", node],
   ["extension", "src/extension/main.ts", node],
   ["host", "src/service/process/host.ts", node],
   ["read-worker", "src/service/indexing/read-worker.ts", node],
-  ...Object.entries(PARTS).map(([name, source]) => [`part-${name}`, source, node]),
   ...webviewEntries(),
 ];
 
@@ -85,8 +74,24 @@ function replaceFile(path, contents, mode) {
   renameSync(draft, path);
 }
 
-function asExecutable(text) {
-  return Buffer.from(text.startsWith("#!") ? text : `#!/usr/bin/env node\n${text}`);
+/** esbuild splits only ES modules, which neither VS Code 1.99 nor `require` in Node 20 can load. */
+async function asCommonJs(text) {
+  const { code } = await transform(text, {
+    format: "cjs",
+    platform: "node",
+    target: node.target,
+    supported: { "dynamic-import": false },
+    banner: '"use strict";',
+  });
+  return Buffer.from(code);
+}
+
+/** A chunk's name has its hash, so an earlier build's would stay, and be packed. */
+function removeOldChunks(name, outputFiles) {
+  const current = outputFiles.map(({ path }) => basename(path));
+  for (const file of readdirSync(dist)) {
+    if (file.startsWith(`${name}.`) && file.endsWith(".js") && !current.includes(file)) rmSync(join(dist, file));
+  }
 }
 
 /** Kept between builds, since one build may make only some outputs. */
@@ -96,22 +101,21 @@ async function bundle([name, source, options]) {
   const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: root,
-    entryPoints: [`./${source}`],
-    outfile: `dist/${name}.js`,
+    entryPoints: { [name]: resolve(root, source) },
+    outdir: dist,
+    // Beside the programs, since their code finds the worker and the native binaries from its own folder.
+    chunkNames: `${name}.[name]-[hash]`,
     bundle: true,
     write: false,
     metafile: true,
     logLevel: "warning",
   });
   replaceFile(contentsFile(name), Buffer.from(JSON.stringify(contentsOf(metafile))));
-  for (const file of outputFiles) {
-    if (name === "cli") replaceFile(file.path, asExecutable(file.text), 0o755);
-    else if (name === "cli-program") {
-      const { source, cache } = withCodeCache(file.text);
-      replaceFile(file.path, source);
-      replaceFile(file.path.replace(/js$/, "cache"), cache);
-    } else replaceFile(file.path, file.contents);
+  for (const { path, text, contents } of outputFiles) {
+    const mode = text.startsWith("#!") ? 0o755 : undefined;
+    replaceFile(path, options === node ? await asCommonJs(text) : contents, mode);
   }
+  removeOldChunks(name, outputFiles);
 }
 
 function copySqliteBinaries() {
@@ -125,7 +129,7 @@ function writeNotices(file, outputs) {
   const names = outputs.map(([name]) => name);
   if (!names.every((name) => existsSync(contentsFile(name)))) return;
   const text = noticesFor(names, (name) => JSON.parse(readFileSync(contentsFile(name), "utf8")));
-  replaceFile(join(root, "dist", file), Buffer.from(text));
+  replaceFile(join(dist, file), Buffer.from(text));
 }
 
 const startingWith = (prefixes) => entries.filter(([name]) => prefixes.some((prefix) => name.startsWith(prefix)));
@@ -137,11 +141,9 @@ if (chosen.length === 0) {
   process.exit(2);
 }
 
-const parts = startingWith(["part-"]);
-
 copySqliteBinaries();
 await Promise.all(
-  [...new Set([...chosen, ...parts])].map((entry) =>
+  chosen.map((entry) =>
     bundle(entry).catch((error) => {
       // esbuild has already printed its own errors in full.
       console.error(`Could not build ${entry[1]}${error.errors ? "" : `: ${error.message}`}`);

@@ -10,7 +10,7 @@ const LICENCE_FILE = /^(?:licen[cs]e|copying|notice|third.party)/i;
 export function contentsOf({ outputs }) {
   const all = Object.values(outputs);
   const inputs = all.flatMap(({ inputs }) => Object.entries(inputs)).filter(([, input]) => input.bytesInOutput > 0);
-  const imports = all.flatMap(({ imports }) => imports).filter(({ path }) => path.startsWith("./part-"));
+  const imports = all.flatMap(({ imports }) => imports).filter(({ path }) => path.startsWith("./lib."));
   return {
     packages: [...new Set(inputs.flatMap(([path]) => PACKAGE_FOLDER.exec(path) ?? []))],
     loads: imports.map(({ path }) => basename(path, ".js")),
@@ -35,7 +35,7 @@ function noticeOf(folder) {
 /** The notices for the outputs named and all that they load. `contents` gives an output's `contentsOf`. */
 export function noticesFor(names, contents) {
   const reached = new Set(names);
-  for (const name of reached) for (const part of contents(name).loads) reached.add(part);
+  for (const name of reached) for (const library of contents(name).loads) reached.add(library);
   const folders = new Set([...reached].flatMap((name) => contents(name).packages));
   const notices = [...new Set([...folders].map(noticeOf))].sort();
   const heading = "Backstory includes the following work of others, each under its own licence.";

@@ -4,7 +4,6 @@ import { ARCHIVE_NOTICE } from "../model/archive";
 import type { ListLayout } from "../report/terminal/sessions";
 import { idShortener } from "../report/terminal/short-ids";
 import { type ServiceOptions, SessionService } from "../service/session-service";
-import { prepareForLongRead } from "./long-read";
 import type { GlobalOptions } from "./options";
 import { outputWidth, print, printError, printJson } from "./output";
 import { ProgressBar } from "./progress-bar";
@@ -45,10 +44,7 @@ export async function ask<T>(
     prices: command.opts<{ prices?: Prices }>().prices,
     refreshOnce: true,
     onWarning: warn,
-    onProgress(progress) {
-      prepareForLongRead(progress);
-      bar.update(progress);
-    },
+    onProgress: (progress) => bar.update(progress),
   });
   try {
     const value = await question(service).finally(() => bar.clear());

@@ -1,62 +1,6 @@
-import { Command, CommanderError } from "commander";
-import { version } from "../../package.json";
-import { messageOf } from "../model/errors";
-import { addExportCommands } from "./commands/export";
-import { addArchiveCommands } from "./commands/archive";
-import { addBlameCommand } from "./commands/blame";
-import { addChangesCommand } from "./commands/changes";
-import { addDiffCommand } from "./commands/diff";
-import { addFileCommands } from "./commands/files";
-import { addMaintenanceCommands } from "./commands/maintenance";
-import { addMarkCommands } from "./commands/marks";
-import { addMcpCommand } from "./commands/mcp";
-import { addResumeCommand } from "./commands/resume";
-import { addSearchCommand } from "./commands/search";
-import { addSessionCommands } from "./commands/sessions";
-import { addStatsCommand } from "./commands/stats";
-import { addGlobalOptions } from "./options";
-import { printError, watchOutput } from "./output";
+#!/usr/bin/env node
+import nodeModule from "node:module";
 
-const FAILURE = 1;
-const WRONG_CALL = 2;
-
-const COMMANDS = [
-  addSessionCommands,
-  addFileCommands,
-  addBlameCommand,
-  addChangesCommand,
-  addSearchCommand,
-  addDiffCommand,
-  addStatsCommand,
-  addResumeCommand,
-  addExportCommands,
-  addMarkCommands,
-  addArchiveCommands,
-  addMcpCommand,
-  addMaintenanceCommands,
-];
-
-function createProgram(): Command {
-  const program = new Command("backstory")
-    .description("See which coding-agent session made your code, and why.")
-    .version(version)
-    .exitOverride()
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message) => printError(message.replace(/^error: /, "")) });
-  addGlobalOptions(program);
-  for (const add of COMMANDS) add(program);
-  return program;
-}
-
-// Nothing calls process.exit: it would cut off output that a pipe has not taken yet.
-function fail(error: unknown): void {
-  if (error instanceof CommanderError) {
-    if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
-    return;
-  }
-  printError(messageOf(error));
-  process.exitCode = FAILURE;
-}
-
-watchOutput(fail);
-createProgram().parseAsync().catch(fail);
+// Node 22 and later can keep compiled code between runs, but only that of modules which are loaded after this call.
+(nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
+void import("./program");

@@ -1,4 +1,4 @@
-import * as vscode from "./vscode";
+import * as vscode from "vscode";
 
 /** The file in the active tab, whether that shows text, a diff, a notebook or an image. */
 export function activeFile(): string | undefined {

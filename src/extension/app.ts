@@ -1,6 +1,6 @@
+import type * as vscode from "vscode";
 import type { RemoteService } from "../service/process/rpc";
 import type { IndexState } from "./index-state";
-import type * as vscode from "./vscode";
 
 /** What every feature of the extension is built on. */
 export interface App {

@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import * as vscode from "vscode";
 import { ARCHIVE_NOTICE } from "../model/archive";
 import { plural } from "../report/format";
 import { terminalLine } from "../report/terminal-text";
@@ -7,7 +8,6 @@ import { guarded } from "./guarded";
 import { notify, openSetting } from "./notify";
 import { onDidChangeSettings, settings } from "./settings";
 import { resolveFolders } from "./transcript-folders";
-import * as vscode from "./vscode";
 
 const EXCLUDED = "excludedProjects";
 const LAST_EXCLUDED = "backstory.excludedProjects";

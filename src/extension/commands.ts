@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import type { App } from "./app";
 import { forgetSession, restoreSession } from "./archive";
@@ -12,7 +13,6 @@ import type { DiffTarget } from "./pending-changes/change-rows";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
 import { renameSession } from "./sessions/rename-session";
-import * as vscode from "./vscode";
 
 /** Every command and its arguments. A test holds these against package.json. */
 interface CommandArguments {

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
+import * as vscode from "vscode";
 import { version } from "../../package.json";
+import { bugReport } from "../report/bug-report";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import { notify } from "./notify";
-import * as vscode from "./vscode";
 
 const SCHEME = "backstory-diagnosis";
 
@@ -19,7 +20,6 @@ async function reportOf(app: App): Promise<string> {
       });
     },
   );
-  const { bugReport } = await import("../report/bug-report");
   const { appName, remoteName } = vscode.env;
   return bugReport(
     diagnosis,

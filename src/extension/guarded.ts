@@ -1,8 +1,8 @@
+import * as vscode from "vscode";
 import { messageOf, UserError } from "../model/errors";
 import type { App } from "./app";
 import { invoke } from "./invoke";
 import { notify, openSetting } from "./notify";
-import * as vscode from "./vscode";
 
 const NAMED_SETTING = /\bbackstory\.(?:pathMappings|transcriptFolders)\b/;
 

@@ -1,5 +1,5 @@
+import * as vscode from "vscode";
 import type { Invocation } from "./commands";
-import * as vscode from "./vscode";
 
 /** Runs one of Backstory's commands, with its arguments checked. The command reports its own failure. */
 export async function invoke(...[id, ...args]: Invocation): Promise<void> {

@@ -1,10 +1,10 @@
+import type * as vscode from "vscode";
 import type { RemoteService } from "../service/process/rpc";
 import { registerChatTools } from "./agent-tools/chat-tools";
 import { startArchive } from "./archive";
 import { registerCommands } from "./commands";
 import { provideDiagnosis } from "./diagnose";
 import { createFeatures } from "./features";
-import type * as vscode from "./vscode";
 import { WindowApp } from "./window-app";
 
 /** Only wires: the views appear at once and fill in. */

@@ -1,4 +1,4 @@
-import * as vscode from "./vscode";
+import * as vscode from "vscode";
 
 /** Each button's label, and what it does. */
 export type Buttons = Record<string, () => unknown>;

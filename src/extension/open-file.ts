@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import type { SessionFile } from "../model/answers";
 import { UserError } from "../model/errors";
-import * as vscode from "./vscode";
 
 export type FileTarget = Pick<SessionFile, "label" | "localPath">;
 

@@ -1,10 +1,10 @@
+import * as vscode from "vscode";
 import { agentLabel } from "../model/agent-labels";
 import { commandLine } from "../model/resumption";
 import { byHand } from "../report/resume-text";
 import { terminalLine } from "../report/terminal-text";
 import type { App } from "./app";
 import { notify } from "./notify";
-import * as vscode from "./vscode";
 
 const COPY = "Copy Command";
 

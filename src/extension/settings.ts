@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
+import * as vscode from "vscode";
 import { readPrices } from "../model/analytics/prices";
 import type { RemoteOptions } from "../service/process/rpc";
 import { resolveFolders, resolveMappings } from "./transcript-folders";
-import * as vscode from "./vscode";
 
 const TRANSCRIPT_FOLDERS = "transcriptFolders";
 const PATH_MAPPINGS = "pathMappings";

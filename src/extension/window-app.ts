@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
+import * as vscode from "vscode";
 import { type RemoteService, serviceThrough } from "../service/process/rpc";
 import { ServiceClient } from "../service/process/service-client";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import type { IndexState } from "./index-state";
 import { onDidChangeSettings, openFolders, SERVICE_SETTINGS, serviceOptions } from "./settings";
-import * as vscode from "./vscode";
 
 /** The views are drawn again at most this often: while many transcripts are being read, and while one is followed. */
 const REDRAW_MS = { reading: 400, following: 150 };

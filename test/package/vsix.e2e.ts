@@ -1,4 +1,5 @@
 import { listFiles, PackageManager } from "@vscode/vsce";
+import { buildSync } from "esbuild";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,6 +11,25 @@ const NOTICES = "dist/third-party-notices-extension.txt";
 const read = (file: string) => readFileSync(join(root, file), "utf8");
 const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, capture]) => capture);
 
+/** The packages that give code to the editor's programs, found without the project's build. */
+function bundledPackages(): string[] {
+  const { metafile } = buildSync({
+    absWorkingDir: root,
+    entryPoints: ["src/extension/main.ts", "src/service/process/host.ts", "src/service/indexing/read-worker.ts"],
+    external: ["vscode"],
+    platform: "node",
+    outdir: "out",
+    bundle: true,
+    write: false,
+    metafile: true,
+    logLevel: "error",
+  });
+  return Object.values(metafile.outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, input]) => input.bytesInOutput > 0)
+    .flatMap(([path]) => captures(path, /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/g));
+}
+
 describe("the VSIX", () => {
   let files: string[];
   const matching = (pattern: RegExp) => files.filter((file) => pattern.test(file));
@@ -19,10 +39,10 @@ describe("the VSIX", () => {
     files = (await listFiles({ cwd: root, packageManager: PackageManager.None })).sort();
   });
 
-  it("holds the programs that the editor starts, the parts that they load, and no others", () => {
+  it("holds the programs that the editor starts, the chunks that they load, and no others", () => {
     const loaded = new Set(["dist/extension.js", "dist/host.js", "dist/read-worker.js"]);
     for (const file of loaded)
-      for (const part of captures(read(file), /require\("\.\/(part-[\w-]+\.js)"\)/g)) loaded.add(`dist/${part}`);
+      for (const chunk of captures(read(file), /require\)?\("\.\/([\w.-]+\.js)"\)/g)) loaded.add(`dist/${chunk}`);
     assert.deepEqual(matching(/^dist\/[^/]+\.js$/), [...loaded].sort());
   });
 
@@ -54,10 +74,7 @@ describe("the VSIX", () => {
 
   it("has a notice for each package in its programs and pages, and none for the command line's", () => {
     const noticed = captures(read(NOTICES), /^={80}\n(\S+)/gm);
-    // esbuild names each module's path in code that it does not minify.
-    const bundled = matching(/^dist\/[^/]+\.js$/).flatMap((file) =>
-      captures(read(file), /^\/\/ \S*node_modules\/((?:@[^/]+\/)?[^/]+)/gm),
-    );
+    const bundled = bundledPackages();
     assert.ok(bundled.includes("zod"));
     assert.deepEqual(
       [...new Set([...bundled, "preact", "@observablehq/plot"])].filter((name) => !noticed.includes(name)),

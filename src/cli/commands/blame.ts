@@ -4,8 +4,10 @@ import { relative } from "node:path";
 import { version } from "../../../package.json";
 import { type FileBlame, rangesWithin } from "../../model/blame";
 import { splitLines } from "../../model/changes";
+import { agentTrace } from "../../report/agent-trace";
 import { plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
+import { blameText } from "../../report/terminal/blame";
 import type { BlameOrRefusal } from "../../service/questions/blame-many";
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
@@ -33,7 +35,7 @@ function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
 }
 
 async function printText(service: SessionService, blames: FileBlame[], spans: LineSpan[] | undefined, named: boolean) {
-  const [{ blameText }, layout] = await Promise.all([import("../../report/terminal/blame"), listLayout(service)]);
+  const layout = await listLayout(service);
   blames.forEach((blame, index) => {
     const numbered = linesOnDisk(blame.path).map((text, at) => [at + 1, text] as const);
     const shown = numbered.filter(([line]) => spans?.some(([first, last]) => first <= line && line <= last) ?? true);
@@ -43,7 +45,6 @@ async function printText(service: SessionService, blames: FileBlame[], spans: Li
 }
 
 async function printTrace(service: SessionService, blames: FileBlame[]) {
-  const { agentTrace } = await import("../../report/agent-trace");
   const { labels, revision } = await service.repositoryNames(blames.map(({ path }) => path));
   const files = blames.map(({ path, ranges }, index) => ({ path: labels[index] ?? path, ranges }));
   printJson(agentTrace(files, version, revision));

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { changeSetText } from "../../report/terminal/change-set";
 import { ask, listLayout } from "../answer";
 import { type GlobalOptions, nonEmpty } from "../options";
 import { print, printJson } from "../output";
@@ -14,7 +15,7 @@ async function changes(revision: string | undefined, { format = "text" }, comman
         const { changeSetMarkdown } = await import("../../report/change-set-markdown");
         print(changeSetMarkdown(set, (await listLayout(service)).shortId));
       } else if (set.files.length === 0) print(revision ? "Nothing has changed there." : "Nothing is uncommitted.");
-      else print((await import("../../report/terminal/change-set")).changeSetText(set, await listLayout(service)));
+      else print(changeSetText(set, await listLayout(service)));
     },
   );
 }

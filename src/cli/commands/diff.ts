@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import type { ChangedFile } from "../../model/rebuild/rebuild";
+import { patchText, withControlSigns } from "../../report/terminal/patch";
 import type { SessionService } from "../../service/session-service";
 import { ask } from "../answer";
 import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
@@ -21,7 +22,6 @@ function refusedPlace({ label, fromLabel = label }: ChangedFile): string | undef
 }
 
 async function printPatch(files: ChangedFile[], given: string | undefined, raw: boolean): Promise<void> {
-  const { patchText, withControlSigns } = await import("../../report/terminal/patch");
   const kept = files.filter((file) => given !== undefined || !refusedPlace(file));
   const patch = patchText(kept);
   const shown = raw ? patch : withControlSigns(patch);

@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
 import { maskingNote } from "../../report/export/wording";
 import { terminalLine } from "../../report/terminal-text";
+import { timelineText } from "../../report/terminal/timeline";
 import { answer, ask } from "../answer";
 import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
 import { outputWidth, print, printJson } from "../output";
@@ -39,7 +40,6 @@ async function show(id: string, { full = false }, command: Command): Promise<voi
     printJson(transcript.events);
     return;
   }
-  const { timelineText } = await import("../../report/terminal/timeline");
   const colour = process.stdout.isTTY && process.stdout.hasColors();
   print(timelineText(transcript, { width: outputWidth(), full, colour }));
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { accessesText, sessionAccessesText } from "../../report/terminal/accesses";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, withLimit } from "../options";
@@ -9,8 +10,6 @@ interface ByFileFlags extends FilterOptions {
   substring?: true;
 }
 
-const report = () => import("../../report/terminal/accesses");
-
 const files = (id: string, _options: unknown, command: Command) =>
   answer(
     command,
@@ -18,7 +17,7 @@ const files = (id: string, _options: unknown, command: Command) =>
     async (accesses, service) => {
       if (accesses.length === 0) return "This session read and wrote no files.";
       const { gitRoot, cwd } = await service.requireSession(id);
-      return (await report()).accessesText(accesses, gitRoot ?? cwd, outputWidth());
+      return accessesText(accesses, gitRoot ?? cwd, outputWidth());
     },
   );
 
@@ -30,7 +29,7 @@ function byFile(path: string, { written, substring, limit, ...options }: ByFileF
     async (matches, service) =>
       matches.length === 0
         ? explainEmpty(service, { ...filter, limit }, `No session ${written ? "wrote" : "touched"} ${path}.`)
-        : (await report()).sessionAccessesText(matches, await listLayout(service)),
+        : sessionAccessesText(matches, await listLayout(service)),
   );
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { IndexCounts } from "../../model/answers";
 import { ARCHIVE_NOTICE } from "../../model/archive";
 import { formatBytes, plural } from "../../report/format";
+import { diagnosisText } from "../../report/terminal/diagnosis";
 import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
 import { NO_TRANSCRIPTS } from "../empty-answer";
@@ -12,7 +13,7 @@ const doctor = (id: string | undefined, _options: unknown, command: Command) =>
   answer(
     command,
     async (service) => service.doctor(id && (await service.requireSession(id)).id),
-    async (diagnosis) => (await import("../../report/terminal/diagnosis")).diagnosisText(diagnosis, outputWidth()),
+    (diagnosis) => diagnosisText(diagnosis, outputWidth()),
   );
 
 function countsText({ files, sessions, filesRead, bytesRead, filesRemoved }: IndexCounts): string {

@@ -1,3 +1,4 @@
+import { spawn } from "cross-spawn";
 import { once } from "node:events";
 import type { Command } from "commander";
 import { UserError } from "../../model/errors";
@@ -16,7 +17,6 @@ async function run(plan: Resumption, yes: boolean): Promise<void> {
       if (!(await confirmed(`Resume in ${startIn} all the same?`, /^y/i))) throw new UserError("Not resumed.");
     } else if (startIn !== cwd) throw new UserError(`Add --yes to resume in ${startIn}.`);
   }
-  const { spawn } = await import("cross-spawn");
   const agent = spawn(executable, args, { cwd: startIn, env: { ...process.env, PWD: startIn }, stdio: "inherit" });
   // Ctrl+C belongs to the agent, which shares the terminal.
   process.on("SIGINT", () => undefined);

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { NO_WORDS, parseQuery } from "../../model/search/words";
+import { searchText } from "../../report/terminal/search";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, type FilterOptions, type GlobalOptions, withFilters, withLimit } from "../options";
@@ -21,7 +22,6 @@ function search(words: string[], options: FilterOptions, command: Command): Prom
     async (results, service) => {
       if (parseQuery(query).length === 0) return NO_WORDS;
       if (results.length === 0) return explainEmpty(service, filter, `No session mentions "${query}".`);
-      const { searchText } = await import("../../report/terminal/search");
       const shown = isCapped ? results.slice(0, SESSIONS_SHOWN) : results;
       const text = searchText(shown, { ...(await listLayout(service)), query, emphasize });
       if (shown.length === results.length) return text;

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
+import { sessionText, sessionsText } from "../../report/terminal/sessions";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, withLimit } from "../options";
-
-const report = () => import("../../report/terminal/sessions");
 
 function list(options: FilterOptions, command: Command): Promise<void> {
   const filter = filterOf(options);
@@ -11,9 +10,7 @@ function list(options: FilterOptions, command: Command): Promise<void> {
     command,
     (service) => service.listSessions(filter),
     async (sessions, service) =>
-      sessions.length === 0
-        ? explainEmpty(service, filter)
-        : (await report()).sessionsText(sessions, await listLayout(service)),
+      sessions.length === 0 ? explainEmpty(service, filter) : sessionsText(sessions, await listLayout(service)),
   );
 }
 
@@ -21,7 +18,7 @@ const info = (id: string, _options: unknown, command: Command) =>
   answer(
     command,
     (service) => service.requireSession(id),
-    async (session) => (await report()).sessionText(session),
+    (session) => sessionText(session),
   );
 
 export function addSessionCommands(program: Command): void {

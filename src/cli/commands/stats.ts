@@ -5,6 +5,7 @@ import { type Prices, readPrices } from "../../model/analytics/prices";
 import { messageOf } from "../../model/errors";
 import type { SessionFilter } from "../../model/session";
 import type { LastingSlice } from "../../report/terminal/spend";
+import { breakdownText, filesTable, statsText, toolsTable } from "../../report/terminal/stats";
 import type { SessionService } from "../../service/session-service";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
@@ -62,11 +63,7 @@ function overview(command: Command, question: Question): Promise<void> {
       // The effort lists only the busiest tools, and the table has a row for each.
       const isCut = effort.time.tools.length < Object.keys(toolCounts).length;
       const tools = isCut ? await service.toolFigures(of) : effort.time.tools;
-      return (await import("../../report/terminal/stats")).statsText(
-        { ...figures, tools },
-        breakdowns,
-        await listLayout(service),
-      );
+      return statsText({ ...figures, tools }, breakdowns, await listLayout(service));
     },
   );
 }
@@ -81,27 +78,26 @@ async function slicesBy(service: SessionService, question: Question, by: SpendDi
 function breakdown(command: Command, question: Question, by: Grouping): Promise<void> {
   const rows = <Row extends object>(
     ask: (service: SessionService) => Promise<Row[]>,
-    table: (rows: Row[], service: SessionService) => Promise<string>,
+    table: (rows: Row[], service: SessionService) => string | Promise<string>,
   ) =>
     answer(command, ask, async (found, service) => {
       if (question.csv)
         return (await import("../../report/terminal/stats-csv")).statsCsv(found, by, Boolean(question.survival));
       return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
     });
-  const text = () => import("../../report/terminal/stats");
   if (by === "tool")
     return rows(
       (service) => service.toolFigures(question.of),
-      async (tools) => (await text()).toolsTable(tools, outputWidth()),
+      (tools) => toolsTable(tools, outputWidth()),
     );
   if (by === "file")
     return rows(
       (service) => service.fileFigures(question.of),
-      async (files) => (await text()).filesTable(files, outputWidth()),
+      (files) => filesTable(files, outputWidth()),
     );
   return rows(
     (service) => slicesBy(service, question, by),
-    async (slices, service) => (await text()).breakdownText(slices, by, await listLayout(service)),
+    async (slices, service) => breakdownText(slices, by, await listLayout(service)),
   );
 }
 

@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 
 interface Manifest {
   contributes: { languageModelTools: { name: string }[] };

@@ -1,8 +1,8 @@
+import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import type { App } from "../app";
 import { isBlamable } from "../blame/document-blames";
 import { lastLineOf } from "../blame/line-ranges";
-import * as vscode from "../vscode";
 
 const MESSAGE_MS = 4000;
 

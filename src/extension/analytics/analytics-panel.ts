@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import * as vscode from "vscode";
 import { messageOf, UserError } from "../../model/errors";
 import { Throttler } from "../../model/throttler";
 import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
@@ -7,7 +8,6 @@ import type { App } from "../app";
 import { guarded } from "../guarded";
 import { invoke } from "../invoke";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
-import * as vscode from "../vscode";
 import { loadReport } from "./load-report";
 import { loadSurvival } from "./load-survival";
 import { pickSession } from "./pick-session";

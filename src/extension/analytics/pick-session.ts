@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import type { Behind } from "../../model/analytics/insights";
 import type { SessionFilter } from "../../model/session";
@@ -8,7 +9,6 @@ import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { oneLine, withoutIcons } from "../rows/wording";
 import { sessionFilterOf } from "../sessions/filters";
-import * as vscode from "../vscode";
 import { filterOf } from "./load-report";
 
 const MOST_LISTED = 500;

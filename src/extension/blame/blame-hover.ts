@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import type { LineInContext } from "../../model/edit-story";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 import { hoverText, LINKED_COMMANDS, originOf } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 import type { FileAnnotations } from "./file-annotations";

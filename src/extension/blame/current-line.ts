@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import { withoutIcons } from "../rows/wording";
 import { onDidChangeSettings } from "../settings";
-import * as vscode from "../vscode";
 import { linkedMarkdown } from "./blame-hover";
 import { hoverText, lineNote, type Origin, originOf } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";

@@ -1,8 +1,8 @@
+import * as vscode from "vscode";
 import type { FileBlame } from "../../model/blame";
 import { entryOf } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 import { LiveBlame } from "./live-blame";
 
 const NOTHING: FileBlame = { path: "", ranges: [], sessions: [] };

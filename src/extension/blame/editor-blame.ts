@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
 import { activeFile } from "../active-file";
@@ -5,7 +6,6 @@ import type { App } from "../app";
 import { invoke } from "../invoke";
 import { notify } from "../notify";
 import { agentMark } from "../rows/agent-mark";
-import * as vscode from "../vscode";
 import { BlameHover } from "./blame-hover";
 import { originOf } from "./blame-text";
 import { CurrentLine } from "./current-line";

@@ -1,4 +1,4 @@
-import * as vscode from "../vscode";
+import * as vscode from "vscode";
 import type { DocumentBlames } from "./document-blames";
 import { type MarginCell, marginCells } from "./margin";
 

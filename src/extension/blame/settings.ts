@@ -1,4 +1,4 @@
-import * as vscode from "../vscode";
+import * as vscode from "vscode";
 
 const BLAME_SETTINGS = "backstory.blame";
 

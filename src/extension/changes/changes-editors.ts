@@ -1,10 +1,10 @@
+import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { baseName, slashed } from "../../model/paths";
 import type { ChangeScope } from "../../model/rebuild/rebuild";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { oneLine } from "../rows/wording";
-import * as vscode from "../vscode";
 import { type Comparison, comparisonsOf } from "./comparisons";
 
 const SCHEME = "backstory-changes";

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { dotted } from "../../report/joined";
 import { activeFile } from "../active-file";
@@ -8,7 +9,6 @@ import type { DocumentBlames } from "../blame/document-blames";
 import { linesBySession } from "../blame/line-ranges";
 import { showMoreRow } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
-import * as vscode from "../vscode";
 import { historyRow } from "./history-rows";
 
 const VIEW_ID = "backstory.fileHistory";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import * as vscode from "vscode";
 import { Throttler } from "../../model/throttler";
 import type { App } from "../app";
 import { guarded } from "../guarded";
-import * as vscode from "../vscode";
 import { type Badge, badgeOf } from "./badge";
 
 /** Marks the files that running sessions are editing. Only a warning has a colour, and shows on the folders above. */

@@ -1,9 +1,9 @@
+import * as vscode from "vscode";
 import type { Session } from "../../model/session";
 import { textField } from "../../webview/messages";
 import type { App } from "../app";
 import { guarded } from "../guarded";
 import { oneLine } from "../rows/wording";
-import * as vscode from "../vscode";
 import { pageHtml } from "./page-html";
 
 export interface PageKind<FromView> {

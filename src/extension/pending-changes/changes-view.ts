@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { guarded } from "../guarded";
 import { type Content, RowTree } from "../rows/row-tree";
 import { oneLine } from "../rows/wording";
-import * as vscode from "../vscode";
 import { changeRows } from "./change-rows";
 import { CommitDocuments } from "./commit-documents";
 import { type Choice, openRepositories, pickChanges } from "./pick-changes";

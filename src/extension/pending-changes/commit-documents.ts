@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
+import * as vscode from "vscode";
 import type { App } from "../app";
 import { oneLine } from "../rows/wording";
-import * as vscode from "../vscode";
 import type { DiffTarget } from "./change-rows";
 
 const SCHEME = "backstory-commit";

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import * as vscode from "vscode";
 import type { Revisions } from "../../model/change-set";
 import { UserError } from "../../model/errors";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { oneLine, withoutIcons } from "../rows/wording";
-import * as vscode from "../vscode";
 
 /** Without a revision, the working tree. */
 export interface Choice {

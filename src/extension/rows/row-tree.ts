@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 import { agentMark } from "./agent-mark";
 import { lookOf, type Row } from "./row";
 

@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import { NO_WORDS, parseQuery } from "../../model/search/words";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
@@ -8,7 +9,6 @@ import { invoke } from "../invoke";
 import { agentMark } from "../rows/agent-mark";
 import { describeFilters } from "../sessions/filters";
 import type { SessionScope } from "../sessions/session-scope";
-import * as vscode from "../vscode";
 import { latestOnly } from "./latest-only";
 import { searchItems } from "./search-items";
 

@@ -1,8 +1,8 @@
+import * as vscode from "vscode";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { agentMark } from "../rows/agent-mark";
 import { withoutIcons } from "../rows/wording";
-import * as vscode from "../vscode";
 import { describeFilters, FIELDS, KINDS, valueLabel, type Field } from "./filters";
 import type { SessionScope } from "./session-scope";
 

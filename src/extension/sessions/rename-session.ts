@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import { whyNoName } from "../../model/names";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 
 export async function renameSession({ service }: App, sessionId: string): Promise<void> {
   const { title } = await service.requireSession(sessionId);

@@ -1,6 +1,6 @@
+import * as vscode from "vscode";
 import type { SessionFilter } from "../../model/session";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 import { describeFilters, sessionFilterOf, type Filters } from "./filters";
 
 const KEY = "backstory.sessions.scope";

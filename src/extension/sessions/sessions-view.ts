@@ -1,9 +1,9 @@
+import * as vscode from "vscode";
 import type { Session } from "../../model/session";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { progressText } from "../index-state";
 import { RowTree, type Content } from "../rows/row-tree";
-import * as vscode from "../vscode";
 import { describeFilters } from "./filters";
 import { groupRows, pinnedRows } from "./group-rows";
 import { pickFilter } from "./pick-filter";

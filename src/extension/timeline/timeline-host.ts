@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { plural } from "../../report/format";
 import { dotted } from "../../report/joined";
@@ -8,7 +9,6 @@ import { guarded } from "../guarded";
 import { invoke } from "../invoke";
 import { openFile } from "../open-file";
 import { oneLine, withoutIcons } from "../rows/wording";
-import * as vscode from "../vscode";
 import { openWholeText } from "./whole-texts";
 
 const COMMANDS = {

@@ -1,10 +1,10 @@
 import { createBirpc } from "birpc";
+import * as vscode from "vscode";
 import type { Session } from "../../model/session";
 import { textField } from "../../webview/messages";
 import { checkEnvelope, type Envelope, type Host, type Page, rpcFormat } from "../../webview/timeline/messages";
 import type { App } from "../app";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
-import * as vscode from "../vscode";
 import { timelineHost } from "./timeline-host";
 import { provideWholeTexts } from "./whole-texts";
 

@@ -1,7 +1,7 @@
+import * as vscode from "vscode";
 import { withoutEscapes } from "../../model/escapes";
 import type { TextPart } from "../../model/timeline/shown-event";
 import type { App } from "../app";
-import * as vscode from "../vscode";
 
 const SCHEME = "backstory-text";
 

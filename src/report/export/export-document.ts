@@ -4,9 +4,6 @@ import { maskSecrets } from "../secrets/mask-secrets";
 import { terminalJson } from "../terminal-text";
 import { markdownExport } from "./markdown";
 
-// The service also masks the parts of a session that agents ask for.
-export { type KnownSecrets, maskSecrets, secretsIn } from "../secrets/mask-secrets";
-
 /** JSON can spell half a surrogate pair, but strict parsers refuse it. */
 const LONE_SURROGATE_ESCAPE = /\\\\|\\ud[89a-f][0-9a-f]{2}/g;
 

@@ -3,7 +3,7 @@ import { keepRecent } from "../../model/collections";
 import type { SessionEvent } from "../../model/events";
 import { keyOfEventId } from "../../model/indexed";
 import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
-import type { KnownSecrets } from "../../report/export/export-document";
+import type { KnownSecrets } from "../../report/secrets/mask-secrets";
 import type { StoredSession } from "../../store/sessions";
 import type { Engine } from "../engine";
 import { readMoments } from "../read-back";
@@ -25,7 +25,7 @@ export class Masking {
   constructor(private readonly engine: Engine) {}
 
   async of(entry: StoredSession): Promise<Mask> {
-    const { maskSecrets, secretsIn } = await import("../../report/export/export-document");
+    const { maskSecrets, secretsIn } = await import("../../report/secrets/mask-secrets");
     let secrets: KnownSecrets | undefined;
     return (value) => maskSecrets(value, () => (secrets ??= this.secretsOf(entry, secretsIn))).value;
   }
