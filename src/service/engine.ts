@@ -84,7 +84,7 @@ export class Engine {
       beforeWrite,
     });
     const archives = options.archive !== false && !/^(?:off|false|no|0)$/i.test(process.env.BACKSTORY_ARCHIVE ?? "");
-    this.archiver = new Archiver(this.index, this.indexer, archives);
+    this.archiver = new Archiver(this.index, archives);
     if (options.watch) this.live = { watcher: new Watcher(() => this.refresh()), running: new RunningMarks(onChange) };
   }
 
@@ -132,6 +132,7 @@ export class Engine {
   private async update(): Promise<IndexCounts> {
     const counts = await this.indexer.reconcile();
     this.refreshedAt = performance.now();
+    this.archiver.take(this.indexer.scan);
     if (!this.options.refreshOnce) this.archiver.runSoon();
     this.live?.watcher.follow(this.indexer.scan);
     const othersWrote = this.loaded && this.loaded.version !== this.version();

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import { readerNamed } from "../../agents/agents";
 import { messageOf, UserError } from "../../model/errors";
-import type { KeptFile } from "../../store/copy";
+import { Copy, type KeptFile } from "../../store/copy";
 import type { IndexStore } from "../../store/index-store";
-import type { Indexer } from "../indexing/indexer";
-import type { FoundFile } from "../indexing/scan";
+import type { FoundFile, TranscriptFolder } from "../indexing/scan";
 import { mend } from "./copy-chunks";
 import { keepCopy } from "./keep-copy";
 
@@ -15,21 +14,38 @@ const TURN_MS = 1000;
 /** A running agent appends many times a second. */
 const GATHER_MS = 3000;
 
+/** What a look found: everything after a whole walk, the changed files after a partial look. */
+export interface Listing {
+  files: ReadonlyMap<string, FoundFile>;
+  folders: readonly (TranscriptFolder & { files: readonly string[] })[];
+}
+
 /** Keeps the archive in step with what has been indexed. */
 export class Archiver {
   /** Why the last run in the background failed. */
   problem?: string;
   /** The stamps of the originals that need nothing more. */
   private readonly settled = new Map<string, string>();
+  private readonly handed = new Map<string, { file: FoundFile; folder: string }>();
   private running: Promise<unknown> = Promise.resolve();
   private timer?: NodeJS.Timeout;
   private closed = false;
 
   constructor(
     private readonly index: IndexStore,
-    private readonly indexer: Indexer,
     readonly isOn: boolean,
   ) {}
+
+  /** Notes the files that the next run is to copy. */
+  take({ files, folders }: Listing): void {
+    if (!this.isOn) return;
+    for (const folder of folders) {
+      for (const name of folder.files) {
+        const file = files.get(name);
+        if (file) this.handed.set(name, { file, folder: folder.path });
+      }
+    }
+  }
 
   /** Resolves with how many copies it wrote, once the archive is up to date. Given damaged copies, it mends only those. */
   run(damaged?: ReadonlySet<string>): Promise<number> {
@@ -59,10 +75,9 @@ export class Archiver {
   private async copyAll(damaged?: ReadonlySet<string>): Promise<number> {
     if (!this.isOn || this.closed) return 0;
     const { archive } = this.index;
-    const { files, folders } = this.indexer.scan;
-    const folderOf = new Map(folders.flatMap((folder) => folder.files.map((file) => [file, folder.path] as const)));
     // The oldest is the nearest to its deletion, and is taken first.
-    const waiting = [...files.values()]
+    const waiting = [...this.handed.values()]
+      .map(({ file }) => file)
       .filter(
         (file) =>
           damaged?.has(archive.copyOf(file.path).folder) ?? (!file.copy && this.settled.get(file.path) !== file.stamp),
@@ -72,7 +87,7 @@ export class Archiver {
     const hasWork = () => waiting.length > 0 && !this.closed;
     const work = async (until: number) => {
       for (let file; performance.now() < until && hasWork() && (file = waiting.pop());) {
-        if (await this.copy(file, folderOf.get(file.path) ?? "", damaged !== undefined)) written++;
+        if (await this.copy(file, this.handed.get(file.path)?.folder ?? "", damaged !== undefined)) written++;
       }
     };
     try {
@@ -111,7 +126,10 @@ export class Archiver {
 
   /** A file that has moved needs only the copy from its new place, unless the old one holds more. */
   private dropMoved(): void {
-    for (const { copy, to } of this.indexer.standIns.moved) {
+    const moved = [...this.handed.values()].flatMap(({ file }) =>
+      (file.movedFrom ?? []).map((folder) => ({ copy: new Copy(folder), to: file.path })),
+    );
+    for (const { copy, to } of moved) {
       const successor = this.index.archive.copyOf(to);
       const [old, current] = [copy.usableManifest(), successor.usableManifest()];
       if (!old || current?.sessionId !== old.sessionId || current.events < old.events) continue;

@@ -75,16 +75,25 @@ function standIn(copy: Copy, { path: file, format, stamp, chunks, modifiedMs }: 
 
 /** Adds copies to scans. It opens only those whose originals are gone or have changed. */
 export class StandIns {
-  /** The copies of files that have moved, with where each is now. */
-  moved: { copy: Copy; to: string }[] = [];
   private readonly folders = new Map<string, string>();
 
   constructor(private readonly archive: Archive) {}
 
-  /** `indexed` gives the stamps of the files as they were last read. */
+  /**
+   * For a partial look: what is read for one original that has changed. The first has the original's path, and is the
+   * original itself or its copy. Any others have paths of their own, and are in the same transcript folders.
+   * Only the whole walk removes those.
+   */
+  sourcesFor(file: FoundFile): [FoundFile, ...FoundFile[]] {
+    const copy = this.archive.copyOf(file.path);
+    const manifest = copy.usableManifest();
+    const isHidden = manifest && manifest.stamp !== file.stamp && isOutranked(file, copy, manifest);
+    return [isHidden ? { ...standIn(copy, manifest), original: file } : file];
+  }
+
+  /** For the whole walk. `indexed` gives the stamps of the files as they were last read. */
   addTo(scan: Scan, indexed: () => Map<string, string | undefined>): Scan {
     const unclaimed = new Map(this.archive.copies().map((copy) => [copy.folder, copy]));
-    this.moved = [];
     if (unclaimed.size === 0) return scan;
     const stamps = indexed();
     for (const file of scan.files.values()) {
@@ -115,7 +124,7 @@ export class StandIns {
       if (later !== manifest.path && (files.has(later) || kept.has(later))) continue;
       const namesakes = manifest.path.includes(manifest.sessionId) ? (byName.get(nameOf(manifest.path)) ?? []) : [];
       const moved = namesakes.find((file) => file.path.includes(manifest.sessionId) && hasMovedTo(manifest, file));
-      if (moved) this.moved.push({ copy, to: moved.path });
+      if (moved) (moved.movedFrom ??= []).push(copy.folder);
       else {
         files.set(manifest.path, standIn(copy, manifest));
         folder.files.push(manifest.path);

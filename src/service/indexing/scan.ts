@@ -23,6 +23,10 @@ export interface FoundFile {
   modifiedMs: number;
   /** The folder of the archived copy that is read in its place. */
   copy?: string;
+  /** With `copy`: the file on the disk, if one is left. It may go on, so it is watched and archived like any other. */
+  original?: FoundFile;
+  /** The folders of the copies that were made while it was at another path. */
+  movedFrom?: string[];
 }
 
 export interface EnteredFolder extends TranscriptFolder {

@@ -20,7 +20,8 @@ export function statOf(file: string): fs.Stats | undefined {
 }
 
 /** A transcript that is left only in the archive does not change. */
-export const originalsIn = ({ files }: Scan): FoundFile[] => [...files.values()].filter(({ copy }) => !copy);
+export const originalsIn = ({ files }: Scan): FoundFile[] =>
+  [...files.values()].flatMap((file) => (file.copy ? (file.original ?? []) : file));
 
 const sideFilesOf = (file: FoundFile) => readerNamed(file.format)?.format.sideFiles?.(file.path) ?? [];
 
