@@ -20,6 +20,8 @@ export interface IndexedAccess extends LineCounts {
   inferred: boolean;
   /** Of a write that may have happened: a `StoredChange` as JSON. */
   change?: StoredText;
+  /** Of a move that may have happened: the old path. */
+  movedFrom?: string;
 }
 
 export interface StoredChange extends Pick<FileChange, "kind" | "from" | "substitutions"> {
@@ -67,7 +69,8 @@ function indexedAccesses(call: ToolCall): IndexedAccess[] {
     const access = { path, write: operation === "write", outcome, inferred, added: 0, removed: 0 };
     if (!change || outcome === "failed" || outcome === "rejected") return access;
     const stored = storedChange(change);
-    return { ...access, ...(outcome === "ok" && countLines(stored.hunks)), change: JSON.stringify(stored) };
+    const movedFrom = change.kind === "move" ? change.from : undefined;
+    return { ...access, ...(outcome === "ok" && countLines(stored.hunks)), change: JSON.stringify(stored), movedFrom };
   });
 }
 

@@ -80,8 +80,16 @@ export const historyStamp = (commonDir: string): string =>
     .map((name) => statOf(`${commonDir}/${name}`)?.mtimeMs)
     .join();
 
-/** One changes with the commit that is checked out, the other with what is staged. */
-export function checkoutStamps(root: string, disk: Disk): { head: string; index: string } | undefined {
+interface CheckoutStamps {
+  /** Changes with the commit that is checked out. */
+  head: string;
+  /** Changes when a shallow clone gains history. */
+  depth: string;
+  /** Changes with what is staged. */
+  index: string;
+}
+
+export function checkoutStamps(root: string, disk: Disk): CheckoutStamps | undefined {
   const [gitDir, commonDir] = [gitDirOf(root, disk), commonDirOf(root, disk)];
   if (gitDir === undefined || commonDir === undefined) return undefined;
   const head = readText(`${gitDir}/HEAD`)?.trim() ?? "";
@@ -90,8 +98,8 @@ export function checkoutStamps(root: string, disk: Disk): { head: string; index:
     const stats = statOf(file);
     return [stats?.ino, stats?.size, stats?.mtimeMs].join();
   };
-  // A branch that has no file of its own is in one of these. Deepening a shallow clone adds history.
+  // A branch that has no file of its own is in one of these.
   const tables = [`${commonDir}/packed-refs`, `${commonDir}/reftable/tables.list`, `${gitDir}/reftable/tables.list`];
   const commit = ref === undefined ? head : (readText(`${commonDir}/${ref}`) ?? [ref, ...tables.map(stampOf)].join());
-  return { head: commit + stampOf(`${commonDir}/shallow`), index: stampOf(`${gitDir}/index`) };
+  return { head: commit, depth: stampOf(`${commonDir}/shallow`), index: stampOf(`${gitDir}/index`) };
 }

@@ -2,7 +2,7 @@ import type { Checkout } from "../model/checkouts";
 import { childOf, Disk, statOf } from "./disk";
 import type { Git } from "./git";
 import { checkoutStamps } from "./git-files";
-import { objectNamed } from "./revisions";
+import { headOf } from "./revisions";
 
 /** By names below the root. Git knows only a span of time for it, which for a staged one has no end yet. */
 export interface GitRename {
@@ -17,11 +17,22 @@ interface Cache {
   cache(key: string, value: string): void;
 }
 
-const ONLY_RENAMES = ["-M", "--diff-filter=R", "--name-status", "-z", "--no-ext-diff", "--no-textconv", "--no-color"];
+/** The renames in the history of a checkout's HEAD, as they are cached. */
+interface Committed {
+  stamp: string;
+  /** What limited the search besides HEAD: the time from which it looked, and a shallow clone's depth. */
+  limits: string;
+  head?: string;
+  renames: GitRename[];
+}
+
+/** Git's default limit on the files that it compares, whatever diff.renameLimit says. */
+export const FIND_RENAMES = ["-M", "-l1000"];
+const ONLY_RENAMES = [...FIND_RENAMES, "--diff-filter=R", "--name-status", "-z"];
 const TIMES_OR_RENAME = /@(\d+) (\d+)\0|R\d+\0([^\0]+)\0([^\0]+)\0/g;
 
 /** Oldest first. A commit's times are cut to the second. */
-function parsed(output = "", span: Pick<GitRename, "earliest" | "latest"> = { earliest: 0 }): GitRename[] {
+function parsed(output: string, span: Pick<GitRename, "earliest" | "latest"> = { earliest: 0 }): GitRename[] {
   const renames: GitRename[] = [];
   for (const [, authored, committed, from, to] of output.matchAll(TIMES_OR_RENAME)) {
     if (from && to) renames.push({ from, to, ...span });
@@ -30,34 +41,81 @@ function parsed(output = "", span: Pick<GitRename, "earliest" | "latest"> = { ea
   return renames.reverse();
 }
 
-async function committed(git: Git, root: string, since: string): Promise<GitRename[]> {
-  return parsed(await git.run(root, ["log", `--since=${since}`, "--format=@%at %ct", ...ONLY_RENAMES, "HEAD", "--"]));
+class RenameFinder {
+  constructor(
+    private readonly git: Git,
+    private readonly root: string,
+    private readonly since: string,
+    private readonly store: Cache,
+  ) {}
+
+  /** Git starts only if HEAD has changed, and then reads only the new commits if it can. */
+  async ofHead(stamps: { head: string; depth: string }): Promise<Committed> {
+    const key = `committed renames:${this.root}`;
+    const limits = `${this.since} ${stamps.depth}`;
+    const cached = JSON.parse(this.store.cached(key) ?? "null") as Committed | null;
+    const known = cached?.limits === limits ? cached : undefined;
+    if (known?.stamp === stamps.head) return known;
+    const head = await headOf(this.git, this.root);
+    const found = { stamp: stamps.head, limits, head, renames: head ? await this.upTo(head, known) : [] };
+    this.store.cache(key, JSON.stringify(found));
+    return found;
+  }
+
+  /** Those in a commit's history. Of what it shares with a history that is known, nothing is read again. */
+  async upTo(commit: string, known?: Committed): Promise<GitRename[]> {
+    if (known?.head === commit) return known.renames;
+    if (known?.head === undefined) return this.log([commit]);
+    // The known commit may be gone, after a rebase and a garbage collection.
+    const isThere = await this.git.run(this.root, ["cat-file", "--batch-check=ok"], { input: `${known.head}\n` });
+    if (isThere !== "ok\n") return this.log([commit]);
+    const [gained, lost] = await Promise.all([
+      this.log([commit, `^${known.head}`]),
+      this.log([known.head, `^${commit}`]),
+    ]);
+    const lostKeys = new Set(lost.map((rename) => JSON.stringify(rename)));
+    return [...known.renames.filter((rename) => !lostKeys.has(JSON.stringify(rename))), ...gained];
+  }
+
+  async staged(head: string, indexStamp: string): Promise<GitRename[]> {
+    const key = `staged renames:${this.root}`;
+    const stamp = `${head} ${indexStamp}`;
+    let known = JSON.parse(this.store.cached(key) ?? "null") as { stamp: string; renames: GitRename[] } | null;
+    if (known?.stamp !== stamp) {
+      known = { stamp, renames: await this.findStaged(head) };
+      this.store.cache(key, JSON.stringify(known));
+    }
+    // A new file that has the old name came after the rename.
+    const bornAt = (name: string) => statOf(childOf(this.root, name))?.birthtimeMs || undefined;
+    return known.renames.map((rename) => ({ ...rename, latest: bornAt(rename.from) }));
+  }
+
+  private async findStaged(head: string): Promise<GitRename[]> {
+    const output = await this.git.run(this.root, ["diff-index", "--cached", ...ONLY_RENAMES, head, "--"]);
+    if (!output) return [];
+    const lastCommit = Number(await this.git.run(this.root, ["log", "-1", "--format=%ct", head, "--"]));
+    return parsed(output, { earliest: (lastCommit + 1) * 1000 });
+  }
+
+  private async log(revisions: string[]): Promise<GitRename[]> {
+    const args = ["log", `--since=${this.since}`, "--format=@%at %ct", ...ONLY_RENAMES, ...revisions, "--"];
+    return parsed(await this.git.run(this.root, args));
+  }
 }
 
-async function staged(git: Git, root: string): Promise<GitRename[]> {
-  const output = await git.run(root, ["diff-index", "--cached", ...ONLY_RENAMES, "HEAD", "--"]);
-  if (!output) return [];
-  const lastCommit = Number(await git.run(root, ["log", "-1", "--format=%ct"])) || 0;
-  return parsed(output, { earliest: (lastCommit + 1) * 1000 });
-}
-
-/** Those in HEAD's history from a time on, then the staged ones. Git starts only if HEAD or its index has changed. */
-export async function gitRenames(git: Git, { root }: Checkout, since: string, store: Cache): Promise<GitRename[]> {
+/** From an ISO time on, oldest first: those in a commit's history, or by default those of HEAD and the staged ones. */
+export async function gitRenames(
+  git: Git,
+  { root }: Checkout,
+  { since, commit }: { since: string; commit?: string },
+  store: Cache,
+): Promise<GitRename[]> {
   const stamps = checkoutStamps(root, new Disk());
   if (!stamps) return [];
-  async function remembered(name: string, stamp: string, find: () => Promise<GitRename[]>) {
-    const key = `${name} renames:${root}`;
-    const known = JSON.parse(store.cached(key) ?? "{}") as { stamp?: string; renames: GitRename[] };
-    if (known.stamp === stamp) return known.renames;
-    const renames = (await objectNamed(git, root, "HEAD")) ? await find() : [];
-    store.cache(key, JSON.stringify({ stamp, renames }));
-    return renames;
-  }
-  const [old, pending] = await Promise.all([
-    remembered("committed", `${stamps.head} ${since}`, () => committed(git, root, since)),
-    remembered("staged", `${stamps.head} ${stamps.index}`, () => staged(git, root)),
-  ]);
-  // A new file that has the old name came after the rename.
-  const bornAt = (name: string) => statOf(childOf(root, name))?.birthtimeMs || undefined;
-  return [...old, ...pending.map((rename) => ({ ...rename, latest: bornAt(rename.from) }))];
+  const finder = new RenameFinder(git, root, since, store);
+  const committed = await finder.ofHead(stamps);
+  if (commit !== undefined) return finder.upTo(commit, committed);
+  return committed.head === undefined
+    ? []
+    : [...committed.renames, ...(await finder.staged(committed.head, stamps.index))];
 }

@@ -43,7 +43,7 @@ const CONFIG = {
 
 /** What a hook or a shell may have set to point git at another repository, or to change what it prints. */
 const FOREIGN_VARIABLE =
-  /^GIT_(?:DIR|\w*WORK_TREE|COMMON_DIR|INDEX_FILE|\w*OBJECT_DIRECTOR\w+|NAMESPACE|PREFIX|\w+_PATHSPECS|(?:SHALLOW|GRAFT)_FILE|CONFIG|DIFF_OPTS|EXTERNAL_DIFF|ATTR_SOURCE|TRACE\w*|REDIRECT_\w+)$/i;
+  /^GIT_(?:DIR|\w*WORK_TREE|COMMON_DIR|INDEX_FILE|\w*OBJECT_DIRECTOR\w+|NAMESPACE|PREFIX|\w+_PATHSPECS|(?:SHALLOW|GRAFT)_FILE|CONFIG|DIFF_OPTS|EXTERNAL_DIFF|ATTR_SOURCE|REDIRECT_\w+)$/i;
 
 function environment(config: Record<string, string>): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
@@ -162,7 +162,8 @@ export class Git {
     const allArgs = ["-C", root, "--no-pager", "--literal-pathspecs", ...args];
     return new Promise((resolve, reject) => {
       const child = execFile(executable, allArgs, spawning, (error, stdout, stderr) => {
-        if (!error || (options.mayFindNothing && error.code === 1 && stderr === "")) resolve(stdout);
+        if (!error || (options.mayFindNothing && error.code === 1 && !/^(?:fatal|error): /m.test(stderr)))
+          resolve(stdout);
         else reject(this.errorOf(error, root, stderr));
       });
       // Git may exit before it has read its input. Its exit code tells why.

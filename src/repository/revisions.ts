@@ -17,6 +17,10 @@ export async function objectNamed(git: Git, root: string, name: string): Promise
   return /^[\da-f]{40,64}(?=\n$)/.exec(answer)?.[0];
 }
 
+/** Undefined before the first commit. */
+export const headOf = (git: Git, root: string): Promise<string | undefined> =>
+  git.once(`HEAD ${root}`, () => objectNamed(git, root, "HEAD"));
+
 async function requireCommit(git: Git, root: string, name: string): Promise<string> {
   const object = await objectNamed(git, root, name);
   const commit = object && (await objectNamed(git, root, `${object}^{commit}`));
@@ -27,7 +31,7 @@ async function requireCommit(git: Git, root: string, name: string): Promise<stri
 
 /** The working tree against HEAD, a commit against its first parent, or a range's end against where it branched off. */
 export async function compare(git: Git, root: string, revision?: string): Promise<Compared> {
-  if (revision === undefined) return { root, base: await objectNamed(git, root, "HEAD") };
+  if (revision === undefined) return { root, base: await headOf(git, root) };
   const dots = /\.{2,3}/.exec(revision);
   if (!dots) {
     const head = await requireCommit(git, root, revision);
@@ -41,7 +45,7 @@ export async function compare(git: Git, root: string, revision?: string): Promis
 /** HEAD, if it has these files just as they are on disk. */
 export async function commitHolding(git: Git, root: string, files: string[]): Promise<string | undefined> {
   const status = await git.run(root, ["status", "--porcelain", "--ignored", "--untracked-files=all", "--", ...files]);
-  return status === "" ? objectNamed(git, root, "HEAD") : undefined;
+  return status === "" ? headOf(git, root) : undefined;
 }
 
 export async function revisionsOf(git: Git, root: string): Promise<Revisions> {

@@ -5,7 +5,8 @@ import { eventIdOf, type RecordedPath, type StoredChange } from "../model/indexe
 import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { type Database, EACH } from "../sqlite/database";
-import { IS_MOVE, IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
+import { IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
+import { RecordedMoves } from "./moves";
 
 export interface AccessRow extends LineCounts {
   id: number;
@@ -20,12 +21,6 @@ export interface AccessRow extends LineCounts {
   outcome: Outcome;
   inferred: boolean;
   model?: string;
-}
-
-/** Of a file or a folder. The ids are those of the access to the new name. */
-export interface MoveRow extends Pick<AccessRow, "id" | "event" | "time"> {
-  from: string;
-  to: string;
 }
 
 type PromptRow = Omit<Reason, "eventId"> & { key: number };
@@ -56,7 +51,11 @@ function atOrBelow(folder: string): string[] {
 
 /** Who read and wrote which file. Only a session's own accesses are given, in time order. */
 export class Accesses {
-  constructor(private readonly database: Database) {}
+  readonly moves: RecordedMoves;
+
+  constructor(private readonly database: Database) {
+    this.moves = new RecordedMoves(database);
+  }
 
   pathsNamed(name: string): RecordedPath[] {
     return this.database.all("SELECT id, path FROM paths WHERE name = ?", name.toLowerCase());
@@ -88,12 +87,6 @@ export class Accesses {
     const sql = `SELECT access, change FROM changes WHERE access IN (${EACH})`;
     const found = this.database.all<{ access: number; change: string }>(sql, JSON.stringify(rows.map(({ id }) => id)));
     return new Map(found.map(({ access, change }) => [access, JSON.parse(change) as StoredChange]));
-  }
-
-  /** Every move that may have happened. */
-  moves(): MoveRow[] {
-    return this.database.all(`SELECT accesses.id, event, time, change ->> 'from' AS "from", paths.path AS "to"
-      FROM changes INDEXED BY moves CROSS JOIN ${JOINED} WHERE ${IS_MOVE} AND accesses.id = access AND ${IS_OWN}`);
   }
 
   /** Ids of the sessions that wrote a file at or below this path. */

@@ -10,8 +10,5 @@ export const OF_SESSION = "source IN (SELECT id FROM sources WHERE session = ?)"
 export const IN_FOLDERS = `EXISTS (SELECT 1 FROM sourceFolders
   WHERE sourceFolders.source = sources.id AND +sourceFolders.folder IN (SELECT value FROM json_each(?)))`;
 
-/** Tells a row of changes without parsing it. */
-export const IS_MOVE = `change GLOB '{"kind":"move"*'`;
-
 /** What the person said. As an IN list, it would be built anew for every row that is inserted. */
 export const IS_SAID = "(kind = 'prompt' OR kind = 'command' OR kind = 'feedback')";

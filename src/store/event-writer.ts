@@ -2,7 +2,7 @@ import { memo } from "../model/collections";
 import { saysLess } from "../model/events";
 import type { Facts } from "../model/facts";
 import type { IndexedAccess, IndexedEvent, RecordedPath, StoredText } from "../model/indexed";
-import { baseName, pathKey } from "../model/paths";
+import { foldedName, pathKey } from "../model/paths";
 import type { Database } from "../sqlite/database";
 import { WORD_TABLES, wordTableOf } from "./full-text";
 
@@ -34,7 +34,7 @@ export class EventWriter {
       if (known) this.remove("id = ?", known.id);
       const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
       if (words) this.words.set(id, [insertWords(wordTableOf(facts)), words]);
-      for (const access of accesses) this.writeAccess(id, access);
+      this.writeAccesses(id, accesses);
     }
     const others = database.all<{ other: number }>(
       `SELECT DISTINCT theirs.source AS other FROM events mine NOT INDEXED CROSS JOIN events theirs USING (key)
@@ -70,12 +70,26 @@ export class EventWriter {
     for (const { id } of this.database.all<{ id: number }>(events, value)) this.words.delete(id);
     const accesses = `FROM accesses WHERE event IN (${events})`;
     this.database.run(`DELETE FROM changes WHERE access IN (SELECT id ${accesses})`, value);
+    this.database.run(`DELETE FROM moves WHERE access IN (SELECT id ${accesses})`, value);
     this.database.run(`DELETE ${accesses}`, value);
     for (const table of WORD_TABLES) this.database.run(`DELETE FROM ${table} WHERE rowid IN (${events})`, value);
     this.database.run(`DELETE FROM events WHERE ${where}`, value);
   }
 
-  private writeAccess(event: number, access: IndexedAccess): void {
+  private writeAccesses(event: number, accesses: readonly IndexedAccess[]): void {
+    const lastAccessTo = new Map<string, number>();
+    for (const access of accesses) {
+      const { path, movedFrom } = access;
+      const id = this.writeAccess(event, access);
+      if (movedFrom !== undefined) {
+        const sql = "INSERT INTO moves (access, departure, fromPath, fromName, toName) VALUES (?, ?, ?, ?, ?)";
+        this.database.run(sql, id, lastAccessTo.get(movedFrom), movedFrom, foldedName(movedFrom), foldedName(path));
+      }
+      lastAccessTo.set(path, id);
+    }
+  }
+
+  private writeAccess(event: number, access: IndexedAccess): number {
     const known = this.pathRow(access.path);
     const id = this.database.run(
       "INSERT INTO accesses (event, path, spelling, write, outcome, inferred, added, removed) VALUES (?,?,?,?,?,?,?,?)",
@@ -83,6 +97,7 @@ export class EventWriter {
       ...[Number(access.write), access.outcome, Number(access.inferred), access.added, access.removed],
     );
     if (access.change) this.database.run("INSERT INTO changes VALUES (?, CAST(? AS TEXT))", id, access.change);
+    return id;
   }
 
   private pathRow(path: string): RecordedPath {
@@ -91,7 +106,7 @@ export class EventWriter {
     const key = pathKey(path);
     const insert = "INSERT INTO paths (key, path, name) VALUES (?, ?, ?)";
     row = this.database.get<RecordedPath>("SELECT id, path FROM paths WHERE key = ?", key);
-    row ??= { id: this.database.run(insert, key, path, baseName(path).toLowerCase()), path };
+    row ??= { id: this.database.run(insert, key, path, foldedName(path)), path };
     this.paths.set(path, row);
     return row;
   }

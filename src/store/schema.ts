@@ -1,4 +1,4 @@
-import { IS_MOVE, IS_SAID } from "./conditions";
+import { IS_SAID } from "./conditions";
 import { WORD_TABLES } from "./full-text";
 import { SOURCE_TABLES } from "./source-tables";
 
@@ -44,7 +44,10 @@ export const TABLES = `
   CREATE INDEX accessesByPath ON accesses (path);
   CREATE INDEX writesByPath ON accesses (path, event) WHERE write AND outcome = 'ok';
   CREATE TABLE changes (access INTEGER PRIMARY KEY, change TEXT NOT NULL);
-  CREATE INDEX moves ON changes (access) WHERE ${IS_MOVE};
+  CREATE TABLE moves (
+    access INTEGER PRIMARY KEY, departure INTEGER, fromPath TEXT NOT NULL, fromName TEXT NOT NULL, toName TEXT NOT NULL);
+  CREATE INDEX movesByOldName ON moves (fromName);
+  CREATE INDEX movesByNewName ON moves (toName);
 
   ${WORD_TABLES.map(wordTable).join("")}
   CREATE TABLE cache (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

@@ -2,15 +2,24 @@
 import { exists, statOf } from "../../repository/disk";
 import type { AccessRow } from "../../store/accesses";
 import type { Engine } from "../engine";
-import { type Move, Moves, renamesIn } from "./moves";
+import { type Move, Moves } from "./moves";
 
-type Moment = Pick<AccessRow, "id" | "time">;
+type Moment = AccessRow | Move;
 
-/** The order of recording decides within one command, and where a time is missing. */
+const isRename = (moment: Moment) => "order" in moment;
+
+function orderOf(moment: Moment): number {
+  if ("order" in moment) return moment.order;
+  return "access" in moment ? moment.access : moment.id;
+}
+
+/** By time. Within one command, and where a time is missing, the order of recording decides. */
 function inOrder(a: Moment, b: Moment): number {
-  // Git's renames have no place in that order, and are taken for the later.
-  const unknown = a.id < 0 || b.id < 0 ? 0 : NaN;
-  return (a.time ?? unknown) - (b.time ?? unknown) || a.id - b.id;
+  if (a.time !== undefined && b.time !== undefined && a.time !== b.time) return a.time - b.time;
+  if (isRename(a) === isRename(b)) return orderOf(a) - orderOf(b);
+  // Git's renames have no place in that order. One that has an access's time was dated by it, and made way for it.
+  const renameComesFirst = a.time === b.time;
+  return isRename(a) === renameComesFirst ? -1 : 1;
 }
 
 const isBetween = (moment: Moment, since?: Moment, until?: Moment) =>
@@ -31,15 +40,16 @@ class Lineage {
     const departures = (await this.moves.from(name)).map((move) => this.dated(move, rows));
     const start = await this.lastVacating(departures, rows, end);
     // A move writes the old name and then the new one. It counts once.
-    const isOldSide = (row: AccessRow) => departures.some(({ id, event }) => row.event === event && row.id === id - 1);
+    const isOldSide = (row: AccessRow) =>
+      departures.some((move) => move.source === "transcript" && move.departure === row.id);
     for (const row of rows) if (isBetween(row, start, end) && !(end && isOldSide(row))) this.found.set(row.id, row);
 
-    const arrivals = [...(await this.moves.to(name)), ...(this.isFile ? [] : await this.moves.into(name))];
+    const arrivals = [...(await this.moves.to(name)), ...(this.isFile ? [] : await this.moves.into(name, rows))];
     for (const move of arrivals) {
-      const key = `${String(move.id)} ${move.from}`;
+      const key = `${move.source} ${orderOf(move)} ${move.from}`;
       if (!isBetween(move, start, end) || this.followed.has(key)) continue;
       this.followed.add(key);
-      const paths = await this.engine.places.recordedPathsOf(move.from, this.isFile || move.earliest !== undefined);
+      const paths = await this.engine.places.recordedPathsOf(move.from, this.isFile || move.source === "git");
       const earlier = this.engine.index.accesses.ofPaths(paths);
       await this.follow(move.from, earlier, this.dated(move, earlier));
     }
@@ -47,12 +57,12 @@ class Lineage {
 
   /** One of git's renames came before a new file was made under the old name, whose accesses these are. */
   private dated(move: Move, rows: readonly AccessRow[]): Move {
+    if (move.source !== "git") return move;
     const { earliest } = move;
-    if (earliest === undefined) return move;
     const writes = rows.filter((row) => row.write && (row.time ?? 0) >= earliest && isBetween(row, undefined, move));
     const changes = this.engine.index.accesses.changesOf(writes);
     const creation = writes.find(({ id }) => changes.get(id)?.kind === "create");
-    return creation ? { ...move, time: creation.time } : move;
+    return creation?.time !== undefined ? { ...move, time: creation.time } : move;
   }
 
   /** The move that took an earlier file away, and left its name to this one. */
@@ -64,7 +74,7 @@ class Lineage {
       if (kind === "create" || kind === "overwrite" || kind === "move") return move;
       // Otherwise it may have been undone, made in a branch that was never merged, or made in two checkouts.
       const isTakenAgain = end ? end.to !== move.to : exists(move.from);
-      if (isTakenAgain && (move.earliest !== undefined || (await this.livesOn(move)))) return move;
+      if (isTakenAgain && (move.source === "git" || (await this.livesOn(move)))) return move;
     }
     return undefined;
   }
@@ -83,17 +93,16 @@ class Lineage {
   }
 }
 
-/** The accesses to this absolute file, or to all below this folder, in any checkout and by any earlier name. In time order. */
-export async function accessesOfFile(engine: Engine, path: string): Promise<AccessRow[]> {
+/**
+ * The accesses to this absolute file, or to all below this folder, in any checkout and by any earlier name. In time order.
+ * With a commit, the name is the one that it has there.
+ */
+export async function accessesOfFile(engine: Engine, path: string, commit?: string): Promise<AccessRow[]> {
   const { index, places } = engine;
   const rows = index.accesses.ofPaths(await places.recordedPathsOf(path));
   const view = await places.viewFrom(path);
   const name = view.realOf(path);
-  const lineage = new Lineage(
-    engine,
-    new Moves(index.accesses.moves(), await renamesIn(engine, view), view),
-    statOf(name)?.isFile() ?? false,
-  );
+  const lineage = new Lineage(engine, await Moves.seenFrom(engine, view, commit), statOf(name)?.isFile() ?? false);
   await lineage.follow(name, rows);
   return [...lineage.found.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id);
 }

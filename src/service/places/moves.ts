@@ -2,42 +2,57 @@ import { groupBy } from "../../model/collections";
 import { foldedName, isWindowsPath, pathBelow } from "../../model/paths";
 import { childOf, lineage } from "../../repository/disk";
 import { type GitRename, gitRenames } from "../../repository/git-renames";
-import type { MoveRow } from "../../store/accesses";
+import type { AccessRow } from "../../store/accesses";
+import type { MoveRow, RecordedMoves } from "../../store/moves";
 import type { Engine } from "../engine";
 import type { Viewpoint } from "./places";
 
-export interface Move extends MoveRow {
-  /** Only of git's renames, which happened between this and `time`. */
-  earliest?: number;
+interface RecordedMove extends MoveRow {
+  source: "transcript";
 }
 
-/** Git's renames, with absolute names. One from before the first session has nothing to carry over. */
-export async function renamesIn({ git, index }: Engine, { repository }: Viewpoint): Promise<GitRename[]> {
-  if (!git.allowed || repository?.firstStart === undefined) return [];
-  const { checkout, root, firstStart } = repository;
-  const renames = (await git.optional(gitRenames(git, checkout, firstStart, index))) ?? [];
-  return renames.map((rename) => ({ ...rename, from: childOf(root, rename.from), to: childOf(root, rename.to) }));
+/** Git knows only that it happened between `earliest` and `time`. */
+interface Rename extends Pick<GitRename, "from" | "to" | "earliest"> {
+  source: "git";
+  time: number;
+  /** Its place among git's renames, oldest first. */
+  order: number;
 }
+
+export type Move = RecordedMove | Rename;
+
+type End = "from" | "to";
 
 /** The moves of files and folders that transcripts and git record, by the names in one checkout. */
 export class Moves {
-  private readonly all: Move[];
-  private readonly byName: Record<"from" | "to", Map<string, Move[]>>;
+  private readonly renamesByName: Record<End, Map<string, Rename[]>>;
 
-  constructor(
-    recorded: readonly MoveRow[],
-    gitsRenames: readonly GitRename[],
+  private constructor(
+    private readonly recorded: RecordedMoves,
+    readonly renames: readonly Rename[],
     private readonly view: Viewpoint,
   ) {
-    // Negative ids keep their order, and meet no access's.
-    const renames = gitsRenames.map(({ from, to, earliest, latest = Infinity }, i, { length }) => {
-      return { id: i - length, event: -1, time: latest, earliest, from, to };
-    });
-    this.all = [...recorded, ...renames];
-    this.byName = {
-      from: groupBy(this.all, ({ from }) => foldedName(from)),
-      to: groupBy(this.all, ({ to }) => foldedName(to)),
+    this.renamesByName = {
+      from: groupBy(renames, ({ from }) => foldedName(from)),
+      to: groupBy(renames, ({ to }) => foldedName(to)),
     };
+  }
+
+  /** With the renames that lead up to a commit, or by default to what is staged. */
+  static async seenFrom({ git, index }: Engine, view: Viewpoint, commit?: string): Promise<Moves> {
+    const { repository } = view;
+    const withoutGit = new Moves(index.accesses.moves, [], view);
+    // A rename from before the first session has nothing to carry over.
+    if (!git.allowed || repository?.firstStart === undefined) return withoutGit;
+    const { checkout, root, firstStart } = repository;
+    const find = async () => {
+      const found = await gitRenames(git, checkout, { since: firstStart, commit }, index);
+      const renames = found.map(({ from, to, earliest, latest = Infinity }, order): Rename => {
+        return { source: "git", from: childOf(root, from), to: childOf(root, to), earliest, time: latest, order };
+      });
+      return new Moves(index.accesses.moves, renames, view);
+    };
+    return (await git.optional(git.once(`moves ${root} ${commit ?? ""}`, find))) ?? withoutGit;
   }
 
   /** Those that gave something this name, by itself or with its folder. `from` is its name before. */
@@ -50,24 +65,36 @@ export class Moves {
     return this.matching(name, "from");
   }
 
-  /** Those that brought something into this folder from outside it. */
-  async into(folder: string): Promise<Move[]> {
-    const part = foldedName(folder);
-    const likely = await this.named(this.all.filter(({ to }) => to.toLowerCase().includes(part)));
-    return likely.filter(({ from, to }) => pathBelow(folder, to) && pathBelow(folder, from) === undefined);
+  /** Those that brought something into this folder from outside it, given the accesses below the folder. */
+  async into(folder: string, accesses: readonly AccessRow[]): Promise<Move[]> {
+    const moves: Move[] = [];
+    for (const row of this.recorded.among(accesses)) moves.push(await this.inCheckout(row));
+    return [...moves, ...this.renames].filter(
+      ({ from, to }) => pathBelow(folder, to) && pathBelow(folder, from) === undefined,
+    );
   }
 
-  private async matching(name: string, end: "from" | "to"): Promise<Move[]> {
+  private async matching(name: string, end: End): Promise<Move[]> {
     const found: Move[] = [];
     for (const moved of lineage(name)) {
-      for (const recorded of this.byName[end].get(foldedName(moved)) ?? []) {
-        const [move] = await this.named([recorded]);
-        if (!move || !this.isSameName(move[end], moved, isWindowsPath(recorded[end]))) continue;
-        const below = pathBelow(moved, name) ?? "";
+      const below = pathBelow(moved, name) ?? "";
+      for (const move of await this.exactly(moved, end)) {
         found.push({ ...move, from: childOf(move.from, below), to: childOf(move.to, below) });
       }
     }
     return found;
+  }
+
+  /** Those that have just this name at one end. */
+  private async exactly(name: string, end: End): Promise<Move[]> {
+    const recorded: Move[] = [];
+    for (const row of this.recorded.named(end, name)) {
+      const move = await this.inCheckout(row);
+      // A move from one checkout to the same place in another changes no name.
+      if (move.from !== move.to && this.isSameName(move[end], name, isWindowsPath(row[end]))) recorded.push(move);
+    }
+    const renames = this.renamesByName[end].get(foldedName(name)) ?? [];
+    return [...recorded, ...renames.filter((one) => this.isSameName(one[end], name, isWindowsPath(one[end])))];
   }
 
   private isSameName(a: string, b: string, onWindows: boolean): boolean {
@@ -75,14 +102,8 @@ export class Moves {
     return a === b || onWindows || this.view.realOf(a) === this.view.realOf(b);
   }
 
-  /** A move from one checkout to the same place in another changes no name. */
-  private async named(moves: readonly Move[]): Promise<Move[]> {
+  private async inCheckout(row: MoveRow): Promise<RecordedMove> {
     const { nameOf } = this.view;
-    const named: Move[] = [];
-    for (const move of moves) {
-      const isGits = move.earliest !== undefined;
-      named.push(isGits ? move : { ...move, from: await nameOf(move.from), to: await nameOf(move.to) });
-    }
-    return named.filter(({ from, to }) => from !== to);
+    return { ...row, source: "transcript", from: await nameOf(row.from), to: await nameOf(row.to) };
   }
 }

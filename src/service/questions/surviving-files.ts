@@ -17,7 +17,7 @@ import type { AccessRow } from "../../store/accesses";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
 import { accessesOfFile } from "../places/file-lineage";
-import { renamesIn } from "../places/moves";
+import { Moves } from "../places/moves";
 import { committedLinesOf, isBinary, isTooLarge, writesAmong } from "./blame";
 import { FILES_AT_ONCE } from "./blame-many";
 
@@ -85,7 +85,7 @@ export class SurvivingFiles {
   private async survey() {
     const { places, index } = this.engine;
     const view = await places.viewFrom(childOf(this.root, ".git"));
-    const renames = await renamesIn(this.engine, view);
+    const { renames } = await Moves.seenFrom(this.engine, view);
     const writes: AccessRow[] = [];
     for (const recorded of await places.recordedPathsOf(this.root)) {
       await setImmediate();
@@ -100,7 +100,7 @@ export class SurvivingFiles {
     writes.sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.id - b.id);
     // A file keeps its own name when its folder moves.
     const names = new Set([...this.labels.values(), ...renames.map(({ to }) => to)].map(foldedName));
-    const moved = new Set([...index.accesses.moves(), ...renames].map(({ to }) => foldedName(to)));
+    const moved = new Set([...index.accesses.moves.among(writes), ...renames].map(({ to }) => foldedName(to)));
     return {
       writes,
       mayBeWritten: (label: string) => names.has(foldedName(label)),
