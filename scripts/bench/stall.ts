@@ -11,6 +11,7 @@ export const stallSuite: Suite = async function* () {
   const client = new ServiceClient({
     hostPath: hostIn(isolatedEnvironment(home, store)),
     serviceOptions: () => ({ store, workspace: [root], background: true, watch: true }),
+    onWarning: console.error,
     onChange: () => void asked.push(client.service.listSessions({ workspace: [root], limit: 201 })),
     onProgress: () => undefined,
     onRestart: () => undefined,

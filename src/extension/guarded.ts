@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf, UserError } from "../model/errors";
+import { isCancellation, messageOf, UserError } from "../model/errors";
 import type { App } from "./app";
 import { invoke } from "./invoke";
 import { notify, openSetting } from "./notify";
@@ -32,7 +32,7 @@ export function guarded<Args extends unknown[]>(
     try {
       await run(...args);
     } catch (error) {
-      if (error instanceof vscode.CancellationError) return;
+      if (error instanceof vscode.CancellationError || isCancellation(error)) return;
       app.log.error(`Could not ${doing}`, error);
       if (!quiet) tell(app, doing, error);
     }

@@ -36,6 +36,7 @@ export class WindowApp implements App, vscode.Disposable {
           this.setIndexState({ kind: "reading", progress });
       },
       onChange: () => this.changeSoon(),
+      onWarning: (warning) => this.log.warn(warning),
       onRestart: () => {
         this.log.warn("The service stopped, and is started again");
         void this.refreshQuietly();
@@ -44,7 +45,9 @@ export class WindowApp implements App, vscode.Disposable {
     });
     // The first call starts the service's process, which blocks this thread, so it waits until activation is over.
     const activated = setImmediate();
-    this.service = serviceThrough((method, args) => activated.then(() => this.client.call(method, args)));
+    this.service = serviceThrough((method, args, signal) =>
+      activated.then(() => this.client.call(method, args, signal)),
+    );
     const reopen = guarded(this, "apply the settings", () => this.reopen(), { quiet: true });
     this.owned = vscode.Disposable.from(
       this.changed,
@@ -58,10 +61,10 @@ export class WindowApp implements App, vscode.Disposable {
   }
 
   /** For other extensions. Like the library's, its answers are up to date; the window alone closes the service. */
-  readonly api = serviceThrough(async (method, args) => {
+  readonly api = serviceThrough(async (method, args, signal) => {
     if (method === "close") return;
     const counts = await this.updateIndex();
-    return method === "refresh" ? counts : this.client.call(method, args);
+    return method === "refresh" ? counts : this.client.call(method, args, signal);
   });
 
   readonly refreshQuietly = guarded(this, "read transcripts", () => this.refresh(), { quiet: true });

@@ -95,7 +95,8 @@ export class Engine {
   }
 
   /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
-  answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
+  async answer<T>(question: (catalog: Catalog) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+    signal?.throwIfAborted();
     return this.recovering(() => this.ask(question));
   }
 

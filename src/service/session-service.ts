@@ -35,6 +35,7 @@ import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event
 import { excludeProjects, forget } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
+import type { Catalog } from "./catalog";
 import { Engine } from "./engine";
 import type { ServiceOptions } from "./options";
 import { projectSessions } from "./questions/agent-scope";
@@ -65,16 +66,20 @@ export type { ByFileOptions, ServiceOptions };
  * An `id` may be any unique prefix.
  */
 export class SessionService {
-  private readonly survivals: SurvivalQueue;
-  private readonly masking: Masking;
-
-  private constructor(private readonly engine: Engine) {
-    this.survivals = new SurvivalQueue(engine);
-    this.masking = new Masking(engine);
-  }
+  private constructor(
+    private readonly engine: Engine,
+    private readonly survivals = new SurvivalQueue(engine),
+    private readonly masking = new Masking(engine),
+    private readonly signal?: AbortSignal,
+  ) {}
 
   static open(options: ServiceOptions = {}): Promise<SessionService> {
     return Promise.resolve().then(() => new SessionService(new Engine(options)));
+  }
+
+  /** @internal The same service, whose questions stop and reject with an AbortError once the signal is aborted. */
+  withSignal(signal: AbortSignal): SessionService {
+    return new SessionService(this.engine, this.survivals, this.masking, signal);
   }
 
   /** Reads what is new or changed, now, and waits for its copies in the archive. */
@@ -84,11 +89,11 @@ export class SessionService {
 
   /** Newest first. With no filter, those of every project. */
   listSessions(filter: SessionFilter = {}): Promise<Session[]> {
-    return this.engine.answer(async (catalog) => (await catalog.chosen(filter)).map((entry) => catalog.session(entry)));
+    return this.answer(async (catalog) => (await catalog.chosen(filter)).map((entry) => catalog.session(entry)));
   }
 
   getSessionMetadata(id: string): Promise<Session | undefined> {
-    return this.engine.answer((catalog) => {
+    return this.answer((catalog) => {
       const entry = catalog.find(id);
       return entry && catalog.session(entry);
     });
@@ -96,7 +101,7 @@ export class SessionService {
 
   /** In time order; empty for an unknown id. */
   extractFiles(id: string): Promise<FileAccess[]> {
-    return this.engine.answer((catalog) => {
+    return this.answer((catalog) => {
       const entry = catalog.find(id);
       return entry ? this.engine.index.accesses.ofSession(entry.row).map(fileAccessOf) : [];
     });
@@ -107,17 +112,17 @@ export class SessionService {
    * in any checkout of its repository. Anything else is a case-insensitive part of the recorded path.
    */
   sessionsByFile(path: string, options: ByFileOptions = {}): Promise<SessionAccesses[]> {
-    return this.engine.answer((catalog) => sessionsByFile(this.engine, catalog, path, options));
+    return this.answer((catalog) => sessionsByFile(this.engine, catalog, path, options));
   }
 
   /** @internal Rejects with a UserError for an unknown or ambiguous id. */
   requireSession(id: string): Promise<Session> {
-    return this.engine.answer((catalog) => catalog.session(catalog.require(id)));
+    return this.answer((catalog) => catalog.session(catalog.require(id)));
   }
 
   /** @internal */
   sessionFiles(id: string): Promise<SessionFile[]> {
-    return this.engine.answer((catalog) => {
+    return this.answer((catalog) => {
       const entry = catalog.find(id);
       return entry ? sessionFiles(this.engine, entry) : [];
     });
@@ -125,89 +130,89 @@ export class SessionService {
 
   /** @internal The files in these folders that running sessions are editing. */
   filesInUse(folders: string[]): Promise<FileInUse[]> {
-    return this.engine.answer((catalog) => filesInUse(this.engine, catalog, folders));
+    return this.answer((catalog) => filesInUse(this.engine, catalog, folders));
   }
 
   /** @internal The net change to each file that a session wrote. */
   changes(id: string, scope: ChangeScope = {}): Promise<ChangedFile[]> {
-    return this.engine.answer((catalog) => sessionChanges(this.engine, catalog.require(id), scope));
+    return this.answer((catalog) => sessionChanges(this.engine, catalog.require(id), scope));
   }
 
   /** @internal For a file or folder. Sessions that edited come first. */
   fileHistory(path: string): Promise<FileHistoryEntry[]> {
-    return this.engine.answer((catalog) => fileHistory(this.engine, catalog, path));
+    return this.answer((catalog) => fileHistory(this.engine, catalog, path));
   }
 
   /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */
   blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
-    return this.engine.answer((catalog) => blameFile(this.engine, catalog, path, options));
+    return this.answer((catalog) => blameFile(this.engine, catalog, path, options));
   }
 
   /** @internal In the order given. A file that is refused costs only its own answer. */
   blameFiles(paths: string[]): Promise<BlameOrRefusal[]> {
-    return this.engine.answer((catalog) => blameFiles(this.engine, catalog, paths));
+    return this.answer((catalog) => blameFiles(this.engine, catalog, paths));
   }
 
   /** @internal What the agent said before an edit that blame names, and its change around one line. */
   editStory(edit: BlamedEdit, line: LineInContext): Promise<EditStory> {
-    return this.engine.answer((catalog) => editStory(this.engine, catalog, edit, line));
+    return this.answer((catalog) => editStory(this.engine, catalog, edit, line));
   }
 
   /** @internal Which session made each change of the working tree that holds `folder`, or of a commit or range. */
   changeSet(folder: string, revision?: string): Promise<ChangeSet> {
-    return this.engine.answer((catalog) => changeSet(this.engine, catalog, folder, revision));
+    return this.answer((catalog) => changeSet(this.engine, catalog, folder, revision));
   }
 
   /** @internal Rejects with a UserError outside git. */
   revisions(folder: string): Promise<Revisions> {
-    return this.engine.answer(() => revisionsAt(this.engine, folder));
+    return this.answer(() => revisionsAt(this.engine, folder));
   }
 
   /** @internal */
   committedText(folder: string, commit: string, label: string): Promise<string> {
-    return this.engine.answer(() => committedText(this.engine, folder, commit, label));
+    return this.answer(() => committedText(this.engine, folder, commit, label));
   }
 
   /** @internal */
   repositoryNames(paths: string[]): Promise<RepositoryNames> {
-    return this.engine.answer(() => repositoryNames(this.engine, paths));
+    return this.answer(() => repositoryNames(this.engine, paths));
   }
 
   /** @internal For one session id, or for all that a filter keeps. */
   analytics(of: string | SessionFilter = {}): Promise<Analytics> {
-    return this.engine.answer(async (catalog) => sumTallies(await tallied(this.engine, catalog, of)));
+    return this.answer(async (catalog) => sumTallies(await tallied(this.engine, catalog, of)));
   }
 
   /** @internal Days oldest first, else the costliest first. */
   slices(of: string | SessionFilter, dimension: SpendDimension): Promise<Slice[]> {
-    return this.engine.answer(async (catalog) => slicesOf(await tallied(this.engine, catalog, of), dimension));
+    return this.answer(async (catalog) => slicesOf(await tallied(this.engine, catalog, of), dimension));
   }
 
   /** @internal The sessions of one slice, each with its part of it. */
   sessionsBehind(of: string | SessionFilter, dimension: SpendDimension, key: string, limit?: number): Promise<Behind> {
-    return this.engine.answer(async (catalog) =>
+    return this.answer(async (catalog) =>
       behind(catalog, await tallied(this.engine, catalog, of), { dimension, key, limit }),
     );
   }
 
   /** @internal Where agents struggled and where the time went, in short lists. */
   effort(of: string | SessionFilter = {}): Promise<Effort> {
-    return this.engine.answer((catalog) => effort(this.engine, catalog, of));
+    return this.answer((catalog) => effort(this.engine, catalog, of));
   }
 
   /** @internal Every tool, the most called first. */
   toolFigures(of: string | SessionFilter = {}): Promise<ToolFigures[]> {
-    return this.engine.answer((catalog) => toolFigures(this.engine, catalog, of));
+    return this.answer((catalog) => toolFigures(this.engine, catalog, of));
   }
 
   /** @internal Every file, the most repeated first. */
   fileFigures(of: string | SessionFilter = {}): Promise<FileFigures[]> {
-    return this.engine.answer((catalog) => fileFigures(this.engine, catalog, of));
+    return this.answer((catalog) => fileFigures(this.engine, catalog, of));
   }
 
   /** @internal What is left of these sessions' lines in these folders' checkouts; with no folders, in their own. */
   survival(of: string | SessionFilter = {}, folders: string[] = []): Promise<Survival> {
-    return this.survivals.ask(of, folders);
+    return this.survivals.ask(of, folders, this.signal);
   }
 
   /** @internal While `survival` is at work. */
@@ -217,12 +222,12 @@ export class SessionService {
 
   /** @internal */
   search(text: string, filter: SessionFilter = {}): Promise<SearchResult[]> {
-    return this.engine.answer((catalog) => search(this.engine, catalog, text, filter));
+    return this.answer((catalog) => search(this.engine, catalog, text, filter));
   }
 
   /** @internal Every event with its text, in reading order: a subagent's follow the call that `spawned` it. */
   transcript(id: string): Promise<Transcript> {
-    return this.engine.answer((catalog) => transcript(this.engine, catalog, id));
+    return this.answer((catalog) => transcript(this.engine, catalog, id));
   }
 
   /** @internal An empty name brings back the session's own title. */
@@ -247,22 +252,22 @@ export class SessionService {
 
   /** @internal Those that an agent at work in these folders may ask about; with no folders, all. */
   projectSessions(folders?: string[]): Promise<Session[]> {
-    return this.engine.answer((catalog) => projectSessions(this.engine, catalog, folders));
+    return this.answer((catalog) => projectSessions(this.engine, catalog, folders));
   }
 
   /** @internal Plain data from a session, without the secrets that any part of the session reveals. */
   masked<T>(id: string, value: T): Promise<T> {
-    return this.engine.answer(async (catalog) => (await this.masking.of(catalog.require(id)))(value));
+    return this.answer(async (catalog) => (await this.masking.of(catalog.require(id)))(value));
   }
 
   /** @internal Uncut, and without pictures. */
   maskedEvents(id: string, eventIds: string[]): Promise<ShownEvent[]> {
-    return this.engine.answer((catalog) => this.masking.events(catalog.require(id), eventIds));
+    return this.answer((catalog) => this.masking.events(catalog.require(id), eventIds));
   }
 
   /** @internal The best `limit` of these sessions that hold the words outside their secrets. */
   maskedSearch(text: string, ids: string[], limit: number): Promise<MaskedResult[]> {
-    return this.engine.answer((catalog) => maskedSearch(this.engine, this.masking, catalog, { text, ids, limit }));
+    return this.answer((catalog) => maskedSearch(this.engine, this.masking, catalog, { text, ids, limit }));
   }
 
   /** @internal The first screen, at an event or at the start. It costs the same however long the session is. */
@@ -297,7 +302,7 @@ export class SessionService {
 
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
   resumption(id: string): Promise<Resumption> {
-    return this.engine.answer((catalog) => resumption(this.engine, catalog.require(id)));
+    return this.answer((catalog) => resumption(this.engine, catalog.require(id)));
   }
 
   /** @internal It never overwrites. */
@@ -318,7 +323,7 @@ export class SessionService {
   /** @internal */
   archiveState(): Promise<ArchiveState> {
     const { engine } = this;
-    return engine.answer((catalog) => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine, catalog) }));
+    return this.answer((catalog) => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine, catalog) }));
   }
 
   /** @internal True once for each store, if the archive is on. */
@@ -329,14 +334,18 @@ export class SessionService {
   /** @internal */
   async doctor(id?: string): Promise<Diagnosis> {
     const archiveProblems = id === undefined ? await checkArchive(this.engine) : [];
-    return this.engine.answer((catalog) => doctor(this.engine, catalog, id, archiveProblems));
+    return this.answer((catalog) => doctor(this.engine, catalog, id, archiveProblems));
   }
 
   close(): Promise<void> {
     return this.engine.close();
   }
 
+  private answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
+    return this.engine.answer(question, this.signal);
+  }
+
   private onTimeline<T>(id: string, question: (timeline: Timeline) => T | Promise<T>): Promise<T> {
-    return this.engine.answer((catalog) => question(new Timeline(this.engine, catalog, id)));
+    return this.answer((catalog) => question(new Timeline(this.engine, catalog, id)));
   }
 }

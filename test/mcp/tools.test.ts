@@ -33,7 +33,7 @@ describe("the agents' tools", () => {
     client = new ServiceClient({
       hostPath: hostIn(isolatedEnvironment(home, path.join(home, "store"))),
       serviceOptions: () => ({ runGit: false }),
-      ...{ onProgress: ignore, onChange: ignore, onRestart: ignore, onStderr: ignore },
+      ...{ onProgress: ignore, onChange: ignore, onWarning: ignore, onRestart: ignore, onStderr: ignore },
     });
     const inquiry = { service: client.service, scope: { workspace: [folder] }, folder };
     const ask = (name: string, input: object) => TOOLS.find((tool) => tool.name === name).run(inquiry, input);

@@ -36,6 +36,7 @@ describe("the service's process, in mid-index", function () {
       serviceOptions: () => ({ store, background: true, watch: true, runGit: false }),
       onProgress: () => (wasKilled ||= pids.length > 0 && process.kill(pids[0], "SIGKILL")),
       onChange: () => undefined,
+      onWarning: () => undefined,
       onRestart: () => (restarted = client.service.refresh()),
       onStderr: (text) => pids.push(...pidsIn(text)),
     });
@@ -63,7 +64,7 @@ describe("the service's process, in mid-index", function () {
           hostPath: ${JSON.stringify(hostPath)},
           serviceOptions: () => ({ store: ${JSON.stringify(store)}, background: true, watch: true }),
           onProgress: ({ doneFiles }) => doneFiles > 0 && ${ending},
-          onChange() {}, onRestart() {}, onStderr: console.log,
+          onChange() {}, onWarning() {}, onRestart() {}, onStderr: console.log,
         });
         client.service.refresh().catch(() => undefined);`;
       const window = spawn(process.execPath, ["--import", "tsx", "-e", script], { cwd: root });

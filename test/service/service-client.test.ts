@@ -24,6 +24,7 @@ describe("ServiceClient", () => {
       serviceOptions: () => options,
       onProgress: () => events.add("progress"),
       onChange: () => events.add("change"),
+      onWarning: () => events.add("warning"),
       onRestart: () => events.add("restart"),
       onStderr: (text) => pids.push(...pidsIn(text)),
     });
@@ -44,6 +45,21 @@ describe("ServiceClient", () => {
       client.service.unheardOf(),
       (error) => !(error instanceof UserError) && /unheardOf/.test(error.message),
     );
+  });
+
+  it("rejects a cancelled call with an AbortError, and answers the others", async () => {
+    await client.service.refresh();
+    const controller = new AbortController();
+    const service = client.service.withSignal(controller.signal);
+    assert.equal((await service.requireSession(demo.ids.docs)).title, "Document the limits");
+
+    const stale = service.survival({}, [demo.folder]);
+    const other = client.service.withSignal(new AbortController().signal).listSessions({ limit: 1 });
+    await new Promise(setImmediate);
+    controller.abort();
+    await assert.rejects(stale, { name: "AbortError" });
+    await assert.rejects(service.listSessions(), { name: "AbortError" });
+    assert.equal((await other).length, 1);
   });
 
   it("fails the calls of a host that dies, and starts another for the next", async () => {

@@ -2,9 +2,11 @@
 import { createBirpc } from "birpc";
 import { UserError } from "../../model/errors";
 import { SessionService } from "../session-service";
-import { type Answer, GRACE_MS, type Host, type ServiceEvents } from "./rpc";
+import { type Answer, GRACE_MS, type Host, type Method, type ServiceEvents } from "./rpc";
 
 let service: SessionService | undefined;
+/** The calls under way that can be cancelled, by their ids. */
+const cancellable = new Map<number, AbortController>();
 
 async function answer(work: () => Promise<unknown>): Promise<Answer> {
   try {
@@ -15,6 +17,20 @@ async function answer(work: () => Promise<unknown>): Promise<Answer> {
   }
 }
 
+async function call(method: Method, args: unknown[], callId?: number): Promise<unknown> {
+  if (typeof service?.[method] !== "function") throw new TypeError(`SessionService has no method ${method}`);
+  const run = service[method] as (...args: unknown[]) => Promise<unknown>;
+  if (callId === undefined) return run.apply(service, args);
+
+  const controller = new AbortController();
+  cancellable.set(callId, controller);
+  try {
+    return await run.apply(service.withSignal(controller.signal), args);
+  } finally {
+    cancellable.delete(callId);
+  }
+}
+
 const host: Host = {
   open: (options) =>
     answer(async () => {
@@ -22,20 +38,18 @@ const host: Host = {
         ...options,
         onProgress: (progress) => void client.onProgress(progress),
         onChange: (change) => void client.onChange(change),
+        onWarning: (warning) => void client.onWarning(warning),
       });
     }),
-  call: (method, args) =>
-    answer(() => {
-      if (typeof service?.[method] !== "function") throw new TypeError(`SessionService has no method ${method}`);
-      return (service[method] as (...args: unknown[]) => Promise<unknown>)(...args);
-    }),
+  call: (method, args, callId) => answer(() => call(method, args, callId)),
+  cancel: (callId) => cancellable.get(callId)?.abort(),
 };
 
 const client = createBirpc<ServiceEvents, Host>(host, {
   // The callback takes the error of a send to a window that has just closed.
   post: (message: object) => process.send?.(message, () => undefined),
   on: (listener) => process.on("message", listener),
-  eventNames: ["onProgress", "onChange"],
+  eventNames: ["onProgress", "onChange", "onWarning"],
 });
 
 // The window has closed, crashed or asked for another service.

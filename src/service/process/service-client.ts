@@ -37,6 +37,7 @@ class HostProcess {
   private readonly child: ChildProcess;
   private readonly rpc: BirpcReturn<Host, ServiceEvents>;
   private readonly opened: Promise<unknown>;
+  private lastCallId = 0;
 
   constructor(options: ClientOptions) {
     const serviceOptions = options.serviceOptions();
@@ -49,7 +50,11 @@ class HostProcess {
     }));
     child.stderr?.setEncoding("utf8").on("data", (text: string) => options.onStderr(text));
     this.rpc = createBirpc<Host, ServiceEvents>(
-      { onProgress: (progress) => options.onProgress(progress), onChange: (change) => options.onChange(change) },
+      {
+        onProgress: (progress) => options.onProgress(progress),
+        onChange: (change) => options.onChange(change),
+        onWarning: (warning) => options.onWarning(warning),
+      },
       {
         // A send fails only when the host has gone, which its exit reports better.
         post: (message: object) => child.send(message, () => undefined),
@@ -62,7 +67,7 @@ class HostProcess {
       child.on("exit", (code, signal) => resolve(new Error(`its service stopped (${signal ?? String(code)})`)));
     }).then((reason) => this.rpc.$close(reason));
     this.opened = this.rpc.open(serviceOptions).then(unwrap);
-    // One that has died is not stopped, so that another follows it.
+    // A host that could not open its store is stopped. One that died is not, so that it counts as a crash and is restarted.
     this.opened.catch(() => (this.running ? this.stop() : undefined));
   }
 
@@ -70,9 +75,23 @@ class HostProcess {
     return this.child.connected;
   }
 
-  readonly call: Call = async (method, args) => {
+  /** A cancelled call ends only when the host has let go of it, so that callers who ask one at a time pile up no work. */
+  readonly call: Call = async (method, args, signal) => {
     await this.opened;
-    return unwrap(await this.rpc.call(method, args));
+    if (!signal) return unwrap(await this.rpc.call(method, args));
+
+    signal.throwIfAborted();
+    const callId = ++this.lastCallId;
+    // Sending fails only when the host has gone, and the call with it.
+    const cancel = () => void this.rpc.cancel(callId).catch(() => undefined);
+    signal.addEventListener("abort", cancel);
+    try {
+      return unwrap(await this.rpc.call(method, args, callId));
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      // Whatever the host said, the caller learns only that the call was cancelled.
+      signal.throwIfAborted();
+    }
   };
 
   async stop(): Promise<void> {
@@ -87,7 +106,7 @@ class HostProcess {
 
 /** SessionService in a child process, which starts with the first call, and again with the first after its end. */
 export class ServiceClient {
-  readonly service = serviceThrough((method, args) => this.call(method, args));
+  readonly service = serviceThrough((method, args, signal) => this.call(method, args, signal));
   private host: HostProcess | undefined;
   private readonly replaced = new WeakSet<HostProcess>();
   private closed = false;
@@ -96,14 +115,14 @@ export class ServiceClient {
 
   constructor(private readonly options: ClientOptions) {}
 
-  readonly call: Call = async (method, args) => {
+  readonly call: Call = async (method, args, signal) => {
     if (this.closed) throw new Error("its service was closed");
     if (!this.host?.running) this.host = this.start();
     const { host } = this;
     try {
-      return await host.call(method, args);
+      return await host.call(method, args, signal);
     } catch (error) {
-      if (this.replaced.has(host)) return this.call(method, args);
+      if (this.replaced.has(host)) return this.call(method, args, signal);
       throw error;
     }
   };
@@ -123,7 +142,8 @@ export class ServiceClient {
   }
 
   private start(): HostProcess {
-    const [host, startedAt] = [new HostProcess(this.options), Date.now()];
+    const host = new HostProcess(this.options);
+    const startedAt = Date.now();
     void host.ended.then(() => {
       if (host.wasStopped || this.closed) return;
       if (Date.now() - startedAt >= RESTART_MS.longest) this.restartMs = RESTART_MS.first;

@@ -17,23 +17,27 @@ export class SurvivalQueue {
 
   constructor(private readonly engine: Engine) {}
 
-  ask(of: string | SessionFilter, folders: string[]): Promise<Survival> {
-    const answer = this.last.then(() => this.count(of, folders)).finally(() => (this.progress = undefined));
+  ask(of: string | SessionFilter, folders: string[], signal?: AbortSignal): Promise<Survival> {
+    const answer = this.last.then(() => this.count(of, folders, signal)).finally(() => (this.progress = undefined));
     this.last = answer.catch(() => undefined);
     return answer;
   }
 
-  private async count(of: string | SessionFilter, folders: string[]): Promise<Survival> {
+  private async count(of: string | SessionFilter, folders: string[], signal?: AbortSignal): Promise<Survival> {
     const { engine } = this;
     // Only the choice of sessions is a question: writes to the index wait for questions.
-    const { catalog, entries } = await engine.answer(async (catalog) => ({
-      catalog,
-      entries: await tallied(engine, catalog, of),
-    }));
+    const { catalog, entries } = await engine.answer(
+      async (catalog) => ({
+        catalog,
+        entries: await tallied(engine, catalog, of),
+      }),
+      signal,
+    );
     const progress = (this.progress = { done: 0, total: 0 });
     const roots = await this.rootsOf(folders, entries);
     const trees: CountedTree[] = [];
     for (const root of roots) {
+      signal?.throwIfAborted();
       const files = await new SurvivingFiles(engine, catalog, root, progress).count();
       trees.push({ root, files, branch: engine.places.branchAt(root) });
     }
