@@ -6,10 +6,10 @@ import { terminalLine } from "../report/terminal-text";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import { notify, openSetting } from "./notify";
-import { onDidChangeSettings, settings } from "./settings";
+import { onDidChangeSettings, problemOf, setting } from "./settings";
 import { resolveFolders } from "./transcript-folders";
 
-const EXCLUDED = "excludedProjects";
+const EXCLUDED = "backstory.excludedProjects";
 const LAST_EXCLUDED = "backstory.excludedProjects";
 const NOTICE_SHOWN = "archiveNoticeShown";
 
@@ -47,11 +47,14 @@ async function announce({ service, context }: App): Promise<void> {
 
 /** The store has the list, for the command line's sake. Folders that this editor did not put there stay. */
 async function applyExclusions({ service, context }: App): Promise<void> {
-  const add = resolveFolders(settings().get(EXCLUDED), homedir(), homedir());
-  const remove = context.globalState.get<string[]>(LAST_EXCLUDED, []).filter((folder) => !add.includes(folder));
+  const add = resolveFolders(setting(EXCLUDED), homedir(), homedir());
+  const dropped = context.globalState.get<string[]>(LAST_EXCLUDED, []).filter((folder) => !add.includes(folder));
+  // A slip in the setting must not have a private project indexed and archived.
+  const kept = problemOf(EXCLUDED) === undefined ? [] : dropped;
+  const remove = dropped.filter((folder) => !kept.includes(folder));
   if (add.length + remove.length === 0) return;
   await service.excludeProjects({ add, remove });
-  await context.globalState.update(LAST_EXCLUDED, add);
+  await context.globalState.update(LAST_EXCLUDED, [...add, ...kept]);
 }
 
 /** Says once that transcripts are copied, and follows the setting that excludes projects. */

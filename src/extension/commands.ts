@@ -2,61 +2,16 @@ import * as vscode from "vscode";
 import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import type { App } from "./app";
 import { forgetSession, restoreSession } from "./archive";
-import { toggleLineNote } from "./blame/settings";
-import type { ChangesTarget } from "./changes/changes-editors";
 import { diagnose } from "./diagnose";
 import { exportSession } from "./export/export-session";
 import type { Features } from "./features";
 import { guarded } from "./guarded";
-import { type FileTarget, openFile } from "./open-file";
-import type { DiffTarget } from "./pending-changes/change-rows";
+import type { CommandArguments, CommandId } from "./invoke";
+import { openFile } from "./open-file";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
 import { renameSession } from "./sessions/rename-session";
-
-/** Every command and its arguments. A test holds these against package.json. */
-interface CommandArguments {
-  "backstory.sessionsByFile": [uri?: vscode.Uri];
-  "backstory.blameLine": [];
-  "backstory.sessionsBySelection": [];
-  "backstory.annotateFile": [uri?: vscode.Uri];
-  "backstory.clearAnnotations": [uri?: vscode.Uri];
-  "backstory.toggleLineNote": [];
-  "backstory.openSession": [target: { sessionId: string; eventId?: string }];
-  "backstory.showChanges": [target: ChangesTarget];
-  "backstory.pickChanges": [];
-  "backstory.openChange": [target: DiffTarget];
-  "backstory.showAnalytics": [];
-  "backstory.showSessionAnalytics": [row: { sessionId: string }];
-  "backstory.resume": [row: { sessionId: string }];
-  "backstory.searchSessions": [];
-  "backstory.renameSession": [row: { sessionId: string }];
-  "backstory.pinSession": [row: { sessionId: string }];
-  "backstory.unpinSession": [row: { sessionId: string }];
-  "backstory.restoreSession": [row: { sessionId: string }];
-  "backstory.forgetSession": [row: { sessionId: string }];
-  "backstory.exportSession": [row: { sessionId: string }];
-  "backstory.copySessionAsContext": [row: { sessionId: string }];
-  "backstory.copyLinesAsContext": [];
-  "backstory.refresh": [];
-  "backstory.filterSessions": [];
-  "backstory.clearSessionFilters": [];
-  "backstory.groupSessions": [];
-  "backstory.showAllProjects": [];
-  "backstory.showThisRepository": [];
-  "backstory.pinFileHistory": [];
-  "backstory.unpinFileHistory": [];
-  "backstory.showMoreSessions": [];
-  "backstory.showMoreFileHistory": [];
-  "backstory.openFile": [file: FileTarget];
-  "backstory.diagnose": [];
-  "backstory.showLog": [];
-}
-
-type CommandId = keyof CommandArguments;
-
-/** A command with fitting arguments, for a row or a link to run. */
-export type Invocation = { [Id in CommandId]: [id: Id, ...args: CommandArguments[Id]] }[CommandId];
+import { toggleSetting } from "./settings";
 
 /** `doing` completes "Backstory could not …". */
 type CommandTable = { [Id in CommandId]: { doing: string; run: (...args: CommandArguments[Id]) => unknown } };
@@ -70,7 +25,7 @@ const commandTable = (
   "backstory.sessionsBySelection": { doing: "blame the lines", run: () => blame.pickFromSelection() },
   "backstory.annotateFile": { doing: "annotate the file", run: (uri) => blame.annotate(uri) },
   "backstory.clearAnnotations": { doing: "clear the annotations", run: (uri) => blame.clearAnnotations(uri) },
-  "backstory.toggleLineNote": { doing: "change the setting", run: toggleLineNote },
+  "backstory.toggleLineNote": { doing: "change the setting", run: () => toggleSetting("backstory.blame.lineNote") },
   "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
   "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
   "backstory.pickChanges": { doing: "show changes by session", run: () => bySession.pick() },

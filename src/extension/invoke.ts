@@ -1,5 +1,64 @@
+// The commands' ids and arguments. Any feature may import this file, so it imports none of them.
 import * as vscode from "vscode";
-import type { Invocation } from "./commands";
+import type { SessionFile } from "../model/answers";
+import type { BlamedChange, Compared } from "../model/change-set";
+import type { ChangeScope } from "../model/rebuild/rebuild";
+
+/** A session's changes, or a part of them. */
+export interface ChangesTarget extends ChangeScope {
+  sessionId: string;
+}
+
+/** A file's diff between two versions of a checkout, at a line. */
+export interface DiffTarget extends Compared, Pick<BlamedChange, "label" | "fromLabel" | "status"> {
+  line?: number;
+}
+
+export type FileTarget = Pick<SessionFile, "label" | "localPath">;
+
+/** Every command and its arguments. A test holds these against package.json. */
+export interface CommandArguments {
+  "backstory.sessionsByFile": [uri?: vscode.Uri];
+  "backstory.blameLine": [];
+  "backstory.sessionsBySelection": [];
+  "backstory.annotateFile": [uri?: vscode.Uri];
+  "backstory.clearAnnotations": [uri?: vscode.Uri];
+  "backstory.toggleLineNote": [];
+  "backstory.openSession": [target: { sessionId: string; eventId?: string }];
+  "backstory.showChanges": [target: ChangesTarget];
+  "backstory.pickChanges": [];
+  "backstory.openChange": [target: DiffTarget];
+  "backstory.showAnalytics": [];
+  "backstory.showSessionAnalytics": [row: { sessionId: string }];
+  "backstory.resume": [row: { sessionId: string }];
+  "backstory.searchSessions": [];
+  "backstory.renameSession": [row: { sessionId: string }];
+  "backstory.pinSession": [row: { sessionId: string }];
+  "backstory.unpinSession": [row: { sessionId: string }];
+  "backstory.restoreSession": [row: { sessionId: string }];
+  "backstory.forgetSession": [row: { sessionId: string }];
+  "backstory.exportSession": [row: { sessionId: string }];
+  "backstory.copySessionAsContext": [row: { sessionId: string }];
+  "backstory.copyLinesAsContext": [];
+  "backstory.refresh": [];
+  "backstory.filterSessions": [];
+  "backstory.clearSessionFilters": [];
+  "backstory.groupSessions": [];
+  "backstory.showAllProjects": [];
+  "backstory.showThisRepository": [];
+  "backstory.pinFileHistory": [];
+  "backstory.unpinFileHistory": [];
+  "backstory.showMoreSessions": [];
+  "backstory.showMoreFileHistory": [];
+  "backstory.openFile": [file: FileTarget];
+  "backstory.diagnose": [];
+  "backstory.showLog": [];
+}
+
+export type CommandId = keyof CommandArguments;
+
+/** A command with fitting arguments, for a row or a link to run. */
+export type Invocation = { [Id in CommandId]: [id: Id, ...args: CommandArguments[Id]] }[CommandId];
 
 /** Runs one of Backstory's commands, with its arguments checked. The command reports its own failure. */
 export async function invoke(...[id, ...args]: Invocation): Promise<void> {

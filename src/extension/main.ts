@@ -5,6 +5,7 @@ import { startArchive } from "./archive";
 import { registerCommands } from "./commands";
 import { provideDiagnosis } from "./diagnose";
 import { createFeatures } from "./features";
+import { reportBadSettings } from "./settings";
 import { WindowApp } from "./window-app";
 
 /** Only wires: the views appear at once and fill in. */
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     ...registerChatTools(app),
     provideDiagnosis(app),
     startArchive(app),
+    reportBadSettings(app.log),
     app,
   );
   void app.refreshQuietly();

@@ -1,8 +1,6 @@
 import * as vscode from "vscode";
-import type { SessionFile } from "../model/answers";
 import { UserError } from "../model/errors";
-
-export type FileTarget = Pick<SessionFile, "label" | "localPath">;
+import type { FileTarget } from "./invoke";
 
 /** Opens a file that a session touched, as it is today. A folder that it searched is shown in the Explorer. */
 export async function openFile(

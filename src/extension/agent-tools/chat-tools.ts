@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { UserError } from "../../model/errors";
+import { messageOf, UserError } from "../../model/errors";
 import type { App } from "../app";
 
 interface Manifest {
@@ -17,13 +17,21 @@ async function answer(app: App, name: string, input: unknown): Promise<string> {
   return tool.run({ service: app.service, scope: { workspace }, folder }, input);
 }
 
-/** Offers the tools of the manifest to the editor's chat. Their code is loaded when one is first called. */
+/**
+ * Offers the tools of the manifest to the editor's chat. Their code is loaded when one is first called. A fork of
+ * VS Code may lack `vscode.lm` or refuse its use, which costs only these tools.
+ */
 export function registerChatTools(app: App): vscode.Disposable[] {
   const { contributes } = app.context.extension.packageJSON as Manifest;
-  return contributes.languageModelTools.map(({ name }) =>
-    vscode.lm.registerTool(name, {
-      invoke: async ({ input }) =>
-        new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(await answer(app, name, input))]),
-    }),
-  );
+  const registered: vscode.Disposable[] = [];
+  try {
+    for (const { name } of contributes.languageModelTools) {
+      const invoke = async ({ input }: { input: unknown }) =>
+        new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(await answer(app, name, input))]);
+      registered.push(vscode.lm.registerTool(name, { invoke }));
+    }
+  } catch (error) {
+    app.log.info(`This editor's chat takes no tools (${messageOf(error)}). Its agent can use "backstory mcp".`);
+  }
+  return registered;
 }

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { LineInContext } from "../../model/edit-story";
 import type { App } from "../app";
+import { setting } from "../settings";
 import { hoverText, LINKED_COMMANDS, originOf } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 import type { FileAnnotations } from "./file-annotations";
-import { blameSettings } from "./settings";
 
 /** How long after "Who Wrote This Line?" the editor may take to ask for the hover. */
 const SUMMONS_MS = 2000;
@@ -67,14 +67,14 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     const { summons } = this;
     this.summons = undefined;
     if (summons?.document === document && summons.line === position.line && Date.now() < summons.until) return true;
-    const { hover, lineNote } = blameSettings();
-    if (hover === "off") return false;
+    if (setting("backstory.blame.hover") === "off") return false;
     if (position.character === 0 && this.annotations.has(document)) return true;
-    return lineNote && hasCursor(document, position) && position.isEqual(document.lineAt(position).range.end);
+    const isOnNote = hasCursor(document, position) && position.isEqual(document.lineAt(position).range.end);
+    return isOnNote && setting("backstory.blame.lineNote");
   }
 
   private isOffered(document: vscode.TextDocument, position: vscode.Position): boolean {
-    const { hover } = blameSettings();
+    const hover = setting("backstory.blame.hover");
     return hover === "everyLine" || (hover === "currentLine" && hasCursor(document, position));
   }
 

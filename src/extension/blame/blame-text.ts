@@ -6,7 +6,7 @@ import type { Session } from "../../model/session";
 import { codeBlock } from "../../report/export/markdown-text";
 import { formatAge, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
-import type { Invocation } from "../commands";
+import type { Invocation } from "../invoke";
 import { reasonText, unmarked } from "../rows/reason";
 import { facts, literal } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";

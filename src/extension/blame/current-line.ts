@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
 import { withoutIcons } from "../rows/wording";
-import { onDidChangeSettings } from "../settings";
+import { onDidChangeSettings, setting } from "../settings";
 import { linkedMarkdown } from "./blame-hover";
 import { hoverText, lineNote, type Origin, originOf } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
-import { blameSettings } from "./settings";
 
 const PROMPT_LENGTH = { statusBar: 30, note: 70 };
 /** Left of the editor's own items, which then stay put when this one changes its width. */
@@ -30,7 +29,7 @@ export class CurrentLine implements vscode.Disposable {
       blames.onDidChange(draw),
       vscode.window.onDidChangeActiveTextEditor(draw),
       vscode.window.onDidChangeTextEditorSelection(draw),
-      onDidChangeSettings(["blame"], draw),
+      onDidChangeSettings(["backstory.blame.statusBar", "backstory.blame.lineNote"], draw),
     );
     draw();
   }
@@ -40,15 +39,16 @@ export class CurrentLine implements vscode.Disposable {
   }
 
   private draw(): void {
-    const settings = blameSettings();
-    const editor = settings.statusBar || settings.lineNote ? vscode.window.activeTextEditor : undefined;
+    const showsStatus = setting("backstory.blame.statusBar");
+    const showsNote = setting("backstory.blame.lineNote");
+    const editor = showsStatus || showsNote ? vscode.window.activeTextEditor : undefined;
     const blame = editor && this.blames.peek(editor.document);
     if (editor === this.editor && !blame) return;
     if (editor !== this.editor) this.drawNote(undefined);
     this.editor = editor;
     const origin = blame && originOf(blame, editor.selection.active.line + 1);
-    this.drawStatus(settings.statusBar && Boolean(blame?.ranges.length), origin);
-    this.drawNote(settings.lineNote ? origin : undefined);
+    this.drawStatus(showsStatus && Boolean(blame?.ranges.length), origin);
+    this.drawNote(showsNote ? origin : undefined);
   }
 
   /** In a file that sessions wrote it stays on show, so that it does not blink as the cursor passes other lines. */

@@ -1,18 +1,14 @@
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { baseName, slashed } from "../../model/paths";
-import type { ChangeScope } from "../../model/rebuild/rebuild";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
+import type { ChangesTarget } from "../invoke";
 import { oneLine } from "../rows/wording";
 import { type Comparison, comparisonsOf } from "./comparisons";
 
 const SCHEME = "backstory-changes";
 const TITLE_LENGTH = 40;
-
-export interface ChangesTarget extends ChangeScope {
-  sessionId: string;
-}
 
 /** All that it takes to make a document's text again, as after a reload. */
 interface Address {

@@ -5,7 +5,7 @@ import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
 import { maskingNote } from "../../report/export/wording";
 import type { App } from "../app";
 import { type Buttons, notify } from "../notify";
-import { settings } from "../settings";
+import { setting } from "../settings";
 import { fileNameOf } from "./file-name";
 
 const LAST_FOLDER = "export.lastFolder";
@@ -36,7 +36,7 @@ function buttonsFor(uri: vscode.Uri, format: ExportFormat): Buttons {
 
 /** Asks for a format and a place. The service's process reads, masks and writes. */
 export async function exportSession({ service, context }: App, sessionId: string): Promise<void> {
-  const mask = settings().get("export.maskSecrets", true);
+  const mask = setting("backstory.export.maskSecrets");
   const [session, format] = await Promise.all([service.requireSession(sessionId), pickFormat(mask)]);
   if (!format) return;
   const { label, ending } = EXPORT_FORMATS[format];

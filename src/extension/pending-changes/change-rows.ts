@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type BlamedChange, type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
+import { type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/change-wording";
 import { dotted, paragraphs } from "../../report/joined";
 import { type Row, standingFor } from "../rows/row";
@@ -10,10 +10,6 @@ import { oneLine } from "../rows/wording";
 const TITLE_LENGTH = 26;
 const MOST_PROMPTS = 3;
 const NO_SESSION_MEANS = "No transcript shows these changes. A person, a script or a formatter may have made them.";
-
-export interface DiffTarget extends Compared, Pick<BlamedChange, "label" | "fromLabel" | "status"> {
-  line?: number;
-}
 
 function fileTooltip(part: SharedFile): string {
   const { file, share } = part;

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import type { App } from "../app";
+import type { DiffTarget } from "../invoke";
 import { oneLine } from "../rows/wording";
-import type { DiffTarget } from "./change-rows";
 
 const SCHEME = "backstory-commit";
 const SHORT_ID = 7;

@@ -1,5 +1,5 @@
 import type { Session } from "../../model/session";
-import type { Invocation } from "../commands";
+import type { Invocation } from "../invoke";
 
 export interface Icon {
   /** A codicon. */

@@ -1,7 +1,16 @@
 // List prices, from the data bundled with the library. It is large, so only `listPrice` loads this file.
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import { entryOf } from "../collections";
-import type { Rates } from "./prices";
+
+/** US dollars for a million tokens. */
+export interface Rates {
+  input?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** For a cache write that is kept for an hour. */
+  cacheWriteHour?: number;
+  output?: number;
+}
 
 interface Listing {
   name: string;

@@ -2,16 +2,7 @@ import { entryOf } from "../collections";
 import { type Facts, TOKEN_KINDS } from "../facts";
 import type { Tokens } from "../session";
 import type * as PriceList from "./price-list";
-
-/** US dollars for a million tokens. */
-export interface Rates {
-  input?: number;
-  cacheRead?: number;
-  cacheWrite?: number;
-  /** For a cache write that is kept for an hour. */
-  cacheWriteHour?: number;
-  output?: number;
-}
+import type { Rates } from "./price-list";
 
 /** By a model's name. */
 export type Prices = Record<string, Rates>;
