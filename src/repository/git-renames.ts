@@ -1,4 +1,5 @@
 import type { Checkout } from "../model/checkouts";
+import { parseIndexed } from "../model/errors";
 import { childOf, Disk, statOf } from "./disk";
 import type { Git } from "./git";
 import { checkoutStamps } from "./git-files";
@@ -53,7 +54,7 @@ class RenameFinder {
   async ofHead(stamps: { head: string; depth: string }): Promise<Committed> {
     const key = `committed renames:${this.root}`;
     const limits = `${this.since} ${stamps.depth}`;
-    const cached = JSON.parse(this.store.cached(key) ?? "null") as Committed | null;
+    const cached = parseIndexed(this.store.cached(key) ?? "null") as Committed | null;
     const known = cached?.limits === limits ? cached : undefined;
     if (known?.stamp === stamps.head) return known;
     const head = await headOf(this.git, this.root);
@@ -80,7 +81,7 @@ class RenameFinder {
   async staged(head: string, indexStamp: string): Promise<GitRename[]> {
     const key = `staged renames:${this.root}`;
     const stamp = `${head} ${indexStamp}`;
-    let known = JSON.parse(this.store.cached(key) ?? "null") as { stamp: string; renames: GitRename[] } | null;
+    let known = parseIndexed(this.store.cached(key) ?? "null") as { stamp: string; renames: GitRename[] } | null;
     if (known?.stamp !== stamp) {
       known = { stamp, renames: await this.findStaged(head) };
       this.store.cache(key, JSON.stringify(known));

@@ -51,7 +51,6 @@ export class Engine {
   private readonly live?: { watcher: Watcher; running: RunningMarks };
   private loaded?: { catalog: Catalog; version: string };
   private refreshedAt = -Infinity;
-  private rebuilt?: Promise<unknown>;
 
   constructor(private readonly options: ServiceOptions) {
     const { workspace = [], runGit = true, onProgress, editorUserFolder } = options;
@@ -111,20 +110,14 @@ export class Engine {
     return `${String(this.index.foreignVersion())} ${this.marks.stamp()}`;
   }
 
-  /** The index is a cache: damage that shows in use has it rebuilt, and the work done again. */
+  /** The index is a cache: if it is damaged or deleted while in use, it is rebuilt, and the work done again. */
   private async recovering<T>(work: () => Promise<T>): Promise<T> {
-    const { rebuilt } = this;
+    const refill = () => {
+      this.changed();
+      return this.update();
+    };
     try {
-      return await work().catch(async (error: unknown) => {
-        // Work that was under way in the old index fails too, and only has to wait for the new one.
-        if (this.rebuilt === rebuilt) {
-          if (!this.index.recoverFrom(error)) throw error;
-          this.invalidate();
-          this.rebuilt = this.update();
-        }
-        await this.rebuilt;
-        return work();
-      });
+      return await this.index.recovering(work, refill);
     } catch (error) {
       throw writeFailure(this.store, error) ?? error;
     }
@@ -145,8 +138,6 @@ export class Engine {
   private async ask<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
     const freshForMs = this.options.refreshOnce ? Infinity : FRESH_FOR_MS;
     if (!this.options.background && performance.now() - this.refreshedAt >= freshForMs) await this.update();
-    // A refresh that began before the damage showed says nothing of the new index.
-    if (!this.options.background && this.rebuilt) await Promise.allSettled([this.rebuilt]);
     if (this.loaded && this.loaded.version !== this.version()) this.invalidate();
     const answer = (async () => question(this.catalog()))();
     this.questions.add(answer);

@@ -1,10 +1,13 @@
 // The two drivers share one API, and may write one file side by side.
+import { SqliteError, typedError } from "./errors";
 
 export type Value = string | number | null | undefined | Uint8Array;
 
 interface Statement {
   run(...values: Exclude<Value, undefined>[]): { changes: number | bigint; lastInsertRowid: number | bigint };
   all(...values: Exclude<Value, undefined>[]): unknown[];
+  /** Only the bundled driver has it. */
+  finalize?(): void;
 }
 
 interface Connection {
@@ -42,36 +45,52 @@ function builtinDriver(): Driver | undefined {
 let driver: Driver | undefined;
 const BUSY_TIMEOUT_MS = 60_000;
 
-/** A connection whose statements are prepared once, and whose rows have no null fields. */
+/** A connection whose statements are prepared once, and whose rows have no null fields. It throws `SqliteError`. */
 export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, Statement>();
+  private isClosed = false;
 
-  constructor(path: string, { readOnly = false, waitMs = BUSY_TIMEOUT_MS } = {}) {
+  constructor(
+    readonly file: string,
+    { readOnly = false, waitMs = BUSY_TIMEOUT_MS } = {},
+  ) {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- a native library, loaded only where needed
     driver ??= builtinDriver() ?? (require("@photostructure/sqlite") as Driver);
-    this.connection = new driver.DatabaseSync(path, { readOnly });
-    this.connection.exec(`PRAGMA busy_timeout = ${String(waitMs)}`);
+    try {
+      this.connection = new driver.DatabaseSync(file, { readOnly });
+    } catch (error) {
+      throw typedError(error, file);
+    }
+    this.exec(`PRAGMA busy_timeout = ${waitMs}`);
   }
 
   exec(sql: string): void {
-    this.connection.exec(sql);
+    try {
+      this.connection.exec(sql);
+    } catch (error) {
+      throw typedError(error, this.file);
+    }
   }
 
   /** Returns the row id of the last insert. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.statement(sql).run(...bindable(values)).lastInsertRowid);
+    return Number(this.execute(sql, values).lastInsertRowid);
   }
 
   /** Returns how many rows it changed. */
   change(sql: string, ...values: Value[]): number {
-    return Number(this.statement(sql).run(...bindable(values)).changes);
+    return Number(this.execute(sql, values).changes);
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    const rows = this.statement(sql).all(...bindable(values)) as Record<string, unknown>[];
-    for (const row of rows) for (const name in row) row[name] ??= undefined;
-    return rows as Row[];
+    try {
+      const rows = this.statement(sql).all(...bindable(values)) as Record<string, unknown>[];
+      for (const row of rows) for (const name in row) row[name] ??= undefined;
+      return rows as Row[];
+    } catch (error) {
+      throw typedError(error, this.file);
+    }
   }
 
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller's SQL decides the row
@@ -82,7 +101,12 @@ export class Database {
   /** The one value of a query that gives a JSON list. That is parsed much faster than thousands of rows are fetched. */
   list<Item>(sql: string, ...values: Value[]): Item[] {
     const [json = "[]"] = Object.values(this.get<Record<string, string>>(sql, ...values) ?? {});
-    return JSON.parse(json) as Item[];
+    try {
+      return JSON.parse(json) as Item[];
+    } catch {
+      // The parser's own message would quote the row.
+      throw new SqliteError("malformed JSON", "MALFORMED_JSON", this.file);
+    }
   }
 
   /** Holds the write lock from the start, so that what `work` reads stays true until it commits. */
@@ -99,7 +123,20 @@ export class Database {
   }
 
   close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    // The bundled driver would keep the file open, and locked, until its statements are garbage collected.
+    for (const statement of this.statements.values()) statement.finalize?.();
+    this.statements.clear();
     this.connection.close();
+  }
+
+  private execute(sql: string, values: Value[]): ReturnType<Statement["run"]> {
+    try {
+      return this.statement(sql).run(...bindable(values));
+    } catch (error) {
+      throw typedError(error, this.file);
+    }
   }
 
   private rollBack(): void {

@@ -1,5 +1,6 @@
 import type { Reason } from "../model/answers";
 import type { LineCounts } from "../model/changes";
+import { parseIndexed } from "../model/errors";
 import type { Outcome } from "../model/events";
 import { eventIdOf, type RecordedPath, type StoredChange } from "../model/indexed";
 import { pathKey } from "../model/paths";
@@ -86,7 +87,7 @@ export class Accesses {
   changesOf(rows: readonly AccessRow[]): Map<number, StoredChange> {
     const sql = `SELECT access, change FROM changes WHERE access IN (${EACH})`;
     const found = this.database.all<{ access: number; change: string }>(sql, JSON.stringify(rows.map(({ id }) => id)));
-    return new Map(found.map(({ access, change }) => [access, JSON.parse(change) as StoredChange]));
+    return new Map(found.map(({ access, change }) => [access, parseIndexed(change) as StoredChange]));
   }
 
   /** Ids of the sessions that wrote a file at or below this path. */

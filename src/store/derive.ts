@@ -1,4 +1,5 @@
 // What follows from the sources and their events: who owns copied history, and each session's summary.
+import { parseIndexed } from "../model/errors";
 import { addTokens, type Facts } from "../model/facts";
 import type { IndexedEvent } from "../model/indexed";
 import { decideOwnership, type Occurrence, Ownership } from "../model/ownership";
@@ -128,7 +129,7 @@ function summarise(database: Database, session: number): void {
     database.run("UPDATE sessions SET summary = NULL, meta = NULL WHERE id = ?", session);
     return;
   }
-  const sources = rows.map(({ fileTime, meta }) => ({ fileTime, meta: JSON.parse(meta) as SourceMeta }));
+  const sources = rows.map(({ fileTime, meta }) => ({ fileTime, meta: parseIndexed(meta) as SourceMeta }));
   const summary = describeSession(main.name, main.agent, sources, activity);
   const { remote, commit, resumeCwd } = mergeMeta(sources);
   const texts = [summary, { remote, commit, resumeCwd }].map((value) => JSON.stringify(value));

@@ -1,11 +1,12 @@
+import { UserError } from "../model/errors";
 import { Accesses } from "./accesses";
 import { Archive } from "./archive";
 import { Efforts } from "./efforts";
 import { Exclusions } from "./exclusions";
 import { FullText } from "./full-text";
 import { Moments } from "./moments";
-import { isDamage, openIndex, recreateIndex } from "./index-file";
-import { scrub } from "./scrub";
+import { IndexFile } from "./index-file";
+import { deleteOldIndexes, scrub } from "./scrub";
 import { Sessions } from "./sessions";
 import { Sources } from "./sources";
 import { type Database, EACH } from "../sqlite/database";
@@ -24,12 +25,32 @@ export interface Locator {
   isCopy: number;
 }
 
-/** The index: a cache of what the transcripts say, shared by all processes. */
+/** Work is given up if the index moves under it this often, or if new generations are damaged too. */
+const MOST_ATTEMPTS = 3;
+
+/**
+ * The index: a cache of what the transcripts say, shared by all processes. `sources`, `accesses` and the like belong to
+ * one generation, as row ids do, so take them anew for each piece of work.
+ */
 export class IndexStore {
-  private database: Database;
+  private file: IndexFile;
+  private moves = 0;
+  /** Unset from a move until the new generation is being filled. */
+  private refilled?: Promise<unknown> = Promise.resolve();
+  private isClosed = false;
 
   constructor(private readonly store: string) {
-    this.database = openIndex(store);
+    this.file = IndexFile.open(store);
+    deleteOldIndexes(store, this.file);
+  }
+
+  /** Rises whenever this process moves to another index file. What it remembers from the last one is then void. */
+  get generation(): number {
+    return this.moves;
+  }
+
+  private get database(): Database {
+    return this.file.database;
   }
 
   get archive(): Archive {
@@ -64,12 +85,50 @@ export class IndexStore {
     return new Moments(this.database);
   }
 
-  /** If this error shows that the index is damaged, starts it anew and returns true. */
+  /** If the index was superseded, deleted or replaced, moves to the current one and returns true. Cheap. */
+  followGeneration(): boolean {
+    const successor = this.isClosed ? undefined : this.file.openSuccessor();
+    if (successor) this.moveTo(successor);
+    return successor !== undefined;
+  }
+
+  /** If this error shows that the index is damaged, moves to a new generation and returns true. */
   recoverFrom(error: unknown): boolean {
-    if (!isDamage(error)) return false;
-    this.database.close();
-    this.database = recreateIndex(this.store);
+    if (this.isClosed || !this.file.isDamagedBy(error)) return false;
+    this.moveTo(this.file.openNext());
     return true;
+  }
+
+  /**
+   * Runs `work` on the current generation, and again if it met damage or the index moved under it. After each move,
+   * `refill` is called once before any work, to drop what was remembered and to read the transcripts.
+   */
+  async recovering<T>(work: () => Promise<T>, refill: () => Promise<unknown>): Promise<T> {
+    for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+      this.followGeneration();
+      const { generation } = this;
+      try {
+        await this.refillOnce(refill);
+        if (this.generation !== generation) continue;
+        const result = await work();
+        if (this.generation === generation) return result;
+      } catch (error) {
+        const hasMoved = this.generation !== generation || this.followGeneration() || this.recoverFrom(error);
+        if (!hasMoved || attempt === MOST_ATTEMPTS) throw error;
+      }
+    }
+    throw new UserError("The index was replaced again and again while it was read. Try again.");
+  }
+
+  private async refillOnce(refill: () => Promise<unknown>): Promise<void> {
+    const refilled = (this.refilled ??= refill());
+    try {
+      await refilled;
+    } catch (error) {
+      // A half-filled index must not pass for a whole one, so the next work tries again.
+      if (this.refilled === refilled) this.refilled = undefined;
+      throw error;
+    }
   }
 
   /** Changes when another process has written. */
@@ -93,11 +152,30 @@ export class IndexStore {
     this.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?)", key, value);
   }
 
+  /** Leaves no trace of deleted rows in any index file. */
   scrub(): void {
-    scrub(this.database, this.store);
+    // The rows were deleted in this generation. A successor may still hold them, so an empty one takes over from both.
+    if (this.followGeneration()) this.moveTo(this.file.openEmpty());
+    try {
+      scrub(this.store, this.file);
+    } catch (error) {
+      if (!this.file.isDamagedBy(error)) throw error;
+      this.moveTo(this.file.openEmpty());
+      scrub(this.store, this.file);
+    }
   }
 
   close(): void {
+    this.isClosed = true;
     this.database.close();
+    deleteOldIndexes(this.store, this.file);
+  }
+
+  private moveTo(next: IndexFile): void {
+    this.database.close();
+    this.file = next;
+    this.moves++;
+    this.refilled = undefined;
+    deleteOldIndexes(this.store, next);
   }
 }

@@ -1,3 +1,4 @@
+import { parseIndexed } from "../model/errors";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { relativesOf } from "./derive";
 import type { Exclusions } from "./exclusions";
@@ -91,7 +92,7 @@ export class Sources {
       .all<Omit<SourceRow, "stats"> & { stats: string }>(
         "SELECT origin, path, part, agent, heldSession AS session, stats FROM sources ORDER BY path",
       )
-      .map((row) => ({ ...row, stats: JSON.parse(row.stats) as SourceStats }));
+      .map((row) => ({ ...row, stats: parseIndexed(row.stats) as SourceStats }));
   }
 
   /** In one transaction. Returns the updates that were dropped because another process was there first. */
@@ -120,7 +121,7 @@ export class Sources {
       const rows = this.database.all<{ id: number; meta: string }>(
         "SELECT id, meta FROM sources WHERE heldSession IS NOT NULL",
       );
-      const ids = rows.filter(({ meta }) => isExcluded(JSON.parse(meta) as SourceMeta)).map(({ id }) => id);
+      const ids = rows.filter(({ meta }) => isExcluded(parseIndexed(meta) as SourceMeta)).map(({ id }) => id);
       change.remove(`id IN (${EACH}) OR heldSession IS NULL`, JSON.stringify(ids));
     });
   }

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../../model/errors";
 import { Database } from "../../sqlite/database";
+import { isLocked } from "../../sqlite/errors";
 import type { Opening } from "../agent";
 import { disk, slice } from "./bytes";
 import { inMebibytes } from "./limits";
@@ -24,7 +24,7 @@ const statOf = (file: string) => fs.statSync(file, { throwIfNoEntry: false });
 const stateOf = (file: string) =>
   [statOf(file), statOf(`${file}-wal`)].map((stats) => [stats?.ino, stats?.size, stats?.mtimeMs]).join();
 
-/** Closing a connection of the bundled driver leaves its file open, and locked, until garbage is collected. Detaching does not. */
+/** Detaching gives up the file and its locks at once, whatever becomes of the connection. */
 function whileAttached<T>(database: Database, uri: string, use: (database: Database) => T): T {
   database.run("ATTACH ? AS theirs", uri);
   try {
@@ -48,7 +48,7 @@ function inSnapshot<T>(file: string, options: string, use: (database: Database) 
   try {
     return whileAttached(database, uri, use);
   } catch (error) {
-    if (waits && messageOf(error).includes("locked")) lockedAt.set(file, performance.now());
+    if (waits && isLocked(error)) lockedAt.set(file, performance.now());
     throw error;
   } finally {
     database.close();

@@ -1,5 +1,6 @@
 // One session's effort, in a form that is small to store and quick to add up. Events and paths are rows of the index.
 import { entryOf, groupBy } from "../collections";
+import { parseIndexed } from "../errors";
 import type { Outcome } from "../events";
 import type { Facts, Failure } from "../facts";
 import { isToolAtWork, splitTime, type TimeSplit } from "./time-split";
@@ -49,7 +50,7 @@ export function summariseEffort(
   questionTools: ReadonlySet<string>,
 ): EffortSummary {
   const calls = events.filter(({ kind }) => kind === "tool").reverse();
-  const failures = calls.flatMap(({ row, failure }) => (failure ? { row, of: JSON.parse(failure) as Failure } : []));
+  const failures = calls.flatMap(({ row, failure }) => (failure ? { row, of: parseIndexed(failure) as Failure } : []));
   return {
     time: splitTime(events, questionTools),
     tools: [...groupBy(calls, ({ name = "" }) => name)].map(([name, own]) => {

@@ -15,14 +15,13 @@ function textOf(event: SessionEvent, path: string): string | undefined {
 
 /** What `Places` needs to know, from the index. */
 export function indexRecords(index: IndexStore, origins: () => readonly SessionOrigin[]): Records {
-  const { accesses } = index;
   return {
     origins,
-    pathsNamed: (name) => accesses.pathsNamed(name),
-    pathsUnder: (folder) => accesses.pathsUnder(folder),
-    writersUnder: (folder) => accesses.writersUnder(folder),
+    pathsNamed: (name) => index.accesses.pathsNamed(name),
+    pathsUnder: (folder) => index.accesses.pathsUnder(folder),
+    writersUnder: (folder) => index.accesses.writersUnder(folder),
     recordedTexts(path, most) {
-      const done = accesses
+      const done = index.accesses
         .ofPaths([path])
         .filter(({ write, outcome }) => outcome === "ok" || (write && outcome === "unknown"));
       const latestWritesFirst = done.reverse().sort((a, b) => Number(b.write) - Number(a.write));

@@ -4,6 +4,7 @@ import { type Examples, sumSetbacks, sumTime, sumTools } from "../../model/analy
 import { LISTED, summariseEffort } from "../../model/analytics/effort-summary";
 import { repeatsOf } from "../../model/analytics/file-effort";
 import type { Effort, FileFigures, ToolFigures } from "../../model/analytics/insights";
+import { parseIndexed } from "../../model/errors";
 import type { Failure } from "../../model/facts";
 import { eventIdOf, keyOf } from "../../model/indexed";
 import type { SessionFilter } from "../../model/session";
@@ -31,7 +32,7 @@ function examplesIn({ index }: Engine, catalog: Catalog): Examples {
       timestamp: timestampOf(time),
       name,
       text: excerpt,
-      error: (failure && (JSON.parse(failure) as Failure)[2]) || undefined,
+      error: (failure && (parseIndexed(failure) as Failure)[2]) || undefined,
     };
   };
 }
@@ -46,7 +47,7 @@ export async function effort(engine: Engine, catalog: Catalog, of: Of): Promise<
   const basis = [rows, index.sources.revision(), places.basis, Math.floor(Date.now() / HOUR_MS)];
   const stamp = `${String(keyOf(JSON.stringify(basis)))}\n`;
   const kept = index.cached("effort");
-  if (kept?.startsWith(stamp)) return JSON.parse(kept.slice(stamp.length)) as Effort;
+  if (kept?.startsWith(stamp)) return parseIndexed(kept.slice(stamp.length)) as Effort;
   const summed = await sumEffort(engine, catalog, of);
   index.cache("effort", stamp + JSON.stringify(summed));
   return summed;

@@ -9,6 +9,7 @@ import { worksIn } from "../../blame/survival";
 import type { CountedFile, SurvivalProgress, Work } from "../../model/analytics/survival";
 import { splitLines } from "../../model/changes";
 import { groupBy } from "../../model/collections";
+import { parseIndexed } from "../../model/errors";
 import { foldedName, pathBelow } from "../../model/paths";
 import { BranchHistory } from "../../repository/branch-history";
 import { childOf, lineage } from "../../repository/disk";
@@ -122,7 +123,7 @@ export class SurvivingFiles {
     for (const { id } of rows) this.counted.add(id);
     const edits = rows.map(({ id, key, session, outcome }) => [id, key, session, outcome]);
     const stamp = digestOf([METHOD, stats?.size, stats?.mtimeMs, stats?.ctimeMs, !this.history, edits]);
-    const known = JSON.parse(this.engine.index.cached(this.keyOf(label)) ?? "null") as Remembered | null;
+    const known = parseIndexed(this.engine.index.cached(this.keyOf(label)) ?? "null") as Remembered | null;
     if (known?.stamp === stamp) {
       this.files.push(known);
       return;
