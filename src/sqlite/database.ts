@@ -6,8 +6,6 @@ export type Value = string | number | null | undefined | Uint8Array;
 interface Statement {
   run(...values: Exclude<Value, undefined>[]): { changes: number | bigint; lastInsertRowid: number | bigint };
   all(...values: Exclude<Value, undefined>[]): unknown[];
-  /** Only the bundled driver has it. */
-  finalize?(): void;
 }
 
 interface Connection {
@@ -122,11 +120,10 @@ export class Database {
     }
   }
 
+  /** The bundled driver keeps the file open, and locked, until the prepared statements are garbage collected. */
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    // The bundled driver would keep the file open, and locked, until its statements are garbage collected.
-    for (const statement of this.statements.values()) statement.finalize?.();
     this.statements.clear();
     this.connection.close();
   }

@@ -8,7 +8,7 @@ import { failedWith, isLocked } from "../sqlite/errors";
 import { SCHEMA_VERSION, TABLES } from "./schema";
 
 /** A database's own file, and those that SQLite keeps beside it. */
-export const SUFFIXES = ["", "-wal", "-shm", "-journal"];
+const SUFFIXES = ["", "-wal", "-shm", "-journal"];
 
 /** `index-v10.db.3` is the third generation of schema 10. Earlier releases know such a name as an index's, to `forget`. */
 const INDEX_NAME = /^(index-v(\d+)\.db(?:\.(\d+))?)(?:-wal|-shm|-journal)?$/;
@@ -45,6 +45,33 @@ function latestGeneration(store: string): number {
 
 /** Tells a file from another of the same name. */
 const inodeOf = (file: string) => fs.statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+
+/** Returns whether the database's files are gone. Windows does not delete a file that is open. */
+export function tryToDelete(file: string): boolean {
+  try {
+    // If the database itself stays, so must its log.
+    for (const suffix of SUFFIXES) fs.rmSync(file + suffix, { force: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Throws if another connection has the database open: with a write-ahead log, each holds a lock for all its life. */
+export function lockAlone(database: Database): void {
+  database.exec("PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+}
+
+/** Closes an outdated generation. The last to leave deletes it, since a closed connection's lock may linger. */
+function leave(database: Database): void {
+  try {
+    lockAlone(database);
+    tryToDelete(database.file);
+  } catch {
+    // Another process has it open, or it is too damaged to be locked. `deleteOldIndexes` comes back to it.
+  }
+  database.close();
+}
 
 function createStoreFolder(store: string): void {
   fs.mkdirSync(store, { recursive: true, mode: 0o700 });
@@ -130,22 +157,26 @@ export class IndexFile {
   }
 
   /** Opens the latest generation that is not below `least`. Starts one if there is none, or if it is damaged. */
-  static open(store: string, least = 1): IndexFile {
+  static open(store: string, least = 1, attemptsLeft = MOST_ATTEMPTS): IndexFile {
     createStoreFolder(store);
-    for (let attempt = 1; ; attempt++) {
-      const latest = latestGeneration(store);
-      // The side files of a deleted database may still be in use, and must not be taken for a new one's.
-      const generation = Math.max(least, fs.existsSync(fileOf(store, latest)) ? latest : latest + 1);
-      const database = new Database(fileOf(store, generation));
-      try {
-        prepare(database);
-        return new IndexFile(store, generation, database);
-      } catch (error) {
-        const mayGoOn = attempt < MOST_ATTEMPTS && (!fs.existsSync(database.file) || showsDamage(error, database));
+    const latest = latestGeneration(store);
+    // The side files of a deleted database may still be in use, and must not be taken for a new one's.
+    const generation = Math.max(least, fs.existsSync(fileOf(store, latest)) ? latest : latest + 1);
+    const database = new Database(fileOf(store, generation));
+    try {
+      prepare(database);
+      return new IndexFile(store, generation, database);
+    } catch (error) {
+      const mayGoOn = attemptsLeft > 1 && (!fs.existsSync(database.file) || showsDamage(error, database));
+      if (!mayGoOn) {
         database.close();
-        if (!mayGoOn) throw error;
-        least = generation + 1;
+        throw error;
       }
+    }
+    try {
+      return IndexFile.open(store, generation + 1, attemptsLeft - 1);
+    } finally {
+      leave(database);
     }
   }
 
@@ -166,6 +197,13 @@ export class IndexFile {
   /** Starts a generation above all that there are. */
   openEmpty(): IndexFile {
     return IndexFile.open(this.store, Math.max(this.generation, latestGeneration(this.store)) + 1);
+  }
+
+  /** Closes it, once its successor is open. */
+  retire(): void {
+    const isInPlace = inodeOf(this.database.file) === this.opened[0]?.inode;
+    if (isInPlace) leave(this.database);
+    else this.database.close();
   }
 
   /** Whether this error shows that this file is damaged. No error about anything else does, whatever its words. */

@@ -172,7 +172,7 @@ export class IndexStore {
   }
 
   private moveTo(next: IndexFile): void {
-    this.database.close();
+    this.file.retire();
     this.file = next;
     this.moves++;
     this.refilled = undefined;

@@ -4,30 +4,19 @@ import { messageOf, UserError } from "../model/errors";
 import { Database } from "../sqlite/database";
 import { failedWith } from "../sqlite/errors";
 import { WORD_TABLES } from "./full-text";
-import { type FoundIndex, type IndexFile, indexesIn, SUFFIXES } from "./index-file";
+import { type FoundIndex, type IndexFile, indexesIn, lockAlone, tryToDelete } from "./index-file";
 import { SCHEMA_VERSION } from "./schema";
 
 /** How long `forget` waits for another release's process to finish a write. */
 const WAIT_FOR_WRITER_MS = 10_000;
 
-/** Returns whether the database's files are gone. Windows does not delete a file that is open. */
-function tryToDelete(file: string): boolean {
-  try {
-    // If the database itself stays, so must its log.
-    for (const suffix of SUFFIXES) fs.rmSync(file + suffix, { force: true });
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** A connection to a database with a write-ahead log holds a shared lock for as long as it is open. */
+/** Returns whether it is gone. */
 function deleteIfUnused(file: string): boolean {
   if (!fs.existsSync(file)) return tryToDelete(file);
   let database: Database | undefined;
   try {
-    database = new Database(file, { waitMs: 0 });
-    database.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+    database = new Database(file);
+    lockAlone(database);
     // Under the lock where the system allows it, so that no process starts to use the file in between.
     if (tryToDelete(file)) return true;
   } catch (error) {

@@ -4,7 +4,17 @@ import fs from "node:fs";
 import path from "node:path";
 import { writeDatabase } from "../support/databases";
 import { seeded } from "../support/random";
-import { answersIn, answersOf, busySession, describeOnUnix, filesUnder, ROOT, using, World } from "./world";
+import {
+  answersIn,
+  answersOf,
+  BLAMED_FILE,
+  busySession,
+  describeOnUnix,
+  filesUnder,
+  ROOT,
+  using,
+  World,
+} from "./world";
 
 const PAGE = 4096;
 const NOBODY = 65534;
@@ -51,6 +61,8 @@ describeOnUnix("a corrupt index", () => {
     "is noise in its second half": (bytes) => bytes.fill(noise(999), bytes.length / 2),
     "has a column renamed": (bytes) =>
       Buffer.from(bytes.toString("latin1").replaceAll("stamp TEXT", "stump TEXT"), "latin1"),
+    "has damaged edits in sound pages": (bytes) =>
+      Buffer.from(bytes.toString("latin1").replaceAll('"hunks":', '"hunks"#'), "latin1"),
     "has damaged text in sound pages": (bytes) =>
       Buffer.from(bytes.toString("latin1").replaceAll('"title":', '"title"#'), "latin1"),
   };
@@ -62,6 +74,8 @@ describeOnUnix("a corrupt index", () => {
     world = await marked();
     expected = await world.answers();
     assert.ok(expected.sessions.some(({ title }) => title === "Rounding, for good"));
+    const { history, ranges } = expected.files.find(({ file }) => file === BLAMED_FILE);
+    assert.deepEqual([history.length, ranges.length], [3, 4]);
     // From here on only the archive has this one.
     fs.rmSync(busySession(2).fileIn(world.home));
     await world.json(["index"]);

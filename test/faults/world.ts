@@ -8,6 +8,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { AGENTS } from "../../src/agents/agents";
+import type { FileAccess } from "../../src/model/accesses";
 import type { SessionService } from "../../src/service/session-service";
 import { ClaudeSession, uuid } from "../support/claude";
 import { doWork, saveSubagent } from "../support/claude-work";
@@ -34,8 +35,27 @@ export const filesUnder = (folder: string) =>
     .filter((file) => fs.lstatSync(file).isFile())
     .sort();
 
-export const busySession = (seed: number, steps = 30) =>
-  doWork(new ClaudeSession({ id: uuid(`busy ${seed}`) }).prompt(`Round total ${seed}`), seeded(seed), steps);
+/** The file that each busy session adds a line to. It is not on the disk, so blame is given its text. */
+export const BLAMED_FILE = "/home/dev/app/rates.ts";
+const lineOf = (seed: number) => `export const rate${seed} = roundToTheNearestCent(${seed});\n`;
+const BLAMED_TEXT = Array.from({ length: 12 }, (_, i) => lineOf(i - 2)).join("");
+
+export function busySession(seed: number, steps = 30) {
+  const session = new ClaudeSession({ id: uuid(`busy ${seed}`) }).prompt(`Round total ${seed}`);
+  return doWork(session.edit(BLAMED_FILE, "", lineOf(seed)), seeded(seed), steps);
+}
+
+/** The history and the blame of the files that were written, with ids in place of sessions. */
+async function filesOf(service: SessionService, accesses: FileAccess[]) {
+  const written = accesses.filter(({ operation }) => operation === "write").map((access) => access.path);
+  const files = [];
+  for (const file of [...new Set(written)].filter((one) => path.isAbsolute(one)).sort()) {
+    const history = (await service.fileHistory(file)).map((entry) => ({ ...entry, session: entry.session.id }));
+    const { ranges } = await service.blame(file, { text: BLAMED_TEXT });
+    files.push({ file, history, ranges });
+  }
+  return files;
+}
 
 /** Everything that the index knows, in an order that does not depend on which file was read first. */
 export async function answersOf(service: SessionService) {
@@ -45,7 +65,13 @@ export async function answersOf(service: SessionService) {
   const sessions = listed.map((session) => ({ ...session, isRunning: undefined, archived: undefined }));
   const accesses = await Promise.all(sessions.map(({ id }) => service.extractFiles(id)));
   const found = (await service.search("round")).map(({ session }) => session.id).sort();
-  return { sessions, accesses, found, analytics: await service.analytics() };
+  return {
+    sessions,
+    accesses,
+    found,
+    files: await filesOf(service, accesses.flat()),
+    analytics: await service.analytics(),
+  };
 }
 
 export async function using<T>(home: string, store: string, use: (service: SessionService) => Promise<T>) {

@@ -24,7 +24,7 @@ const statOf = (file: string) => fs.statSync(file, { throwIfNoEntry: false });
 const stateOf = (file: string) =>
   [statOf(file), statOf(`${file}-wal`)].map((stats) => [stats?.ino, stats?.size, stats?.mtimeMs]).join();
 
-/** Detaching gives up the file and its locks at once, whatever becomes of the connection. */
+/** Closing a connection of the bundled driver leaves its file open, and locked, until garbage is collected. Detaching does not. */
 function whileAttached<T>(database: Database, uri: string, use: (database: Database) => T): T {
   database.run("ATTACH ? AS theirs", uri);
   try {
