@@ -1,4 +1,5 @@
 import type * as vscode from "vscode";
+import type { Change } from "../model/change";
 import type { RemoteService } from "../service/process/rpc";
 import type { IndexState } from "./index-state";
 
@@ -9,8 +10,8 @@ export interface App {
   readonly service: RemoteService;
   /** Transcript text stays out of it. */
   readonly log: vscode.LogOutputChannel;
-  /** Answers may have changed: the index has, or the settings, the open folders or their trust. */
-  readonly onDidChange: vscode.Event<void>;
+  /** The index has changed, or the settings, the open folders or their trust. Views listen through `followChanges`. */
+  readonly onDidChange: vscode.Event<Change>;
   readonly indexState: IndexState;
   readonly onDidChangeIndexState: vscode.Event<void>;
   /** The paths of the open folders. */

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
+import { type Change, mergeChanges } from "../model/change";
 import { type RemoteService, serviceThrough } from "../service/process/rpc";
 import { ServiceClient } from "../service/process/service-client";
 import type { App } from "./app";
@@ -16,7 +17,7 @@ export class WindowApp implements App, vscode.Disposable {
   readonly service: RemoteService;
   indexState: IndexState = { kind: "reading" };
 
-  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly changed = new vscode.EventEmitter<Change>();
   private readonly indexStateChanged = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   readonly onDidChangeIndexState = this.indexStateChanged.event;
@@ -24,6 +25,8 @@ export class WindowApp implements App, vscode.Disposable {
   private readonly client: ServiceClient;
   private readonly owned: vscode.Disposable;
   private redraw: NodeJS.Timeout | undefined;
+  /** What has changed since the views were last told. */
+  private unannounced: Change | undefined;
   private latestRefresh: Promise<unknown> | undefined;
 
   constructor(readonly context: vscode.ExtensionContext) {
@@ -35,7 +38,7 @@ export class WindowApp implements App, vscode.Disposable {
         if (this.latestRefresh && progress.doneFiles < progress.totalFiles)
           this.setIndexState({ kind: "reading", progress });
       },
-      onChange: () => this.changeSoon(),
+      onChange: (change) => this.announceSoon(change),
       onWarning: (warning) => this.log.warn(warning),
       onRestart: () => {
         this.log.warn("The service stopped, and is started again");
@@ -78,7 +81,7 @@ export class WindowApp implements App, vscode.Disposable {
       await this.updateIndex();
     } finally {
       // Also with no new transcript: the ages have moved on, and so may have files and branches.
-      this.changeSoon();
+      this.announceSoon("everything");
     }
   }
 
@@ -120,20 +123,21 @@ export class WindowApp implements App, vscode.Disposable {
   private setIndexState(state: IndexState): void {
     const finished = this.indexState.kind === "reading" && state.kind !== "reading";
     this.indexState = state;
-    if (finished) this.change();
+    if (finished) this.announce("everything");
     this.indexStateChanged.fire();
   }
 
-  private changeSoon(): void {
-    this.redraw ??= setTimeout(
-      () => this.change(),
-      REDRAW_MS[this.indexState.kind === "reading" ? "reading" : "following"],
-    );
+  private announceSoon(change: Change): void {
+    this.unannounced = mergeChanges(this.unannounced, change);
+    const delay = this.indexState.kind === "reading" ? REDRAW_MS.reading : REDRAW_MS.following;
+    this.redraw ??= setTimeout(() => this.announce(change), delay);
   }
 
-  private change(): void {
+  private announce(change: Change): void {
+    const gathered = mergeChanges(this.unannounced, change);
     clearTimeout(this.redraw);
     this.redraw = undefined;
-    this.changed.fire();
+    this.unannounced = undefined;
+    this.changed.fire(gathered);
   }
 }

@@ -13,3 +13,13 @@ export function mergeChanges(earlier: Change | undefined, later: Change): Change
     paths: [...new Set([...earlier.paths, ...later.paths])],
   };
 }
+
+/** What a view shows. A change concerns the view if it concerns any part of this. */
+export interface Subject {
+  /** Their ids. */
+  sessions?: string[];
+  /** Absolute files or folders of one checkout, of which the view shows who touched them. */
+  files?: string[];
+  /** Folders, all of whose repositories' sessions count. */
+  workspace?: string[];
+}

@@ -41,6 +41,11 @@ export class Throttler<T = void> {
     private readonly rest?: Rest,
   ) {}
 
+  /** A run is under way or owed. */
+  get isBusy(): boolean {
+    return this.running !== undefined || this.owed !== undefined;
+  }
+
   /** Runs once the run under way has ended, without a rest. */
   now(): Promise<T> {
     return this.request(true);

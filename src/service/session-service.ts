@@ -22,6 +22,7 @@ import type {
 } from "../model/answers";
 import type { ArchiveState, ExclusionChange, Forgotten, Restored } from "../model/archive";
 import type { FileBlame } from "../model/blame";
+import type { Change, Subject } from "../model/change";
 import type { ChangeSet, Revisions } from "../model/change-set";
 import type { EditStory, LineInContext } from "../model/edit-story";
 import type { Transcript } from "../model/events";
@@ -43,6 +44,7 @@ import { blameFile, type BlameOptions } from "./questions/blame";
 import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
 import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
 import { sessionChanges } from "./questions/changes";
+import { concerns } from "./questions/concerns";
 import { doctor } from "./questions/doctor";
 import { type BlamedEdit, editStory } from "./questions/edit-story";
 import { effort, fileFigures, toolFigures } from "./questions/effort";
@@ -131,6 +133,11 @@ export class SessionService {
   /** @internal The files in these folders that running sessions are editing. */
   filesInUse(folders: string[]): Promise<FileInUse[]> {
     return this.answer((catalog) => filesInUse(this.engine, catalog, folders));
+  }
+
+  /** @internal False only if the change has left all answers about the subject as they were. */
+  concerns(change: Change, subject: Subject): Promise<boolean> {
+    return this.answer((catalog) => concerns(this.engine, catalog, change, subject));
   }
 
   /** @internal The net change to each file that a session wrote. */

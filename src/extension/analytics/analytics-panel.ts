@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf, UserError } from "../../model/errors";
+import { isCancellation, messageOf, UserError } from "../../model/errors";
 import { Throttler } from "../../model/throttler";
 import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
 import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
 import type { App } from "../app";
+import { followChanges, type Shown } from "../follow-changes";
 import { guarded } from "../guarded";
 import { invoke } from "../invoke";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
@@ -30,20 +31,26 @@ export class AnalyticsPanel implements vscode.Disposable {
 
   constructor(private readonly app: App) {
     this.isReading = app.indexState.kind === "reading";
-    const quietly = (job: () => Promise<void>) =>
-      guarded(app, "update analytics", () => this.page?.panel.visible && job(), { quiet: true });
+    const whileVisible = (job: (signal: AbortSignal) => Promise<void>) =>
+      guarded(app, "update analytics", (signal: AbortSignal) => this.page?.panel.visible && job(signal), {
+        quiet: true,
+      });
     this.reports = new Throttler(
-      quietly(() => this.updateReport()),
+      whileVisible((signal) => this.updateReport(signal)),
       REPORT_REST,
     );
     this.survivals = new Throttler(
-      quietly(() => this.updateSurvival()),
+      whileVisible((signal) => this.updateSurvival(signal)),
       SURVIVAL_REST,
     );
     this.owned = vscode.Disposable.from(
       this.reports,
       this.survivals,
-      app.onDidChange(() => this.reports.soon()),
+      followChanges(
+        app,
+        () => this.shown(),
+        () => this.reports.soon(),
+      ),
       app.onDidChangeIndexState(() => {
         if (!this.isReading || app.indexState.kind === "reading") return;
         this.isReading = false;
@@ -67,9 +74,26 @@ export class AnalyticsPanel implements vscode.Disposable {
   }
 
   private ask(query: Query): void {
-    if (!isSameQuery(query, this.query)) this.answers = {};
+    if (!isSameQuery(query, this.query)) this.dropAnswers();
     this.query = query;
     void this.reports.now();
+  }
+
+  /** Also those that are on their way. */
+  private dropAnswers(): void {
+    this.answers = {};
+    this.reports.cancel();
+    this.survivals.cancel();
+  }
+
+  private shown(): Shown {
+    const { sessionId, scope } = this.query;
+    const workspace = this.app.workspace();
+    // A hidden page asks by itself when it is loaded again.
+    if (!this.page?.panel.visible) return undefined;
+    // What is left of a session's lines depends on the workspace's other sessions too.
+    if (sessionId !== undefined) return { sessions: [sessionId], workspace };
+    return scope === "all" || workspace.length === 0 ? "everything" : { workspace };
   }
 
   private restore(panel: vscode.WebviewPanel, query: Query): void {
@@ -91,7 +115,7 @@ export class AnalyticsPanel implements vscode.Disposable {
         if (this.page?.panel !== panel) return;
         this.page = undefined;
         this.query = {};
-        this.answers = {};
+        this.dropAnswers();
       },
     });
   }
@@ -118,11 +142,11 @@ export class AnalyticsPanel implements vscode.Disposable {
     }
   }
 
-  private async updateReport(): Promise<void> {
+  private async updateReport(signal: AbortSignal): Promise<void> {
     const { query, isReading } = this;
     const folders = this.app.workspace();
     const workspace = folders.length > 0 ? vscode.workspace.name : undefined;
-    const answer = await loadReport(this.app.service, folders, query).then(
+    const answer = await loadReport(this.app.service.withSignal(signal), folders, query).then(
       (report): ToView => ({ kind: "report", query, report: { ...report, workspace, isReading } }),
       (error: unknown): ToView => ({ kind: "failed", query, reason: this.reasonOf(error) }),
     );
@@ -135,12 +159,13 @@ export class AnalyticsPanel implements vscode.Disposable {
     else void this.survivals.now();
   }
 
-  private async updateSurvival(): Promise<void> {
+  private async updateSurvival(signal: AbortSignal): Promise<void> {
     const { query } = this;
     // A figure on show stays there while it is brought up to date. Progress also holds for a newer query.
     const showProgress = (survival: SurvivalState) =>
       !this.answers.survival && this.page?.send({ kind: "survival", query: this.query, survival });
-    const survival = await loadSurvival(this.app.service, this.app.workspace(), query, showProgress).catch(
+    const service = this.app.service.withSignal(signal);
+    const survival = await loadSurvival(service, this.app.workspace(), query, showProgress).catch(
       (error: unknown): SurvivalState => ({ kind: "unavailable", reason: this.reasonOf(error) }),
     );
     await this.answer("survival", { kind: "survival", query, survival });
@@ -153,7 +178,9 @@ export class AnalyticsPanel implements vscode.Disposable {
     await this.page.send(answer);
   }
 
+  /** A cancellation is thrown on, since the page has nothing to say about it. */
   private reasonOf(error: unknown): string {
+    if (isCancellation(error)) throw error;
     if (!(error instanceof UserError)) this.app.log.error("Could not work out analytics", error);
     return messageOf(error);
   }

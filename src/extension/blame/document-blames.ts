@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { FileBlame } from "../../model/blame";
 import { entryOf } from "../../model/collections";
-import { UserError } from "../../model/errors";
+import { isCancellation, UserError } from "../../model/errors";
 import type { App } from "../app";
+import { followChanges, type Shown } from "../follow-changes";
 import { LiveBlame } from "./live-blame";
 
 const NOTHING: FileBlame = { path: "", ranges: [], sessions: [] };
@@ -10,22 +11,30 @@ const AGES_MOVE_MS = 60_000;
 
 export const isBlamable = ({ uri }: vscode.TextDocument): boolean => uri.scheme === "file";
 
+const isVisible = (document: vscode.TextDocument) =>
+  vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+
+async function shownBy(blame: LiveBlame, document: vscode.TextDocument): Promise<Shown> {
+  await blame.settled();
+  const { known } = blame;
+  // Marking a hidden document as stale costs nothing until it is looked at, unlike finding out whether it is.
+  if (!isVisible(document) || !known || known instanceof Error) return "everything";
+  return { files: [document.uri.fsPath], sessions: known.sessions.map(({ id }) => id) };
+}
+
 /** The blame of open documents, shared by all that show it. A document is blamed only while something looks at it. */
 export class DocumentBlames implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Time to look again. Often nothing has changed, so a listener draws only what differs. */
   readonly onDidChange = this.changed.event;
   private readonly blames = new Map<vscode.TextDocument, LiveBlame>();
+  private readonly followers = new Map<vscode.TextDocument, vscode.Disposable>();
   private readonly clock = setInterval(() => this.changed.fire(), AGES_MOVE_MS);
   private readonly owned: vscode.Disposable;
 
   constructor(private readonly app: App) {
     this.owned = vscode.Disposable.from(
       this.changed,
-      app.onDidChange(() => {
-        for (const blame of this.blames.values()) blame.indexChanged();
-        this.changed.fire();
-      }),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0) this.blames.get(document)?.textChanged(contentChanges);
       }),
@@ -33,10 +42,7 @@ export class DocumentBlames implements vscode.Disposable {
         this.blames.get(document)?.saved();
         this.changed.fire();
       }),
-      vscode.workspace.onDidCloseTextDocument((document) => {
-        this.blames.get(document)?.dispose();
-        this.blames.delete(document);
-      }),
+      vscode.workspace.onDidCloseTextDocument((document) => this.drop(document)),
     );
   }
 
@@ -53,9 +59,12 @@ export class DocumentBlames implements vscode.Disposable {
   }
 
   /** Of the unsaved text if the file is open. Rejects with a UserError if it cannot be blamed. */
-  answer(path: string): Promise<FileBlame> {
+  answer(path: string, signal?: AbortSignal): Promise<FileBlame> {
+    const { service } = this.app;
     const document = this.documentAt(path);
-    return document ? this.of(document).answer() : this.app.service.blame(path);
+    // An open document's blame is shared, so no one caller cancels it.
+    if (document) return this.of(document).answer();
+    return (signal ? service.withSignal(signal) : service).blame(path);
   }
 
   documentAt(path: string): vscode.TextDocument | undefined {
@@ -64,16 +73,41 @@ export class DocumentBlames implements vscode.Disposable {
 
   dispose(): void {
     clearInterval(this.clock);
-    for (const blame of this.blames.values()) blame.dispose();
+    for (const document of this.blames.keys()) this.drop(document);
     this.owned.dispose();
   }
 
   private of(document: vscode.TextDocument): LiveBlame {
-    const ask = () =>
-      this.app.service.blame(document.uri.fsPath, { text: document.getText() }).catch((error: unknown) => {
-        if (!(error instanceof UserError)) this.app.log.error("Could not blame a file", error);
-        throw error;
-      });
-    return entryOf(this.blames, document, () => new LiveBlame(ask, () => this.changed.fire()));
+    return entryOf(this.blames, document, () => {
+      const blame = new LiveBlame(
+        (signal) => this.ask(document, signal),
+        () => this.changed.fire(),
+      );
+      const markStale = () => {
+        blame.indexChanged();
+        if (isVisible(document)) this.changed.fire();
+      };
+      this.followers.set(
+        document,
+        followChanges(this.app, () => shownBy(blame, document), markStale),
+      );
+      return blame;
+    });
+  }
+
+  private async ask(document: vscode.TextDocument, signal: AbortSignal): Promise<FileBlame> {
+    try {
+      return await this.app.service.withSignal(signal).blame(document.uri.fsPath, { text: document.getText() });
+    } catch (error) {
+      if (!(error instanceof UserError) && !isCancellation(error)) this.app.log.error("Could not blame a file", error);
+      throw error;
+    }
+  }
+
+  private drop(document: vscode.TextDocument): void {
+    this.blames.get(document)?.dispose();
+    this.blames.delete(document);
+    this.followers.get(document)?.dispose();
+    this.followers.delete(document);
   }
 }

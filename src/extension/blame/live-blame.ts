@@ -1,5 +1,6 @@
 import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
+import { Throttler } from "../../model/throttler";
 import { afterChange, type TextChange } from "./line-ranges";
 
 const TYPING_PAUSE_MS = 300;
@@ -13,37 +14,43 @@ export class LiveBlame {
   known: FileBlame | Error | undefined;
   private version = 0;
   private isStale = true;
-  private asking: Promise<void> | undefined;
+  private readonly questions = new Throttler((signal) => this.askNow(signal));
   private typing: NodeJS.Timeout | undefined;
   private isDisposed = false;
 
   constructor(
-    private readonly ask: () => Promise<FileBlame>,
+    private readonly ask: (signal: AbortSignal) => Promise<FileBlame>,
     private readonly onChange: () => void,
   ) {}
 
   get isSettled(): boolean {
-    return !this.isStale && !this.asking;
+    return !this.isStale && !this.questions.isBusy;
   }
 
   /** Brings `known` up to date in the background, unless the user is typing. */
   update(): void {
-    if (!this.isStale || this.typing || this.asking || this.isDisposed) return;
+    if (!this.isStale || this.typing || this.questions.isBusy) return;
     // Sending a huge file again and again, only to have it refused, would slow the editor.
-    if (!(this.known instanceof UserError)) void this.start();
+    if (!(this.known instanceof UserError)) this.start();
   }
 
   /** The answer for the present text. Rejects with the reason if there is none. */
   async answer(): Promise<FileBlame> {
     // A busy index must not keep this waiting, so only a change of the text asks again.
     for (let asked = -1; asked !== this.version && !this.isDisposed;) {
-      await this.asking;
+      await this.settled();
       asked = this.version;
-      await (this.asking ?? (this.isStale ? this.start() : undefined));
+      if (this.isStale && !this.questions.isBusy) this.start();
+      await this.settled();
     }
     if (!this.known || this.known instanceof Error)
       throw this.known ?? new UserError("The file was closed. Open it and ask again.");
     return this.known;
+  }
+
+  /** Resolves when the question under way, if there is one, has ended. */
+  settled(): Promise<void> {
+    return this.questions.settled();
   }
 
   /** The last answer stays on show until the next. */
@@ -53,6 +60,7 @@ export class LiveBlame {
 
   textChanged(changes: readonly TextChange[]): void {
     this.version++;
+    this.questions.cancel();
     this.isStale = true;
     clearTimeout(this.typing);
     const isRewritten = changes.some(isRewrite);
@@ -69,24 +77,29 @@ export class LiveBlame {
 
   /** Gives a refused file another chance. */
   saved(): void {
-    if (this.known instanceof Error) [this.known, this.isStale] = [undefined, true];
+    if (!(this.known instanceof Error)) return;
+    this.known = undefined;
+    this.isStale = true;
   }
 
   dispose(): void {
     this.isDisposed = true;
+    this.questions.dispose();
     clearTimeout(this.typing);
   }
 
-  private start(): Promise<void> {
-    const { version } = this;
+  private start(): void {
+    if (this.isDisposed) return;
+    void this.questions.now().then(() => {
+      if (!this.isDisposed) this.onChange();
+    });
+  }
+
+  private async askNow(signal: AbortSignal): Promise<void> {
     this.isStale = false;
-    return (this.asking = this.ask()
-      .catch((error: unknown) => (error instanceof Error ? error : new Error(String(error))))
-      .then((answer) => {
-        this.asking = undefined;
-        if (this.isDisposed) return;
-        if (version === this.version) this.known = answer;
-        this.onChange();
-      }));
+    const answer = await this.ask(signal).catch((error: unknown) =>
+      error instanceof Error ? error : new Error(String(error)),
+    );
+    if (!signal.aborted) this.known = answer;
   }
 }

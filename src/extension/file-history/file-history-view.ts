@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { dotted } from "../../report/joined";
+import type { RemoteService } from "../../service/process/rpc";
 import { activeFile } from "../active-file";
 import type { App } from "../app";
 import type { DocumentBlames } from "../blame/document-blames";
@@ -21,7 +22,7 @@ export class FileHistoryView implements vscode.Disposable {
   private target: string | undefined;
   private lastActive: string | undefined;
   private pinned = false;
-  private shown = PAGE_SIZE;
+  private limit = PAGE_SIZE;
   /** The lines of each session that the rows on show count. */
   private remaining: Map<string, number> | undefined;
 
@@ -29,7 +30,7 @@ export class FileHistoryView implements vscode.Disposable {
     private readonly app: App,
     private readonly blames: DocumentBlames,
   ) {
-    this.tree = new RowTree(app, VIEW_ID, () => this.load());
+    this.tree = new RowTree(app, VIEW_ID, (service, signal) => this.load(service, signal));
     this.owned = vscode.Disposable.from(
       this.tree,
       blames.onDidChange(() => this.recount()),
@@ -59,7 +60,7 @@ export class FileHistoryView implements vscode.Disposable {
   }
 
   showMore(): void {
-    this.shown += PAGE_SIZE;
+    this.limit += PAGE_SIZE;
     this.tree.redraw();
   }
 
@@ -78,40 +79,44 @@ export class FileHistoryView implements vscode.Disposable {
   private setTarget(path: string): void {
     if (path === this.target) return;
     this.target = path;
-    this.shown = PAGE_SIZE;
+    this.limit = PAGE_SIZE;
     this.describe();
     this.tree.redraw();
   }
 
-  /** After typing. A change of the index redraws the tree anyway. */
+  /** Typing changes how many of each session's lines remain. */
   private recount(): void {
     const document = this.target && this.tree.view.visible && this.remaining && this.blames.documentAt(this.target);
     const blame = document ? this.blames.peek(document, { settled: true }) : undefined;
     if (!blame || isDeepStrictEqual(linesBySession(blame), this.remaining)) return;
     this.remaining = undefined;
-    this.tree.redraw();
+    void this.tree.update();
   }
 
   private describe(): void {
     this.tree.view.description = this.target && dotted(basename(this.target), this.pinned && "pinned");
   }
 
-  private async load(): Promise<Content> {
-    const { target, shown } = this;
-    const { service, indexState } = this.app;
-    if (!target) return { empty: "noFile" };
+  private async load(service: RemoteService, signal: AbortSignal): Promise<Content> {
+    const { target, limit } = this;
+    const { indexState } = this.app;
+    if (!target) return { rows: { empty: "noFile" }, shown: undefined };
     const [entries, remaining] = await Promise.all([
       service.fileHistory(target),
       // A folder, or a file that is binary or gone, has a history all the same.
-      this.blames.answer(target).then(linesBySession, () => undefined),
+      this.blames.answer(target, signal).then(linesBySession, () => undefined),
     ]);
-    if (target !== this.target) return this.load();
+    signal.throwIfAborted();
     this.remaining = remaining;
-    if (entries.length === 0) return { empty: indexState.kind === "ready" ? "untouched" : indexState.kind };
+    const shown = { files: [target], sessions: entries.map(({ session }) => session.id) };
+    if (entries.length === 0) {
+      return { rows: { empty: indexState.kind === "ready" ? "untouched" : indexState.kind }, shown };
+    }
     const now = Date.now();
     const rows = entries
-      .slice(0, shown)
+      .slice(0, limit)
       .map((entry) => historyRow(target, entry, now, remaining && (remaining.get(entry.session.id) ?? 0)));
-    return entries.length > shown ? [...rows, showMoreRow(["backstory.showMoreFileHistory"])] : rows;
+    if (entries.length > limit) rows.push(showMoreRow(["backstory.showMoreFileHistory"]));
+    return { rows, shown };
   }
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { Throttler } from "../../model/throttler";
 import type { App } from "../app";
+import { followChanges } from "../follow-changes";
 import { guarded } from "../guarded";
 import { type Badge, badgeOf } from "./badge";
 
@@ -19,7 +20,11 @@ export class ExplorerBadges implements vscode.FileDecorationProvider, vscode.Dis
     this.owned = vscode.Disposable.from(
       this.changed,
       updates,
-      app.onDidChange(() => updates.soon()),
+      followChanges(
+        app,
+        () => ({ workspace: app.workspace() }),
+        () => updates.soon(),
+      ),
       vscode.window.registerFileDecorationProvider(this),
     );
   }

@@ -1,9 +1,14 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import * as vscode from "vscode";
+import type { ChangeSet } from "../../model/change-set";
+import type { Subject } from "../../model/change";
 import { UserError } from "../../model/errors";
+import { Throttler } from "../../model/throttler";
 import { dotted } from "../../report/joined";
+import type { RemoteService } from "../../service/process/rpc";
 import type { App } from "../app";
 import { guarded } from "../guarded";
+import type { Row } from "../rows/row";
 import { type Content, RowTree } from "../rows/row-tree";
 import { oneLine } from "../rows/wording";
 import { changeRows } from "./change-rows";
@@ -16,6 +21,15 @@ const SETTLE_MS = 1000;
 /** Of git's own files, those that change with staging, a commit or a switch of branch. */
 const matters = ({ path }: vscode.Uri) => !path.includes("/.git/") || /\/(?:HEAD|index)$|\/refs\//.test(path);
 
+/** A file that joins the changes is noticed by the watcher. */
+function subjectOf({ root, files }: ChangeSet): Subject {
+  const labels = files.flatMap(({ label, fromLabel }) => (fromLabel === undefined ? label : [label, fromLabel]));
+  return {
+    files: labels.map((label) => join(root, label)),
+    sessions: [...new Set(files.flatMap(({ sessions }) => sessions.map(({ id }) => id)))],
+  };
+}
+
 /** The working tree's changes, or a commit's or a branch's, by the session that made them. Hidden, it does no work. */
 export class ChangesBySessionView implements vscode.Disposable {
   readonly documents: CommitDocuments;
@@ -24,18 +38,17 @@ export class ChangesBySessionView implements vscode.Disposable {
   private choice: Choice | undefined;
   private watching: { root: string; watcher: vscode.Disposable } | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private loading: Promise<unknown> = Promise.resolve();
+  /** A build that writes without pause causes one update at a time. */
+  private readonly updates: Throttler;
 
   constructor(private readonly app: App) {
     this.documents = new CommitDocuments(app);
-    this.tree = new RowTree(app, VIEW_ID, () => {
-      const content = this.load();
-      this.loading = content.catch(() => undefined);
-      return content;
-    });
+    this.tree = new RowTree(app, VIEW_ID, (service) => this.load(service));
+    this.updates = new Throttler(guarded(app, "follow the working tree", () => this.update(), { quiet: true }));
     this.owned = vscode.Disposable.from(
       this.tree,
       this.documents,
+      this.updates,
       this.tree.view.onDidChangeVisibility(({ visible }) => (visible ? this.updateSoon(0) : this.watch(undefined))),
       vscode.workspace.onDidChangeWorkspaceFolders(() => (this.choice = undefined)),
     );
@@ -50,31 +63,33 @@ export class ChangesBySessionView implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.timer);
     this.watch(undefined);
     this.owned.dispose();
   }
 
-  private async load(): Promise<Content> {
+  private async load(service: RemoteService): Promise<Content> {
     const { app, tree } = this;
-    if (!vscode.workspace.isTrusted) return { empty: "untrusted" };
+    if (!vscode.workspace.isTrusted) return { rows: { empty: "untrusted" }, shown: undefined };
     const [first] = this.choice ? [] : await openRepositories(app);
     const choice = (this.choice ??= first && { root: first.root });
-    if (!choice) return { empty: "noRepository" };
+    if (!choice) return { rows: { empty: "noRepository" }, shown: "everything" };
     const { root, revision } = choice;
     tree.view.description = dotted(app.workspace().length > 1 && basename(root), revision);
     if (tree.view.visible) this.watch(root);
     // Until all is read, an agent's change would be shown as nobody's.
-    if (app.indexState.kind !== "ready") return { empty: app.indexState.kind };
-    const answer = await app.service.changeSet(root, revision).catch((error: unknown) => {
+    if (app.indexState.kind !== "ready") return { rows: { empty: app.indexState.kind }, shown: undefined };
+    const answer = await service.changeSet(root, revision).catch((error: unknown) => {
       if (error instanceof UserError) return error;
       throw error;
     });
-    if (choice !== this.choice) return this.load();
     if (answer instanceof UserError) {
       const label = oneLine(answer.message);
-      return [{ id: "refused", label, icon: { id: "warning" }, onClick: ["backstory.pickChanges"] }];
+      const refusal: Row = { id: "refused", label, icon: { id: "warning" }, onClick: ["backstory.pickChanges"] };
+      return { rows: [refusal], shown: undefined };
     }
-    return answer.files.length > 0 ? changeRows(answer) : { empty: revision ? "same" : "clean" };
+    const rows = answer.files.length > 0 ? changeRows(answer) : { empty: revision ? "same" : "clean" };
+    return { rows, shown: subjectOf(answer) };
   }
 
   private watch(root: string | undefined): void {
@@ -89,16 +104,16 @@ export class ChangesBySessionView implements vscode.Disposable {
     this.watching = { root, watcher };
   }
 
-  /** A build that writes without pause causes one update at a time. */
   private updateSoon(delay: number): void {
-    const update = async () => {
-      await this.loading;
+    this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      if (!this.tree.view.visible) return;
-      await this.app.service.refresh();
-      this.tree.redraw();
-    };
-    const quietly = guarded(this.app, "follow the working tree", update, { quiet: true });
-    this.timer ??= setTimeout(() => void quietly(), delay);
+      void this.updates.now();
+    }, delay);
+  }
+
+  private async update(): Promise<void> {
+    if (!this.tree.view.visible) return;
+    await this.app.service.refresh();
+    await this.tree.update();
   }
 }

@@ -1,11 +1,21 @@
 import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
+import { Throttler } from "../../model/throttler";
+import type { RemoteService } from "../../service/process/rpc";
 import type { App } from "../app";
+import { followChanges, type Shown } from "../follow-changes";
 import { agentMark } from "./agent-mark";
 import { lookOf, type Row } from "./row";
 
-/** A view's top rows, or the reason why it has none, which picks its welcome text in package.json. */
-export type Content = Row[] | { empty: string };
+export interface Content {
+  /** The view's top rows, or the reason why it has none, which picks its welcome text in package.json. */
+  rows: Row[] | { empty: string };
+  /** Decides which changes have the rows loaded again. */
+  shown: Shown;
+}
+
+/** Questions to this service are cancelled when the load has become stale. Rows must not keep it for their children. */
+export type Load = (service: RemoteService, signal: AbortSignal) => Promise<Content>;
 
 function spokenLabel({ label, fullLabel = label, description, icon, sessionId }: Row): string {
   const agent = sessionId && icon && "agent" in icon && agentLabel(icon.agent);
@@ -36,7 +46,7 @@ function treeItemOf(row: Row): vscode.TreeItem {
   return item;
 }
 
-/** Draws rows in a tree view, again whenever answers change, with a progress bar while transcripts are read. */
+/** Draws rows in a tree view, again when a change concerns them, with a progress bar while transcripts are read. */
 export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   private readonly changed = new vscode.EventEmitter<undefined>();
@@ -45,39 +55,47 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   private endProgress: (() => void) | undefined;
   /** Absent until VS Code asks for the rows, which it does only while they are on show. */
   private drawn: { rows: Row[]; look: string } | undefined;
-  private loading: Promise<void> | undefined;
-  private isOwed = false;
+  private shown: Shown;
+  private readonly loads = new Throttler((signal) => this.loadRows(signal));
 
   constructor(
     private readonly app: App,
     private readonly viewId: string,
-    private readonly load: () => Promise<Content>,
+    private readonly load: Load,
   ) {
     this.view = vscode.window.createTreeView(viewId, { treeDataProvider: this, showCollapseAll: true });
     this.owned = vscode.Disposable.from(
       this.view,
       this.changed,
-      app.onDidChange(() => this.redraw()),
+      this.loads,
+      followChanges(
+        app,
+        () => this.whatIsShown(),
+        () => this.update(),
+      ),
+      this.view.onDidChangeVisibility(({ visible }) => !visible && this.loads.isBusy && this.forget()),
       app.onDidChangeIndexState(() => this.showProgress()),
     );
     this.showProgress();
   }
 
-  /** While VS Code refreshes a tree it loses clicks and children, so it is told only of rows that are ready and differ. */
+  /** The view is to show something else, so a load that is under way is cancelled. */
   redraw(): void {
-    if (this.view.visible && (this.drawn || this.loading)) this.update();
-    else {
-      this.drawn = undefined;
-      this.changed.fire(undefined);
-    }
+    if (this.isOnShow) void this.loads.restart();
+    else this.forget();
+  }
+
+  /** The rows may be out of date. A load that is under way goes on, or a busy agent would keep any from ending. */
+  async update(): Promise<void> {
+    if (this.isOnShow) void this.loads.now();
+    else this.forget();
+    await this.loads.settled();
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
     if (parent) return (await parent.children?.()) ?? [];
-    if (!this.drawn) {
-      this.update();
-      await this.loading;
-    }
+    // A load fails only by being cancelled, and then the editor has been told to ask again.
+    if (!this.drawn) await this.loads.now().catch(() => undefined);
     return this.drawn?.rows ?? [];
   }
 
@@ -95,27 +113,45 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.owned.dispose();
   }
 
-  /** One load at a time, and at most one more owed. */
-  private update(): void {
-    this.isOwed = this.loading !== undefined;
-    this.loading ??= this.loadRows().finally(() => {
-      this.loading = undefined;
-      if (this.isOwed) this.update();
-    });
+  private get isOnShow(): boolean {
+    return this.view.visible && (this.drawn !== undefined || this.loads.isBusy);
   }
 
-  private async loadRows(): Promise<void> {
-    const content = await this.load().catch((error: unknown): Content => {
-      this.app.log.error(`Could not fill ${this.viewId}`, error);
-      return { empty: "failed" };
-    });
-    const [rows, empty] = Array.isArray(content) ? [content] : [[], content.empty];
-    void vscode.commands.executeCommand("setContext", `${this.viewId}.empty`, empty);
-    const look = await lookOf(rows);
+  private async whatIsShown(): Promise<Shown> {
+    await this.loads.settled();
+    // Forgetting a hidden view's rows costs less than finding out whether they have changed.
+    return this.isOnShow ? this.shown : "everything";
+  }
+
+  /** The editor asks for the rows again once the view is on show. */
+  private forget(): void {
+    this.loads.cancel();
+    this.drawn = undefined;
+    this.changed.fire(undefined);
+  }
+
+  /** While VS Code refreshes a tree it loses clicks and children, so it is told only of rows that are ready and differ. */
+  private async loadRows(signal: AbortSignal): Promise<void> {
+    const { content, look } = await this.loadContent(signal);
+    if (signal.aborted) return;
+    const rows = Array.isArray(content.rows) ? content.rows : [];
+    const whyEmpty = Array.isArray(content.rows) ? undefined : content.rows.empty;
+    void vscode.commands.executeCommand("setContext", `${this.viewId}.empty`, whyEmpty);
+    this.shown = content.shown;
     const before = this.drawn;
     if (look === before?.look) return;
     this.drawn = { rows, look };
     if (before) this.changed.fire(undefined);
+  }
+
+  private async loadContent(signal: AbortSignal): Promise<{ content: Content; look: string }> {
+    try {
+      const content = await this.load(this.app.service.withSignal(signal), signal);
+      return { content, look: Array.isArray(content.rows) ? await lookOf(content.rows) : "" };
+    } catch (error) {
+      if (!signal.aborted) this.app.log.error(`Could not fill ${this.viewId}`, error);
+      return { content: { rows: { empty: "failed" }, shown: "everything" }, look: "" };
+    }
   }
 
   private showProgress(): void {

@@ -1,20 +1,21 @@
 import * as vscode from "vscode";
 import { NO_WORDS, parseQuery } from "../../model/search/words";
+import { Throttler } from "../../model/throttler";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
+import { followChanges } from "../follow-changes";
 import { guarded } from "../guarded";
 import { progressText } from "../index-state";
 import { type Invocation, invoke } from "../invoke";
 import { agentMark } from "../rows/agent-mark";
 import { describeFilters } from "../sessions/filters";
 import type { SessionScope } from "../sessions/session-scope";
-import { latestOnly } from "./latest-only";
 import { searchItems } from "./search-items";
 
 const PAGE_SIZE = 20;
 const QUERY_KEY = "backstory.search.query";
 
-/** One that leads to no session does something that keeps the list open. */
+/** An item either `opens` a session, or `does` something that keeps the list open. */
 type Item = vscode.QuickPickItem & { opens?: Invocation; does?: () => unknown };
 
 const action = (label: string, icon: string, does?: () => unknown): Item => ({
@@ -29,10 +30,10 @@ class SearchPick {
   private limit = PAGE_SIZE;
   private shownQuery?: string;
   private isOpen = true;
-  private readonly update = latestOnly(
-    () => this.items(),
-    (items) => this.show(items),
-  );
+  private readonly searches = new Throttler(async (signal) => {
+    const items = await this.items(signal);
+    if (!signal.aborted) this.show(items);
+  });
 
   constructor(
     private readonly app: App,
@@ -42,6 +43,8 @@ class SearchPick {
   async open(): Promise<void> {
     const { app, pick, scope } = this;
     const search = guarded(app, "search", () => this.search());
+    // New records do not cancel a search, or a busy agent would keep any from ending.
+    const searchAgain = guarded(app, "search", () => this.whileBusy(this.searches.now()));
     pick.placeholder = 'Words, an identifier, a path or a "quoted phrase"';
     pick.value = app.context.workspaceState.get(QUERY_KEY, "");
     // The editor would put the ranked lines in an order of its own. It has this switch, though its types do not.
@@ -52,7 +55,8 @@ class SearchPick {
         return search();
       }),
       scope.onDidChange(search),
-      app.onDidChange(search),
+      this.searches,
+      followChanges(app, () => scope.shown(), searchAgain),
       pick.onDidAccept(guarded(app, "open the session", () => this.accept())),
       pick.onDidTriggerButton(
         guarded(app, "change the scope", () => scope.change({ allProjects: !scope.allProjects })),
@@ -69,25 +73,33 @@ class SearchPick {
     await searched;
   }
 
-  private async search(): Promise<void> {
+  /** For a new query, scope or page, which makes the search under way stale. */
+  private search(): Promise<void> {
+    return this.whileBusy(this.searches.restart());
+  }
+
+  private async whileBusy(searching: Promise<void>): Promise<void> {
     const { app, pick, scope } = this;
     const where = scope.allProjects ? "Search All Projects" : "Search This Repository";
     pick.title = dotted(where, describeFilters(scope.filters), progressText(app.indexState));
-    const [icon, tooltip] = scope.allProjects ? ["repo", "Search This Repository"] : ["globe", "Search All Projects"];
+    const icon = scope.allProjects ? "repo" : "globe";
+    const tooltip = scope.allProjects ? "Search This Repository" : "Search All Projects";
     pick.buttons = app.workspace().length > 0 ? [{ iconPath: new vscode.ThemeIcon(icon), tooltip }] : [];
     pick.busy = true;
     try {
-      await this.update();
+      await searching;
     } finally {
-      if (this.isOpen) pick.busy = false;
+      if (this.isOpen) pick.busy = this.searches.isBusy;
     }
   }
 
-  private async items(): Promise<Item[]> {
+  private async items(signal: AbortSignal): Promise<Item[]> {
     const { app, pick, scope, limit } = this;
     if (pick.value.trim() === "") return [];
     if (parseQuery(pick.value).length === 0) return [action(NO_WORDS, "info")];
-    const results = await app.service.search(pick.value, { ...scope.sessionFilter(), limit: limit + 1 });
+    const results = await app.service
+      .withSignal(signal)
+      .search(pick.value, { ...scope.sessionFilter(), limit: limit + 1 });
     if (results.length === 0) return this.waysOut();
     const items = searchItems(results.slice(0, limit), scope.allProjects, Date.now()).map(
       ({ agent, target, ...text }): Item => ({
@@ -132,7 +144,7 @@ class SearchPick {
     let item = pick.selectedItems.at(0);
     // Enter right after typing means the best answer to what was typed, not a line of the query before.
     if (this.shownQuery !== pick.value) {
-      await this.update();
+      await this.searches.restart();
       item = this.isOpen ? pick.items.at(0) : undefined;
     }
     await item?.does?.();

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import type { SessionFilter } from "../../model/session";
+import type { Session, SessionFilter } from "../../model/session";
 import type { App } from "../app";
+import type { Shown } from "../follow-changes";
 import { describeFilters, sessionFilterOf, type Filters } from "./filters";
 
 const KEY = "backstory.sessions.scope";
@@ -33,6 +34,11 @@ export class SessionScope implements vscode.Disposable {
   /** What to ask the service for: the scope, narrowed by the chosen filters or by others. */
   sessionFilter(filters = this.filters): SessionFilter {
     return { ...sessionFilterOf(filters, Date.now()), workspace: this.allProjects ? undefined : this.app.workspace() };
+  }
+
+  /** For a view of the sessions in scope. Those that it lists now count too, since one may leave the scope. */
+  shown(listed: readonly Session[] = []): Shown {
+    return this.allProjects ? "everything" : { workspace: this.app.workspace(), sessions: listed.map(({ id }) => id) };
   }
 
   async change(choices: Partial<Choices>): Promise<void> {

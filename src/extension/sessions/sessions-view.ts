@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Session } from "../../model/session";
 import { dotted } from "../../report/joined";
+import type { RemoteService } from "../../service/process/rpc";
 import type { App } from "../app";
 import { progressText } from "../index-state";
 import { RowTree, type Content } from "../rows/row-tree";
@@ -32,7 +33,7 @@ export class SessionsView implements vscode.Disposable {
     private readonly app: App,
     private readonly scope: SessionScope,
   ) {
-    this.tree = new RowTree(app, VIEW_ID, () => this.load());
+    this.tree = new RowTree(app, VIEW_ID, (service) => this.load(service));
     this.owned = vscode.Disposable.from(
       this.tree,
       app.onDidChangeIndexState(() => this.describe()),
@@ -87,8 +88,7 @@ export class SessionsView implements vscode.Disposable {
     view.message = this.isEmpty ? "" : dotted(...notes);
   }
 
-  private async load(): Promise<Content> {
-    const { service } = this.app;
+  private async load(service: RemoteService): Promise<Content> {
     const { grouping, shown, scope } = this;
     const { allProjects } = scope;
     let sessions: Session[] = [];
@@ -99,18 +99,21 @@ export class SessionsView implements vscode.Disposable {
         service.listSessions({ ...scope.sessionFilter(), pinned: false, limit }),
       ]);
       sessions = [...pinned, ...others];
-      if (sessions.length === 0) return { empty: await this.whyEmpty() };
-      const filesOf = (id: string) => service.sessionFiles(id);
+      if (sessions.length === 0) return { rows: { empty: await this.whyEmpty(service) }, shown: "everything" };
+      const filesOf = (id: string) => this.app.service.sessionFiles(id);
       const layout = { grouping, allProjects, filesOf, now: Date.now() };
-      return [...pinnedRows(pinned, layout), ...groupRows(others, layout, shown)];
+      return {
+        rows: [...pinnedRows(pinned, layout), ...groupRows(others, layout, shown)],
+        shown: scope.shown(sessions),
+      };
     } finally {
       this.isEmpty = sessions.length === 0;
       this.describe();
     }
   }
 
-  private async whyEmpty(): Promise<string> {
-    const { service, indexState } = this.app;
+  private async whyEmpty(service: RemoteService): Promise<string> {
+    const { indexState } = this.app;
     if (indexState.kind !== "ready") return indexState.kind;
     if ((await service.listSessions({ limit: 1 })).length === 0) return "noTranscripts";
     const unfiltered = await service.listSessions({ ...this.scope.sessionFilter({}), limit: 1 });

@@ -1,5 +1,6 @@
 import { createBirpc } from "birpc";
 import * as vscode from "vscode";
+import type { Change } from "../../model/change";
 import type { Session } from "../../model/session";
 import { textField } from "../../webview/messages";
 import { checkEnvelope, type Envelope, type Host, type Page, rpcFormat } from "../../webview/timeline/messages";
@@ -25,7 +26,7 @@ export class TimelinePanels implements vscode.Disposable {
   constructor(private readonly app: App) {
     this.owned = vscode.Disposable.from(
       provideWholeTexts(app),
-      app.onDidChange(() => this.open.forEach((timeline) => timeline.tell("refresh"))),
+      app.onDidChange((change) => this.refresh(change)),
       onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, textField(state, "sessionId"))),
     );
   }
@@ -41,6 +42,14 @@ export class TimelinePanels implements vscode.Disposable {
   // The panels are left open: closing them here would keep them from coming back after a reload.
   dispose(): void {
     this.owned.dispose();
+  }
+
+  private refresh(change: Change): void {
+    for (const [id, timeline] of this.open) {
+      // A command's caller may have opened the timeline by the start of an id.
+      const isIts = (changed: string) => changed.toLowerCase().startsWith(id.toLowerCase());
+      if (change === "everything" || change.sessions.some(isIts)) timeline.tell("refresh");
+    }
   }
 
   private restore(panel: vscode.WebviewPanel, sessionId: string | undefined): void {

@@ -45,13 +45,11 @@ export class Reading {
   isAtEnd = false;
   /** The list is pinned to its end, not to `saved.place`. */
   followsEnd = false;
-  /** An outline comes whole, so the longer one takes, the longer news of the next waits. */
-  readonly news = new Throttler(() => this.update(), REST);
+  /** An outline comes whole, so the longer one takes, the longer the rest before a refresh. */
+  private readonly outlines = new Throttler((signal) => this.loadOutline(signal), REST);
   private shownFilter?: string;
   private nodes: OutlineNode[] = [];
   private target?: { id: string; unfold: boolean };
-  private updating?: Promise<void>;
-  private isStale = false;
 
   constructor(
     private readonly host: Host,
@@ -95,10 +93,14 @@ export class Reading {
     this.reveal(eventId, { unfold: true });
   }
 
-  /** Asks once at a time, and owes at most once more. */
+  /** Asks for the outline anew. One that is on its way is dropped: it may be of another filter, or lack a jump's event. */
   update(): Promise<void> {
-    this.isStale = true;
-    return (this.updating ??= this.catchUp().finally(() => (this.updating = undefined)));
+    return this.outlines.restart();
+  }
+
+  /** The session may have gone on. */
+  refresh(): void {
+    void this.outlines.soon();
   }
 
   /** The selected event stays in view if the new filter keeps it. */
@@ -143,27 +145,18 @@ export class Reading {
     if (next) this.reveal(next.id);
   }
 
-  private async catchUp(): Promise<void> {
-    while (this.isStale) {
-      this.isStale = false;
-      try {
-        const { filter } = this;
-        const revision = this.failure === undefined ? this.outline?.revision : undefined;
-        const outline = await this.host.outline({ filter, revision });
-        if (JSON.stringify(filter) !== JSON.stringify(this.filter)) continue;
-        if (outline && (this.outline ?? this.failure)) this.events.expire();
-        if (outline) this.takeOutline(outline);
-        else if (this.target) this.layOut();
-        this.dropTarget();
-      } catch (error) {
-        this.fail(error);
-      }
+  private async loadOutline(signal: AbortSignal): Promise<void> {
+    try {
+      const revision = this.failure === undefined ? this.outline?.revision : undefined;
+      const outline = await this.host.outline({ filter: this.filter, revision });
+      if (signal.aborted) return;
+      if (outline && (this.outline ?? this.failure)) this.events.expire();
+      if (outline) this.takeOutline(outline);
+      else if (this.target) this.layOut();
+      this.target = undefined;
+    } catch (error) {
+      this.fail(error);
     }
-  }
-
-  /** An answer that was asked for before the jump may lack its event, so the jump waits for the next. */
-  private dropTarget(): void {
-    if (!this.isStale) this.target = undefined;
   }
 
   private takeOutline(outline: TimelineOutline): void {
