@@ -1,10 +1,10 @@
 import envPaths from "env-paths";
-import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Prices } from "../model/analytics/prices";
 import type { IndexCounts } from "../model/answers";
+import type { Change } from "../model/change";
 import { messageOf, UserError } from "../model/errors";
 import { withMarks } from "../model/names";
 import { Git } from "../repository/git";
@@ -50,6 +50,7 @@ export class Engine {
   private readonly questions = new Set<Promise<unknown>>();
   private readonly live?: { watcher: Watcher; running: RunningMarks };
   private loaded?: { catalog: Catalog; version: string };
+  private marksStamp?: string;
   private refreshedAt = -Infinity;
 
   constructor(private readonly options: ServiceOptions) {
@@ -79,12 +80,20 @@ export class Engine {
       scopedFolders: this.scopedFolders,
       workspace,
       onProgress,
-      onChange,
+      onChange: (change) => this.changed(change),
+      onFound: (scan) => {
+        this.archiver.take(scan);
+        if (!options.refreshOnce) this.archiver.runSoon();
+      },
       beforeWrite,
     });
     const archives = options.archive !== false && !/^(?:off|false|no|0)$/i.test(process.env.BACKSTORY_ARCHIVE ?? "");
     this.archiver = new Archiver(this.index, archives);
-    if (options.watch) this.live = { watcher: new Watcher(() => this.refresh()), running: new RunningMarks(onChange) };
+    if (options.watch)
+      this.live = {
+        watcher: new Watcher(this.indexer, (work) => this.inBackground(work)),
+        running: new RunningMarks(onChange),
+      };
   }
 
   async refresh(): Promise<IndexCounts> {
@@ -100,9 +109,22 @@ export class Engine {
   }
 
   /** This process has changed what answers are made from. */
-  changed(): void {
+  changed(change: Change = "everything"): void {
     this.invalidate();
-    this.options.onChange?.("everything");
+    this.options.onChange?.(change);
+  }
+
+  /** The index tells of its own changes, but not of names and pins that another process has set. */
+  private async inBackground<T>(work: () => Promise<T>): Promise<T> {
+    const result = await this.recovering(work);
+    this.noticeMarks();
+    return result;
+  }
+
+  private noticeMarks(): void {
+    const before = this.marksStamp;
+    this.marksStamp = this.marks.stamp();
+    if (before !== undefined && before !== this.marksStamp) this.changed();
   }
 
   /** Differs once another process has. */
@@ -126,12 +148,9 @@ export class Engine {
   private async update(): Promise<IndexCounts> {
     const counts = await this.indexer.reconcile();
     this.refreshedAt = performance.now();
-    this.archiver.take(this.indexer.scan);
-    if (!this.options.refreshOnce) this.archiver.runSoon();
-    this.live?.watcher.follow(this.indexer.scan);
-    const othersWrote = this.loaded && this.loaded.version !== this.version();
+    this.live?.watcher.follow();
+    this.noticeMarks();
     this.invalidate();
-    if (othersWrote) this.options.onChange?.("everything");
     return { ...counts, sessions: this.catalog().entries.length };
   }
 
@@ -170,19 +189,20 @@ export class Engine {
   private catalog(): Catalog {
     if (this.loaded) return this.loaded.catalog;
     const version = this.version();
-    const { files, folders } = this.indexer.scan;
-    const scoped = this.scopedFolders
-      .filter((folder) => fs.existsSync(folder))
-      .map((folder) => fs.realpathSync.native(folder));
+    const { machine, folderIds } = this.indexer;
+    const files = new Map(machine.knownFiles.all().map((file) => [file.path, file]));
     const alwaysInScope = new Set(
-      folders.filter((folder) => !folder.agent && scoped.includes(folder.path)).flatMap((f) => f.files),
+      machine
+        .knownFilesOf(folderIds.scoped)
+        .all()
+        .map((file) => file.path),
     );
     // Another process may have indexed folders that this one was not given.
     const visible = this.index.sessions.all().filter((entry) => entry.files.some((file) => files.has(file)));
     const [names, pins] = [this.marks.names.all().bySession, this.marks.pins.all().bySession];
     for (const entry of visible) {
       entry.session = withMarks(entry.session, names.get(entry.session.id), pins.get(entry.session.id));
-      if (entry.files.every((file) => !files.has(file) || files.get(file)?.copy)) entry.session.archived = true;
+      if (entry.files.every((file) => !files.has(file) || files.get(file)?.isCopy)) entry.session.archived = true;
     }
     this.live?.running.mark(visible);
     this.loaded = { catalog: new Catalog(visible, this.places, alwaysInScope), version };

@@ -61,7 +61,8 @@ export function keepsOwnership(
 function settleOwnership(database: Database, family: number[]): number[] {
   const ids = JSON.stringify(family);
   const sources = database.all<{ id: number; session: number; sessionId: string; parentId?: string }>(
-    `SELECT sources.id, session, name AS sessionId, iif(isMain, sources.meta ->> 'parentId', NULL) AS parentId
+    `SELECT sources.id, session, name AS sessionId, 
+       iif(isMain, sources.meta ->> iif(forkSession IS NULL, 'parentId', 'sessionId'), NULL) AS parentId
      FROM sources JOIN sessions ON sessions.id = session WHERE session IN (${EACH})
      ORDER BY isMain, sources.meta ->> 'endTime' DESC, path, part`,
     ids,

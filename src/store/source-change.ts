@@ -1,9 +1,12 @@
+import type { Change } from "../model/change";
 import type { IndexedEvent } from "../model/indexed";
 import { Ownership } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { derive, keepsOwnership, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
+import { Journal, MOST_NAMES } from "./journal";
+import { chooseSources } from "./set-aside";
 
 /** `part` is "" for the file itself. */
 export interface SourceName {
@@ -34,6 +37,8 @@ export interface SourceUpdate extends KnownSource {
   mode: "replace" | "append" | "keep";
   agent?: string;
   isCopy: boolean;
+  /** This step met a prompt or a call. */
+  hasWork: boolean;
   /** The transcript folders in which the file was found. */
   folders: readonly number[];
   meta: SourceMeta;
@@ -43,6 +48,17 @@ export interface SourceUpdate extends KnownSource {
   parts?: string[];
 }
 
+interface StoredSource {
+  id: number;
+  version: number;
+  heldSession?: number;
+  forkSession?: number;
+  isSetAside: number;
+  isCopy: number;
+}
+
+const STORED_COLUMNS = "id, version, heldSession, forkSession, isSetAside, isCopy";
+
 /** One transaction's changes to the sources, and what must be derived again because of them. */
 export class SourceChange {
   private readonly events: EventWriter;
@@ -50,104 +66,151 @@ export class SourceChange {
   /** Sessions that changed, but not in who owns what. */
   private readonly grown = new Set<number>();
   private readonly unsettled = new Set<number>();
+  /** The recorded paths that the new and the removed events touch, until there are too many to name. */
+  private readonly paths = new Set<string>();
 
   constructor(private readonly database: Database) {
     this.events = new EventWriter(database);
   }
 
+  /** False if the step was dropped, because the source has moved on since it began. */
   apply(update: SourceUpdate): boolean {
     const { database } = this;
-    const { origin, path, part, stamp, version, mode, meta } = update;
-    const known = database.get<{ id: number; version: number; session?: number; isSetAside: number }>(
-      "SELECT id, version, heldSession AS session, isSetAside FROM sources WHERE origin = ? AND path = ? AND part = ?",
-      ...[origin, path, part],
+    const { origin, path, part, mode, meta } = update;
+    const where = "origin = ? AND path = ? AND part = ?";
+    const known = database.get<StoredSource>(
+      `SELECT ${STORED_COLUMNS} FROM sources WHERE ${where}`,
+      origin,
+      path,
+      part,
     );
     if (known?.version !== update.basedOn) return false;
     const id =
       known?.id ??
       database.run("INSERT INTO sources (origin, path, part, version) VALUES (?, ?, ?, 0)", origin, path, part);
-    for (const folder of update.folders) database.run("INSERT OR IGNORE INTO sourceFolders VALUES (?, ?)", id, folder);
-    const progress = [stamp, version, JSON.stringify(update.stats), id];
-    database.run("UPDATE sources SET stamp = ?, version = ?, stats = ? WHERE id = ?", ...progress);
+    this.writeProgress(id, update);
+    if (known?.heldSession !== undefined && Boolean(known.isCopy) !== update.isCopy) this.grown.add(known.heldSession);
     if (mode === "keep") return true;
 
     const onlyGrows = mode === "append" && keepsOwnership(database, id, meta, update.events);
-    if (known && !onlyGrows) this.unsettle(known.session);
+    if (known && (!onlyGrows || known.forkSession !== undefined)) this.unsettleSource(known);
     if (known?.isSetAside) this.setOwnership(id, Ownership.own);
-    if (known && mode === "replace") this.events.clear(id);
+    if (known && mode === "replace") this.clearEvents(id);
     const session = meta.sessionId === undefined ? undefined : this.sessionRow(meta.sessionId);
-    database.run(
-      `UPDATE sources SET format = ?, agent = ?, heldSession = ?, isSetAside = 0, isMain = ?, fileTime = ?, meta = ?,
-         inode = ?, size = ?, modifiedMs = ?, readOffset = ?, isCopy = ? WHERE id = ?`,
-      ...[update.format, update.agent, session, Number(!meta.isSubagent), new Date(update.modifiedMs).toISOString()],
-      ...[
-        JSON.stringify(meta),
-        update.inode,
-        update.size,
-        update.modifiedMs,
-        update.readOffset,
-        Number(update.isCopy),
-        id,
-      ],
-    );
-    if (update.checkpoint === undefined) database.run("DELETE FROM checkpoints WHERE source = ?", id);
-    else database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", id, update.checkpoint);
+    this.writeContent(id, session, update);
     if (session !== undefined) {
       (onlyGrows ? this.grown : this.changed).add(session);
+      this.notePaths(update.events);
       this.events.write(id, update.events, mode === "append");
     }
-    if (update.parts)
-      this.remove(
-        `origin = ? AND path = ? AND part NOT IN (${EACH})`,
-        origin,
-        path,
-        JSON.stringify(["", ...update.parts]),
-      );
+    if (update.parts) {
+      const kept = JSON.stringify(["", ...update.parts]);
+      this.remove(`origin = ? AND path = ? AND part NOT IN (${EACH})`, origin, path, kept);
+    }
     return true;
   }
 
   remove(where: string, ...values: Value[]): void {
-    const sql = `SELECT id, heldSession AS session FROM sources WHERE ${where}`;
-    for (const { id, session } of this.database.all<{ id: number; session?: number }>(sql, ...values)) {
-      this.unsettle(session);
-      this.events.clear(id);
-      this.database.run("DELETE FROM checkpoints WHERE source = ?", id);
-      this.database.run("DELETE FROM sourceFolders WHERE source = ?", id);
-      this.database.run("DELETE FROM sources WHERE id = ?", id);
+    const { database } = this;
+    for (const source of database.all<StoredSource>(
+      `SELECT ${STORED_COLUMNS} FROM sources WHERE ${where}`,
+      ...values,
+    )) {
+      this.unsettleSource(source);
+      this.clearEvents(source.id);
+      database.run("DELETE FROM checkpoints WHERE source = ?", source.id);
+      database.run("DELETE FROM sourceFolders WHERE source = ?", source.id);
+      database.run("DELETE FROM sources WHERE id = ?", source.id);
     }
   }
 
   finish(): void {
     this.events.finish();
-    for (const session of new Set([...this.changed, ...this.grown])) this.preferDatabase(session);
+    for (const session of new Set([...this.changed, ...this.grown])) this.chooseSourcesOf(session);
+    // Before deriving, which deletes the sessions that have no source left.
+    const change = this.describe();
     derive(this.database, this.changed, this.unsettled, this.grown);
+    if (change) new Journal(this.database).add(change);
   }
 
-  /**
-   * A session that is in a database and in files too counts once, by the database's fuller record. The files are set
-   * aside, and come back if the database loses it.
-   */
-  private preferDatabase(session: number): void {
-    const sources = this.database.all<{
-      id: number;
-      isSetAside: number;
-      part: string;
-      isMain: number;
-      hasWork: number;
-    }>(
-      `SELECT id, isSetAside, part, isMain,
-         part <> '' AND EXISTS (SELECT 1 FROM events WHERE source = sources.id AND kind IN ('prompt', 'tool')) AS hasWork
-       FROM sources WHERE heldSession = ?`,
-      session,
+  private writeProgress(id: number, { stamp, version, stats, isCopy, format, folders }: SourceUpdate): void {
+    const { database } = this;
+    database.run(
+      "UPDATE sources SET stamp = ?, version = ?, stats = ?, isCopy = ?, format = coalesce(format, ?) WHERE id = ?",
+      ...[stamp, version, JSON.stringify(stats), Number(isCopy), format, id],
     );
-    const covered = new Set(sources.filter(({ hasWork }) => hasWork).map(({ isMain }) => isMain));
-    for (const { id, part, isMain, isSetAside } of sources) {
-      const isAside = part === "" && covered.has(isMain);
-      if (isAside === Boolean(isSetAside)) continue;
-      this.unsettle(session);
-      this.database.run("UPDATE sources SET isSetAside = ? WHERE id = ?", Number(isAside), id);
-      this.setOwnership(id, isAside ? Ownership.duplicate : Ownership.own);
+    for (const folder of folders) database.run("INSERT OR IGNORE INTO sourceFolders VALUES (?, ?)", id, folder);
+  }
+
+  private writeContent(id: number, session: number | undefined, update: SourceUpdate): void {
+    const { database } = this;
+    const { format, agent, meta, inode, size, modifiedMs, readOffset, checkpoint } = update;
+    database.run(
+      `UPDATE sources SET format = ?, agent = ?, heldSession = ?, isMain = ?, meta = ?,
+         inode = ?, size = ?, modifiedMs = ?, fileTime = ?, readOffset = ?,
+         hasWork = ? OR (hasWork AND ?), isSetAside = 0, forkSession = NULL
+       WHERE id = ?`,
+      ...[format, agent, session, Number(!meta.isSubagent), JSON.stringify(meta)],
+      ...[inode, size, modifiedMs, new Date(modifiedMs).toISOString(), readOffset],
+      ...[Number(update.hasWork), Number(update.mode === "append"), id],
+    );
+    if (checkpoint === undefined) database.run("DELETE FROM checkpoints WHERE source = ?", id);
+    else database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", id, checkpoint);
+  }
+
+  private clearEvents(source: number): void {
+    const touched = `SELECT DISTINCT coalesce(spelling, paths.path) AS path FROM events
+      CROSS JOIN accesses ON event = events.id CROSS JOIN paths ON paths.id = accesses.path WHERE source = ? LIMIT ?`;
+    if (this.paths.size <= MOST_NAMES) {
+      for (const { path } of this.database.all<{ path: string }>(touched, source, MOST_NAMES + 1)) this.paths.add(path);
     }
+    this.events.clear(source);
+  }
+
+  private notePaths(events: readonly IndexedEvent[]): void {
+    if (this.paths.size > MOST_NAMES) return;
+    for (const { accesses } of events) for (const { path } of accesses) this.paths.add(path);
+  }
+
+  /** Undefined if no answer can have changed. */
+  private describe(): Change | undefined {
+    const rows = [...new Set([...this.changed, ...this.grown])];
+    if (rows.length === 0) return undefined;
+    // Copied history can change hands, and with it the edits of sessions and files that no step named.
+    const sharesHistory = (session: number) => relativesOf(this.database, session).length > 0;
+    if (rows.length > MOST_NAMES || this.unsettled.size > 0 || [...this.changed].some(sharesHistory))
+      return "everything";
+    const sql = `SELECT json_group_array(name) FROM sessions WHERE id IN (${EACH})`;
+    return { sessions: this.database.list(sql, JSON.stringify(rows)), paths: [...this.paths] };
+  }
+
+  /** A source that is set aside keeps its events, as duplicates, and comes back if the better one goes. */
+  private chooseSourcesOf(session: number): void {
+    const { database } = this;
+    for (const { source, isSetAside, forkOrigin } of chooseSources(database, session)) {
+      const fork = forkOrigin === undefined ? undefined : this.forkRow(session, forkOrigin);
+      if (isSetAside === Boolean(source.isSetAside) && fork === source.forkSession) continue;
+      for (const concerned of [session, source.forkSession, fork]) this.unsettle(concerned);
+      // Its overlaps do not show while it is set aside, so its session is settled again in any case.
+      this.unsettled.add(fork ?? session);
+      database.run(
+        "UPDATE sources SET isSetAside = ?, forkSession = ? WHERE id = ?",
+        Number(isSetAside),
+        fork,
+        source.id,
+      );
+      this.setOwnership(source.id, isSetAside ? Ownership.duplicate : Ownership.own);
+    }
+  }
+
+  private forkRow(session: number, origin: string): number {
+    const name = this.database.get<{ name: string }>("SELECT name FROM sessions WHERE id = ?", session)?.name ?? "";
+    return this.sessionRow(`${name}@${origin}`);
+  }
+
+  private unsettleSource({ heldSession, forkSession }: StoredSource): void {
+    this.unsettle(heldSession);
+    this.unsettle(forkSession);
   }
 
   private setOwnership(source: number, ownership: Ownership): void {

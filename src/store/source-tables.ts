@@ -1,6 +1,9 @@
 /** The row of this machine in `origins`. Its disk and its archive share their recorded roots, so they are one origin. */
 export const LOCAL_ORIGIN = 1;
 
+/** A file whose next change may concern any project. A partial index has this condition, so queries repeat it exactly. */
+export const MAY_HOLD_ANY_PROJECT = "(stamp IS NULL OR (hasWork = 0 AND isCopy = 0))";
+
 /** The tables that say where transcripts are, which have been read, and how far. */
 export const SOURCE_TABLES = `
   -- Where transcripts come from. person is null for the user's own.
@@ -17,14 +20,33 @@ export const SOURCE_TABLES = `
     isCopy INTEGER NOT NULL DEFAULT 0,     -- it was read from the archive
     heldSession INTEGER,                   -- the session that it records
     isSetAside INTEGER NOT NULL DEFAULT 0, -- a better source of that session counts in its place
+    forkSession INTEGER,                   -- it went on otherwise than another origin's copy, and counts apart
+    hasWork INTEGER NOT NULL DEFAULT 0,    -- it has a prompt or a call
     -- The session that it counts for. Questions join on this, and so never meet a source that is set aside.
-    session INTEGER GENERATED ALWAYS AS (iif(isSetAside, NULL, heldSession)) STORED,
+    session INTEGER GENERATED ALWAYS AS (iif(isSetAside, NULL, coalesce(forkSession, heldSession))) STORED,
     format TEXT, agent TEXT, isMain INTEGER, fileTime TEXT, meta TEXT, stats TEXT,
     UNIQUE (origin, path, part));
   CREATE INDEX sourcesBySession ON sources (session);
   CREATE INDEX sourcesByHeldSession ON sources (heldSession);
+  CREATE INDEX filesByTime ON sources (modifiedMs) WHERE part = '';
+  CREATE INDEX filesOfAnyProject ON sources (id) WHERE part = '' AND ${MAY_HOLD_ANY_PROJECT};
   CREATE TABLE checkpoints (source INTEGER PRIMARY KEY, checkpoint TEXT NOT NULL);
 
   -- Which transcript folders hold a source. A process answers only from the folders that it was given.
   CREATE TABLE sourceFolders (source INTEGER, folder INTEGER, PRIMARY KEY (source, folder)) WITHOUT ROWID;
-  CREATE INDEX sourcesByFolder ON sourceFolders (folder);`;
+  CREATE INDEX sourcesByFolder ON sourceFolders (folder);
+
+  -- The transcript folders that have been read whole, so that a look at what has changed is enough.
+  CREATE TABLE walkedFolders (folder INTEGER PRIMARY KEY);
+  -- The columns are those of ListedFolder. session is the id of the one session whose folder it is.
+  CREATE TABLE listedFolders (
+    id INTEGER PRIMARY KEY, root INTEGER NOT NULL, prefix TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT,
+    sharedFiles TEXT NOT NULL, activeMs REAL NOT NULL, unreadable TEXT NOT NULL, session TEXT,
+    UNIQUE (root, prefix), UNIQUE (path, root));
+  CREATE INDEX listedFoldersBySession ON listedFolders (session);
+  CREATE INDEX listedFoldersByActivity ON listedFolders (activeMs);
+
+  -- The latest changes, each a Change as JSON, or null for everything. Revisions start at the time in microseconds,
+  -- so an index that is started anew repeats none.
+  CREATE TABLE journal (revision INTEGER PRIMARY KEY, change TEXT);
+  INSERT INTO journal (revision) VALUES (CAST(unixepoch('subsec') * 1000000 AS INTEGER));`;

@@ -1,17 +1,26 @@
 import { parseIndexed } from "../model/errors";
 import type { SourceMeta, SourceStats } from "../model/source";
+import { IN_FOLDERS } from "./conditions";
 import { relativesOf } from "./derive";
 import type { Exclusions } from "./exclusions";
-import { type Database, EACH } from "../sqlite/database";
+import { Journal } from "./journal";
+import { KnownFiles } from "./known-files";
+import { ListedFolders } from "./listed-folders";
+import { type Database, EACH, type Value } from "../sqlite/database";
 import { type KnownSource, SourceChange, type SourceName, type SourceUpdate } from "./source-change";
 import { LOCAL_ORIGIN } from "./source-tables";
 
 const KNOWN_COLUMNS = "origin, path, part, stamp, version, inode, size, modifiedMs, readOffset, format";
 
+/** By path. Null for a file that has not been read to its end. */
+export type Stamps = ReadonlyMap<string, string | null>;
+
 export interface SourceRow extends SourceName {
   agent?: string;
   session?: number;
   stats: SourceStats;
+  /** The transcript folders that hold it. */
+  folders: number[];
 }
 
 /** What a reader made of a file. */
@@ -25,7 +34,11 @@ export interface SourceContent {
 /** Of an excluded session, the index notes only that its file has been read. */
 const emptied = (update: SourceUpdate): SourceUpdate => ({
   ...update,
-  ...{ mode: "replace", checkpoint: undefined, meta: {}, events: [] },
+  mode: "replace",
+  checkpoint: undefined,
+  readOffset: undefined,
+  meta: {},
+  events: [],
   stats: { totalLines: 0, skippedLines: 0, warnings: [] },
 });
 
@@ -36,22 +49,45 @@ export class Sources {
     private readonly exclusions: Exclusions,
   ) {}
 
-  /** Each file's stamp, by its path. */
-  stamps(): Map<string, string | undefined> {
-    const rows = this.database.all<KnownSource>("SELECT path, stamp FROM sources WHERE part = ''");
-    return new Map(rows.map(({ path, stamp }) => [path, stamp]));
+  get journal(): Journal {
+    return new Journal(this.database);
   }
 
-  /** Each file's format, by its path. */
-  formats(): Map<string, string | undefined> {
-    const rows = this.database.all<KnownSource>("SELECT path, format FROM sources WHERE part = ''");
-    return new Map(rows.map(({ path, format }) => [path, format]));
+  /** This machine's files in these transcript folders. */
+  filesIn(folders: readonly number[]): KnownFiles {
+    return new KnownFiles(this.database, folders);
   }
 
-  /** Differs after any source has been read further, read again or removed. */
-  revision(): string {
-    const sql = "SELECT group_concat(id || ' ' || version) AS versions FROM sources";
-    return this.database.get<{ versions?: string }>(sql)?.versions ?? "";
+  foldersBelow(folders: readonly number[]): ListedFolders {
+    return new ListedFolders(this.database, folders);
+  }
+
+  /** Of all of an origin's files, or of those in these transcript folders. */
+  stamps(origin: number, folders?: readonly number[]): Stamps {
+    if (!folders) return this.selectStamps("origin = ?", origin);
+    return this.selectStamps(`origin = ? AND ${IN_FOLDERS}`, origin, JSON.stringify(folders));
+  }
+
+  /** Of these files of this machine. */
+  stampsOf(paths: readonly string[]): Stamps {
+    return this.selectStamps(`origin = ? AND path IN (${EACH})`, LOCAL_ORIGIN, JSON.stringify(paths));
+  }
+
+  /** Of a file of this machine, when it was last read. */
+  formatOf(path: string): string | undefined {
+    const sql = "SELECT format FROM sources WHERE origin = ? AND path = ? AND part = ''";
+    return this.database.get<{ format?: string }>(sql, LOCAL_ORIGIN, path)?.format;
+  }
+
+  /** Differs after any session has changed. */
+  revision(): number {
+    return this.journal.revision();
+  }
+
+  addOrigin(id: number, { name, person }: { name: string; person?: string }): void {
+    if (this.database.get("SELECT 1 FROM origins WHERE id = ? AND person IS ?", id, person)) return;
+    const sql = "INSERT INTO origins VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET person = excluded.person";
+    this.database.run(sql, id, name, person);
   }
 
   known(origin: number, path: string): KnownSource | undefined {
@@ -87,12 +123,19 @@ export class Sources {
     return this.database.all<{ format: string }>(sql, session).map(({ format }) => format);
   }
 
-  all(): SourceRow[] {
-    return this.database
-      .all<Omit<SourceRow, "stats"> & { stats: string }>(
-        "SELECT origin, path, part, agent, heldSession AS session, stats FROM sources ORDER BY path",
-      )
-      .map((row) => ({ ...row, stats: parseIndexed(row.stats) as SourceStats }));
+  /** Those that these transcript folders hold, by path. */
+  all(folders: readonly number[]): SourceRow[] {
+    const rows = this.database.all<Omit<SourceRow, "stats" | "folders"> & { stats: string; folders: string }>(
+      `SELECT origin, path, part, agent, coalesce(forkSession, heldSession) AS session, stats,
+         (SELECT json_group_array(folder) FROM sourceFolders WHERE source = sources.id) AS folders
+       FROM sources WHERE ${IN_FOLDERS} ORDER BY path, part`,
+      JSON.stringify(folders),
+    );
+    return rows.map((row) => ({
+      ...row,
+      stats: parseIndexed(row.stats) as SourceStats,
+      folders: parseIndexed(row.folders) as number[],
+    }));
   }
 
   /** In one transaction. Returns the updates that were dropped because another process was there first. */
@@ -106,7 +149,7 @@ export class Sources {
   /** Returns the files that were these sessions' alone. */
   removeSessions(ids: readonly string[]): { path: string; sessionId: string }[] {
     const theirs = `heldSession IN (SELECT id FROM sessions WHERE name IN (${EACH}))`;
-    return this.change((change) => {
+    return this.erase((change) => {
       const sql = `SELECT path, meta ->> 'sessionId' AS sessionId FROM sources WHERE part = '' AND ${theirs}`;
       const files = this.database.all<{ path: string; sessionId: string }>(sql, JSON.stringify(ids));
       change.remove(theirs, JSON.stringify(ids));
@@ -117,7 +160,7 @@ export class Sources {
   /** Drops what is now excluded, and has all that was left out read again. */
   reconsiderExclusions(): void {
     const isExcluded = this.exclusions.test();
-    this.change((change) => {
+    this.erase((change) => {
       const rows = this.database.all<{ id: number; meta: string }>(
         "SELECT id, meta FROM sources WHERE heldSession IS NOT NULL",
       );
@@ -132,18 +175,40 @@ export class Sources {
   }
 
   /** Notes that a transcript folder holds these files, which another folder may have brought into the index. */
-  link(folder: number, paths: readonly string[]): void {
+  link(origin: number, folder: number, paths: readonly string[]): void {
+    const { database } = this;
     const unlinked = `SELECT id, ? FROM sources WHERE origin = ? AND path IN (${EACH})
       AND NOT EXISTS (SELECT 1 FROM sourceFolders WHERE source = id AND folder = ?)`;
-    const values = [folder, LOCAL_ORIGIN, JSON.stringify(paths), folder];
-    if (this.database.get(`${unlinked} LIMIT 1`, ...values))
-      this.database.run(`INSERT INTO sourceFolders ${unlinked}`, ...values);
+    const values = [folder, origin, JSON.stringify(paths), folder];
+    if (paths.length === 0 || !database.get(`${unlinked} LIMIT 1`, ...values)) return;
+    database.transaction(() => {
+      database.run(`INSERT INTO sourceFolders ${unlinked}`, ...values);
+      this.journal.add("everything");
+    });
   }
 
-  remove(paths: readonly string[]): void {
-    this.change((change) => {
-      change.remove(`path IN (${EACH})`, JSON.stringify(paths));
+  remove(origin: number, paths: readonly string[]): void {
+    this.drop((change) => change.remove(`origin = ? AND path IN (${EACH})`, origin, JSON.stringify(paths)));
+  }
+
+  private selectStamps(where: string, ...values: Value[]): Stamps {
+    const sql = `SELECT json_group_array(json_array(path, stamp)) FROM sources WHERE part = '' AND ${where}`;
+    return new Map(this.database.list<[string, string | null]>(sql, ...values));
+  }
+
+  /** A file that is dropped may still be in a folder whose time says that nothing is new, so all must be walked again. */
+  private drop<T>(work: (change: SourceChange) => T): T {
+    return this.change((change) => {
+      this.database.run("DELETE FROM walkedFolders");
+      return work(change);
     });
+  }
+
+  /** Like `drop`, and the journal keeps no name of what went. */
+  private erase<T>(work: (change: SourceChange) => T): T {
+    const result = this.drop(work);
+    this.database.transaction(() => this.journal.add("everything"));
+    return result;
   }
 
   private change<T>(work: (change: SourceChange) => T): T {

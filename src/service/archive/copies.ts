@@ -92,7 +92,7 @@ export class StandIns {
   }
 
   /** For the whole walk. `indexed` gives the stamps of the files as they were last read. */
-  addTo(scan: Scan, indexed: () => Map<string, string | undefined>): Scan {
+  addTo(scan: Scan, indexed: () => ReadonlyMap<string, string | null>): Scan {
     const unclaimed = new Map(this.archive.copies().map((copy) => [copy.folder, copy]));
     if (unclaimed.size === 0) return scan;
     const stamps = indexed();

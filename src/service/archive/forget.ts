@@ -15,7 +15,7 @@ export async function forget(engine: Engine, ids: readonly string[]): Promise<Fo
       return {
         id: entry.session.id,
         copiesRemoved: 0,
-        originals: entry.files.filter((file) => indexer.scan.files.has(file) && !indexer.scan.files.get(file)?.copy),
+        originals: entry.files.filter((file) => indexer.machine.knownFiles.at(file)?.isCopy === 0),
         sharedWith: relatives.filter((id) => !wholeIds.has(id)),
       };
     });

@@ -11,9 +11,8 @@ const WARNING_DAYS = 7;
 export function countAtRisk({ index, indexer, archiver }: Engine, catalog: Catalog): number {
   if (!archiver.isOn) return 0;
   const isAtRisk = (path: string) => {
-    const file = indexer.scan.files.get(path);
-    if (!file || file.copy) return false;
-    // A file has a format from the start only in an agent's own folder.
+    const file = indexer.machine.knownFiles.at(path);
+    if (file?.modifiedMs === undefined || file.isCopy || !indexer.machine.isInAgentsFolder(path)) return false;
     const days = readerNamed(file.format)?.agent.deletesAfterDays ?? Infinity;
     return Date.now() - file.modifiedMs >= (days - WARNING_DAYS) * DAY_MS && !index.archive.copyOf(path).exists();
   };

@@ -41,16 +41,14 @@ function putBack(copy: Copy, file: KeptFile): boolean {
 export async function restore(engine: Engine, wanted: string): Promise<Restored> {
   const { index, indexer } = engine;
   const { row, session } = await engine.answer((catalog) => catalog.require(wanted));
-  const { files } = indexer.scan;
-  const paths = new Set(index.sources.all().flatMap((source) => (source.session === row ? source.path : [])));
   const [restored, existing] = [new Set<string>(), new Set<string>()];
   const failures: string[] = [];
-  for (const original of [...paths].filter((file) => files.has(file))) {
+  for (const { path: original, isCopy } of indexer.machine.knownFiles.ofSessions([row])) {
     const copy = index.archive.copyOf(original);
     const manifest = copy.usableManifest();
     if (!manifest) existing.add(original);
     else {
-      if (files.get(original)?.copy && isTaken(original)) {
+      if (isCopy && isTaken(original)) {
         throw new UserError(`${original} is shorter than its copy, or damaged. Move it away, then restore again.`);
       }
       const isOwn = (side: KeptFile) => !side.isExcerpt && pathBelow(path.dirname(manifest.folder), side.path);

@@ -1,8 +1,8 @@
 import type { IndexProgress } from "../../model/answers";
-import type { KnownSource, SourceUpdate } from "../../store/source-change";
-import { LOCAL_ORIGIN } from "../../store/source-tables";
-import type { Sources } from "../../store/sources";
-import { type Job, type JobResult, STEP_BYTES } from "./read-job";
+import { sumOf } from "../../model/collections";
+import type { SourceUpdate } from "../../store/source-change";
+import type { Sources, Stamps } from "../../store/sources";
+import { type Job, type JobResult, type OpenFiles, STEP_BYTES } from "./read-job";
 import { openReadPool } from "./read-pool";
 import type { FoundFile } from "./scan";
 
@@ -12,16 +12,41 @@ const IN_FLIGHT = { bytes: 32 * 1024 * 1024, jobs: 256 };
 const BATCH = { bytes: 16 * 1024 * 1024, leastBytes: 2 * 1024 * 1024, ms: 250 };
 
 export interface RunListener {
-  /** After each batch, with whether it may have changed an answer. */
-  wrote(progress: IndexProgress, changed: boolean): void;
+  /** After each batch. */
+  wrote(progress: IndexProgress): void;
   beforeWrite(): Promise<void>;
   stopped(): boolean;
 }
 
-const bytesLeft = ({ file, known }: Job) => Math.max(0, file.size - offsetOf(file, known));
-function offsetOf(file: FoundFile, known: KnownSource | undefined): number {
+/** Where the files to read come from. */
+export interface Holdings {
+  origin: number;
+  /** Its transcript folders, each with the paths that it holds. */
+  folders: readonly { id: number; files: readonly string[] }[];
+  /** Absent for this machine. */
+  open?: OpenFiles;
+}
+
+function bytesLeft({ file, known }: Job): number {
   const offset = known?.readOffset ?? 0;
-  return offset <= file.size ? offset : 0;
+  return offset <= file.size ? file.size - offset : file.size;
+}
+
+/** Whether another look or process has read the file since it was listed, in that state or a later one. */
+function isOvertaken({ file, known }: Job, stampWhenListed: string | null | undefined): boolean {
+  if (known?.stamp === undefined || known.stamp === stampWhenListed) return false;
+  return known.stamp === file.stamp || (stampWhenListed !== undefined && known.modifiedMs > file.modifiedMs);
+}
+
+function jobsFor(sources: Sources, { origin, folders }: Holdings, files: readonly FoundFile[]): Job[] {
+  const foldersOf = new Map(files.map(({ path }) => [path, new Array<number>()]));
+  for (const folder of folders) for (const path of folder.files) foldersOf.get(path)?.push(folder.id);
+  return files.map((file) => ({
+    origin,
+    file,
+    folders: foldersOf.get(file.path) ?? [],
+    known: sources.known(origin, file.path),
+  }));
 }
 
 /** A database whose changed sessions are being read. */
@@ -30,7 +55,6 @@ interface OpenDatabase {
   partsLeft: number;
   /** What one session is taken to weigh. */
   partBytes: number;
-  losesParts: boolean;
 }
 
 /** Reads changed files into the index, step by step. */
@@ -46,24 +70,23 @@ export class IndexRun {
   private readonly databases = new Map<string, OpenDatabase>();
   private finishedDatabases: OpenDatabase[] = [];
 
-  /** `files` are read in the order given. */
+  /** `files` are read in the order given. `stamps` are what the index held of them when they were listed. */
   constructor(
     private readonly sources: Sources,
+    private readonly holdings: Holdings,
     files: readonly FoundFile[],
-    foldersOf: (path: string) => number[],
+    stamps: Stamps,
     private readonly listener: RunListener,
   ) {
-    this.waiting = files
-      .map((file) => ({ file, folders: foldersOf(file.path), known: sources.known(LOCAL_ORIGIN, file.path) }))
-      .reverse();
-    const totalBytes = this.waiting.reduce((sum, job) => sum + bytesLeft(job), 0);
-    this.progress = { doneFiles: 0, totalFiles: files.length, doneBytes: 0, totalBytes };
+    const jobs = jobsFor(sources, holdings, files).filter((job) => !isOvertaken(job, stamps.get(job.file.path)));
+    this.waiting = jobs.reverse();
+    this.progress = { doneFiles: 0, totalFiles: jobs.length, doneBytes: 0, totalBytes: sumOf(jobs, bytesLeft) };
   }
 
   async run(): Promise<void> {
-    const pool = openReadPool(this.progress.totalBytes);
+    const pool = openReadPool(this.progress.totalBytes, this.holdings.open);
     const running: { job: Job; bytes: number; result: Promise<JobResult> }[] = [];
-    const hasRoom = () => running.length < IN_FLIGHT.jobs && running.reduce((n, r) => n + r.bytes, 0) < IN_FLIGHT.bytes;
+    const hasRoom = () => running.length < IN_FLIGHT.jobs && sumOf(running, ({ bytes }) => bytes) < IN_FLIGHT.bytes;
     const fill = () => {
       for (let job; hasRoom() && (job = this.waiting.pop());) {
         const result = pool.run(job);
@@ -117,17 +140,20 @@ export class IndexRun {
     } else this.progress.doneFiles++;
   }
 
-  private openDatabase({ file, folders }: Job, update: SourceUpdate, parts: NonNullable<JobResult["parts"]>): void {
-    const known = new Map(this.sources.partsOf(update.origin, file.path).map((source) => [source.part, source]));
+  private openDatabase(
+    { origin, file, folders }: Job,
+    update: SourceUpdate,
+    parts: NonNullable<JobResult["parts"]>,
+  ): void {
+    const known = new Map(this.sources.partsOf(origin, file.path).map((source) => [source.part, source]));
     const changed = parts.filter(({ part, stamp }) => known.get(part)?.stamp !== stamp);
     const recognised = { ...file, format: update.format };
     for (const one of changed.reverse())
-      this.waiting.push({ file: recognised, folders, part: one, known: known.get(one.part) });
+      this.waiting.push({ origin, file: recognised, folders, part: one, known: known.get(one.part) });
     const database = {
       update,
       partsLeft: changed.length,
       partBytes: Math.ceil(file.size / Math.max(1, parts.length)),
-      losesParts: parts.filter(({ part }) => known.has(part)).length < known.size,
     };
     this.databases.set(file.path, database);
     if (changed.length === 0) this.finishDatabase(database);
@@ -145,15 +171,16 @@ export class IndexRun {
   private async write(): Promise<void> {
     await this.listener.beforeWrite();
     const { batch, finishedDatabases } = this;
-    [this.batch, this.batchBytes, this.finishedDatabases] = [[], 0, []];
+    this.batch = [];
+    this.batchBytes = 0;
+    this.finishedDatabases = [];
     this.apply(batch);
     // The process that won one of its parts may have read an older state of it.
     for (const { update } of finishedDatabases) if (this.contested.has(update.path)) update.stamp = undefined;
     this.apply(finishedDatabases.map(({ update }) => update));
     this.writtenAt = performance.now();
     const doneBytes = Math.min(this.progress.doneBytes, this.progress.totalBytes);
-    const changed = batch.some(({ mode }) => mode !== "keep") || finishedDatabases.some(({ losesParts }) => losesParts);
-    this.listener.wrote({ ...this.progress, doneBytes }, changed);
+    this.listener.wrote({ ...this.progress, doneBytes });
     // Results that are ready would otherwise keep questions waiting.
     await new Promise(setImmediate);
   }

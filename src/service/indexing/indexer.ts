@@ -1,9 +1,18 @@
+import { setImmediate } from "node:timers/promises";
 import type { IndexCounts, IndexProgress } from "../../model/answers";
+import type { Change } from "../../model/change";
+import { messageOf } from "../../model/errors";
 import { baseName, pathBelow } from "../../model/paths";
+import { Throttler } from "../../model/throttler";
 import type { IndexStore } from "../../store/index-store";
-import { StandIns } from "../archive/copies";
-import { IndexRun } from "./index-run";
-import { folderId, type FoundFile, type Scan, scanFolders, type TranscriptFolder, whereItWas } from "./scan";
+import type { Unreadable } from "../../store/listed-folders";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
+import type { Stamps } from "../../store/sources";
+import { type Origin, originId, type OriginListing } from "../origins/origin";
+import { ThisMachine } from "../origins/this-machine";
+import { type Holdings, IndexRun } from "./index-run";
+import { PartialLook } from "./partial-look";
+import type { FoundFile, Scan, TranscriptFolder } from "./scan";
 
 export type ReadCounts = Omit<IndexCounts, "sessions">;
 
@@ -11,16 +20,26 @@ interface IndexerOptions {
   folders: readonly TranscriptFolder[];
   /** Those of the named folders whose sessions are in every scope. */
   scopedFolders: readonly string[];
+  /** Beside this machine. */
+  origins?: readonly Origin[];
   workspace: readonly string[];
   onProgress?: (progress: IndexProgress) => void;
-  /** Answers may have changed. */
-  onChange: () => void;
+  /** Answers may have changed, by a write of this process or of another. */
+  onChange: (change: Change) => void;
+  /** The files of this machine that a look saw, once they have been read: all of them after the whole walk. */
+  onFound: (scan: Scan) => void;
+  /** Awaited before each write that no question is waiting for. */
   beforeWrite: () => Promise<void>;
 }
 
+type Check = (look: PartialLook) => void;
+
 /** Another process that wins a file reads it too, so a few rounds are enough to see it whole. */
 const MOST_ROUNDS = 20;
+/** How many files or folders are compared with the index before questions get a turn. */
+const COMPARED_AT_ONCE = 1000;
 
+const noCounts = (): ReadCounts => ({ files: 0, filesRead: 0, bytesRead: 0, filesRemoved: 0 });
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, "");
 
 /** The workspace's newest sessions first. Most agents put the project's name in the path, which is hint enough. */
@@ -30,126 +49,236 @@ function inReadingOrder(files: FoundFile[], workspace: readonly string[]): Found
   return files.sort((a, b) => Number(near.has(b)) - Number(near.has(a)) || b.modifiedMs - a.modifiedMs);
 }
 
-/** Keeps the index in step with the transcript folders. */
+async function inSlices<T>(items: readonly T[], work: (slice: T[]) => void): Promise<void> {
+  for (let at = 0; at < items.length; at += COMPARED_AT_ONCE) {
+    if (at > 0) await setImmediate();
+    work(items.slice(at, at + COMPARED_AT_ONCE));
+  }
+}
+
+/**
+ * Keeps the index in step with the origins. `reconcile` looks at everything. The other ways look at a part of this
+ * machine, also while it runs, and fall back on it when they meet what they cannot settle.
+ */
 export class Indexer {
-  readonly standIns: StandIns;
-  private latest?: Scan;
-  private running?: Promise<ReadCounts>;
-  private queued?: Promise<ReadCounts>;
+  readonly machine: ThisMachine;
+  private readonly otherOrigins: readonly Origin[];
+  private readonly walks = new Throttler(() => this.walk());
+  private readonly partialLooks = new Throttler(() => this.lookAtParts(this.owedChecks.splice(0)));
+  private readonly owedChecks: Check[] = [];
+  private unreadableElsewhere: Unreadable[] = [];
+  private waitingQuestions = 0;
+  /** The state that `onChange` has told of. */
+  private announced?: { revision: number; folders: string };
   private closed = false;
 
   constructor(
     private readonly index: IndexStore,
     private readonly options: IndexerOptions,
   ) {
-    this.standIns = new StandIns(index.archive);
-  }
-
-  /** What the folders held when they were last looked at. */
-  get scan(): Scan {
-    return (this.latest ??= this.look());
+    this.machine = new ThisMachine(index, options.folders);
+    this.otherOrigins = options.origins ?? [];
   }
 
   /** For `sourceFolders`: the transcript folders that this process answers from, and those that are in every scope. */
   get folderIds(): { all: number[]; scoped: number[] } {
-    const scoped = this.options.scopedFolders.map((folder) => folderId({ path: whereItWas(folder) }));
-    return { all: this.scan.folders.map(folderId), scoped };
-  }
-
-  /** Looks at exactly these files or folders. */
-  refresh(_paths: readonly string[]): Promise<ReadCounts> {
-    return this.reconcile();
-  }
-
-  /** Looks at the folders whose time has changed, and at the transcripts that were written lately. */
-  catchUp(): Promise<ReadCounts> {
-    return this.reconcile();
-  }
-
-  /** Looks at these sessions' files, side files and own folders. */
-  refreshSessions(_rows: readonly number[]): Promise<ReadCounts> {
-    return this.reconcile();
-  }
-
-  /** Looks at everything. Calls coalesce: one run at a time, and at most one more owed. */
-  reconcile(): Promise<ReadCounts> {
-    if (!this.running) return (this.running = this.run().finally(() => (this.running = undefined)));
-    const again = () => {
-      this.queued = undefined;
-      return this.reconcile();
+    const { folders, scopedFolders } = this.options;
+    const { roots } = this.machine;
+    const isScoped = (folder?: TranscriptFolder) => folder && !folder.agent && scopedFolders.includes(folder.path);
+    return {
+      all: [...roots.map(({ id }) => id), ...this.otherOrigins.map(originId)],
+      scoped: roots.filter((_, at) => isScoped(folders[at])).map(({ id }) => id),
     };
-    return (this.queued ??= this.running.then(again, again));
+  }
+
+  /** What was there but could not be looked at. */
+  unreadable(): Unreadable[] {
+    return [...this.machine.listedFolders.unreadable(), ...this.unreadableElsewhere];
+  }
+
+  /** Looks at everything. */
+  reconcile(): Promise<ReadCounts> {
+    return this.walks.now();
+  }
+
+  /** Looks at exactly these files or folders, given by their real paths. */
+  refresh(paths: readonly string[]): Promise<ReadCounts> {
+    return this.lookAt((look) => {
+      for (const path of paths) look.checkPath(path);
+    });
+  }
+
+  /** For a question: looks at the folders whose time has changed, at databases, and at what was written lately. */
+  catchUp(): Promise<ReadCounts> {
+    return this.lookForQuestion((look) => look.checkAllThatIsLikely());
+  }
+
+  /** For a question: looks at these sessions' files, side files and own folders. */
+  refreshSessions(rows: readonly number[]): Promise<ReadCounts> {
+    return this.lookForQuestion((look) => look.checkSessions(rows));
+  }
+
+  /** Reads what has changed among the files that `check` looks at. */
+  async lookAt(check: Check): Promise<ReadCounts> {
+    this.owedChecks.push(check);
+    return (await this.partialLooks.now()) ?? this.reconcile();
+  }
+
+  /** Tells `onChange` what any process has written since it was last told. Every look does so by itself. */
+  announce(): void {
+    const before = this.announced;
+    const { journal } = this.index.sources;
+    const { revision, change } = before ? journal.since(before.revision) : { revision: journal.revision() };
+    const folders = this.folderIds.all.join();
+    this.announced = { revision, folders };
+    if (before && before.folders !== folders) this.options.onChange("everything");
+    else if (change) this.options.onChange(change);
   }
 
   /** Stops after the step in hand. What has been written stays. */
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.allSettled([this.running, this.queued]);
+    await Promise.all([this.walks.settled(), this.partialLooks.settled()]);
   }
 
-  private look(): Scan {
-    let formats: Map<string, string | undefined> | undefined;
-    const scan = scanFolders(this.options.folders, (file) => (formats ??= this.index.sources.formats()).get(file));
-    return this.standIns.addTo(scan, () => this.index.sources.stamps());
+  private isClosed(): boolean {
+    return this.closed;
   }
 
-  private async run(): Promise<ReadCounts> {
-    if (this.closed) return { files: 0, filesRead: 0, bytesRead: 0, filesRemoved: 0 };
-    const before = this.latest;
-    const scan = (this.latest = this.look());
-    let stamps = this.index.sources.stamps();
-    const gone = [...stamps.keys()].filter((path) => this.isGone(path, scan));
-    if (gone.length > 0) this.index.sources.remove(gone);
-    const sameFiles =
-      before?.files.size === scan.files.size && [...scan.files.keys()].every((f) => before.files.has(f));
-    if (gone.length > 0 || (before && !sameFiles)) this.options.onChange();
-
-    const foldersOf = new Map<string, number[]>();
-    for (const folder of scan.folders) {
-      const id = folderId(folder);
-      this.index.sources.link(id, folder.files);
-      for (const file of folder.files) foldersOf.set(file, [...(foldersOf.get(file) ?? []), id]);
+  private async lookForQuestion(check: Check): Promise<ReadCounts> {
+    this.waitingQuestions++;
+    try {
+      return await this.lookAt(check);
+    } finally {
+      this.waitingQuestions--;
     }
+  }
 
-    const isStale = ({ path, stamp }: FoundFile) => stamps.get(path) !== stamp;
-    let stale = [...scan.files.values()].filter(isStale);
-    const counts = { files: scan.files.size, filesRead: stale.length, bytesRead: 0, filesRemoved: gone.length };
-    for (let round = 0; stale.length > 0 && round < MOST_ROUNDS; round++) {
-      const { progress, contested } = await this.read(stale, foldersOf);
-      counts.bytesRead += progress.doneBytes;
-      if (contested.size === 0) break;
-      stamps = this.index.sources.stamps();
-      stale = stale.filter((file) => contested.has(file.path) && isStale(file));
-    }
-    // Another process may have been the first to read a file, for a folder of its own.
-    if (counts.filesRead > 0)
-      for (const folder of scan.folders) this.index.sources.link(folderId(folder), folder.files);
+  private async walk(): Promise<ReadCounts> {
+    const counts = noCounts();
+    if (this.isClosed()) return counts;
+    this.announce();
+    const { generation } = this.index;
+    // Files that were skipped or read for one generation of the index are missing from the next.
+    const isCutShort = () => this.isClosed() || this.index.generation !== generation;
+    // Taken before the listing, so that a file that is added to the index meanwhile is not taken to be gone.
+    const stamps = this.index.sources.stamps(LOCAL_ORIGIN, this.folderIds.all);
+    const scan = await this.machine.list();
+    await this.mirror({ origin: LOCAL_ORIGIN, folders: scan.folders }, scan, stamps, counts);
+    if (isCutShort()) return counts;
+    const leftBehind = this.machine.leftBehind();
+    if (leftBehind.length > 0) this.index.sources.remove(LOCAL_ORIGIN, leftBehind);
+    const { listedFolders } = this.machine;
+    // A folder is saved after its files and the folders in it, or an interruption would hide them.
+    await inSlices(scan.listed.toReversed(), (folders) => listedFolders.save(folders));
+    listedFolders.keepOnly(scan.listed);
+    this.options.onFound(scan);
+
+    const unreadable: Unreadable[] = [];
+    for (const origin of this.otherOrigins) unreadable.push(...(await this.mirrorOther(origin, counts)));
+    this.unreadableElsewhere = unreadable;
+    if (!isCutShort()) listedFolders.markWalked();
+    this.announce();
     return counts;
   }
 
-  private async read(files: FoundFile[], foldersOf: Map<string, number[]>): Promise<IndexRun> {
-    const { workspace, onProgress, onChange, beforeWrite } = this.options;
-    const run = new IndexRun(
-      this.index.sources,
-      inReadingOrder(files, workspace),
-      (file) => foldersOf.get(file) ?? [],
-      {
-        beforeWrite,
-        stopped: () => this.closed,
-        wrote(progress, changed) {
-          if (changed) onChange();
-          onProgress?.(progress);
-        },
-      },
-    );
-    onProgress?.({ ...run.progress });
-    await run.run();
-    return run;
+  /** Returns what could not be looked at. An origin that cannot be listed keeps its sessions, and costs no other. */
+  private async mirrorOther(origin: Origin, counts: ReadCounts): Promise<readonly Unreadable[]> {
+    const id = originId(origin);
+    this.index.sources.addOrigin(id, origin);
+    const stamps = this.index.sources.stamps(id);
+    let listing: OriginListing;
+    try {
+      listing = await origin.list();
+    } catch (error) {
+      return [{ path: origin.name, why: messageOf(error) }];
+    }
+    const folders = [{ id, files: [...listing.files.keys()] }];
+    await this.mirror({ origin: id, folders, open: (file) => origin.open(file) }, listing, stamps, counts);
+    return listing.unreadable;
   }
 
-  /** Only in folders that this process looks at: another may have been given others. */
-  private isGone(path: string, { files, folders, unreadable }: Scan): boolean {
-    const holds = (folder: { path: string }) => pathBelow(folder.path, path) !== undefined;
-    return !files.has(path) && folders.some(holds) && !unreadable.some(holds);
+  /** Makes the index hold exactly what an origin has listed. `stamps` are what it held before. */
+  private async mirror(holdings: Holdings, { files, unreadable }: OriginListing, stamps: Stamps, counts: ReadCounts) {
+    const isUnreadable = (file: string) => unreadable.some(({ path }) => pathBelow(path, file) !== undefined);
+    const gone = [...stamps.keys()].filter((file) => !files.has(file) && !isUnreadable(file));
+    if (gone.length > 0) this.index.sources.remove(holdings.origin, gone);
+    counts.filesRemoved += gone.length;
+    counts.files += files.size;
+    this.announce();
+    const changed = [...files.values()].filter(({ path, stamp }) => stamps.get(path) !== stamp);
+    await this.read(holdings, changed, stamps, counts);
+    // The files that the index did not have in these folders may have been read for another process's.
+    for (const folder of holdings.folders) {
+      await inSlices(folder.files, (paths) => this.index.sources.link(holdings.origin, folder.id, paths));
+    }
+  }
+
+  /** Undefined if the whole walk must take over. */
+  private async lookAtParts(checks: readonly Check[]): Promise<ReadCounts | undefined> {
+    const counts = noCounts();
+    if (this.isClosed()) return counts;
+    this.announce();
+    const look = new PartialLook(this.machine);
+    for (const check of checks) if (!look.needsWholeWalk) check(look);
+    const { read, added } = await this.readChanged(look, counts);
+    if (look.needsWholeWalk) return undefined;
+
+    // A file can say that another of its session has been replaced, or has moved there.
+    const relatives = this.mainFilesBeside(read).filter(({ path }) => !look.scan.files.has(path));
+    if (added.length > 0 && this.mainFilesBeside(added).some(({ isCopy }) => isCopy)) return undefined;
+    const secondLook = new PartialLook(this.machine);
+    secondLook.checkFiles(relatives);
+    await this.readChanged(secondLook, counts);
+    this.announce();
+    return secondLook.needsWholeWalk ? undefined : counts;
+  }
+
+  private mainFilesBeside(paths: readonly string[]) {
+    const { knownFiles } = this.machine;
+    return knownFiles.mainOfSessions(paths.flatMap((path) => knownFiles.at(path)?.session ?? []));
+  }
+
+  /** Returns the paths that it read, and those of them that are new to the index. */
+  private async readChanged(look: PartialLook, counts: ReadCounts): Promise<{ read: string[]; added: string[] }> {
+    const { scan } = look;
+    if (look.needsWholeWalk) return { read: [], added: [] };
+    const { sources } = this.index;
+    const stamps = sources.stampsOf([...scan.files.keys()]);
+    const isChanged = ({ path, stamp }: FoundFile) => stamps.get(path) !== stamp;
+    this.machine.addCopies(scan, [...scan.files.values()].filter(isChanged));
+    const changed = [...scan.files.values()].filter(isChanged);
+    counts.files += scan.files.size;
+    await this.read({ origin: LOCAL_ORIGIN, folders: scan.folders }, changed, stamps, counts);
+    if (this.isClosed()) return { read: [], added: [] };
+    if (scan.listed.length > 0) {
+      for (const { id, files } of scan.folders) sources.link(LOCAL_ORIGIN, id, files);
+      look.listedFolders.save(scan.listed);
+    }
+    if (scan.files.size > 0) this.options.onFound(scan);
+    const read = changed.map(({ path }) => path);
+    return { read, added: read.filter((path) => !stamps.has(path)) };
+  }
+
+  /** `stamps` are what the index held of these files when they were listed. */
+  private async read(holdings: Holdings, files: FoundFile[], stamps: Stamps, counts: ReadCounts): Promise<void> {
+    const { workspace, onProgress, beforeWrite } = this.options;
+    let waiting = files;
+    for (let round = 0; waiting.length > 0 && round < MOST_ROUNDS && !this.isClosed(); round++) {
+      const run = new IndexRun(this.index.sources, holdings, inReadingOrder(waiting, workspace), stamps, {
+        beforeWrite: async () => (this.waitingQuestions > 0 ? undefined : beforeWrite()),
+        stopped: () => this.isClosed(),
+        wrote: (progress) => {
+          this.announce();
+          onProgress?.(progress);
+        },
+      });
+      if (run.progress.totalFiles === 0) return;
+      if (round === 0) counts.filesRead += run.progress.totalFiles;
+      onProgress?.({ ...run.progress });
+      await run.run();
+      counts.bytesRead += run.progress.doneBytes;
+      waiting = waiting.filter(({ path }) => run.contested.has(path));
+    }
   }
 }

@@ -34,7 +34,8 @@ export function unpack({ json, texts, ends }: PackedResult): JobResult {
   const result = JSON.parse(json) as JobResult;
   let next = 0;
   replaceTexts(result, () => {
-    const [start = 0, end = 0] = [ends[next - 1], ends[next++]];
+    const start = ends[next - 1] ?? 0;
+    const end = ends[next++] ?? 0;
     return end > start ? new Uint8Array(texts, start, end - start) : "";
   });
   return result;

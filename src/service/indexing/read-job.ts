@@ -1,15 +1,16 @@
 import { completed, type Reader, readerNamed, recognise } from "../../agents/agents";
 import { failureOf } from "../../agents/calls/failures";
+import type { Files } from "../../agents/reading/bytes";
 import { type Checkpoint, readStep } from "../../agents/reading/read-source";
 import { messageOf } from "../../model/errors";
 import { indexedEvent, keyOf } from "../../model/indexed";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
 import { filesOf } from "../archive/copies";
-import { LOCAL_ORIGIN } from "../../store/source-tables";
 import type { FoundFile } from "./scan";
 
 /** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
 export interface Job {
+  origin: number;
   file: FoundFile;
   /** The transcript folders that hold it. */
   folders: readonly number[];
@@ -25,6 +26,8 @@ export interface JobResult {
   parts?: { part: string; stamp: string }[];
 }
 
+export type OpenFiles = (file: FoundFile) => Files;
+
 /** Bounds the memory that a job takes, whatever the file's size. */
 export const STEP_BYTES = 8 * 1024 * 1024;
 
@@ -35,7 +38,7 @@ function onlyGrew(file: FoundFile, known: KnownSource): boolean {
   return isUnchanged || (file.inode !== undefined && known.size < file.size);
 }
 
-function read({ file, part, known }: Job, { agent, format }: Reader, blank: SourceUpdate): JobResult {
+function read({ file, part, known }: Job, { agent, format }: Reader, files: Files, blank: SourceUpdate): JobResult {
   const update = { ...blank, agent: agent.id, format: format.name };
   if ("read" in format && format.parts && !part) {
     const parts = format.parts(file.path);
@@ -44,13 +47,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
   const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
   const from = saved === undefined ? undefined : (JSON.parse(saved) as Checkpoint);
   const cut = "record" in format ? format.unindexed : undefined;
-  const step = readStep(
-    format,
-    { path: file.path, part: part?.part, files: filesOf(file.copy) },
-    from,
-    STEP_BYTES,
-    cut,
-  );
+  const step = readStep(format, { path: file.path, part: part?.part, files }, from, STEP_BYTES, cut);
   const { checkpoint, meta, stats } = step;
   return {
     bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
@@ -63,17 +60,18 @@ function read({ file, part, known }: Job, { agent, format }: Reader, blank: Sour
       checkpoint: checkpoint && JSON.stringify(checkpoint),
       meta: completed({ agent, format }, meta),
       stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
+      hasWork: step.recorded.some(({ event }) => event.kind === "prompt" || event.kind === "tool"),
       events: step.recorded.map(({ event, spans }) => indexedEvent(event, spans, failureOf(event))),
     },
   };
 }
 
-/** Never throws: a file that cannot be read gives an update that says why. */
-export function runJob(job: Job): JobResult {
+/** Never throws: a file that cannot be read gives an update that says why. By default it opens this machine's files. */
+export function runJob(job: Job, open: OpenFiles = (file) => filesOf(file.copy)): JobResult {
   const { file, part, known } = job;
   const stamp = part?.stamp ?? file.stamp;
   const blank: SourceUpdate = {
-    origin: LOCAL_ORIGIN,
+    origin: job.origin,
     path: file.path,
     part: part?.part ?? "",
     folders: job.folders,
@@ -84,6 +82,8 @@ export function runJob(job: Job): JobResult {
     size: file.size,
     modifiedMs: file.modifiedMs,
     isCopy: file.copy !== undefined,
+    format: file.format,
+    hasWork: false,
     mode: "replace",
     meta: {},
     events: [],
@@ -91,8 +91,9 @@ export function runJob(job: Job): JobResult {
   };
   const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
   try {
-    const reader = readerNamed(file.format) ?? recognise(file.path);
-    if (reader) return read(job, reader, blank);
+    const files = open(file);
+    const reader = readerNamed(file.format) ?? recognise(file.path, files);
+    if (reader) return read(job, reader, files, blank);
     return {
       update: saying(file.size === 0 ? "the file is empty" : "not a transcript of a known agent"),
       bytesRead: 0,

@@ -3,7 +3,7 @@ import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type PackedResult, unpack } from "./packed-result";
-import { type Job, type JobResult, runJob } from "./read-job";
+import { type Job, type JobResult, type OpenFiles, runJob } from "./read-job";
 
 export interface ReadPool {
   run(job: Job): Promise<JobResult>;
@@ -47,13 +47,13 @@ class ReadWorker {
   }
 }
 
-function inThisThread(): ReadPool {
+function inThisThread(open: OpenFiles | undefined): ReadPool {
   let last: Promise<unknown> = Promise.resolve();
   const closing = new AbortController();
   return {
     run(job) {
       // Each job waits for its own turn of the event loop, so that questions are answered in between.
-      const result = last.then(() => setImmediate(undefined, { signal: closing.signal })).then(() => runJob(job));
+      const result = last.then(() => setImmediate(undefined, { signal: closing.signal })).then(() => runJob(job, open));
       last = result;
       return result;
     },
@@ -64,8 +64,9 @@ function inThisThread(): ReadPool {
   };
 }
 
-export function openReadPool(bytes: number): ReadPool {
-  if (bytes < WORTH_A_WORKER_BYTES) return inThisThread();
+/** A worker can open only this machine's files, so those that `open` gives are read in this thread. */
+export function openReadPool(bytes: number, open?: OpenFiles): ReadPool {
+  if (open || bytes < WORTH_A_WORKER_BYTES) return inThisThread(open);
   const count = Math.max(1, Math.min(MOST_WORKERS, os.availableParallelism() - 1));
   const workers = Array.from({ length: count }, () => new ReadWorker());
   return {

@@ -1,16 +1,19 @@
-// Which folders are worth a watch, and which changes in them are worth a look.
+// Which folders are worth a watch, and which changes in them are worth a look. All of it comes from the index.
 import fs from "node:fs";
 import path from "node:path";
 import { readerNamed } from "../../agents/agents";
-import { entryOf, groupBy } from "../../model/collections";
-import { type EnteredFolder, type FoundFile, mayEnter, mayHold, type Scan } from "./scan";
+import { entryOf } from "../../model/collections";
+import type { KnownFile } from "../../store/known-files";
+import type { ListedFolder } from "../../store/listed-folders";
+import type { ThisMachine } from "../origins/this-machine";
+import { mayEnter, mayHold } from "./scan";
 
 /** Beside those of the agents' own folders. Linux has no recursive watch, and a limited number of plain ones. */
 export const MOST_ACTIVE_FOLDERS = 128;
-/** The latest transcripts have their side files watched wherever those are. */
-const MOST_WITH_SIDE_FILES = 8;
+/** The latest transcripts have their side files watched wherever those are, and are checked without a watch too. */
+export const LATEST_TRANSCRIPTS = 8;
 
-/** What cannot be looked at is taken as missing: the scan reports why. */
+/** What cannot be looked at is taken as missing: a look at it reports why. */
 export function statOf(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file, { throwIfNoEntry: false });
@@ -19,61 +22,85 @@ export function statOf(file: string): fs.Stats | undefined {
   }
 }
 
-/** A transcript that is left only in the archive does not change. */
-export const originalsIn = ({ files }: Scan): FoundFile[] =>
-  [...files.values()].flatMap((file) => (file.copy ? (file.original ?? []) : file));
-
-const sideFilesOf = (file: FoundFile) => readerNamed(file.format)?.format.sideFiles?.(file.path) ?? [];
+const sideFilesOf = (file: KnownFile) => readerNamed(file.format)?.format.sideFiles?.(file.path) ?? [];
 
 export class WatchPlan {
   readonly folders = new Set<string>();
-  /** Paths that matter by name, whether they exist or not. */
-  private readonly awaited = new Set<string>();
-  private readonly entered: Map<string, EnteredFolder[]>;
-  private readonly files: Map<string, FoundFile[]>;
-  private readonly sideFiles = new Map<string, Set<string>>();
+  /** The paths of the latest transcripts. While only these change, the plan stays good. */
+  readonly latest: ReadonlySet<string>;
+  /** Files that an agent writes at every prompt. */
+  readonly promptLogs = new Set<string>();
+  /** Paths that matter by name, whether they exist or not, each with what to look at when it changes. */
+  private readonly awaited = new Map<string, Set<string>>();
+  private readonly sideFilesIn = new Map<string, Set<string>>();
 
-  /** `changedAt`: when a folder's own list of names last changed. */
-  constructor(scan: Scan, changedAt: (folder: string) => number) {
-    const newestFirst = originalsIn(scan).sort((a, b) => b.modifiedMs - a.modifiedMs);
-    this.entered = groupBy(scan.entered, (folder) => folder.path);
-    this.files = groupBy(newestFirst, (file) => path.dirname(file.path));
-    for (const { path: root, agent, exists } of scan.folders) {
-      this.await(root);
-      if (this.entered.has(root)) this.folders.add(root);
-      if (exists) for (const file of agent?.promptLogs?.(root) ?? []) this.await(file);
+  constructor(private readonly machine: ThisMachine) {
+    const files = machine.knownFiles.latest(MOST_ACTIVE_FOLDERS);
+    const latest = files.slice(0, LATEST_TRANSCRIPTS);
+    this.latest = new Set(latest.map((file) => file.path));
+    for (const { path: root, agent, exists } of machine.roots) {
+      this.await(root, [root]);
+      if (!exists) continue;
+      this.folders.add(root);
+      for (const log of agent?.promptLogs?.(root) ?? []) {
+        this.promptLogs.add(log);
+        this.await(log, []);
+      }
     }
-    for (const side of newestFirst.slice(0, MOST_WITH_SIDE_FILES).flatMap(sideFilesOf)) this.await(side);
-    for (const folder of this.byActivity(changedAt).slice(0, MOST_ACTIVE_FOLDERS)) this.folders.add(folder);
+    for (const file of latest) for (const side of sideFilesOf(file)) this.await(side, [file.path]);
+    for (const folder of this.mostActiveFolders(files)) this.folders.add(folder);
   }
 
-  /** Editors and agents keep much else beside their transcripts, and write it all the time. */
-  matters(folder: string, name: string): boolean {
+  /**
+   * What to look at when this name changes in a watched folder. Mostly nothing: editors and agents keep much else beside
+   * their transcripts, and write it all the time.
+   */
+  concerned(folder: string, name: string): string[] {
     const file = path.join(folder, name);
-    if (this.awaited.has(file) || this.entered.has(file)) return true;
-    const isFolder = statOf(file)?.isDirectory();
-    const wanted = ({ agent, prefix }: EnteredFolder) => (isFolder ? mayEnter : mayHold)(agent, prefix + name);
-    if (this.entered.get(folder)?.some(wanted)) return true;
-    return entryOf(this.sideFiles, folder, () => new Set(this.files.get(folder)?.flatMap(sideFilesOf))).has(file);
+    const awaiting = [...(this.awaited.get(file) ?? [])];
+    if (this.latest.has(file) || this.mayBeTranscripts(folder, name)) return [file, ...awaiting];
+    if (awaiting.length > 0) return awaiting;
+    const sideFiles = entryOf(
+      this.sideFilesIn,
+      folder,
+      () => new Set(this.machine.knownFiles.inside(folder).flatMap(sideFilesOf)),
+    );
+    return sideFiles.has(file) ? [folder] : [];
+  }
+
+  /** Whether it is, or was, a transcript or a folder that can hold some. */
+  private mayBeTranscripts(folder: string, name: string): boolean {
+    const { listedFolders, roots } = this.machine;
+    const file = path.join(folder, name);
+    if (listedFolders.at(file).length > 0) return true;
+    const isWanted = ({ root, prefix }: ListedFolder) => {
+      const agent = roots.find(({ id }) => id === root)?.agent;
+      return statOf(file)?.isDirectory() ? mayEnter(agent, prefix + name) : mayHold(agent, prefix + name);
+    };
+    return listedFolders.at(folder).some(isWanted);
   }
 
   /** Through the nearest folder above it that exists. */
-  private await(file: string): void {
+  private await(file: string, concerned: readonly string[]): void {
     const above = path.dirname(file);
-    this.awaited.add(file);
+    for (const one of concerned) entryOf(this.awaited, file, () => new Set()).add(one);
     if (statOf(above)?.isDirectory()) this.folders.add(above);
-    else if (above !== file) this.await(above);
+    else if (above !== file) this.await(above, concerned);
   }
 
-  /** A folder is as active as anything below it, so that a new day's or a new session's folder is seen to appear. */
-  private byActivity(changedAt: (folder: string) => number): string[] {
-    const activity = new Map<string, number>();
-    for (const folder of this.entered.keys()) {
-      const time = Math.max(changedAt(folder), this.files.get(folder)?.[0]?.modifiedMs ?? 0);
-      for (let at = folder; this.entered.has(at) && (activity.get(at) ?? -1) < time; at = path.dirname(at)) {
-        activity.set(at, time);
-      }
+  /** With the folders above them, so that a new day's or a new session's folder is seen to appear. */
+  private mostActiveFolders(latestFiles: readonly KnownFile[]): Set<string> {
+    const { listedFolders } = this.machine;
+    const candidates = [
+      ...latestFiles.map((file) => ({ path: path.dirname(file.path), activeMs: file.modifiedMs ?? 0 })),
+      ...listedFolders.mostActive(MOST_ACTIVE_FOLDERS),
+    ].sort((a, b) => b.activeMs - a.activeMs);
+    const folders = new Set<string>();
+    const takes = (folder: string) =>
+      folders.size < MOST_ACTIVE_FOLDERS && !folders.has(folder) && listedFolders.at(folder).length > 0;
+    for (const candidate of candidates) {
+      for (let folder = candidate.path; takes(folder); folder = path.dirname(folder)) folders.add(folder);
     }
-    return [...activity].sort(([a, timeA], [b, timeB]) => timeB - timeA || a.length - b.length).map(([at]) => at);
+    return folders;
   }
 }

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Diagnosis, FolderReport } from "../../model/answers";
-import { groupBy } from "../../model/collections";
 import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
 import type { SourceRow } from "../../store/sources";
@@ -44,23 +43,18 @@ export function doctor(
   id: string | undefined,
   archiveProblems: string[] = [],
 ): Diagnosis {
-  const { index, store } = engine;
-  const { scan } = engine.indexer;
+  const { index, indexer, store } = engine;
   const only = id === undefined ? undefined : catalog.require(id);
-  const sources = index.sources
-    .all()
-    .filter((source) => scan.files.has(source.path) && (!only || source.session === only.row));
+  const sources = index.sources.all(indexer.folderIds.all).filter((source) => !only || source.session === only.row);
   const orphans = index.sessions.unansweredCalls((only ? [only] : catalog.entries).map(({ row }) => row));
-  const byFile = groupBy(sources, (source) => source.path);
-  const folders = scan.folders.map(({ path: folder, agent, exists, files }) => {
-    const rows = files
-      .flatMap((file) => byFile.get(file) ?? [])
-      .flatMap(({ session }) => catalog.at(session ?? 0) ?? []);
+  const folders = indexer.machine.roots.map(({ id: folderId, path: folder, agent, exists }) => {
+    const held = sources.filter((source) => source.folders.includes(folderId));
+    const rows = held.flatMap(({ session }) => catalog.at(session ?? 0) ?? []);
     return present<FolderReport>({
       path: folder,
       agent: agent?.id,
       exists,
-      files: files.length,
+      files: held.filter(({ part }) => part === "").length,
       sessions: new Set(rows).size,
     });
   });
@@ -69,7 +63,7 @@ export function doctor(
     skippedLines: sources.reduce((sum, { stats }) => sum + stats.skippedLines, 0),
     orphanedToolCalls: orphans.length,
     warnings: [
-      ...(only ? [] : scan.unreadable.map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
+      ...(only ? [] : indexer.unreadable().map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
       ...(only ? [] : engine.marks.problems()),
       ...archiveProblems,
       ...sources.flatMap(warningsOf),

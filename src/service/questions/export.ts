@@ -19,7 +19,7 @@ const AGENT_HOME = /[\\/]\.(?!config$)[^\\/]+$/;
 async function isAgents({ indexer, index }: Engine, file: string): Promise<boolean> {
   const real = whereItWas(file);
   const stats = await fs.stat(real).catch(() => undefined);
-  const folders = indexer.scan.folders.filter(({ agent }) => agent).map((folder) => folder.path);
+  const folders = indexer.machine.roots.filter(({ agent }) => agent).map((folder) => folder.path);
   if (folders.some((folder) => pathBelow(folder, real) !== undefined)) return true;
   if (!stats) return false;
   const beside = path.dirname(real);

@@ -37,7 +37,7 @@ export async function resumption(engine: Engine, entry: StoredSession): Promise<
   const startIn = isThere ? cwd : onlyInOwnFolder ? undefined : await places.nearestRoot(id, cwd);
   const branchNow = startIn && places.branchAt(startIn);
   const executable = await executableOf(command);
-  const isKeptByAgent = indexer.scan.folders.some((one) => one.agent && entry.files.some((f) => one.files.includes(f)));
+  const isKeptByAgent = entry.files.some((file) => indexer.machine.isInAgentsFolder(file));
 
   const name = agentLabel(agent);
   const concerns = [

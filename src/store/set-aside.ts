@@ -1,0 +1,90 @@
+// Which of a session's sources count, where it has been recorded more than once.
+import { groupBy } from "../model/collections";
+import { saysLess } from "../model/events";
+import type { Facts } from "../model/facts";
+import { type Database, EACH } from "../sqlite/database";
+import { LOCAL_ORIGIN } from "./source-tables";
+
+export interface HeldSource {
+  id: number;
+  origin: number;
+  originName: string;
+  /** Absent for the user's own. */
+  person?: string;
+  isInDatabase: number;
+  isMain: number;
+  hasWork: number;
+  isSetAside: number;
+  forkSession?: number;
+}
+
+export interface Verdict {
+  source: HeldSource;
+  isSetAside: boolean;
+  /** It counts for a session of its own, which this origin's name tells from the first. */
+  forkOrigin?: string;
+}
+
+/** What one origin holds of a session. */
+interface OriginCopy {
+  first: HeldSource;
+  events: Map<number, Facts>;
+}
+
+/** A session that is in a database and in files too counts by the database's fuller record. */
+function isInDatabaseToo(file: HeldSource, sources: readonly HeldSource[]): boolean {
+  const covers = (other: HeldSource) =>
+    other.isInDatabase && other.hasWork && other.origin === file.origin && other.isMain === file.isMain;
+  return !file.isInDatabase && sources.some(covers);
+}
+
+function copyOf(database: Database, sources: readonly [HeldSource, ...HeldSource[]]): OriginCopy {
+  const sql = `SELECT key, kind, unanswered, output FROM events WHERE source IN (${EACH})`;
+  const events = new Map<number, Facts>();
+  for (const event of database.all<Facts & { key: number }>(sql, JSON.stringify(sources.map(({ id }) => id)))) {
+    const known = events.get(event.key);
+    if (!known || saysLess(known, event)) events.set(event.key, event);
+  }
+  return { first: sources[0], events };
+}
+
+function holdsAllOf(copy: OriginCopy, other: OriginCopy): boolean {
+  return [...other.events].every(([key, event]) => {
+    const held = copy.events.get(key);
+    return held !== undefined && !saysLess(held, event);
+  });
+}
+
+/** `copies` are in order of precedence, which settles a tie. One person's copy never replaces the user's own. */
+function withoutRedundant(copies: readonly OriginCopy[]): OriginCopy[] {
+  const replaces = (better: OriginCopy, copy: OriginCopy) => {
+    if (better === copy || (better.first.person !== undefined && copy.first.person === undefined)) return false;
+    return holdsAllOf(better, copy) && (copies.indexOf(better) < copies.indexOf(copy) || !holdsAllOf(copy, better));
+  };
+  return copies.filter((copy) => !copies.some((other) => replaces(other, copy)));
+}
+
+/**
+ * A session that several origins hold counts once, by its fullest copy. Copies that went on differently are all kept: the
+ * first has the session's id, and the others are its forks.
+ */
+export function chooseSources(database: Database, session: number): Verdict[] {
+  const sources = database.all<HeldSource>(
+    `SELECT sources.id, origin, origins.name AS originName, person, part <> '' AS isInDatabase, isMain, hasWork,
+       isSetAside, forkSession
+     FROM sources CROSS JOIN origins ON origins.id = origin WHERE heldSession = ?
+     ORDER BY person IS NOT NULL, origin <> ?, origins.name`,
+    ...[session, LOCAL_ORIGIN],
+  );
+  const candidates = new Set(sources.filter((source) => !isInDatabaseToo(source, sources)));
+  const byOrigin = groupBy(candidates, ({ origin }) => origin);
+  if (byOrigin.size <= 1) return sources.map((source) => ({ source, isSetAside: !candidates.has(source) }));
+
+  const copies = [...byOrigin.values()].map((held) => copyOf(database, held));
+  const kept = withoutRedundant(copies).map(({ first }) => first.origin);
+  return sources.map((source) => {
+    const isSetAside = !candidates.has(source) || !kept.includes(source.origin);
+    const isFork = !isSetAside && source.origin !== kept[0];
+    return { source, isSetAside, forkOrigin: isFork ? source.originName : undefined };
+  });
+}
