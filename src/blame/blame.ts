@@ -184,10 +184,15 @@ class Rewind {
   }
 }
 
+/** Whether the edit wrote a file anew without showing what it had, so that old lines look like the edit's own. */
+export function hidesOldText(edit: Edit, previous: Edit | undefined): boolean {
+  const isRewrite = edit.kind === "overwrite" || (edit.kind === "create" && previous?.kind === "delete");
+  return isRewrite && edit.hunks.every(({ lines }) => lines.every((line) => line.startsWith("+")));
+}
+
 function parseEdits(edits: readonly Edit[], contents: Contents): ParsedEdit[] {
   return edits.map((edit, index) => {
-    const isRewrite = edit.kind === "overwrite" || (edit.kind === "create" && edits[index - 1]?.kind === "delete");
-    const isTentative = isRewrite && edit.hunks.every(({ lines }) => lines.every((line) => line.startsWith("+")));
+    const isTentative = hidesOldText(edit, edits[index - 1]);
     const hunks = edit.kind === "delete" ? [] : edit.hunks.map((hunk) => parseHunk(hunk, index, contents));
     return { edit, index, hunks, isTentative };
   });

@@ -7,11 +7,11 @@ export const CLOCK_MS = 1000;
 /** A diff costs the square of the changed lines. Past this many, the changed part gets no commit times. */
 const MOST_CHANGED_LINES = 400;
 
-/** For each line of a text, the time of the committed line that it still is. */
-export function commitTimesOf(
+/** For each line of a text, the committed line that it still is. */
+export function committedLinesIn<Line extends { text: string }>(
   text: string,
-  committed: readonly { text: string; time: number }[],
-): (number | undefined)[] {
+  committed: readonly Line[],
+): (Line | undefined)[] {
   if (committed.length === 0) return [];
   const before = committed.map((line) => withoutSpace(line.text));
   const after = splitLines(text).map(withoutSpace);
@@ -22,9 +22,9 @@ export function commitTimesOf(
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
 
-  const times = after.map((): number | undefined => undefined);
+  const matches = after.map((): Line | undefined => undefined);
   const keep = (from: number, to: number, count: number) => {
-    for (let k = 0; k < count; k++) times[to + k] = committed[from + k]?.time;
+    for (let k = 0; k < count; k++) matches[to + k] = committed[from + k];
   };
   keep(0, 0, head);
   keep(before.length - tail, after.length - tail, tail);
@@ -37,5 +37,5 @@ export function commitTimesOf(
     if (!added) from += count;
     if (!removed) to += count;
   }
-  return times;
+  return matches;
 }

@@ -130,6 +130,7 @@ export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, pag
     written === 0
       ? "No known session wrote these lines. sessions_by_file also finds edits that were rejected or replaced."
       : `Sessions wrote ${formatCount(written)} of ${plural(asked, "line")}, for ${status}`,
+    ...(blame.warnings ?? []).map((warning) => `Some lines may lack their session. ${inQuotes(warning, 500)}`),
     ...(await Promise.all(items.map((request) => requestText(inquiry, request, blame)))),
   );
 }

@@ -108,10 +108,28 @@ export interface FolderReport {
 }
 
 /** Each warning begins with the file that it is about. `folders` and `store` are absent for one session. */
+/** One of the workspace's checkouts, as git finds it. */
+export interface RepositoryReport {
+  root: string;
+  /** Why git cannot read it. */
+  problem?: string;
+  isShallow?: boolean;
+  isPartial?: boolean;
+}
+
+export interface GitReport {
+  path?: string;
+  version?: string;
+  /** Why git cannot be run. */
+  problem?: string;
+  repositories?: RepositoryReport[];
+}
+
 export interface Diagnosis extends ParseStats {
   /** By "agent: type". A new one may mean that an agent has changed its format. */
   unknownRecordTypes?: Record<string, number>;
   folders?: FolderReport[];
   store?: { path: string; bytes: number };
   archive?: ArchiveReport;
+  git?: GitReport;
 }

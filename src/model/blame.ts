@@ -23,6 +23,8 @@ export interface FileBlame {
   ranges: BlameRange[];
   /** Those that the ranges name. */
   sessions: Session[];
+  /** Why some of git's evidence is lacking, if it is. Lines that are in doubt for that reason are in no range. */
+  warnings?: string[];
 }
 
 export const linesIn = (ranges: readonly { start: number; end: number }[]): number =>

@@ -33,6 +33,8 @@ export interface BlamedChange extends FileBlame {
 
 export interface ChangeSet extends Compared {
   files: BlamedChange[];
+  /** Why some of git's evidence is lacking, if it is. */
+  warnings?: string[];
 }
 
 /** What there is to compare in a checkout. */

@@ -1,5 +1,5 @@
 // Warnings and error messages may quote a transcript, so none is copied: each is told again in fixed words.
-import type { Diagnosis } from "../model/answers";
+import type { Diagnosis, GitReport } from "../model/answers";
 import { groupBy } from "../model/collections";
 import { formatCount } from "./format";
 import { paragraphs } from "./joined";
@@ -58,11 +58,31 @@ function unquotedTypes(counts: Record<string, number>): Record<string, number> {
 export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, string][], home: string): string {
   const shortened = (path: string) =>
     path.startsWith(home) && /^[\\/]/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path;
-  const shareable = ({ folders, store, archive, warnings, unknownRecordTypes, ...counts }: Diagnosis): Diagnosis => ({
+  const withoutHome = (sentence?: string) => sentence?.replaceAll(home, "~");
+  const shareableGit = ({ path, version, problem, repositories }: GitReport): GitReport => ({
+    path: path && shortened(path),
+    version,
+    problem: withoutHome(problem),
+    repositories: repositories?.map((one) => ({
+      ...one,
+      root: shortened(one.root),
+      problem: withoutHome(one.problem),
+    })),
+  });
+  const shareable = ({
+    folders,
+    store,
+    archive,
+    git,
+    warnings,
+    unknownRecordTypes,
+    ...counts
+  }: Diagnosis): Diagnosis => ({
     ...counts,
     folders: folders?.map((folder) => ({ ...folder, path: shortened(folder.path) })),
     store: store && { ...store, path: shortened(store.path) },
     archive: archive && { ...archive, excludedProjects: archive.excludedProjects.map(() => "(a project)") },
+    git: git && shareableGit(git),
     warnings: unquotedWarnings(warnings).map(shortened),
     unknownRecordTypes: unknownRecordTypes && unquotedTypes(unknownRecordTypes),
   });

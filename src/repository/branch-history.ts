@@ -1,14 +1,13 @@
 import { withoutSpace } from "../model/text";
 import { entryOf } from "../model/collections";
 import type { Git } from "./git";
+import { headOf } from "./revisions";
 
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--root"];
 const REVISIONS = { here: ["HEAD"], elsewhere: ["--branches", "--remotes", "--not", "HEAD"] };
 
 /** What was committed from some time on, to the branch that is checked out and to others. One process for many files. */
 export class BranchHistory {
-  private births?: Promise<Map<string, number>>;
-
   constructor(
     private readonly git: Git,
     private readonly root: string,
@@ -16,13 +15,9 @@ export class BranchHistory {
   ) {}
 
   /** Changes when any branch does. Undefined before the first commit. */
-  tips(): Promise<string | undefined> {
-    return this.git.optional(this.git.run(this.root, ["rev-parse", "HEAD", "--branches", "--remotes"]));
-  }
-
-  /** No line of this file was committed before the time given. */
-  async bornAt(file: string): Promise<number> {
-    return (await (this.births ??= this.findBirths())).get(file) ?? -Infinity;
+  async tips(): Promise<string | undefined> {
+    const head = await headOf(this.git, this.root);
+    return head && head + (await this.git.run(this.root, ["rev-parse", "--branches", "--remotes"]));
   }
 
   /** By file, without white space. Undefined if git fails. */
@@ -37,18 +32,6 @@ export class BranchHistory {
       for (const line of lines) known.add(withoutSpace(line.split("\n", 1)[0] ?? ""));
     }
     return added;
-  }
-
-  private async findBirths(): Promise<Map<string, number>> {
-    const log = await this.log(["--format=/%ct", "-M", "--diff-filter=AR", "--name-status", "HEAD", "--"]);
-    const births = new Map<string, number>();
-    let time = 0;
-    for (const line of log?.split("\n") ?? []) {
-      const [status, name, renamed] = line.split("\t");
-      if (name === undefined) time = line ? Number(line.slice(1)) * 1000 : time;
-      else births.set(renamed ?? name, status === "A" ? Math.min(time, births.get(name) ?? time) : -Infinity);
-    }
-    return births;
   }
 
   private log(args: string[]): Promise<string | undefined> {

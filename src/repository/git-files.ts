@@ -80,6 +80,10 @@ export const historyStamp = (commonDir: string): string =>
     .map((name) => statOf(`${commonDir}/${name}`)?.mtimeMs)
     .join();
 
+/** The commits at which a shallow clone's history is cut off. */
+export const shallowCommitsOf = (commonDir: string): Set<string> =>
+  new Set(readText(`${commonDir}/shallow`)?.match(/\w+/g));
+
 interface CheckoutStamps {
   /** Changes with the commit that is checked out. */
   head: string;
@@ -90,7 +94,8 @@ interface CheckoutStamps {
 }
 
 export function checkoutStamps(root: string, disk: Disk): CheckoutStamps | undefined {
-  const [gitDir, commonDir] = [gitDirOf(root, disk), commonDirOf(root, disk)];
+  const gitDir = gitDirOf(root, disk);
+  const commonDir = commonDirOf(root, disk);
   if (gitDir === undefined || commonDir === undefined) return undefined;
   const head = readText(`${gitDir}/HEAD`)?.trim() ?? "";
   const ref = /^ref: (.+)/.exec(head)?.[1];

@@ -17,6 +17,8 @@ interface RunOptions {
   input?: string;
   /** For a command that exits with 1 to say that it found nothing. */
   mayFindNothing?: boolean;
+  /** A failure is thrown but not noted, because the caller reports it or has another way to the evidence. */
+  isQuiet?: boolean;
   /** Settings for this command alone, by name. */
   config?: Record<string, string>;
 }
@@ -32,6 +34,8 @@ const CONFIG = {
 
   "color.ui": "false",
   "core.quotePath": "false",
+  "diff.algorithm": "myers",
+  "diff.indentHeuristic": "true",
   "diff.interHunkContext": "0",
   "diff.orderFile": "/dev/null",
   "diff.relative": "false",
@@ -141,19 +145,24 @@ export class Git {
 
   /** All that the command prints in this folder. Throws a GitError rather than give a part of it. */
   async run(root: string, args: readonly string[], options: RunOptions = {}): Promise<string> {
+    return (await this.runForBytes(root, args, options)).toString();
+  }
+
+  async runForBytes(root: string, args: readonly string[], options: RunOptions = {}): Promise<Buffer> {
     try {
       return await this.execute(await this.executable(), root, args, options);
     } catch (error) {
-      if (error instanceof GitError && error.kind !== "cancelled") this.note(error.message);
+      if (error instanceof GitError && error.kind !== "cancelled" && !options.isQuiet) this.note(error.message);
       throw error;
     }
   }
 
-  private execute(executable: string, root: string, args: readonly string[], options: RunOptions): Promise<string> {
+  private execute(executable: string, root: string, args: readonly string[], options: RunOptions): Promise<Buffer> {
     const signal = this.question?.signal;
     if (signal?.aborted) throw cancellation();
     const spawning = {
       env: environment({ ...CONFIG, ...options.config }),
+      encoding: "buffer" as const,
       signal,
       timeout: this.timeoutMs,
       maxBuffer: LARGEST_OUTPUT_MIB * 2 ** 20,
@@ -162,9 +171,10 @@ export class Git {
     const allArgs = ["-C", root, "--no-pager", "--literal-pathspecs", ...args];
     return new Promise((resolve, reject) => {
       const child = execFile(executable, allArgs, spawning, (error, stdout, stderr) => {
-        if (!error || (options.mayFindNothing && error.code === 1 && !/^(?:fatal|error): /m.test(stderr)))
-          resolve(stdout);
-        else reject(this.errorOf(error, root, stderr));
+        const complaints = stderr.toString();
+        const foundNothing = options.mayFindNothing && error?.code === 1 && !/^(?:fatal|error): /m.test(complaints);
+        if (!error || foundNothing) resolve(stdout);
+        else reject(this.errorOf(error, root, complaints));
       });
       // Git may exit before it has read its input. Its exit code tells why.
       child.stdin?.on("error", () => undefined).end(options.input ?? "");

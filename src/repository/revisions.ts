@@ -1,5 +1,6 @@
 import type { Compared, Revisions } from "../model/change-set";
 import { UserError } from "../model/errors";
+import { withoutFilters } from "./filters";
 import type { Git } from "./git";
 
 const MOST_OFFERED = 100;
@@ -11,7 +12,7 @@ const linesOf = async (git: Git, root: string, ...args: string[]) =>
   (await answerOf(git, root, ...args)).split("\n").filter(Boolean);
 
 /** The one place where a typed name reaches git, and on its input, where it cannot pass for an option. */
-export async function objectNamed(git: Git, root: string, name: string): Promise<string | undefined> {
+async function objectNamed(git: Git, root: string, name: string): Promise<string | undefined> {
   if (/[\0\r\n]/.test(name)) return undefined;
   const answer = await git.run(root, ["cat-file", "--batch-check=%(objectname)"], { input: `${name}\n` });
   return /^[\da-f]{40,64}(?=\n$)/.exec(answer)?.[0];
@@ -19,9 +20,19 @@ export async function objectNamed(git: Git, root: string, name: string): Promise
 
 /** Undefined before the first commit. */
 export const headOf = (git: Git, root: string): Promise<string | undefined> =>
-  git.once(`HEAD ${root}`, () => objectNamed(git, root, "HEAD"));
+  git.once(
+    `HEAD ${root}`,
+    async () => (await answerOf(git, root, "rev-parse", "--verify", "--quiet", "HEAD")) || undefined,
+  );
 
-async function requireCommit(git: Git, root: string, name: string): Promise<string> {
+/** Milliseconds since 1970. */
+export const commitTime = (git: Git, root: string, commit: string): Promise<number> =>
+  git.once(
+    `time ${commit}`,
+    async () => Number(await git.run(root, ["log", "-1", "--format=%ct", commit, "--"])) * 1000,
+  );
+
+export async function requireCommit(git: Git, root: string, name: string): Promise<string> {
   const object = await objectNamed(git, root, name);
   const commit = object && (await objectNamed(git, root, `${object}^{commit}`));
   if (!commit)
@@ -44,7 +55,11 @@ export async function compare(git: Git, root: string, revision?: string): Promis
 
 /** HEAD, if it has these files just as they are on disk. */
 export async function commitHolding(git: Git, root: string, files: string[]): Promise<string | undefined> {
-  const status = await git.run(root, ["status", "--porcelain", "--ignored", "--untracked-files=all", "--", ...files]);
+  // To see whether a submodule's files have changed, git would run there with that repository's settings.
+  const options = ["--porcelain", "--ignored", "--untracked-files=all", "--ignore-submodules=dirty"];
+  const status = await git.run(root, ["status", ...options, "--", ...files], {
+    config: await withoutFilters(git, root),
+  });
   return status === "" ? headOf(git, root) : undefined;
 }
 

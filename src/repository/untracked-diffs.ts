@@ -36,7 +36,8 @@ function originFinder(deleted: FileDiff[]) {
   }
   return (label: string, text: string): FileDiff | undefined => {
     const lines = distinct(splitLines(text));
-    const [size, likeness] = [sizeOf(lines), new Map<FileDiff, number>()];
+    const size = sizeOf(lines);
+    const likeness = new Map<FileDiff, number>();
     for (const line of lines) {
       const found = holders.get(line) ?? [];
       for (const old of found.length > MOST_HOLDERS ? [] : found) {

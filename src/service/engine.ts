@@ -44,6 +44,7 @@ export class Engine {
   readonly indexer: Indexer;
   readonly archiver: Archiver;
   readonly git: Git;
+  readonly workspace: string[];
   readonly places: Places;
   readonly prices: Prices;
   private readonly scopedFolders: string[];
@@ -63,6 +64,7 @@ export class Engine {
     this.prices = options.prices ?? {};
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
+    this.workspace = workspace;
     this.git = new Git({ path: options.gitPath, allowed: runGit });
     const records = indexRecords(this.index, () => this.catalog().origins);
     const mapped = Object.entries(options.pathMappings ?? {}).map(([from, to]) => [from, path.resolve(to)] as const);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { ClaudeSession } from "../support/claude";
@@ -41,9 +42,23 @@ describe("blame through the service", () => {
     assert.deepEqual(sessions, [await service.getSessionMetadata("s")]);
   });
 
-  it("works without git, and on an unsaved text", async () => {
+  it("works outside a repository, where there is nothing to warn of", async () => {
     const { home, file } = project();
-    assert.deepEqual(spans(await (await open(home)).blame(file)), [[1, 2]]);
+    fs.rmSync(path.join(home, "app/.git"), { recursive: true });
+    const blame = await (await open(home)).blame(file);
+    assert.deepEqual(spans(blame), [[1, 2]]);
+    assert.equal(blame.warnings, undefined);
+  });
+
+  it("gives a rewrite none of the person's lines where git may not run, and says why", async () => {
+    const { home, file } = project();
+    const blame = await (await open(home)).blame(file);
+    assert.deepEqual(spans(blame), []);
+    assert.match(String(blame.warnings), /not trusted/);
+  });
+
+  it("works on an unsaved text", async () => {
+    const { home, file } = project();
     const text = `// new\n\n${MINE}typing\n${THEIRS}`;
     assert.deepEqual(spans(await (await open(home, { runGit: true })).blame(file, { text })), [[5, 5]]);
   });

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { LineInContext } from "../../model/edit-story";
+import { paragraphs } from "../../report/joined";
 import type { App } from "../app";
 import { setting } from "../settings";
-import { hoverText, LINKED_COMMANDS, originOf } from "./blame-text";
+import { hoverText, LINKED_COMMANDS, originOf, warningsText } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 import type { FileAnnotations } from "./file-annotations";
 
@@ -55,7 +56,8 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
       this.app.log.error("Could not read an edit from its transcript", error);
       return undefined;
     });
-    return new vscode.Hover(linkedMarkdown(hoverText(origin, Date.now(), story)), new vscode.Range(position, position));
+    const text = paragraphs(hoverText(origin, Date.now(), story), warningsText(blame));
+    return new vscode.Hover(linkedMarkdown(text), new vscode.Range(position, position));
   }
 
   dispose(): void {

@@ -59,6 +59,10 @@ function diffBlock({ diff, omitted }: EditStory): string | undefined {
   return paragraphs(codeBlock(diff.join("\n"), "diff"), omitted > 0 && `*${plural(omitted, "more changed line")}*`);
 }
 
+/** Markdown: why the answer lacks some of git's evidence. */
+export const warningsText = ({ warnings = [] }: FileBlame): string =>
+  paragraphs(...warnings.map((warning) => `*${literal(oneLine(warning, 400))}*`));
+
 const plain = (text?: string) => text && unmarked(text);
 
 /** Markdown. A hover is low, so the links come early and each text keeps only its opening. */

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import { paragraphs } from "../../report/joined";
 import { withoutIcons } from "../rows/wording";
 import { onDidChangeSettings, setting } from "../settings";
 import { linkedMarkdown } from "./blame-hover";
-import { hoverText, lineNote, type Origin, originOf } from "./blame-text";
+import { hoverText, lineNote, type Origin, originOf, warningsText } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 
 const PROMPT_LENGTH = { statusBar: 30, note: 70 };
@@ -47,15 +48,18 @@ export class CurrentLine implements vscode.Disposable {
     if (editor !== this.editor) this.drawNote(undefined);
     this.editor = editor;
     const origin = blame && originOf(blame, editor.selection.active.line + 1);
-    this.drawStatus(showsStatus && Boolean(blame?.ranges.length), origin);
+    const warnings = blame ? warningsText(blame) : "";
+    this.drawStatus(showsStatus && (Boolean(blame?.ranges.length) || warnings !== ""), origin, warnings);
     this.drawNote(showsNote ? origin : undefined);
   }
 
   /** In a file that sessions wrote it stays on show, so that it does not blink as the cursor passes other lines. */
-  private drawStatus(isShown: boolean, origin: Origin | undefined): void {
+  private drawStatus(isShown: boolean, origin: Origin | undefined, warnings: string): void {
     const now = Date.now();
-    const text = origin ? lineNote(origin, now, PROMPT_LENGTH.statusBar) : "No session";
-    const tooltip = origin ? hoverText(origin, now) : "No session that Backstory has read wrote this line.";
+    const text = origin ? lineNote(origin, now, PROMPT_LENGTH.statusBar) : warnings ? "Session unknown" : "No session";
+    const tooltip = origin
+      ? paragraphs(hoverText(origin, now), warnings)
+      : warnings || "No session that Backstory has read wrote this line.";
     const status = isShown ? text + tooltip : "";
     if (status === this.drawn.status) return;
     this.drawn.status = status;

@@ -36,8 +36,21 @@ function fileRow(compared: Compared, part: SharedFile): Row {
   };
 }
 
-/** A row for each session, and one for what no session made, each with its files. */
-export const changeRows = ({ files, ...compared }: ChangeSet): Row[] =>
+const warningRow = (warning: string): Row => ({
+  id: `warning ${warning}`,
+  label: "Git's evidence is incomplete",
+  description: oneLine(warning),
+  icon: { id: "info" },
+  tooltip: () => literal(oneLine(warning, Infinity)),
+});
+
+/** A row for each session, and one for what no session made, each with its files. Warnings come last. */
+export const changeRows = ({ files, warnings = [], ...compared }: ChangeSet): Row[] => [
+  ...groupRows(files, compared),
+  ...warnings.map(warningRow),
+];
+
+const groupRows = (files: ChangeSet["files"], compared: Compared): Row[] =>
   groupsOf(files).map((group): Row => {
     const { session } = group;
     const children = () => group.files.map((part) => fileRow(compared, part));

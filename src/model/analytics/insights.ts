@@ -131,6 +131,8 @@ export interface Survival extends Lasted {
   byFolder: { label: string; path: string; lines: number; agentLines: number }[];
   lines: number;
   agentLines: number;
+  /** Why some of git's evidence is lacking, if it is. */
+  warnings?: string[];
 }
 
 /** The sessions behind a figure, the costliest first. */

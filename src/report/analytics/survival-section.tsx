@@ -60,6 +60,11 @@ const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
 
 const Answer = ({ survival }: { survival: Survival }) => (
   <>
+    {survival.warnings?.map((warning) => (
+      <p class="muted" key={warning}>
+        {warning}
+      </p>
+    ))}
     <dl class="figures">
       <Figure
         label="Lasted"

@@ -1,5 +1,5 @@
 import { agentLabel } from "../../model/agent-labels";
-import type { Diagnosis, FolderReport } from "../../model/answers";
+import type { Diagnosis, FolderReport, GitReport, RepositoryReport } from "../../model/answers";
 import type { ArchiveReport } from "../../model/archive";
 import { groupBy } from "../../model/collections";
 import { formatBytes, formatCount, plural } from "../format";
@@ -46,19 +46,34 @@ function warningsText(warnings: readonly string[]): string {
 const archiveText = ({ isOn, transcripts, bytes }: ArchiveReport) =>
   `${plural(transcripts, "transcript")} (${formatBytes(bytes)})${isOn ? "" : ", turned off"}`;
 
-export function diagnosisText({ folders, store, archive, ...stats }: Diagnosis, width: number): string {
+const gitText = ({ path, version }: GitReport) => (path ? `${path} (${version ?? "does not run"})` : "not available");
+
+function repositoryText({ root, problem, isShallow, isPartial }: RepositoryReport): string {
+  const findings = [
+    problem ? "git cannot read it" : "git can read it",
+    isShallow && "shallow: old commits are missing",
+    isPartial && "partial: old versions of files may be missing",
+  ];
+  return `${root} (${findings.filter(Boolean).join("; ")})`;
+}
+
+export function diagnosisText({ folders, store, archive, git, ...stats }: Diagnosis, width: number): string {
+  const repositories = git?.repositories ?? [];
+  const gitProblems = [git, ...repositories].flatMap((report) => report?.problem ?? []);
   return paragraphs(
     folders && foldersText(folders, width),
     formatFields([
       ["Store", store && `${store.path} (${formatBytes(store.bytes)})`],
       ["Archive", archive && archiveText(archive)],
       ["Excluded", archive?.excludedProjects.join(", ") || undefined],
+      ["Git", git && gitText(git)],
+      ...repositories.map((one): [string, string] => ["Repository", repositoryText(one)]),
       ["Lines", formatCount(stats.totalLines)],
       ["Skipped lines", formatCount(stats.skippedLines)],
       ["Orphaned calls", formatCount(stats.orphanedToolCalls)],
     ]),
     stats.unknownRecordTypes && unknownTypesText(stats.unknownRecordTypes),
-    warningsText(stats.warnings),
+    warningsText([...gitProblems, ...stats.warnings]),
     folders?.every(({ sessions }) => sessions === 0) && NOTHING_FOUND,
   );
 }

@@ -2,7 +2,7 @@
 import { exists, statOf } from "../../repository/disk";
 import type { AccessRow } from "../../store/accesses";
 import type { Engine } from "../engine";
-import { type Move, Moves } from "./moves";
+import { type CommitAt, type Move, Moves } from "./moves";
 
 type Moment = AccessRow | Move;
 
@@ -25,6 +25,11 @@ function inOrder(a: Moment, b: Moment): number {
 const isBetween = (moment: Moment, since?: Moment, until?: Moment) =>
   (!since || inOrder(since, moment) < 0) && (!until || inOrder(moment, until) < 0);
 
+/** A name as a commit has it. */
+interface Version extends CommitAt {
+  hasFile: boolean;
+}
+
 class Lineage {
   readonly found = new Map<number, AccessRow>();
   private readonly followed = new Set<string>();
@@ -33,6 +38,8 @@ class Lineage {
     private readonly engine: Engine,
     private readonly moves: Moves,
     private readonly isFile: boolean,
+    /** Whether something has the name that is asked about. */
+    private readonly isPresent: boolean,
   ) {}
 
   /** Takes the accesses to what had this name last, or had it until the move `end`, and goes on to its earlier names. */
@@ -73,7 +80,7 @@ class Lineage {
       const kind = next && this.engine.index.accesses.changesOf([next]).get(next.id)?.kind;
       if (kind === "create" || kind === "overwrite" || kind === "move") return move;
       // Otherwise it may have been undone, made in a branch that was never merged, or made in two checkouts.
-      const isTakenAgain = end ? end.to !== move.to : exists(move.from);
+      const isTakenAgain = end ? end.to !== move.to : this.isPresent;
       if (isTakenAgain && (move.source === "git" || (await this.livesOn(move)))) return move;
     }
     return undefined;
@@ -95,14 +102,17 @@ class Lineage {
 
 /**
  * The accesses to this absolute file, or to all below this folder, in any checkout and by any earlier name. In time order.
- * With a commit, the name is the one that it has there.
+ * With a version, it is the file that had this name then, whatever is on disk.
  */
-export async function accessesOfFile(engine: Engine, path: string, commit?: string): Promise<AccessRow[]> {
+export async function accessesOfFile(engine: Engine, path: string, version?: Version): Promise<AccessRow[]> {
   const { index, places } = engine;
-  const rows = index.accesses.ofPaths(await places.recordedPathsOf(path));
+  const rows = index.accesses.ofPaths(await places.recordedPathsOf(path, version?.hasFile));
   const view = await places.viewFrom(path);
   const name = view.realOf(path);
-  const lineage = new Lineage(engine, await Moves.seenFrom(engine, view, commit), statOf(name)?.isFile() ?? false);
+  const stats = statOf(name);
+  const isFile = version?.hasFile === true || stats?.isFile() === true;
+  const isPresent = version?.hasFile ?? stats !== undefined;
+  const lineage = new Lineage(engine, await Moves.seenFrom(engine, view, version), isFile, isPresent);
   await lineage.follow(name, rows);
   return [...lineage.found.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id);
 }

@@ -1,3 +1,4 @@
+import { CLOCK_MS } from "../../blame/committed";
 import { groupBy } from "../../model/collections";
 import { foldedName, isWindowsPath, pathBelow } from "../../model/paths";
 import { childOf, lineage } from "../../repository/disk";
@@ -21,6 +22,12 @@ interface Rename extends Pick<GitRename, "from" | "to" | "earliest"> {
 
 export type Move = RecordedMove | Rename;
 
+/** A commit, and when it was made. */
+export interface CommitAt {
+  commit: string;
+  time: number;
+}
+
 type End = "from" | "to";
 
 /** The moves of files and folders that transcripts and git record, by the names in one checkout. */
@@ -31,6 +38,8 @@ export class Moves {
     private readonly recorded: RecordedMoves,
     readonly renames: readonly Rename[],
     private readonly view: Viewpoint,
+    /** A later move has changed no name yet. */
+    private readonly until = Infinity,
   ) {
     this.renamesByName = {
       from: groupBy(renames, ({ from }) => foldedName(from)),
@@ -39,9 +48,11 @@ export class Moves {
   }
 
   /** With the renames that lead up to a commit, or by default to what is staged. */
-  static async seenFrom({ git, index }: Engine, view: Viewpoint, commit?: string): Promise<Moves> {
+  static async seenFrom({ git, index }: Engine, view: Viewpoint, at?: CommitAt): Promise<Moves> {
+    const commit = at?.commit;
+    const until = at && at.time + CLOCK_MS;
     const { repository } = view;
-    const withoutGit = new Moves(index.accesses.moves, [], view);
+    const withoutGit = new Moves(index.accesses.moves, [], view, until);
     // A rename from before the first session has nothing to carry over.
     if (!git.allowed || repository?.firstStart === undefined) return withoutGit;
     const { checkout, root, firstStart } = repository;
@@ -50,7 +61,7 @@ export class Moves {
       const renames = found.map(({ from, to, earliest, latest = Infinity }, order): Rename => {
         return { source: "git", from: childOf(root, from), to: childOf(root, to), earliest, time: latest, order };
       });
-      return new Moves(index.accesses.moves, renames, view);
+      return new Moves(index.accesses.moves, renames, view, until);
     };
     return (await git.optional(git.once(`moves ${root} ${commit ?? ""}`, find))) ?? withoutGit;
   }
@@ -89,6 +100,7 @@ export class Moves {
   private async exactly(name: string, end: End): Promise<Move[]> {
     const recorded: Move[] = [];
     for (const row of this.recorded.named(end, name)) {
+      if ((row.time ?? 0) >= this.until) continue;
       const move = await this.inCheckout(row);
       // A move from one checkout to the same place in another changes no name.
       if (move.from !== move.to && this.isSameName(move[end], name, isWindowsPath(row[end]))) recorded.push(move);

@@ -2,9 +2,12 @@ import path from "node:path";
 import pMap from "p-map";
 import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
+import { GitError } from "../../repository/git-error";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
-import { blameFile, type BlameOptions } from "./blame";
+import { accessesOfFile } from "../places/file-lineage";
+import { blameOf, textOnDisk, writesAmong } from "./blame";
+import { batchesOf, HeadVersions, withOwnProblems, withWarnings } from "./file-versions";
 
 /** Most of a file's time is spent waiting for git. */
 export const FILES_AT_ONCE = { concurrency: 6 };
@@ -14,12 +17,32 @@ export interface BlameOrRefusal extends FileBlame {
   error?: string;
 }
 
-export function blameOrRefusal(engine: Engine, catalog: Catalog, file: string, options?: BlameOptions) {
-  return blameFile(engine, catalog, file, options).catch((error: unknown): BlameOrRefusal => {
-    if (!(error instanceof UserError)) throw error;
-    return { path: path.resolve(file), ranges: [], sessions: [], error: error.message };
-  });
+export async function blameOrRefusal(file: string, blame: () => Promise<FileBlame>): Promise<BlameOrRefusal> {
+  try {
+    return await blame();
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof GitError) throw error;
+    return { path: file, ranges: [], sessions: [], error: error.message };
+  }
 }
 
-export const blameFiles = (engine: Engine, catalog: Catalog, files: string[]): Promise<BlameOrRefusal[]> =>
-  pMap(files, (file) => blameOrRefusal(engine, catalog, file), FILES_AT_ONCE);
+export async function blameFiles(asked: Engine, catalog: Catalog, given: string[]): Promise<BlameOrRefusal[]> {
+  const engine = withOwnProblems(asked);
+  const withEdits = async (file: string) => ({
+    file,
+    edits: writesAmong(engine, catalog, await accessesOfFile(engine, file)),
+  });
+  const blames: BlameOrRefusal[] = [];
+  for (const batch of batchesOf(given.map((file) => path.resolve(file)))) {
+    const files = await pMap(batch, withEdits, FILES_AT_ONCE);
+    const versions = new HeadVersions(engine, files);
+    const blameOne = ({ file, edits }: (typeof files)[number]) =>
+      blameOrRefusal(file, async () => {
+        const text = textOnDisk(file);
+        const committed = edits.length > 0 ? await versions.linesOf(file) : [];
+        return blameOf(engine, catalog, { file, text, edits, committed });
+      });
+    blames.push(...(await pMap(files, blameOne, FILES_AT_ONCE)));
+  }
+  return blames.map((blame) => withWarnings(engine, blame));
+}

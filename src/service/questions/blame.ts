@@ -1,25 +1,29 @@
 import fs from "node:fs";
 import path from "node:path";
-import { blameLines } from "../../blame/blame";
-import { CLOCK_MS, commitTimesOf } from "../../blame/committed";
+import { blameLines, hidesOldText } from "../../blame/blame";
+import { CLOCK_MS, committedLinesIn } from "../../blame/committed";
 import type { Edit } from "../../blame/edits";
 import type { BlameRange, FileBlame } from "../../model/blame";
 import { entryOf } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
 import { present, timestampOf } from "../../model/text";
-import { type CommittedLine, committedLines } from "../../repository/commit-times";
+import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
+import { commitTime, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
 import type { StoredSession } from "../../store/sessions";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
 import { accessesOfFile } from "../places/file-lineage";
+import { HeadVersions, historyNeededFor, withOwnProblems, withWarnings } from "./file-versions";
 
 export interface BlameOptions {
   /** In place of the file on disk: an unsaved buffer. */
   text?: string;
   /** The id of a commit, whose version of the file is meant. */
   revision?: string;
+  /** @internal A first answer that does not wait for `git blame`. It leaves out the lines that would need it. */
+  withoutHistory?: boolean;
 }
 
 const LARGEST_FILE_MIB = 8;
@@ -35,7 +39,7 @@ function refuseIfLarge(file: string, size: number): void {
   }
 }
 
-function textOnDisk(file: string): string {
+export function textOnDisk(file: string): string {
   const stats = fs.existsSync(file) ? fs.statSync(file) : undefined;
   if (!stats?.isFile())
     throw new UserError(`${file} ${stats ? "is not a file. Choose a file in it" : "does not exist. Check its path"}.`);
@@ -43,21 +47,9 @@ function textOnDisk(file: string): string {
   return fs.readFileSync(file, "utf8");
 }
 
-async function versionOf(engine: Engine, file: string, { text, revision }: BlameOptions) {
-  const committed = revision === undefined ? undefined : await committedLinesOf(engine, file, revision);
-  const version = text ?? committed?.map((line) => `${line.text}\n`).join("") ?? textOnDisk(file);
-  refuseIfLarge(file, version.length);
-  if (isBinary(version)) throw new UserError(`${file} is binary, so it has no lines.`);
-  return { version, committed };
-}
-
-export async function committedLinesOf(
-  { places, git }: Engine,
-  file: string,
-  revision = "HEAD",
-): Promise<CommittedLine[]> {
-  const place = places.forGit(file);
-  return (place && (await git.optional(committedLines(git, place.checkout, place.relative, revision)))) ?? [];
+function requireBlamable(file: string, text: string): void {
+  refuseIfLarge(file, text.length);
+  if (isBinary(text)) throw new UserError(`${file} is binary, so it has no lines.`);
 }
 
 export interface Write extends Edit {
@@ -73,7 +65,8 @@ export function writesAmong({ index }: Engine, catalog: Catalog, accesses: reado
   const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
   return rows
     .flatMap((row) => {
-      const [entry, change] = [catalog.at(row.session), changes.get(row.id)];
+      const entry = catalog.at(row.session);
+      const change = changes.get(row.id);
       return entry && change ? { ...change, time: row.time, row, entry, sessionId: entry.session.id } : [];
     })
     .sort((a, b) => orderOf(a) - orderOf(b));
@@ -85,29 +78,40 @@ function describe({ index }: Engine, row: AccessRow) {
   return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
 }
 
-/** Throws a UserError for a file that is missing, binary or too large. */
-export async function blameFile(
-  engine: Engine,
-  catalog: Catalog,
-  given: string,
-  options: BlameOptions = {},
-): Promise<FileBlame> {
-  const file = path.resolve(given);
-  const { version, committed } = await versionOf(engine, file, options);
-  // A commit holds nothing of an edit that came after it.
-  const latest = committed?.reduce((last, { time }) => Math.max(last, time + CLOCK_MS), 0) ?? Infinity;
-  const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file)).filter(
-    ({ time = 0 }) => time < latest,
-  );
-  if (edits.length === 0) return { path: file, ranges: [], sessions: [] };
-  const times = commitTimesOf(version, committed ?? (await committedLinesOf(engine, file)));
+interface Evidence {
+  file: string;
+  text: string;
+  edits: readonly Write[];
+  /** The file as it was last committed. Undefined if git could not tell. */
+  committed: readonly CommittedLine[] | undefined;
+  /** Leaves out every line that git has not dated. */
+  onlyDated?: boolean;
+}
 
+/** For each line, the index of its edit and the time of its commit. */
+export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
+  const matches = committedLinesIn(text, committed ?? []);
+  const times = matches.map((line) => line?.time);
+  const rewrites = edits.map((edit, index) => hidesOldText(edit, edits[index - 1]));
+  const authors = blameLines(text, edits, times).map((author, line) => {
+    const isUndated = committed === undefined || matches[line]?.mayBeOlder;
+    // Only git can tell a rewrite's own lines from those that a person had committed.
+    return author !== undefined && isUndated && (onlyDated === true || rewrites[author]) ? undefined : author;
+  });
+  return { authors, times };
+}
+
+/** Throws a UserError for a text that is binary or too large. */
+export function blameOf(engine: Engine, catalog: Catalog, evidence: Evidence): FileBlame {
+  const { file, text, edits } = evidence;
+  requireBlamable(file, text);
+  const authors = edits.length > 0 ? authorsOf(evidence).authors : [];
   const ranges: BlameRange[] = [];
-  const described = new Map<(typeof edits)[number], ReturnType<typeof describe>>();
-  const authors = blameLines(version, edits, times);
+  const described = new Map<Write, ReturnType<typeof describe>>();
   authors.forEach((author, line) => {
-    const [edit, last] = [edits[author ?? -1], ranges.at(-1)];
+    const edit = edits[author ?? -1];
     if (!edit) return;
+    const last = ranges.at(-1);
     if (last && authors[line - 1] === author) last.end++;
     else {
       const { id: sessionId, agent } = edit.entry.session;
@@ -117,4 +121,56 @@ export async function blameFile(
   });
   const entries = new Set([...described.keys()].map(({ entry }) => entry));
   return { path: file, ranges, sessions: [...entries].map((entry) => catalog.session(entry)) };
+}
+
+/** Of a commit's version of the file, which holds nothing of an edit that came after its newest line. */
+export function blameOfCommitted(
+  engine: Engine,
+  catalog: Catalog,
+  { file, text, edits, committed }: Pick<Evidence, "file" | "edits"> & { text?: string; committed: CommittedLine[] },
+): FileBlame {
+  const latest = committed.reduce((last, { time }) => Math.max(last, time + CLOCK_MS), 0);
+  return blameOf(engine, catalog, {
+    file,
+    text: text ?? committed.map((line) => `${line.text}\n`).join(""),
+    edits: edits.filter(({ time = 0 }) => time < latest),
+    committed,
+  });
+}
+
+async function blameAtRevision(engine: Engine, catalog: Catalog, file: string, revision: string, text?: string) {
+  const { git, places } = engine;
+  const place = places.forGit(file);
+  if (!place) throw new UserError(`${file} is not in a git repository that may be read. Ask without a revision.`);
+  const { checkout, relative } = place;
+  const commit = await requireCommit(git, checkout.root, revision);
+  const version = { commit, time: await commitTime(git, checkout.root, commit), hasFile: true };
+  const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file, version));
+  const times = new CommitTimes(git, checkout, commit, new Map([[relative, historyNeededFor(edits)]]));
+  return blameOfCommitted(engine, catalog, { file, text, edits, committed: await times.linesOf(relative) });
+}
+
+async function blameAsItIs(engine: Engine, catalog: Catalog, file: string, options: BlameOptions) {
+  const text = options.text ?? textOnDisk(file);
+  requireBlamable(file, text);
+  const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file));
+  const versions = new HeadVersions(engine, [{ file, edits }]);
+  const committed = edits.length > 0 ? await versions.linesOf(file, { dated: !options.withoutHistory }) : [];
+  return blameOf(engine, catalog, { file, text, edits, committed, onlyDated: options.withoutHistory });
+}
+
+/** Throws a UserError for a file that is missing, binary or too large. */
+export async function blameFile(
+  asked: Engine,
+  catalog: Catalog,
+  given: string,
+  options: BlameOptions = {},
+): Promise<FileBlame> {
+  const engine = withOwnProblems(asked);
+  const file = path.resolve(given);
+  const blame =
+    options.revision === undefined
+      ? await blameAsItIs(engine, catalog, file, options)
+      : await blameAtRevision(engine, catalog, file, options.revision, options.text);
+  return withWarnings(engine, blame);
 }

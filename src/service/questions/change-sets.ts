@@ -1,17 +1,16 @@
 import path from "node:path";
-import pMap from "p-map";
 import type { ChangeSet, Revisions } from "../../model/change-set";
 import type { Checkout } from "../../model/checkouts";
 import { UserError } from "../../model/errors";
 import { compareText } from "../../model/text";
-import { commitTime, trackedDiffs, untrackedFiles } from "../../repository/file-diffs";
+import { trackedDiffs, untrackedFiles } from "../../repository/file-diffs";
 import { GitHistory } from "../../repository/git-history";
-import { commitHolding, compare, revisionsOf } from "../../repository/revisions";
+import { commitHolding, commitTime, compare, revisionsOf } from "../../repository/revisions";
 import { withUntracked } from "../../repository/untracked-diffs";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
-import { FILES_AT_ONCE } from "./blame-many";
 import { ChangeBlamer } from "./blamed-change";
+import { withOwnProblems, withWarnings } from "./file-versions";
 
 const MOST_FILES = 5000;
 
@@ -25,11 +24,12 @@ function checkoutAt({ places }: Engine, folder: string): Checkout {
 }
 
 export async function changeSet(
-  engine: Engine,
+  asked: Engine,
   catalog: Catalog,
   folder: string,
   revision?: string,
 ): Promise<ChangeSet> {
+  const engine = withOwnProblems(asked);
   const checkout = checkoutAt(engine, folder);
   const compared = await compare(engine.git, path.normalize(checkout.root), revision);
   const { root, head } = compared;
@@ -45,7 +45,7 @@ export async function changeSet(
   }
   const diffs = withUntracked(root, tracked, untracked).sort((a, b) => compareText(a.label, b.label));
   const blamer = new ChangeBlamer(engine, catalog, { ...compared, checkout, headTime });
-  return { ...compared, files: await pMap(diffs, (diff) => blamer.blame(diff), FILES_AT_ONCE) };
+  return withWarnings<ChangeSet>(engine, { ...compared, files: await blamer.blame(diffs) });
 }
 
 export const revisionsAt = (engine: Engine, folder: string): Promise<Revisions> =>

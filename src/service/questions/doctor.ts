@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Diagnosis, FolderReport } from "../../model/answers";
 import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
+import { gitReport } from "../../repository/git-report";
 import type { SourceRow } from "../../store/sources";
 import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
@@ -37,12 +38,16 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
   return Object.keys(counts).length > 0 ? counts : undefined;
 }
 
-export function doctor(
+function workspaceRoots({ places, workspace }: Engine): string[] {
+  return [...new Set(workspace.flatMap((folder) => places.describe(folder).gitRoot ?? []))];
+}
+
+export async function doctor(
   engine: Engine,
   catalog: Catalog,
   id: string | undefined,
   archiveProblems: string[] = [],
-): Diagnosis {
+): Promise<Diagnosis> {
   const { index, indexer, store } = engine;
   const only = id === undefined ? undefined : catalog.require(id);
   const sources = index.sources.all(indexer.folderIds.all).filter((source) => !only || source.session === only.row);
@@ -73,5 +78,6 @@ export function doctor(
     folders: only ? undefined : folders,
     store: only ? undefined : { path: store, bytes: bytesUnder(store) },
     archive: only ? undefined : archiveReport(engine),
+    git: only ? undefined : await gitReport(engine.git, workspaceRoots(engine)),
   });
 }

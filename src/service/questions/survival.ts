@@ -7,6 +7,7 @@ import type { SessionFilter } from "../../model/session";
 import { exists } from "../../repository/disk";
 import type { StoredSession } from "../../store/sessions";
 import type { Engine } from "../engine";
+import { withOwnProblems, withWarnings } from "./file-versions";
 import { tallied } from "./spend";
 import { SurvivingFiles } from "./surviving-files";
 
@@ -24,7 +25,7 @@ export class SurvivalQueue {
   }
 
   private async count(of: string | SessionFilter, folders: string[], signal?: AbortSignal): Promise<Survival> {
-    const { engine } = this;
+    const engine = withOwnProblems(this.engine);
     // Only the choice of sessions is a question: writes to the index wait for questions.
     const { catalog, entries } = await engine.answer(
       async (catalog) => ({
@@ -47,7 +48,10 @@ export class SurvivalQueue {
       .filter(({ session }) => inRoots.has(session.id))
       .map((entry) => [entry.session.id, { session: entry.session, costs: slicesOf([entry], "model") }] as const);
     const branches = new Map(catalog.entries.map(({ session }) => [session.id, session.branch]));
-    return survivalOf(trees, new Map(chosen), (id) => branches.get(id));
+    return withWarnings(
+      engine,
+      survivalOf(trees, new Map(chosen), (id) => branches.get(id)),
+    );
   }
 
   /** One checkout of each repository: of these folders, else of these sessions. */

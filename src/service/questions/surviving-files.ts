@@ -3,8 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import pMap from "p-map";
-import { blameLines } from "../../blame/blame";
-import { CLOCK_MS, commitTimesOf } from "../../blame/committed";
+import { CLOCK_MS } from "../../blame/committed";
 import { worksIn } from "../../blame/survival";
 import type { CountedFile, SurvivalProgress, Work } from "../../model/analytics/survival";
 import { splitLines } from "../../model/changes";
@@ -19,8 +18,9 @@ import type { Catalog } from "../catalog";
 import type { Engine } from "../engine";
 import { accessesOfFile } from "../places/file-lineage";
 import { Moves } from "../places/moves";
-import { committedLinesOf, isBinary, isTooLarge, writesAmong } from "./blame";
+import { authorsOf, isBinary, isTooLarge, type Write, writesAmong } from "./blame";
 import { FILES_AT_ONCE } from "./blame-many";
+import { batchesOf, HeadVersions } from "./file-versions";
 
 interface Remembered extends CountedFile {
   /** Of the file and its edits. */
@@ -29,8 +29,19 @@ interface Remembered extends CountedFile {
   tips?: string;
 }
 
+/** A file that has no count in the index, or a stale one. */
+interface Uncounted {
+  label: string;
+  /** Absolute. */
+  file: string;
+  edits: Write[];
+  /** What it was called when it was written. */
+  names: string[];
+  stamp: string;
+}
+
 /** Raise it when lines are counted or blamed otherwise. */
-const METHOD = 1;
+const METHOD = 2;
 /** Their names must fit a command line on Windows. */
 const FILES_PER_LOG = 100;
 
@@ -61,25 +72,35 @@ export class SurvivingFiles {
     const { listed, gone } = await treeFiles(usesGit ? engine.git : undefined, root, [...known]);
     this.progress.total += listed.length + gone.length;
 
-    const countListed = async (label: string) => {
-      const file = childOf(root, label);
-      const stats = await fs.promises.lstat(file).catch(() => undefined);
-      if (stats?.isFile() && !isTooLarge(stats.size)) {
-        await this.countFile(label, mayBeWritten(label) ? await accessesOfFile(engine, file) : [], stats);
-      }
-      this.progress.done++;
-    };
-    await pMap(listed, countListed, FILES_AT_ONCE);
+    for (const batch of batchesOf(listed)) await this.countListed(batch, mayBeWritten);
     const byLabel = groupBy(writes, ({ id }) => this.labels.get(id));
     const folders = new Set([...known].flatMap((label) => lineage(label).slice(1)));
     for (const label of gone) {
       await setImmediate();
-      if (!folders.has(label))
-        await this.countFile(label, await this.accessesOfGone(label, byLabel, mayHaveMoved(label)));
+      const accesses = folders.has(label) ? undefined : await this.accessesOfGone(label, byLabel, mayHaveMoved(label));
+      const uncounted = accesses && this.recall(label, accesses);
+      if (uncounted) await this.countFile(uncounted);
       this.progress.done++;
     }
     await this.findMissing();
     return this.files;
+  }
+
+  private async countListed(labels: string[], mayBeWritten: (label: string) => boolean): Promise<void> {
+    const lookAt = async (label: string) => {
+      const file = childOf(this.root, label);
+      const stats = await fs.promises.lstat(file).catch(() => undefined);
+      if (!stats?.isFile() || isTooLarge(stats.size)) return undefined;
+      return this.recall(label, mayBeWritten(label) ? await accessesOfFile(this.engine, file) : [], stats);
+    };
+    const uncounted = (await pMap(labels, lookAt, FILES_AT_ONCE)).filter((file) => file !== undefined);
+    this.progress.done += labels.length - uncounted.length;
+    const versions = new HeadVersions(this.engine, uncounted);
+    const countOne = async (file: Uncounted) => {
+      await this.countFile(file, versions);
+      this.progress.done++;
+    };
+    await pMap(uncounted, countOne, FILES_AT_ONCE);
   }
 
   /** Names the writes to all of the repository's checkouts as this one would. */
@@ -118,43 +139,51 @@ export class SurvivingFiles {
     return own.length > 0 ? [...own, ...ofFolders.flat()] : [];
   }
 
-  private async countFile(label: string, accesses: AccessRow[], stats?: fs.Stats): Promise<void> {
+  /** Takes the file's count from the index if that is up to date. If not, gives what is needed to count it. */
+  private recall(label: string, accesses: AccessRow[], stats?: fs.Stats): Uncounted | undefined {
     const rows = accesses.filter(({ write, session }) => write && this.catalog.at(session));
     for (const { id } of rows) this.counted.add(id);
-    const edits = rows.map(({ id, key, session, outcome }) => [id, key, session, outcome]);
-    const stamp = digestOf([METHOD, stats?.size, stats?.mtimeMs, stats?.ctimeMs, !this.history, edits]);
+    const writes = rows.map(({ id, key, session, outcome }) => [id, key, session, outcome]);
+    const stamp = digestOf([METHOD, stats?.size, stats?.mtimeMs, stats?.ctimeMs, !this.history, writes]);
     const known = parseIndexed(this.engine.index.cached(this.keyOf(label)) ?? "null") as Remembered | null;
     if (known?.stamp === stamp) {
       this.files.push(known);
-      return;
+      return undefined;
     }
-    const text = stats ? await fs.promises.readFile(childOf(this.root, label), "utf8").catch(() => undefined) : "";
+    const names = [...new Set([label, ...rows.flatMap(({ id }) => this.labels.get(id) ?? [])])];
+    const edits = rows.length > 0 ? writesAmong(this.engine, this.catalog, rows) : [];
+    return { label, file: childOf(this.root, label), edits, names, stamp };
+  }
+
+  /** Without `versions`, the file is gone. */
+  private async countFile(uncounted: Uncounted, versions?: HeadVersions): Promise<void> {
+    const { label, file, edits, names, stamp } = uncounted;
+    const text = versions ? await fs.promises.readFile(file, "utf8").catch(() => undefined) : "";
     if (text === undefined) return;
     const isCode = !isBinary(text) && !isGenerated(text);
     const lines = isCode ? splitLines(text).filter((line) => /\S/.test(line)).length : 0;
-    const works = isCode && rows.length > 0 ? await this.worksOf(label, text, rows) : [];
-    const names = [...new Set([label, ...rows.flatMap(({ id }) => this.labels.get(id) ?? [])])];
-    const file = { label, names, lines, works, stamp };
-    this.files.push(file);
-    this.remember(file);
+    const works = isCode && edits.length > 0 ? await this.worksOf(uncounted, text, versions) : [];
+    const counted = { label, names, lines, works, stamp };
+    this.files.push(counted);
+    this.remember(counted);
   }
 
-  private async worksOf(label: string, text: string, rows: AccessRow[]): Promise<Work[]> {
-    const edits = writesAmong(this.engine, this.catalog, rows).map((edit) => ({ ...edit, model: edit.row.model }));
-    const latest = edits.reduce((last, { time = 0 }) => Math.max(last, time), 0);
-    // Git's times only ever rule out an edit that came after a commit of the file.
-    const needsGit = text !== "" && this.history && (await this.history.bornAt(label)) + CLOCK_MS <= latest;
-    const times = needsGit ? commitTimesOf(text, await committedLinesOf(this.engine, childOf(this.root, label))) : [];
+  private async worksOf({ file, edits }: Uncounted, text: string, versions?: HeadVersions): Promise<Work[]> {
+    const committed = versions ? await versions.linesOf(file) : [];
     await setImmediate();
-    return worksIn(text, edits, text === "" ? [] : blameLines(text, edits, times), times);
+    const { authors, times } = text === "" ? { authors: [], times: [] } : authorsOf({ file, text, edits, committed });
+    const withModels = edits.map((edit) => ({ ...edit, model: edit.row.model }));
+    return worksIn(text, withModels, authors, times);
   }
 
   /** Looks in git's history for the lines that are not in the working tree. */
   private async findMissing(): Promise<void> {
     const { history } = this;
-    const tips = digestOf((await history?.tips()) ?? "");
+    const branches = history && (await this.engine.git.optional(history.tips()));
+    if (!history || branches === undefined) return;
+    const tips = digestOf(branches);
     const open = this.files.filter((file) => file.tips !== tips && file.works.some(({ missing }) => missing > 0));
-    for (let start = 0; history && start < open.length; start += FILES_PER_LOG) {
+    for (let start = 0; start < open.length; start += FILES_PER_LOG) {
       const files = open.slice(start, start + FILES_PER_LOG);
       const names = files.flatMap((file) => file.names);
       const [here, elsewhere] = await Promise.all([
@@ -179,7 +208,9 @@ export class SurvivingFiles {
     return `survival:${childOf(this.root, label)}`;
   }
 
+  /** A count that may lack some of git's evidence is made again next time. */
   private remember(file: Remembered): void {
+    if (this.engine.git.problems.length > 0) return;
     this.engine.index.cache(this.keyOf(file.label), JSON.stringify(file));
   }
 }

@@ -1,0 +1,116 @@
+// Splits one file's change among the sessions that made it.
+import { addersOf, joinNeighbours } from "../../blame/diff-authors";
+import { type DiffBlock, removersOf } from "../../blame/removals";
+import type { BlameRange } from "../../model/blame";
+import type { BlamedChange, Share } from "../../model/change-set";
+import { entryOf } from "../../model/collections";
+import { eventIdOf } from "../../model/indexed";
+import type { CommittedLine } from "../../repository/commit-times";
+import type { Write } from "./blame";
+
+/** A file on the old side of a change. */
+export interface BaseVersion {
+  /** Undefined if git could not tell. */
+  lines?: CommittedLine[];
+  /** When the file was last committed. */
+  lastChange: number;
+}
+
+interface FileChange {
+  status: BlamedChange["status"];
+  blocks: DiffBlock[];
+  /** The blame of the whole new side. */
+  ranges: BlameRange[];
+  /** Oldest first. */
+  writes: Write[];
+  base: BaseVersion;
+}
+
+interface ShareOfWrites extends Omit<Share, "prompts"> {
+  writes: Set<Write>;
+}
+
+/** By line number. */
+type LineWrites = Map<number, Write | undefined>;
+
+/** Whether the old side cannot hold this write yet. */
+const isNew = ({ lastChange }: BaseVersion, { time = Infinity }: Write) => time >= lastChange;
+
+/** Whether the write came after the old side's line of this number was committed. */
+const cameAfter = ({ lines }: BaseVersion, { time = Infinity }: Write, line: number) =>
+  time >= (lines?.[line - 1]?.time ?? Infinity);
+
+function findAdders({ blocks, ranges, writes, base }: FileChange): LineWrites {
+  const byEvent = new Map(writes.map((write) => [`${write.sessionId} ${eventIdOf(write.row.key)}`, write]));
+  const authors: LineWrites = new Map();
+  for (const { start, end, sessionId, eventId } of ranges) {
+    for (let line = start; line <= end; line++) authors.set(line, byEvent.get(`${sessionId} ${eventId}`));
+  }
+  return addersOf(blocks, authors, (write) => isNew(base, write));
+}
+
+/** The added lines that are committed ones, only indented or moved: for each new number, the old one. */
+function findCarriedLines({ blocks, base }: FileChange, adders: LineWrites): Map<number, number> {
+  const oldNumbers = new Map(blocks.flatMap(({ removed }) => removed.map((line) => [line.content, line.number])));
+  const carried = new Map<number, number>();
+  for (const { number, content } of blocks.flatMap(({ added }) => added)) {
+    const adder = adders.get(number);
+    const oldNumber = oldNumbers.get(content);
+    if (oldNumber !== undefined && !(adder && cameAfter(base, adder, oldNumber))) carried.set(number, oldNumber);
+  }
+  return carried;
+}
+
+function findRemovers({ blocks, writes, base }: FileChange, adders: LineWrites): LineWrites {
+  const removers = removersOf(blocks, writes, {
+    cameAfter: (write, line) => cameAfter(base, write, line),
+    isNew: (write) => isNew(base, write),
+    authorOf: (line) => adders.get(line),
+  });
+  for (const { removed } of blocks) joinNeighbours(removed, removers, (remover) => !remover);
+  return removers;
+}
+
+/** The write that deleted, moved or made the file itself. */
+function findFileWrite({ status, writes, base }: FileChange): Write | undefined {
+  const recent = writes.filter((write) => isNew(base, write));
+  if (status === "renamed") return recent.findLast(({ kind }) => kind === "move" || kind === "delete");
+  const last = recent.at(-1);
+  if (status === "deleted") return last?.kind === "delete" ? last : undefined;
+  return status === "added" && last?.kind !== "delete" ? last : undefined;
+}
+
+/** Never empty. In the order in which the sessions' parts begin. */
+export function sharesOf(change: FileChange): ShareOfWrites[] {
+  const adders = findAdders(change);
+  // A carried line keeps its author, but the change is that of whoever took it from its old place.
+  const carried = findCarriedLines(change, adders);
+  for (const line of carried.keys()) adders.delete(line);
+  const removers = findRemovers(change, adders);
+  const fileWrite = findFileWrite(change);
+  const deletion = change.status === "deleted" ? fileWrite : undefined;
+  const removerOf = (line: number) => removers.get(line) ?? deletion;
+
+  const shares = new Map<string | undefined, ShareOfWrites>();
+  function shareOf(write: Write | undefined, line?: number): ShareOfWrites {
+    const sessionId = write?.sessionId;
+    const share = entryOf(shares, sessionId, () => ({
+      sessionId,
+      added: 0,
+      removed: 0,
+      line,
+      writes: new Set<Write>(),
+    }));
+    if (write) share.writes.add(write);
+    return share;
+  }
+  for (const { line, added, removed } of change.blocks) {
+    for (const { number } of added) {
+      const oldNumber = carried.get(number);
+      shareOf(oldNumber === undefined ? adders.get(number) : removerOf(oldNumber), number).added++;
+    }
+    for (const { number } of removed) shareOf(removerOf(number), line).removed++;
+  }
+  if (shares.size === 0 || change.status === "renamed" || deletion) shareOf(fileWrite);
+  return [...shares.values()];
+}
