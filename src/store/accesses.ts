@@ -108,10 +108,11 @@ export class Accesses {
     return found && present<Reason>({ eventId: eventIdOf(found.key), prompt: found.prompt, approves: found.approves });
   }
 
+  /** Equal or missing times are ordered by source, since row ids across sources follow the order of reading. */
   private select(where: string, value: string | number): AccessRow[] {
     const sql = `SELECT json_group_array(json_array(accesses.id, session, source, event, events.key, time, events.name,
         coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed, model)
-        ORDER BY time, event, accesses.id)
+        ORDER BY time, isMain DESC, sources.path, part, event, accesses.id)
       FROM ${JOINED} WHERE ${where} AND ${IS_OWN}`;
     const rows = this.database.list<AccessTuple>(sql, value);
     return rows.map(
