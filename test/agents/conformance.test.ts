@@ -39,6 +39,50 @@ async function answersOf(service: SessionService) {
   return { sessions, accesses, analytics: await service.analytics() };
 }
 
+type Example = ReturnType<typeof examplesOf>["files"][number];
+
+/** The sizes that a growing file has: every one around the lines' ends, and a spread of those between. */
+function sizesOf(bytes: Buffer): number[] {
+  const nearEnd = (size: number) => bytes.subarray(Math.max(0, size - 2), size + 2).includes("\n");
+  const stride = Math.ceil(bytes.length / 200);
+  return [...bytes.keys()].filter((size) => size % stride === 0 || nearEnd(size));
+}
+
+/** The events in the file's first bytes, or undefined if the reader refuses them. */
+function eventsInFirst(size: number, { format, path, bytes }: Example) {
+  rewrite(path, bytes.subarray(0, size));
+  try {
+    return stored(readStep(format, { path }).recorded.map(({ event }) => event));
+  } catch {
+    return undefined;
+  }
+}
+
+function assertReadsInPieces({ format, path, bytes }: Example) {
+  const pieces = readGrowing(format, path, bytes, [...sizesOf(bytes), bytes.length]);
+  assert.deepEqual(pieces, readGrowing(format, path, bytes, [bytes.length]));
+}
+
+function assertWaitsForWholeLines(file: Example) {
+  const { path, bytes } = file;
+  for (const size of sizesOf(bytes)) {
+    const lineStart = bytes.subarray(0, size).lastIndexOf("\n") + 1;
+    const lacksOnlyLineEnd = bytes[size] === "\n".charCodeAt(0);
+    const expected = eventsInFirst(lacksOnlyLineEnd ? size + 1 : lineStart, file);
+    assert.deepEqual(eventsInFirst(size, file) ?? [], expected ?? [], `${path}, first ${size} bytes`);
+  }
+  assert.ok(eventsInFirst(bytes.length, file), path);
+}
+
+function assertRefusesHalfDocuments(file: Example) {
+  const { path, bytes } = file;
+  const end = Buffer.byteLength(String(bytes).trimEnd());
+  for (const size of sizesOf(bytes).filter((one) => one > 0 && one < end)) {
+    assert.equal(eventsInFirst(size, file), undefined, `${path}, first ${size} bytes`);
+  }
+  assert.ok(eventsInFirst(bytes.length, file), path);
+}
+
 describe("the readers", () => {
   it("are those of the agents that have a label, and their formats' names differ", () => {
     assert.deepEqual(AGENTS.map(({ id }) => id).sort(), Object.keys(AGENT_LABELS).sort());
@@ -86,14 +130,12 @@ for (const agent of AGENTS) {
       for (const { path, bytes } of examples.files) assert.ok(fs.readFileSync(path).equals(bytes), path);
     });
 
-    it("reads a log that grows byte by byte as it reads it whole", () => {
-      for (const { format, path, bytes } of examples.texts.filter(({ format }) => "record" in format)) {
-        // Every byte around the lines' ends, and a spread of those between.
-        const nearEnd = (size: number) => bytes.subarray(Math.max(0, size - 2), size + 2).includes("\n");
-        const stride = Math.ceil(bytes.length / 200);
-        const sizes = [...bytes.keys()].filter((size) => size % stride === 0 || nearEnd(size));
-        const pieces = readGrowing(format, path, bytes, [...sizes, bytes.length]);
-        assert.deepEqual(pieces, readGrowing(format, path, bytes, [bytes.length]));
+    it("takes nothing from a record or a document before its last byte is there", () => {
+      assert.ok(examples.texts.length > 0);
+      for (const file of examples.texts) {
+        if ("record" in file.format) assertReadsInPieces(file);
+        else if (file.path.endsWith(".jsonl")) assertWaitsForWholeLines(file);
+        else assertRefusesHalfDocuments(file);
       }
     });
 
@@ -132,19 +174,26 @@ for (const agent of AGENTS) {
       assert.deepEqual(await answersOf(await open(examples.home)), clean);
     });
 
-    it("loses only the line that is bad", async () => {
-      for (const { path, bytes } of examples.lineFiles) rewrite(path, String(bytes).replace("\n", "\n{not json\n"));
-      const service = await open(examples.home);
-      assert.deepEqual(await answersOf(service), clean);
-      assert.equal((await service.doctor()).skippedLines, examples.lineFiles.length);
-    });
+    if (agent.formats.some((format) => "record" in format || "isAppendOnly" in format)) {
+      it("loses only the line that is bad", async () => {
+        assert.ok(examples.lineFiles.length > 0);
+        for (const { path, bytes } of examples.lineFiles) rewrite(path, String(bytes).replace("\n", "\n{not json\n"));
+        const service = await open(examples.home);
+        assert.deepEqual(await answersOf(service), clean);
+        assert.equal((await service.doctor()).skippedLines, examples.lineFiles.length);
+      });
+    }
 
-    it("keeps the last good state of a document or a database that is half written", async () => {
+    it("keeps the last good state of each file that is half written", async () => {
       const service = await open(examples.home);
       await service.refresh();
-      const documents = examples.files.filter(({ path }) => !path.endsWith(".jsonl"));
-      for (const { path, bytes } of documents) rewrite(path, bytes.subarray(0, bytes.length / 2));
-      assert.deepEqual(await answersOf(service), clean);
+      for (const { path, bytes } of examples.files) {
+        // A log is caught in the middle of its next line, any other file in the middle of being written anew.
+        const halfLine = bytes.subarray(0, bytes.indexOf("\n") / 2);
+        rewrite(path, path.endsWith(".jsonl") ? Buffer.concat([bytes, halfLine]) : bytes.subarray(0, bytes.length / 2));
+        assert.ok((await service.refresh()).filesRead > 0, path);
+        assert.deepEqual(await answersOf(service), clean, path);
+      }
     });
   });
 }
