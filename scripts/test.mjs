@@ -35,7 +35,25 @@ const OLDEST_EDITOR = {
 const mocha = [bin("mocha"), "--fail-zero", "--forbid-only"];
 const host = { args: [bin("tsx"), "test/support/editor-host.ts"], needs: hasDisplay() ? undefined : headlessEditor };
 
-/** `args` go to Node. `needs` throws the reason why the step cannot run on this machine; `skip` is one that CI accepts too. */
+/**
+ * The fault tests again, on the SQLite driver that `unit` did not use. Node has its own from 22.16 on, as in the current
+ * code-server; the oldest one has Node 20, and so the bundled driver.
+ */
+function onOtherDriver() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  const hasOwnDriver = major > 22 || (major === 22 && minor >= 16);
+  return {
+    node: () => ensureCodeServer(hasOwnDriver ? OLDEST_EDITOR.BACKSTORY_CODE_SERVER_VERSION : undefined).node,
+    args: [...mocha, ...["driver", "generations", "processes", "store"].map((name) => `test/faults/${name}.test.ts`)],
+    env: { BACKSTORY_EXPECTED_DRIVER: hasOwnDriver ? "@photostructure/sqlite" : "node:sqlite" },
+    skip: process.platform === "win32" && "code-server has no build for Windows",
+  };
+}
+
+/**
+ * `args` go to Node: this one, or the one that `node` finds. `needs` throws the reason why the step cannot run on this
+ * machine; `skip` is one that CI accepts too.
+ */
 const STEPS = {
   build: { args: ["scripts/build.mjs"] },
   format: { args: [bin("prettier"), "--check", "."] },
@@ -44,6 +62,7 @@ const STEPS = {
   imports: { args: [bin("dependency-cruiser", "depcruise"), "src"] },
   unused: { args: [bin("knip"), "--no-progress"] },
   unit: { args: [...mocha, "test/**/*.test.{ts,tsx}"] },
+  driver: onOtherDriver(),
   install: { args: [...mocha, "test/package/*.e2e.ts"] },
   host,
   oldest: { ...host, env: OLDEST_EDITOR },
@@ -54,18 +73,20 @@ const STEPS = {
   },
 };
 
-async function runStep({ args, env, needs, skip }) {
+async function runStep({ args, env, node, needs, skip }) {
   if (skip) {
     console.log(`Skipped: ${skip}`);
     return { passed: 0, failed: 0, skipped: 1 };
   }
+  let program;
   try {
     needs?.(env);
+    program = node?.() ?? process.execPath;
   } catch (error) {
     console.log(`Cannot run: ${error.message}`);
     return process.env.CI ? { passed: 0, failed: 1, skipped: 0 } : { passed: 0, failed: 0, skipped: 1 };
   }
-  const child = spawn(process.execPath, args, {
+  const child = spawn(program, args, {
     cwd: root,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "inherit"],

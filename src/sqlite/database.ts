@@ -40,7 +40,19 @@ function builtinDriver(): Driver | undefined {
   }
 }
 
-let driver: Driver | undefined;
+let loaded: { name: string; driver: Driver } | undefined;
+
+/** The driver that this process uses, and its module's name. */
+export function sqliteDriver(): { name: string; driver: Driver } {
+  if (loaded) return loaded;
+  const builtin = builtinDriver();
+  loaded = builtin
+    ? { name: "node:sqlite", driver: builtin }
+    : // eslint-disable-next-line @typescript-eslint/no-require-imports -- a native library, loaded only where needed
+      { name: "@photostructure/sqlite", driver: require("@photostructure/sqlite") as Driver };
+  return loaded;
+}
+
 const BUSY_TIMEOUT_MS = 60_000;
 
 /** A connection whose statements are prepared once, and whose rows have no null fields. It throws `SqliteError`. */
@@ -53,8 +65,7 @@ export class Database {
     readonly file: string,
     { readOnly = false, waitMs = BUSY_TIMEOUT_MS } = {},
   ) {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a native library, loaded only where needed
-    driver ??= builtinDriver() ?? (require("@photostructure/sqlite") as Driver);
+    const { driver } = sqliteDriver();
     try {
       this.connection = new driver.DatabaseSync(file, { readOnly });
     } catch (error) {

@@ -26,7 +26,10 @@ function asUser(world: World) {
     fs.cpSync(path.join(ROOT, name), path.join(world.folder, name), { recursive: true });
   }
   execFileSync("chown", ["-R", `${NOBODY}:${NOBODY}`, world.folder]);
-  return { uid: NOBODY, gid: NOBODY, cli: path.join(world.folder, "dist/cli.js") };
+  // Node itself may be where only root can reach it, so it starts as root and changes its user at once.
+  const becomeNobody = `if (process.getuid() === 0) { process.setgroups([]); process.setgid(${NOBODY}); process.setuid(${NOBODY}); }`;
+  const through = [process.execPath, "--import", `data:text/javascript,${becomeNobody}`];
+  return { through, cli: path.join(world.folder, "dist/cli.js") };
 }
 
 /** No file may grow past so many blocks of 512 bytes. */
