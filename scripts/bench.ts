@@ -4,6 +4,7 @@ import { activationSuite } from "./bench/activation";
 import { appendSuite } from "./bench/append";
 import { blameSuite } from "./bench/blame";
 import { filesSuite } from "./bench/files";
+import { gitSuite } from "./bench/git";
 import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
@@ -18,6 +19,7 @@ const SUITES: Record<string, Suite> = {
   parse: parseSuite,
   files: filesSuite,
   blame: blameSuite,
+  git: gitSuite,
   index: indexSuite,
   append: appendSuite,
   search: searchSuite,

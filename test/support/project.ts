@@ -29,7 +29,7 @@ export function projectIn(home: string, cwd: string, env: NodeJS.ProcessEnv) {
   function session(id: string, work: (session: ClaudeSession) => ClaudeSession, prompt = `Task of ${id}`) {
     work(new ClaudeSession({ id, cwd, start: `2026-10-01T${hour++}:00:00.000Z` }).prompt(prompt)).save(home);
   }
-  return { git, write, commit, session };
+  return { git, gitOn, write, commit, session };
 }
 
 /** A line of code for each name, like no other. */

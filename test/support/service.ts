@@ -5,7 +5,7 @@ import type { ClaudeSession } from "./claude";
 import { scratch } from "./scratch";
 
 /** In place, since `os.homedir` reads the real environment. */
-function setEnvironment(variables: NodeJS.ProcessEnv) {
+export function setEnvironment(variables: NodeJS.ProcessEnv) {
   for (const name of Object.keys(process.env)) if (!(name in variables)) Reflect.deleteProperty(process.env, name);
   Object.assign(process.env, variables);
 }
