@@ -12,6 +12,7 @@ import { IndexStore } from "../store/index-store";
 import { SessionMarks } from "../store/session-marks";
 import { writeFailure } from "../store/write-failure";
 import { Archiver } from "./archive/archiver";
+import { finishForgetting } from "./archive/forget";
 import { Catalog } from "./catalog";
 import { Indexer } from "./indexing/indexer";
 import { transcriptFolders } from "./indexing/scan";
@@ -90,7 +91,7 @@ export class Engine {
       beforeWrite,
     });
     const archives = options.archive !== false && !/^(?:off|false|no|0)$/i.test(process.env.BACKSTORY_ARCHIVE ?? "");
-    this.archiver = new Archiver(this.index, archives);
+    this.archiver = new Archiver(this.index, { isOn: archives, folders });
     if (options.watch)
       this.live = {
         watcher: new Watcher(this.indexer, (work) => this.inBackground(work)),
@@ -99,6 +100,7 @@ export class Engine {
   }
 
   async refresh(): Promise<IndexCounts> {
+    await this.recovering(() => finishForgetting(this));
     const counts = await this.recovering(() => this.update());
     if (!this.options.background) await this.archiver.run();
     return counts;

@@ -7,7 +7,7 @@ import { keyOf } from "../model/indexed";
 import { present } from "../model/text";
 import type { Moment } from "../model/timeline/order";
 import type { IndexStore, Locator } from "../store/index-store";
-import { filesOf } from "./archive/copies";
+import { copyOfSource, filesOf, transcriptOf } from "./archive/open-source";
 
 function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;
@@ -16,8 +16,9 @@ function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): Sessio
   const spans = locators.flatMap((locator) => (locator.spans ? locator.spans.split(",").map(Number) : []));
   const isArchived = first.isCopy || !fs.existsSync(first.path);
   try {
-    const files = filesOf(isArchived ? archive.copyOf(first.path).folder : undefined);
-    return readBack(reader.format, { path: first.path, part: first.part || undefined, files }, spans);
+    const copy = isArchived ? copyOfSource(archive, first.path).folder : undefined;
+    const files = filesOf({ path: first.path, copy });
+    return readBack(reader.format, { path: transcriptOf(first.path), part: first.part || undefined, files }, spans);
   } catch {
     // The file has gone since it was indexed; the next refresh will notice.
     return [];

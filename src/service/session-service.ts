@@ -33,7 +33,7 @@ import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
-import { excludeProjects, forget } from "./archive/forget";
+import { excludeProjects, finishForgetting, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
 import type { Catalog } from "./catalog";
@@ -313,13 +313,27 @@ export class SessionService {
   }
 
   /** @internal It never overwrites. */
-  restore(id: string): Promise<Restored> {
-    return restore(this.engine, id);
+  async restore(id: string): Promise<Restored> {
+    const { index, indexer } = this.engine;
+    const { session, sources } = await this.answer((catalog) => {
+      const { row, session } = catalog.require(id);
+      return { session, sources: index.archivedSources.ofSession(row, indexer.folderIds.all) };
+    });
+    return restore(this.engine, session.id, sources);
   }
 
   /** @internal For good. An unknown id rejects before any is forgotten. */
-  forget(ids: string[]): Promise<Forgotten[]> {
-    return forget(this.engine, ids);
+  async forget(ids: string[]): Promise<Forgotten[]> {
+    const { index, indexer } = this.engine;
+    try {
+      return await forget(
+        this.engine,
+        await this.answer((catalog) => planForgetting(index, catalog, indexer.folderIds.all, ids)),
+      );
+    } finally {
+      // A wrong id, or filters that match nothing any more, still end an earlier `forget` that was cut off.
+      await finishForgetting(this.engine);
+    }
   }
 
   /** @internal For every process on this store. Resolves with all that are now excluded. */
@@ -330,7 +344,7 @@ export class SessionService {
   /** @internal */
   archiveState(): Promise<ArchiveState> {
     const { engine } = this;
-    return this.answer((catalog) => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine, catalog) }));
+    return this.answer(() => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine.index, engine.archiver) }));
   }
 
   /** @internal True once for each store, if the archive is on. */

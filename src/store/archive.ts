@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { messageOf } from "../model/errors";
 import { Database } from "../sqlite/database";
 import { Copy } from "./copy";
-import { makeFolder } from "./replace-file";
+import { makeFolder, namesIn } from "./replace-file";
 import { sha256 } from "./sha256";
 
 const LOCK_RETRY_MS = 25;
@@ -19,14 +19,18 @@ export class Archive {
   }
 
   copyOf(original: string): Copy {
-    return new Copy(this.folder + path.sep + sha256(original).slice(0, 32));
+    return this.copyNamed(sha256(original).slice(0, 32));
   }
 
-  /** It opens none. */
+  copyNamed(name: string): Copy {
+    return new Copy(this.folder + path.sep + name);
+  }
+
+  /** Lists the archive's folder, and opens no copy. */
   copies(): Copy[] {
-    const isThere = fs.statSync(this.folder, { throwIfNoEntry: false })?.isDirectory();
-    const names = isThere ? fs.readdirSync(this.folder) : [];
-    return names.filter((name) => KEY.test(name)).map((name) => new Copy(this.folder + path.sep + name));
+    return namesIn(this.folder)
+      .filter((name) => KEY.test(name))
+      .map((name) => this.copyNamed(name));
   }
 
   /** True only the first time that it is asked of a store. */

@@ -1,57 +1,52 @@
-// One transcript's copy: a folder with a manifest, and chunks that can be read alone. See docs/archive.md.
+// One transcript's copy: a folder with manifests, and chunks that can be read alone. See docs/archive.md.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
-import { makeFolder, replaceFile, replaceJsonFile, syncFolder } from "./replace-file";
+import {
+  type Chunk,
+  generationId,
+  type KeptFile,
+  type Manifest,
+  MANIFEST_VERSION,
+  NewerCopyError,
+  parseManifest,
+  shortenedGenerations,
+  sizeOf,
+} from "./manifest";
+import {
+  draftsOf,
+  makeFolder,
+  moveOver,
+  namesIn,
+  removeFile,
+  replaceFile,
+  replaceJsonFile,
+  syncFolder,
+} from "./replace-file";
 import { sha256 } from "./sha256";
 
 export const CHUNK_BYTES = 1024 * 1024;
-const VERSION = 1;
 const MANIFEST = "manifest.json";
 const EARLIER = /^earlier-.*\.json$/;
 const isManifest = (name: string) => name === MANIFEST || EARLIER.test(name);
 
-export interface Chunk {
-  length: number;
-  sha256: string;
+/** One state of a transcript: the latest, or one that was set aside because it holds what later ones lack. */
+export interface Generation {
+  copy: Copy;
+  id: string;
+  manifest: Manifest;
+  isCurrent: boolean;
 }
 
-export interface KeptFile {
-  path: string;
-  chunks: Chunk[];
-  /** Only this session's part of a file that many share. */
-  isExcerpt?: true;
-  /** Whose words it holds, where that may be another session than the transcript's. */
-  sessionId?: string;
+/** `skip` gives a line of the same length in place of a damaged chunk, so that only its own records are lost. */
+export type OnDamage = "throw" | "skip";
+
+function damagedLine({ length }: Chunk): Buffer {
+  return Buffer.alloc(length, "damaged in the archive ").fill("\n", length - 1);
 }
-
-export interface Manifest extends KeptFile {
-  sessionId: string;
-  format: string;
-  /** The transcript folder in which it was found. */
-  folder: string;
-  /** Of the original and its side files. */
-  stamp: string;
-  modifiedMs: number;
-  /** How full it is: what a reader made of it. */
-  events: number;
-  skippedLines: number;
-  sides: KeptFile[];
-  /** It also holds records that the original has lost, so it is not the original byte for byte. */
-  isJoined?: true;
-}
-
-export const sizeOf = (chunks: readonly Chunk[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
-
-const isKeptFile = (file: Partial<KeptFile> | null) =>
-  typeof file?.path === "string" &&
-  Array.isArray(file.chunks) &&
-  file.chunks.every((chunk: Chunk | null) => chunk && /^[0-9a-f]{64}$/.test(chunk.sha256) && chunk.length > 0);
-
-export class NewerCopyError extends Error {}
 
 /** Records are read back one by one, and neighbours share a chunk. */
 let lastRead: { file: string; data: Buffer } | undefined;
@@ -63,23 +58,15 @@ export class Copy {
   manifest(name = MANIFEST): Manifest | undefined {
     const file = path.join(this.folder, name);
     if (!fs.existsSync(file)) return undefined;
-    const text = fs.readFileSync(file, "utf8");
-    let fields: Partial<Manifest> & { version?: number };
     try {
-      fields = { ...(JSON.parse(text) as object) };
-    } catch {
-      fields = {};
+      return parseManifest(fs.readFileSync(file, "utf8"));
+    } catch (error) {
+      if (error instanceof NewerCopyError) throw error;
+      // Where a manifest has to be written over, its draft stays until that is done.
+      const [draft] = draftsOf(file).flatMap((one) => this.usableManifest(path.basename(one)) ?? []);
+      if (draft) return draft;
+      throw error;
     }
-    const { version = 0, ...manifest } = fields;
-    if (version > VERSION) throw new NewerCopyError("a newer Backstory wrote it");
-    const { sessionId, format, folder, stamp, sides, modifiedMs } = manifest;
-    const isWhole =
-      [sessionId, format, folder, stamp].every((value) => typeof value === "string") &&
-      Number.isFinite(modifiedMs) &&
-      Array.isArray(sides) &&
-      [manifest, ...sides].every(isKeptFile);
-    if (version !== VERSION || !isWhole) throw new Error("its manifest is damaged");
-    return manifest as Manifest;
   }
 
   exists(): boolean {
@@ -95,11 +82,34 @@ export class Copy {
     }
   }
 
-  /** Throws unless it is what was stored. */
-  read(chunk: Chunk): Buffer {
+  /** Throws as `manifest` does. */
+  current(): Generation | undefined {
+    const manifest = this.manifest();
+    return manifest && { copy: this, id: generationId(manifest), manifest, isCurrent: true };
+  }
+
+  /** Those that are to be read, each once. */
+  generations(): Generation[] {
+    const byId = new Map<string, Generation>();
+    const add = (manifest: Manifest, isCurrent: boolean) => {
+      const id = generationId(manifest);
+      if (isCurrent || !byId.has(id)) byId.set(id, { copy: this, id, manifest, isCurrent });
+    };
+    for (const name of namesIn(this.folder).filter(isManifest)) {
+      const manifest = this.usableManifest(name);
+      if (!manifest) continue;
+      if (!manifest.isSuperseded) add(manifest, name === MANIFEST);
+      for (const shortened of shortenedGenerations(manifest)) add(shortened, false);
+    }
+    return [...byId.values()];
+  }
+
+  /** Checked against its hash. */
+  read(chunk: Chunk, onDamage: OnDamage = "throw"): Buffer {
     const file = this.fileOf(chunk);
     if (lastRead?.file === file) return lastRead.data;
     const data = this.unpacked(chunk);
+    if (!data && onDamage === "skip") return damagedLine(chunk);
     if (!data) throw new Error(`its archived copy is damaged (${file})`);
     lastRead = { file, data };
     return data;
@@ -139,17 +149,18 @@ export class Copy {
   }
 
   hasEarlier(): boolean {
-    return fs.readdirSync(this.folder).some((name) => EARLIER.test(name));
+    return namesIn(this.folder).some((name) => EARLIER.test(name));
   }
 
   /** The bytes of a kept file, at any position. */
-  bytes({ chunks }: KeptFile) {
+  bytes({ chunks }: Pick<KeptFile, "chunks">, onDamage: OnDamage = "throw") {
     const read = (buffer: Buffer, at: number, position: number) => {
-      let [start, done] = [0, 0];
+      let start = 0;
+      let done = 0;
       for (const chunk of chunks) {
         if (at + done >= buffer.length) break;
         const from = position + done - start;
-        if (from < chunk.length) done += this.read(chunk).copy(buffer, at + done, from);
+        if (from < chunk.length) done += this.read(chunk, onDamage).copy(buffer, at + done, from);
         start += chunk.length;
       }
       return done;
@@ -168,58 +179,117 @@ export class Copy {
       await fs.promises.writeFile(draft, await promisify(zlib.gzip)(data, options), { mode: 0o600, flush: true });
       const written = await promisify(zlib.gunzip)(fs.readFileSync(draft), options);
       if (!written.equals(data)) throw new Error("the copy differs from what was written");
-      fs.renameSync(draft, this.fileOf(chunk));
+      moveOver(draft, this.fileOf(chunk));
     } finally {
-      fs.rmSync(draft, { force: true });
+      removeFile(draft);
     }
     return chunk;
   }
 
-  /** Makes the written chunks the copy, in one step. `keepsEarlier` sets the last state aside instead of dropping it. */
-  commit(manifest: Manifest, keepsEarlier: boolean): void {
-    const file = path.join(this.folder, MANIFEST);
+  /** Keeps the current generation as an earlier one, which goes on being read. */
+  setAside(): void {
+    const manifest = this.manifest();
+    if (manifest) this.keepEarlier(JSON.stringify({ version: MANIFEST_VERSION, ...manifest }, null, 1));
+  }
+
+  /** Keeps the current manifest, if there is one, and so its chunks, for recovering by hand. It may be damaged. */
+  supersede(): void {
+    if (!this.exists()) return;
+    const manifest = this.usableManifest();
+    const marked = manifest && JSON.stringify({ version: MANIFEST_VERSION, ...manifest, isSuperseded: true }, null, 1);
+    this.keepEarlier(marked ?? fs.readFileSync(path.join(this.folder, MANIFEST)));
+  }
+
+  /** Makes the written chunks the current generation, in one step. */
+  commit(manifest: Manifest): void {
     makeFolder(this.folder);
     // The chunks' names reach the disk before the manifest that needs them.
     syncFolder(this.folder);
-    if (keepsEarlier) {
-      const last = fs.readFileSync(file);
-      replaceFile(path.join(this.folder, `earlier-${sha256(last).slice(0, 16)}.json`), last);
-    }
-    replaceJsonFile(file, { version: VERSION, ...manifest });
+    replaceJsonFile(path.join(this.folder, MANIFEST), { version: MANIFEST_VERSION, ...manifest });
     this.sweep();
   }
 
-  /** Deletes the chunks that no manifest names. */
-  private sweep(): void {
-    const names = fs.readdirSync(this.folder);
+  /**
+   * Removes all that it holds of forgotten sessions, and whatever a crash has left. `isOwnerForgotten` decides for a
+   * manifest that is too damaged to name its session. Returns whose manifests went, and whether every file could go.
+   */
+  purge(isForgotten: (sessionId: string) => boolean, isOwnerForgotten: boolean) {
+    const sessions = new Set<string>();
+    const ownerOfCurrent = this.sessionNamedIn(MANIFEST);
+    const dropsUnnamed = ownerOfCurrent === undefined ? isOwnerForgotten : isForgotten(ownerOfCurrent);
+    let isDone = true;
+    // The current manifest goes last, since it speaks for the damaged ones.
+    for (const name of namesIn(this.folder).filter(isManifest).sort()) {
+      const owner = this.sessionNamedIn(name);
+      const isDropped = owner === undefined ? dropsUnnamed : isForgotten(owner);
+      if (!isDropped) this.keepWithoutForgotten(name, isForgotten);
+      else {
+        this.rescueShortened(name, isForgotten);
+        if (!removeFile(path.join(this.folder, name))) isDone = false;
+        if (owner !== undefined) sessions.add(owner);
+      }
+    }
+    if (!this.sweep()) isDone = false;
+    this.removeFolderIfEmpty();
+    return { sessions, isDone };
+  }
+
+  /** The manifest goes first, so a crash leaves no copy that lacks chunks. `purge` clears what it does leave. */
+  remove(): void {
+    if (!removeFile(path.join(this.folder, MANIFEST))) return;
+    this.sweep();
+    this.removeFolderIfEmpty();
+  }
+
+  private keepEarlier(manifest: string | Buffer): void {
+    replaceFile(path.join(this.folder, `earlier-${sha256(manifest).slice(0, 16)}.json`), manifest);
+  }
+
+  /** Also of a manifest that is damaged, or a newer release's, if its text still says. */
+  private sessionNamedIn(name: string): string | undefined {
+    const file = path.join(this.folder, name);
+    if (!fs.existsSync(file)) return undefined;
+    const named = this.usableManifest(name)?.sessionId;
+    return named ?? /"sessionId":\s*"([^"\\]+)"/.exec(fs.readFileSync(file, "utf8"))?.[1];
+  }
+
+  /** Writes a manifest again if it has a forgotten session's side file, or if only its draft is whole. */
+  private keepWithoutForgotten(name: string, isForgotten: (sessionId: string) => boolean): void {
+    const manifest = this.usableManifest(name);
+    if (!manifest) return;
+    const file = path.join(this.folder, name);
+    const sides = manifest.sides.filter(({ sessionId }) => sessionId === undefined || !isForgotten(sessionId));
+    if (sides.length === manifest.sides.length && draftsOf(file).length === 0) return;
+    replaceJsonFile(file, { version: MANIFEST_VERSION, ...manifest, sides });
+  }
+
+  /** Another session that was kept beside a forgotten one gets a manifest of its own. */
+  private rescueShortened(name: string, isForgotten: (sessionId: string) => boolean): void {
+    const manifest = this.usableManifest(name);
+    for (const other of manifest ? shortenedGenerations(manifest) : []) {
+      if (isForgotten(other.sessionId)) continue;
+      this.keepEarlier(JSON.stringify({ version: MANIFEST_VERSION, ...other, sides: [] }, null, 1));
+    }
+  }
+
+  /** Deletes drafts, and the chunks that no manifest names. Returns whether all could go. */
+  private sweep(): boolean {
+    const names = namesIn(this.folder);
     const manifests = names.filter(isManifest).map((name) => path.join(this.folder, name));
     // As text, so that a damaged manifest still protects the chunks that it names.
     const named = manifests.flatMap((one) => fs.readFileSync(one, "utf8").match(/[0-9a-f]{64}/g) ?? []);
     const used = new Set(named.map((hash) => `${hash}.gz`));
-    for (const name of names) {
-      if (/\.(?:gz|tmp)$/.test(name) && !used.has(name)) fs.rmSync(path.join(this.folder, name), { force: true });
-    }
+    const unused = names.filter((name) => /\.(?:gz|tmp)$/.test(name) && !used.has(name));
+    if (unused.length > 0) lastRead = undefined;
+    return unused.map((name) => removeFile(path.join(this.folder, name))).every(Boolean);
   }
 
-  /** Removes side files, also from the states that were set aside. */
-  dropSides(isDropped: (side: KeptFile) => boolean): void {
-    let hasChanged = false;
-    for (const name of fs.readdirSync(this.folder).filter(isManifest)) {
-      const manifest = this.usableManifest(name);
-      if (!manifest?.sides.some(isDropped)) continue;
-      const sides = manifest.sides.filter((side) => !isDropped(side));
-      replaceJsonFile(path.join(this.folder, name), { version: VERSION, ...manifest, sides });
-      hasChanged = true;
+  private removeFolderIfEmpty(): void {
+    try {
+      fs.rmdirSync(this.folder);
+    } catch {
+      // It still holds something, or a program has it open. An empty folder does no harm.
     }
-    if (hasChanged) this.sweep();
-  }
-
-  remove(): void {
-    lastRead = undefined;
-    // The manifest goes last: what a crash leaves can still be told by its session.
-    const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
-    for (const name of names) if (name !== MANIFEST) fs.rmSync(path.join(this.folder, name), { force: true });
-    fs.rmSync(this.folder, { recursive: true, force: true });
   }
 
   private fileOf(chunk: Chunk): string {

@@ -1,6 +1,7 @@
 import { UserError } from "../model/errors";
 import { Accesses } from "./accesses";
 import { Archive } from "./archive";
+import { ArchivedSources } from "./archived-sources";
 import { Efforts } from "./efforts";
 import { Exclusions } from "./exclusions";
 import { FullText } from "./full-text";
@@ -55,6 +56,10 @@ export class IndexStore {
 
   get archive(): Archive {
     return new Archive(this.store);
+  }
+
+  get archivedSources(): ArchivedSources {
+    return new ArchivedSources(this.database);
   }
 
   get exclusions(): Exclusions {

@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UserError } from "../model/errors";
-import { replaceJsonFile } from "./replace-file";
+import { namesIn, removeFile, replaceJsonFile } from "./replace-file";
 import { sha256 } from "./sha256";
 
 const VERSION = 1;
+const HASH_DIGITS = 32;
 
 interface Marks<Value> {
   bySession: Map<string, Value>;
@@ -12,7 +13,11 @@ interface Marks<Value> {
   problems: string[];
 }
 
-const fileNameOf = (sessionId: string) => `${sha256(sessionId).slice(0, 32)}.json`;
+/** A mark that could not be deleted, because a program had it open, was emptied. */
+const isRemoved = (file: string) => !fs.statSync(file, { throwIfNoEntry: false })?.size;
+
+/** The same in each folder that has a file for each session. */
+export const fileNameOf = (sessionId: string): string => `${sha256(sessionId).slice(0, HASH_DIGITS)}.json`;
 
 /**
  * One thing that the user says about sessions, in a folder outside the index. Each session has a file of its own, so
@@ -41,7 +46,7 @@ class MarkFolder<Value> {
     noting(this.folder, () => {
       for (const name of fs.readdirSync(this.folder).filter((entry) => entry.endsWith(".json"))) {
         const file = path.join(this.folder, name);
-        noting(file, () => marks.bySession.set(...this.read(file)));
+        noting(file, () => isRemoved(file) || marks.bySession.set(...this.read(file)));
       }
     });
     return marks;
@@ -53,12 +58,25 @@ class MarkFolder<Value> {
     try {
       this.read(file);
     } catch (error) {
-      if (fs.existsSync(file) && (error as NodeJS.ErrnoException).code !== "ENOENT") {
+      if (!isRemoved(file) && (error as NodeJS.ErrnoException).code !== "ENOENT") {
         throw new UserError(`${file} is left as it is: ${messageOf(error)}. Move it away to start afresh.`);
       }
     }
-    if (value === undefined) fs.rmSync(file, { force: true });
-    else replaceJsonFile(file, { version: VERSION, sessionId, value });
+    if (value !== undefined) replaceJsonFile(file, { version: VERSION, sessionId, value });
+    else if (!isRemoved(file)) this.remove(file);
+  }
+
+  /** Removes the marks with these file names, with their drafts and the copies that a sync tool made, sound or not. */
+  purge(fileNames: readonly string[]): void {
+    const hashOf = (name: string) => name.slice(0, HASH_DIGITS);
+    const hashes = new Set(fileNames.map(hashOf));
+    for (const name of namesIn(this.folder)) if (hashes.has(hashOf(name))) this.remove(path.join(this.folder, name));
+  }
+
+  private remove(file: string): void {
+    if (!removeFile(file)) throw new UserError(`${file} cannot be removed. Close the program that has it open.`);
+    // Emptying a file does not change its folder's time, by which other processes see a change.
+    if (fs.existsSync(file)) fs.utimesSync(this.folder, new Date(), new Date());
   }
 
   private read(file: string): [sessionId: string, value: Value] {

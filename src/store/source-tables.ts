@@ -24,12 +24,14 @@ export const SOURCE_TABLES = `
     hasWork INTEGER NOT NULL DEFAULT 0,    -- it has a prompt or a call
     -- The session that it counts for. Questions join on this, and so never meet a source that is set aside.
     session INTEGER GENERATED ALWAYS AS (iif(isSetAside, NULL, coalesce(forkSession, heldSession))) STORED,
+    hasCopy INTEGER, -- whether the archive has a copy of it; null until that is known
     format TEXT, agent TEXT, isMain INTEGER, fileTime TEXT, meta TEXT, stats TEXT,
     UNIQUE (origin, path, part));
   CREATE INDEX sourcesBySession ON sources (session);
   CREATE INDEX sourcesByHeldSession ON sources (heldSession);
   CREATE INDEX filesByTime ON sources (modifiedMs) WHERE part = '';
   CREATE INDEX filesOfAnyProject ON sources (id) WHERE part = '' AND ${MAY_HOLD_ANY_PROJECT};
+  CREATE INDEX sourcesWithoutCopy ON sources (modifiedMs) WHERE hasCopy IS NOT 1;
   CREATE TABLE checkpoints (source INTEGER PRIMARY KEY, checkpoint TEXT NOT NULL);
 
   -- Which transcript folders hold a source. A process answers only from the folders that it was given.

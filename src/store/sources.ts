@@ -23,14 +23,6 @@ export interface SourceRow extends SourceName {
   folders: number[];
 }
 
-/** What a reader made of a file. */
-export interface SourceContent {
-  sessionId: string;
-  format: string;
-  events: number;
-  skippedLines: number;
-}
-
 /** Of an excluded session, the index notes only that its file has been read. */
 const emptied = (update: SourceUpdate): SourceUpdate => ({
   ...update,
@@ -99,16 +91,6 @@ export class Sources {
     );
   }
 
-  /** Undefined unless the file has been read at this stamp, and holds a session. */
-  contentOf(path: string, stamp: string): SourceContent | undefined {
-    return this.database.get(
-      `SELECT name AS sessionId, format, stats ->> 'skippedLines' AS skippedLines,
-         (SELECT count(*) FROM events WHERE source = sources.id) AS events
-       FROM sources JOIN sessions ON sessions.id = heldSession WHERE origin = ? AND path = ? AND part = '' AND stamp = ?`,
-      ...[LOCAL_ORIGIN, path, stamp],
-    );
-  }
-
   partsOf(origin: number, path: string): KnownSource[] {
     return this.database.all(
       `SELECT ${KNOWN_COLUMNS} FROM sources WHERE origin = ? AND path = ? AND part <> ''`,
@@ -146,14 +128,9 @@ export class Sources {
     });
   }
 
-  /** Returns the files that were these sessions' alone. */
-  removeSessions(ids: readonly string[]): { path: string; sessionId: string }[] {
-    const theirs = `heldSession IN (SELECT id FROM sessions WHERE name IN (${EACH}))`;
-    return this.erase((change) => {
-      const sql = `SELECT path, meta ->> 'sessionId' AS sessionId FROM sources WHERE part = '' AND ${theirs}`;
-      const files = this.database.all<{ path: string; sessionId: string }>(sql, JSON.stringify(ids));
-      change.remove(theirs, JSON.stringify(ids));
-      return files;
+  removeSessions(ids: readonly string[]): void {
+    this.erase((change) => {
+      change.remove(`heldSession IN (SELECT id FROM sessions WHERE name IN (${EACH}))`, JSON.stringify(ids));
     });
   }
 

@@ -1,11 +1,10 @@
-import { basename } from "node:path";
-import { readerNamed } from "../../agents/agents";
 import { messageOf, UserError } from "../../model/errors";
-import { Copy, type KeptFile } from "../../store/copy";
+import { Copy } from "../../store/copy";
 import type { IndexStore } from "../../store/index-store";
+import { whereItWas } from "../../store/real-path";
 import type { FoundFile, TranscriptFolder } from "../indexing/scan";
-import { mend } from "./copy-chunks";
-import { keepCopy } from "./keep-copy";
+import { dropIfMoved } from "./moved-copy";
+import { type CopyJob, keepCopy } from "./keep-copy";
 
 /** Compression runs on Node's pool of four threads. */
 const AT_ONCE = 4;
@@ -20,36 +19,65 @@ export interface Listing {
   folders: readonly (TranscriptFolder & { files: readonly string[] })[];
 }
 
-/** Keeps the archive in step with what has been indexed. */
+interface ArchiverOptions {
+  isOn: boolean;
+  /** As they were given, before links are followed. */
+  folders: readonly TranscriptFolder[];
+}
+
+type Waiting = Pick<CopyJob, "file" | "foundIn"> & { movedFrom: readonly string[] };
+
+/** Copies the files that it is handed, in the background or on demand. */
 export class Archiver {
+  readonly isOn: boolean;
+  readonly folders: readonly TranscriptFolder[];
   /** Why the last run in the background failed. */
   problem?: string;
-  /** The stamps of the originals that need nothing more. */
+  private readonly waiting = new Map<string, Waiting>();
+  /** The stamps of the originals that need nothing more, as long as the same projects are excluded. */
   private readonly settled = new Map<string, string>();
-  private readonly handed = new Map<string, { file: FoundFile; folder: string }>();
+  private excludedProjects = "";
+  /** The folders of the copies in which damage has been found. */
+  private readonly suspects = new Set<string>();
   private running: Promise<unknown> = Promise.resolve();
   private timer?: NodeJS.Timeout;
   private closed = false;
 
   constructor(
-    private readonly index: IndexStore,
-    readonly isOn: boolean,
-  ) {}
+    private readonly store: Pick<IndexStore, "archive" | "archivedSources" | "exclusions">,
+    options: ArchiverOptions,
+  ) {
+    this.isOn = options.isOn;
+    this.folders = options.folders;
+  }
 
   /** Notes the files that the next run is to copy. */
   take({ files, folders }: Listing): void {
     if (!this.isOn) return;
-    for (const folder of folders) {
-      for (const name of folder.files) {
-        const file = files.get(name);
-        if (file) this.handed.set(name, { file, folder: folder.path });
+    const excludedProjects = this.store.exclusions.stamp();
+    if (excludedProjects !== this.excludedProjects) this.settled.clear();
+    this.excludedProjects = excludedProjects;
+    // A file that is both in an agent's folder and in a named one is the agent's, so those come last.
+    for (const folder of folders.toSorted((a, b) => Number(Boolean(a.agent)) - Number(Boolean(b.agent)))) {
+      let foundIn: Waiting["foundIn"] | undefined;
+      for (const source of folder.files.flatMap((name) => files.get(name) ?? [])) {
+        const { original: file = source, movedFrom = [] } = source;
+        if (file.copy !== undefined || (this.settled.get(file.path) === file.stamp && movedFrom.length === 0)) continue;
+        foundIn ??= this.describe(folder);
+        this.waiting.set(file.path, { file, foundIn, movedFrom });
       }
     }
   }
 
-  /** Resolves with how many copies it wrote, once the archive is up to date. Given damaged copies, it mends only those. */
-  run(damaged?: ReadonlySet<string>): Promise<number> {
-    const run = this.running.then(() => this.copyAll(damaged));
+  /** These copies are read in full, and mended, when their originals are next handed over. */
+  suspect(copies: readonly Copy[]): void {
+    for (const { folder } of copies) this.suspects.add(folder);
+    this.settled.clear();
+  }
+
+  /** Resolves once all that it has been handed is in the archive. */
+  run(): Promise<void> {
+    const run = this.running.then(() => this.copyAll());
     this.running = run.catch(() => undefined);
     return run;
   }
@@ -72,72 +100,67 @@ export class Archiver {
     await this.running;
   }
 
-  private async copyAll(damaged?: ReadonlySet<string>): Promise<number> {
-    if (!this.isOn || this.closed) return 0;
-    const { archive } = this.index;
+  private describe({ path: folder, agent }: TranscriptFolder): Waiting["foundIn"] {
+    const given = this.folders.find((one) => one.agent === agent && whereItWas(one.path) === folder);
+    return { folder, givenFolder: given?.path, isAgentFolder: agent !== undefined };
+  }
+
+  private async copyAll(): Promise<void> {
+    const { archive } = this.store;
     // The oldest is the nearest to its deletion, and is taken first.
-    const waiting = [...this.handed.values()]
-      .map(({ file }) => file)
-      .filter(
-        (file) =>
-          damaged?.has(archive.copyOf(file.path).folder) ?? (!file.copy && this.settled.get(file.path) !== file.stamp),
-      )
-      .sort((a, b) => b.modifiedMs - a.modifiedMs);
-    let written = 0;
-    const hasWork = () => waiting.length > 0 && !this.closed;
-    const work = async (until: number) => {
-      for (let file; performance.now() < until && hasWork() && (file = waiting.pop());) {
-        if (await this.copy(file, this.handed.get(file.path)?.folder ?? "", damaged !== undefined)) written++;
+    const queue = [...this.waiting.values()].sort((a, b) => b.file.modifiedMs - a.file.modifiedMs);
+    while (queue.length > 0 && !this.closed) {
+      const copied = await archive
+        .exclusively(() => this.takeTurn(queue))
+        .catch((error: unknown) => {
+          throw new UserError(
+            `The archive in ${archive.folder} cannot be written (${messageOf(error)}). Its copies stay.`,
+          );
+        });
+      this.tellIndex(copied);
+    }
+  }
+
+  /** That only spares the warning of sessions at risk a look at the disk, so trouble with the index stops no copying. */
+  private tellIndex(copied: readonly string[]): void {
+    try {
+      this.store.archivedSources.setHasCopy(copied, true);
+    } catch {
+      // The next question meets it too, and has the index rebuilt.
+    }
+  }
+
+  /** Copies from the end of the queue until the turn is over. Returns the originals that have a copy. */
+  private async takeTurn(queue: Waiting[]): Promise<string[]> {
+    const until = performance.now() + TURN_MS;
+    const isExcluded = this.store.exclusions.test();
+    const copied: string[] = [];
+    const work = async () => {
+      for (let next; performance.now() < until && !this.closed && (next = queue.pop());) {
+        if (await this.copy(next, isExcluded)) copied.push(next.file.path);
       }
     };
-    try {
-      while (hasWork()) {
-        await archive.exclusively(async () => {
-          const until = performance.now() + TURN_MS;
-          const results = await Promise.allSettled(Array.from({ length: AT_ONCE }, () => work(until)));
-          for (const result of results) if (result.status === "rejected") throw result.reason;
-          this.dropMoved();
-        });
-      }
-    } catch (error) {
-      throw new UserError(`The archive in ${archive.folder} cannot be written (${messageOf(error)}). Its copies stay.`);
-    }
-    return written;
+    // The lock is held until all have stopped, also if one fails.
+    const results = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+    return copied;
   }
 
-  private async copy(file: FoundFile, folder: string, isSuspect: boolean): Promise<boolean> {
+  private async copy(waiting: Waiting, isExcluded: CopyJob["isExcluded"]): Promise<boolean> {
     await new Promise(setImmediate);
-    const copy = this.index.archive.copyOf(file.path);
-    if (file.copy) {
-      // What is left of the original cannot replace the copy, but may hold the damaged part.
-      const manifest = copy.usableManifest();
-      if (manifest) await mend(copy, manifest);
-      return false;
+    const { file, foundIn, movedFrom } = waiting;
+    const copy = this.store.archive.copyOf(file.path);
+    const outcome = await keepCopy({ copy, file, foundIn, isExcluded, isSuspect: this.suspects.has(copy.folder) });
+    // It may have been handed over again meanwhile.
+    if (this.waiting.get(file.path) === waiting) this.waiting.delete(file.path);
+    if (outcome === "tryAgain") return false;
+    this.suspects.delete(copy.folder);
+    this.settled.set(file.path, file.stamp);
+    if (outcome === "leftOut") return false;
+    for (const folder of movedFrom) {
+      const dropped = dropIfMoved(new Copy(folder), copy);
+      if (dropped) this.settled.delete(dropped.path);
     }
-    const content = this.index.sources.contentOf(file.path, file.stamp);
-    const format = readerNamed(content?.format)?.format;
-    // A database holds an agent's credentials too.
-    if (!content || !format || "parts" in format) return false;
-    if (this.index.exclusions.isForgotten(content.sessionId)) return false;
-    const wrote = await keepCopy(copy, { file, folder, format, content }, isSuspect);
-    if (wrote !== undefined) this.settled.set(file.path, file.stamp);
-    return wrote === true;
-  }
-
-  /** A file that has moved needs only the copy from its new place, unless the old one holds more. */
-  private dropMoved(): void {
-    const moved = [...this.handed.values()].flatMap(({ file }) =>
-      (file.movedFrom ?? []).map((folder) => ({ copy: new Copy(folder), to: file.path })),
-    );
-    for (const { copy, to } of moved) {
-      const successor = this.index.archive.copyOf(to);
-      const [old, current] = [copy.usableManifest(), successor.usableManifest()];
-      if (!old || current?.sessionId !== old.sessionId || current.events < old.events) continue;
-      const cameAlong = (side: KeptFile) => current.sides.some(({ path }) => basename(path) === basename(side.path));
-      if (successor.isComplete(current) && old.sides.every(cameAlong) && !copy.hasEarlier()) {
-        this.settled.delete(old.path);
-        copy.remove();
-      }
-    }
+    return true;
   }
 }

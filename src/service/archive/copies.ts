@@ -1,82 +1,53 @@
-// Where a copy stands in for its original. It goes by the original's path, so readers and the index know no other.
+// Which copies are read: in place of an original that is gone or has lost records, and beside one that was replaced.
 import path from "node:path";
-import { readerNamed, recognise } from "../../agents/agents";
-import { type Bytes, disk, Files, slice } from "../../agents/reading/bytes";
+import { readerNamed } from "../../agents/agents";
+import { disk } from "../../agents/reading/bytes";
 import { groupBy } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
 import type { Archive } from "../../store/archive";
-import { type Chunk, Copy, type KeptFile, type Manifest, sizeOf } from "../../store/copy";
-import { sha256 } from "../../store/sha256";
+import type { Copy, Generation } from "../../store/copy";
+import { sizeOf } from "../../store/manifest";
 import type { FoundFile, Scan } from "../indexing/scan";
+import { beginsWith, judge } from "./compare";
+import { addressOf, lostExcerpts } from "./open-source";
+import { Placement } from "./placement";
 
-const COPY_STAMP = "copy-";
-
-/** The files of the copy in this folder; with no folder, the disk. */
-export function filesOf(folder: string | undefined): Files {
-  if (folder === undefined) return disk;
-  const copy = new Copy(folder);
-  const manifest = copy.manifest();
-  if (!manifest) throw new Error("its archived copy is gone");
-  return new Files(new Map([...manifest.sides, manifest].map((file) => [file.path, copy.bytes(file)])));
+/** A generation whose original is not where it was copied from, with where that belongs today. */
+interface Orphan {
+  generation: Generation;
+  path: string;
+  folder: Scan["folders"][number];
 }
 
-/** Whether a file begins with these chunks. `quickly` compares only the first and the last. */
-export function beginsWith(bytes: Bytes, chunks: readonly Chunk[], quickly = false): boolean {
-  let end = 0;
-  return chunks.every(({ length, sha256: hash }, at) => {
-    end += length;
-    return (quickly && at > 0 && at < chunks.length - 1) || sha256(slice(bytes, end - length, length)) === hash;
-  });
-}
-
-/** Whether a file is only the beginning of what was kept. */
-export function isCutShort(bytes: Bytes, copy: Copy, { chunks }: KeptFile): boolean {
-  let start = 0;
-  for (const chunk of chunks) {
-    const part = slice(bytes, start, chunk.length);
-    if (part.length < chunk.length) return part.equals(copy.read(chunk).subarray(0, part.length));
-    if (sha256(part) !== chunk.sha256) return false;
-    start += chunk.length;
-  }
-  return false;
-}
-
-/** An original outranks its copy, unless it is only the copy's beginning, or no longer a transcript at all. */
-function isOutranked(file: FoundFile, copy: Copy, manifest: Manifest): boolean {
-  const isLog = "record" in (readerNamed(manifest.format)?.format ?? {});
-  try {
-    return disk.withStoredBytes(file.path, (bytes) => {
-      const size = sizeOf(manifest.chunks);
-      if (bytes.size < size && isCutShort(bytes, copy, manifest)) return true;
-      return (isLog || bytes.size <= size) && !beginsWith(bytes, manifest.chunks.slice(0, 1)) && !recognise(file.path);
-    });
-  } catch {
-    return false;
-  }
-}
-
-/** Whether this file is the copy's original in another place, perhaps compressed or grown since. */
-function hasMovedTo(manifest: Manifest, file: FoundFile): boolean {
-  const open = /\.zst$/i.test(manifest.path) ? "withStoredBytes" : "withBytes";
-  try {
-    return filesOf(file.copy)[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
-  } catch {
-    return false;
-  }
-}
-
+const formatOf = ({ manifest }: Generation) => readerNamed(manifest.format)?.format;
 const nameOf = (file: string) => path.basename(file).replace(/\.zst$/i, "");
 
-function standIn(copy: Copy, { path: file, format, stamp, chunks, modifiedMs }: Manifest): FoundFile {
-  const size = sizeOf(chunks);
-  const own = [COPY_STAMP + sha256(stamp).slice(0, 16), size, modifiedMs].join(":");
-  return { path: file, format, stamp: own, size, modifiedMs, copy: copy.folder };
+function sourceAt(at: string, { copy, id, manifest }: Generation): FoundFile {
+  const { format, chunks, modifiedMs } = manifest;
+  return { path: at, format, stamp: `copy-${id}`, size: sizeOf(chunks), modifiedMs, copy: copy.folder };
 }
 
-/** Adds copies to scans. It opens only those whose originals are gone or have changed. */
-export class StandIns {
-  private readonly folders = new Map<string, string>();
+/** An original that cannot be read just now is left to the index, which says why. */
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
 
+/** Whether this file is the orphan's original in another place, perhaps compressed or grown since. */
+function hasMovedTo({ generation, path: place }: Orphan, file: FoundFile): boolean {
+  const { manifest } = generation;
+  const isNamedAlike = file.path === place || [place, file.path].every((one) => one.includes(manifest.sessionId));
+  const format = formatOf(generation);
+  if (!isNamedAlike || !format || lostExcerpts(manifest, format, file.path).length > 0) return false;
+  const open = /\.zst$/i.test(manifest.path) ? "withStoredBytes" : "withBytes";
+  return disk[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
+}
+
+/** Adds copies to what a look at the disk has found. It opens only those whose originals are gone or have changed. */
+export class StandIns {
   constructor(private readonly archive: Archive) {}
 
   /**
@@ -85,10 +56,30 @@ export class StandIns {
    * Only the whole walk removes those.
    */
   sourcesFor(file: FoundFile): [FoundFile, ...FoundFile[]] {
-    const copy = this.archive.copyOf(file.path);
-    const manifest = copy.usableManifest();
-    const isHidden = manifest && manifest.stamp !== file.stamp && isOutranked(file, copy, manifest);
-    return [isHidden ? { ...standIn(copy, manifest), original: file } : file];
+    const generations = this.archive.copyOf(file.path).generations();
+    const current = generations.find(({ isCurrent }) => isCurrent);
+    const format = current && formatOf(current);
+    const decision = format && attempt(() => judge(current, format, file));
+    const beside = generations
+      .filter((generation) => generation !== current || decision === "setAside")
+      .map((generation) => sourceAt(addressOf(file.path, generation), generation));
+
+    if (current && (decision === "keep" || decision === "join")) {
+      const standIn = sourceAt(file.path, current);
+      if (decision === "join") {
+        standIn.stamp += ` ${file.stamp}`;
+        standIn.modifiedMs = file.modifiedMs;
+      }
+      return [{ ...standIn, original: file }, ...beside];
+    }
+    const needsExcerpts = format && attempt(() => lostExcerpts(current.manifest, format, file.path))?.length;
+    if (!needsExcerpts && beside.length === 0) return [file];
+    // With a stamp that no file on the disk has, every later walk asks again, and so lists the same sources.
+    const stamp = `${file.stamp} with-archive`;
+    return [
+      { ...file, stamp, original: file, excerptsFrom: needsExcerpts ? current.copy.folder : undefined },
+      ...beside,
+    ];
   }
 
   /** For the whole walk. `indexed` gives the stamps of the files as they were last read. */
@@ -96,45 +87,52 @@ export class StandIns {
     const unclaimed = new Map(this.archive.copies().map((copy) => [copy.folder, copy]));
     if (unclaimed.size === 0) return scan;
     const stamps = indexed();
-    for (const file of scan.files.values()) {
-      const copy = unclaimed.get(this.folderOf(file.path));
-      if (!copy) continue;
-      unclaimed.delete(copy.folder);
-      const manifest = stamps.get(file.path) === file.stamp ? undefined : copy.usableManifest();
-      if (manifest && manifest.stamp !== file.stamp && isOutranked(file, copy, manifest)) {
-        scan.files.set(file.path, standIn(copy, manifest));
-      }
+    const besides = new Map<string, string[]>();
+    for (const file of [...scan.files.values()]) {
+      const hasCopy = unclaimed.delete(this.archive.copyOf(file.path).folder);
+      if (!hasCopy || stamps.get(file.path) === file.stamp) continue;
+      const sources = this.sourcesFor(file);
+      for (const source of sources) scan.files.set(source.path, source);
+      const beside = sources.slice(1).map((source) => source.path);
+      if (beside.length > 0) besides.set(file.path, beside);
     }
-    if (unclaimed.size > 0) this.addOrphans(scan, [...unclaimed.values()]);
+    for (const { files } of scan.folders) files.push(...files.flatMap((file) => besides.get(file) ?? []));
+    if (unclaimed.size > 0) this.addOrphans(scan, this.orphansIn(scan, [...unclaimed.values()]));
     return scan;
   }
 
-  private addOrphans({ files, folders, unreadable }: Scan, copies: Copy[]): void {
-    const orphans = copies.flatMap((copy) => {
-      const manifest = copy.usableManifest();
-      return manifest ? { copy, manifest } : [];
-    });
-    const kept = new Set(orphans.map(({ manifest }) => manifest.path));
-    const byName = groupBy([...files.values()], (file) => nameOf(file.path));
-    for (const { copy, manifest } of orphans) {
-      const holds = (folder: { path: string }) => pathBelow(folder.path, manifest.path) !== undefined;
-      const folder = folders.find((one) => one.path === manifest.folder) ?? folders.find(holds);
-      if (!folder || unreadable.some(holds)) continue;
-      const later = readerNamed(manifest.format)?.format.replacedBy?.(manifest.path) ?? "";
-      if (later !== manifest.path && (files.has(later) || kept.has(later))) continue;
-      const namesakes = manifest.path.includes(manifest.sessionId) ? (byName.get(nameOf(manifest.path)) ?? []) : [];
-      const moved = namesakes.find((file) => file.path.includes(manifest.sessionId) && hasMovedTo(manifest, file));
-      if (moved) (moved.movedFrom ??= []).push(copy.folder);
-      else {
-        files.set(manifest.path, standIn(copy, manifest));
-        folder.files.push(manifest.path);
-      }
-    }
+  private orphansIn({ folders, unreadable }: Scan, copies: readonly Copy[]): Orphan[] {
+    const placement = new Placement(folders, this.archive.folder);
+    return copies
+      .flatMap((copy) => copy.generations())
+      .flatMap((generation) => {
+        const place = placement.of(generation.manifest);
+        // Its original may well be there, behind a folder that could not be listed.
+        const isInDoubt = place && unreadable.some((folder) => pathBelow(folder.path, place.path) !== undefined);
+        return place && !isInDoubt ? { generation, ...place } : [];
+      });
   }
 
-  private folderOf(file: string): string {
-    let folder = this.folders.get(file);
-    if (folder === undefined) this.folders.set(file, (folder = this.archive.copyOf(file).folder));
-    return folder;
+  private addOrphans({ files }: Scan, orphans: readonly Orphan[]): void {
+    const originals = [...files.values()].filter((file) => file.copy === undefined);
+    const byName = groupBy(originals, (file) => nameOf(file.path));
+    const places = new Set([...files.keys(), ...orphans.map((orphan) => orphan.path)]);
+    for (const orphan of orphans) {
+      const { generation, path: place, folder } = orphan;
+      // The agent has converted it to a later format, whose events have other ids.
+      const later = formatOf(generation)?.replacedBy?.(place);
+      if (later !== undefined && nameOf(later) !== nameOf(place) && places.has(later)) continue;
+
+      const namesakes = generation.isCurrent ? (byName.get(nameOf(place)) ?? []) : [];
+      const successor = namesakes.find((file) => attempt(() => hasMovedTo(orphan, file)));
+      if (successor) {
+        (successor.movedFrom ??= []).push(generation.copy.folder);
+        continue;
+      }
+      const isFoundByPath = generation.isCurrent && this.archive.copyOf(place).folder === generation.copy.folder;
+      const source = sourceAt(isFoundByPath ? place : addressOf(place, generation), generation);
+      files.set(source.path, source);
+      folder.files.push(source.path);
+    }
   }
 }

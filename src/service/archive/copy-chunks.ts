@@ -1,53 +1,69 @@
 // Writes the chunks of a copy from its originals. The caller holds the archive's lock.
 import type { Format } from "../../agents/agent";
-import { disk, slice } from "../../agents/reading/bytes";
-import { type Chunk, CHUNK_BYTES, type Copy, type KeptFile, type Manifest, sizeOf } from "../../store/copy";
+import { type Bytes, disk, slice } from "../../agents/reading/bytes";
+import { CHUNK_BYTES, type Copy } from "../../store/copy";
+import { type Chunk, type KeptFile, type Manifest, sizeOf } from "../../store/manifest";
 import { syncFolder } from "../../store/replace-file";
 import { sha256 } from "../../store/sha256";
-import type { Span } from "./compare-records";
-import { beginsWith, isCutShort } from "./copies";
+import { beginsWith } from "./compare";
 
 /** Each append is a chunk of its own, until the end has this many small ones. Then they are joined. */
 const MOST_SMALL_CHUNKS = 64;
-const MOST_HELD_BYTES = 8 * CHUNK_BYTES;
-const NEWLINE = Buffer.from("\n");
 
-/** The original changed under the copying; the next run sees it. */
-export class Moving extends Error {}
+/** The original changed or went while it was copied. The next look hands it over again. */
+export class OriginalChanged extends Error {}
 
-export function fromOriginal<T>(file: string, use: Parameters<typeof disk.withStoredBytes<T>>[1]): T {
+/** Tells trouble with an original, which costs only its own copy this time, from trouble with the store. */
+export function readingOriginal<T>(file: string, read: () => T): T {
   try {
-    return disk.withStoredBytes(file, use);
+    return read();
   } catch (error) {
-    throw new Moving(file, { cause: error });
+    throw new OriginalChanged(file, { cause: error });
   }
 }
 
-/** The chunks that stay as they are when a file grows. */
-function toExtend(kept: readonly Chunk[]): Chunk[] {
-  const whole = kept.findLastIndex(({ length }) => length === CHUNK_BYTES) + 1;
-  return kept.slice(0, kept.length - whole >= MOST_SMALL_CHUNKS ? whole : undefined);
+export const fromOriginal = <T>(file: string, use: (bytes: Bytes) => T): T =>
+  readingOriginal(file, () => disk.withStoredBytes(file, use));
+
+/** The first `size` bytes of a file. It is open only during a read, so that its agent can always delete it. */
+export function originalBytes(file: string, size: number): Bytes {
+  return { size, read: (buffer, at, position) => fromOriginal(file, (bytes) => bytes.read(buffer, at, position)) };
 }
 
-export async function append(copy: Copy, file: string, size: number, kept: readonly Chunk[]): Promise<Chunk[]> {
-  const chunks = toExtend(kept);
-  for (let at = sizeOf(chunks); at < size; at += CHUNK_BYTES) {
-    const length = Math.min(CHUNK_BYTES, size - at);
-    const data = fromOriginal(file, (bytes) => slice(bytes, at, length));
-    if (data.length < length) throw new Moving(file);
+/** The chunks of these bytes, which begin with those that are `kept`. */
+export async function writeChunks(copy: Copy, bytes: Bytes, kept: readonly Chunk[]): Promise<Chunk[]> {
+  const fullChunks = kept.findLastIndex(({ length }) => length === CHUNK_BYTES) + 1;
+  const chunks = kept.slice(0, kept.length - fullChunks >= MOST_SMALL_CHUNKS ? fullChunks : undefined);
+  for (let at = sizeOf(chunks); at < bytes.size; at += CHUNK_BYTES) {
+    const data = slice(bytes, at, CHUNK_BYTES);
+    if (data.length < Math.min(CHUNK_BYTES, bytes.size - at)) throw new OriginalChanged();
     chunks.push(await copy.write(data));
   }
   return chunks;
 }
 
+/** Whether a file is only the beginning of what was kept, and that is sound. */
+function isCutShort(bytes: Bytes, copy: Copy, { chunks }: KeptFile): boolean {
+  if (!chunks.every((chunk) => copy.isSound(chunk))) return false;
+  let start = 0;
+  for (const chunk of chunks) {
+    const part = slice(bytes, start, chunk.length);
+    if (part.length < chunk.length) return part.equals(copy.read(chunk).subarray(0, part.length));
+    if (sha256(part) !== chunk.sha256) return false;
+    start += chunk.length;
+  }
+  return false;
+}
+
 async function keepSide(copy: Copy, file: string, before: KeptFile | undefined): Promise<KeptFile | undefined> {
   try {
-    const [size, grew] = fromOriginal(file, (bytes) => [bytes.size, beginsWith(bytes, before?.chunks ?? [])] as const);
-    const isIntact = !grew && before?.chunks.every((chunk) => copy.isSound(chunk));
-    if (before && isIntact && fromOriginal(file, (bytes) => isCutShort(bytes, copy, before))) return before;
-    return { path: file, chunks: await append(copy, file, size, (grew ? before?.chunks : undefined) ?? []) };
+    const kept = before?.chunks ?? [];
+    const { size, hasGrown } = fromOriginal(file, (bytes) => ({ size: bytes.size, hasGrown: beginsWith(bytes, kept) }));
+    if (before && hasGrown && size === sizeOf(kept)) return before;
+    if (before && !hasGrown && fromOriginal(file, (bytes) => isCutShort(bytes, copy, before))) return before;
+    return { path: file, chunks: await writeChunks(copy, originalBytes(file, size), hasGrown ? kept : []) };
   } catch (error) {
-    if (error instanceof Moving) return before;
+    if (error instanceof OriginalChanged) return before;
     throw error;
   }
 }
@@ -81,32 +97,6 @@ export async function keepSides(
   return [...sides.values()];
 }
 
-/** Adds these records of the original to a copy, each on a line. */
-export async function appendRecords(
-  copy: Copy,
-  file: string,
-  before: KeptFile,
-  records: readonly Span[],
-): Promise<Chunk[]> {
-  const chunks = toExtend(before.chunks);
-  const [bytes, size] = [copy.bytes(before), sizeOf(before.chunks)];
-  let held = [slice(bytes, sizeOf(chunks), size)];
-  if (!slice(bytes, size - 1, 1).equals(NEWLINE)) held.push(NEWLINE);
-  let heldBytes = 0;
-  for (const [at, { offset, length }] of records.entries()) {
-    held.push(
-      fromOriginal(file, (original) => slice(original, offset, length)),
-      NEWLINE,
-    );
-    heldBytes += length;
-    if (heldBytes < MOST_HELD_BYTES && at < records.length - 1) continue;
-    const data = Buffer.concat(held);
-    for (let i = 0; i < data.length; i += CHUNK_BYTES) chunks.push(await copy.write(data.subarray(i, i + CHUNK_BYTES)));
-    [held, heldBytes] = [[], 0];
-  }
-  return chunks;
-}
-
 /** Writes damaged chunks again from the same bytes of their originals. Returns the files that are still damaged. */
 export async function mend(copy: Copy, manifest: Manifest): Promise<Set<KeptFile>> {
   const damaged = new Set<KeptFile>();
@@ -124,4 +114,10 @@ export async function mend(copy: Copy, manifest: Manifest): Promise<Set<KeptFile
   }
   copy.markChecked();
   return damaged;
+}
+
+/** A line ends where a damaged chunk was, so that only its own records are lost. */
+export async function withoutDamage(copy: Copy, { chunks }: KeptFile): Promise<Chunk[]> {
+  const gap = await copy.write(Buffer.from("\n"));
+  return chunks.map((chunk) => (copy.isSound(chunk) ? chunk : gap));
 }

@@ -1,122 +1,170 @@
-// Brings one transcript's copy up to date.
+// Brings one transcript's copy up to date, from its bytes alone. The caller holds the archive's lock.
 import fs from "node:fs";
+import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Format } from "../../agents/agent";
-import { type Copy, type KeptFile, type Manifest, NewerCopyError, sizeOf } from "../../store/copy";
-import type { SourceContent } from "../../store/sources";
+import { readerNamed, recognise } from "../../agents/agents";
+import { disk } from "../../agents/reading/bytes";
+import type { SourceMeta } from "../../model/source";
+import type { Copy, Generation } from "../../store/copy";
+import { type KeptFile, type Manifest, NewerCopyError, sizeOf } from "../../store/manifest";
 import { type FoundFile, ownStamp, stampOf } from "../indexing/scan";
-import { comparisonWith } from "./compare-records";
-import { beginsWith } from "./copies";
-import { append, appendRecords, fromOriginal, keepSides, mend, Moving } from "./copy-chunks";
+import { beginsWith, isLog, joinLogs, judge, readOpening } from "./compare";
+import {
+  fromOriginal,
+  keepSides,
+  mend,
+  originalBytes,
+  OriginalChanged,
+  readingOriginal,
+  withoutDamage,
+  writeChunks,
+} from "./copy-chunks";
+import type { Decision } from "./decide";
 
-const SHORTENED = ".shortened";
 /** Often enough to mend a copy before its original is deleted. */
 const CHECK_EVERY_MS = 7 * 24 * 60 * 60 * 1000;
 
-export interface Original {
+export interface CopyJob {
+  copy: Copy;
   file: FoundFile;
-  folder: string;
-  format: Format;
-  content: SourceContent;
+  foundIn: Pick<Manifest, "folder" | "givenFolder" | "isAgentFolder">;
+  /** Damage has been found in the copy. */
+  isSuspect: boolean;
+  isExcluded: (meta: SourceMeta) => boolean;
 }
 
-const isPoorer = (now: SourceContent, before: Manifest) =>
-  now.events < before.events || (now.events === before.events && now.skippedLines > before.skippedLines);
+/** `leftOut`: a database, a file that is no transcript, or a session that the user keeps out. */
+export type Outcome = "copied" | "leftOut" | "tryAgain";
 
-/** The copy of a log that has lost records, with those that it has gained. Undefined if the log can replace it. */
-async function joined(copy: Copy, original: Original, before: Manifest): Promise<Manifest | undefined> {
-  const { file, content } = original;
-  const { added, hasLost, hasLostEnd, isEdited } = fromOriginal(file.path, comparisonWith(copy.bytes(before)));
-  // A joined copy would hold an edited record twice.
-  if (isEdited) return isPoorer(content, before) ? keptBeside(copy, original, before) : undefined;
-  const wasShortened = hasLostEnd || (hasLost && (before.isJoined ?? isPoorer(content, before)));
-  if (!wasShortened) return undefined;
-  const chunks = added.length > 0 ? await appendRecords(copy, file.path, before, added) : before.chunks;
-  return { ...before, chunks, events: Math.max(before.events, content.events), isJoined: true };
+type Action = Decision | "append";
+type Owner = Pick<Manifest, "sessionId" | "cwd" | "gitRoot" | "events" | "skippedLines">;
+
+const NO_DAMAGE: ReadonlySet<KeptFile> = new Set();
+
+/** The listing may be some seconds old, and another process may have copied more of the file since. */
+function asItIsNow(file: FoundFile): FoundFile {
+  const stats = readingOriginal(file.path, () => fs.statSync(file.path));
+  const sideStamps = file.stamp.slice(ownStamp(file.stamp).length);
+  return { ...file, stamp: stampOf(stats) + sideStamps, size: stats.size, modifiedMs: stats.mtimeMs };
 }
 
-/** What cannot be joined with its fuller copy is kept beside it, under a name that no agent reads. */
-async function keptBeside(copy: Copy, { file, content }: Original, before: Manifest): Promise<Manifest> {
-  const chunks = await append(copy, file.path, file.size, []);
-  const side = { path: file.path + SHORTENED, sessionId: content.sessionId, chunks };
-  return { ...before, sides: [...before.sides.filter(({ path }) => path !== side.path), side] };
+function formatOf(file: FoundFile, before: Manifest | undefined): Format | undefined {
+  const reader =
+    readerNamed(file.format) ?? readingOriginal(file.path, () => recognise(file.path)) ?? readerNamed(before?.format);
+  // A database holds an agent's credentials too.
+  return reader && !("parts" in reader.format) ? reader.format : undefined;
 }
 
-/** A line ends where a damaged chunk was, so that only its own records are lost. */
-async function withoutDamage(copy: Copy, before: Manifest): Promise<Manifest> {
-  const gap = await copy.write(Buffer.from("\n"));
-  return { ...before, chunks: before.chunks.map((chunk) => (copy.isSound(chunk) ? chunk : gap)) };
+function ownerOf(file: FoundFile, format: Format, before: Manifest | undefined, action: Action): Owner | undefined {
+  const goesOn = before !== undefined && (action === "append" || action === "join");
+  if (goesOn && before.cwd !== undefined) return before;
+  const source = { path: file.path, files: disk };
+  const { meta, stats, recorded } = readingOriginal(file.path, () => readOpening(format, source));
+  const sessionId = action === "join" ? before?.sessionId : meta.sessionId;
+  if (sessionId === undefined) return undefined;
+  const owner = { sessionId, cwd: meta.cwd, gitRoot: meta.gitRoot };
+  return "record" in format ? owner : { ...owner, events: recorded.length, skippedLines: stats.skippedLines };
 }
 
-/** Whether its chunks are the original as it was at its stamp. */
-const isExact = (kept: Manifest) => !kept.isJoined && !kept.sides.some(({ path }) => path === kept.path + SHORTENED);
-
-/** Whether the original begins with all of its copy. */
-function continues({ file, format }: Original, before: Manifest): boolean {
-  if (isExact(before) && ownStamp(before.stamp) === ownStamp(file.stamp)) return true;
-  const isSameFile = isExact(before) && before.stamp.split(":")[0] === file.stamp.split(":")[0];
-  const onlyGrew = "record" in format && isSameFile && sizeOf(before.chunks) < file.size;
-  return fromOriginal(file.path, (bytes) => beginsWith(bytes, before.chunks, onlyGrew));
+async function writeTranscript({ copy, file }: CopyJob, action: Action, kept: Manifest["chunks"]) {
+  if (action !== "join") return writeChunks(copy, originalBytes(file.path, file.size), action === "append" ? kept : []);
+  const joined = fromOriginal(file.path, (original) => joinLogs(copy.bytes({ chunks: kept }), original));
+  return writeChunks(copy, joined, kept);
 }
 
-async function update(copy: Copy, original: Original, isSuspect: boolean): Promise<boolean> {
-  const { file, folder, format, content } = original;
-  let [before, isUnreadable]: [Manifest | undefined, boolean] = [undefined, false];
-  try {
-    before = copy.manifest();
-  } catch (error) {
-    if (error instanceof NewerCopyError) return false;
-    isUnreadable = true;
-  }
-  const isDoubtful = before !== undefined && (isSuspect || !copy.isComplete(before));
-  if (before?.stamp === file.stamp && !isDoubtful) {
-    if (Date.now() - copy.checkedMs() > CHECK_EVERY_MS) await mend(copy, before);
-    return false;
-  }
-  const isLog = "record" in format;
-  const hasGrown = before !== undefined && continues(original, before);
-  const damaged = before && (isDoubtful || (isLog && !hasGrown)) ? await mend(copy, before) : new Set<KeptFile>();
-  // A copy that is past mending is set aside, and made anew from what is left.
-  const sound = before && !damaged.has(before) ? before : undefined;
+/** The side files that the new manifest starts from. */
+function sidesToCarry(before: Manifest | undefined, owner: Owner, action: Action, damaged: ReadonlySet<KeptFile>) {
+  if (before?.sessionId !== owner.sessionId) return [];
+  return before.sides.filter((side) => {
+    // One that is damaged is copied anew. One that is gone stays with the generation that is set aside, if there is one.
+    if (disk.exists(side.path)) return !damaged.has(side);
+    return action !== "setAside" || side.isExcerpt;
+  });
+}
 
-  let fuller: Manifest | undefined;
-  if (before && !hasGrown) {
-    const canJoin = isLog && before.sessionId === content.sessionId && !/\.zst$/i.test(file.path);
-    if (canJoin) fuller = await joined(copy, original, sound ?? (await withoutDamage(copy, before)));
-    else if (sound && isPoorer(content, sound)) fuller = await keptBeside(copy, original, sound);
-  }
-  const isStillKept = (side: KeptFile) =>
-    side.path === file.path + SHORTENED ? fuller !== undefined : !damaged.has(side) || !fs.existsSync(side.path);
+/** What was judged must be what was copied, though a log may have grown meanwhile. */
+function assertUnchanged(file: FoundFile, manifest: Manifest, mayGrow: boolean): void {
+  if (asItIsNow(file).stamp === file.stamp) return;
+  if (mayGrow && fromOriginal(file.path, (bytes) => beginsWith(bytes, manifest.chunks, true))) return;
+  throw new OriginalChanged(file.path);
+}
+
+function hasShrunkSide(before: Manifest, now: Manifest): boolean {
+  const sizes = new Map(now.sides.map((side) => [side.path, sizeOf(side.chunks)]));
+  return before.sides.some((side) => !side.isExcerpt && (sizes.get(side.path) ?? 0) < sizeOf(side.chunks));
+}
+
+/** Whether only the stamps of side files differ, as when another session is named in a file that all share. */
+function holdsTheSame(before: Manifest, now: Manifest): boolean {
+  const held = ({ stamp, chunks, sides }: Manifest) => [ownStamp(stamp), chunks, sides];
+  return isDeepStrictEqual(held(before), held(now));
+}
+
+async function rewrite(job: CopyJob, current: Generation | undefined, isDoubtful: boolean): Promise<Outcome> {
+  const { copy, file } = job;
+  const before = current?.manifest;
+  const format = formatOf(file, before);
+  if (!format || (!before && file.size === 0)) return "leftOut";
+
+  const mendedFirst = before && isDoubtful ? await mend(copy, before) : undefined;
+  let action = current ? readingOriginal(file.path, () => judge(current, format, file)) : "replace";
+  const damaged = mendedFirst ?? (before && action === "join" ? await mend(copy, before) : NO_DAMAGE);
+  const isPastMending = before !== undefined && damaged.has(before);
+  if (isPastMending && action === "append") action = "supersede";
+  if (isPastMending && action === "keep" && before.isJoined) action = "join";
+  if (action === "keep") return "copied";
+
+  const owner = ownerOf(file, format, before, action);
+  if (!owner || job.isExcluded(owner)) return "leftOut";
+  const { sessionId, cwd, gitRoot, events, skippedLines } = owner;
+  const kept = isPastMending && action === "join" ? await withoutDamage(copy, before) : (before?.chunks ?? []);
   const manifest: Manifest = {
-    ...(fuller ?? {
-      ...content,
-      chunks: await append(copy, file.path, file.size, hasGrown && sound ? sound.chunks : []),
-    }),
-    ...{ path: file.path, folder, stamp: file.stamp, modifiedMs: file.modifiedMs },
-    sides: await keepSides(copy, file.path, format, (fuller ?? before)?.sides.filter(isStillKept) ?? []),
+    path: file.path,
+    ...job.foundIn,
+    archive: path.dirname(copy.folder),
+    format: format.name,
+    sessionId,
+    cwd,
+    gitRoot,
+    events,
+    skippedLines,
+    stamp: file.stamp,
+    modifiedMs: file.modifiedMs,
+    isJoined: action === "join" || undefined,
+    chunks: await writeTranscript(job, action, kept),
+    sides: await keepSides(copy, file.path, format, sidesToCarry(before, owner, action, damaged)),
   };
-  // What was judged must be what was copied. A log may have grown meanwhile.
-  const now = fs.statSync(file.path, { throwIfNoEntry: false });
-  const isAsJudged = now !== undefined && stampOf(now) === ownStamp(file.stamp);
-  const mayGrow = isLog && (hasGrown || !before);
-  if (!isAsJudged && !(mayGrow && fromOriginal(file.path, (bytes) => beginsWith(bytes, manifest.chunks, true)))) {
-    throw new Moving(file.path);
-  }
-  const hasShrunk = (old: KeptFile) =>
-    !old.isExcerpt && sizeOf(manifest.sides.find(({ path }) => path === old.path)?.chunks ?? []) < sizeOf(old.chunks);
-  // A document is rewritten at every turn, so only some of its earlier states are worth keeping.
-  const isRoutine = !isLog && sound?.sessionId === content.sessionId && isExact(sound);
-  const isReplaced = !hasGrown && !fuller && !isRoutine;
-  const losesSome = before !== undefined && (isReplaced || !sound || before.sides.some(hasShrunk));
-  copy.commit(manifest, isUnreadable || losesSome);
-  return true;
+  assertUnchanged(file, manifest, action === "append" || (!before && isLog(format, file.path)));
+  if (before && holdsTheSame(before, manifest)) return "copied";
+
+  if (action === "setAside") copy.setAside();
+  else if (!before || action === "supersede" || isPastMending || hasShrunkSide(before, manifest)) copy.supersede();
+  copy.commit(manifest);
+  return "copied";
 }
 
-/** Whether it wrote; undefined if the original must be tried again. The caller holds the archive's lock. */
-export async function keepCopy(copy: Copy, original: Original, isSuspect: boolean): Promise<boolean | undefined> {
+async function update(job: CopyJob): Promise<Outcome> {
+  const { copy, file } = job;
+  let current: Generation | undefined;
   try {
-    return await update(copy, original, isSuspect);
+    current = copy.current();
   } catch (error) {
-    if (error instanceof Moving) return undefined;
+    if (error instanceof NewerCopyError) return "copied";
+    // The damaged manifest is kept, and the copy is made anew.
+  }
+  if (!current) return rewrite(job, undefined, false);
+  const isDoubtful = job.isSuspect || !copy.isComplete(current.manifest);
+  if (!isDoubtful && Date.now() - copy.checkedMs() > CHECK_EVERY_MS) await mend(copy, current.manifest);
+  return isDoubtful || current.manifest.stamp !== file.stamp ? rewrite(job, current, isDoubtful) : "copied";
+}
+
+/** Throws if the store cannot be written. */
+export async function keepCopy(job: CopyJob): Promise<Outcome> {
+  try {
+    return await update({ ...job, file: asItIsNow(job.file) });
+  } catch (error) {
+    if (error instanceof OriginalChanged) return "tryAgain";
     throw error;
   }
 }

@@ -1,11 +1,29 @@
+// Puts a session's transcripts and their side files back where its agent looks for them today.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import type { Format } from "../../agents/agent";
+import { readerNamed } from "../../agents/agents";
+import { type Bytes, disk, Files, type HeldBytes, slice } from "../../agents/reading/bytes";
 import type { Restored } from "../../model/archive";
+import { groupBy } from "../../model/collections";
 import { messageOf, UserError } from "../../model/errors";
-import { pathBelow } from "../../model/paths";
-import type { Copy, KeptFile } from "../../store/copy";
-import type { Engine } from "../engine";
+import { joinPath, pathBelow } from "../../model/paths";
+import type { Archive } from "../../store/archive";
+import type { SessionFile } from "../../store/archived-sources";
+import { CHUNK_BYTES, type Generation } from "../../store/copy";
+import { isShortenedSide } from "../../store/manifest";
+import { removeFile } from "../../store/replace-file";
+import { contentsOf, isLog, joinLogs } from "./compare";
+import { decide, type Decision } from "./decide";
+import { filesOfGeneration, placeOfSide } from "./generation-files";
+import { copyOfSource, generationOfSource, transcriptOf } from "./open-source";
+
+/** One state of a transcript, with the files that it is read with. */
+interface State {
+  content: HeldBytes;
+  files: Files;
+}
 
 const isTaken = (file: string) => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 
@@ -20,54 +38,164 @@ function publish(draft: string, file: string): void {
 }
 
 /** Never over another file. It is dated now, so the agent does not clean it up at once. */
-function putBack(copy: Copy, file: KeptFile): boolean {
-  if (isTaken(file.path)) return false;
-  const draft = `${file.path}.${randomUUID()}.tmp`;
+function putBack(file: string, bytes: Bytes): boolean {
+  if (isTaken(file)) return false;
+  const draft = `${file}.${randomUUID()}.tmp`;
   try {
-    fs.mkdirSync(path.dirname(file.path), { recursive: true, mode: 0o700 });
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     fs.writeFileSync(draft, "", { mode: 0o600, flag: "wx" });
-    for (const chunk of file.chunks) fs.appendFileSync(draft, copy.read(chunk), { flush: true });
-    publish(draft, file.path);
+    for (let at = 0; at < bytes.size; at += CHUNK_BYTES) {
+      fs.appendFileSync(draft, slice(bytes, at, CHUNK_BYTES), { flush: true });
+    }
+    publish(draft, file);
     return true;
   } catch (error) {
-    if (isTaken(file.path)) return false;
-    throw new UserError(`${file.path} could not be restored: ${messageOf(error)}`);
+    if (isTaken(file)) return false;
+    throw error;
   } finally {
-    fs.rmSync(draft, { force: true });
+    if (isTaken(draft)) removeFile(draft);
   }
 }
 
-/** Puts a session's transcripts and their side files back where the agent had them. */
-export async function restore(engine: Engine, wanted: string): Promise<Restored> {
-  const { index, indexer } = engine;
-  const { row, session } = await engine.answer((catalog) => catalog.require(wanted));
-  const [restored, existing] = [new Set<string>(), new Set<string>()];
-  const failures: string[] = [];
-  for (const { path: original, isCopy } of indexer.machine.knownFiles.ofSessions([row])) {
-    const copy = index.archive.copyOf(original);
-    const manifest = copy.usableManifest();
-    if (!manifest) existing.add(original);
-    else {
-      if (isCopy && isTaken(original)) {
-        throw new UserError(`${original} is shorter than its copy, or damaged. Move it away, then restore again.`);
-      }
-      const isOwn = (side: KeptFile) => !side.isExcerpt && pathBelow(path.dirname(manifest.folder), side.path);
-      for (const file of [...manifest.sides.filter(isOwn), manifest]) {
-        try {
-          if (!restored.has(file.path)) (putBack(copy, file) ? restored : existing).add(file.path);
-        } catch (error) {
-          // One damaged file must not hold back the others.
-          failures.push(messageOf(error));
-        }
-      }
+function hasContent(file: string, bytes: Bytes): boolean {
+  return disk.withStoredBytes(file, (there) => {
+    if (there.size !== bytes.size) return false;
+    for (let at = 0; at < bytes.size; at += CHUNK_BYTES) {
+      if (!slice(there, at, CHUNK_BYTES).equals(slice(bytes, at, CHUNK_BYTES))) return false;
+    }
+    return true;
+  });
+}
+
+/** `name`, `name-2`, …: the first that is free, or that has this content from an earlier restore. */
+function nameBeside(name: string, bytes: Bytes): string {
+  let file = name;
+  for (let number = 2; isTaken(file) && !hasContent(file, bytes); number++) file = `${name}-${String(number)}`;
+  return file;
+}
+
+/** Restores one transcript from all its generations. */
+class TranscriptRestore {
+  constructor(
+    private readonly transcript: string,
+    private readonly format: Format,
+    private readonly write: (file: string, bytes: Bytes) => void,
+  ) {}
+
+  /** `generations`: the oldest first. */
+  run(generations: readonly Generation[]): void {
+    const { transcript } = this;
+    for (const generation of generations.toReversed()) this.restoreSides(generation);
+    const states = this.merged(generations);
+    if (isTaken(transcript)) {
+      const missing = states.filter((state) => !this.holdsAll(disk, state.files));
+      for (const { content } of missing) this.write(nameBeside(`${transcript}.earlier`, content), content);
+      return;
+    }
+    const sized = states.map((state) => ({
+      ...state,
+      size: states.length > 1 ? this.contents(state.files).records.length : 0,
+    }));
+    const [fullest, ...others] = sized.toReversed().sort((a, b) => b.size - a.size);
+    for (const { content } of others) this.write(nameBeside(`${transcript}.shortened`, content), content);
+    if (fullest) this.write(transcript, fullest.content);
+  }
+
+  /** Not the files that many sessions share, nor any outside the agent's own folders. */
+  private restoreSides({ copy, manifest }: Generation): void {
+    const agentsHome = joinPath(manifest.folder, "..");
+    const besideTranscript = joinPath(manifest.path, "..");
+    for (const side of manifest.sides) {
+      const isOwn = [agentsHome, besideTranscript].some((folder) => pathBelow(folder, side.path));
+      if (!isOwn || side.isExcerpt || isShortenedSide(side)) continue;
+      this.write(placeOfSide(manifest, side, this.transcript), copy.bytes(side));
     }
   }
-  if (restored.size > 0) await engine.refresh();
-  if (failures.length > 0) {
-    const others = restored.size > 0 ? " The other files were restored." : "";
-    throw new UserError(
-      `${failures.join("; ")}.${others} Check that the folder can be written; doctor checks the copies.`,
-    );
+
+  /** The states of a log become one. Of a document's, those remain that hold something which the later ones lack. */
+  private merged(generations: readonly Generation[]): State[] {
+    let states: State[] = [];
+    for (const generation of generations) {
+      const content = generation.copy.bytes(generation.manifest);
+      const newer = { content, files: filesOfGeneration(generation, this.transcript, "throw") };
+      states = states.filter((older) => !this.holdsAll(newer.files, older.files));
+      const [older] = states;
+      if (older && isLog(this.format, this.transcript)) {
+        const joined = joinLogs(older.content, content);
+        states = [{ content: joined, files: new Files(new Map([[this.transcript, joined]])) }];
+      } else states.push(newer);
+    }
+    return states;
   }
-  return { id: session.id, restored: [...restored], existing: [...existing] };
+
+  private contents(files: Files) {
+    return contentsOf(this.format, { path: this.transcript, files });
+  }
+
+  private holdsAll(newer: Files, older: Files): boolean {
+    const before = { records: this.contents(older).records, isLog: isLog(this.format, this.transcript) };
+    const decision: Decision = decide(before, { records: this.contents(newer).records });
+    return decision === "replace" || decision === "supersede";
+  }
+}
+
+/** `sources`: all that the index has of the session. Throws a `UserError` after it has restored what it can. */
+function restoreFiles(archive: Archive, sources: readonly SessionFile[], restored: Set<string>): string[] {
+  const existing = new Set<string>();
+  const failures = new Map<string, string>();
+  // One damaged file must not hold back the others.
+  const attempt = (file: string, work: () => void) => {
+    try {
+      work();
+    } catch (error) {
+      failures.set(file, `${file} could not be restored: ${messageOf(error)}`);
+    }
+  };
+  const write = (file: string, bytes: Bytes) => {
+    if (!restored.has(file)) attempt(file, () => (putBack(file, bytes) ? restored : existing).add(file));
+  };
+  for (const [transcript, own] of groupBy(sources, (source) => transcriptOf(source.path))) {
+    attempt(transcript, () => {
+      const generations = own
+        .filter(
+          ({ path: source, isCopy }) =>
+            isCopy || archive.copyOf(source).usableManifest()?.sessionId === own[0].sessionId,
+        )
+        .flatMap(({ path: source }) => generationOfSource(copyOfSource(archive, source), source) ?? [])
+        .sort((a, b) => a.manifest.modifiedMs - b.manifest.modifiedMs);
+      const format = readerNamed(generations[0]?.manifest.format)?.format;
+      if (isTaken(transcript)) existing.add(transcript);
+      if (format) new TranscriptRestore(transcript, format, write).run(generations);
+    });
+  }
+  if (failures.size === 0) return [...existing];
+  const others = restored.size > 0 ? " The other files were restored." : "";
+  throw new UserError(
+    `${[...failures.values()].join("; ")}.${others} Check that the folder can be written; doctor checks the copies.`,
+  );
+}
+
+interface Parts {
+  index: { archive: Archive };
+  /** Looks at everything. */
+  refresh(): Promise<unknown>;
+}
+
+export async function restore(parts: Parts, id: string, sources: readonly SessionFile[]): Promise<Restored> {
+  const originals = new Set(sources.filter(({ isCopy }) => !isCopy).map((source) => source.path));
+  const blocked = sources
+    .map((source) => transcriptOf(source.path))
+    .find((file) => !originals.has(file) && isTaken(file));
+  if (blocked !== undefined) {
+    // What only that file has must be in the archive before the user moves it away.
+    await parts.refresh();
+    throw new UserError(`${blocked} lacks records that its copy has. Move it away, then restore again.`);
+  }
+  const restored = new Set<string>();
+  try {
+    const existing = restoreFiles(parts.index.archive, sources, restored);
+    return { id, restored: [...restored], existing };
+  } finally {
+    if (restored.size > 0) await parts.refresh();
+  }
 }

@@ -5,7 +5,7 @@ import { type Checkpoint, readStep } from "../../agents/reading/read-source";
 import { messageOf } from "../../model/errors";
 import { indexedEvent, keyOf } from "../../model/indexed";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
-import { filesOf } from "../archive/copies";
+import { filesOf, transcriptOf } from "../archive/open-source";
 import type { FoundFile } from "./scan";
 
 /** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
@@ -47,7 +47,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, files: File
   const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
   const from = saved === undefined ? undefined : (JSON.parse(saved) as Checkpoint);
   const cut = "record" in format ? format.unindexed : undefined;
-  const step = readStep(format, { path: file.path, part: part?.part, files }, from, STEP_BYTES, cut);
+  const step = readStep(format, { path: transcriptOf(file.path), part: part?.part, files }, from, STEP_BYTES, cut);
   const { checkpoint, meta, stats } = step;
   return {
     bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
@@ -67,7 +67,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, files: File
 }
 
 /** Never throws: a file that cannot be read gives an update that says why. By default it opens this machine's files. */
-export function runJob(job: Job, open: OpenFiles = (file) => filesOf(file.copy)): JobResult {
+export function runJob(job: Job, open: OpenFiles = filesOf): JobResult {
   const { file, part, known } = job;
   const stamp = part?.stamp ?? file.stamp;
   const blank: SourceUpdate = {

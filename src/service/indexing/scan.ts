@@ -7,6 +7,7 @@ import { entryOf } from "../../model/collections";
 import { messageOf } from "../../model/errors";
 import { keyOf } from "../../model/indexed";
 import type { ListedFolder, Unreadable } from "../../store/listed-folders";
+import { whereItWas } from "../../store/real-path";
 
 export interface TranscriptFolder {
   path: string;
@@ -35,7 +36,9 @@ export interface FoundFile {
   modifiedMs: number;
   /** The folder of the archived copy that is read in its place. */
   copy?: string;
-  /** With `copy`: the file on the disk, if one is left. It may go on, so it is watched and archived like any other. */
+  /** The folder of the copy that has this session's part of a shared file, which the disk has lost. */
+  excerptsFrom?: string;
+  /** The file as it is on the disk, where the archive adds to it or takes its place. It is watched and archived. */
   original?: FoundFile;
   /** The folders of the copies that were made while it was at another path. */
   movedFrom?: string[];
@@ -76,18 +79,6 @@ export function transcriptFolders(machine: Machine, named: readonly string[]): T
 }
 
 const isMissing = (error: unknown) => ["ENOENT", "ENOTDIR", "ELOOP"].includes((error as { code?: string }).code ?? "");
-
-/** The real path, also of what is gone: that is how the archive knows its files. */
-export function whereItWas(folder: string): string {
-  const parent = path.dirname(folder);
-  try {
-    // Most agents' folders are missing, and a throw for each would slow every command.
-    if (fs.existsSync(folder)) return fs.realpathSync.native(folder);
-  } catch {
-    // One that cannot be resolved must not cost the scan of the others.
-  }
-  return parent === folder ? folder : path.join(whereItWas(parent), path.basename(folder));
-}
 
 export function resolveFolder({ path: given, agent }: TranscriptFolder): Root {
   const at = (real: string) => ({ id: keyOf(`${agent?.id ?? ""} ${real}`), path: real, agent });

@@ -5,7 +5,8 @@ import type { IndexStore } from "../../store/index-store";
 import type { KnownFiles } from "../../store/known-files";
 import type { ListedFolders } from "../../store/listed-folders";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
-import { filesOf, StandIns } from "../archive/copies";
+import { StandIns } from "../archive/copies";
+import { filesOf } from "../archive/open-source";
 import { type FoundFile, resolveFolder, type Root, type Scan, Scanner, type TranscriptFolder } from "../indexing/scan";
 import type { Origin } from "./origin";
 
@@ -90,7 +91,7 @@ export class ThisMachine implements Origin {
     return this.knownFiles.repeatedElsewhere().filter((file) => !fs.existsSync(file));
   }
 
-  open({ copy }: Pick<FoundFile, "copy">): Files {
-    return filesOf(copy);
+  open(file: Pick<FoundFile, "path" | "copy">): Files {
+    return filesOf(file);
   }
 }

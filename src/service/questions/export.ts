@@ -5,7 +5,7 @@ import type { Transcript } from "../../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../../model/exports";
 import { pathBelow } from "../../model/paths";
 import type { Engine } from "../engine";
-import { whereItWas } from "../indexing/scan";
+import { whereItWas } from "../../store/real-path";
 
 /** A whole session's text is masked and drawn where it was read. */
 export async function exportText(transcript: Transcript, options: ExportOptions): Promise<ExportedText> {
