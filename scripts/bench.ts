@@ -5,6 +5,7 @@ import { appendSuite } from "./bench/append";
 import { blameSuite } from "./bench/blame";
 import { filesSuite } from "./bench/files";
 import { gitSuite } from "./bench/git";
+import { growthSuite } from "./bench/growth";
 import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
@@ -22,6 +23,7 @@ const SUITES: Record<string, Suite> = {
   git: gitSuite,
   index: indexSuite,
   append: appendSuite,
+  growth: growthSuite,
   search: searchSuite,
   survival: survivalSuite,
   stall: stallSuite,

@@ -49,7 +49,7 @@ export class KnownFiles {
     return this.holding(rows, "isMain");
   }
 
-  /** Databases, and files that have shown no prompt or call yet, or have not been read to their end. */
+  /** Databases, transcripts that have shown no prompt or call yet, and files that have not been read to their end. */
   ofAnyProject(): KnownFile[] {
     return this.select(`${IS_LOCAL_UNINDEXED} AND ${MAY_HOLD_ANY_PROJECT}`, []);
   }

@@ -2,7 +2,7 @@
 export const LOCAL_ORIGIN = 1;
 
 /** A file whose next change may concern any project. A partial index has this condition, so queries repeat it exactly. */
-export const MAY_HOLD_ANY_PROJECT = "(stamp IS NULL OR (hasWork = 0 AND isCopy = 0))";
+export const MAY_HOLD_ANY_PROJECT = "(stamp IS NULL OR (hasWork = 0 AND isMain IS NOT 0 AND isCopy = 0))";
 
 /** The tables that say where transcripts are, which have been read, and how far. */
 export const SOURCE_TABLES = `

@@ -8,6 +8,7 @@ import { parsed } from "../support/claude-work";
 import { put, scratch } from "../support/scratch";
 import { idsOf, openService, useServices } from "../support/service";
 
+const INDEX_FILE = /^index-v\d+\.db\.\d+$/;
 const asked = (id: string) => new ClaudeSession({ id }).prompt(`Task ${id}`);
 
 describe("indexing", () => {
@@ -65,7 +66,7 @@ describe("indexing", () => {
     const [home, store] = [scratch(), scratch()];
     asked("a").save(home);
     await (await open(home, { store, background: true })).refresh();
-    const [index] = fs.readdirSync(store).filter((name) => name.endsWith(".db"));
+    const [index] = fs.readdirSync(store).filter((name) => INDEX_FILE.test(name));
     const damaged = path.dirname(put(path.join(scratch(), index), "no database ".repeat(100)));
     assert.deepEqual(idsOf(await (await open(home, { store: damaged })).listSessions()), ["a"]);
   });
@@ -78,7 +79,7 @@ describe("indexing", () => {
     await first.close();
     const index = path.join(
       store,
-      fs.readdirSync(store).find((name) => name.endsWith(".db")),
+      fs.readdirSync(store).find((name) => INDEX_FILE.test(name)),
     );
     const bytes = fs.readFileSync(index);
     fs.writeFileSync(index, bytes.fill(7, 4096 * 2));

@@ -55,7 +55,10 @@ export class PartialLook {
   /** A transcript, a folder, or anything new: that is found by listing the nearest known folder above it. */
   checkPath(file: string): void {
     const known = this.knownFiles.at(file);
-    if (known) return this.checkFiles([known]);
+    if (known) {
+      this.checkFiles([known]);
+      return;
+    }
     let folder = file;
     while (this.listedAt(folder).length === 0 && path.dirname(folder) !== folder) folder = path.dirname(folder);
     for (const listed of this.listedAt(folder)) this.relist(listed);
@@ -101,7 +104,10 @@ export class PartialLook {
     if (this.needsWholeWalk || this.relisted.has(name)) return;
     this.relisted.add(name);
     const contents = this.scanner.list(folder);
-    if (!contents) return this.missed({ path: folder.path });
+    if (!contents) {
+      this.missed({ path: folder.path });
+      return;
+    }
 
     const files = new Set(contents.files);
     for (const file of this.machine.knownFilesOf([folder.root]).inside(folder.path))
