@@ -15,6 +15,26 @@ export default defineConfig(
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     },
   },
+  {
+    files: ["src/{agents,blame,mcp,model,report,sqlite}/**/*.{ts,tsx}"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+          message: "Declare each variable by itself.",
+        },
+        {
+          selector: "AssignmentExpression[left.type='ArrayPattern'][right.type='ArrayExpression']",
+          message: "Assign each variable by itself.",
+        },
+        {
+          selector: ":matches(SpreadElement, JSXSpreadAttribute) > :matches(ObjectExpression, ArrayExpression)",
+          message: "Write the fields or items in place: spreading a literal serves only the layout.",
+        },
+      ],
+    },
+  },
   { files: ["{test,scripts,fixtures}/**/*.{ts,tsx,mts}"], extends: [ts.configs.recommended] },
   { files: ["**/*.{mjs,cjs}"], languageOptions: { globals: globals.node } },
   {

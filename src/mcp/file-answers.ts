@@ -59,7 +59,8 @@ export async function fileSessions(inquiry: Inquiry, given: string, paging: Pagi
   const historyOf = async (asked: string) =>
     (await inquiry.service.fileHistory(asked)).filter(({ session }) => inScope.has(session.id));
   const whole = absolute(inquiry, given);
-  const [exact, exists] = [await historyOf(whole), fs.existsSync(whole)];
+  const exact = await historyOf(whole);
+  const exists = fs.existsSync(whole);
   const isPart = exact.length === 0 && !exists && !isAbsolutePath(given) && !/^\.\.?[\\/]/.test(given);
   const { items, status } = pageOf(isPart ? await historyOf(given) : exact, "session", paging);
   const ids = items.map(({ session }) => session.id);
@@ -124,7 +125,8 @@ export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, pag
   const ranges = rangesWithin(blame.ranges, startLine, last).filter(({ sessionId }) => inScope.has(sessionId));
   const requests = groupBy(ranges, ({ sessionId, prompt, approves }) => JSON.stringify([sessionId, prompt, approves]));
   const { items, status } = pageOf([...requests.values()], "prompt", paging);
-  const [written, asked] = [linesIn(ranges), last - startLine + 1];
+  const written = linesIn(ranges);
+  const asked = last - startLine + 1;
   return answerOf(
     `Who wrote ${name}, lines ${String(startLine)} to ${String(last)} of ${String(length)}`,
     written === 0

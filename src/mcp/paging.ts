@@ -36,9 +36,13 @@ export function pageOfTexts(
   { page = 1, room }: TextPaging,
 ): { items: string[]; place: string } {
   const items: string[] = [];
-  let [pages, used] = [1, 0];
+  let pages = 1;
+  let used = 0;
   for (const text of texts) {
-    if (used > 0 && used + text.length > room) [pages, used] = [pages + 1, 0];
+    if (used > 0 && used + text.length > room) {
+      pages++;
+      used = 0;
+    }
     used += text.length + "\n\n".length;
     if (pages === page) items.push(text);
   }

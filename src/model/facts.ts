@@ -44,7 +44,8 @@ export function factsOf(event: SessionEvent | Usage): Facts {
     case "tool": {
       const { name, toolKind, outcome, unanswered, durationMs, model, spawned, target } = event;
       const input = typeof event.input === "string" ? event.input.length : JSON.stringify(event.input ?? null).length;
-      const [output, excerpt] = [event.output?.length, target && oneLine(target, TARGET_LENGTH)];
+      const output = event.output?.length;
+      const excerpt = target && oneLine(target, TARGET_LENGTH);
       const call = { name, toolKind, outcome, unanswered, durationMs, spawned };
       return { kind, time, subagent, model, input, output, excerpt, ...call };
     }

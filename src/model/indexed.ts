@@ -48,7 +48,8 @@ export interface IndexedEvent {
 
 /** An event's id as 53 bits, since the index holds one for every event. Two mixed 32-bit hashes. */
 export function keyOf(id: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
   for (let i = 0; i < id.length; i++) {
     const code = id.charCodeAt(i);
     low = Math.imul(low ^ code, 0x85ebca6b);

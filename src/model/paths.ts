@@ -35,7 +35,8 @@ export function joinPath(folder: string | undefined, path: string): string {
 
 /** The part of `path` below `folder`, with forward slashes: "" for the folder itself, undefined outside it. */
 export function pathBelow(folder: string, path: string): string | undefined {
-  const [outer, inner] = [pathKey(folder), pathKey(path)];
+  const outer = pathKey(folder);
+  const inner = pathKey(path);
   if (outer === inner) return "";
   const prefix = outer.endsWith("/") ? outer : `${outer}/`;
   if (!inner.startsWith(prefix)) return undefined;

@@ -3,7 +3,8 @@ import { filled, string } from "../json";
 
 /** None unless both parts are there, and it is a picture. */
 export function imageOf(mediaType: unknown, base64: unknown): Image[] {
-  const [type, data] = [filled(mediaType), filled(base64)];
+  const type = filled(mediaType);
+  const data = filled(base64);
   return type?.startsWith("image/") && data ? [{ mediaType: type, base64: data }] : [];
 }
 

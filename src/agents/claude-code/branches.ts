@@ -26,7 +26,8 @@ export const isTurn = (record: Json, { subagent }: Place): boolean =>
 
 /** A turn that takes the place of an earlier prompt gets a note before it. */
 export function readTurn(record: Json, place: Place, { prompts }: Branches, out: Recorder): void {
-  const [id, parent] = [idOf(place, out), filled(record.parentUuid) ?? null];
+  const id = idOf(place, out);
+  const parent = filled(record.parentUuid) ?? null;
   const isRepeat = prompts.some(([, known]) => known === id);
   const replaced = isRepeat ? undefined : prompts.findLast(([followed]) => followed === parent);
   if (replaced) {

@@ -21,10 +21,12 @@ const NO_IMAGES: Image[] = [];
 
 function contentOf(content: unknown): { texts: string[]; images: Image[] } {
   if (typeof content === "string") return { texts: [content], images: NO_IMAGES };
-  const [texts, images]: [string[], Image[]] = [[], []];
+  const texts: string[] = [];
+  const images: Image[] = [];
   for (const block of objects(content)) {
     if (typeof block.text === "string") texts.push(block.text);
-    const [mediaType, base64] = [filled(object(block.source).media_type), string(object(block.source).data)];
+    const mediaType = filled(object(block.source).media_type);
+    const base64 = string(object(block.source).data);
     if (block.type === "image" && mediaType && base64 !== undefined) images.push({ mediaType, base64 });
   }
   return { texts, images };

@@ -76,7 +76,8 @@ function readEnvelope(record: Json, state: State, { meta }: Recorder): void {
 }
 
 function readSummary(record: Json, state: State, out: Recorder): void {
-  const [leaf, summary] = [filled(record.leafUuid), filled(record.summary)];
+  const leaf = filled(record.leafUuid);
+  const summary = filled(record.summary);
   if (!leaf || !summary) return;
   if (out.sawEarlier("uuid", leaf)) out.meta.summary = summary;
   else state.waitingSummaries = [...state.waitingSummaries.slice(1 - MOST_WAITING_SUMMARIES), [leaf, summary]];

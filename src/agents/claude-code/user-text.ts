@@ -34,11 +34,15 @@ function noteOf(injected: string): UserText["note"] {
 
 /** Tells what a person typed from what was put before it. */
 export function splitUserText(blocks: readonly string[]): UserText {
-  const [typed, injected]: [string[], string[]] = [[], []];
+  const typed: string[] = [];
+  const injected: string[] = [];
   let interruption: UserText["note"];
   for (let rest of blocks) {
     const marker = /^\[Request interrupted[^\]]*\]?/.exec(rest)?.[0];
-    if (marker) [interruption, rest] = [{ kind: "interruption", text: marker }, rest.slice(marker.length)];
+    if (marker) {
+      interruption = { kind: "interruption", text: marker };
+      rest = rest.slice(marker.length);
+    }
     for (let opening; (opening = INJECTED.exec(rest));) {
       const closing = `</${opening[1] ?? ""}>`;
       const at = rest.indexOf(closing);

@@ -47,7 +47,9 @@ function searchBlocks(diff: string): Replacement[] {
 }
 
 function editorChange(input: Json): FileChange {
-  const [oldText, newText, line] = [string(input.old_text), string(input.new_text), count(input.insert_line)];
+  const oldText = string(input.old_text);
+  const newText = string(input.new_text);
+  const line = count(input.insert_line);
   if (newText === undefined) return { kind: "update" };
   if (line !== undefined) {
     // The tool inserts each piece between line ends as a line, an empty last one too.
@@ -58,7 +60,8 @@ function editorChange(input: Json): FileChange {
 }
 
 function classicChange(input: Json): FileChange {
-  const [after, diff] = [string(input.content), string(input.diff) ?? ""];
+  const after = string(input.content);
+  const diff = string(input.diff) ?? "";
   if (input.tool === "fileDeleted") return { kind: "delete" };
   if (input.tool === "newFileCreated" && after !== undefined) return { kind: "create", after };
   if (after !== undefined) return { kind: "overwrite", after };

@@ -45,7 +45,8 @@ function readUser(message: Json, base: Base, out: Recorder): void {
     return;
   }
   const typed = texts.map((text) => (base.subagent === undefined ? typedIn(text) : ""));
-  const [text, images] = [typed.filter(Boolean).join("\n\n"), imagesOf(blocks)];
+  const text = typed.filter(Boolean).join("\n\n");
+  const images = imagesOf(blocks);
   if (text || (images && base.subagent === undefined)) out.add({ ...base, kind: "prompt", text, images });
   const attached = blocks.flatMap((block) =>
     block.type === "file" ? `${string(block.path) ?? ""}\n${string(block.content) ?? ""}` : [],
@@ -55,9 +56,11 @@ function readUser(message: Json, base: Base, out: Recorder): void {
 }
 
 function readUsage(metrics: Json, base: Base, model: string | undefined, out: Recorder): void {
-  const [all, output] = [count(metrics.inputTokens), count(metrics.outputTokens)];
+  const all = count(metrics.inputTokens);
+  const output = count(metrics.outputTokens);
   if (all === undefined && output === undefined) return;
-  const [cacheRead, cacheWrite] = [count(metrics.cacheReadTokens), count(metrics.cacheWriteTokens)];
+  const cacheRead = count(metrics.cacheReadTokens);
+  const cacheWrite = count(metrics.cacheWriteTokens);
   const cached = (cacheRead ?? 0) + (cacheWrite ?? 0);
   // Input includes the cache, unless it is too small to.
   const input = all !== undefined && all >= cached ? all - cached : all;
@@ -71,7 +74,8 @@ function readAssistant(message: Json, base: Base, out: Recorder): void {
     const own = { ...base, id: `${base.id}#${String(index)}`, model };
     const text = filled(block.text ?? block.thinking);
     if (block.type === "tool_use") {
-      const [name, input] = [filled(block.name) ?? "unknown", block.input];
+      const name = filled(block.name) ?? "unknown";
+      const input = block.input;
       const described = describeCall(name, input, out.meta.cwd);
       const call: ToolCall = { ...own, kind: "tool", name, input, outcome: "unknown", ...described };
       out.openCall(filled(block.id) ?? own.id, call);

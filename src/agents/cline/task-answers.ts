@@ -34,7 +34,8 @@ export const answersInRequest = (request: string): Answer[] =>
   answersIn(request.split(/\n\n(?=\[[a-zA-Z_]+[ \]]|<environment_details>|\n?# (?:task_progress|TODO LIST))/));
 
 function tagged(text: string, tag: string): string | undefined {
-  const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
   return start >= 0 && end > start ? text.slice(start + tag.length + 2, end).replace(/^\n/, "") : undefined;
 }
 
@@ -49,11 +50,13 @@ const textsOf = (content: unknown) => blocksOf(content).flatMap(({ text }) => st
 
 /** The answers in the user's message at `index` of api_conversation_history.json. */
 export function answersInHistory(history: readonly Json[], index: number): Answer[] {
-  const [asked, blocks] = [history[index - 1]?.content, blocksOf(history[index]?.content)];
+  const asked = history[index - 1]?.content;
+  const blocks = blocksOf(history[index]?.content);
   const calls = new Map(objects(asked).map((call) => [call.id, call]));
   const native = blocks.flatMap((block) => {
     if (block.type !== "tool_result") return [];
-    const [call, texts] = [calls.get(block.tool_use_id), textsOf(block.content)];
+    const call = calls.get(block.tool_use_id);
+    const texts = textsOf(block.content);
     const [answer = { text: texts.join("\n\n") }] = answersIn(texts);
     return { ...answer, name: filled(call?.name) ?? answer.name, input: call && object(call.input) };
   });

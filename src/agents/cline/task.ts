@@ -85,7 +85,8 @@ class TaskReader {
     const before = row.conversationHistoryIndex;
     this.sent = typeof before === "number" ? before + 1 : (this.userMessages[this.requests] ?? Infinity);
     this.requests++;
-    const [kept, shown] = [this.answersAt(this.sent), answersInRequest(string(fields.request) ?? "")];
+    const kept = this.answersAt(this.sent);
+    const shown = answersInRequest(string(fields.request) ?? "");
     const prefersKept = kept.length > 0 && (typeof before === "number" || shown.length === 0);
     this.settle(prefersKept ? kept : shown, base, true);
     this.readUsage(fields, base);
@@ -117,10 +118,13 @@ class TaskReader {
   }
 
   private readUsage(fields: Json, base: Base, subagent?: string): void {
-    const [input, output] = [count(fields.tokensIn), count(fields.tokensOut)];
-    const [cacheRead, cacheWrite] = [count(fields.cacheReads), count(fields.cacheWrites)];
+    const input = count(fields.tokensIn);
+    const output = count(fields.tokensOut);
+    const cacheRead = count(fields.cacheReads);
+    const cacheWrite = count(fields.cacheWrites);
     if (!input && !output && !cacheRead && !cacheWrite) return;
-    const [id, model] = [`${base.id}#usage`, this.model];
+    const id = `${base.id}#usage`;
+    const model = this.model;
     this.out.add({ ...base, kind: "usage", id, subagent, model, input, cacheRead, cacheWrite, output });
   }
 

@@ -55,7 +55,8 @@ export function readCall(item: Json, reading: Reading): void {
 
 /** A tool that the model's server ran, and that has no output. */
 export function readHostedCall(item: Json, reading: Reading): void {
-  const [name, input] = [nameOf(item), item.action ?? item.revised_prompt];
+  const name = nameOf(item);
+  const input = item.action ?? item.revised_prompt;
   const described = describeCall(name, input, undefined);
   const call = newCall(callIdOf(item) ?? name, name, input, described, reading);
   if (!callIdOf(item)) call.id += JSON.stringify(input ?? "");

@@ -29,7 +29,8 @@ function settle(call: ToolCall, item: Json): void {
   // One part's success says nothing of a script that has not returned.
   const isPart = call.name === SCRIPT_TOOL && call.unanswered !== undefined;
   if (wentWrong(outcome) || (call.outcome === "unknown" && !isPart)) call.outcome = outcome;
-  const [secs, nanos] = [count(object(item.duration).secs), count(object(item.duration).nanos)];
+  const secs = count(object(item.duration).secs);
+  const nanos = count(object(item.duration).nanos);
   const spanMs = Number(scalar(item.completed_at_ms)) - Number(scalar(item.started_at_ms));
   if (call.name === SCRIPT_TOOL) return;
   if (secs !== undefined) call.durationMs = Math.round(secs * 1000 + (nanos ?? 0) / 1e6);

@@ -41,7 +41,8 @@ export function ownName(thread: string | undefined, file: string): { path: strin
 }
 
 function foldersOf(thread: string, near: string): string[] {
-  const [root, time] = [rootOf(near), timeOfId(thread)];
+  const root = rootOf(near);
+  const time = timeOfId(thread);
   if (root === undefined || time === undefined) return [path.dirname(near)];
   const date = new Date(time);
   const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0"));

@@ -22,7 +22,9 @@ export function timeOfId(id: string | undefined): number | undefined {
 function readOwnHeader(header: Json, thread: string, reading: Reading): void {
   const { state, out } = reading;
   const { meta } = out;
-  const [parent, root, git] = [parentOf(header), filled(header.session_id), object(header.git)];
+  const parent = parentOf(header);
+  const root = filled(header.session_id);
+  const git = object(header.git);
   state.thread = meta.sessionId = thread;
   if (parent) {
     state.subagent = thread;

@@ -27,9 +27,11 @@ function note(kind: Note["kind"], text: string | undefined, { at, out }: Reading
 function readContext(context: Json, { state, out }: Reading): void {
   const cwd = filled(context.cwd);
   if (!cwd) return;
-  [state.cwd, state.cwdSpan] = [cwd, [out.offset, out.length]];
+  state.cwd = cwd;
+  state.cwdSpan = [out.offset, out.length];
   if (context.pendingGitContext === true) return;
-  const [repository, host] = [filled(context.repository), filled(context.repositoryHost)];
+  const repository = filled(context.repository);
+  const host = filled(context.repositoryHost);
   // Azure DevOps has other addresses than host/repository.
   const remote = repository && host && context.hostType !== "ado" ? `https://${host}/${repository}` : undefined;
   const [gitRoot, branch, commit] = [context.gitRoot, context.branch, context.headCommit].map(filled);
@@ -65,7 +67,8 @@ function readUser(reading: Reading): void {
 function readAssistant(reading: Reading): void {
   const { data, at, state, out } = reading;
   const model = filled(data.model) ?? state.model;
-  const [thinking, text] = [filled(data.reasoningText), filled(data.content)];
+  const thinking = filled(data.reasoningText);
+  const text = filled(data.content);
   if (thinking) out.add({ kind: "thinking", ...at, id: `${at.id}#thinking`, text: thinking, model });
   if (text) out.add({ kind: "reply", ...at, text, model });
   countMessage(data, model, at, state.ledger, out);

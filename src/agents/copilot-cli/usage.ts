@@ -41,8 +41,11 @@ function addTo(all: ByModel, model: string, more: Counts): void {
 /** Takes from both what they have in common. */
 function cancel(a: Counts, b: Counts = {}): void {
   for (const field of FIELDS) {
-    const [left, right] = [a[field], b[field]];
-    if (left && right) [a[field], b[field]] = [Math.max(0, left - right), Math.max(0, right - left)];
+    const left = a[field];
+    const right = b[field];
+    if (!left || !right) continue;
+    a[field] = Math.max(0, left - right);
+    b[field] = Math.max(0, right - left);
   }
 }
 

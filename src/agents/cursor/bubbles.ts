@@ -13,7 +13,8 @@ interface Chat {
   contentAt(key: unknown): string | undefined;
 }
 
-const [USER, ASSISTANT] = [1, 2];
+const USER = 1;
+const ASSISTANT = 2;
 const COMPACTION = 22;
 
 /** Most fields of a call are JSON in a string. */
@@ -45,7 +46,9 @@ function outcomeOf(tool: Json, result: Json): Outcome {
 }
 
 function callOf(name: string, tool: Json, cwd: string | undefined, chat: Chat): Omit<ToolCall, "id"> {
-  const [asked, params, result] = [unpacked(tool.rawArgs), unpacked(tool.params), object(unpacked(tool.result))];
+  const asked = unpacked(tool.rawArgs);
+  const params = unpacked(tool.params);
+  const result = object(unpacked(tool.result));
   const described = describeCall(
     name,
     isObject(asked) || !asked ? { ...object(params), ...object(asked) } : asked,

@@ -26,8 +26,14 @@ const NAMES: [ToolKind, string][] = [
 const KINDS = new Map(NAMES.flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind])));
 
 const PATH_FIELDS = [
-  ...["relativeWorkspacePath", "targetFile", "target_file", "file_path", "path", "target_notebook"],
-  ...["targetDirectory", "target_directory"],
+  "relativeWorkspacePath",
+  "targetFile",
+  "target_file",
+  "file_path",
+  "path",
+  "target_notebook",
+  "targetDirectory",
+  "target_directory",
 ];
 const TOPIC_FIELDS = "pattern globPattern glob_pattern query searchTerm search_term url description".split(" ");
 
@@ -51,7 +57,8 @@ function writesOf(tool: string, input: unknown, cwd: string | undefined): FileTo
 /** What a call's name and input say. */
 export function describeCall(name: string, input: unknown, cwd: string | undefined): Described {
   const tool = name.toLowerCase().replace(/_v\d+$|_/g, "");
-  const [toolKind, fields] = [KINDS.get(tool) ?? "other", object(input)];
+  const toolKind = KINDS.get(tool) ?? "other";
+  const fields = object(input);
   if (toolKind === "shell") {
     return describeShell(filled(fields.command), workingFolder(firstOf(fields, ["cwd", "working_directory"]), cwd));
   }

@@ -49,7 +49,8 @@ function bubblesOf(database: Database, id: string, chat: Json, out: Recorder): J
   );
   const unlisted = new Map<unknown, Json>();
   for (const { key, text } of rows) {
-    const [bubbleId, bubble] = [key.slice(prefix.length + 1), parseRow(out, key, text)];
+    const bubbleId = key.slice(prefix.length + 1);
+    const bubble = parseRow(out, key, text);
     if (bubble) unlisted.set(bubbleId, { ...bubble, bubbleId });
   }
   if (unlisted.size === 0) return objects(chat.conversation);

@@ -23,7 +23,8 @@ function listed(database: Database, key: string, id?: string): Json[] {
     `SELECT chat.value AS chat FROM ItemTable item,
        json_each(iif(json_valid(CAST(item.value AS TEXT)), CAST(item.value AS TEXT), '{}'), '$.allComposers') chat
      WHERE item.key = ?1 AND chat.type = 'object' AND (?2 IS NULL OR instr(chat.value, ?2))`,
-    ...[key, id],
+    key,
+    id,
   );
   return objects(rows.map(({ chat }) => parseJson(chat)));
 }

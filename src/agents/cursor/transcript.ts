@@ -53,8 +53,10 @@ function recordsIn(file: string, files: Files, out: Recorder): Json[] {
 
 /** What the person typed is in `<user_query>`, with what Cursor attached around it. */
 function splitUserText(text: string): { typed: string; injected: string } {
-  const [opening, closing] = ["<user_query>", "</user_query>"];
-  const [start, end] = [text.indexOf(opening), text.lastIndexOf(closing)];
+  const opening = "<user_query>";
+  const closing = "</user_query>";
+  const start = text.indexOf(opening);
+  const end = text.lastIndexOf(closing);
   if (start >= 0 && end > start) {
     const injected = text.slice(0, start) + text.slice(end + closing.length);
     return { typed: text.slice(start + opening.length, end).trim(), injected: injected.trim() };
@@ -71,7 +73,8 @@ function readUser(record: Json, id: string, subagent: string | undefined, out: R
 
 function readBlock(block: Json, id: string, subagent: string | undefined, out: Recorder): void {
   if (block.type === "tool_use") {
-    const [name, input] = [filled(block.name) ?? "unknown", block.input];
+    const name = filled(block.name) ?? "unknown";
+    const input = block.input;
     out.add({
       kind: "tool",
       id,
@@ -113,7 +116,8 @@ export const transcriptFormat: WholeFormat = {
   replacedBy: (file) => (file.endsWith(".txt") ? file.replace(/txt$/, "jsonl") : undefined),
   isAppendOnly: (file) => !/\.txt$/i.test(file),
   read({ path: file, files }, out) {
-    const [name, parent] = [path.parse(file).name, SUBAGENT_FILE.exec(file)?.[1]];
+    const name = path.parse(file).name;
+    const parent = SUBAGENT_FILE.exec(file)?.[1];
     const records = recordsIn(file, files, out);
     out.meta.sessionId = parent ?? name;
     if (parent) out.meta.isSubagent = true;

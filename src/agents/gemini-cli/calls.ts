@@ -35,7 +35,8 @@ function proposedChange(name: string, args: Json, output: string): FileChange {
   if (name === "write_file") {
     return { kind: output.startsWith("Successfully created") ? "create" : "overwrite", after: string(args.content) };
   }
-  const [oldText, newText] = [string(args.old_string), string(args.new_string)];
+  const oldText = string(args.old_string);
+  const newText = string(args.new_string);
   if (oldText === undefined || newText === undefined) return { kind: "update" };
   // An edit of nothing is how a new file is made.
   if (oldText === "") return { kind: "create", after: newText };
@@ -45,7 +46,8 @@ function proposedChange(name: string, args: Json, output: string): FileChange {
 
 /** What was shown outranks the input: the tool may repair an edit, and the person may change it. */
 function shownChange(proposed: FileChange, shown: Json): FileChange {
-  const [before, after] = [string(shown.originalContent), string(shown.newContent)];
+  const before = string(shown.originalContent);
+  const after = string(shown.newContent);
   const hunks = unifiedHunks(string(shown.fileDiff) ?? "");
   if (after === undefined && hunks.length === 0) return proposed;
   const isNew = shown.isNewFile === true || shown.originalContent === null || (proposed.kind === "create" && !before);
@@ -60,7 +62,8 @@ function shownChange(proposed: FileChange, shown: Json): FileChange {
 }
 
 function filesWritten(name: string, call: Json, output: string, root: string | undefined): FileTouch[] {
-  const [args, shown] = [object(call.args), object(call.resultDisplay)];
+  const args = object(call.args);
+  const shown = object(call.resultDisplay);
   const given = filled(shown.filePath) ?? filled(args.file_path);
   return writeOf(given, root, shownChange(proposedChange(name, args, output), shown));
 }

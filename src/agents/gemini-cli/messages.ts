@@ -70,7 +70,9 @@ function readCalls(message: Json, base: Base, chat: Chat, model: string | undefi
 }
 
 function readUsage(tokens: Json, base: Base, model: string | undefined, out: Recorder): void {
-  const [input, cacheRead, output] = [count(tokens.input), count(tokens.cached), count(tokens.output)];
+  const input = count(tokens.input);
+  const cacheRead = count(tokens.cached);
+  const output = count(tokens.output);
   if (!input && !output) return;
   out.add({
     ...base,

@@ -107,8 +107,10 @@ function outcomeOf(name: string, { status, error, metadata }: Json): Outcome {
 
 /** A `tool` part is a call together with its result. */
 export function callOf(part: Json, cwd: string | undefined): Omit<ToolCall, "id"> {
-  const [name, state] = [filled(part.tool) ?? "unknown", object(part.state)];
-  const [start, end] = [count(object(state.time).start), count(object(state.time).end)];
+  const name = filled(part.tool) ?? "unknown";
+  const state = object(part.state);
+  const start = count(object(state.time).start);
+  const end = count(object(state.time).end);
   const isAnswered = state.status === "completed" || state.status === "error";
   return {
     kind: "tool",

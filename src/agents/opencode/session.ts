@@ -61,8 +61,11 @@ function readUser({ parts }: Message, place: Place, out: Recorder): void {
 
 function readUsage(info: Json, model: string | undefined, place: Place, out: Recorder): void {
   const tokens = object(info.tokens);
-  const [input, said, reasoning = 0] = [count(tokens.input), count(tokens.output), count(tokens.reasoning)];
-  const [cacheRead, cacheWrite] = [count(object(tokens.cache).read), count(object(tokens.cache).write)];
+  const input = count(tokens.input);
+  const said = count(tokens.output);
+  const reasoning = count(tokens.reasoning) ?? 0;
+  const cacheRead = count(object(tokens.cache).read);
+  const cacheWrite = count(object(tokens.cache).write);
   const withoutReasoning = (input ?? 0) + (said ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
   // A message starts with zeros, and keeps them if its request never finished.
   if (withoutReasoning + reasoning === 0) return;

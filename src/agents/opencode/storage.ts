@@ -21,7 +21,8 @@ function filesIn(folder: string, files: Files): string[] {
 function messagesOf(file: string, session: string, files: Files, out: Recorder): Message[] {
   const recordIn = (one: string) => parseRow(out, path.basename(one), files.sideText(one));
   const messages = filesIn(inStorage(file, "message", session), files).flatMap((messageFile) => {
-    const [id, info] = [stemOf(messageFile), recordIn(messageFile)];
+    const id = stemOf(messageFile);
+    const info = recordIn(messageFile);
     if (!info) return [];
     const parts = filesIn(inStorage(file, "part", id), files)
       .map(recordIn)

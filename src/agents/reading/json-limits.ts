@@ -2,7 +2,11 @@ import { LIMITS } from "./limits";
 
 /** A shorter text cannot take much memory, however it nests, so it is spared the look. */
 const HARMLESS_CHARACTERS = 1 << 20;
-const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = [0x22, 0x5c, 0x2c, 0x7b, 0x7d];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
 /** Turns a square bracket into the brace of its side. */
 const AS_BRACE = 0x20;
 
@@ -18,7 +22,8 @@ function endOfString(text: string, start: number): number {
 /** Why this text must not be parsed, if so: running out of memory inside `JSON.parse` ends the process. */
 export function jsonRefusal(text: string): string | undefined {
   if (text.length < HARMLESS_CHARACTERS) return undefined;
-  let [depth, values] = [0, 0];
+  let depth = 0;
+  let values = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) at = endOfString(text, at);

@@ -1,6 +1,9 @@
 import { isObject, type Json, parseJson } from "../json";
 
-const [QUOTE, BACKSLASH, OPEN, CLOSE] = [0x22, 0x5c, 0x7b, 0x7d];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
 /** NUL, white space and the bytes of a byte order mark. */
 const PADDING = new Set([0, 0x09, 0x0d, 0x20, 0xef, 0xbb, 0xbf]);
 
@@ -27,7 +30,8 @@ function recordAt(line: Buffer, from: number, step: 1 | -1, stop: number): Found
     if (inString || (byte !== OPEN && byte !== CLOSE)) continue;
     depth += byte === OPEN ? 1 : -1;
     if (depth !== 0) continue;
-    const [start, end] = [Math.min(from, at), Math.max(from, at) + 1];
+    const start = Math.min(from, at);
+    const end = Math.max(from, at) + 1;
     const record = parseJson(line.toString("utf8", start, end));
     return isObject(record) ? { record, start, end } : undefined;
   }
@@ -40,8 +44,10 @@ function recordAt(line: Buffer, from: number, step: 1 | -1, stop: number): Found
  * start, because what closes at its end may be a mere part of a record.
  */
 export function salvage(line: Buffer, finished: boolean): { found: Found[]; lost: Buffer } {
-  const [leading, trailing]: [Found[], Found[]] = [[], []];
-  let [start, end] = [0, line.length];
+  const leading: Found[] = [];
+  const trailing: Found[] = [];
+  let start = 0;
+  let end = line.length;
   for (;;) {
     while (start < end && PADDING.has(line[start] ?? 0)) start++;
     const next = start < end ? recordAt(line, start, 1, end) : undefined;

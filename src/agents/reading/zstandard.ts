@@ -44,7 +44,8 @@ class Pages implements Readable {
 /** The window that a frame's header asks for (RFC 8878, 3.1.1.1). That of a single segment is its whole content. */
 function windowBytes(header: Buffer): number {
   if (header.readUInt32LE(0) !== MAGIC) return 0;
-  const [flags, window] = [header.readUInt8(4), header.readUInt8(5)];
+  const flags = header.readUInt8(4);
+  const window = header.readUInt8(5);
   if (!(flags & 0x20)) return 2 ** (10 + (window >> 3)) * (1 + (window & 7) / 8);
   const sizeAt = 5 + ((1 << (flags & 3)) >> 1);
   return flags >> 6 < 2 ? 0 : header.readUInt32LE(sizeAt);

@@ -16,8 +16,12 @@ const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text);
 function touchesOf({ text, cwd }: Script, call: ToolCall): FileTouch[] {
   const evidence = new Evidence(call.output);
   const run: Run = {
-    ...{ evidence, touches: [], madeFolders: new Set(), functions: new Set() },
-    ...{ mayFailEarly: false, stepsLeft: SCRIPT_LIMITS.steps },
+    evidence,
+    touches: [],
+    madeFolders: new Set(),
+    functions: new Set(),
+    mayFailEarly: false,
+    stepsLeft: SCRIPT_LIMITS.steps,
   };
   const failed = call.outcome === "failed";
   const fate: Fate = failed ? "failed" : "passed";

@@ -20,7 +20,10 @@ interface Wrapper {
 const BARE: Wrapper = { allowed: new Set() };
 const WRAPPERS = new Map<string, Wrapper>(
   Object.entries({
-    ...{ command: BARE, builtin: BARE, nohup: BARE, time: BARE },
+    command: BARE,
+    builtin: BARE,
+    nohup: BARE,
+    time: BARE,
     sudo: { allowed: names("E H n u g"), valued: names("u g") },
     env: { allowed: names("i u C chdir"), valued: names("u C chdir") },
     nice: { allowed: names("n"), valued: names("n") },

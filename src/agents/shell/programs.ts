@@ -69,7 +69,8 @@ const printf: Program = ({ args }) => {
   const pieces = format.split(/([\\%][^]?)/);
   if (pieces.some((piece) => /^[\\%]/.test(piece) && piece !== "%s" && !PRINTF_CODES.has(piece))) return {};
   if (format.length * values.length > LONGEST_PRINTED) return {};
-  let [stdout, used] = ["", 0];
+  let stdout = "";
+  let used = 0;
   do {
     for (const piece of pieces) stdout += piece === "%s" ? (values[used++] ?? "") : (PRINTF_CODES.get(piece) ?? piece);
   } while (used > 0 && used < values.length);
@@ -93,10 +94,31 @@ const touchesNothing: Program = () => ({});
 /** Each says so when it fails, and fails seldom. */
 export const PROGRAMS = new Map<string, Program>(
   Object.entries({
-    ...{ cat, head: headOrTail, tail: headOrTail, nl: viewer(NL_VALUED), sed, gsed: sed, tee, echo, printf },
-    ...{ grep, egrep: grep, fgrep: grep, rg: searcher(RG_VALUED, true) },
-    ...{ cp: copy, mv: move, rm: remove, "git mv": move, "git rm": gitRemove },
-    ...{ apply_patch: applyPatch, applypatch: applyPatch, ":": printsNothing, true: printsNothing },
-    ...{ mkdir: touchesNothing, chmod: touchesNothing, touch: touchesNothing, export: touchesNothing },
+    cat,
+    head: headOrTail,
+    tail: headOrTail,
+    nl: viewer(NL_VALUED),
+    sed,
+    gsed: sed,
+    tee,
+    echo,
+    printf,
+    grep,
+    egrep: grep,
+    fgrep: grep,
+    rg: searcher(RG_VALUED, true),
+    cp: copy,
+    mv: move,
+    rm: remove,
+    "git mv": move,
+    "git rm": gitRemove,
+    apply_patch: applyPatch,
+    applypatch: applyPatch,
+    ":": printsNothing,
+    true: printsNothing,
+    mkdir: touchesNothing,
+    chmod: touchesNothing,
+    touch: touchesNothing,
+    export: touchesNothing,
   }),
 );

@@ -15,7 +15,10 @@ export interface Streams {
 
 export function streamsOf(redirections: readonly Redirection[], piped: Text): Streams {
   const opened: { path: Text; operator: string }[] = [];
-  let [stdin, diverted, silenced, receiver] = [piped, false, false, -1];
+  let stdin = piped;
+  let diverted = false;
+  let silenced = false;
+  let receiver = -1;
   for (const redirection of redirections) {
     const { operator, descriptor } = redirection;
     const usual = operator.startsWith("<") ? 0 : 1;
@@ -31,7 +34,10 @@ export function streamsOf(redirections: readonly Redirection[], piped: Text): St
     const duplicates = operator === ">&" && /^\d*-?$/.test(target ?? "");
     if (stream === 2) silenced = !(duplicates && target === "1") || diverted;
     else if (operator.includes("&") && !duplicates) silenced = true;
-    if (stream === 1) [diverted, receiver] = [true, duplicates ? -1 : opened.length];
+    if (stream === 1) {
+      diverted = true;
+      receiver = duplicates ? -1 : opened.length;
+    }
     if (!duplicates) opened.push({ path: target, operator });
   }
   const touches = (stdout: Text) =>

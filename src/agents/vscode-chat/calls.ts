@@ -61,7 +61,8 @@ function shownInput(part: Json): Json {
   return { filePath, description, prompt, ...object(rawInput ?? inputOf(object(part.resultDetails).input)) };
 }
 
-const [DENIED, SKIPPED] = [0, 5];
+const DENIED = 0;
+const SKIPPED = 5;
 const FAILED = /^\s*(?:ERROR(?::| while calling tool)|Invalid input)/;
 export const EDIT_FAILED = /^\s*(?:String replacement failed|Applying patch failed|Failed to |File already exists)/m;
 const EXITED = /Command exited with code (\d+)\s*$/;

@@ -53,7 +53,8 @@ export function readRequest(
   sideCalls: ReadonlyMap<string, ToolCall>,
   out: Recorder,
 ): void {
-  const [result, modelState] = [object(request.result), object(request.modelState)];
+  const result = object(request.result);
+  const modelState = object(request.modelState);
   const metadata = object(result.metadata);
   const timestamp = out.time(request.timestamp);
   const given = filled(request.requestId);

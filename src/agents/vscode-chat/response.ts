@@ -109,15 +109,14 @@ export class ResponseReader {
   private addBareEdit(path: string, group: Json): void {
     this.flush();
     const call: ToolCall = {
-      ...{
-        kind: "tool",
-        ...this.at,
-        id: this.nextId(),
-        name: String(scalar(group.kind)),
-        toolKind: "edit",
-        target: path,
-      },
-      ...{ input: { filePath: path }, outcome: "unknown" },
+      kind: "tool",
+      ...this.at,
+      id: this.nextId(),
+      name: String(scalar(group.kind)),
+      toolKind: "edit",
+      target: path,
+      input: { filePath: path },
+      outcome: "unknown",
       files: [{ path, operation: "write", change: { kind: "update" } }],
     };
     this.out.add(call);

@@ -38,7 +38,8 @@ const FILELESS = new Map<string, Fileless>([
 ]);
 
 function replacementIn({ filePath, oldString, newString }: Json, cwd: string | undefined): FileTouch[] {
-  const [oldText, newText] = [string(oldString), string(newString)];
+  const oldText = string(oldString);
+  const newText = string(newString);
   const replacements = oldText === undefined || newText === undefined ? undefined : [{ oldText, newText }];
   // An edit of nothing is how a new file is made.
   const change: FileChange = oldText === "" ? { kind: "create", after: newText } : { kind: "update", replacements };

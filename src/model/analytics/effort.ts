@@ -48,7 +48,10 @@ function greatest(lists: readonly [event: number, value: number][][]): [event: n
 export function sumTime(summaries: readonly EffortSummary[], examples: Examples): TimeSpent {
   const total = (part: 0 | 1 | 2 | 3) => summaries.reduce((sum, { time }) => sum + time[part], 0);
   return {
-    ...{ modelMs: total(0), toolsMs: total(1), waitingMs: total(2), awayMs: total(3) },
+    modelMs: total(0),
+    toolsMs: total(1),
+    waitingMs: total(2),
+    awayMs: total(3),
     tools: sumTools(summaries, examples).slice(0, LISTED),
     slowestCalls: greatest(summaries.map(({ slowest }) => slowest)).map(([event, durationMs]) => {
       const call = examples(event);

@@ -10,7 +10,12 @@ const COUNTS = ["edits", "reads", "failedEdits", "rejectedEdits", "repeatedEdits
 export type FileSums = Pick<FileFigures, (typeof COUNTS)[number]> & { sessions: number[] };
 
 const nothing = (): FileSums => ({
-  ...{ edits: 0, reads: 0, failedEdits: 0, rejectedEdits: 0, repeatedEdits: 0, repeatedReads: 0 },
+  edits: 0,
+  reads: 0,
+  failedEdits: 0,
+  rejectedEdits: 0,
+  repeatedEdits: 0,
+  repeatedReads: 0,
   sessions: [],
 });
 

@@ -59,7 +59,9 @@ export function dayOf({ quarter }: Period): string {
 
 function dayAround(date: Date): typeof lastDay {
   const twoDigits = (part: number) => String(part).padStart(2, "0");
-  const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
+  const year = date.getFullYear();
+  const month = date.getMonth();
+  const day = date.getDate();
   const name = `${String(year)}-${twoDigits(month + 1)}-${twoDigits(day)}`;
   return { from: new Date(year, month, day).getTime(), until: new Date(year, month, day + 1).getTime(), name };
 }

@@ -18,7 +18,8 @@ function chargesAt(rates: Rates, used: Used): Charges {
   const rateOf = { input, cacheRead, cacheWrite, output };
   const charges: Charges = {};
   for (const kind of TOKEN_KINDS) {
-    const [count, rate] = [used[kind], rateOf[kind]];
+    const count = used[kind];
+    const rate = rateOf[kind];
     if (count === undefined || rate === undefined) continue;
     const hourLong = kind === "cacheWrite" ? Math.min(count, used.cacheWriteHour ?? 0) : 0;
     const millionths = (count - hourLong) * rate + hourLong * (cacheWriteHour ?? rate);

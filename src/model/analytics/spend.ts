@@ -65,7 +65,8 @@ class Sum {
 }
 
 export function spendOf(periods: readonly Period[]): Spend {
-  const [used, charged] = [new Sum(), new Sum()];
+  const used = new Sum();
+  const charged = new Sum();
   let unpriced = 0;
   let sent = 0;
   for (const period of periods) {
@@ -77,7 +78,8 @@ export function spendOf(periods: readonly Period[]): Spend {
     const { input = 0, cacheRead, cacheWrite = 0 } = period.tokens;
     if (cacheRead !== undefined) sent += input + cacheRead + cacheWrite;
   }
-  const [tokens, costs] = [used.byKind(), charged.byKind(CHARGES_PER_USD)];
+  const tokens = used.byKind();
+  const costs = charged.byKind(CHARGES_PER_USD);
   return present<Spend>({
     tokens,
     costUsd: costs && charged.total() / CHARGES_PER_USD,

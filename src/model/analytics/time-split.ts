@@ -37,7 +37,8 @@ function modelSpans(events: readonly Timed[]): Span[] {
 /** The length of their union, and the gaps in it. */
 function cover(spans: Span[]): { ms: number; gaps: number[] } {
   const gaps: number[] = [];
-  let [ms, reached] = [0, -Infinity];
+  let ms = 0;
+  let reached = -Infinity;
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
     if (start > reached && reached > -Infinity) gaps.push(start - reached);
     ms += Math.max(0, end - Math.max(start, reached));
@@ -58,7 +59,8 @@ export function splitTime(facts: readonly Facts[], questionTools: ReadonlySet<st
   const instants = events.flatMap((event) => [event.time, endOf(event)]).map((time): Span => [time, time]);
   const toolsMs = cover(tools).ms;
   const { ms: busyMs, gaps } = cover([...tools, ...model, ...instants]);
-  let [waitingMs, awayMs] = [0, 0];
+  let waitingMs = 0;
+  let awayMs = 0;
   for (const gap of gaps) {
     if (gap > BREAK_MS) awayMs += gap;
     else waitingMs += gap;

@@ -47,7 +47,8 @@ function patched(text: string, hunks: readonly Hunk[]): string | undefined {
   const lines = linesOf(text);
   const bared = lines.map(bare);
   const ending = isCrlf(text) ? "\r\n" : "\n";
-  let [result, next] = ["", 0];
+  let result = "";
+  let next = 0;
   for (const hunk of hunks) {
     const at = placeOf(hunk, bared, next);
     if (at === undefined) return undefined;

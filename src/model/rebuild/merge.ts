@@ -21,7 +21,8 @@ function splicesOf(base: string, changed: string) {
   const lines = linesOf(changed);
   return exactHunks(base, changed, 0).map((hunk) => {
     const count = (mark: string) => hunk.lines.filter((line) => line.startsWith(mark)).length;
-    const [start, from] = [hunk.oldStart - 1, hunk.newStart - 1];
+    const start = hunk.oldStart - 1;
+    const from = hunk.newStart - 1;
     return { start, end: start + count("-"), text: lines.slice(from, from + count("+")).join("") };
   });
 }
@@ -30,7 +31,8 @@ function splicesOf(base: string, changed: string) {
 export function merged(base: string, one: string, other: string): string | undefined {
   const lines = linesOf(base);
   const splices = [...splicesOf(base, one), ...splicesOf(base, other)].sort((a, b) => a.start - b.start);
-  let [result, next] = ["", -1];
+  let result = "";
+  let next = -1;
   for (const { start, end, text } of splices) {
     if (start <= next) return undefined;
     result += lines.slice(Math.max(0, next), start).join("") + text;

@@ -159,7 +159,8 @@ function summaryOf(track: Track, withAttempts: boolean): FileChanges[] {
   const edits = shown.filter(({ outcome }) => withAttempts || outcome === "ok");
   const isUncertain = shown.some(({ outcome }) => outcome === "unknown");
   const notes = new Set(isUncertain ? [UNMADE.unknown] : []);
-  const [first, last] = [edits[0], edits.at(-1)];
+  const first = edits[0];
+  const last = edits.at(-1);
   const nothing = { added: 0, removed: 0, parts: [], notes: [...notes] };
   if (!first || !last) return isUncertain ? [{ path: track.path, status: "modified", rebuilt: false, ...nothing }] : [];
   if (first.before === null && last.after === null) return [];
@@ -174,7 +175,11 @@ function summaryOf(track: Track, withAttempts: boolean): FileChanges[] {
     present({
       path: status === "deleted" ? origin : last.path,
       from: status === "renamed" ? origin : undefined,
-      ...{ status, rebuilt, ...countLines(parts.flatMap(({ hunks }) => hunks)), parts, notes: [...notes] },
+      status,
+      rebuilt,
+      ...countLines(parts.flatMap(({ hunks }) => hunks)),
+      parts,
+      notes: [...notes],
     }),
   ];
 }

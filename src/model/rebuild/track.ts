@@ -67,7 +67,10 @@ export class Track {
   write(write: Write): void {
     if (write.outcome !== "ok") {
       this.edits.push({ ...write, before: undefined, after: undefined });
-      if (write.outcome === "unknown") [this.text, this.open] = [undefined, this.edits.length];
+      if (write.outcome === "unknown") {
+        this.text = undefined;
+        this.open = this.edits.length;
+      }
       return;
     }
     if (write.change.before !== undefined) this.see(write.change.before);

@@ -94,7 +94,9 @@ export function outlineOf(branches: readonly Branch[], sliceOf?: SliceOf): Outli
       if (children) nodes.push({ id: `subagent:${children[0]?.id ?? ""}`, group: "subagent", children });
       continue;
     }
-    const [divider, group, node] = [dividerBetween(before, moment), runOf(moment), eventNode(moment, sliceOf)];
+    const divider = dividerBetween(before, moment);
+    const group = runOf(moment);
+    const node = eventNode(moment, sliceOf);
     before = moment;
     if (divider || group !== run?.group) endRun();
     if (divider) nodes.push(divider);

@@ -152,7 +152,11 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
   const target = shortPath(path ?? call.target ?? firstText(call.input) ?? "", folder) || undefined;
   const shown: ShownCall = {
     ...base,
-    ...{ name: oneLine(name, LONGEST_TARGET), toolKind, outcome, durationMs, diffs },
+    name: oneLine(name, LONGEST_TARGET),
+    toolKind,
+    outcome,
+    durationMs,
+    diffs,
     kind: "tool",
     target: target && oneLine(target, LONGEST_TARGET),
     file: path === undefined ? undefined : { path, line },

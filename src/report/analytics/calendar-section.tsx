@@ -19,7 +19,8 @@ function Calendar({ year, days }: { year: string; days: readonly Slice[] }) {
   const table = dayRows(days);
   const byKey = new Map(days.map((day) => [day.key, day]));
   const most = Math.max(1, ...days.map(activityOf));
-  const [first, last] = [monthOf(days[0]), monthOf(days.at(-1))];
+  const first = monthOf(days[0]);
+  const last = monthOf(days.at(-1));
   const months = Array.from({ length: last - first + 1 }, (_, n) => `${year}-${String(first + n).padStart(2, "0")}`);
 
   function cell(key: string | undefined) {

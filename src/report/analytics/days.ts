@@ -15,7 +15,8 @@ export interface Period<Day> {
 
 /** At most `most` equal periods without gaps, which end on the last day: days if those fit, else whole weeks. */
 export function periodsOf<Day extends { key: string }>(days: readonly Day[], most: number): Period<Day>[] {
-  const [first, last] = [days[0], days.at(-1)];
+  const first = days[0];
+  const last = days.at(-1);
   if (!first || !last) return [];
   const end = numberOf(last.key);
   const span = Math.max(WEEK, end - numberOf(first.key) + 1);

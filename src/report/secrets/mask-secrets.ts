@@ -34,7 +34,8 @@ function merged(spans: Span[]): Span[] {
 
 /** Lines stay lines and keep their diff marks, so that a diff's numbers still hold. */
 function blanked(text: string, spans: readonly Span[]): string {
-  let [result, done] = ["", 0];
+  let result = "";
+  let done = 0;
   for (const [start, end] of spans) {
     result += text.slice(done, start) + text.slice(start, end).replace(/((?<=\n)[ +-])?[^\r\n]+/g, `$1${MASK}`);
     done = end;

@@ -13,7 +13,8 @@ function quoted(name: string): string {
 
 function hunkHeader(hunk: Hunk): string {
   const { oldStart, newStart } = hunk;
-  const [removed, added] = [sideOf(hunk, "-").length, sideOf(hunk, "+").length];
+  const removed = sideOf(hunk, "-").length;
+  const added = sideOf(hunk, "+").length;
   if ((removed > 0 && oldStart === undefined) || (oldStart ?? newStart) === undefined) return "@@ line not recorded @@";
   // An empty side is numbered by the line before it.
   const range = (start = 1, length: number) => `${length === 0 ? Math.max(0, start - 1) : start},${length}`;

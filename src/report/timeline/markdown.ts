@@ -38,7 +38,8 @@ function create(linksFiles: boolean) {
   };
   rules.code_inline = (tokens, at) => {
     const text = tokens[at]?.content ?? "";
-    const [code, button] = [`<code>${escapeHtml(text)}</code>`, !linkEnd && fileButton(text, true)];
+    const code = `<code>${escapeHtml(text)}</code>`;
+    const button = !linkEnd && fileButton(text, true);
     return button ? `${button}${code}</button>` : code;
   };
   rules.image = (tokens, at) => escapeHtml(`![${tokens[at]?.content ?? ""}](${String(tokens[at]?.attrGet("src"))})`);
@@ -57,7 +58,8 @@ function create(linksFiles: boolean) {
   return parser;
 }
 
-const [plain, withFiles] = [create(false), create(true)];
+const plain = create(false);
+const withFiles = create(true);
 
 /** With `linksFiles`, a path becomes a button with `data-path` and `data-line`. */
 export const markdownHtml = (text: string, linksFiles: boolean): string =>
