@@ -7,7 +7,7 @@ import { formatCount } from "../report/format";
 import { dotted, paragraphs } from "../report/joined";
 import { maskSecrets } from "../report/secrets/mask-secrets";
 import { terminalLine, terminalText } from "../report/terminal-text";
-import type { Inquiry } from "./inquiry";
+import type { Caller } from "./caller";
 
 export const LONGEST_ANSWER = 16_000;
 const NOTICE =
@@ -37,11 +37,7 @@ export const quoted = (text: string, most: number): string =>
 export const listed = (items: readonly string[], most: number): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${formatCount(items.length - most)} more` : "");
 
-export async function sessionLine(
-  { service }: Inquiry,
-  session: Session,
-  time = session.modifiedTime,
-): Promise<string> {
+export async function sessionLine({ service }: Caller, session: Session, time = session.modifiedTime): Promise<string> {
   const { title, branch } = await service.masked(session.id, { title: session.title, branch: session.branch });
   return dotted(
     `Session ${inQuotes(session.id)}`,
@@ -58,7 +54,7 @@ const REASON_LENGTH = 300;
 /** What a mere "yes" stands for. `text` is masked already. */
 export const inAnswerTo = (text: string, most = REASON_LENGTH): string => `In answer to:\n${quoted(text, most)}`;
 
-export async function reasonLines({ service }: Inquiry, sessionId: string, reason?: Partial<Reason>): Promise<string> {
+export async function reasonLines({ service }: Caller, sessionId: string, reason?: Partial<Reason>): Promise<string> {
   const { prompt, approves } = await service.masked(sessionId, { prompt: reason?.prompt, approves: reason?.approves });
   return paragraphs(prompt && `Prompt:\n${quoted(prompt, REASON_LENGTH)}`, approves && inAnswerTo(approves));
 }

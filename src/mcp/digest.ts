@@ -7,17 +7,17 @@ import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
 import { answerOf, inAnswerTo, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventText } from "./event-text";
-import { type Inquiry, outlineOf } from "./inquiry";
+import { type Caller, outlineOf } from "./caller";
 import { pageOfTexts, type TextPaging } from "./paging";
 
 const LENGTH = { event: 600, lastReply: 1500 };
 const MOST_FILES = 25;
 /** Not even a failure of these says anything of the work. */
-const UNTELLING = new Set<Tone>(["read", "search", "reply", "thinking", "context"]);
+const ROUTINE_TONES = new Set<Tone>(["read", "search", "reply", "thinking", "context"]);
 
 const idsOf = (nodes: readonly { id: string }[]) => nodes.map(({ id }) => id);
 
-async function filesText({ service }: Inquiry, sessionId: string): Promise<string> {
+async function filesText({ service }: Caller, sessionId: string): Promise<string> {
   const files = await service.sessionFiles(sessionId);
   const changed = files.filter(({ edits }) => edits > 0).sort((a, b) => b.added + b.removed - a.added - a.removed);
   const shown = await Promise.all(
@@ -35,32 +35,27 @@ function wentWrong(event: ShownEvent): boolean {
 }
 
 /** What the user said, and what was rejected or failed. */
-async function tellingEvents(inquiry: Inquiry, sessionId: string, nodes: EventNode[]): Promise<ShownEvent[]> {
-  const calls = nodes.filter(({ tone, marks }) => !UNTELLING.has(tone) && !marks?.includes("prompt"));
-  const events = await inquiry.service.timelineEvents(sessionId, idsOf(calls), "brief");
+async function promptsAndSetbacks(caller: Caller, sessionId: string, nodes: EventNode[]): Promise<ShownEvent[]> {
+  const calls = nodes.filter(({ tone, marks }) => !ROUTINE_TONES.has(tone) && !marks?.includes("prompt"));
+  const events = await caller.service.timelineEvents(sessionId, idsOf(calls), "brief");
   const wrong = new Set(idsOf(events.filter(wentWrong)));
-  const telling = nodes.filter(({ id, marks }) => wrong.has(id) || marks?.includes("prompt"));
-  return inquiry.service.maskedEvents(sessionId, idsOf(telling));
+  const chosen = nodes.filter(({ id, marks }) => wrong.has(id) || marks?.includes("prompt"));
+  return caller.service.maskedEvents(sessionId, idsOf(chosen));
 }
 
-async function lastReplyText(inquiry: Inquiry, sessionId: string, outline: OutlineNode[]) {
+async function lastReplyText(caller: Caller, sessionId: string, outline: OutlineNode[]) {
   // A subagent's replies lie deeper.
   const replies = outline.filter((node) => "tone" in node && node.tone === "reply");
-  const [last] = await inquiry.service.maskedEvents(sessionId, idsOf(replies.slice(-1)));
+  const [last] = await caller.service.maskedEvents(sessionId, idsOf(replies.slice(-1)));
   if (last?.kind !== "reply") return undefined;
   return paragraphs(dotted("## Last reply", `event ${last.id}`), quoted(last.text.text, LENGTH.lastReply));
 }
 
 /** `longestPrompt` is for a reader who cannot ask for the rest of a prompt. */
-export async function digest(
-  inquiry: Inquiry,
-  id: string,
-  paging: TextPaging,
-  longestPrompt?: number,
-): Promise<string> {
-  const { session, outline } = await outlineOf(inquiry, id);
+export async function digest(caller: Caller, id: string, paging: TextPaging, longestPrompt?: number): Promise<string> {
+  const { session, outline } = await outlineOf(caller, id);
 
-  const events = await tellingEvents(inquiry, session.id, eventNodes(outline));
+  const events = await promptsAndSetbacks(caller, session.id, eventNodes(outline));
   const texts = events.map((event) => {
     const approved = event.kind !== "tool" && event.approves;
     const most = event.kind === "prompt" || event.kind === "feedback" ? longestPrompt : undefined;
@@ -69,11 +64,11 @@ export async function digest(
   const { items, place } = pageOfTexts(texts, paging);
   const isFirst = (paging.page ?? 1) === 1;
   return answerOf(
-    await sessionLine(inquiry, session),
+    await sessionLine(caller, session),
     `${plural(session.promptCount, "prompt")}, ${plural(session.toolCalls, "tool call")}.`,
-    isFirst && (await filesText(inquiry, session.id)),
+    isFirst && (await filesText(caller, session.id)),
     `## Prompts, and what was rejected or failed\n${plural(texts.length, "event")}.${place}`,
     ...items,
-    isFirst && (await lastReplyText(inquiry, session.id, outline)),
+    isFirst && (await lastReplyText(caller, session.id, outline)),
   );
 }

@@ -11,14 +11,14 @@ import { linesOf } from "../report/change-wording";
 import { formatCount, plural } from "../report/format";
 import { dotted, joined, lines } from "../report/joined";
 import { answerOf, inQuotes, listed, reasonLines, sessionLine } from "./answer-text";
-import { type Inquiry, sessionsInScope } from "./inquiry";
+import { type Caller, sessionsInScope } from "./caller";
 import { pageOf, type Paging } from "./paging";
 
 const MOST = { spans: 12, events: 3, files: 3 };
 
-const absolute = ({ folder }: Inquiry, given: string) => (isAbsolutePath(given) ? given : path.resolve(folder, given));
+const absolute = ({ folder }: Caller, given: string) => (isAbsolutePath(given) ? given : path.resolve(folder, given));
 
-async function entryText(inquiry: Inquiry, entry: FileHistoryEntry, files: string[]): Promise<string> {
+async function entryText(caller: Caller, entry: FileHistoryEntry, files: string[]): Promise<string> {
   const { session, timestamp, eventId, reason, writes, ...did } = entry;
   const counted = (count: number, noun: string) => count > 0 && plural(count, noun);
   const attempts = (outcome: Outcome) => {
@@ -27,7 +27,7 @@ async function entryText(inquiry: Inquiry, entry: FileHistoryEntry, files: strin
     return events.length > 0 && `${plural(events.length, `${outcome} edit`)} (${some})`;
   };
   return lines(
-    `## ${await sessionLine(inquiry, session, timestamp)}`,
+    `## ${await sessionLine(caller, session, timestamp)}`,
     dotted(
       did.edits > 0 && joined(", ", [plural(did.edits, "edit"), linesOf(did)]),
       counted(did.unconfirmedEdits, "unconfirmed edit"),
@@ -36,12 +36,12 @@ async function entryText(inquiry: Inquiry, entry: FileHistoryEntry, files: strin
     ),
     dotted(attempts("rejected"), attempts("failed")),
     files.length > 0 && `In ${listed(files, MOST.files)}`,
-    await reasonLines(inquiry, session.id, reason),
+    await reasonLines(caller, session.id, reason),
   );
 }
 
 /** For each of these sessions, the files that `asked` stands for there, the most edited first. */
-async function filesMeant({ service, scope }: Inquiry, asked: string, ids: string[]): Promise<string[][]> {
+async function filesMeant({ service, scope }: Caller, asked: string, ids: string[]): Promise<string[][]> {
   const found = await service.sessionsByFile(asked, { filter: scope });
   return Promise.all(
     ids.map(async (id) => {
@@ -54,18 +54,18 @@ async function filesMeant({ service, scope }: Inquiry, asked: string, ids: strin
 }
 
 /** A relative path that names no file, now or in the past, is taken as a part of a path. */
-export async function fileSessions(inquiry: Inquiry, given: string, paging: Paging): Promise<string> {
-  const inScope = await sessionsInScope(inquiry);
+export async function fileSessions(caller: Caller, given: string, paging: Paging): Promise<string> {
+  const inScope = await sessionsInScope(caller);
   const historyOf = async (asked: string) =>
-    (await inquiry.service.fileHistory(asked)).filter(({ session }) => inScope.has(session.id));
-  const whole = absolute(inquiry, given);
+    (await caller.service.fileHistory(asked)).filter(({ session }) => inScope.has(session.id));
+  const whole = absolute(caller, given);
   const exact = await historyOf(whole);
   const exists = fs.existsSync(whole);
   const isPart = exact.length === 0 && !exists && !isAbsolutePath(given) && !/^\.\.?[\\/]/.test(given);
   const { items, status } = pageOf(isPart ? await historyOf(given) : exact, "session", paging);
   const ids = items.map(({ session }) => session.id);
   const isOneFile = exists && fs.statSync(whole).isFile();
-  const files = isOneFile ? [] : await filesMeant(inquiry, isPart ? given : whole, ids);
+  const files = isOneFile ? [] : await filesMeant(caller, isPart ? given : whole, ids);
   const advice =
     items.length > 0
       ? "Those that edited come first, newest first. Give read_session a session and an event to see more."
@@ -73,7 +73,7 @@ export async function fileSessions(inquiry: Inquiry, given: string, paging: Pagi
   return answerOf(
     `Sessions that touched ${isPart ? "a path that contains " : ""}${inQuotes(given, 300)}`,
     `${status} ${advice}`,
-    ...(await Promise.all(items.map((entry, at) => entryText(inquiry, entry, files[at] ?? [])))),
+    ...(await Promise.all(items.map((entry, at) => entryText(caller, entry, files[at] ?? [])))),
   );
 }
 
@@ -81,7 +81,7 @@ const spanOf = ({ start, end }: BlameRange) => (start === end ? String(start) : 
 
 /** The lines that one prompt led to, perhaps in several edits. */
 async function requestText(
-  inquiry: Inquiry,
+  caller: Caller,
   ranges: [BlameRange, ...BlameRange[]],
   { sessions }: FileBlame,
 ): Promise<string> {
@@ -93,8 +93,8 @@ async function requestText(
   );
   return lines(
     `## Lines ${listed(ranges.map(spanOf), MOST.spans)}`,
-    dotted(session && (await sessionLine(inquiry, session, first.timestamp)), listed(events, MOST.events)),
-    await reasonLines(inquiry, first.sessionId, first),
+    dotted(session && (await sessionLine(caller, session, first.timestamp)), listed(events, MOST.events)),
+    await reasonLines(caller, first.sessionId, first),
   );
 }
 
@@ -108,16 +108,16 @@ export interface BlameQuestion {
   text?: string;
 }
 
-export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, paging: Paging): Promise<string> {
+export async function lineAuthors(caller: Caller, question: BlameQuestion, paging: Paging): Promise<string> {
   const { startLine = 1, endLine = Infinity, text } = question;
   if (endLine < startLine) throw new UserError("end_line comes before start_line.");
-  const inScope = await sessionsInScope(inquiry);
-  const file = absolute(inquiry, question.path);
+  const inScope = await sessionsInScope(caller);
+  const file = absolute(caller, question.path);
   if (text === undefined && !fs.existsSync(file))
     throw new UserError(
       `${file} does not exist. sessions_by_file finds a file by a part of its path, even a deleted one.`,
     );
-  const blame = await inquiry.service.blame(file, { text });
+  const blame = await caller.service.blame(file, { text });
   const { length } = splitLines(text ?? fs.readFileSync(blame.path, "utf8"));
   const name = inQuotes(question.label ?? question.path, 300);
   if (startLine > length) throw new UserError(`${name} has ${length > 0 ? "only " : ""}${plural(length, "line")}.`);
@@ -133,6 +133,6 @@ export async function lineAuthors(inquiry: Inquiry, question: BlameQuestion, pag
       ? "No known session wrote these lines. sessions_by_file also finds edits that were rejected or replaced."
       : `Sessions wrote ${formatCount(written)} of ${plural(asked, "line")}, for ${status}`,
     ...(blame.warnings ?? []).map((warning) => `Some lines may lack their session. ${inQuotes(warning, 500)}`),
-    ...(await Promise.all(items.map((request) => requestText(inquiry, request, blame)))),
+    ...(await Promise.all(items.map((request) => requestText(caller, request, blame)))),
   );
 }

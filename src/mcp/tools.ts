@@ -5,7 +5,7 @@ import { clip } from "../model/text";
 import { LONGEST_ANSWER } from "./answer-text";
 import { digest } from "./digest";
 import { type BlameQuestion, fileSessions, lineAuthors } from "./file-answers";
-import type { Inquiry } from "./inquiry";
+import type { Caller } from "./caller";
 import { aroundEvent, searchResults } from "./session-answers";
 
 export interface Tool {
@@ -14,7 +14,7 @@ export interface Tool {
   description: string;
   input: z.ZodObject;
   /** Rejects with a UserError that says what to change. */
-  run(inquiry: Inquiry, input: unknown): Promise<string>;
+  run(caller: Caller, input: unknown): Promise<string>;
 }
 
 const PAGE_SIZE = 10;
@@ -26,16 +26,16 @@ const WHOLE = { size: 200, room: 150_000, prompt: 20_000 };
 function tool<Shape extends z.ZodRawShape>(
   about: Pick<Tool, "name" | "title" | "description">,
   shape: Shape,
-  answer: (inquiry: Inquiry, input: z.infer<z.ZodObject<Shape>>) => Promise<string>,
+  answer: (caller: Caller, input: z.infer<z.ZodObject<Shape>>) => Promise<string>,
 ): Tool {
   const input = z.strictObject(shape);
   return {
     ...about,
     input,
-    async run(inquiry, given) {
+    async run(caller, given) {
       const { data, error } = input.safeParse(given);
       if (error) throw new UserError(`Wrong arguments for ${about.name}:\n${z.prettifyError(error)}`);
-      return clip(await answer(inquiry, data), LONGEST_ANSWER);
+      return clip(await answer(caller, data), LONGEST_ANSWER);
     },
   };
 }
@@ -58,7 +58,7 @@ export const TOOLS: readonly Tool[] = [
       ),
       page,
     },
-    (inquiry, input) => fileSessions(inquiry, input.path, { page: input.page, size: PAGE_SIZE }),
+    (caller, input) => fileSessions(caller, input.path, { page: input.page, size: PAGE_SIZE }),
   ),
   tool(
     {
@@ -73,9 +73,9 @@ export const TOOLS: readonly Tool[] = [
       end_line: number("The last line, which is included."),
       page,
     },
-    (inquiry, input) => {
+    (caller, input) => {
       const question = { path: input.path, startLine: input.start_line, endLine: input.end_line };
-      return lineAuthors(inquiry, question, { page: input.page, size: PAGE_SIZE });
+      return lineAuthors(caller, question, { page: input.page, size: PAGE_SIZE });
     },
   ),
   tool(
@@ -86,7 +86,7 @@ export const TOOLS: readonly Tool[] = [
         "Finds past coding-agent sessions by words in their prompts, replies, commands, edits and tool output.",
     },
     { query: text("Words that must all occur. Put a phrase in double quotes."), page },
-    (inquiry, input) => searchResults(inquiry, input.query, { page: input.page, size: PAGE_SIZE }),
+    (caller, input) => searchResults(caller, input.query, { page: input.page, size: PAGE_SIZE }),
   ),
   tool(
     {
@@ -100,15 +100,14 @@ export const TOOLS: readonly Tool[] = [
       event_id: text("An event's id from another answer.").optional(),
       page,
     },
-    (inquiry, input) =>
+    (caller, input) =>
       input.event_id === undefined
-        ? digest(inquiry, input.id, { page: input.page, room: DIGEST_ROOM })
-        : aroundEvent(inquiry, input.id, input.event_id, input.page),
+        ? digest(caller, input.id, { page: input.page, room: DIGEST_ROOM })
+        : aroundEvent(caller, input.id, input.event_id, input.page),
   ),
 ];
 
 /** For Copy as Context. */
-export const sessionContext = (inquiry: Inquiry, id: string): Promise<string> =>
-  digest(inquiry, id, WHOLE, WHOLE.prompt);
-export const linesContext = (inquiry: Inquiry, question: BlameQuestion): Promise<string> =>
-  lineAuthors(inquiry, question, WHOLE);
+export const sessionContext = (caller: Caller, id: string): Promise<string> => digest(caller, id, WHOLE, WHOLE.prompt);
+export const linesContext = (caller: Caller, question: BlameQuestion): Promise<string> =>
+  lineAuthors(caller, question, WHOLE);

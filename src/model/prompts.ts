@@ -53,8 +53,8 @@ export function isMereApproval(text: string): boolean {
       .replaceAll("’", "'")
       .match(/[\p{L}\p{N}']+/gu) ?? [];
   if (words.length === 0) return /[👍👌✅]/u.test(text);
-  const telling = words.filter((word) => !YES.has(word) && !FILLER.has(word) && !/^\d\d?$/.test(word));
-  return telling.length <= (OPENS_AN_ANSWER.test(words[0] ?? "") ? 2 : 0);
+  const meaningful = words.filter((word) => !YES.has(word) && !FILLER.has(word) && !/^\d\d?$/.test(word));
+  return meaningful.length <= (OPENS_AN_ANSWER.test(words[0] ?? "") ? 2 : 0);
 }
 
 /** Whether a prompt only says to go on with the task in hand. */
@@ -64,7 +64,7 @@ const plain = (line: string) =>
   line.replace(/^[#>*\s-]+|\*\*|`|\]\([^)\s]*\)/g, (mark) => (mark.startsWith("]") ? "]" : "")).trim();
 const OPTION_LINE = /^(?:option |approach )?(\d\d?|[a-d])[.):]\s/i;
 /** A question shorter than this, such as "Shall I do that?", does not say what it is about. */
-const TELLING_QUESTION = 50;
+const SHORTEST_CLEAR_QUESTION = 50;
 
 /** What an approval agreed to, from the reply before it: the options that it picks, else the closing question. */
 export function approvedPart(reply: string, approval: string): string {
@@ -85,6 +85,10 @@ export function approvedPart(reply: string, approval: string): string {
   const asked = lines.findLastIndex((line) => line.includes("?"));
   const at = asked >= 0 && asked >= lines.length - 6 ? asked : lines.length - 1;
   const closing = lines.slice(at).join(" ");
-  const lead = closing.length < TELLING_QUESTION ? lines.slice(0, at).findLast((line) => line.length > 20) : undefined;
-  return oneLine(lead ? `${clip(lead, EXCERPT_LENGTH - TELLING_QUESTION - 1)} ${closing}` : closing, EXCERPT_LENGTH);
+  const lead =
+    closing.length < SHORTEST_CLEAR_QUESTION ? lines.slice(0, at).findLast((line) => line.length > 20) : undefined;
+  return oneLine(
+    lead ? `${clip(lead, EXCERPT_LENGTH - SHORTEST_CLEAR_QUESTION - 1)} ${closing}` : closing,
+    EXCERPT_LENGTH,
+  );
 }

@@ -87,7 +87,7 @@ class History {
 describe("blame of a random history of edits, renames and reformatting", () => {
   const { open } = useServices();
 
-  it("is never wrong about a telling line, and seldom about a common one", async () => {
+  it("is never wrong about a distinctive line, and seldom about a common one", async () => {
     const home = scratch();
     const histories = Array.from({ length: 60 }, (_, seed) => {
       const history = new History(seeded(seed), path.join(home, `project${seed}`), seed);

@@ -35,9 +35,9 @@ describe("the agents' tools", () => {
       serviceOptions: () => ({ runGit: false }),
       ...{ onProgress: ignore, onChange: ignore, onWarning: ignore, onRestart: ignore, onStderr: ignore },
     });
-    const inquiry = { service: client.service, scope: { workspace: [folder] }, folder };
-    const ask = (name: string, input: object) => TOOLS.find((tool) => tool.name === name).run(inquiry, input);
-    return { inquiry, ask };
+    const caller = { service: client.service, scope: { workspace: [folder] }, folder };
+    const ask = (name: string, input: object) => TOOLS.find((tool) => tool.name === name).run(caller, input);
+    return { caller, ask };
   }
 
   it("mask everywhere a secret that only another part of the session gives away", async () => {
@@ -47,7 +47,7 @@ describe("the agents' tools", () => {
       .write(`dumps/ ${PASSWORD}`, "rows\n")
       .call("Bash", { command: `login root ${PASSWORD}` }, { error: `${PASSWORD} was refused` });
     for (let i = 0; i < 12; i++) one.reply(`Filler ${i}`);
-    const { ask, inquiry } = await serve([showEnv(one).reply(`I used ${PASSWORD}.`)]);
+    const { ask, caller } = await serve([showEnv(one).reply(`I used ${PASSWORD}.`)]);
     const digest = await ask("read_session", { id: "db" });
     for (const answer of [
       digest,
@@ -55,7 +55,7 @@ describe("the agents' tools", () => {
       await ask("search_sessions", { query: "numbat" }),
       await ask("sessions_by_file", { path: "." }),
       await ask("blame_lines", { path: "cart.js" }),
-      await sessionContext(inquiry, "db"),
+      await sessionContext(caller, "db"),
     ]) {
       assert.match(answer, /"Log in with \[masked\] to[^]*> Log in with \[masked\] to/);
       assert.doesNotMatch(answer, /Zx9q/);
@@ -66,12 +66,12 @@ describe("the agents' tools", () => {
     const titles = Array.from({ length: 16 }, (_, i) =>
       session(`s${i}-`).prompt(`${"-".repeat(45 + i * 5)} ${PASSWORD} now`),
     );
-    const { ask, inquiry } = await serve(titles);
+    const { ask, caller } = await serve(titles);
     const headings = async () =>
       (await Promise.all(titles.map((_, i) => ask("read_session", { id: `s${i}-` })))).join("\n");
     assert.match(await headings(), /Zx9q\w*…/);
     for (const one of titles) showEnv(one).save(home);
-    await inquiry.service.refresh();
+    await caller.service.refresh();
     assert.doesNotMatch(await headings(), /Zx9q/);
   });
 
@@ -108,11 +108,11 @@ describe("the agents' tools", () => {
 
   it("copy a whole plan, and lines under the name given", async () => {
     const plan = `${"Do it with care.\n".repeat(300)}Then rest.`;
-    const { ask, inquiry } = await serve([session("plan").prompt(plan).write("cart.js", CODE)]);
-    assert.match(await sessionContext(inquiry, "plan"), /> Then rest\./);
+    const { ask, caller } = await serve([session("plan").prompt(plan).write("cart.js", CODE)]);
+    assert.match(await sessionContext(caller, "plan"), /> Then rest\./);
     assert.doesNotMatch(await ask("read_session", { id: "plan" }), /Then rest/);
     const question = { path: path.join(cwd, "cart.js"), label: "cart.js" };
-    assert.match(await linesContext(inquiry, question), /^# Who wrote "cart.js"[^]*"plan"/);
+    assert.match(await linesContext(caller, question), /^# Who wrote "cart.js"[^]*"plan"/);
   });
 
   it("cover, outside a repository, only the sessions that started in that folder", async () => {

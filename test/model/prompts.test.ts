@@ -33,7 +33,7 @@ describe("what an approval approved", () => {
 });
 
 describe("a prompt's excerpt", () => {
-  it("starts a handed-over plan at its first telling line", () => {
+  it("starts a handed-over plan at its first meaningful line", () => {
     const plan = "Implement the following plan:\n\n# Plan: Split the cart\n\n## Context\nIt is long.";
     assert.equal(promptExcerpt(plan), "Split the cart\nIt is long.");
     assert.equal(promptExcerpt(plan.replaceAll("\n", "\r\n")), "Split the cart\nIt is long.");

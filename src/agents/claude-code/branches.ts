@@ -1,7 +1,7 @@
 // Records form a tree: the conversation branches at a rewind, and older versions keep subagents in the same file.
 import { filled, type Json, list, object } from "../json";
 import type { Recorder } from "../recorder";
-import { idOf, type Place, readUser } from "./messages";
+import { idOf, type Envelope, readUser } from "./messages";
 
 export interface Branches {
   /** The latest prompts: what each followed, its own id, and where its record is. */
@@ -19,14 +19,14 @@ function remember<T>(latest: T[], item: T): void {
 }
 
 /** Whether a user's record is a turn of the main conversation that says what it follows. */
-export const isTurn = (record: Json, { subagent }: Place): boolean =>
+export const isTurn = (record: Json, { subagent }: Envelope): boolean =>
   record.parentUuid !== undefined &&
   subagent === undefined &&
   object(list(object(record.message).content)[0]).type !== "tool_result";
 
 /** A turn that takes the place of an earlier prompt gets a note before it. */
-export function readTurn(record: Json, place: Place, { prompts }: Branches, out: Recorder): void {
-  const id = idOf(place, out);
+export function readTurn(record: Json, envelope: Envelope, { prompts }: Branches, out: Recorder): void {
+  const id = idOf(envelope, out);
   const parent = filled(record.parentUuid) ?? null;
   const isRepeat = prompts.some(([, known]) => known === id);
   const replaced = isRepeat ? undefined : prompts.findLast(([followed]) => followed === parent);
@@ -35,13 +35,13 @@ export function readTurn(record: Json, place: Place, { prompts }: Branches, out:
     out.add({
       kind: "rewind",
       id: noteId,
-      timestamp: place.timestamp,
+      timestamp: envelope.timestamp,
       text: "Conversation rewound to an earlier point",
     });
     // It takes both records to find the note again.
     out.recorded.get(noteId)?.spans.unshift(...replaced[2]);
   }
-  readUser(record, place, out);
+  readUser(record, envelope, out);
   const made = out.recorded.get(id) ?? out.recorded.get(`${id}#note`);
   const isTyped = made?.event.kind === "prompt" || made?.event.kind === "command";
   if (isTyped && !isRepeat) remember(prompts, [parent, id, made.spans]);

@@ -6,15 +6,15 @@ import { identity, type Recorder } from "../recorder";
 import { addResult, describeCall, outcomeOf } from "./calls";
 import { splitUserText } from "./user-text";
 
-/** Where a record stands. */
-export interface Place {
+/** The fields around a record's message, which all its events share. */
+export interface Envelope {
   uuid: string | undefined;
   timestamp: string | undefined;
   subagent: string | undefined;
   cwd: string | undefined;
 }
 
-export const idOf = ({ uuid, timestamp, subagent }: Place, out: Recorder): string =>
+export const idOf = ({ uuid, timestamp, subagent }: Envelope, out: Recorder): string =>
   uuid ? identity(uuid, timestamp) : `${out.meta.sessionId ?? ""}/${subagent ?? ""}@${String(out.offset)}`;
 
 const NO_IMAGES: Image[] = [];
@@ -35,26 +35,26 @@ function contentOf(content: unknown): { texts: string[]; images: Image[] } {
 const SAID_ON_REFUSING = /the user said:\s*(\S[^]*)/;
 
 /** What the person answered to a call steers the work after it as a prompt does. */
-function readFeedback(record: Json, result: Json, output: string, place: Place, out: Recorder): void {
+function readFeedback(record: Json, result: Json, output: string, envelope: Envelope, out: Recorder): void {
   const isRefusal = result.is_error === true && output.startsWith("The user doesn't want");
   const said = isRefusal ? SAID_ON_REFUSING.exec(output)?.[1]?.trim() : undefined;
   const plan = output.startsWith("User has approved") ? filled(object(record.toolUseResult).plan) : undefined;
   if (!said && !plan) return;
-  const id = `${idOf(place, out)}#feedback`;
+  const id = `${idOf(envelope, out)}#feedback`;
   out.add({
     kind: "feedback",
     id,
-    timestamp: place.timestamp,
+    timestamp: envelope.timestamp,
     text: said ?? "Approved",
     approves: plan && planExcerpt(plan),
   });
 }
 
-function readResult(record: Json, result: Json, place: Place, out: Recorder): void {
+function readResult(record: Json, result: Json, envelope: Envelope, out: Recorder): void {
   const { texts, images } = contentOf(result.content);
   const output = texts.length === 1 ? (texts[0] ?? "") : texts.join("\n");
-  readFeedback(record, result, output, place, out);
-  const call = out.answerCall(string(result.tool_use_id) ?? "", place.timestamp);
+  readFeedback(record, result, output, envelope, out);
+  const call = out.answerCall(string(result.tool_use_id) ?? "", envelope.timestamp);
   if (!call) return;
   call.output = output;
   if (images.length > 0) call.images = images;
@@ -68,9 +68,9 @@ function isFromMachine(record: Json): boolean {
 }
 
 /** Text in the user's turn: a prompt, or something that nobody typed. */
-export function readUserContent(record: Json, content: unknown, place: Place, out: Recorder): void {
-  const { timestamp, subagent } = place;
-  const id = idOf(place, out);
+export function readUserContent(record: Json, content: unknown, envelope: Envelope, out: Recorder): void {
+  const { timestamp, subagent } = envelope;
+  const id = idOf(envelope, out);
   const { texts, images } = contentOf(content);
   if (texts.length + images.length === 0) return;
   if (subagent !== undefined || record.isCompactSummary === true || isFromMachine(record)) {
@@ -84,25 +84,27 @@ export function readUserContent(record: Json, content: unknown, place: Place, ou
   }
 }
 
-export function readUser(record: Json, place: Place, out: Recorder): void {
+export function readUser(record: Json, envelope: Envelope, out: Recorder): void {
   const { content } = object(record.message);
   let onlyResults = Array.isArray(content);
   for (const block of objects(content)) {
-    if (block.type === "tool_result") readResult(record, block, place, out);
+    if (block.type === "tool_result") readResult(record, block, envelope, out);
     else onlyResults = false;
   }
-  if (!onlyResults) readUserContent(record, content, place, out);
+  if (!onlyResults) readUserContent(record, content, envelope, out);
 }
 
-function readUsage(record: Json, message: Json, model: string | undefined, place: Place, out: Recorder): void {
+function readUsage(record: Json, message: Json, model: string | undefined, envelope: Envelope, out: Recorder): void {
   if (message.usage === undefined || message.model === "<synthetic>") return;
   const usage = object(message.usage);
   const messageId = filled(message.id);
   out.add({
     kind: "usage",
-    id: messageId ? identity(messageId, filled(record.requestId) ?? out.meta.sessionId) : `${idOf(place, out)}#usage`,
-    timestamp: place.timestamp,
-    subagent: place.subagent,
+    id: messageId
+      ? identity(messageId, filled(record.requestId) ?? out.meta.sessionId)
+      : `${idOf(envelope, out)}#usage`,
+    timestamp: envelope.timestamp,
+    subagent: envelope.subagent,
     model,
     input: count(usage.input_tokens),
     cacheRead: count(usage.cache_read_input_tokens),
@@ -112,15 +114,15 @@ function readUsage(record: Json, message: Json, model: string | undefined, place
   });
 }
 
-export function readAssistant(record: Json, place: Place, out: Recorder): void {
+export function readAssistant(record: Json, envelope: Envelope, out: Recorder): void {
   const message = object(record.message);
-  const { timestamp, subagent, cwd } = place;
+  const { timestamp, subagent, cwd } = envelope;
   const model = message.model === "<synthetic>" ? undefined : filled(message.model);
   const blocks = typeof message.content === "string" ? [{ text: message.content }] : objects(message.content);
   for (let index = 0; index < blocks.length; index++) {
     const block = object(blocks[index]);
     if (block.type === "tool_use") {
-      const callId = filled(block.id) ?? `${idOf(place, out)}#${String(index)}`;
+      const callId = filled(block.id) ?? `${idOf(envelope, out)}#${String(index)}`;
       const name = filled(block.name) ?? "unknown";
       const { input } = block;
       const { toolKind, target, files, scripts } = describeCall(name, object(input), cwd);
@@ -148,9 +150,9 @@ export function readAssistant(record: Json, place: Place, out: Recorder): void {
     }
     const text = filled(block.text ?? block.thinking);
     if (!text) continue;
-    const id = index === 0 ? idOf(place, out) : `${idOf(place, out)}#${String(index)}`;
+    const id = index === 0 ? idOf(envelope, out) : `${idOf(envelope, out)}#${String(index)}`;
     if (record.isApiErrorMessage === true) out.add({ kind: "error", id, timestamp, subagent, text });
     else out.add({ kind: block.type === "thinking" ? "thinking" : "reply", id, timestamp, subagent, text, model });
   }
-  readUsage(record, message, model, place, out);
+  readUsage(record, message, model, envelope, out);
 }

@@ -4,7 +4,7 @@ import { count, filled, isoTime, type Json, object, objects } from "../json";
 import { disk } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
-import { idOf, type Place, readAssistant, readUser, readUserContent } from "./messages";
+import { idOf, type Envelope, readAssistant, readUser, readUserContent } from "./messages";
 import { unindexed } from "./unindexed";
 
 interface State extends Branches {
@@ -45,7 +45,12 @@ function keptWith(file: string): string[] {
   return [titleFile(file), ...disk.namesIn(results).map((name) => path.join(results, name))];
 }
 
-function placeOf(record: Json, timestamp: string | undefined, subagent: string | undefined, { cwd }: State): Place {
+function envelopeOf(
+  record: Json,
+  timestamp: string | undefined,
+  subagent: string | undefined,
+  { cwd }: State,
+): Envelope {
   return { uuid: filled(object(record.forkedFrom).messageUuid ?? record.uuid), timestamp, subagent, cwd };
 }
 
@@ -83,9 +88,9 @@ function readSummary(record: Json, state: State, out: Recorder): void {
   else state.waitingSummaries = [...state.waitingSummaries.slice(1 - MOST_WAITING_SUMMARIES), [leaf, summary]];
 }
 
-function readSystem(record: Json, place: Place, out: Recorder): void {
-  const { timestamp, subagent } = place;
-  const id = idOf(place, out);
+function readSystem(record: Json, envelope: Envelope, out: Recorder): void {
+  const { timestamp, subagent } = envelope;
+  const id = idOf(envelope, out);
   if (record.subtype === "compact_boundary") {
     const before = count(object(record.compactMetadata).preTokens);
     const text = before ? `Conversation compacted at ${String(before)} tokens` : "Conversation compacted";
@@ -94,19 +99,19 @@ function readSystem(record: Json, place: Place, out: Recorder): void {
     const text = filled(object(record.error).message ?? record.content) ?? "A request to the model failed";
     out.add({ kind: "error", id, timestamp, subagent, text });
   } else if (record.subtype === "local_command" && filled(record.content)?.startsWith("<")) {
-    readUserContent(record, record.content, place, out);
+    readUserContent(record, record.content, envelope, out);
   }
 }
 
-function readAttachment(record: Json, place: Place, out: Recorder): void {
+function readAttachment(record: Json, envelope: Envelope, out: Recorder): void {
   const attachment = object(record.attachment);
   if (attachment.type === "queued_command") {
     const typed = attachment.commandMode === undefined || attachment.commandMode === "prompt";
-    readUserContent(typed ? attachment : { isMeta: true }, attachment.prompt, place, out);
+    readUserContent(typed ? attachment : { isMeta: true }, attachment.prompt, envelope, out);
     return;
   }
   const text = objects(record.rendered).flatMap(({ content }) => filled(content) ?? []);
-  readUserContent({ isMeta: true }, text.length > 0 ? text.join("\n\n") : undefined, place, out);
+  readUserContent({ isMeta: true }, text.length > 0 ? text.join("\n\n") : undefined, envelope, out);
 }
 
 /** A subagent's record, echoed in its parent's file. Older versions keep it nowhere else. */
@@ -117,9 +122,9 @@ function readProgress(record: Json, timestamp: string | undefined, state: State,
   const parentCall = filled(record.parentToolUseID);
   const subagent = filled(data.agentId) ?? parentCall ?? "subagent";
   if (parentCall) linkSubagent(parentCall, subagent, state, out);
-  const place = placeOf(inner, isoTime(inner.timestamp) ?? timestamp, subagent, state);
-  if (inner.type === "assistant") readAssistant(inner, place, out);
-  else if (inner.type === "user") readUser(inner, place, out);
+  const envelope = envelopeOf(inner, isoTime(inner.timestamp) ?? timestamp, subagent, state);
+  if (inner.type === "assistant") readAssistant(inner, envelope, out);
+  else if (inner.type === "user") readUser(inner, envelope, out);
 }
 
 function subagentOf(record: Json, state: State, out: Recorder): string | undefined {
@@ -163,9 +168,9 @@ export const transcriptFormat: LogFormat<State> = {
     const read = CONVERSATION.get(record.type as string);
     if (read || record.type === "progress") readEnvelope(record, state, out);
     if (read) {
-      const place = placeOf(record, timestamp, state.subagent ?? subagentOf(record, state, out), state);
-      if (read === readUser && isTurn(record, place)) readTurn(record, place, state, out);
-      else read(record, place, out);
+      const envelope = envelopeOf(record, timestamp, state.subagent ?? subagentOf(record, state, out), state);
+      if (read === readUser && isTurn(record, envelope)) readTurn(record, envelope, state, out);
+      else read(record, envelope, out);
     } else if (record.type === "progress") readProgress(record, timestamp, state, out);
     else if (record.type === "custom-title") meta.name = filled(record.customTitle);
     else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);

@@ -7,7 +7,7 @@ import type { Recorder } from "../recorder";
 const FIELDS = ["input", "cacheRead", "cacheWrite", "output"] as const;
 type Counts = Pick<Usage, (typeof FIELDS)[number]>;
 type ByModel = [model: string, Counts][];
-type Place = Pick<Usage, "id" | "timestamp" | "subagent">;
+type UsageHeader = Pick<Usage, "id" | "timestamp" | "subagent">;
 
 export interface Ledger {
   /** This version of the CLI records each request. */
@@ -49,7 +49,13 @@ function cancel(a: Counts, b: Counts = {}): void {
   }
 }
 
-export function countRequest(usage: Json, model: string | undefined, at: Place, ledger: Ledger, out: Recorder): void {
+export function countRequest(
+  usage: Json,
+  model: string | undefined,
+  at: UsageHeader,
+  ledger: Ledger,
+  out: Recorder,
+): void {
   const counts = countsOf(usage);
   ledger.isItemised = true;
   addTo(ledger.counted, model ?? "", counts);
@@ -57,7 +63,13 @@ export function countRequest(usage: Json, model: string | undefined, at: Place, 
   out.add({ kind: "usage", ...at, model, ...counts });
 }
 
-export function countMessage(data: Json, model: string | undefined, at: Place, ledger: Ledger, out: Recorder): void {
+export function countMessage(
+  data: Json,
+  model: string | undefined,
+  at: UsageHeader,
+  ledger: Ledger,
+  out: Recorder,
+): void {
   const output = count(data.outputTokens);
   if (output === undefined || ledger.isItemised) return;
   addTo(ledger.counted, model ?? "", { output });
@@ -71,7 +83,7 @@ export function countMessage(data: Json, model: string | undefined, at: Place, l
 export function countCompaction(
   usage: Json,
   model: string | undefined,
-  at: Place,
+  at: UsageHeader,
   ledger: Ledger,
   out: Recorder,
 ): void {
@@ -97,7 +109,13 @@ function goesOn(totals: ByModel, since: unknown, { lastShutdown: last, counted }
   return since === last.since && (seen === 0 || seen !== outputOf(totals));
 }
 
-export function countShutdown(data: Json, model: string | undefined, at: Place, ledger: Ledger, out: Recorder): void {
+export function countShutdown(
+  data: Json,
+  model: string | undefined,
+  at: UsageHeader,
+  ledger: Ledger,
+  out: Recorder,
+): void {
   const metrics = Object.entries(object(data.modelMetrics));
   const totals: ByModel = metrics.map(([name, entry]) => [name, countsOf(object(object(entry).usage))]);
   if (totals.length === 0) return;

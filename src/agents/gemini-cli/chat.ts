@@ -41,7 +41,7 @@ function readFields(fields: Json, state: State, out: Recorder): void {
   state.projectHash = filled(fields.projectHash) ?? state.projectHash;
   out.time(fields.startTime);
   out.time(fields.lastUpdated);
-  // A new list repeats earlier messages, at times with their output masked. The first telling is the true one.
+  // A new list repeats earlier messages, at times with their output masked. The first version is the true one.
   const known = state.latest ?? "";
   for (const message of objects(fields.messages)) {
     if ((isoTime(message.timestamp) ?? known) >= known) take(message, state, out);

@@ -22,7 +22,7 @@ interface StoredSession {
 }
 
 /** What the events of one message share. */
-interface Place {
+interface MessageContext {
   idOf(...what: unknown[]): string;
   timestamp: string | undefined;
   subagent: string | undefined;
@@ -33,33 +33,33 @@ const BOOKKEEPING = new Set(["step-start", "step-finish", "patch", "snapshot", "
 const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
 const SAID_ON_REFUSING = /rejected permission .* feedback:\s*(\S[^]*)/;
 
-function note(kind: Note["kind"], text: string, place: Place, out: Recorder): void {
-  out.add({ kind, id: place.idOf(kind, text), timestamp: place.timestamp, subagent: place.subagent, text });
+function note(kind: Note["kind"], text: string, context: MessageContext, out: Recorder): void {
+  out.add({ kind, id: context.idOf(kind, text), timestamp: context.timestamp, subagent: context.subagent, text });
 }
 
 const errorText = (error: Json) => filled(object(error.data).message) ?? filled(error.name) ?? "The request failed";
 
-function readUser({ parts }: Message, place: Place, out: Recorder): void {
+function readUser({ parts }: Message, context: MessageContext, out: Recorder): void {
   const typed: string[] = [];
   for (const part of parts) {
     const text = filled(part.text);
     if (part.type === "text") {
-      if (text && (part.synthetic === true || part.ignored === true || place.subagent))
-        note("context", text, place, out);
+      if (text && (part.synthetic === true || part.ignored === true || context.subagent))
+        note("context", text, context, out);
       else if (text) typed.push(text.trim());
-    } else if (part.type === "compaction") note("compaction", "Conversation compacted", place, out);
+    } else if (part.type === "compaction") note("compaction", "Conversation compacted", context, out);
     else if (part.type === "subtask") {
       const command = filled(part.command);
-      note("command", command ? `/${command}` : (filled(part.prompt) ?? "Subtask"), place, out);
+      note("command", command ? `/${command}` : (filled(part.prompt) ?? "Subtask"), context, out);
     } else if (!BOOKKEEPING.has(part.type as string)) out.unknownType(part.type);
   }
   const images = imagesOf(parts);
-  if (place.subagent || (typed.length === 0 && !images)) return;
+  if (context.subagent || (typed.length === 0 && !images)) return;
   const text = typed.join("\n\n");
-  out.add({ kind: "prompt", id: place.idOf("prompt", text), timestamp: place.timestamp, text, images });
+  out.add({ kind: "prompt", id: context.idOf("prompt", text), timestamp: context.timestamp, text, images });
 }
 
-function readUsage(info: Json, model: string | undefined, place: Place, out: Recorder): void {
+function readUsage(info: Json, model: string | undefined, context: MessageContext, out: Recorder): void {
   const tokens = object(info.tokens);
   const input = count(tokens.input);
   const said = count(tokens.output);
@@ -71,30 +71,30 @@ function readUsage(info: Json, model: string | undefined, place: Place, out: Rec
   if (withoutReasoning + reasoning === 0) return;
   // Some versions count reasoning in the output too. The total tells.
   const output = said === undefined || tokens.total === withoutReasoning ? said : said + reasoning;
-  const { timestamp, subagent } = place;
-  const id = place.idOf("usage", object(info.time).completed, input, output);
+  const { timestamp, subagent } = context;
+  const id = context.idOf("usage", object(info.time).completed, input, output);
   out.add({ kind: "usage", id, timestamp, subagent, model, input, cacheRead, cacheWrite, output });
 }
 
-function readAssistant({ id: name, created, info, parts }: Message, place: Place, out: Recorder): void {
-  const { subagent } = place;
+function readAssistant({ id: name, created, info, parts }: Message, context: MessageContext, out: Recorder): void {
+  const { subagent } = context;
   const model = filled(info.modelID);
   const cwd = filled(object(info.path).cwd) ?? out.meta.cwd;
   const readPart = (part: Json, index: number) => {
     const start = count(object(part.time ?? object(part.state).time).start) ?? 0;
-    const timestamp = (start >= (created ?? 0) ? out.time(start) : undefined) ?? place.timestamp;
+    const timestamp = (start >= (created ?? 0) ? out.time(start) : undefined) ?? context.timestamp;
     const text = filled(part.text);
     if (part.type === "tool") {
       const call = callOf(part, cwd);
-      out.add({ ...call, id: place.idOf(index, part.callID), timestamp, subagent, model });
+      out.add({ ...call, id: context.idOf(index, part.callID), timestamp, subagent, model });
       const said = call.outcome === "rejected" ? SAID_ON_REFUSING.exec(call.output ?? "")?.[1] : undefined;
-      if (said && !subagent) note("feedback", said, { ...place, timestamp }, out);
+      if (said && !subagent) note("feedback", said, { ...context, timestamp }, out);
     } else if (part.type === "text" || part.type === "reasoning") {
       const kind = part.type === "text" ? "reply" : "thinking";
       if (text && (part.synthetic === true || (info.summary === true && kind === "reply"))) {
-        note("context", text, place, out);
-      } else if (text) out.add({ kind, id: place.idOf(index, text), timestamp, subagent, model, text });
-    } else if (part.type === "retry") note("error", errorText(object(part.error)), place, out);
+        note("context", text, context, out);
+      } else if (text) out.add({ kind, id: context.idOf(index, text), timestamp, subagent, model, text });
+    } else if (part.type === "retry") note("error", errorText(object(part.error)), context, out);
     else if (!BOOKKEEPING.has(part.type as string)) out.unknownType(part.type);
   };
   for (const [index, part] of parts.entries()) {
@@ -102,11 +102,11 @@ function readAssistant({ id: name, created, info, parts }: Message, place: Place
       readPart(part, index);
     });
   }
-  const end = { ...place, timestamp: out.time(object(info.time).completed) ?? place.timestamp };
+  const end = { ...context, timestamp: out.time(object(info.time).completed) ?? context.timestamp };
   const error = object(info.error);
   if (error.name === "MessageAbortedError") note("interruption", "Interrupted", end, out);
   else if (info.error) note("error", errorText(error), end, out);
-  readUsage(info, model, place, out);
+  readUsage(info, model, context, out);
 }
 
 function describe({ id, top, info, worktree, messages }: StoredSession, out: Recorder): void {
@@ -130,10 +130,10 @@ export function readSession(session: StoredSession, out: Recorder): void {
   for (const message of session.messages) {
     const { role } = message.info;
     const idOf = (...what: unknown[]) => digest("opencode", subagent, message.created ?? message.id, ...what);
-    const place = { idOf, timestamp: out.time(message.created), subagent };
-    if (message.id === rewoundTo) note("rewind", "Rewound to here: what follows was undone", place, out);
-    if (role === "user") readUser(message, place, out);
-    else if (role === "assistant") readAssistant(message, place, out);
+    const context = { idOf, timestamp: out.time(message.created), subagent };
+    if (message.id === rewoundTo) note("rewind", "Rewound to here: what follows was undone", context, out);
+    if (role === "user") readUser(message, context, out);
+    else if (role === "assistant") readAssistant(message, context, out);
     else out.unknownType(role);
   }
 }

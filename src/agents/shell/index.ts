@@ -3,7 +3,7 @@ import type { FileTouch, Outcome, ToolCall } from "../../model/events";
 import { pathKey } from "../../model/paths";
 import { Evidence, type Fate } from "./evidence";
 import { SCRIPT_LIMITS, walkScript } from "./script";
-import type { Run } from "./shell";
+import type { ScriptState } from "./shell";
 
 /** Spares most scripts the parser, such as `npm test 2>&1 | tail -20`. */
 const MAY_ACCESS =
@@ -15,7 +15,7 @@ const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text);
 
 function touchesOf({ text, cwd }: Script, call: ToolCall): FileTouch[] {
   const evidence = new Evidence(call.output);
-  const run: Run = {
+  const run: ScriptState = {
     evidence,
     touches: [],
     madeFolders: new Set(),

@@ -3,7 +3,7 @@ import type { Evidence } from "./evidence";
 import type { Folder } from "./folders";
 
 /** What all shells of one script share. */
-export interface Run {
+export interface ScriptState {
   evidence: Evidence;
   touches: (FileTouch & { outcome: Outcome })[];
   madeFolders: Set<string>;
@@ -16,7 +16,7 @@ export interface Run {
 
 /** What is known of a shell at one point of its script. A subshell gets a copy. */
 export interface Shell {
-  run: Run;
+  run: ScriptState;
   folder: Folder;
   /** `folder` holds only while the `&&` chain with its `cd` goes on. */
   folderInDoubt?: boolean;

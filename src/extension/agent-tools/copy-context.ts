@@ -7,7 +7,7 @@ import { lastLineOf } from "../blame/line-ranges";
 const MESSAGE_MS = 4000;
 
 /** The person chose what to copy, so no scope narrows it. */
-const inquiryOf = (app: App) => ({ service: app.service, scope: {}, folder: app.workspace()[0] ?? "" });
+const callerOf = (app: App) => ({ service: app.service, scope: {}, folder: app.workspace()[0] ?? "" });
 
 async function copy(text: string): Promise<void> {
   await vscode.env.clipboard.writeText(text);
@@ -16,7 +16,7 @@ async function copy(text: string): Promise<void> {
 
 export async function copySessionContext(app: App, sessionId: string): Promise<void> {
   const { sessionContext } = await import("../../mcp/tools");
-  await copy(await sessionContext(inquiryOf(app), sessionId));
+  await copy(await sessionContext(callerOf(app), sessionId));
 }
 
 /** Of the selection, or the cursor's line. */
@@ -29,5 +29,5 @@ export async function copyLinesContext(app: App): Promise<void> {
   const { linesContext } = await import("../../mcp/tools");
   const label = vscode.workspace.asRelativePath(document.uri);
   const question = { path: document.uri.fsPath, label, text: document.getText(), startLine, endLine };
-  await copy(await linesContext(inquiryOf(app), question));
+  await copy(await linesContext(callerOf(app), question));
 }

@@ -8,7 +8,7 @@ import type { Host, PickedFile } from "./messages";
 import { eventIdIn, indexOf, pathTo, type Row, rowsOf } from "./rows";
 
 /** A row, and how far the top of the view is below its top. */
-export interface Place {
+export interface ScrollPosition {
   id: string;
   offset: number;
 }
@@ -16,7 +16,7 @@ export interface Place {
 /** What is kept while the panel is hidden, and over a reload. */
 export interface Saved {
   sessionId?: string;
-  place?: Place;
+  place?: ScrollPosition;
   selected?: string;
   open?: string[];
   mark?: Mark;

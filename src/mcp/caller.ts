@@ -5,7 +5,7 @@ import type { OutlineNode } from "../model/timeline/outline";
 import type { RemoteService } from "../service/process/rpc";
 
 /** Who asks, and what they may see. */
-export interface Inquiry {
+export interface Caller {
   service: RemoteService;
   /** The project's folders, or none for every project. Chosen by the user, never by the agent. */
   scope: { workspace?: string[] };
@@ -13,13 +13,13 @@ export interface Inquiry {
   folder: string;
 }
 
-export async function sessionsInScope({ service, scope }: Inquiry): Promise<Map<string, Session>> {
+export async function sessionsInScope({ service, scope }: Caller): Promise<Map<string, Session>> {
   return new Map((await service.projectSessions(scope.workspace)).map((session) => [session.id, session]));
 }
 
 /** Looks only within the scope, so that not even an error tells of another project's sessions. */
-async function sessionNamed(inquiry: Inquiry, id: string): Promise<Session> {
-  const sessions = await sessionsInScope(inquiry);
+async function sessionNamed(caller: Caller, id: string): Promise<Session> {
+  const sessions = await sessionsInScope(caller);
   const exact = sessions.get(id);
   const [found, other] = exact ? [exact] : [...sessions.values()].filter((session) => session.id.startsWith(id));
   if (found && !other) return found;
@@ -27,7 +27,7 @@ async function sessionNamed(inquiry: Inquiry, id: string): Promise<Session> {
   throw new UserError(`"${oneLine(id, 80)}" ${problem}. The other tools give whole ids.`);
 }
 
-export async function outlineOf(inquiry: Inquiry, id: string): Promise<{ session: Session; outline: OutlineNode[] }> {
-  const session = await sessionNamed(inquiry, id);
-  return { session, outline: (await inquiry.service.timelineOutline(session.id))?.nodes ?? [] };
+export async function outlineOf(caller: Caller, id: string): Promise<{ session: Session; outline: OutlineNode[] }> {
+  const session = await sessionNamed(caller, id);
+  return { session, outline: (await caller.service.timelineOutline(session.id))?.nodes ?? [] };
 }
