@@ -72,7 +72,7 @@ export async function answer<T>(
 }
 
 /** An id on show must name one session wherever it is pasted, so it is told from those out of scope too. */
-export async function listLayout(service: SessionService): Promise<ListLayout> {
-  const sessions = await service.listSessions();
-  return { width: outputWidth(), shortId: idShortener(sessions.map(({ id }) => id)) };
+export async function listLayout(service: SessionService, shown: readonly { id: string }[]): Promise<ListLayout> {
+  const ids = [...new Set(shown.map(({ id }) => id))];
+  return { width: outputWidth(), shortId: idShortener(ids, await service.similarIds(ids)) };
 }

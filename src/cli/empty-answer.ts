@@ -12,14 +12,10 @@ export async function explainEmpty(
   filter: SessionFilter,
   unmatched?: string,
 ): Promise<string> {
-  const count = async (of?: SessionFilter) => (await service.listSessions(of)).length;
-  const total = await count();
+  const { all: total, inScope, passing } = await service.countSessions(filter);
   if (total === 0) return NO_TRANSCRIPTS;
-  const { workspace } = filter;
-  const inScope = await count({ workspace });
   if (inScope === 0) return `No sessions here. --all covers the ${plural(total, "session")} of other projects.`;
   const widen = inScope < total ? " --all covers every project." : "";
-  const passing = await count({ ...filter, limit: undefined });
   if (passing === 0) return `No session passes these filters, out of ${plural(inScope, "session")}.${widen}`;
   if (filter.limit === 0 || unmatched === undefined) return "No sessions to show.";
   return `${terminalLine(unmatched)} Looked in ${plural(passing, "session")}.${widen}`;

@@ -1,6 +1,5 @@
-/** A working copy of a repository: a clone or one of its worktrees. Paths are real, with forward slashes. */
-export interface Checkout {
-  root: string;
+/** A clone's git folder, and where it came from. Paths are real, with forward slashes. */
+export interface Repository {
   /** The git folder that a clone shares with its worktrees. */
   commonDir: string;
   /** The `remoteKey` of the main remote. */
@@ -13,8 +12,25 @@ export interface Checkout {
   clonedFrom?: string;
 }
 
-export function sameRepository(a: Checkout, b: Checkout): boolean {
+/** A working copy of a repository: a clone or one of its worktrees. */
+export interface Checkout extends Repository {
+  root: string;
+}
+
+export function sameRepository(a: Repository, b: Repository): boolean {
   if ((a.clonedFrom ?? a.commonDir) === (b.clonedFrom ?? b.commonDir) || a.commonDir === b.commonDir) return true;
   if (!a.remote || !b.remote) return false;
   return a.remote === b.remote || a.remote === b.upstream || a.upstream === b.remote;
+}
+
+/** The `remoteKey`s by which a transcript may name this repository. */
+export const remotesOf = ({ remote, upstream }: Repository): string[] =>
+  [remote, upstream].filter((key) => key !== undefined);
+
+/** The names by which a transcript may know it where it records no remote: each ending of a remote's path. */
+export function namesOf(repository: Repository): string[] {
+  return remotesOf(repository).flatMap((remote) => {
+    const [, ...segments] = remote.split("/");
+    return segments.map((_, first) => segments.slice(first).join("/"));
+  });
 }

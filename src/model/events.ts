@@ -55,6 +55,13 @@ export interface FileTouch {
   change?: FileChange;
 }
 
+/** A worktree that a command made, moved or listed. */
+export interface Worktree {
+  root: string;
+  /** The folder in which git ran, which is in a checkout of the same repository. */
+  namedIn: string;
+}
+
 /** A call together with its result. */
 export interface ToolCall extends EventBase {
   kind: "tool";
@@ -74,6 +81,8 @@ export interface ToolCall extends EventBase {
   files: FileTouch[];
   /** The POSIX shell commands that it ran, each with the folder that it began in. */
   scripts?: { text: string; cwd?: string }[];
+  /** @internal Worked out from its scripts. */
+  worktrees?: Worktree[];
   /** The subagent that it started. */
   spawned?: string;
 }

@@ -1,6 +1,6 @@
 // What the readers hand to the index.
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
-import type { Outcome, SessionEvent, ToolCall, Usage } from "./events";
+import type { Outcome, SessionEvent, ToolCall, Usage, Worktree } from "./events";
 import { type Facts, factsOf, type Failure } from "./facts";
 import { indexedWords } from "./search/searchable";
 
@@ -44,6 +44,7 @@ export interface IndexedEvent {
   spans: string;
   words: StoredText;
   accesses: IndexedAccess[];
+  worktrees?: Worktree[];
 }
 
 /** An event's id as 53 bits, since the index holds one for every event. Two mixed 32-bit hashes. */
@@ -83,5 +84,6 @@ export function indexedEvent(event: SessionEvent | Usage, spans: readonly number
     spans: isUsage ? "" : spans.join(),
     words: isUsage ? "" : indexedWords(event),
     accesses: event.kind === "tool" ? indexedAccesses(event) : [],
+    worktrees: event.kind === "tool" ? event.worktrees : undefined,
   };
 }

@@ -57,3 +57,11 @@ export function baseName(path: string): string {
 }
 
 export const foldedName = (path: string): string => baseName(path).toLowerCase();
+
+/** Of a `slashed` path. */
+export function parentOf(path: string): string | undefined {
+  const end = path.lastIndexOf("/");
+  if (end < 0 || end === path.length - 1) return undefined;
+  const parent = path.slice(0, end);
+  return /^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent;
+}

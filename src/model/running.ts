@@ -1,7 +1,7 @@
 import type { Session } from "./session";
 
 /** No agent records that it has stopped, and one that thinks or runs a test suite writes nothing for a while. */
-const QUIET_MS = 2 * 60_000;
+export const QUIET_MS = 2 * 60_000;
 
 /** A file that running sessions have lately written. */
 export interface FileInUse {

@@ -61,6 +61,8 @@ export interface SessionFilter {
   /** Keeps only the pinned sessions, or only the others. */
   pinned?: boolean;
   limit?: number;
+  /** Skips this many sessions, for the next page of a list. */
+  offset?: number;
 }
 
 export interface ParseStats {

@@ -3,7 +3,9 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type 
 import { isAbsolute } from "node:path";
 import { memo } from "../model/collections";
 import { mappedPath, type PathMappings } from "../model/path-mappings";
-import { baseName, slashed } from "../model/paths";
+import { baseName, foldedName, isWindowsPath, parentOf, slashed } from "../model/paths";
+
+export { parentOf };
 
 const LARGEST_TEXT = 2_000_000;
 
@@ -30,13 +32,6 @@ export function readText(path: string): string | undefined {
   return stats?.isFile() && stats.size <= LARGEST_TEXT ? attempt(() => readFileSync(path, "utf8")) : undefined;
 }
 
-export function parentOf(path: string): string | undefined {
-  const end = path.lastIndexOf("/");
-  if (end < 0 || end === path.length - 1) return undefined;
-  const parent = path.slice(0, end);
-  return /^(?:[a-z]:)?$/i.test(parent) ? `${parent}/` : parent;
-}
-
 export function childOf(folder: string, relative: string): string {
   return relative === "" || folder.endsWith("/") ? folder + relative : `${folder}/${relative}`;
 }
@@ -53,7 +48,19 @@ export class Disk {
   constructor(private readonly mappings: PathMappings = {}) {}
 
   /** Mappings applied, and symbolic links and letter case resolved as far as the path exists. */
-  readonly real = memo((recorded) => this.resolved(mappedPath(this.mappings, slashed(recorded))));
+  readonly real = memo((recorded) => {
+    const path = mappedPath(this.mappings, slashed(recorded));
+    return this.resolved(isWindowsPath(recorded) && !isWindowsPath(path) ? this.inCaseOnDisk(path) : path);
+  });
+
+  /** Windows takes any letter case for a name, and the disk that its path is mapped to may not. */
+  private readonly inCaseOnDisk: (path: string) => string = memo((path) => {
+    const parent = parentOf(path);
+    if (parent === undefined || exists(path)) return path;
+    const folder = this.inCaseOnDisk(parent);
+    const entry = entriesOf(folder).find(({ name }) => name.toLowerCase() === foldedName(path));
+    return childOf(folder, entry?.name ?? baseName(path));
+  });
 
   private readonly resolved: (path: string) => string = memo((path) => {
     const resolved = exists(path) ? attempt(() => realpathSync.native(path)) : undefined;

@@ -1,7 +1,8 @@
 import { type Checkout, sameRepository } from "../model/checkouts";
-import { memo } from "../model/collections";
+import { groupBy, memo } from "../model/collections";
 import { pathKey } from "../model/paths";
-import { type Disk, exists, parentOf } from "./disk";
+import { compareText } from "../model/text";
+import { type Disk, exists, lineage, parentOf } from "./disk";
 import { listedRoots, readCheckout } from "./git-files";
 
 interface Memory {
@@ -14,7 +15,7 @@ export class KnownCheckouts {
   private readonly listed = new Set<string>();
 
   constructor(
-    private readonly disk: Disk,
+    readonly disk: Disk,
     private readonly memory: Memory,
   ) {}
 
@@ -23,6 +24,11 @@ export class KnownCheckouts {
     if (checkout) this.memory.remember([checkout, ...this.deletedWorktreesOf(checkout)]);
     return checkout;
   });
+
+  /** To be called before `holding`, whose answers depend on the worktrees that the checkouts seen so far list. */
+  lookAt(folders: readonly string[]): void {
+    for (const folder of folders) for (const path of lineage(this.disk.real(folder))) this.onDisk(path);
+  }
 
   /** The innermost checkout that holds this real path. */
   readonly holding: (path: string) => Checkout | undefined = memo((path) => {
@@ -43,6 +49,19 @@ export class KnownCheckouts {
   /** Every known checkout, present or gone. */
   all(): Checkout[] {
     return [...this.memory.all().values()];
+  }
+
+  /** Those of these checkouts that are on disk. */
+  present(checkouts: readonly Checkout[]): Checkout[] {
+    return checkouts.filter(({ root, commonDir }) => this.onDisk(root)?.commonDir === commonDir);
+  }
+
+  /** One checkout that is on disk for each known clone: one of the `preferred`, else the main one. */
+  clones(preferred: readonly Checkout[]): Checkout[] {
+    const isMain = ({ root, commonDir }: Checkout) => Number(parentOf(commonDir) === root);
+    const others = this.all().sort((a, b) => isMain(b) - isMain(a) || compareText(a.root, b.root));
+    const byClone = groupBy([...preferred, ...others], ({ commonDir }) => commonDir);
+    return [...byClone.values()].flatMap((checkouts) => checkouts.find((one) => this.present([one]).length > 0) ?? []);
   }
 
   of(repository: Checkout): Checkout[] {

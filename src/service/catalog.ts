@@ -1,10 +1,23 @@
+import { normalize } from "node:path";
+import type { Checkout } from "../model/checkouts";
 import { UserError } from "../model/errors";
-import { pathKey } from "../model/paths";
+import { withMarks } from "../model/names";
 import type { Session, SessionFilter } from "../model/session";
-import { compareText, oneLine, present } from "../model/text";
-import type { StoredSession } from "../store/sessions";
+import { oneLine } from "../model/text";
+import type { SessionQuery, Sessions, StoredSession } from "../store/sessions";
 import type { Places } from "./places/places";
-import type { SessionOrigin } from "./places/records";
+
+/** What a session gets from outside the index. */
+export interface Marks {
+  names: ReadonlyMap<string, string>;
+  pins: ReadonlyMap<string, true>;
+  isRunning(session: Session): boolean;
+}
+
+/** A filter, with the conditions that only the service's own questions need. */
+export type Choice = SessionFilter & Pick<SessionQuery, "ids" | "rows" | "titleParts">;
+
+const MOST_EXAMPLES = 3;
 
 function timeOf(value: string | Date | undefined): string | undefined {
   if (value === undefined) return undefined;
@@ -14,103 +27,122 @@ function timeOf(value: string | Date | undefined): string | undefined {
   return date.toISOString();
 }
 
-function matcher(filter: SessionFilter): (session: Session) => boolean {
-  const { cwd, gitRoot, repository, branch, agent, model, pinned } = filter;
-  const [since, until] = [timeOf(filter.since), timeOf(filter.until)];
-  const same = (wanted: string | undefined, value: string | undefined, fold = (text: string) => text) =>
-    wanted === undefined || (value !== undefined && fold(wanted) === fold(value));
-  return (session) =>
-    (pinned === undefined || pinned === Boolean(session.pinned)) &&
-    same(agent, session.agent) &&
-    same(branch, session.branch) &&
-    same(cwd, session.cwd, pathKey) &&
-    same(gitRoot, session.gitRoot, pathKey) &&
-    same(repository, session.repository, (name) => name.toLowerCase()) &&
-    (model === undefined || (session.models ?? []).some((name) => name.toLowerCase().includes(model.toLowerCase()))) &&
-    (since === undefined || session.modifiedTime >= since) &&
-    (until === undefined || session.startTime <= until);
-}
-
-const newestFirst = ({ session: a }: StoredSession, { session: b }: StoredSession) =>
-  compareText(b.modifiedTime, a.modifiedTime) || compareText(a.id, b.id);
-
-/** The sessions that this process can see, at one state of the index. */
+/** The sessions that this process can see, for one question. It loads only those that are asked for. */
 export class Catalog {
-  readonly entries: readonly StoredSession[];
-  readonly origins: readonly SessionOrigin[];
-  private readonly byRow: Map<number, StoredSession>;
-  private readonly described = new Map<number, Session>();
+  private readonly byRow = new Map<number, StoredSession | undefined>();
 
-  /** `alwaysInScope`: the files in folders that the workspace names. */
   constructor(
-    entries: StoredSession[],
+    private readonly sessions: Sessions,
     private readonly places: Places,
-    private readonly alwaysInScope: ReadonlySet<string>,
-  ) {
-    this.entries = entries.sort(newestFirst);
-    this.byRow = new Map(entries.map((entry) => [entry.row, entry]));
-    this.origins = entries.map(({ session: { id, startTime, cwd, gitRoot, repository }, remote, commit }) => {
-      return { id, startTime, cwd, gitRoot, repository, remote, commit };
-    });
+    private readonly marks: Marks,
+  ) {}
+
+  /** The ids of the sessions that the user has named. Those names are not in the index. */
+  get renamedIds(): string[] {
+    return [...this.marks.names.keys()];
   }
 
   at(row: number): StoredSession | undefined {
+    this.load([row]);
     return this.byRow.get(row);
   }
 
-  /** With what the disk adds to what was recorded. */
-  session({ row, session }: StoredSession): Session {
-    let described = this.described.get(row);
-    if (!described) {
-      const found = session.cwd === undefined ? {} : this.places.describe(session.cwd);
-      const { gitRoot = found.gitRoot, repository = found.repository } = session;
-      described = { ...session, ...present<Partial<Session>>({ gitRoot, repository }) };
-      // Evidence may yet tie a vanished folder to a repository.
-      if (found.gitRoot ?? repository) this.described.set(row, described);
-    }
-    return described;
+  /** Loads many sessions in one query, for the calls of `at` that follow. */
+  load(rows: Iterable<number>): void {
+    const missing = [...new Set(rows)].filter((row) => !this.byRow.has(row));
+    if (missing.length === 0) return;
+    this.select({ rows: missing });
+    for (const row of missing) if (!this.byRow.has(row)) this.byRow.set(row, undefined);
+  }
+
+  session({ session }: StoredSession): Session {
+    return session;
   }
 
   /** By its id, or a unique prefix of it. */
   find(id: string): StoredSession | undefined {
-    const matches = this.matching(id);
-    return matches.length === 1 ? matches[0] : undefined;
+    const [first, other] = this.matching(id);
+    return other ? undefined : first;
   }
 
   require(id: string): StoredSession {
-    const [first, ...others] = this.matching(id);
+    const matches = this.matching(id);
+    const [first, other] = matches;
     const given = oneLine(id, 80);
     if (!first) throw new UserError(`No session has the id "${given}". "backstory list --all" shows them all.`);
-    if (others.length === 0) return first;
-    const examples = [first, ...others.slice(0, 2)].map(({ session }) => session.id).join(", ");
-    const more = others.length > 2 ? ", …" : "";
-    throw new UserError(
-      `"${given}" is ambiguous: it begins ${String(others.length + 1)} ids (${examples}${more}). Give more of the id.`,
-    );
+    if (!other) return first;
+    const count = this.sessions.count({ idPrefix: id });
+    const examples = matches.map(({ session }) => session.id).join(", ") + (count > matches.length ? ", …" : "");
+    throw new UserError(`"${given}" is ambiguous: it begins ${String(count)} ids (${examples}). Give more of the id.`);
   }
 
-  /** Newest first. The filter's limit is left to the caller, whose order may differ. */
-  async select(filter: SessionFilter): Promise<StoredSession[]> {
-    const matches = matcher(filter);
-    const needsDisk = filter.gitRoot !== undefined || filter.repository !== undefined;
-    if (filter.repository !== undefined) await this.places.link(filter.repository);
-    const inScope = filter.workspace && (await this.places.sessionsIn(filter.workspace));
-    return this.entries.filter(
-      (entry) =>
-        (!inScope || inScope.has(entry.session.id) || entry.files.some((file) => this.alwaysInScope.has(file))) &&
-        matches(needsDisk ? this.session(entry) : entry.session),
-    );
+  /** Newest first. */
+  select(choice: Choice): StoredSession[] {
+    return this.marked(this.sessions.select(this.queryOf(choice)));
   }
 
-  /** One session by its id, or all that a filter keeps, up to its limit. */
-  async chosen(of: string | SessionFilter): Promise<StoredSession[]> {
-    return typeof of === "string" ? [this.require(of)] : (await this.select(of)).slice(0, of.limit);
+  /** The same order, and much quicker. */
+  rows(choice: Choice): number[] {
+    return this.sessions.rows(this.queryOf(choice));
+  }
+
+  /** Whatever its limit and offset. */
+  count(choice: Choice): number {
+    return this.sessions.count(this.queryOf(choice));
+  }
+
+  /** When the first of them started. */
+  firstStart(choice: Choice): string | undefined {
+    return this.sessions.firstStart(this.queryOf(choice));
+  }
+
+  /** One session by its id, or all that a filter keeps. */
+  chosen(of: string | SessionFilter): StoredSession[] {
+    return typeof of === "string" ? [this.require(of)] : this.select(of);
+  }
+
+  /** The root of a checkout that is on disk, of the repository that a session started in or else counts for. */
+  presentRootOf({ row, origin, session }: StoredSession): string | undefined {
+    const { places } = this;
+    const countsFor = ({ root }: Checkout) => this.count({ rows: [row], workspace: [root] }) > 0;
+    const checkout =
+      places.presentCheckoutFor({ cwd: session.cwd, origin }) ?? places.workspaceCheckouts().find(countsFor);
+    return checkout && normalize(checkout.root);
+  }
+
+  /** The ids that begin most like these. A prefix that tells an id from them tells it from all. */
+  neighboursOf(ids: readonly string[]): string[] {
+    return [...new Set(ids.flatMap((id) => this.sessions.neighboursOf(id)))];
+  }
+
+  private queryOf({ workspace, pinned, since, until, ids, ...others }: Choice): SessionQuery {
+    const { pins } = this.marks;
+    return {
+      ...others,
+      scope: workspace && this.places.scopeOf(workspace),
+      since: timeOf(since),
+      until: timeOf(until),
+      ids: pinned ? (ids?.filter((id) => pins.has(id)) ?? [...pins.keys()]) : ids,
+      exceptIds: pinned === false ? [...pins.keys()] : undefined,
+    };
   }
 
   private matching(id: string): StoredSession[] {
-    const prefix = id.toLowerCase();
-    const matches = id === "" ? [] : this.entries.filter(({ session }) => session.id.toLowerCase().startsWith(prefix));
-    const exact = matches.filter(({ session }) => session.id === id);
-    return exact.length > 0 ? exact : matches;
+    if (id === "") return [];
+    const exact = this.sessions.select({ ids: [id] });
+    return this.marked(exact.length > 0 ? exact : this.sessions.select({ idPrefix: id, limit: MOST_EXAMPLES }));
+  }
+
+  /** A session is one object throughout a question, however it was found. */
+  private marked(entries: StoredSession[]): StoredSession[] {
+    const { marks } = this;
+    return entries.map((entry) => {
+      const known = this.byRow.get(entry.row);
+      if (known) return known;
+      entry.session = withMarks(entry.session, marks.names.get(entry.session.id), marks.pins.get(entry.session.id));
+      if (marks.isRunning(entry.session)) entry.session.isRunning = true;
+      this.byRow.set(entry.row, entry);
+      return entry;
+    });
   }
 }

@@ -6,24 +6,25 @@ import type { Prices } from "../model/analytics/prices";
 import type { IndexCounts } from "../model/answers";
 import type { Change } from "../model/change";
 import { messageOf, UserError } from "../model/errors";
-import { withMarks } from "../model/names";
+import type { Session } from "../model/session";
 import { Git } from "../repository/git";
 import { IndexStore } from "../store/index-store";
 import { SessionMarks } from "../store/session-marks";
+import type { Sessions } from "../store/sessions";
+import { LOCAL_ORIGIN } from "../store/source-tables";
 import { writeFailure } from "../store/write-failure";
 import { Archiver } from "./archive/archiver";
 import { finishForgetting } from "./archive/forget";
-import { Catalog } from "./catalog";
-import { Indexer } from "./indexing/indexer";
+import { Catalog, type Marks } from "./catalog";
+import type { Context } from "./context";
+import { Freshness, type Topic } from "./freshness";
+import { Indexer, type ReadCounts } from "./indexing/indexer";
 import { transcriptFolders } from "./indexing/scan";
 import { Watcher } from "./indexing/watcher";
 import type { ServiceOptions } from "./options";
-import { indexRecords } from "./places/index-records";
-import { Places } from "./places/places";
-import { RunningMarks } from "./questions/running";
+import { type AskedFolders, Placer } from "./places/placer";
+import { RunningSessions } from "./questions/running";
 
-/** A program that asks many questions in a row does not pay for a look at every file each time. */
-const FRESH_FOR_MS = 1000;
 const LONGEST_PAUSE_MS = 2000;
 
 function openStore(store: string): IndexStore {
@@ -37,23 +38,29 @@ function openStore(store: string): IndexStore {
   }
 }
 
-/** What every question needs: the index, kept fresh, and the sessions and places that it knows. */
+export interface AnswerOptions {
+  /** The index is brought up to date for this. By default for everything. */
+  about?: Topic;
+  signal?: AbortSignal;
+  /** It may take minutes, so writes to the index do not wait for it. */
+  isLong?: boolean;
+}
+
+/** Puts the service's parts together, keeps the index fresh, and gives each question its context. */
 export class Engine {
   readonly store: string;
   readonly index: IndexStore;
   readonly marks: SessionMarks;
   readonly indexer: Indexer;
   readonly archiver: Archiver;
-  readonly git: Git;
-  readonly workspace: string[];
-  readonly places: Places;
   readonly prices: Prices;
-  private readonly scopedFolders: string[];
+  private readonly git: Git;
+  private readonly placer: Placer;
+  private readonly freshness: Freshness;
   private readonly questions = new Set<Promise<unknown>>();
-  private readonly live?: { watcher: Watcher; running: RunningMarks };
-  private loaded?: { catalog: Catalog; version: string };
+  private readonly live?: { watcher: Watcher; running: RunningSessions };
+  private loadedMarks?: Pick<Marks, "names" | "pins"> & { stamp: string };
   private marksStamp?: string;
-  private refreshedAt = -Infinity;
 
   constructor(private readonly options: ServiceOptions) {
     const { workspace = [], runGit = true, onProgress, editorUserFolder } = options;
@@ -61,26 +68,25 @@ export class Engine {
     this.store = path.resolve(
       options.store ?? (process.env.BACKSTORY_HOME || envPaths("backstory", { suffix: "" }).data),
     );
-    this.scopedFolders = resolved(options.scopedTranscriptFolders);
+    const scopedFolders = resolved(options.scopedTranscriptFolders);
     this.prices = options.prices ?? {};
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
-    this.workspace = workspace;
     this.git = new Git({ path: options.gitPath, allowed: runGit });
-    const records = indexRecords(this.index, () => this.catalog().origins);
+    this.freshness = new Freshness(options.refreshOnce ?? false);
     const mapped = Object.entries(options.pathMappings ?? {}).map(([from, to]) => [from, path.resolve(to)] as const);
-    this.places = new Places(records, this.git, {
+    this.placer = new Placer(this.index, {
       store: this.store,
       workspace,
       pathMappings: Object.fromEntries(mapped),
+      allowsGit: runGit,
     });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
-    const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...this.scopedFolders]);
-    const onChange = () => this.changed();
+    const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...scopedFolders]);
     const beforeWrite = () => this.questionsAnswered();
     this.indexer = new Indexer(this.index, {
       folders,
-      scopedFolders: this.scopedFolders,
+      scopedFolders,
       workspace,
       onProgress,
       onChange: (change) => this.changed(change),
@@ -95,26 +101,42 @@ export class Engine {
     if (options.watch)
       this.live = {
         watcher: new Watcher(this.indexer, (work) => this.inBackground(work)),
-        running: new RunningMarks(onChange),
+        running: new RunningSessions((id) => this.changed({ sessions: [id], paths: [] })),
       };
   }
 
+  /** Looks at everything, now. */
   async refresh(): Promise<IndexCounts> {
-    await this.recovering(() => finishForgetting(this));
-    const counts = await this.recovering(() => this.update());
+    const counts = await this.recovering(async () => {
+      await finishForgetting(this);
+      const read = await this.reconcile();
+      this.placer.surveyAll();
+      return { ...read, sessions: this.sessions().count({}) };
+    });
     if (!this.options.background) await this.archiver.run();
     return counts;
   }
 
-  /** Runs a question on the catalog: an up-to-date one, unless the caller refreshes in the background. */
-  async answer<T>(question: (catalog: Catalog) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+  /** Answers from an index that is up to date for the question, unless the caller refreshes in the background. */
+  async answer<T>(question: (context: Context) => T | Promise<T>, options: AnswerOptions = {}): Promise<T> {
+    const { about = "everything", signal, isLong } = options;
     signal?.throwIfAborted();
-    return this.recovering(() => this.ask(question));
+    const git = this.git.forQuestion(signal);
+    try {
+      return await this.recovering(async () => {
+        const context = await this.contextFor(about, git);
+        const answer = (async () => question({ ...context, signal }))();
+        return isLong ? answer : this.holdingWrites(answer);
+      });
+    } finally {
+      signal?.throwIfAborted();
+      for (const problem of git.problems) this.options.onWarning?.(problem);
+    }
   }
 
   /** This process has changed what answers are made from. */
   changed(change: Change = "everything"): void {
-    this.invalidate();
+    if (change === "everything") this.loadedMarks = undefined;
     this.options.onChange?.(change);
   }
 
@@ -131,16 +153,11 @@ export class Engine {
     if (before !== undefined && before !== this.marksStamp) this.changed();
   }
 
-  /** Differs once another process has. */
-  private version(): string {
-    return `${String(this.index.foreignVersion())} ${this.marks.stamp()}`;
-  }
-
   /** The index is a cache: if it is damaged or deleted while in use, it is rebuilt, and the work done again. */
   private async recovering<T>(work: () => Promise<T>): Promise<T> {
     const refill = () => {
       this.changed();
-      return this.update();
+      return this.reconcile();
     };
     try {
       return await this.index.recovering(work, refill);
@@ -149,25 +166,67 @@ export class Engine {
     }
   }
 
-  private async update(): Promise<IndexCounts> {
+  private async reconcile(): Promise<ReadCounts> {
     const counts = await this.indexer.reconcile();
-    this.refreshedAt = performance.now();
+    this.freshness.noteLookAt("everything");
+    this.placer.doubtAll();
     this.live?.watcher.follow();
     this.noticeMarks();
-    this.invalidate();
-    return { ...counts, sessions: this.catalog().entries.length };
+    return counts;
   }
 
-  private async ask<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
-    const freshForMs = this.options.refreshOnce ? Infinity : FRESH_FOR_MS;
-    if (!this.options.background && performance.now() - this.refreshedAt >= freshForMs) await this.update();
-    if (this.loaded && this.loaded.version !== this.version()) this.invalidate();
-    const answer = (async () => question(this.catalog()))();
-    this.questions.add(answer);
+  private async contextFor(about: Topic, git: Git): Promise<Context> {
+    if (this.options.background) return this.contextAsIndexed(about, git);
+    if (about === "everything") {
+      await this.freshness.unlessFresh(about, () => this.reconcile());
+      return this.contextAsIndexed(about, git);
+    }
+    await this.freshness.unlessFresh("changed folders", () => this.indexer.catchUp());
+    // An old session that goes on changes no folder's time. Only the index can say which of them matter here.
+    let context = await this.contextAsIndexed(about, git);
+    await this.freshness.unlessFresh(about, async () => {
+      const { catalog } = context;
+      const named = about.sessionId === undefined ? undefined : catalog.find(about.sessionId);
+      const inFolders = about.folders ? catalog.rows({ workspace: [...about.folders] }) : [];
+      const { filesRead, filesRemoved } = await this.indexer.refreshSessions(
+        named ? [named.row, ...inFolders] : inFolders,
+      );
+      if (filesRead + filesRemoved > 0) context = await this.contextAsIndexed(about, git);
+    });
+    return context;
+  }
+
+  private async contextAsIndexed(about: Topic, git: Git): Promise<Context> {
+    const places = await this.holdingWrites(this.placer.placesFor(this.foldersOf(about), git));
+    const marks = { ...this.namesAndPins(), isRunning: (session: Session) => this.live?.running.has(session) ?? false };
+    return { index: this.index, catalog: new Catalog(this.sessions(), places, marks), places, git };
+  }
+
+  private foldersOf(about: Topic): AskedFolders {
+    if (about === "everything") return about;
+    const [named] = about.sessionId ? this.sessions().select({ idPrefix: about.sessionId, limit: 1 }) : [];
+    const cwd = named?.origin === LOCAL_ORIGIN ? named.session.cwd : undefined;
+    return [...(about.folders ?? []), ...(cwd === undefined ? [] : [cwd])];
+  }
+
+  private sessions(): Sessions {
+    return this.index.sessions({ folderIds: this.indexer.folderIds, settings: this.placer.settings });
+  }
+
+  private namesAndPins(): Pick<Marks, "names" | "pins"> {
+    const stamp = this.marks.stamp();
+    if (this.loadedMarks?.stamp !== stamp) {
+      this.loadedMarks = { stamp, names: this.marks.names.all().bySession, pins: this.marks.pins.all().bySession };
+    }
+    return this.loadedMarks;
+  }
+
+  private async holdingWrites<T>(work: Promise<T>): Promise<T> {
+    this.questions.add(work);
     try {
-      return await answer;
+      return await work;
     } finally {
-      this.questions.delete(answer);
+      this.questions.delete(work);
     }
   }
 
@@ -183,33 +242,5 @@ export class Engine {
     await Promise.allSettled(this.questions);
     this.live?.running.close();
     this.index.close();
-  }
-
-  private invalidate(): void {
-    this.loaded = undefined;
-    this.places.invalidate();
-  }
-
-  private catalog(): Catalog {
-    if (this.loaded) return this.loaded.catalog;
-    const version = this.version();
-    const { machine, folderIds } = this.indexer;
-    const files = new Map(machine.knownFiles.all().map((file) => [file.path, file]));
-    const alwaysInScope = new Set(
-      machine
-        .knownFilesOf(folderIds.scoped)
-        .all()
-        .map((file) => file.path),
-    );
-    // Another process may have indexed folders that this one was not given.
-    const visible = this.index.sessions.all().filter((entry) => entry.files.some((file) => files.has(file)));
-    const [names, pins] = [this.marks.names.all().bySession, this.marks.pins.all().bySession];
-    for (const entry of visible) {
-      entry.session = withMarks(entry.session, names.get(entry.session.id), pins.get(entry.session.id));
-      if (entry.files.every((file) => !files.has(file) || files.get(file)?.isCopy)) entry.session.archived = true;
-    }
-    this.live?.running.mark(visible);
-    this.loaded = { catalog: new Catalog(visible, this.places, alwaysInScope), version };
-    return this.loaded.catalog;
   }
 }

@@ -36,8 +36,9 @@ import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event
 import { excludeProjects, finishForgetting, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
-import type { Catalog } from "./catalog";
+import type { Context } from "./context";
 import { Engine } from "./engine";
+import { aboutPaths, aboutSessions, type Topic } from "./freshness";
 import type { ServiceOptions } from "./options";
 import { projectSessions } from "./questions/agent-scope";
 import { blameFile, type BlameOptions } from "./questions/blame";
@@ -49,7 +50,14 @@ import { doctor } from "./questions/doctor";
 import { type BlamedEdit, editStory } from "./questions/edit-story";
 import { effort, fileFigures, toolFigures } from "./questions/effort";
 import { exportFile, exportText } from "./questions/export";
-import { type ByFileOptions, fileAccessOf, fileHistory, sessionFiles, sessionsByFile } from "./questions/files";
+import {
+  aboutFile,
+  type ByFileOptions,
+  fileAccessOf,
+  fileHistory,
+  sessionFiles,
+  sessionsByFile,
+} from "./questions/files";
 import { pin, rename } from "./questions/marks";
 import { type MaskedResult, maskedSearch } from "./questions/masked-search";
 import { Masking } from "./questions/masking";
@@ -70,8 +78,8 @@ export type { ByFileOptions, ServiceOptions };
 export class SessionService {
   private constructor(
     private readonly engine: Engine,
-    private readonly survivals = new SurvivalQueue(engine),
-    private readonly masking = new Masking(engine),
+    private readonly survivals = new SurvivalQueue(),
+    private readonly masking = new Masking(engine.index),
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -91,21 +99,23 @@ export class SessionService {
 
   /** Newest first. With no filter, those of every project. */
   listSessions(filter: SessionFilter = {}): Promise<Session[]> {
-    return this.answer(async (catalog) => (await catalog.chosen(filter)).map((entry) => catalog.session(entry)));
+    return this.answer(aboutSessions(filter), (context) =>
+      context.catalog.select(filter).map(({ session }) => session),
+    );
   }
 
   getSessionMetadata(id: string): Promise<Session | undefined> {
-    return this.answer((catalog) => {
-      const entry = catalog.find(id);
-      return entry && catalog.session(entry);
+    return this.answer({ sessionId: id }, (context) => {
+      const entry = context.catalog.find(id);
+      return entry?.session;
     });
   }
 
   /** In time order; empty for an unknown id. */
   extractFiles(id: string): Promise<FileAccess[]> {
-    return this.answer((catalog) => {
-      const entry = catalog.find(id);
-      return entry ? this.engine.index.accesses.ofSession(entry.row).map(fileAccessOf) : [];
+    return this.answer({ sessionId: id }, (context) => {
+      const entry = context.catalog.find(id);
+      return entry ? context.index.accesses.ofSession(entry.row).map(fileAccessOf) : [];
     });
   }
 
@@ -114,112 +124,130 @@ export class SessionService {
    * in any checkout of its repository. Anything else is a case-insensitive part of the recorded path.
    */
   sessionsByFile(path: string, options: ByFileOptions = {}): Promise<SessionAccesses[]> {
-    return this.answer((catalog) => sessionsByFile(this.engine, catalog, path, options));
+    return this.answer(aboutFile(path, options), (context) => sessionsByFile(context, path, options));
+  }
+
+  /** @internal How many sessions there are, how many of them in a filter's scope, and how many pass it. */
+  countSessions(filter: SessionFilter): Promise<{ all: number; inScope: number; passing: number }> {
+    return this.answer(aboutSessions(filter), ({ catalog }) => ({
+      all: catalog.count({}),
+      inScope: catalog.count({ workspace: filter.workspace }),
+      passing: catalog.count(filter),
+    }));
+  }
+
+  /** @internal The ids that begin most like these, from which a short id must be told. */
+  similarIds(ids: string[]): Promise<string[]> {
+    return this.answer({}, ({ catalog }) => catalog.neighboursOf(ids));
   }
 
   /** @internal Rejects with a UserError for an unknown or ambiguous id. */
   requireSession(id: string): Promise<Session> {
-    return this.answer((catalog) => catalog.session(catalog.require(id)));
+    return this.answer({ sessionId: id }, (context) => context.catalog.require(id).session);
   }
 
   /** @internal */
   sessionFiles(id: string): Promise<SessionFile[]> {
-    return this.answer((catalog) => {
-      const entry = catalog.find(id);
-      return entry ? sessionFiles(this.engine, entry) : [];
+    return this.answer({ sessionId: id }, (context) => {
+      const entry = context.catalog.find(id);
+      return entry ? sessionFiles(context, entry) : [];
     });
   }
 
   /** @internal The files in these folders that running sessions are editing. */
   filesInUse(folders: string[]): Promise<FileInUse[]> {
-    return this.answer((catalog) => filesInUse(this.engine, catalog, folders));
+    return this.answer({ folders }, (context) => filesInUse(context, folders));
   }
 
   /** @internal False only if the change has left all answers about the subject as they were. */
   concerns(change: Change, subject: Subject): Promise<boolean> {
-    return this.answer((catalog) => concerns(this.engine, catalog, change, subject));
+    return this.answer(aboutPaths(subject.files ?? [], { folders: subject.workspace }), (context) =>
+      concerns(context, change, subject),
+    );
   }
 
   /** @internal The net change to each file that a session wrote. */
   changes(id: string, scope: ChangeScope = {}): Promise<ChangedFile[]> {
-    return this.answer((catalog) => sessionChanges(this.engine, catalog.require(id), scope));
+    return this.answer({ sessionId: id }, (context) => sessionChanges(context, context.catalog.require(id), scope));
   }
 
   /** @internal For a file or folder. Sessions that edited come first. */
   fileHistory(path: string): Promise<FileHistoryEntry[]> {
-    return this.answer((catalog) => fileHistory(this.engine, catalog, path));
+    return this.answer(aboutFile(path), (context) => fileHistory(context, path));
   }
 
   /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */
   blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
-    return this.answer((catalog) => blameFile(this.engine, catalog, path, options));
+    return this.answer(aboutPaths([path]), (context) => blameFile(context, context.catalog, path, options));
   }
 
   /** @internal In the order given. A file that is refused costs only its own answer. */
   blameFiles(paths: string[]): Promise<BlameOrRefusal[]> {
-    return this.answer((catalog) => blameFiles(this.engine, catalog, paths));
+    return this.answer(aboutPaths(paths), (context) => blameFiles(context, context.catalog, paths));
   }
 
   /** @internal What the agent said before an edit that blame names, and its change around one line. */
   editStory(edit: BlamedEdit, line: LineInContext): Promise<EditStory> {
-    return this.answer((catalog) => editStory(this.engine, catalog, edit, line));
+    return this.answer({ sessionId: edit.sessionId }, (context) => editStory(context, edit, line));
   }
 
   /** @internal Which session made each change of the working tree that holds `folder`, or of a commit or range. */
   changeSet(folder: string, revision?: string): Promise<ChangeSet> {
-    return this.answer((catalog) => changeSet(this.engine, catalog, folder, revision));
+    return this.answer(aboutPaths([folder]), (context) => changeSet(context, context.catalog, folder, revision));
   }
 
   /** @internal Rejects with a UserError outside git. */
   revisions(folder: string): Promise<Revisions> {
-    return this.answer(() => revisionsAt(this.engine, folder));
+    return this.answer({}, (context) => revisionsAt(context, folder));
   }
 
   /** @internal */
   committedText(folder: string, commit: string, label: string): Promise<string> {
-    return this.answer(() => committedText(this.engine, folder, commit, label));
+    return this.answer({}, (context) => committedText(context, folder, commit, label));
   }
 
   /** @internal */
   repositoryNames(paths: string[]): Promise<RepositoryNames> {
-    return this.answer(() => repositoryNames(this.engine, paths));
+    return this.answer({}, (context) => repositoryNames(context, paths));
   }
 
   /** @internal For one session id, or for all that a filter keeps. */
   analytics(of: string | SessionFilter = {}): Promise<Analytics> {
-    return this.answer(async (catalog) => sumTallies(await tallied(this.engine, catalog, of)));
+    return this.answer(aboutSessions(of), (context) => sumTallies(tallied(context, of, this.engine.prices)));
   }
 
   /** @internal Days oldest first, else the costliest first. */
   slices(of: string | SessionFilter, dimension: SpendDimension): Promise<Slice[]> {
-    return this.answer(async (catalog) => slicesOf(await tallied(this.engine, catalog, of), dimension));
+    return this.answer(aboutSessions(of), (context) => slicesOf(tallied(context, of, this.engine.prices), dimension));
   }
 
   /** @internal The sessions of one slice, each with its part of it. */
   sessionsBehind(of: string | SessionFilter, dimension: SpendDimension, key: string, limit?: number): Promise<Behind> {
-    return this.answer(async (catalog) =>
-      behind(catalog, await tallied(this.engine, catalog, of), { dimension, key, limit }),
+    return this.answer(aboutSessions(of), (context) =>
+      behind(tallied(context, of, this.engine.prices), { dimension, key, limit }),
     );
   }
 
   /** @internal Where agents struggled and where the time went, in short lists. */
   effort(of: string | SessionFilter = {}): Promise<Effort> {
-    return this.answer((catalog) => effort(this.engine, catalog, of));
+    return this.answer(aboutSessions(of), (context) => effort(context, of));
   }
 
   /** @internal Every tool, the most called first. */
   toolFigures(of: string | SessionFilter = {}): Promise<ToolFigures[]> {
-    return this.answer((catalog) => toolFigures(this.engine, catalog, of));
+    return this.answer(aboutSessions(of), (context) => toolFigures(context, of));
   }
 
   /** @internal Every file, the most repeated first. */
   fileFigures(of: string | SessionFilter = {}): Promise<FileFigures[]> {
-    return this.answer((catalog) => fileFigures(this.engine, catalog, of));
+    return this.answer(aboutSessions(of), (context) => fileFigures(context, of));
   }
 
   /** @internal What is left of these sessions' lines in these folders' checkouts; with no folders, in their own. */
   survival(of: string | SessionFilter = {}, folders: string[] = []): Promise<Survival> {
-    return this.survivals.ask(of, folders, this.signal);
+    const request = { of, folders, prices: this.engine.prices };
+    const options = { about: aboutPaths(folders, aboutSessions(of)), signal: this.signal, isLong: true };
+    return this.engine.answer((context) => this.survivals.ask(context, request), options);
   }
 
   /** @internal While `survival` is at work. */
@@ -229,12 +257,14 @@ export class SessionService {
 
   /** @internal */
   search(text: string, filter: SessionFilter = {}): Promise<SearchResult[]> {
-    return this.answer((catalog) => search(this.engine, catalog, text, filter));
+    return this.answer(aboutSessions(filter), (context) => search(context, text, filter));
   }
 
   /** @internal Every event with its text, in reading order: a subagent's follow the call that `spawned` it. */
   transcript(id: string): Promise<Transcript> {
-    return this.answer((catalog) => transcript(this.engine, catalog, id));
+    return this.answer({ sessionId: id }, async (context) =>
+      transcript(context, id, await doctor(this.engine, context, id)),
+    );
   }
 
   /** @internal An empty name brings back the session's own title. */
@@ -259,22 +289,24 @@ export class SessionService {
 
   /** @internal Those that an agent at work in these folders may ask about; with no folders, all. */
   projectSessions(folders?: string[]): Promise<Session[]> {
-    return this.answer((catalog) => projectSessions(this.engine, catalog, folders));
+    return this.answer(aboutSessions({ workspace: folders }), (context) => projectSessions(context, folders));
   }
 
   /** @internal Plain data from a session, without the secrets that any part of the session reveals. */
   masked<T>(id: string, value: T): Promise<T> {
-    return this.answer(async (catalog) => (await this.masking.of(catalog.require(id)))(value));
+    return this.answer({ sessionId: id }, async (context) =>
+      (await this.masking.of(context.catalog.require(id)))(value),
+    );
   }
 
   /** @internal Uncut, and without pictures. */
   maskedEvents(id: string, eventIds: string[]): Promise<ShownEvent[]> {
-    return this.answer((catalog) => this.masking.events(catalog.require(id), eventIds));
+    return this.answer({ sessionId: id }, (context) => this.masking.events(context.catalog.require(id), eventIds));
   }
 
   /** @internal The best `limit` of these sessions that hold the words outside their secrets. */
   maskedSearch(text: string, ids: string[], limit: number): Promise<MaskedResult[]> {
-    return this.answer((catalog) => maskedSearch(this.engine, this.masking, catalog, { text, ids, limit }));
+    return this.answer({}, (context) => maskedSearch(context, this.masking, { text, ids, limit }));
   }
 
   /** @internal The first screen, at an event or at the start. It costs the same however long the session is. */
@@ -309,13 +341,13 @@ export class SessionService {
 
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
   resumption(id: string): Promise<Resumption> {
-    return this.answer((catalog) => resumption(this.engine, catalog.require(id)));
+    return this.answer({ sessionId: id }, (context) => resumption(this.engine, context, context.catalog.require(id)));
   }
 
   /** @internal It never overwrites. */
   async restore(id: string): Promise<Restored> {
     const { index, indexer } = this.engine;
-    const { session, sources } = await this.answer((catalog) => {
+    const { session, sources } = await this.answer("everything", ({ catalog }) => {
       const { row, session } = catalog.require(id);
       return { session, sources: index.archivedSources.ofSession(row, indexer.folderIds.all) };
     });
@@ -328,7 +360,7 @@ export class SessionService {
     try {
       return await forget(
         this.engine,
-        await this.answer((catalog) => planForgetting(index, catalog, indexer.folderIds.all, ids)),
+        await this.answer("everything", ({ catalog }) => planForgetting(index, catalog, indexer.folderIds.all, ids)),
       );
     } finally {
       // A wrong id, or filters that match nothing any more, still end an earlier `forget` that was cut off.
@@ -344,7 +376,7 @@ export class SessionService {
   /** @internal */
   archiveState(): Promise<ArchiveState> {
     const { engine } = this;
-    return this.answer(() => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine.index, engine.archiver) }));
+    return this.answer({}, () => ({ isOn: engine.archiver.isOn, atRisk: countAtRisk(engine.index, engine.archiver) }));
   }
 
   /** @internal True once for each store, if the archive is on. */
@@ -355,18 +387,20 @@ export class SessionService {
   /** @internal */
   async doctor(id?: string): Promise<Diagnosis> {
     const archiveProblems = id === undefined ? await checkArchive(this.engine) : [];
-    return this.answer((catalog) => doctor(this.engine, catalog, id, archiveProblems));
+    return this.answer(id === undefined ? "everything" : { sessionId: id }, (context) =>
+      doctor(this.engine, context, id, archiveProblems),
+    );
   }
 
   close(): Promise<void> {
     return this.engine.close();
   }
 
-  private answer<T>(question: (catalog: Catalog) => T | Promise<T>): Promise<T> {
-    return this.engine.answer(question, this.signal);
+  private answer<T>(about: Topic, question: (context: Context) => T | Promise<T>): Promise<T> {
+    return this.engine.answer(question, { about, signal: this.signal });
   }
 
   private onTimeline<T>(id: string, question: (timeline: Timeline) => T | Promise<T>): Promise<T> {
-    return this.answer((catalog) => question(new Timeline(this.engine, catalog, id)));
+    return this.answer({ sessionId: id }, (context) => question(new Timeline(context, id)));
   }
 }

@@ -3,7 +3,6 @@ import type { LineCounts } from "../model/changes";
 import { parseIndexed } from "../model/errors";
 import type { Outcome } from "../model/events";
 import { eventIdOf, type RecordedPath, type StoredChange } from "../model/indexed";
-import { pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { type Database, EACH } from "../sqlite/database";
 import { IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
@@ -41,14 +40,6 @@ type AccessTuple = [
 
 const JOINED = `accesses JOIN events ON events.id = event JOIN sources ON sources.id = source
   JOIN paths ON paths.id = accesses.path`;
-/** "0" is the character after "/". */
-const AT_OR_BELOW = "(paths.key = ? OR (paths.key >= ? || '/' AND paths.key < ? || '0'))";
-
-function atOrBelow(folder: string): string[] {
-  const key = pathKey(folder);
-  const stem = key.replace(/\/$/, "");
-  return [key, stem, stem];
-}
 
 /** Who read and wrote which file. Only a session's own accesses are given, in time order. */
 export class Accesses {
@@ -56,14 +47,6 @@ export class Accesses {
 
   constructor(private readonly database: Database) {
     this.moves = new RecordedMoves(database);
-  }
-
-  pathsNamed(name: string): RecordedPath[] {
-    return this.database.all("SELECT id, path FROM paths WHERE name = ?", name.toLowerCase());
-  }
-
-  pathsUnder(folder: string): RecordedPath[] {
-    return this.database.all(`SELECT id, path FROM paths WHERE ${AT_OR_BELOW}`, ...atOrBelow(folder));
   }
 
   /** Whatever the letter case and the kind of slash. */
@@ -88,13 +71,6 @@ export class Accesses {
     const sql = `SELECT access, change FROM changes WHERE access IN (${EACH})`;
     const found = this.database.all<{ access: number; change: string }>(sql, JSON.stringify(rows.map(({ id }) => id)));
     return new Map(found.map(({ access, change }) => [access, parseIndexed(change) as StoredChange]));
-  }
-
-  /** Ids of the sessions that wrote a file at or below this path. */
-  writersUnder(folder: string): string[] {
-    const sql = `SELECT name FROM sessions WHERE id IN (
-      SELECT session FROM ${JOINED} WHERE ${AT_OR_BELOW} AND write AND accesses.outcome = 'ok' AND ${IS_OWN})`;
-    return this.database.all<{ name: string }>(sql, ...atOrBelow(folder)).map(({ name }) => name);
   }
 
   /** The last thing that the person said before this access: by place in its own file, else (a subagent's) by time. */

@@ -12,3 +12,9 @@ export const IN_FOLDERS = `EXISTS (SELECT 1 FROM sourceFolders
 
 /** What the person said. As an IN list, it would be built anew for every row that is inserted. */
 export const IS_SAID = "(kind = 'prompt' OR kind = 'command' OR kind = 'feedback')";
+
+/** Whether one path is another, or lies below it. An index serves the range: "0" is the character after "/". */
+export function atOrBelow(path: string, folder: string): string {
+  const stem = `rtrim(${folder}, '/')`;
+  return `(${path} >= ${stem} AND ${path} < ${stem} || '0' AND (${path} = ${stem} OR ${path} >= ${stem} || '/'))`;
+}

@@ -1,12 +1,9 @@
 // What follows from the sources and their events: who owns copied history, and each session's summary.
-import { parseIndexed } from "../model/errors";
-import { addTokens, type Facts } from "../model/facts";
 import type { IndexedEvent } from "../model/indexed";
-import { decideOwnership, type Occurrence, Ownership } from "../model/ownership";
-import type { Tokens } from "../model/session";
-import { type Activity, describeSession, mergeMeta, OPENING_PROMPTS, type SourceMeta } from "../model/source";
+import { decideOwnership, type Occurrence, type Ownership } from "../model/ownership";
+import type { SourceMeta } from "../model/source";
 import { type Database, EACH } from "../sqlite/database";
-import { IS_SAID, OF_SESSION } from "./conditions";
+import { summarise } from "./summarise";
 
 /** The sessions that share events with this one, directly or through others; with it, if two of its own sources do. */
 export function relativesOf(database: Database, session: number): number[] {
@@ -83,58 +80,6 @@ function settleOwnership(database: Database, family: number[]): number[] {
     changed.add(session);
   }
   return [...changed];
-}
-
-function openingOf(database: Database, session: number, ownership: Ownership): Facts[] {
-  const select = (where: string, most: number) =>
-    `SELECT * FROM (SELECT id, kind, time, name, excerpt, approves FROM events
-     WHERE ${OF_SESSION} AND ownership = ? AND ${where} ORDER BY id LIMIT ${String(most)})`;
-  const prompts = select(IS_SAID, OPENING_PROMPTS);
-  const sql = `${prompts} UNION ALL ${select("kind = 'tool' AND subagent IS NULL", 1)} ORDER BY time, id`;
-  return database.all<Facts>(sql, session, ownership, session, ownership);
-}
-
-function activityOf(database: Database, session: number): Activity | undefined {
-  // Summed as floats: the driver throws on a whole number past 2^53.
-  const groups = database.all<Tokens & { ownership: Ownership; prompts: number; calls: number; start?: number }>(
-    `SELECT ownership, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
-       min(time) AS start, sum(1.0 * input) FILTER (WHERE kind = 'usage') AS input, sum(1.0 * cacheRead) AS cacheRead,
-       sum(1.0 * cacheWrite) AS cacheWrite, sum(1.0 * output) FILTER (WHERE kind = 'usage') AS output
-     FROM events WHERE ${OF_SESSION} GROUP BY ownership`,
-    session,
-  );
-  if (groups.every(({ prompts, calls }) => prompts + calls === 0)) return undefined;
-  const own = groups.find(({ ownership }) => ownership === Ownership.own);
-  const inherits = groups.some(({ ownership }) => ownership === Ownership.inherited);
-  const [promptCount, toolCalls] = [own?.prompts ?? 0, own?.calls ?? 0];
-  return {
-    promptCount,
-    toolCalls,
-    tokens: addTokens(undefined, own),
-    opening: openingOf(database, session, promptCount + toolCalls > 0 ? Ownership.own : Ownership.inherited),
-    ownStart: inherits ? (own?.start ?? null) : undefined,
-  };
-}
-
-function summarise(database: Database, session: number): void {
-  const rows = database.all<{ name: string; agent: string; isMain: number; fileTime: string; meta: string }>(
-    `SELECT name, agent, isMain, fileTime, sources.meta FROM sources JOIN sessions ON sessions.id = session
-     WHERE session = ? ORDER BY path, part`,
-    session,
-  );
-  database.run("DELETE FROM tallies WHERE session = ?", session);
-  if (rows.length === 0) database.run("DELETE FROM sessions WHERE id = ?", session);
-  const main = rows.find(({ isMain }) => isMain);
-  const activity = main && activityOf(database, session);
-  if (!activity) {
-    database.run("UPDATE sessions SET summary = NULL, meta = NULL WHERE id = ?", session);
-    return;
-  }
-  const sources = rows.map(({ fileTime, meta }) => ({ fileTime, meta: parseIndexed(meta) as SourceMeta }));
-  const summary = describeSession(main.name, main.agent, sources, activity);
-  const { remote, commit, resumeCwd } = mergeMeta(sources);
-  const texts = [summary, { remote, commit, resumeCwd }].map((value) => JSON.stringify(value));
-  database.run("UPDATE sessions SET summary = ?, meta = ? WHERE id = ?", ...texts, session);
 }
 
 /** `unsettled` sessions shared events before the change, so who owns what may be out of date even if they no longer do. */

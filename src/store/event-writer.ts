@@ -1,9 +1,10 @@
-import { memo } from "../model/collections";
-import { saysLess } from "../model/events";
+import { entryOf, memo } from "../model/collections";
+import { saysLess, type Worktree } from "../model/events";
 import type { Facts } from "../model/facts";
 import type { IndexedAccess, IndexedEvent, RecordedPath, StoredText } from "../model/indexed";
-import { foldedName, pathKey } from "../model/paths";
+import { foldedName, parentOf, pathKey, slashed } from "../model/paths";
 import type { Database } from "../sqlite/database";
+import { folderRow, noteEvidence } from "./folders";
 import { WORD_TABLES, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
@@ -28,13 +29,15 @@ export class EventWriter {
   write(source: number, events: readonly IndexedEvent[], mayRepeat: boolean): void {
     const { database } = this;
     const lastId = database.get<{ id?: number }>("SELECT max(id) AS id FROM events")?.id ?? 0;
-    for (const { key, facts, spans, words, accesses } of events) {
+    const origin = database.get<{ origin: number }>("SELECT origin FROM sources WHERE id = ?", source)?.origin ?? 0;
+    for (const { key, facts, spans, words, accesses, worktrees = [] } of events) {
       const known = mayRepeat ? this.known(source, key) : undefined;
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
       const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
       if (words) this.words.set(id, [insertWords(wordTableOf(facts)), words]);
-      this.writeAccesses(id, accesses);
+      this.writeAccesses(id, origin, accesses);
+      for (const worktree of worktrees) this.writeWorktree(id, origin, worktree);
     }
     const others = database.all<{ other: number }>(
       `SELECT DISTINCT theirs.source AS other FROM events mine NOT INDEXED CROSS JOIN events theirs USING (key)
@@ -72,15 +75,16 @@ export class EventWriter {
     this.database.run(`DELETE FROM changes WHERE access IN (SELECT id ${accesses})`, value);
     this.database.run(`DELETE FROM moves WHERE access IN (SELECT id ${accesses})`, value);
     this.database.run(`DELETE ${accesses}`, value);
+    this.database.run(`DELETE FROM worktrees WHERE event IN (${events})`, value);
     for (const table of WORD_TABLES) this.database.run(`DELETE FROM ${table} WHERE rowid IN (${events})`, value);
     this.database.run(`DELETE FROM events WHERE ${where}`, value);
   }
 
-  private writeAccesses(event: number, accesses: readonly IndexedAccess[]): void {
+  private writeAccesses(event: number, origin: number, accesses: readonly IndexedAccess[]): void {
     const lastAccessTo = new Map<string, number>();
     for (const access of accesses) {
       const { path, movedFrom } = access;
-      const id = this.writeAccess(event, access);
+      const id = this.writeAccess(event, origin, access);
       if (movedFrom !== undefined) {
         const sql = "INSERT INTO moves (access, departure, fromPath, fromName, toName) VALUES (?, ?, ?, ?, ?)";
         this.database.run(sql, id, lastAccessTo.get(movedFrom), movedFrom, foldedName(movedFrom), foldedName(path));
@@ -89,8 +93,8 @@ export class EventWriter {
     }
   }
 
-  private writeAccess(event: number, access: IndexedAccess): number {
-    const known = this.pathRow(access.path);
+  private writeAccess(event: number, origin: number, access: IndexedAccess): number {
+    const known = entryOf(this.paths, `${String(origin)} ${access.path}`, () => this.pathRow(origin, access.path));
     const id = this.database.run(
       "INSERT INTO accesses (event, path, spelling, write, outcome, inferred, added, removed) VALUES (?,?,?,?,?,?,?,?)",
       ...[event, known.id, known.path === access.path ? undefined : access.path],
@@ -100,14 +104,21 @@ export class EventWriter {
     return id;
   }
 
-  private pathRow(path: string): RecordedPath {
-    let row = this.paths.get(path);
-    if (row) return row;
+  private writeWorktree(event: number, origin: number, { root, namedIn }: Worktree): void {
+    const { database } = this;
+    const rootRow = folderRow(database, origin, root);
+    database.run("INSERT INTO worktrees VALUES (?, ?, ?)", event, rootRow, folderRow(database, origin, namedIn));
+    noteEvidence(database, rootRow);
+  }
+
+  private pathRow(origin: number, path: string): RecordedPath {
+    const { database } = this;
     const key = pathKey(path);
-    const insert = "INSERT INTO paths (key, path, name) VALUES (?, ?, ?)";
-    row = this.database.get<RecordedPath>("SELECT id, path FROM paths WHERE key = ?", key);
-    row ??= { id: this.database.run(insert, key, path, foldedName(path)), path };
-    this.paths.set(path, row);
-    return row;
+    const folder = folderRow(database, origin, parentOf(slashed(path)) ?? "");
+    const known = database.get<RecordedPath>("SELECT id, path FROM paths WHERE key = ? AND folder = ?", key, folder);
+    if (known) return known;
+    noteEvidence(database, folder);
+    const insert = "INSERT INTO paths (folder, key, path, name) VALUES (?, ?, ?, ?)";
+    return { id: database.run(insert, folder, key, path, foldedName(path)), path };
   }
 }

@@ -1,7 +1,7 @@
 import { isSaid, type SessionEvent, type ToolKind } from "../model/events";
 import type { Facts } from "../model/facts";
 import type { QueryTerm } from "../model/search/words";
-import type { Database } from "../sqlite/database";
+import { type Database, EACH } from "../sqlite/database";
 import { IS_OWN } from "./conditions";
 
 /** The most telling first. They are apart so that a common word is answered from the small ones alone. */
@@ -31,14 +31,18 @@ const expressionOf = (terms: readonly QueryTerm[]) =>
 export class FullText {
   constructor(private readonly database: Database) {}
 
-  /** The sessions' own events that hold all the terms. */
-  matches(table: WordTable, terms: readonly QueryTerm[]): Match[] {
+  /** These sessions' own events that hold all the terms. */
+  matches(table: WordTable, terms: readonly QueryTerm[], sessions: readonly number[]): Match[] {
     const sql = `SELECT json_group_array(
         json_array(session, events.id, coalesce(toolKind, kind), coalesce(input, 0) + coalesce(output, 0),
           coalesce(time, 0), key))
       FROM ${table} CROSS JOIN events ON events.id = ${table}.rowid CROSS JOIN sources ON sources.id = source
-      WHERE ${table} MATCH ? AND ${IS_OWN}`;
-    const rows = this.database.list<[number, number, Match["kind"], number, number, number]>(sql, expressionOf(terms));
+      WHERE ${table} MATCH ? AND ${IS_OWN} AND +source IN (SELECT id FROM sources WHERE session IN (${EACH}))`;
+    const rows = this.database.list<[number, number, Match["kind"], number, number, number]>(
+      sql,
+      expressionOf(terms),
+      JSON.stringify(sessions),
+    );
     return rows.map(([session, event, kind, length, time, key]) => ({ session, event, kind, length, time, key }));
   }
 

@@ -7,8 +7,10 @@ import { Exclusions } from "./exclusions";
 import { FullText } from "./full-text";
 import { Moments } from "./moments";
 import { IndexFile } from "./index-file";
+import { Placements } from "./placements";
 import { deleteOldIndexes, scrub } from "./scrub";
-import { Sessions } from "./sessions";
+import { Sessions, type Visibility } from "./sessions";
+import { Tallies } from "./tallies";
 import { Sources } from "./sources";
 import { type Database, EACH } from "../sqlite/database";
 
@@ -70,8 +72,16 @@ export class IndexStore {
     return new Sources(this.database, this.exclusions);
   }
 
-  get sessions(): Sessions {
-    return new Sessions(this.database);
+  sessions(visibility: Visibility): Sessions {
+    return new Sessions(this.database, visibility);
+  }
+
+  placements(settings: number): Placements {
+    return new Placements(this.database, settings);
+  }
+
+  get tallies(): Tallies {
+    return new Tallies(this.database);
   }
 
   get words(): FullText {

@@ -2,7 +2,7 @@ import { Ownership } from "../model/ownership";
 import { pathKey } from "../model/paths";
 import type { Moment } from "../model/timeline/order";
 import { type Database, EACH, type Value } from "../sqlite/database";
-import { OF_SESSION } from "./conditions";
+import { IS_OWN, OF_SESSION } from "./conditions";
 
 const SHOWN = `kind <> 'usage' AND ownership <> ${String(Ownership.duplicate)}`;
 const SOURCE_ORDER = "isMain DESC, sources.meta ->> 'startTime', path, part";
@@ -51,8 +51,16 @@ export class Moments {
   /** The rows of the calls that name this file. */
   touching(session: number, path: string): Set<number> {
     const sql = `SELECT event FROM accesses JOIN events ON events.id = event
-      WHERE path = (SELECT id FROM paths WHERE key = ?) AND ${OF_SESSION}`;
+      WHERE path IN (SELECT id FROM paths WHERE key = ?) AND ${OF_SESSION}`;
     return new Set(this.database.all<{ event: number }>(sql, pathKey(path), session).map(({ event }) => event));
+  }
+
+  unansweredCalls(rows: readonly number[]): { path: string; callId: string }[] {
+    return this.database.all(
+      `SELECT path, unanswered AS callId FROM sources JOIN events ON source = sources.id
+       WHERE session IN (${EACH}) AND unanswered IS NOT NULL AND ${IS_OWN} ORDER BY path, events.id`,
+      JSON.stringify(rows),
+    );
   }
 
   private sourcesOf(session: number): { id: number; version: number }[] {

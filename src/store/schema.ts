@@ -1,5 +1,6 @@
 import { IS_SAID } from "./conditions";
 import { WORD_TABLES } from "./full-text";
+import { PLACE_TABLES } from "./place-tables";
 import { SOURCE_TABLES } from "./source-tables";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
@@ -10,15 +11,33 @@ const wordTable = (name: string) => `
   CREATE VIRTUAL TABLE ${name} USING fts5(text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2');
   INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', 16000000), ('automerge', 32), ('crisismerge', 64);`;
 
+const DROP_SUMS = "DELETE FROM tallies WHERE session = old.id; DELETE FROM efforts WHERE session = old.id;";
+
 export const TABLES = `
   ${SOURCE_TABLES}
 
-  -- summary and meta are derived from the sources; a session with nothing to list has none. The tally is made on demand.
-  CREATE TABLE sessions (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, summary TEXT, meta TEXT);
+  -- name is the session's id. The other columns are derived from its sources, and null while it has nothing to list.
+  CREATE TABLE sessions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, origin INTEGER, agent TEXT,
+    title TEXT, givenName TEXT, summary TEXT, titleWords TEXT,
+    startTime TEXT, modifiedTime TEXT, isRemote INTEGER, isEditorOnly INTEGER,
+    folder INTEGER, -- in which it started
+    cwd TEXT, resumeCwd TEXT, gitRoot TEXT, gitRootKey TEXT,
+    remote TEXT, remoteKey TEXT, repository TEXT, startCommit TEXT, branch TEXT, -- as recorded
+    models TEXT, durationMs REAL, promptCount INTEGER, toolCalls INTEGER,
+    input REAL, cacheRead REAL, cacheWrite REAL, output REAL);
+  CREATE INDEX sessionsByPrefix ON sessions (name COLLATE NOCASE);
+  CREATE INDEX sessionsByTime ON sessions (modifiedTime DESC, name);
+  CREATE INDEX sessionsByFolder ON sessions (folder);
+  CREATE INDEX sessionsByRemote ON sessions (remoteKey) WHERE remoteKey IS NOT NULL;
+  CREATE INDEX sessionsByRepository ON sessions (repository COLLATE NOCASE) WHERE repository IS NOT NULL;
+  -- Made when they are first asked for, and dropped when their session changes.
   CREATE TABLE tallies (session INTEGER PRIMARY KEY, tally TEXT NOT NULL);
   CREATE TABLE efforts (session INTEGER PRIMARY KEY, summary TEXT NOT NULL);
-  CREATE TRIGGER effortOutdated AFTER UPDATE ON sessions BEGIN DELETE FROM efforts WHERE session = old.id; END;
-  CREATE TRIGGER effortOrphaned AFTER DELETE ON sessions BEGIN DELETE FROM efforts WHERE session = old.id; END;
+  CREATE TRIGGER sessionChanged AFTER UPDATE ON sessions BEGIN ${DROP_SUMS} END;
+  CREATE TRIGGER sessionRemoved AFTER DELETE ON sessions BEGIN ${DROP_SUMS} END;
+
+  ${PLACE_TABLES}
 
   -- One row for each occurrence of an event or a usage. The columns after spans are those of Facts.
   CREATE TABLE events (
@@ -34,15 +53,17 @@ export const TABLES = `
   -- Pairs of sources that hold some of the same events, in both directions.
   CREATE TABLE overlaps (source INTEGER, other INTEGER, PRIMARY KEY (source, other)) WITHOUT ROWID;
 
-  CREATE TABLE paths (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, path TEXT NOT NULL, name TEXT NOT NULL);
-  CREATE INDEX pathsByName ON paths (name);
+  -- key is the pathKey, and name the last part in lower case.
+  CREATE TABLE paths (
+    id INTEGER PRIMARY KEY, folder INTEGER NOT NULL, key TEXT NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL,
+    UNIQUE (key, folder));
+  CREATE INDEX pathsByFolder ON paths (folder, name);
   -- spelling is set where the path was recorded otherwise than in paths.
   CREATE TABLE accesses (
     id INTEGER PRIMARY KEY, event INTEGER NOT NULL, path INTEGER NOT NULL, spelling TEXT,
     write INTEGER NOT NULL, outcome TEXT NOT NULL, inferred INTEGER NOT NULL, added INTEGER NOT NULL, removed INTEGER NOT NULL);
   CREATE INDEX accessesByEvent ON accesses (event);
   CREATE INDEX accessesByPath ON accesses (path);
-  CREATE INDEX writesByPath ON accesses (path, event) WHERE write AND outcome = 'ok';
   CREATE TABLE changes (access INTEGER PRIMARY KEY, change TEXT NOT NULL);
   CREATE TABLE moves (
     access INTEGER PRIMARY KEY, departure INTEGER, fromPath TEXT NOT NULL, fromName TEXT NOT NULL, toName TEXT NOT NULL);

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { messageOf, UserError } from "../model/errors";
 import { Database } from "../sqlite/database";
 import { failedWith } from "../sqlite/errors";
+import { dropUnusedFolders } from "./folders";
 import { WORD_TABLES } from "./full-text";
 import { type FoundIndex, type IndexFile, indexesIn, lockAlone, tryToDelete } from "./index-file";
 import { SCHEMA_VERSION } from "./schema";
@@ -82,6 +83,7 @@ function erase({ file, generation }: FoundIndex): void {
 function scrubCurrent({ database }: IndexFile): boolean {
   database.transaction(() => {
     database.exec("DELETE FROM paths WHERE id NOT IN (SELECT path FROM accesses); DELETE FROM cache");
+    dropUnusedFolders(database);
     // A full-text table keeps the words of deleted rows until its segments are merged.
     for (const table of WORD_TABLES) database.exec(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
   });

@@ -1,58 +1,200 @@
-import { devDependencies } from "../../package.json";
-import { type Tally, tallyOf } from "../model/analytics/tally";
-import type { Facts } from "../model/facts";
-import type { Session } from "../model/session";
+// Choosing sessions: by id, scope and filter, in order and page by page.
+import { normalize } from "node:path";
+import { parseIndexed } from "../model/errors";
+import { pathKey } from "../model/paths";
+import type { Session, SessionFilter, Tokens } from "../model/session";
 import type { SourceMeta } from "../model/source";
-import { type Database, EACH, jsonRows } from "../sqlite/database";
-import { IS_OWN, OF_SESSION } from "./conditions";
-import { FACT_COLUMNS } from "./event-writer";
+import { present } from "../model/text";
+import { type Database, EACH, type Value } from "../sqlite/database";
+import { foldersInScope, type Scope, scopeValues } from "./placements";
 
-export interface StoredSession extends Pick<SourceMeta, "remote" | "commit" | "resumeCwd"> {
+export interface StoredSession extends Pick<SourceMeta, "commit" | "resumeCwd"> {
   row: number;
-  /** As recorded. */
+  origin: number;
   session: Session;
   /** The files that hold its main conversation. */
   files: string[];
 }
 
-/** A tally holds list prices, so one that was made with other price data is made again. */
-const PRICE_DATA = devDependencies["@pydantic/genai-prices"];
+/** What one process can see of the index, which it shares with others. */
+export interface Visibility {
+  /** The transcript folders that it was given, and those of them whose sessions are in every scope. */
+  folderIds: { all: readonly number[]; scoped: readonly number[] };
+  /** The number of its placements. */
+  settings: number;
+}
 
+/** A session is in it if it started or wrote there, or if it recorded one of these remotes or, with none, names. */
+export interface SessionScope extends Scope {
+  remotes: string[];
+  names: string[];
+}
+
+/** Its conditions combine with "and". Times are ISO 8601. */
+export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned" | "since" | "until"> {
+  scope?: SessionScope;
+  since?: string;
+  until?: string;
+  rows?: readonly number[];
+  ids?: readonly string[];
+  exceptIds?: readonly string[];
+  /** In any letter case. */
+  idPrefix?: string;
+  /** Each must be a part of the `wordLine` of a title. */
+  titleParts?: readonly string[];
+}
+
+type Flags = "isRemote" | "isEditorOnly" | "archived";
+
+type SessionRow = Omit<Session, Flags | "models" | "tokens"> &
+  Record<Flags, number> &
+  Tokens &
+  Omit<StoredSession, "session" | "files"> & { models?: string; files: string; foundRoot?: string };
+
+type Condition = [sql: string, ...values: Value[]];
+
+const REPOSITORY = "coalesce(sessions.repository, repositories.name)";
+const NEWEST_FIRST = "modifiedTime DESC, sessions.name";
+/** Sorts after every character. */
+const LAST_CHARACTER = "\u{10ffff}";
+
+const numbers = (ids: readonly number[]) => ids.map(String).join();
+
+function storedSession(row: SessionRow): StoredSession {
+  const { input, cacheRead, cacheWrite, output } = row;
+  const tokens = present<Tokens>({ input, cacheRead, cacheWrite, output });
+  const session = present<Session>({
+    id: row.id,
+    agent: row.agent,
+    title: row.title,
+    name: row.name,
+    summary: row.summary,
+    startTime: row.startTime,
+    modifiedTime: row.modifiedTime,
+    isRemote: row.isRemote === 1,
+    isEditorOnly: row.isEditorOnly === 1 || undefined,
+    archived: row.archived === 1 || undefined,
+    cwd: row.cwd,
+    gitRoot: row.gitRoot ?? (row.foundRoot && normalize(row.foundRoot)),
+    repository: row.repository,
+    branch: row.branch,
+    models: row.models === undefined ? undefined : (parseIndexed(row.models) as string[]),
+    durationMs: row.durationMs,
+    promptCount: row.promptCount,
+    toolCalls: row.toolCalls,
+    tokens: Object.keys(tokens).length > 0 ? tokens : undefined,
+  });
+  const files = parseIndexed(row.files) as string[];
+  return { row: row.row, origin: row.origin, session, files, commit: row.commit, resumeCwd: row.resumeCwd };
+}
+
+/** The sessions that one process can see. */
 export class Sessions {
-  constructor(private readonly database: Database) {}
+  /** Each session with the checkout and repository in which it started. */
+  private readonly tables: string;
+  /** The sources of a session's main conversation that this process can see. */
+  private readonly mainSources: string;
 
-  all(): StoredSession[] {
-    const mainFiles = "(SELECT json_group_array(path) FROM sources WHERE session = sessions.id AND isMain)";
-    const sql = `SELECT ${jsonRows("id", "summary", "meta", mainFiles)} FROM sessions WHERE summary IS NOT NULL`;
-    const rows = this.database.list<[number, Session, object, string[]]>(sql);
-    return rows.map(([row, session, meta, files]) => ({ row, session, files, ...meta }));
+  constructor(
+    private readonly database: Database,
+    private readonly visibility: Visibility,
+  ) {
+    this.tables = `sessions
+      LEFT JOIN placements ON placements.folder = sessions.folder AND placements.settings = ${String(visibility.settings)}
+      LEFT JOIN checkouts ON checkouts.id = checkout LEFT JOIN repositories ON repositories.id = checkouts.repository`;
+    this.mainSources = `sources CROSS JOIN sourceFolders ON source = sources.id
+      WHERE sources.session = sessions.id AND isMain AND +sourceFolders.folder IN (${numbers(visibility.folderIds.all)})`;
   }
 
-  /** By session row. A tally is made when it is first asked for, and kept until its session changes. */
-  tallies(rows: readonly number[]): Map<number, Tally> {
-    const { database } = this;
-    const all = `SELECT ${jsonRows("session", "tally")} FROM tallies WHERE session IN (${EACH})`;
-    const stored = database.list<[number, [string, Tally]]>(all, JSON.stringify(rows));
-    const tallies = new Map<number, Tally>();
-    for (const [row, [priceData, tally]] of stored) if (priceData === PRICE_DATA) tallies.set(row, tally);
-    const missing = rows.filter((row) => !tallies.has(row));
-    if (missing.length === 0) return tallies;
-    database.transaction(() => {
-      for (const row of missing) {
-        const sql = `SELECT ${FACT_COLUMNS.join()} FROM events WHERE ${OF_SESSION} AND ${IS_OWN} ORDER BY id`;
-        const tally = tallyOf(database.all<Facts>(sql, row));
-        database.run("INSERT OR REPLACE INTO tallies VALUES (?, ?)", row, JSON.stringify([PRICE_DATA, tally]));
-        tallies.set(row, tally);
-      }
-    });
-    return tallies;
+  /** Newest first. */
+  select(query: SessionQuery): StoredSession[] {
+    const [chosen, ...values] = this.chosen(query);
+    const sql = `SELECT sessions.id AS row, sessions.name AS id, sessions.origin, agent, title, givenName AS name, summary,
+        startTime, modifiedTime, isRemote, isEditorOnly, cwd, gitRoot, root AS foundRoot, ${REPOSITORY} AS repository,
+        branch, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
+        startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived,
+        (SELECT json_group_array(DISTINCT path) FROM ${this.mainSources}) AS files
+      FROM ${this.tables} WHERE sessions.id IN (${chosen}) ORDER BY ${NEWEST_FIRST}`;
+    return this.database.all<SessionRow>(sql, ...values).map(storedSession);
   }
 
-  unansweredCalls(rows: readonly number[]): { path: string; callId: string }[] {
-    return this.database.all(
-      `SELECT path, unanswered AS callId FROM sources JOIN events ON source = sources.id
-       WHERE session IN (${EACH}) AND unanswered IS NOT NULL AND ${IS_OWN} ORDER BY path, events.id`,
-      JSON.stringify(rows),
-    );
+  /** Only their rows, newest first. */
+  rows(query: SessionQuery): number[] {
+    const [chosen, ...values] = this.chosen(query);
+    return this.database.list(`SELECT json_group_array(id) FROM (${chosen})`, ...values);
   }
+
+  count(query: SessionQuery): number {
+    const [where, ...values] = this.where(query);
+    const sql = `SELECT count(*) AS count FROM ${this.tables} WHERE ${where}`;
+    return this.database.get<{ count: number }>(sql, ...values)?.count ?? 0;
+  }
+
+  /** When the first of them started. */
+  firstStart(query: SessionQuery): string | undefined {
+    const [where, ...values] = this.where(query);
+    const sql = `SELECT min(startTime) AS time FROM ${this.tables} WHERE ${where}`;
+    return this.database.get<{ time?: string }>(sql, ...values)?.time;
+  }
+
+  /** The ids that sort just before and after this one in any letter case, which are those that begin most like it. */
+  neighboursOf(id: string): string[] {
+    const [where] = this.where({});
+    const side = (comparison: string, order: string) =>
+      `SELECT * FROM (SELECT name FROM sessions WHERE name ${comparison} ?1 COLLATE NOCASE AND name <> ?1 AND ${where}
+       ORDER BY name COLLATE NOCASE ${order} LIMIT 1)`;
+    const sql = `SELECT json_group_array(name) FROM (${side("<=", "DESC")} UNION ALL ${side(">=", "ASC")})`;
+    return this.database.list(sql, id);
+  }
+
+  private chosen(query: SessionQuery): Condition {
+    const [where, ...values] = this.where(query);
+    const sql = `SELECT sessions.id FROM ${this.tables} WHERE ${where} ORDER BY ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
+    return [sql, ...values, ...pageOf(query)];
+  }
+
+  private where(query: SessionQuery): Condition {
+    const { scope, idPrefix, titleParts = [] } = query;
+    const conditions: Condition[] = [["sessions.agent IS NOT NULL"]];
+    const add = (sql: string, value: Value) => {
+      if (value !== undefined) conditions.push([sql, value]);
+    };
+    const list = (items: readonly unknown[] | undefined) => items && JSON.stringify(items);
+    const key = (path: string | undefined) => path && pathKey(path);
+
+    if (scope) conditions.push(this.inScope(scope));
+    add(`sessions.id IN (${EACH})`, list(query.rows));
+    add(`sessions.name IN (${EACH})`, list(query.ids));
+    add(`sessions.name NOT IN (${EACH})`, list(query.exceptIds));
+    if (idPrefix !== undefined) {
+      conditions.push(["sessions.name COLLATE NOCASE BETWEEN ? AND ?", idPrefix, idPrefix + LAST_CHARACTER]);
+    }
+    add("sessions.agent = ?", query.agent);
+    add("branch = ?", query.branch);
+    add("cwd IS NOT NULL AND sessions.folder IN (SELECT id FROM folders WHERE key = ?)", key(query.cwd));
+    add("coalesce(gitRootKey, rootKey) = ?", key(query.gitRoot));
+    add(`${REPOSITORY} = ? COLLATE NOCASE`, query.repository);
+    add("EXISTS (SELECT 1 FROM json_each(models) WHERE instr(lower(value), lower(?)))", query.model);
+    add("modifiedTime >= ?", query.since);
+    add("startTime <= ?", query.until);
+    for (const part of titleParts) add("instr(titleWords, ?)", part);
+    conditions.push([`EXISTS (SELECT 1 FROM ${this.mainSources})`]);
+    return [conditions.map(([sql]) => sql).join(" AND "), ...conditions.flatMap(([, ...values]) => values)];
+  }
+
+  private inScope(scope: SessionScope): Condition {
+    const { settings, folderIds } = this.visibility;
+    const sql = `sessions.id IN (
+      SELECT session FROM sessionFolders WHERE folder IN (${foldersInScope(settings)})
+      UNION ALL SELECT id FROM sessions WHERE remoteKey IN (${EACH})
+      UNION ALL SELECT id FROM sessions WHERE repository COLLATE NOCASE IN (${EACH}) AND +remoteKey IS NULL
+      UNION ALL SELECT session FROM sourceFolders CROSS JOIN sources ON sources.id = source
+        WHERE sourceFolders.folder IN (${numbers(folderIds.scoped)}) AND isMain)`;
+    return [sql, ...scopeValues(scope), JSON.stringify(scope.remotes), JSON.stringify(scope.names)];
+  }
+}
+
+/** To SQLite, a limit of -1 is none. */
+function pageOf({ limit = Infinity, offset = 0 }: SessionQuery): number[] {
+  return [Number.isFinite(limit) ? Math.trunc(limit) : -1, Math.trunc(offset)];
 }

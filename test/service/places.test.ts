@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { symlinkSync } from "node:fs";
+import { renameSync, symlinkSync } from "node:fs";
 import { ScratchPlaces, source } from "../support/scratch-places";
 
 describe("Places: checkouts that are or were seen on disk", () => {
@@ -13,12 +13,18 @@ describe("Places: checkouts that are or were seen on disk", () => {
     world.remove();
   });
 
-  it("describes a folder by its checkout's root and remote", () => {
+  it("gives a session the root and remote of the checkout that it started in", async () => {
     world.git("shop", "worktree", "add", "../fix");
-    const places = world.open();
-    assert.deepEqual(places.describe(world.at("fix/web")), { gitRoot: world.at("fix"), repository: "Example/Shop" });
-    assert.deepEqual(places.describe(world.home), {});
-    assert.deepEqual(places.describe("C:\\code\\shop"), {});
+    for (const cwd of ["C:\\code\\shop", ".", "fix/web"]) world.session(cwd, cwd);
+    const sessions = await world.ask(({ catalog }) => catalog.select({}).map(({ session }) => session));
+    assert.deepEqual(
+      sessions.map(({ gitRoot, repository }) => [gitRoot, repository]),
+      [
+        [world.at("fix"), "Example/Shop"],
+        [undefined, undefined],
+        [undefined, undefined],
+      ],
+    );
   });
 
   it("joins subfolders, worktrees and clones, and keeps another project apart", async () => {
@@ -61,7 +67,7 @@ describe("Places: checkouts that are or were seen on disk", () => {
     world.git("shop", "worktree", "remove", "../fix");
     world.session("fix", "fix", { "fix/src/index.ts": "" });
     assert.deepEqual(await world.writersOf("shop/src/index.ts"), ["fix"]);
-    assert.equal(world.open().describe(world.at("fix")).repository, "Example/Shop");
+    assert.deepEqual(await world.repositories(), { fix: "Example/Shop" });
     world.repository("fix", { "src/index.ts": source("blog") });
     assert.deepEqual(await world.sessionsIn(), []);
   });
@@ -88,29 +94,50 @@ describe("Places: checkouts that are or were seen on disk", () => {
 
   it("matches a Windows path whatever its case and slashes", async () => {
     world.session("windows", "C:\\Code\\App", { "C:\\Code\\App\\Main.cs": "" });
-    assert.equal((await world.open().recordedPathsOf("c:/code/app/main.CS")).length, 1);
-    assert.deepEqual([...(await world.open().sessionsIn(["c:/code"]))], ["windows"]);
+    assert.deepEqual(await world.writersOf("c:/code/app/main.CS"), ["windows"]);
+    assert.deepEqual(await world.sessionsIn("c:/code"), ["windows"]);
   });
 
   it("labels files and finds them in the workspace's checkout first", async () => {
     world.git("shop", "worktree", "add", "../fix");
     world.write("fix", { "new.ts": "" });
     const paths = ["fix/src/index.ts", "fix/new.ts", "fix/gone.ts", "other/x.ts"].map((path) => world.at(path));
-    assert.deepEqual(await world.open().locate(paths, world.at("fix/web")), [
+    const locate = (paths: string[], cwd: string) =>
+      world.ask(({ places }) => paths.map((path) => places.locate(path, { cwd: world.at(cwd) })));
+    assert.deepEqual(await locate(paths, "fix/web"), [
       { label: "src/index.ts", localPath: world.at("shop/src/index.ts") },
       { label: "new.ts", localPath: world.at("fix/new.ts") },
       { label: "gone.ts" },
       { label: world.at("other/x.ts") },
     ]);
-    assert.deepEqual(await world.open().locate([world.at("other/x.ts")], world.at("other")), [{ label: "x.ts" }]);
+    assert.deepEqual(await locate([world.at("other/x.ts")], "other"), [{ label: "x.ts" }]);
   });
 
-  it("sees a new worktree once invalidated", async () => {
-    const places = world.open();
-    assert.deepEqual(await world.sessionsIn("shop", places), []);
+  it("sees a new worktree", async () => {
+    assert.deepEqual(await world.sessionsIn(), []);
     world.git("shop", "worktree", "add", "../fix");
     world.session("fix", "fix");
-    places.invalidate();
-    assert.deepEqual(await world.sessionsIn("shop", places), ["fix"]);
+    assert.deepEqual(await world.sessionsIn(), ["fix"]);
+  });
+
+  it("follows a folder that becomes a repository of its own, and one that leaves a link behind", async () => {
+    world.write("notes", { "todo.md": "" });
+    world.session("web", "shop/web");
+    world.session("notes", "notes");
+    assert.deepEqual(await world.sessionsIn(), ["web"]);
+    world.git("shop/web", "init");
+    assert.deepEqual(await world.sessionsIn(), []);
+
+    renameSync(world.at("notes"), world.at("journal"));
+    symlinkSync(world.at("journal"), world.at("notes"), "junction");
+    assert.deepEqual(await world.sessionsIn("journal"), ["notes"]);
+  });
+
+  it("keeps the placements of processes with other path mappings apart", async () => {
+    world.session("container", "workspace", { "workspace/src/index.ts": "" });
+    const mapped = { pathMappings: { [world.at("workspace")]: world.at("shop") } };
+    for (const options of [mapped, {}, mapped]) {
+      assert.deepEqual(await world.writersOf("shop/src/index.ts", options), options === mapped ? ["container"] : []);
+    }
   });
 });

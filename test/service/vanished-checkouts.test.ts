@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
+import { GoneFolder } from "../../src/service/places/gone-folder";
 import { ScratchPlaces, source } from "../support/scratch-places";
 
 const REMOTE = "git@github.com:example/shop.git";
@@ -20,6 +22,7 @@ describe("Places: folders that vanished unseen", () => {
     commit = world.repository("shop", files, REMOTE);
   });
   afterEach(() => {
+    mock.restoreAll();
     world.remove();
   });
 
@@ -28,14 +31,17 @@ describe("Places: folders that vanished unseen", () => {
       it(`takes ${root} for a checkout on its content, ${runGit ? "with" : "without"} git`, async () => {
         const text = source("web").replaceAll("\n", "\r\n");
         world.session("gone", `${root}/web`, { [`${root}/web/src/index.ts`]: text });
-        const places = world.open("shop", runGit);
-        assert.deepEqual(await world.sessionsIn("shop", places), ["gone"]);
-        assert.deepEqual(await world.writersOf("shop/web/src/index.ts", places), ["gone"]);
-        assert.deepEqual(await world.writersOf("shop/web", places), ["gone"]);
-        assert.deepEqual(await world.writersOf("shop/src/index.ts", places), []);
-        assert.deepEqual(await places.locate([world.at(`${root}/web/src/index.ts`)], world.at(`${root}/web`)), [
-          { label: "web/src/index.ts", localPath: world.at("shop/web/src/index.ts") },
-        ]);
+        const options = { runGit };
+        assert.deepEqual(await world.sessionsIn("shop", options), ["gone"]);
+        assert.deepEqual(await world.writersOf("shop/web/src/index.ts", options), ["gone"]);
+        assert.deepEqual(await world.writersOf("shop/web", options), ["gone"]);
+        assert.deepEqual(await world.writersOf("shop/src/index.ts", options), []);
+        const locate = ({ places }) =>
+          places.locate(world.at(`${root}/web/src/index.ts`), { cwd: world.at(`${root}/web`) });
+        assert.deepEqual(await world.ask(locate, options), {
+          label: "web/src/index.ts",
+          localPath: world.at("shop/web/src/index.ts"),
+        });
       });
     }
   }
@@ -62,7 +68,7 @@ describe("Places: folders that vanished unseen", () => {
       "windows",
       "C:\\Shop",
       { "c:\\shop\\Web\\src\\index.ts": "" },
-      { remote: REMOTE, gitRoot: "C:\\Shop" },
+      { repository: "example/shop", gitRoot: "C:\\Shop" },
     );
     assert.deepEqual(await world.sessionsIn(), ["commit", "remote", "windows"]);
     assert.deepEqual(await world.writersOf("shop/web/src/index.ts"), ["commit", "remote", "windows"]);
@@ -74,7 +80,7 @@ describe("Places: folders that vanished unseen", () => {
     world.commit("shop", { "src/index.ts": source("rebate") });
     world.git("shop", "switch", "main");
     world.session("gone", "elsewhere", { "elsewhere/src/index.ts": source("rebate") });
-    assert.deepEqual(await world.sessionsIn("shop", world.open("shop", false)), []);
+    assert.deepEqual(await world.sessionsIn("shop", { runGit: false }), []);
     assert.deepEqual(await world.sessionsIn(), ["gone"]);
   });
 
@@ -137,21 +143,108 @@ describe("Places: folders that vanished unseen", () => {
       world.commit("shop", {});
       const files = { "shop/packages/old/src/index.ts": source("shop") };
       world.session("old", "shop/packages/old", files, { remote: REMOTE, commit });
-      const places = world.open("shop", runGit);
-      assert.deepEqual(await world.sessionsIn("shop", places), ["old"]);
-      assert.deepEqual(await world.writersOf("shop/src/index.ts", places), []);
-      assert.deepEqual(await world.writersOf("shop/packages/old/src/index.ts", places), ["old"]);
+      const options = { runGit };
+      assert.deepEqual(await world.sessionsIn("shop", options), ["old"]);
+      assert.deepEqual(await world.writersOf("shop/src/index.ts", options), []);
+      assert.deepEqual(await world.writersOf("shop/packages/old/src/index.ts", options), ["old"]);
     });
   }
+
+  it("gives a session the same repository under every filter, whichever is asked first", async () => {
+    const filters = [
+      {},
+      { repository: "example/shop" },
+      { workspace: [world.at("shop")] },
+      { cwd: world.at("shop-fix") },
+    ];
+    world.session("gone", "shop-fix", { "shop-fix/src/index.ts": source("shop") });
+    for (const first of filters) {
+      for (const filter of [first, ...filters])
+        assert.deepEqual(await world.repositories(filter), { gone: "example/shop" });
+      world.remove("store");
+    }
+  });
+
+  it("gives a folder to the repository that it fits, whichever was asked about first", async () => {
+    world.repository("blog", { "src/index.ts": source("blog") }, STRANGER);
+    for (const name of ["shop", "blog"]) {
+      world.session(name, `worktrees/${name}`, { [`worktrees/${name}/src/index.ts`]: source(name) });
+    }
+    for (const order of [
+      ["shop", "blog"],
+      ["blog", "shop"],
+    ]) {
+      for (const name of order) assert.deepEqual(await world.sessionsIn(name), [name]);
+      assert.deepEqual(await world.repositories(), { shop: "example/shop", blog: "example/blog" });
+      world.remove("store");
+    }
+  });
+
+  const commands: Record<string, (root: string) => [script: string, output?: string, exitCode?: number]> = {
+    made: () => ["git worktree add -b fix ../trees/one origin/main"],
+    "made from another folder": (root) => [`cd web && git -C .. worktree add --detach ${root} 2>&1 | tail -5`],
+    "made before a later command failed": (root) => [`git worktree add ${root} && npm test`, "1 failing", 1],
+    moved: () => ["git worktree move ../old ../trees/one"],
+    listed: (root) => ["git worktree list", `${root}  0123abc [fix]\n`],
+    "listed for a program": (root) => ["git worktree list --porcelain", `worktree ${root}\nHEAD 0123abc\n`],
+  };
+  for (const [how, command] of Object.entries(commands)) {
+    it(`takes a worktree that a session ${how} for a checkout, with no other evidence`, async () => {
+      world.session("visitor", "trees/one/web", { "trees/one/web/src/index.ts": "other" });
+      assert.deepEqual(await world.sessionsIn(), []);
+      world.session("maker", "shop", { "trees/one/src/index.ts": "other" }, { ran: [command(world.at("trees/one"))] });
+      assert.deepEqual(await world.writersOf("shop/src/index.ts"), ["maker"]);
+      assert.deepEqual(await world.repositories(), { maker: "example/shop", visitor: "example/shop" });
+    });
+  }
+
+  it("follows worktrees that were made in worktrees, and that list each other", async () => {
+    const list = ["one", "two"].map((name) => `${world.at(name)}  0123abc [${name}]`).join("\n");
+    world.session("last", "two", { "two/src/index.ts": "other" }, { ran: [["git worktree list", list]] });
+    world.session("second", "one", {}, { ran: [["git worktree add ../two"]] });
+    assert.deepEqual(await world.sessionsIn(), []);
+    world.session("first", "shop", {}, { ran: [["git worktree add ../one"]] });
+    assert.deepEqual(await world.sessionsIn(), ["first", "last", "second"]);
+  });
+
+  it("takes no worktree from a command that failed, or from a path that two repositories used", async () => {
+    world.repository("blog", { "src/index.ts": source("blog") });
+    world.session(
+      "failed",
+      "shop",
+      { "a/src/index.ts": "" },
+      { ran: [["git worktree add ../a", "fatal: exists", 128]] },
+    );
+    for (const cwd of ["shop", "blog"])
+      world.session(cwd, cwd, { "b/src/index.ts": "" }, { ran: [["git worktree add ../b"]] });
+    assert.deepEqual(await world.writersOf("shop/src/index.ts"), []);
+  });
+
+  it("says so when git fails, and keeps no verdict that it reached without git", async () => {
+    world.git("shop", "switch", "-c", "rebate");
+    world.commit("shop", { "src/index.ts": source("rebate") });
+    world.git("shop", "switch", "main");
+    world.session("gone", "elsewhere", { "elsewhere/src/index.ts": source("rebate") });
+    // Node takes none of git's options.
+    for (let asked = 0; asked < 2; asked++) {
+      const warnings: string[] = [];
+      const broken = { gitPath: process.execPath, onWarning: (warning) => warnings.push(warning) };
+      assert.deepEqual(await world.sessionsIn("shop", broken), []);
+      assert.match(warnings.join(), /Git failed in .*shop/);
+    }
+    assert.deepEqual(await world.sessionsIn(), ["gone"]);
+  });
 
   it("reads no transcript twice for one verdict, and revisits a no on new evidence", async () => {
     world.session("merged later", "a", { "a/src/index.ts": source("rebate") });
     world.session("first", "shop-b", { "shop-b/src/new.ts": source("b") });
     world.session("known", "shop-c", { "shop-c/src/app.ts": source("template") });
+    const textReads = mock.method(GoneFolder.prototype, "textsOf").mock;
     assert.deepEqual(await world.sessionsIn(), ["known"]);
-    const reads = world.textReads;
+    const reads = textReads.callCount();
+    assert.ok(reads > 0);
     assert.deepEqual(await world.sessionsIn(), ["known"]);
-    assert.equal(world.textReads, reads);
+    assert.equal(textReads.callCount(), reads);
 
     world.session("second", "shop-b", { "shop-b/web/src/index.ts": source("web") });
     assert.deepEqual(await world.sessionsIn(), ["first", "known", "second"]);

@@ -2,10 +2,12 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { baseName, pathBelow } from "../../src/model/paths";
-import { Git } from "../../src/repository/git";
-import { Places } from "../../src/service/places/places";
-import type { RecordedPath, Records, SessionOrigin } from "../../src/service/places/records";
+import type { Context } from "../../src/service/context";
+import { Engine } from "../../src/service/engine";
+import type { ServiceOptions } from "../../src/service/options";
+import { Rollout } from "../agents/codex/rollout";
+import { EventLog } from "../agents/copilot-cli/log";
+import { inHome } from "./service";
 
 type Files = Record<string, string>;
 
@@ -13,14 +15,12 @@ type Files = Record<string, string>;
 export const source = (topic: string) =>
   [1, 2, 3, 4].map((step) => `export const ${topic}Step${step} = compute("${topic}", ${step});\n`).join("");
 
-/** Real git repositories in a scratch folder, and an index held in memory. */
-export class ScratchPlaces implements Records {
+/** Real git repositories in a scratch folder, and transcripts of sessions in them. */
+export class ScratchPlaces {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "backstory-places-")));
   readonly store = this.at("store");
-  textReads = 0;
-  private readonly sessions: SessionOrigin[] = [];
-  private readonly paths: (RecordedPath & { texts: string[]; writers: string[] })[] = [];
-  private readonly verdicts = new Map<string, string>();
+  /** The tests' name for each session, by its id. */
+  private readonly names = new Map<string, string>();
 
   at(path: string) {
     return join(this.home, path);
@@ -58,42 +58,81 @@ export class ScratchPlaces implements Records {
   }
 
   /** A session that started in `cwd` and wrote these files. Paths are below the scratch folder, or on drive C. */
-  session(id: string, cwd: string, files: Files = {}, recorded: Partial<SessionOrigin> = {}) {
+  session(name: string, cwd: string, files: Files = {}, recorded: Recorded = {}) {
     const absolute = (path: string) => (/^c:/i.test(path) ? path : this.at(path));
-    this.sessions.push({ id, cwd: absolute(cwd), ...recorded });
-    for (const [name, text] of Object.entries(files)) {
-      const path = absolute(name);
-      const known = this.paths.find((one) => one.path === path);
-      if (!known) this.paths.push({ id: this.paths.length, path, texts: [text], writers: [id] });
-      known?.texts.push(text);
-      known?.writers.push(id);
+    const written = Object.entries(files).map(([path, text]) => [absolute(path), text]);
+    const transcript = (recorded.gitRoot ? copilotSession : codexSession)(
+      this.names.size,
+      absolute(cwd),
+      written,
+      recorded,
+    );
+    this.names.set(transcript.id, name);
+    transcript.save(this.at("home"));
+  }
+
+  /** Asks as a new process in the folder "shop" would. */
+  async ask<T>(question: (context: Context) => T | Promise<T>, options: ServiceOptions = {}, folders?: string[]) {
+    const all = { store: this.store, workspace: [this.at("shop")], archive: false, ...options };
+    const engine = await inHome(this.at("home"), this.store, () => new Engine(all));
+    try {
+      return await engine.answer(question, { about: { folders: folders ?? all.workspace } });
+    } finally {
+      await engine.close();
     }
   }
 
-  /** As a new process would see things. */
-  open(workspace = "shop", runGit = true) {
-    return new Places(this, new Git({ allowed: runGit }), { store: this.store, workspace: [this.at(workspace)] });
-  }
-
-  async sessionsIn(folder = "shop", places = this.open(folder)) {
-    return [...(await places.sessionsIn([this.at(folder)]))].sort();
+  sessionsIn(folder = "shop", options: ServiceOptions = {}) {
+    const workspace = [/^c:/i.test(folder) ? folder : this.at(folder)];
+    return this.ask(({ catalog }) => this.namesOf(catalog.select({ workspace })), { workspace, ...options });
   }
 
   /** The sessions that wrote the recorded paths which mean this one. */
-  async writersOf(path: string, places = this.open()) {
-    const found = await places.recordedPathsOf(this.at(path));
-    return found.flatMap(({ id }) => this.paths[id]?.writers ?? []).sort();
+  writersOf(path: string, options: ServiceOptions = {}) {
+    return this.ask(async ({ index, places, catalog }) => {
+      const paths = await places.recordedPathsOf(/^c:/i.test(path) ? path : this.at(path));
+      return this.namesOf(index.accesses.ofPaths(paths).map(({ session }) => catalog.at(session)));
+    }, options);
   }
 
-  origins = () => this.sessions;
-  pathsNamed = (name: string) => this.paths.filter(({ path }) => baseName(path).toLowerCase() === name.toLowerCase());
-  pathsUnder = (folder: string) => this.paths.filter(({ path }) => pathBelow(folder, path) !== undefined);
-  writersUnder = (folder: string) => this.pathsUnder(folder).flatMap(({ writers }) => writers);
-  cached = (key: string) => this.verdicts.get(key);
-  cache = (key: string, value: string) => void this.verdicts.set(key, value);
-
-  recordedTexts({ id }: RecordedPath, most: number) {
-    this.textReads++;
-    return this.paths[id]?.texts.slice(0, most) ?? [];
+  /** Each session's repository, by the session's name. */
+  async repositories(filter = {}) {
+    const entries = await this.ask(({ catalog }) => catalog.select(filter));
+    return Object.fromEntries(entries.map(({ session }) => [this.names.get(session.id), session.repository]));
   }
+
+  private namesOf(entries) {
+    return entries.map(({ session }) => this.names.get(session.id)).sort();
+  }
+}
+
+interface Recorded {
+  remote?: string;
+  commit?: string;
+  /** With the repository's name. */
+  gitRoot?: string;
+  repository?: string;
+  /** Scripts that it ran first, each with its output. */
+  ran?: [script: string, output?: string, exitCode?: number][];
+}
+
+function codexSession(number: number, cwd: string, files: string[][], { remote, commit, ran = [] }: Recorded) {
+  const rollout = new Rollout(number, { cwd, git: { repository_url: remote, commit_hash: commit } });
+  rollout.turn(cwd).prompt("Work");
+  const result = (output: string, exitCode: number) =>
+    `Exit code: ${exitCode}\nWall time: 0.1 seconds\nOutput:\n${output}`;
+  for (const [at, [command, output = "", exitCode = 0]] of ran.entries()) {
+    rollout.call(`run${at}`, "shell_command", { command, workdir: cwd }).output(`run${at}`, result(output, exitCode));
+  }
+  for (const [at, [path, text]] of files.entries()) {
+    const patch = `*** Begin Patch\n*** Add File: ${path}\n+${text.trimEnd().replaceAll("\n", "\n+")}\n*** End Patch\n`;
+    rollout.call(`add${at}`, "apply_patch", patch).output(`add${at}`, result("Success.", 0));
+  }
+  return rollout;
+}
+
+function copilotSession(number: number, cwd: string, files: string[][], { gitRoot, repository }: Recorded) {
+  const log = new EventLog(`session ${number}`, { context: { cwd, gitRoot, repository } }).prompt("Work");
+  for (const [path, file_text] of files) log.call("create", { path, file_text });
+  return log;
 }

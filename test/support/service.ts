@@ -10,16 +10,21 @@ export function setEnvironment(variables: NodeJS.ProcessEnv) {
   Object.assign(process.env, variables);
 }
 
-/** A service that sees only the agents' folders below `home`, by default on a store of its own. */
-export async function openService(home: string, options: ServiceOptions = {}) {
+/** Runs `open` where it sees only the agents' folders below `home`. */
+export async function inHome<T>(home: string, store: string, open: () => T | Promise<T>) {
   const saved = { ...process.env };
-  const store = options.store ?? path.join(scratch(), "store");
   setEnvironment(isolatedEnvironment(home, store));
   try {
-    return await SessionService.open({ runGit: false, ...options, store });
+    return await open();
   } finally {
     setEnvironment(saved);
   }
+}
+
+/** A service on `home`, by default with a store of its own. */
+export function openService(home: string, options: ServiceOptions = {}) {
+  const store = options.store ?? path.join(scratch(), "store");
+  return inHome(home, store, () => SessionService.open({ runGit: false, ...options, store }));
 }
 
 /** Call it in a `describe`: the services that it opens are closed after each test. */

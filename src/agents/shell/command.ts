@@ -11,6 +11,7 @@ import { PROGRAMS } from "./programs";
 import { streamsOf } from "./redirections";
 import type { Shell } from "./shell";
 import { isShapeless, literal, type Text } from "./words";
+import { worktreesNamed } from "./worktrees";
 
 export interface Result {
   /** It can be taken to have succeeded. */
@@ -74,6 +75,9 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   const isOwn = run.functions.has(name);
   const asksForHelp = name !== "echo" && (args.includes("--help") || args.includes("--version"));
   const program = isOwn || asksForHelp ? undefined : PROGRAMS.get(name);
+  if (name === "git worktree" && folder && fate !== "failed" && !asksForHelp && !command.args.some(isShapeless)) {
+    run.worktrees.push(...worktreesNamed(args, folder, run.evidence.output));
+  }
   if (!program) {
     recordOpened(streams.touches(undefined), shell, fate);
     const text = SHELLS.has(name) && !isOwn ? scriptFor(args, stdin, shell) : undefined;

@@ -30,7 +30,7 @@ function mentions(line: string, word: string): boolean {
 }
 
 export class Evidence {
-  private readonly output: string;
+  readonly output: string;
   private byProgram?: Map<string, string[]>;
 
   constructor(output = "") {

@@ -1,4 +1,4 @@
-import type { FileTouch, Outcome } from "../../model/events";
+import type { FileTouch, Outcome, Worktree } from "../../model/events";
 import type { Evidence } from "./evidence";
 import type { Folder } from "./folders";
 
@@ -6,6 +6,7 @@ import type { Folder } from "./folders";
 export interface ScriptState {
   evidence: Evidence;
   touches: (FileTouch & { outcome: Outcome })[];
+  worktrees: Worktree[];
   madeFolders: Set<string>;
   functions: Set<string>;
   /** A failure need not be the last command's: there was an `exit`, a `set -e` or the like. */

@@ -35,7 +35,10 @@ function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
 }
 
 async function printText(service: SessionService, blames: FileBlame[], spans: LineSpan[] | undefined, named: boolean) {
-  const layout = await listLayout(service);
+  const layout = await listLayout(
+    service,
+    blames.flatMap(({ sessions }) => sessions),
+  );
   blames.forEach((blame, index) => {
     const numbered = linesOnDisk(blame.path).map((text, at) => [at + 1, text] as const);
     const shown = numbered.filter(([line]) => spans?.some(([first, last]) => first <= line && line <= last) ?? true);

@@ -14,9 +14,28 @@ async function changes(revision: string | undefined, { format = "text" }, comman
       if (json ?? format === "json") printJson(set.files);
       else if (format === "markdown") {
         const { changeSetMarkdown } = await import("../../report/change-set-markdown");
-        print(changeSetMarkdown(set, (await listLayout(service)).shortId));
+        print(
+          changeSetMarkdown(
+            set,
+            (
+              await listLayout(
+                service,
+                set.files.flatMap(({ sessions }) => sessions),
+              )
+            ).shortId,
+          ),
+        );
       } else if (set.files.length === 0) print(revision ? "Nothing has changed there." : "Nothing is uncommitted.");
-      else print(changeSetText(set, await listLayout(service)));
+      else
+        print(
+          changeSetText(
+            set,
+            await listLayout(
+              service,
+              set.files.flatMap(({ sessions }) => sessions),
+            ),
+          ),
+        );
     },
   );
 }

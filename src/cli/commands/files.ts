@@ -29,7 +29,13 @@ function byFile(path: string, { written, substring, limit, ...options }: ByFileF
     async (matches, service) =>
       matches.length === 0
         ? explainEmpty(service, { ...filter, limit }, `No session ${written ? "wrote" : "touched"} ${path}.`)
-        : sessionAccessesText(matches, await listLayout(service)),
+        : sessionAccessesText(
+            matches,
+            await listLayout(
+              service,
+              matches.map(({ session }) => session),
+            ),
+          ),
   );
 }
 

@@ -23,7 +23,14 @@ function search(words: string[], options: FilterOptions, command: Command): Prom
       if (parseQuery(query).length === 0) return NO_WORDS;
       if (results.length === 0) return explainEmpty(service, filter, `No session mentions "${query}".`);
       const shown = isCapped ? results.slice(0, SESSIONS_SHOWN) : results;
-      const text = searchText(shown, { ...(await listLayout(service)), query, emphasize });
+      const text = searchText(shown, {
+        ...(await listLayout(
+          service,
+          shown.map(({ session }) => session),
+        )),
+        query,
+        emphasize,
+      });
       if (shown.length === results.length) return text;
       return `${text}\n\nThese are the best ${String(SESSIONS_SHOWN)} sessions. --limit shows more.`;
     },

@@ -10,7 +10,9 @@ function list(options: FilterOptions, command: Command): Promise<void> {
     command,
     (service) => service.listSessions(filter),
     async (sessions, service) =>
-      sessions.length === 0 ? explainEmpty(service, filter) : sessionsText(sessions, await listLayout(service)),
+      sessions.length === 0
+        ? explainEmpty(service, filter)
+        : sessionsText(sessions, await listLayout(service, sessions)),
   );
 }
 

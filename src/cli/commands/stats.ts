@@ -50,6 +50,13 @@ async function survivalOf(service: SessionService, { of }: Question) {
 const noSessions = (service: SessionService, { of }: Question, unmatched?: string) =>
   typeof of === "string" ? (unmatched ?? "") : explainEmpty(service, of, unmatched);
 
+async function layoutFor(service: SessionService, { of }: Question) {
+  return listLayout(
+    service,
+    typeof of === "string" ? [await service.requireSession(of)] : await service.listSessions(of),
+  );
+}
+
 function overview(command: Command, question: Question): Promise<void> {
   const { of } = question;
   return answer(
@@ -67,7 +74,7 @@ function overview(command: Command, question: Question): Promise<void> {
       // The effort lists only the busiest tools, and the table has a row for each.
       const isCut = effort.time.tools.length < Object.keys(toolCounts).length;
       const tools = isCut ? await service.toolFigures(of) : effort.time.tools;
-      return statsText({ ...figures, tools }, breakdowns, await listLayout(service));
+      return statsText({ ...figures, tools }, breakdowns, await layoutFor(service, question));
     },
   );
 }
@@ -101,7 +108,7 @@ function breakdown(command: Command, question: Question, by: Grouping): Promise<
     );
   return rows(
     (service) => slicesBy(service, question, by),
-    async (slices, service) => breakdownText(slices, by, await listLayout(service)),
+    async (slices, service) => breakdownText(slices, by, await layoutFor(service, question)),
   );
 }
 

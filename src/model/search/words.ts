@@ -79,8 +79,12 @@ const folded = (text: string) => withoutAccents(text.normalize()).toLowerCase();
 /** A text that is not in the index, made ready for `holdsAll`. */
 export const wordLine = (text: string): string => folded(` ${wordsIn(spaced(text) + innerWords(text)).join(" ")} `);
 
+/** What a `wordLine` must contain to hold these terms. */
+export const partsOf = (terms: readonly QueryTerm[]): string[] =>
+  terms.map(({ words, prefix }) => folded(` ${words.join(" ")}${prefix ? "" : " "}`));
+
 /** What the index would answer, for texts that are not in it. */
 export function holdsAll(terms: readonly QueryTerm[]): (line: string) => boolean {
-  const parts = terms.map(({ words, prefix }) => folded(` ${words.join(" ")}${prefix ? "" : " "}`));
+  const parts = partsOf(terms);
   return (line) => parts.every((part) => line.includes(part));
 }

@@ -6,9 +6,9 @@ function sharedLength(id: string, other = ""): number {
   return length;
 }
 
-/** Shortens an id to a prefix that no other of `ids` has. Ids that begin with a time need more than eight letters. */
-export function idShortener(ids: readonly string[]): (id: string) => string {
-  const sorted = ids.toSorted();
+/** Shortens one of `ids` to a prefix that no other has. Ids that begin with a time need more than eight letters. */
+export function idShortener(ids: readonly string[], others: readonly string[] = []): (id: string) => string {
+  const sorted = [...new Set([...ids, ...others])].sort();
   const lengths = new Map(
     sorted.map((id, at) => [id, 1 + Math.max(sharedLength(id, sorted[at - 1]), sharedLength(id, sorted[at + 1]))]),
   );

@@ -1,7 +1,7 @@
 // Follows a file back through its earlier names. docs/repositories.md has the rules.
 import { exists, statOf } from "../../repository/disk";
 import type { AccessRow } from "../../store/accesses";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { type CommitAt, type Move, Moves } from "./moves";
 
 type Moment = AccessRow | Move;
@@ -35,7 +35,7 @@ class Lineage {
   private readonly followed = new Set<string>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Context,
     private readonly moves: Moves,
     private readonly isFile: boolean,
     /** Whether something has the name that is asked about. */
@@ -104,7 +104,7 @@ class Lineage {
  * The accesses to this absolute file, or to all below this folder, in any checkout and by any earlier name. In time order.
  * With a version, it is the file that had this name then, whatever is on disk.
  */
-export async function accessesOfFile(engine: Engine, path: string, version?: Version): Promise<AccessRow[]> {
+export async function accessesOfFile(engine: Context, path: string, version?: Version): Promise<AccessRow[]> {
   const { index, places } = engine;
   const rows = index.accesses.ofPaths(await places.recordedPathsOf(path, version?.hasFile));
   const view = await places.viewFrom(path);

@@ -5,7 +5,7 @@ import { childOf, lineage } from "../../repository/disk";
 import { type GitRename, gitRenames } from "../../repository/git-renames";
 import type { AccessRow } from "../../store/accesses";
 import type { MoveRow, RecordedMoves } from "../../store/moves";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import type { Viewpoint } from "./places";
 
 interface RecordedMove extends MoveRow {
@@ -48,15 +48,17 @@ export class Moves {
   }
 
   /** With the renames that lead up to a commit, or by default to what is staged. */
-  static async seenFrom({ git, index }: Engine, view: Viewpoint, at?: CommitAt): Promise<Moves> {
+  static async seenFrom({ git, index, catalog }: Context, view: Viewpoint, at?: CommitAt): Promise<Moves> {
     const commit = at?.commit;
     const until = at && at.time + CLOCK_MS;
     const { repository } = view;
     const withoutGit = new Moves(index.accesses.moves, [], view, until);
-    // A rename from before the first session has nothing to carry over.
-    if (!git.allowed || repository?.firstStart === undefined) return withoutGit;
-    const { checkout, root, firstStart } = repository;
+    if (!git.allowed || !repository) return withoutGit;
+    const { checkout, root } = repository;
     const find = async () => {
+      // A rename from before the first session has nothing to carry over.
+      const firstStart = catalog.firstStart({ workspace: [checkout.root] });
+      if (firstStart === undefined) return withoutGit;
       const found = await gitRenames(git, checkout, { since: firstStart, commit }, index);
       const renames = found.map(({ from, to, earliest, latest = Infinity }, order): Rename => {
         return { source: "git", from: childOf(root, from), to: childOf(root, to), earliest, time: latest, order };

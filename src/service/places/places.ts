@@ -1,27 +1,29 @@
 import { normalize as native } from "node:path";
-import { type Checkout, sameRepository } from "../../model/checkouts";
+import { type Checkout, namesOf, remotesOf, sameRepository } from "../../model/checkouts";
 import type { RecordedPath } from "../../model/indexed";
-import type { PathMappings } from "../../model/path-mappings";
-import { baseName, pathBelow, slashed } from "../../model/paths";
-import { childOf, exists, parentOf, statOf } from "../../repository/disk";
-import type { Git } from "../../repository/git";
+import { baseName, isWindowsPath, pathBelow, pathKey, slashed } from "../../model/paths";
+import { childOf, type Disk, exists, lineage, parentOf, statOf } from "../../repository/disk";
 import { branchOf } from "../../repository/git-files";
-import { GitHistory } from "../../repository/git-history";
-import { RememberedCheckouts } from "../../store/checkouts";
-import type { Records } from "./records";
-import { RepositoryPlaces } from "./repository-places";
-import { Survey } from "./survey";
+import type { KnownCheckouts } from "../../repository/known-checkouts";
+import type { PlacedPath, Placements } from "../../store/placements";
+import type { SessionScope } from "../../store/sessions";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
 
 /** A file or folder by its name in a repository, which is the same in every checkout. */
-interface Place {
-  repository: RepositoryPlaces;
-  root: string;
+export interface RepositoryPath {
+  checkout: Checkout;
   relative: string;
+}
+
+/** What a session's paths are relative to, and on which machine. */
+export interface RecordedIn {
+  cwd?: string;
+  origin?: number;
 }
 
 /** One checkout, as the place from which all others are seen. */
 export interface Viewpoint {
-  /** What a path that was recorded in any checkout is called in this one. It may be slow. */
+  /** What a path that was recorded in any checkout is called in this one. */
   nameOf: (recorded: string) => Promise<string>;
   realOf: (path: string) => string;
   /** Unless the path is in no repository. */
@@ -30,203 +32,203 @@ export interface Viewpoint {
     checkout: Checkout;
     /** Of the checkout that `nameOf` gives names in, which may be gone. */
     root: string;
-    /** No session of this repository started before this ISO time. Undefined if there is none. */
-    firstStart?: string;
   };
 }
 
-/** Which repository a session or a recorded path belongs to. docs/repositories.md has the method. */
+const realPathOf = ({ realFolder, path }: PlacedPath) => childOf(realFolder, baseName(path));
+
+/** Which repository a path belongs to, for one question: from the index's placements and the disk as it is now. */
 export class Places {
-  private readonly memory: RememberedCheckouts;
-  private readonly repositories = new Map<string, RepositoryPlaces>();
-  private current?: Survey;
+  private readonly disk: Disk;
+  private readonly workspace: readonly string[];
+  private readonly allowsGit: boolean;
 
   constructor(
-    private readonly records: Records,
-    private readonly git: Git,
-    private readonly options: { store: string; workspace: string[]; pathMappings?: PathMappings },
+    private readonly placements: Placements,
+    private readonly known: KnownCheckouts,
+    { workspace, allowsGit }: { workspace: readonly string[]; allowsGit: boolean },
   ) {
-    this.memory = new RememberedCheckouts(options.store);
+    this.disk = known.disk;
+    this.workspace = workspace;
+    this.allowsGit = allowsGit;
   }
 
   /** What answers depend on besides the index and the disk. */
   get basis(): string {
-    return JSON.stringify([this.options, this.git.allowed]);
+    return JSON.stringify([this.placements.settings, this.workspace]);
   }
 
-  /** Drops what a change to the index or the disk may have made stale. */
-  invalidate(): void {
-    if (this.current) this.memory.reload();
-    this.current = undefined;
-    this.repositories.clear();
+  /** With mappings applied and links resolved. */
+  realOf(path: string): string {
+    return this.disk.real(path);
   }
 
-  /** What the disk, or the memory of a folder seen earlier, says of a session's folder. It starts no process. */
-  describe(cwd: string): { gitRoot?: string; repository?: string } {
-    const checkout = this.checkoutOf(cwd);
-    const folder = this.survey.disk.real(cwd);
-    const linked = [...this.repositories.values()].find(({ startFolders }) => startFolders.has(folder));
-    const repository = checkout?.repository ?? linked?.checkout.repository;
-    return { ...(checkout && { gitRoot: native(checkout.root) }), ...(repository && { repository }) };
+  /** The checkout that holds or held this path. */
+  checkoutOf(path: string): Checkout | undefined {
+    return this.checkoutAt(this.disk.real(path));
   }
 
-  /** Has `describe` name this repository ("owner/name") also for the vanished folders that evidence ties to it. */
-  async link(repository: string): Promise<void> {
-    const { checkouts } = this.survey;
-    for (const { folder } of this.survey.starts()) checkouts.holding(folder);
-    const named = checkouts.all().find((one) => one.repository?.toLowerCase() === repository.toLowerCase());
-    if (named) await this.repositoryOf(named).sessions();
-  }
-
-  /** The sessions that started or wrote in any checkout of these folders' repositories; outside one, in the folder. */
-  async sessionsIn(folders: string[]): Promise<Set<string>> {
-    const ids: string[][] = [];
-    for (const folder of folders) {
-      const checkout = this.checkoutOf(folder);
-      ids.push(checkout ? [...(await this.repositoryOf(checkout).sessions())] : this.sessionsUnder(folder));
-    }
-    return new Set(ids.flat());
+  /** These folders' repositories with all their checkouts; outside a repository, the folder and what is below it. */
+  scopeOf(folders: readonly string[]): SessionScope {
+    const checkouts = folders.flatMap((folder) => this.checkoutOf(folder) ?? []);
+    return {
+      repositories: checkouts.flatMap((checkout) => this.placements.rowsOf(checkout)),
+      folders: folders.filter((folder) => !this.checkoutOf(folder)).map((folder) => pathKey(this.disk.real(folder))),
+      remotes: checkouts.flatMap(remotesOf),
+      names: checkouts.flatMap(namesOf),
+    };
   }
 
   /** The recorded paths that mean this absolute file, or lie below this folder, in any checkout of its repository. */
   async recordedPathsOf(path: string, wasFile = false): Promise<RecordedPath[]> {
-    const { disk } = this.survey;
-    const real = this.survey.realFolder(path);
-    const stats = statOf(real);
-    const found: RecordedPath[][] = [];
-    for (const name of stats?.isFile() ? this.namesOfFile(path) : [real]) {
-      const place = await this.placeOf(name, stats?.isDirectory() ? name : parentOf(name));
-      if (!place) {
-        found.push(...this.survey.spellingsOf(name).map((spelling) => this.records.pathsUnder(spelling)));
-        found.push(this.records.pathsNamed(baseName(name)).filter((one) => disk.inRealFolder(one.path) === name));
-        continue;
-      }
-      const { repository, relative } = place;
-      // What is gone may have been a file or a folder.
-      if (!wasFile && !stats?.isFile()) found.push(await repository.pathsInFolder(relative));
-      if (relative && (wasFile || !stats?.isDirectory())) found.push(await repository.pathsOfFile(relative));
-    }
-    return [...new Map(found.flat().map((recorded) => [recorded.id, recorded])).values()];
+    const real = this.disk.real(path);
+    const isFile = statOf(real)?.isFile() ?? false;
+    // What is gone may have been a file or a folder.
+    const found = (isFile ? this.namesOfFile(path) : [real]).flatMap((name) => [
+      ...this.pathsMeaning(name),
+      ...(isFile || wasFile ? [] : this.pathsBelow(name)),
+    ]);
+    return [...new Map(found.map(({ id, path: recorded }) => [id, { id, path: recorded }])).values()];
   }
 
   /** From the checkout that holds or held this path. */
   async viewFrom(path: string): Promise<Viewpoint> {
-    const { disk } = this.survey;
-    const real = this.survey.realFolder(path);
-    const place = await this.placeOf(real, parentOf(real));
+    const checkout = this.checkoutOf(path);
     const nameOf = async (recorded: string) => {
-      const name = disk.inRealFolder(recorded);
-      const root = await place?.repository.rootOf(parentOf(name) ?? name);
-      const relative = root === undefined ? undefined : pathBelow(root, name);
-      return place && relative ? childOf(place.root, relative) : name;
+      const relative = checkout && this.nameIn(checkout, slashed(recorded));
+      return checkout && relative ? childOf(checkout.root, relative) : this.disk.inRealFolder(recorded);
     };
-    const starts = this.records.origins().flatMap(({ startTime }) => startTime ?? []);
-    const firstStart = starts.length > 0 ? starts.reduce((a, b) => (a < b ? a : b)) : undefined;
-    const repository = place && { checkout: place.repository.checkout, root: place.root, firstStart };
-    return { nameOf, realOf: disk.real, repository };
+    const repository = checkout && { checkout: this.presentCheckoutOf(checkout) ?? checkout, root: checkout.root };
+    return { nameOf, realOf: this.disk.real, repository };
   }
 
-  /** For each of a session's files, a short name and where it is now: in the workspace's checkout if it is there. */
-  async locate(paths: string[], cwd: string | undefined): Promise<{ label: string; localPath?: string }[]> {
-    const located = [];
-    for (const path of paths) {
-      const real = this.survey.disk.inRealFolder(path);
-      const place = await this.placeOf(real, parentOf(real), cwd);
-      const label = place?.relative ?? (cwd === undefined ? undefined : pathBelow(cwd, path));
-      const localPath = (place ? this.copiesOf(place, path) : [slashed(path), real]).find(exists);
-      located.push({ label: label === "" ? "." : (label ?? path), ...(localPath && { localPath: native(localPath) }) });
-    }
-    return located;
+  /** A short name for a session's file, and where it is now: in the workspace's checkout if it is there. */
+  locate(path: string, { cwd, origin = LOCAL_ORIGIN }: RecordedIn): { label: string; localPath?: string } {
+    const isLocal = origin === LOCAL_ORIGIN;
+    const real = isLocal ? this.disk.inRealFolder(path) : slashed(path);
+    const named = this.repositoryPathOf(real, origin);
+    const label = named?.relative ?? (cwd === undefined ? undefined : pathBelow(cwd, path)) ?? path;
+    const asRecorded = isLocal ? [slashed(path), real] : [];
+    const localPath = (named ? this.copiesOf(named, asRecorded) : asRecorded).find(exists);
+    return { label: label || ".", ...(localPath && { localPath: native(localPath) }) };
   }
 
   /** A file's name in the checkout that holds it, if git may be asked about it. */
-  forGit(path: string): { checkout: Checkout; relative: string } | undefined {
-    const real = this.survey.disk.real(path);
-    const checkout = this.git.allowed ? this.survey.checkouts.holding(real) : undefined;
+  forGit(path: string): RepositoryPath | undefined {
+    const real = this.disk.real(path);
+    const checkout = this.allowsGit ? this.known.holding(real) : undefined;
     const relative = checkout && pathBelow(checkout.root, real);
     return checkout && relative !== undefined ? { checkout, relative } : undefined;
   }
 
   branchAt(folder: string): string | undefined {
     const checkout = this.checkoutOf(folder);
-    return checkout && branchOf(checkout.root, this.survey.disk);
+    return checkout && branchOf(checkout.root, this.disk);
   }
 
-  /** For a session whose folder is gone: the root of a checkout of its repository that is there. */
-  async nearestRoot(sessionId: string, cwd: string | undefined): Promise<string | undefined> {
-    const own = cwd === undefined ? undefined : this.checkoutOf(cwd);
-    const ownRoot = own && this.repositoryOf(own).checkout.root;
-    if (ownRoot && exists(ownRoot)) return native(ownRoot);
-    for (const checkout of this.survey.workspace) {
-      if ((await this.repositoryOf(checkout).sessions()).has(sessionId)) return native(checkout.root);
+  /** A checkout that is on disk, of the repository that a session's folder belongs to. */
+  presentCheckoutFor({ cwd, origin = LOCAL_ORIGIN }: RecordedIn): Checkout | undefined {
+    if (cwd === undefined) return undefined;
+    const own = origin === LOCAL_ORIGIN ? this.checkoutOf(cwd) : this.checkoutAt(slashed(cwd), origin);
+    return own && this.presentCheckoutOf(own, origin);
+  }
+
+  /** The checkouts that the open folders are in. */
+  workspaceCheckouts(): Checkout[] {
+    return this.workspace.flatMap((folder) => this.known.holding(this.disk.real(folder)) ?? []);
+  }
+
+  /** The innermost: one that the disk knows, or one below it that evidence has found. */
+  private checkoutAt(real: string, origin = LOCAL_ORIGIN): Checkout | undefined {
+    const isLocal = origin === LOCAL_ORIGIN;
+    const holder = isLocal ? this.known.holding(real) : undefined;
+    for (const folder of lineage(real)) {
+      if (isLocal && exists(folder) && statOf(folder)?.isDirectory() && !this.disk.isGone(folder)) break;
+      const inferred = this.placements.inferredCheckoutAt(origin, folder);
+      if (inferred) return inferred;
+      if (folder === holder?.root) break;
     }
-    return undefined;
+    return holder;
   }
 
-  /** Of a session's repository, if it is on this machine and git may run. */
-  async historyOf(sessionId: string, cwd: string | undefined): Promise<GitHistory | undefined> {
-    const root = this.git.allowed ? await this.nearestRoot(sessionId, cwd) : undefined;
-    return root === undefined ? undefined : new GitHistory(this.git, root);
+  private repositoryPathOf(real: string, origin = LOCAL_ORIGIN): RepositoryPath | undefined {
+    const checkout = this.checkoutAt(real, origin);
+    const relative = checkout && pathBelow(checkout.root, real);
+    return checkout && relative !== undefined ? { checkout, relative } : undefined;
   }
 
-  private get survey(): Survey {
-    return (this.current ??= new Survey(this.records, this.memory, this.options.workspace, this.options.pathMappings));
+  /** A recorded path's name in this repository, if it lay in one of its checkouts, of any origin. */
+  private nameIn(repository: Checkout, recorded: string): string | undefined {
+    const placed = this.placements.placementIn(this.placements.rowsOf(repository), parentOf(recorded) ?? recorded);
+    if (placed) return pathBelow(placed.root, childOf(placed.real, baseName(recorded)));
+    const named = this.repositoryPathOf(this.disk.inRealFolder(recorded));
+    return named && sameRepository(named.checkout, repository) ? named.relative : undefined;
   }
 
-  private checkoutOf(folder: string): Checkout | undefined {
-    return this.survey.checkouts.holding(this.survey.realFolder(folder));
+  /** This one if it is on disk; else the workspace's or any other of its repository. */
+  private presentCheckoutOf(checkout: Checkout, origin = LOCAL_ORIGIN): Checkout | undefined {
+    if (origin === LOCAL_ORIGIN && this.known.present([checkout]).length > 0) return checkout;
+    const open = this.workspaceCheckouts().filter((other) => sameRepository(other, checkout));
+    return this.known.present([...open, ...this.known.of(checkout)])[0];
   }
 
-  private repositoryOf(checkout: Checkout): RepositoryPlaces {
-    // Evidence is weighed against files, so a checkout that is gone hands over to one that is there.
-    const present = [checkout, ...(exists(checkout.root) ? [] : this.survey.checkouts.of(checkout))];
-    const chosen = present.find(({ root }) => exists(root)) ?? checkout;
-    const repository = this.repositories.get(chosen.root) ?? new RepositoryPlaces(this.survey, chosen, this.git);
-    this.repositories.set(chosen.root, repository);
-    return repository;
+  /** The recorded paths that name this very file or folder. */
+  private pathsMeaning(real: string): PlacedPath[] {
+    const { placements } = this;
+    const named = this.repositoryPathOf(real);
+    if (!named) return this.pathsAt(LOCAL_ORIGIN, real);
+    const repositories = placements.rowsOf(named.checkout);
+    if (named.relative === "")
+      return placements.rootsOf(repositories).flatMap(({ origin, root }) => this.pathsAt(origin, root));
+    return placements
+      .pathsNamed(repositories, parentOf(named.relative) ?? "", baseName(real))
+      .filter((recorded) => this.isSameName(named, recorded));
   }
 
-  private async placeOf(path: string, folder: string | undefined, cwd?: string): Promise<Place | undefined> {
-    if (folder === undefined) return undefined;
-    const { checkouts, workspace } = this.survey;
-    const likely = [checkouts.holding(path), cwd === undefined ? undefined : this.checkoutOf(cwd), ...workspace];
-    for (const checkout of likely.filter((one) => one !== undefined)) {
-      const repository = this.repositoryOf(checkout);
-      const root = checkout.root === path ? path : await repository.rootOf(folder);
-      const relative = root === undefined ? undefined : pathBelow(root, path);
-      if (root !== undefined && relative !== undefined) return { repository, root, relative };
-    }
-    return undefined;
+  private pathsAt(origin: number, real: string): PlacedPath[] {
+    const isSame = (recorded: PlacedPath) =>
+      isWindowsPath(recorded.path) || realPathOf(recorded) === real || this.disk.real(realPathOf(recorded)) === real;
+    return this.placements.pathsNamedIn(origin, parentOf(real) ?? real, baseName(real)).filter(isSame);
+  }
+
+  private pathsBelow(real: string): PlacedPath[] {
+    const named = this.repositoryPathOf(real);
+    if (!named) return this.placements.pathsUnder(LOCAL_ORIGIN, real);
+    return this.placements
+      .pathsBelow(this.placements.rowsOf(named.checkout), named.relative)
+      .filter((recorded) => this.isSameName(named, recorded));
+  }
+
+  /** The index finds names in any letter case. Another case is the same name only on Windows, or if the disk says so. */
+  private isSameName({ checkout, relative }: RepositoryPath, recorded: PlacedPath): boolean {
+    const theirs = pathBelow(recorded.root ?? "", realPathOf(recorded))?.slice(0, relative.length) ?? "";
+    if (theirs === relative || isWindowsPath(recorded.path)) return true;
+    const real = (name: string) => this.disk.real(childOf(checkout.root, name));
+    return real(theirs) === real(relative);
   }
 
   /** A file, the link by which it was asked for, and the links to it in its own folder. */
-  private namesOfFile(path: string): Set<string> {
-    const { disk } = this.survey;
+  private namesOfFile(path: string): string[] {
+    const { disk } = this;
     const real = disk.real(path);
     const links = disk.linksIn(parentOf(real) ?? real).filter((link) => disk.real(link) === real);
-    return new Set([real, disk.inRealFolder(path), ...links]);
+    return [...new Set([real, disk.inRealFolder(path), ...links])];
   }
 
-  private copiesOf({ repository, relative }: Place, recorded: string): string[] {
-    const { checkouts, workspace } = this.survey;
-    const open = workspace.filter((checkout) => sameRepository(checkout, repository.checkout));
+  /** Where a file may be, the most useful place first. */
+  private copiesOf({ checkout, relative }: RepositoryPath, asRecorded: string[]): string[] {
+    const open = this.workspaceCheckouts().filter((other) => sameRepository(other, checkout));
     const inWorkspace = open.map(({ root }) => this.asOpened(childOf(root, relative)));
-    const elsewhere = checkouts.of(repository.checkout).map(({ root }) => childOf(root, relative));
-    return [...inWorkspace, slashed(recorded), ...elsewhere];
+    const elsewhere = this.known.of(checkout).map(({ root }) => childOf(root, relative));
+    return [...inWorkspace, ...asRecorded, ...elsewhere];
   }
 
   /** In the spelling of the workspace's folder, or the editor would take it for a second file. */
   private asOpened(path: string): string {
-    for (const folder of this.options.workspace) {
-      const relative = pathBelow(this.survey.disk.real(folder), path);
+    for (const folder of this.workspace) {
+      const relative = pathBelow(this.disk.real(folder), path);
       if (relative !== undefined) return childOf(slashed(folder), relative);
     }
     return path;
-  }
-
-  private sessionsUnder(folder: string): string[] {
-    const real = this.survey.realFolder(folder);
-    const started = this.survey.startsUnder(real).flatMap(({ origins }) => origins.map(({ id }) => id));
-    return [...started, ...this.survey.spellingsOf(real).flatMap((spelling) => this.records.writersUnder(spelling))];
   }
 }

@@ -1,202 +1,150 @@
+// Which checkout a folder belonged to, if it is gone and was never seen. docs/repositories.md has the rules.
 import { type Checkout, sameRepository } from "../../model/checkouts";
-import { memo } from "../../model/collections";
-import { baseName, pathBelow, pathKey } from "../../model/paths";
-import { remoteKey, repositoryName } from "../../model/remotes";
+import { entryOf } from "../../model/collections";
+import { isAbsolutePath, pathKey, slashed } from "../../model/paths";
 import { lineage, parentOf } from "../../repository/disk";
-import type { Git } from "../../repository/git";
-import { historyStamp } from "../../repository/git-files";
-import { GitHistory } from "../../repository/git-history";
-import { filesBelow, FolderContent } from "./folder-content";
-import type { SessionOrigin } from "./records";
-import type { Start, Survey } from "./survey";
+import type { KnownCheckouts } from "../../repository/known-checkouts";
+import type { PlacedCheckout, PlacedFolder } from "../../store/placements";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
+import { CheckoutEvidence, type EvidenceSources } from "./checkout-evidence";
+import { GoneFolder } from "./gone-folder";
 
-const PROVEN = "checkout";
-const DAY_MS = 86_400_000;
-/** Where people and tools keep worktrees inside a repository; a package does not lie there. */
-const SET_APART = /(?:^|\/)(?:\.[^/]+|[^/]*worktrees?[^/]*)\//i;
+/** Comparing content starts git, so a folder is compared only with the repositories that it fits best. */
+const MOST_CANDIDATES = 3;
 
-const nameOf = ({ remote, repository }: SessionOrigin) => (repositoryName(remote ?? "") ?? repository)?.toLowerCase();
+/** What can be seen from here of one origin's disk. */
+interface OriginDisk {
+  real(recorded: string): string;
+  checkoutHolding(real: string): Checkout | undefined;
+  /** It is gone, and not known to have been the root of a checkout that is still where it was. */
+  isUnexplained(real: string): boolean;
+}
 
-/** Weighs the evidence that a folder which is gone, and was never seen, was a checkout of one repository. */
+const isBelowRoot = (folder: string) => isAbsolutePath(folder) && parentOf(folder) !== undefined;
+
+export function diskOf(known: KnownCheckouts, origin: number): OriginDisk {
+  // Another machine's /workspace is not the one here.
+  if (origin !== LOCAL_ORIGIN) return { real: slashed, checkoutHolding: () => undefined, isUnexplained: isBelowRoot };
+  return {
+    real: known.disk.real,
+    checkoutHolding: known.holding,
+    isUnexplained(folder) {
+      if (!isBelowRoot(folder) || !known.disk.isGone(folder)) return false;
+      const holder = known.holding(folder);
+      return holder?.root !== folder || known.mayHaveMoved(holder);
+    },
+  };
+}
+
+const keyOfFolder = (origin: number, folder: string) => `${String(origin)} ${pathKey(folder)}`;
+
+/** One round of weighing. A verdict that was not reopened stays as it is. */
 export class VanishedCheckouts {
-  private readonly history?: GitHistory;
-  private readonly content: FolderContent;
-  private readonly remotes: string[];
-  private commits?: Promise<Set<string>>;
-  private formerNames?: Set<string | undefined>;
-  private repositoryStamp?: string;
+  private readonly verdicts = new Map<string, PlacedCheckout | undefined>();
+  private readonly goneFolders = new Map<string, GoneFolder>();
+  private readonly evidence = new Map<Checkout, CheckoutEvidence>();
+  /** The outermost folders below which every repository is a candidate. */
+  private readonly reopened = new Set<string>();
+  private reopenedFor: readonly Checkout[] = [];
 
+  /** `clones`: one checkout, that is on disk, of each repository known. */
   constructor(
-    private readonly survey: Survey,
-    private readonly repository: Checkout,
-    private readonly git: Git,
-  ) {
-    this.remotes = [repository.remote, repository.upstream].flatMap((remote) => remote ?? []);
-    this.history = git.allowed ? new GitHistory(git, repository.root) : undefined;
-    this.content = new FolderContent(survey.records, repository.root, this.history, () =>
-      survey.checkouts.all().flatMap((other) => (sameRepository(other, repository) ? [] : [other.root])),
-    );
-  }
+    private readonly sources: EvidenceSources,
+    private readonly clones: readonly Checkout[],
+  ) {}
 
-  /** Whether exactly this real folder was the root of a checkout. */
-  readonly wasRoot: (folder: string) => Promise<boolean> = memo(async (folder) => {
-    if (!this.isUnexplained(folder) || this.recordsAnotherRepository(folder)) return false;
-    const { records } = this.survey;
-    const key = `vanished:${this.repository.commonDir}:${this.repository.remote ?? ""}:${pathKey(folder)}`;
-    const verdict = records.cached(key);
-    if (verdict === PROVEN) return true;
-    const stamp = this.evidenceStamp(folder);
-    if (verdict === stamp) return false;
-    const proven = await this.git.optional(this.weigh(folder));
-    if (proven === undefined) return false;
-    records.cache(key, proven ? PROVEN : stamp);
-    return proven;
-  });
-
-  /** The innermost vanished checkout that held this real folder. */
-  async rootAbove(folder: string | undefined): Promise<string | undefined> {
-    for (const candidate of folder === undefined ? [] : this.unexplainedFrom(folder)) {
-      if (await this.wasRoot(candidate)) return candidate;
-    }
-    return undefined;
-  }
-
-  recordsThisRemote(origin: SessionOrigin): boolean {
-    const remote = origin.remote && remoteKey(origin.remote);
-    return remote ? this.remotes.includes(remote) : this.hasName(nameOf(origin));
-  }
-
-  /** By name alone, since an ssh alias hides the host. */
-  recordsAnotherRemote(origin: SessionOrigin): boolean {
-    const name = nameOf(origin);
-    if (name === undefined || this.hasName(name)) return false;
-    // Sessions in a checkout that is still there tell what the repository was called before.
-    this.formerNames ??= new Set(
-      this.survey.starts().flatMap(({ folder, origins }) => {
-        const checkout = this.survey.checkouts.holding(folder);
-        const isOurs = checkout && sameRepository(checkout, this.repository) && !this.survey.disk.isGone(folder);
-        return isOurs ? origins.map(nameOf) : [];
-      }),
-    );
-    return !this.formerNames.has(name);
-  }
-
-  private hasName(name: string | undefined): boolean {
-    return name !== undefined && this.remotes.some((remote) => remote.endsWith(`/${name}`));
-  }
-
-  private isUnexplained(folder: string): boolean {
-    return parentOf(folder) !== undefined && this.survey.disk.isGone(folder) && this.holderOf(folder)?.root !== folder;
-  }
-
-  private holderOf(folder: string): Checkout | undefined {
-    const { checkouts } = this.survey;
-    const holder = checkouts.holding(folder);
-    const isInDoubt =
-      holder?.root === folder && !sameRepository(holder, this.repository) && checkouts.mayHaveMoved(holder);
-    return isInDoubt ? checkouts.holding(parentOf(folder) ?? folder) : holder;
-  }
-
-  private unexplainedFrom(folder: string): string[] {
-    const folders = lineage(folder);
-    const end = folders.findIndex((one) => !this.isUnexplained(one));
-    return folders.slice(0, end);
-  }
-
-  /** The sessions for which this folder could have been the root. */
-  private originsOf(start: Start, folder: string): SessionOrigin[] {
-    return start.origins.filter(({ gitRoot }) => !gitRoot || this.isSameFolder(gitRoot, folder));
-  }
-
-  private isSameFolder(recorded: string, folder: string): boolean {
-    return pathKey(this.survey.disk.real(recorded)) === pathKey(folder);
-  }
-
-  private recordsAnotherRepository(folder: string): boolean {
-    const origins = this.survey.startsUnder(folder).flatMap((start) => this.originsOf(start, folder));
-    return origins.some((one) => this.recordsAnotherRemote(one)) && !origins.some((one) => this.recordsThisRemote(one));
-  }
-
-  /** A "no" holds until this changes. The day stands in for what is too costly to watch, such as uncommitted files. */
-  private evidenceStamp(folder: string): string {
-    const { survey } = this;
-    this.repositoryStamp ??= [historyStamp(this.repository.commonDir), !!this.history].join();
-    const sessions = survey.startsUnder(folder).flatMap(({ origins }) => origins);
-    const facts = sessions.flatMap(({ id, remote, commit, gitRoot }) => [id, remote, commit, gitRoot]).filter(Boolean);
-    const paths = survey.spellingsOf(folder).map((spelling) => survey.records.pathsUnder(spelling).length);
-    return [this.repositoryStamp, facts.length, paths, Math.floor(Date.now() / DAY_MS)].join();
-  }
-
-  private async weigh(folder: string): Promise<boolean> {
-    const witnesses = await this.witnessesUnder(folder);
-    if (witnesses.some(({ origin }) => origin.gitRoot)) return true;
-
-    const holder = this.holderOf(folder);
-    const isOurs = holder && sameRepository(holder, this.repository);
-    // A repository above ours, such as a home folder's dotfiles, says nothing of what lies beside ours.
-    if (holder && !isOurs && pathBelow(holder.root, this.repository.root) === undefined && witnesses.length === 0) {
-      return false;
-    }
-    const outer = (await this.rootAbove(parentOf(folder))) ?? (isOurs ? holder.root : undefined);
-    const inside = outer === undefined ? undefined : pathBelow(outer, folder);
-    const isSetApart = inside !== undefined && SET_APART.test(inside);
-    const files = filesBelow(this.survey.records, this.survey.spellingsOf(folder));
-
-    // A session in a package records the same remote and commit as one in a worktree.
-    const witnessed =
-      (inside === undefined || isSetApart) && witnesses.some(({ cwd }) => this.bestRoot(cwd) === folder);
-    if (!witnessed && this.content.fit(files.map(({ relative }) => relative)) === 0 && !this.isNamedAfter(folder)) {
-      return false;
-    }
-    if (inside !== undefined && (await this.history?.everTracked(inside))) return false;
-    if (witnessed) return true;
-    const nearby = inside === undefined ? this.isNamedAfter(folder) : isSetApart || (await this.isUntracked(inside));
-    return this.content.agrees(files, nearby);
-  }
-
-  /** The sessions that started there and recorded this repository's remote, or one of its commits. */
-  private async witnessesUnder(folder: string): Promise<{ cwd: string; origin: SessionOrigin }[]> {
-    const witnesses = [];
-    for (const start of this.survey.startsUnder(folder)) {
-      for (const origin of this.originsOf(start, folder)) {
-        if (this.recordsThisRemote(origin) || (await this.hasCommit(origin.commit))) {
-          witnesses.push({ cwd: start.folder, origin });
-        }
-      }
-    }
-    return witnesses;
-  }
-
-  private async hasCommit(commit: string | undefined): Promise<boolean> {
-    if (!commit || !this.history) return false;
-    this.commits ??= this.history.commitsAmong(this.survey.records.origins().flatMap((origin) => origin.commit ?? []));
-    return (await this.commits).has(commit);
-  }
-
-  /** A session may have started in a subfolder: the root is where the names recorded below its folder fit best. */
-  private readonly bestRoot = memo((cwd) => {
-    const names = filesBelow(this.survey.records, this.survey.spellingsOf(cwd)).map(({ relative }) => relative);
-    let best = { root: cwd, fit: this.content.fit(names) };
-    for (const root of this.unexplainedFrom(cwd).slice(1)) {
-      const subfolder = pathBelow(root, cwd) ?? "";
-      const fit = this.content.fit([subfolder, ...names.map((name) => `${subfolder}/${name}`)]);
-      if (fit > best.fit) best = { root, fit };
-    }
-    return best.root;
-  });
-
-  private async isUntracked(inside: string): Promise<boolean> {
-    return (await this.history?.everTracked(inside.replace(/\/.*/, ""))) === false;
-  }
-
-  /** As in "shop-fix" or "worktrees/shop/fix". It only lowers how much content must agree. */
-  private isNamedAfter(folder: string): boolean {
-    const { root, repository } = this.repository;
-    const names = [baseName(root), baseName(repository ?? root)].map((name) => name.toLowerCase());
-    const ownParts = lineage(folder).filter((part) => pathBelow(part, root) === undefined);
-    return ownParts.slice(0, 3).some((part) => {
-      const words = `-${baseName(part).toLowerCase()}-`.replace(/[._ ]/g, "-");
-      return /worktree/.test(words) || names.some((name) => words.includes(`-${name.replace(/[._ ]/g, "-")}-`));
+  /** New evidence in a folder bears on all that vanished with it. Returns those folders. */
+  reopen(folders: readonly PlacedFolder[]): PlacedFolder[] {
+    const { placements } = this.sources;
+    return folders.flatMap(({ origin, real }) => {
+      const disk = diskOf(this.sources.known, origin);
+      const ancestors = lineage(real).slice(1);
+      const settled = ancestors.findIndex(
+        (folder) => !disk.isUnexplained(folder) || placements.inferredCheckoutAt(origin, folder),
+      );
+      const outermost = ancestors[settled - 1] ?? real;
+      if (this.reopened.has(keyOfFolder(origin, outermost))) return [];
+      this.reopened.add(keyOfFolder(origin, outermost));
+      return placements.goneFoldersUnder(origin, outermost);
     });
+  }
+
+  /** Makes these repositories candidates for every folder. */
+  reopenFor(clones: readonly Checkout[]): void {
+    this.reopenedFor = clones;
+  }
+
+  /** The repositories in which git failed, so that a verdict was reached without it. */
+  lackingGit(): Checkout[] {
+    return [...this.evidence].filter(([, evidence]) => evidence.hasGitFailed).map(([clone]) => clone);
+  }
+
+  /** The innermost checkout that held this folder. */
+  async checkoutOf({ origin, real }: Pick<PlacedFolder, "origin" | "real">): Promise<PlacedCheckout | undefined> {
+    const disk = diskOf(this.sources.known, origin);
+    if (!disk.isUnexplained(real)) return disk.checkoutHolding(real);
+    const key = keyOfFolder(origin, real);
+    if (this.verdicts.has(key)) return this.verdicts.get(key);
+    const outer = await this.checkoutOf({ origin, real: parentOf(real) ?? real });
+    // Worktrees name each other, so the search for this one's repository may come back to it, and find only `outer`.
+    const settledBefore = this.verdicts.size;
+    this.verdicts.set(key, outer);
+    const verdict = await this.decide(this.goneFolder(origin, real), outer);
+    // What was decided on the way may then have to be decided again.
+    if (verdict !== outer)
+      for (const other of [...this.verdicts.keys()].slice(settledBefore)) this.verdicts.delete(other);
+    this.verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  private async decide(folder: GoneFolder, outer: Checkout | undefined): Promise<PlacedCheckout | undefined> {
+    const { origin, path: root } = folder;
+    const repository = (await this.repositoryThatNamed(folder)) ?? (await this.repositoryByEvidence(folder, outer));
+    if (repository) return { ...repository, root, isInferred: true };
+    const remembered = diskOf(this.sources.known, origin).checkoutHolding(root);
+    if (remembered?.root === root) return remembered;
+    return outer && this.evidenceFor(outer).wasAnotherRepository(folder.startsHere()) ? undefined : outer;
+  }
+
+  /** The repository in which git named this folder as a worktree. Several may have used one path, such as /tmp/fix. */
+  private async repositoryThatNamed({ origin, path }: GoneFolder): Promise<Checkout | undefined> {
+    const checkouts: Checkout[] = [];
+    for (const real of this.sources.placements.foldersThatNamed(origin, path)) {
+      const checkout = await this.checkoutOf({ origin, real });
+      if (checkout) checkouts.push(checkout);
+    }
+    const [first] = checkouts;
+    return first && checkouts.every((checkout) => sameRepository(checkout, first)) ? first : undefined;
+  }
+
+  private async repositoryByEvidence(folder: GoneFolder, outer: Checkout | undefined): Promise<Checkout | undefined> {
+    const earlier = this.sources.placements.inferredCheckoutAt(folder.origin, folder.path);
+    const isOpen = lineage(folder.path).some((path) => this.reopened.has(keyOfFolder(folder.origin, path)));
+    const isEarlier = (clone: Checkout) => clone.commonDir === earlier?.commonDir;
+    const candidates = this.clones.filter((clone) => isOpen || this.reopenedFor.includes(clone) || isEarlier(clone));
+
+    const ranked = [];
+    for (const clone of candidates) {
+      const likelihood = await this.evidenceFor(clone).likelihood(folder, outer);
+      if (likelihood > 0) ranked.push({ clone, likelihood });
+    }
+    ranked.sort((a, b) => b.likelihood - a.likelihood);
+    for (const [rank, { clone }] of ranked.entries()) {
+      const isTried = rank < MOST_CANDIDATES || isEarlier(clone);
+      if (isTried && (await this.evidenceFor(clone).wasRoot(folder, outer))) return clone;
+    }
+    // What was proven stays so after its clone is deleted, or has lost the files that proved it.
+    const stillHolds = earlier && (!this.clones.some(isEarlier) || this.evidenceFor(earlier).isProven(folder));
+    return stillHolds ? earlier : undefined;
+  }
+
+  private goneFolder(origin: number, path: string): GoneFolder {
+    const create = () => new GoneFolder(this.sources, origin, path, (other) => this.goneFolder(origin, other));
+    return entryOf(this.goneFolders, keyOfFolder(origin, path), create);
+  }
+
+  private evidenceFor(checkout: Checkout): CheckoutEvidence {
+    const clone = this.clones.find(({ commonDir }) => commonDir === checkout.commonDir) ?? checkout;
+    return entryOf(this.evidence, clone, () => new CheckoutEvidence(this.sources, clone));
   }
 }

@@ -1,18 +1,16 @@
 import { pathKey } from "../../model/paths";
 import type { Session } from "../../model/session";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 
 /** Outside a repository, only those that started in the folder itself: below one such as home lie other projects. */
-export async function projectSessions({ places }: Engine, catalog: Catalog, folders?: string[]): Promise<Session[]> {
-  const inRepositories = folders?.filter((folder) => places.describe(folder).gitRoot !== undefined);
-  const entries = new Set(await catalog.select({ workspace: inRepositories }));
+export function projectSessions({ places, catalog }: Context, folders?: string[]): Session[] {
+  const inRepositories = folders?.filter((folder) => places.checkoutOf(folder));
+  const entries = new Set(catalog.select({ workspace: inRepositories }));
   for (const folder of folders?.filter((one) => !inRepositories?.includes(one)) ?? []) {
-    const { realOf } = await places.viewFrom(folder);
-    for (const entry of await catalog.select({ workspace: [folder] })) {
+    for (const entry of catalog.select({ workspace: [folder] })) {
       const { cwd } = entry.session;
-      if (cwd !== undefined && pathKey(realOf(cwd)) === pathKey(realOf(folder))) entries.add(entry);
+      if (cwd !== undefined && pathKey(places.realOf(cwd)) === pathKey(places.realOf(folder))) entries.add(entry);
     }
   }
-  return [...entries].map((entry) => catalog.session(entry));
+  return [...entries].map(({ session }) => session);
 }

@@ -4,7 +4,7 @@ import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
 import { GitError } from "../../repository/git-error";
 import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { blameOf, textOnDisk, writesAmong } from "./blame";
 import { batchesOf, HeadVersions, withOwnProblems, withWarnings } from "./file-versions";
@@ -26,7 +26,7 @@ export async function blameOrRefusal(file: string, blame: () => Promise<FileBlam
   }
 }
 
-export async function blameFiles(asked: Engine, catalog: Catalog, given: string[]): Promise<BlameOrRefusal[]> {
+export async function blameFiles(asked: Context, catalog: Catalog, given: string[]): Promise<BlameOrRefusal[]> {
   const engine = withOwnProblems(asked);
   const withEdits = async (file: string) => ({
     file,

@@ -13,7 +13,7 @@ import { commitTime, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
 import type { StoredSession } from "../../store/sessions";
 import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { HeadVersions, historyNeededFor, withOwnProblems, withWarnings } from "./file-versions";
 
@@ -59,7 +59,7 @@ export interface Write extends Edit {
 }
 
 /** The writes among these accesses that may have happened, oldest first. One with no time is placed by its session's. */
-export function writesAmong({ index }: Engine, catalog: Catalog, accesses: readonly AccessRow[]): Write[] {
+export function writesAmong({ index }: Context, catalog: Catalog, accesses: readonly AccessRow[]): Write[] {
   const rows = accesses.filter(({ write }) => write);
   const changes = index.accesses.changesOf(rows);
   const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
@@ -72,7 +72,7 @@ export function writesAmong({ index }: Engine, catalog: Catalog, accesses: reado
     .sort((a, b) => orderOf(a) - orderOf(b));
 }
 
-function describe({ index }: Engine, row: AccessRow) {
+function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
   return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
@@ -102,7 +102,7 @@ export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
 }
 
 /** Throws a UserError for a text that is binary or too large. */
-export function blameOf(engine: Engine, catalog: Catalog, evidence: Evidence): FileBlame {
+export function blameOf(engine: Context, catalog: Catalog, evidence: Evidence): FileBlame {
   const { file, text, edits } = evidence;
   requireBlamable(file, text);
   const authors = edits.length > 0 ? authorsOf(evidence).authors : [];
@@ -125,7 +125,7 @@ export function blameOf(engine: Engine, catalog: Catalog, evidence: Evidence): F
 
 /** Of a commit's version of the file, which holds nothing of an edit that came after its newest line. */
 export function blameOfCommitted(
-  engine: Engine,
+  engine: Context,
   catalog: Catalog,
   { file, text, edits, committed }: Pick<Evidence, "file" | "edits"> & { text?: string; committed: CommittedLine[] },
 ): FileBlame {
@@ -138,7 +138,7 @@ export function blameOfCommitted(
   });
 }
 
-async function blameAtRevision(engine: Engine, catalog: Catalog, file: string, revision: string, text?: string) {
+async function blameAtRevision(engine: Context, catalog: Catalog, file: string, revision: string, text?: string) {
   const { git, places } = engine;
   const place = places.forGit(file);
   if (!place) throw new UserError(`${file} is not in a git repository that may be read. Ask without a revision.`);
@@ -150,7 +150,7 @@ async function blameAtRevision(engine: Engine, catalog: Catalog, file: string, r
   return blameOfCommitted(engine, catalog, { file, text, edits, committed: await times.linesOf(relative) });
 }
 
-async function blameAsItIs(engine: Engine, catalog: Catalog, file: string, options: BlameOptions) {
+async function blameAsItIs(engine: Context, catalog: Catalog, file: string, options: BlameOptions) {
   const text = options.text ?? textOnDisk(file);
   requireBlamable(file, text);
   const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file));
@@ -161,7 +161,7 @@ async function blameAsItIs(engine: Engine, catalog: Catalog, file: string, optio
 
 /** Throws a UserError for a file that is missing, binary or too large. */
 export async function blameFile(
-  asked: Engine,
+  asked: Context,
   catalog: Catalog,
   given: string,
   options: BlameOptions = {},

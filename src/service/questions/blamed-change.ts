@@ -10,7 +10,7 @@ import { baseName } from "../../model/paths";
 import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
 import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { blameOf, blameOfCommitted, textOnDisk, type Write, writesAmong } from "./blame";
 import { blameOrRefusal, FILES_AT_ONCE } from "./blame-many";
@@ -39,7 +39,7 @@ const byTime = (a: Write, b: Write) => (a.time ?? 0) - (b.time ?? 0);
 /** Tells who made each part of the changes between two versions of a checkout. */
 export class ChangeBlamer {
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Context,
     private readonly catalog: Catalog,
     private readonly compared: Compared & { checkout: Checkout; headTime: number },
   ) {}

@@ -8,13 +8,13 @@ import { GitHistory } from "../../repository/git-history";
 import { commitHolding, commitTime, compare, revisionsOf } from "../../repository/revisions";
 import { withUntracked } from "../../repository/untracked-diffs";
 import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { ChangeBlamer } from "./blamed-change";
 import { withOwnProblems, withWarnings } from "./file-versions";
 
 const MOST_FILES = 5000;
 
-function checkoutAt({ places }: Engine, folder: string): Checkout {
+function checkoutAt({ places }: Context, folder: string): Checkout {
   const place = places.forGit(path.resolve(folder));
   if (!place)
     throw new UserError(
@@ -24,7 +24,7 @@ function checkoutAt({ places }: Engine, folder: string): Checkout {
 }
 
 export async function changeSet(
-  asked: Engine,
+  asked: Context,
   catalog: Catalog,
   folder: string,
   revision?: string,
@@ -48,10 +48,10 @@ export async function changeSet(
   return withWarnings<ChangeSet>(engine, { ...compared, files: await blamer.blame(diffs) });
 }
 
-export const revisionsAt = (engine: Engine, folder: string): Promise<Revisions> =>
+export const revisionsAt = (engine: Context, folder: string): Promise<Revisions> =>
   revisionsOf(engine.git, path.normalize(checkoutAt(engine, folder).root));
 
-export async function committedText(engine: Engine, folder: string, commit: string, label: string): Promise<string> {
+export async function committedText(engine: Context, folder: string, commit: string, label: string): Promise<string> {
   const text = await new GitHistory(engine.git, checkoutAt(engine, folder).root).textAt(commit, label);
   if (text === undefined)
     throw new UserError(`This version of ${label} is binary, too large or not UTF-8. "git show" gives it as it is.`);
@@ -65,7 +65,7 @@ export interface RepositoryNames {
 }
 
 /** From the root of the files' one checkout; outside git, from the current folder. */
-export async function repositoryNames({ places, git }: Engine, files: string[]): Promise<RepositoryNames> {
+export async function repositoryNames({ places, git }: Context, files: string[]): Promise<RepositoryNames> {
   const found = files.map((file) => places.forGit(file));
   const [root, ...others] = new Set(found.map((place) => place?.checkout.root));
   if (others.length > 0)

@@ -8,16 +8,19 @@ import { type ChangedFile, type ChangeScope, rebuild, type Step } from "../../mo
 import type { Outside } from "../../model/rebuild/track";
 import { compareText, present } from "../../model/text";
 import { readText } from "../../repository/disk";
+import { GitHistory } from "../../repository/git-history";
 import type { StoredSession } from "../../store/sessions";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { readEvents } from "../read-back";
 
 /** By their labels. A `path` is a recorded one, a label, or where a file is now; a folder means all below it. */
 export async function sessionChanges(
-  { index, places, git }: Engine,
-  { row, session, commit }: StoredSession,
+  { index, places, catalog, git }: Context,
+  entry: StoredSession,
   { path, eventId }: ChangeScope,
 ): Promise<ChangedFile[]> {
+  const { row, origin, session, commit } = entry;
+  const locate = (recorded: string) => places.locate(recorded, { cwd: session.cwd, origin });
   const agent = agentNamed(session.agent);
   const accesses = index.accesses.ofSession(row);
   const written = new Map(accesses.filter(({ write }) => write).map((one) => [pathKey(one.path), one.path]));
@@ -30,28 +33,26 @@ export async function sessionChanges(
     return [{ files: call.files, outcome: call.outcome, read: wholeFileRead(agent, call), shown }];
   });
 
-  const located = await places.locate([...written.values()], session.cwd);
-  const placeOf = new Map([...written.keys()].map((key, i) => [key, located[i]]));
-  const history = commit === undefined ? undefined : await places.historyOf(session.id, session.cwd);
+  const root = commit !== undefined && git.allowed ? catalog.presentRootOf(entry) : undefined;
+  const history = root === undefined ? undefined : new GitHistory(git, root);
   const outside = new Map<string, Outside>();
-  for (const [key, place] of placeOf) {
+  for (const [key, recorded] of written) {
+    const { label, localPath } = locate(recorded);
     outside.set(key, {
-      committed: commit && place && history && (await git.optional(history.textAt(commit, place.label))),
-      crlf: agent?.dropsCarriageReturns && place?.localPath !== undefined && isCrlf(readText(place.localPath) ?? ""),
+      committed: commit && history && (await git.optional(history.textAt(commit, label))),
+      crlf: agent?.dropsCarriageReturns && localPath !== undefined && isCrlf(readText(localPath) ?? ""),
     });
   }
 
   const files = rebuild(steps, { outside, withAttempts: eventId !== undefined });
-  // A folder's move gives its files names that no call recorded.
-  const names = files.flatMap((file) => [file.path, file.from ?? file.path]);
-  const named = await places.locate(names, session.cwd);
   return files
-    .flatMap((file, i) => {
-      const [now, earlier] = [named[2 * i], named[2 * i + 1]];
-      const spellings = [file.path, file.from, now?.label, now?.localPath, earlier?.label];
+    .flatMap((file) => {
+      // A folder's move gives its files names that no call recorded.
+      const now = locate(file.path);
+      const fromLabel = file.from && locate(file.from).label;
+      const spellings = [file.path, file.from, now.label, now.localPath, fromLabel];
       const isAsked = path === undefined || spellings.some((one) => one && pathBelow(path, one) !== undefined);
-      const labels = { label: now?.label ?? file.path, fromLabel: file.from && earlier?.label };
-      return isAsked ? present<ChangedFile>({ ...labels, ...file }) : [];
+      return isAsked ? present<ChangedFile>({ label: now.label, fromLabel, ...file }) : [];
     })
     .sort((a, b) => compareText(a.label, b.label));
 }

@@ -3,7 +3,7 @@ import type { Change, Subject } from "../../model/change";
 import { pathBelow } from "../../model/paths";
 import { exists, parentOf } from "../../repository/disk";
 import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { Moves } from "../places/moves";
 
 /** With more sessions, paths or names than this, asking again is cheaper than looking at each. */
@@ -15,10 +15,10 @@ function overlap(a: string, b: string): boolean {
   return holds(a, b) || holds(b, a);
 }
 
-async function touchesFiles(engine: Engine, recordedPaths: string[], files: string[]): Promise<boolean> {
+async function touchesFiles(context: Context, recordedPaths: string[], files: string[]): Promise<boolean> {
   const [firstFile] = files;
   if (firstFile === undefined || recordedPaths.length === 0) return false;
-  const view = await engine.places.viewFrom(firstFile);
+  const view = await context.places.viewFrom(firstFile);
   const { repository, realOf } = view;
 
   const names = new Set<string>();
@@ -33,7 +33,7 @@ async function touchesFiles(engine: Engine, recordedPaths: string[], files: stri
   }
 
   // Git's renames concern only its own repository, so a change elsewhere starts no process.
-  const moves = await Moves.seenFrom(engine, isInRepository ? view : { ...view, repository: undefined });
+  const moves = await Moves.seenFrom(context, isInRepository ? view : { ...view, repository: undefined });
   const shown = files.map((file) => realOf(file));
   // The set grows as it is walked: each name is followed by those that it was moved to.
   for (const name of names) {
@@ -43,20 +43,20 @@ async function touchesFiles(engine: Engine, recordedPaths: string[], files: stri
   return false;
 }
 
-async function touchesWorkspace(catalog: Catalog, ids: string[], workspace: string[] | undefined): Promise<boolean> {
+function touchesWorkspace(catalog: Catalog, ids: string[], workspace: string[] | undefined): boolean {
   if (!workspace || ids.length === 0) return false;
   // Nothing says any more where a session that has been removed belonged.
   if (ids.some((id) => !catalog.find(id))) return true;
-  return (await catalog.select({ workspace })).some(({ session }) => ids.includes(session.id));
+  return catalog.count({ workspace, ids }) > 0;
 }
 
-export async function concerns(engine: Engine, catalog: Catalog, change: Change, subject: Subject): Promise<boolean> {
+export async function concerns(context: Context, change: Change, subject: Subject): Promise<boolean> {
   if (change === "everything") return true;
   const { sessions, paths } = change;
   return (
     sessions.length + paths.length > MOST_LOOKED_AT ||
     sessions.some((id) => subject.sessions?.includes(id)) ||
-    (await touchesWorkspace(catalog, sessions, subject.workspace)) ||
-    (await touchesFiles(engine, paths, subject.files ?? []))
+    touchesWorkspace(context.catalog, sessions, subject.workspace) ||
+    (await touchesFiles(context, paths, subject.files ?? []))
   );
 }

@@ -5,7 +5,7 @@ import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
 import { gitReport } from "../../repository/git-report";
 import type { SourceRow } from "../../store/sources";
-import type { Catalog } from "../catalog";
+import type { Context } from "../context";
 import type { Engine } from "../engine";
 
 function bytesUnder(folder: string): number {
@@ -38,20 +38,17 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
   return Object.keys(counts).length > 0 ? counts : undefined;
 }
 
-function workspaceRoots({ places, workspace }: Engine): string[] {
-  return [...new Set(workspace.flatMap((folder) => places.describe(folder).gitRoot ?? []))];
-}
-
 export async function doctor(
   engine: Engine,
-  catalog: Catalog,
+  { catalog, places, git }: Context,
   id: string | undefined,
   archiveProblems: string[] = [],
 ): Promise<Diagnosis> {
   const { index, indexer, store } = engine;
   const only = id === undefined ? undefined : catalog.require(id);
   const sources = index.sources.all(indexer.folderIds.all).filter((source) => !only || source.session === only.row);
-  const orphans = index.sessions.unansweredCalls((only ? [only] : catalog.entries).map(({ row }) => row));
+  const orphans = index.moments.unansweredCalls(only ? [only.row] : catalog.rows({}));
+  catalog.load(sources.flatMap(({ session }) => session ?? []));
   const folders = indexer.machine.roots.map(({ id: folderId, path: folder, agent, exists }) => {
     const held = sources.filter((source) => source.folders.includes(folderId));
     const rows = held.flatMap(({ session }) => catalog.at(session ?? 0) ?? []);
@@ -78,6 +75,8 @@ export async function doctor(
     folders: only ? undefined : folders,
     store: only ? undefined : { path: store, bytes: bytesUnder(store) },
     archive: only ? undefined : archiveReport(engine),
-    git: only ? undefined : await gitReport(engine.git, workspaceRoots(engine)),
+    git: only
+      ? undefined
+      : await gitReport(git, [...new Set(places.workspaceCheckouts().map(({ root }) => path.normalize(root)))]),
   });
 }

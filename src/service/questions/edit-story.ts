@@ -4,8 +4,7 @@ import { isSaid } from "../../model/events";
 import { keyOfEventId } from "../../model/indexed";
 import { pathKey } from "../../model/paths";
 import { clip, present } from "../../model/text";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { readMoments } from "../read-back";
 
 export type BlamedEdit = Pick<BlameRange, "sessionId" | "eventId" | "recordedPath">;
@@ -15,7 +14,7 @@ const REACH = 20;
 const LONGEST_WORDS = 2000;
 
 /** Empty if the transcript no longer has the edit. */
-export function editStory({ index }: Engine, catalog: Catalog, edit: BlamedEdit, line: LineInContext): EditStory {
+export function editStory({ index, catalog }: Context, edit: BlamedEdit, line: LineInContext): EditStory {
   const session = catalog.require(edit.sessionId).row;
   const [moment] = index.moments.withKeys(session, [keyOfEventId(edit.eventId)]);
   if (!moment) return { diff: [], omitted: 0 };

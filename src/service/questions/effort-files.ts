@@ -4,18 +4,18 @@ import { type FileSums, joinCopies, mostRepeatedFirst, repeatsOf, sumFiles } fro
 import type { FileFigures } from "../../model/analytics/insights";
 import { groupBy } from "../../model/collections";
 import type { StoredSession } from "../../store/sessions";
-import type { Engine } from "../engine";
-import type { Places } from "../places/places";
+import type { Context } from "../context";
+import type { Places, RecordedIn } from "../places/places";
 
-type Recorded = FileSums & { path: string; cwd?: string };
+type Recorded = FileSums & RecordedIn & { path: string };
 
 /** Of paths with one base name, those that are one file in several checkouts become one row. */
-async function joinNamesakes(places: Places, namesakes: readonly Recorded[]): Promise<FileFigures[]> {
+function joinNamesakes(places: Places, namesakes: readonly Recorded[]): FileFigures[] {
   const located = [];
   for (const file of namesakes) {
-    const [{ label, localPath } = { label: file.path }] = await places.locate([file.path], file.cwd);
-    const { repository, gitRoot } = places.describe(dirname(localPath ?? file.path));
-    const project = repository ?? gitRoot;
+    const { label, localPath } = places.locate(file.path, file);
+    const checkout = places.checkoutOf(dirname(localPath ?? file.path));
+    const project = checkout?.repository ?? checkout?.root;
     located.push({ ...file, label, localPath, key: project ? `${project}\n${label}` : file.path });
   }
   return [...groupBy(located, ({ key }) => key).values()].map((copies) => {
@@ -25,16 +25,17 @@ async function joinNamesakes(places: Places, namesakes: readonly Recorded[]): Pr
 }
 
 /** The `most` files with the most repeats. `summaries` are those of `entries`. */
-export async function locatedFiles(
-  { index, places }: Engine,
+export function locatedFiles(
+  { index, places }: Context,
   entries: readonly StoredSession[],
   summaries: readonly EffortSummary[],
   most: number,
-): Promise<FileFigures[]> {
+): FileFigures[] {
   const sums = sumFiles(summaries);
   const recorded = index.efforts.paths([...sums.keys()]).flatMap(({ id, path, name }) => {
     const file = sums.get(id);
-    return file ? { ...file, path, name, cwd: entries[file.sessions[0] ?? 0]?.session.cwd } : [];
+    const entry = entries[file?.sessions[0] ?? 0];
+    return file ? { ...file, path, name, cwd: entry?.session.cwd, origin: entry?.origin } : [];
   });
   const names = [...groupBy(recorded, ({ name }) => name).values()]
     .map((namesakes) => ({ namesakes, repeats: namesakes.reduce((sum, file) => sum + repeatsOf(file), 0) }))
@@ -44,7 +45,7 @@ export async function locatedFiles(
   for (const { namesakes, repeats } of names) {
     const last = files.length >= most ? files.sort(mostRepeatedFirst)[most - 1] : undefined;
     if (last && repeats < Math.max(1, repeatsOf(last))) break;
-    for (const file of await joinNamesakes(places, namesakes)) files.push(file);
+    for (const file of joinNamesakes(places, namesakes)) files.push(file);
   }
   return files.sort(mostRepeatedFirst).slice(0, most);
 }

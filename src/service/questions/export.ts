@@ -25,7 +25,9 @@ async function isAgents({ indexer, index }: Engine, file: string): Promise<boole
   const beside = path.dirname(real);
   if (AGENT_HOME.test(beside) && folders.some((folder) => path.dirname(folder) === beside)) return true;
   // By identity, since a file may have several names.
-  for (const transcript of new Set(index.sessions.all().flatMap(({ files }) => files))) {
+  for (const transcript of new Set(
+    index.sources.all(indexer.folderIds.all).flatMap((source) => (source.session ? source.path : [])),
+  )) {
     const other = await fs.stat(transcript).catch(() => undefined);
     if (other?.ino === stats.ino && other.dev === stats.dev) return true;
   }

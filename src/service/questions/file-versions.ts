@@ -6,7 +6,7 @@ import type { Checkout } from "../../model/checkouts";
 import { groupBy } from "../../model/collections";
 import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
 import { headOf } from "../../repository/revisions";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 
 export interface EditedFile {
   /** Absolute. */
@@ -27,10 +27,9 @@ export const historyNeededFor = (edits: EditedFile["edits"]): number =>
   edits.reduce((first, { time = Infinity }) => Math.min(first, time), Infinity) - CLOCK_MS;
 
 /** The same, with a git that collects the problems of one answer. */
-export const withOwnProblems = (engine: Engine): Engine =>
-  Object.create(engine, { git: { value: engine.git.forQuestion() } }) as Engine;
+export const withOwnProblems = (engine: Context): Context => ({ ...engine, git: engine.git.forQuestion() });
 
-export function withWarnings<Answer extends { warnings?: string[] }>({ git }: Engine, answer: Answer): Answer {
+export function withWarnings<Answer extends { warnings?: string[] }>({ git }: Context, answer: Answer): Answer {
   return git.problems.length > 0 ? { ...answer, warnings: git.problems } : answer;
 }
 
@@ -39,7 +38,7 @@ export class HeadVersions {
   private readonly byFile = new Map<string, { relative: string; times: () => Promise<CommitTimes | undefined> }>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Context,
     files: readonly EditedFile[],
   ) {
     const placed = files.flatMap(({ file, edits }) => {
@@ -64,7 +63,7 @@ export class HeadVersions {
   private async read(file: string, dated: boolean): Promise<CommittedLine[]> {
     const { git, places } = this.engine;
     // This throws the reason, for a file that git would have been asked about.
-    if (!git.allowed && places.describe(path.dirname(file)).gitRoot !== undefined) await git.executable();
+    if (!git.allowed && places.checkoutOf(path.dirname(file)) !== undefined) await git.executable();
     const known = this.byFile.get(file);
     const times = await known?.times();
     if (!known || !times) return [];

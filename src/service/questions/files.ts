@@ -16,8 +16,8 @@ import type { SessionFilter } from "../../model/session";
 import { compareText, present, timestampOf } from "../../model/text";
 import type { AccessRow } from "../../store/accesses";
 import type { StoredSession } from "../../store/sessions";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
+import { aboutPaths, aboutSessions, type Topic } from "../freshness";
 import { accessesOfFile } from "../places/file-lineage";
 
 export interface ByFileOptions {
@@ -55,28 +55,38 @@ function involvementOf(rows: readonly AccessRow[]): Involvement {
 /** A read that failed or was refused showed the agent nothing. */
 const tookPlace = ({ write, outcome }: AccessRow) => write || outcome === "ok" || outcome === "unknown";
 
-export async function sessionFiles({ index, places }: Engine, { row, session }: StoredSession): Promise<SessionFile[]> {
-  const groups = [
-    ...groupBy(index.accesses.ofSession(row).filter(tookPlace), (access) => pathKey(access.path)).values(),
-  ];
-  const paths = groups.map(([first]) => first.path);
-  const located = await places.locate(paths, session.cwd);
-  return groups.map((rows, i) => ({ path: rows[0].path, label: rows[0].path, ...located[i], ...involvementOf(rows) }));
+export function sessionFiles({ index, places }: Context, { row, origin, session }: StoredSession): SessionFile[] {
+  const byPath = groupBy(index.accesses.ofSession(row).filter(tookPlace), (access) => pathKey(access.path));
+  return [...byPath.values()].map((rows) => {
+    const recorded = rows[0].path;
+    return { path: recorded, ...places.locate(recorded, { cwd: session.cwd, origin }), ...involvementOf(rows) };
+  });
 }
 
-async function accessesOf(engine: Engine, given: string, substring = false): Promise<AccessRow[]> {
-  const absolute = isAbsolutePath(given)
-    ? given
-    : /^\.\.?[\\/]/.test(given) || fs.existsSync(given)
-      ? path.resolve(given)
-      : undefined;
-  if (absolute !== undefined && !substring) return accessesOfFile(engine, absolute);
-  const { accesses } = engine.index;
+/** The file or folder that a path given by the user names. Undefined if it is only a part of recorded paths. */
+function fileNamedBy(given: string, { substring }: ByFileOptions = {}): string | undefined {
+  if (substring) return undefined;
+  if (isAbsolutePath(given)) return given;
+  return /^\.\.?[\\/]/.test(given) || fs.existsSync(given) ? path.resolve(given) : undefined;
+}
+
+/** A part of a path may be found in any project, unless a filter says in which. */
+export function aboutFile(given: string, options: ByFileOptions = {}): Topic {
+  const file = fileNamedBy(given, options);
+  const filtered = options.filter && aboutSessions(options.filter);
+  return file === undefined ? (filtered ?? "everything") : aboutPaths([file], filtered);
+}
+
+async function accessesOf(context: Context, given: string, options?: ByFileOptions): Promise<AccessRow[]> {
+  const file = fileNamedBy(given, options);
+  if (file !== undefined) return accessesOfFile(context, file);
+  const { accesses } = context.index;
   return accesses.ofPaths(accesses.pathsContaining(given));
 }
 
 /** Latest access first. */
-function bySession(catalog: Catalog, rows: readonly AccessRow[]): { entry: StoredSession; rows: AccessRow[] }[] {
+function bySession({ catalog }: Context, rows: readonly AccessRow[]): { entry: StoredSession; rows: AccessRow[] }[] {
+  catalog.load(rows.map(({ session }) => session));
   const groups = [...groupBy(rows, ({ session }) => session)].flatMap(([session, own]) => {
     const entry = catalog.at(session);
     return entry ? { entry, rows: own, latest: own.at(-1)?.time ?? Date.parse(entry.session.modifiedTime) } : [];
@@ -85,36 +95,39 @@ function bySession(catalog: Catalog, rows: readonly AccessRow[]): { entry: Store
 }
 
 export async function sessionsByFile(
-  engine: Engine,
-  catalog: Catalog,
+  context: Context,
   given: string,
   options: ByFileOptions,
 ): Promise<SessionAccesses[]> {
-  const { filter, written, substring } = options;
-  const kept = filter && new Set(await catalog.select(filter));
-  const accesses = await accessesOf(engine, given, substring);
-  return bySession(catalog, written ? accesses.filter(isEdit) : accesses)
-    .filter(({ entry }) => kept?.has(entry) ?? true)
-    .slice(0, filter?.limit)
-    .map(({ entry, rows }) => ({ session: catalog.session(entry), accesses: rows.map(fileAccessOf) }));
+  const { limit = Infinity, offset = 0, ...filter } = options.filter ?? {};
+  const all = await accessesOf(context, given, options);
+  const accesses = options.written ? all.filter(isEdit) : all;
+  const kept = new Set(context.catalog.rows({ ...filter, rows: [...new Set(accesses.map(({ session }) => session))] }));
+  return bySession(
+    context,
+    accesses.filter(({ session }) => kept.has(session)),
+  )
+    .slice(offset, offset + limit)
+    .map(({ entry, rows }) => ({ session: entry.session, accesses: rows.map(fileAccessOf) }));
 }
 
 /** Sessions that edited, then those that tried to, then those that only read. */
 const rankOf = (entry: FileHistoryEntry) =>
   entry.edits + entry.unconfirmedEdits > 0 ? 0 : entry.writes.length > 0 ? 1 : 2;
 
-export async function fileHistory(engine: Engine, catalog: Catalog, file: string): Promise<FileHistoryEntry[]> {
-  const { accesses } = engine.index;
-  const entries = bySession(catalog, (await accessesOf(engine, file)).filter(tookPlace)).map(({ entry, rows }) => {
-    const [writes, edits] = [rows.filter(({ write }) => write), rows.filter(isEdit)];
+export async function fileHistory(context: Context, file: string): Promise<FileHistoryEntry[]> {
+  const { accesses } = context.index;
+  const entries = bySession(context, (await accessesOf(context, file)).filter(tookPlace)).map(({ entry, rows }) => {
+    const writes = rows.filter(({ write }) => write);
+    const edits = rows.filter(isEdit);
     const size = ({ added, removed }: AccessRow) => added + removed;
-    const telling = [...edits].sort((a, b) => size(b) - size(a))[0] ?? writes[0] ?? rows[0];
+    const mainAccess = [...edits].sort((a, b) => size(b) - size(a))[0] ?? writes[0] ?? rows[0];
     return present<FileHistoryEntry>({
-      session: catalog.session(entry),
+      session: entry.session,
       ...involvementOf(rows),
       timestamp: timestampOf((edits.at(-1) ?? rows.at(-1))?.time),
-      eventId: telling && eventIdOf(telling.key),
-      reason: telling && accesses.reasonFor(telling),
+      eventId: mainAccess && eventIdOf(mainAccess.key),
+      reason: mainAccess && accesses.reasonFor(mainAccess),
       writes: writes.map((row) => {
         const { added, removed, key } = row;
         return present({

@@ -4,10 +4,10 @@ import type { Session } from "../../model/session";
 import type { Engine } from "../engine";
 
 async function mark(engine: Engine, id: string, change: (wholeId: string) => void): Promise<Session> {
-  const wholeId = await engine.answer((catalog) => catalog.require(id).session.id);
+  const wholeId = await engine.answer(({ catalog }) => catalog.require(id).session.id, { about: { sessionId: id } });
   change(wholeId);
   engine.changed();
-  return engine.answer((catalog) => catalog.session(catalog.require(wholeId)));
+  return engine.answer(({ catalog }) => catalog.require(wholeId).session, { about: { sessionId: id } });
 }
 
 export async function rename(engine: Engine, id: string, name: string): Promise<Session> {

@@ -5,8 +5,7 @@ import { Highlighter } from "../../model/search/snippet";
 import { holdsAll, parseQuery, type QueryTerm, wordLine } from "../../model/search/words";
 import type { Session } from "../../model/session";
 import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { readEvents } from "../read-back";
 import { type Mask, maskedEvent, type Masking } from "./masking";
 import { type Found, rankSessions } from "./search-ranking";
@@ -19,11 +18,11 @@ export interface MaskedResult {
 const MOST_HITS = 2;
 
 /** Undefined if some term stands only inside secrets. */
-function hitsOf({ index }: Engine, { entry, title = "", matches }: Found, terms: QueryTerm[], mask: Mask) {
+function hitsOf({ index }: Context, { entry, title = "", matches }: Found, terms: QueryTerm[], mask: Mask) {
   const unseen = new Set(terms);
   const shows = (text: string, masked: string) => {
-    const [before, after] = [wordLine(text), wordLine(masked)];
-    const seen = terms.filter((term) => [before, after].every(holdsAll([term])));
+    const lines = [text, masked].map(wordLine);
+    const seen = terms.filter((term) => lines.every(holdsAll([term])));
     for (const term of seen) unseen.delete(term);
     return seen.length > 0;
   };
@@ -42,20 +41,18 @@ function hitsOf({ index }: Engine, { entry, title = "", matches }: Found, terms:
 }
 
 export async function maskedSearch(
-  engine: Engine,
+  context: Context,
   masking: Masking,
-  catalog: Catalog,
   { text, ids, limit }: { text: string; ids: string[]; limit: number },
 ): Promise<MaskedResult[]> {
-  const [terms, wanted] = [parseQuery(text), new Set(ids)];
-  const entries = catalog.entries.filter(({ session }) => wanted.has(session.id));
+  const terms = parseQuery(text);
   const results: MaskedResult[] = [];
-  for (const found of rankSessions(engine.index.words, entries, terms)) {
+  for (const found of rankSessions(context, { ids }, terms)) {
     if (results.length === limit) break;
     // Each session may be read whole, so other questions get their turn in between.
     await setImmediate();
-    const hits = hitsOf(engine, found, terms, await masking.of(found.entry));
-    if (hits) results.push({ session: catalog.session(found.entry), hits });
+    const hits = hitsOf(context, found, terms, await masking.of(found.entry));
+    if (hits) results.push({ session: found.entry.session, hits });
   }
   return results;
 }

@@ -4,8 +4,8 @@ import type { SessionEvent } from "../../model/events";
 import { keyOfEventId } from "../../model/indexed";
 import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
 import type { KnownSecrets } from "../../report/secrets/mask-secrets";
+import type { IndexStore } from "../../store/index-store";
 import type { StoredSession } from "../../store/sessions";
-import type { Engine } from "../engine";
 import { readMoments } from "../read-back";
 
 export type Mask = <T>(value: T) => T;
@@ -22,7 +22,7 @@ export class Masking {
   /** By session. */
   private readonly remembered = new Map<string, { revision: string; secrets: KnownSecrets }>();
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly index: IndexStore) {}
 
   async of(entry: StoredSession): Promise<Mask> {
     const { maskSecrets, secretsIn } = await import("../../report/secrets/mask-secrets");
@@ -32,14 +32,14 @@ export class Masking {
 
   async events(entry: StoredSession, eventIds: readonly string[]): Promise<ShownEvent[]> {
     const mask = await this.of(entry);
-    const { index } = this.engine;
+    const { index } = this;
     return readMoments(index, index.moments.withKeys(entry.row, eventIds.map(keyOfEventId))).map((event) =>
       shownEvent(maskedEvent(event, mask), "full", entry.session.cwd, UNCUT),
     );
   }
 
   private secretsOf({ row, session }: StoredSession, secretsIn: (value: unknown) => KnownSecrets): KnownSecrets {
-    const { index } = this.engine;
+    const { index } = this;
     const revision = JSON.stringify([session.title, index.moments.revision(row)]);
     const known = this.remembered.get(session.id);
     const secrets =

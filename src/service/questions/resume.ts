@@ -7,6 +7,7 @@ import { oneLine, present } from "../../model/text";
 import { statOf } from "../../repository/disk";
 import { executableOf } from "../../repository/executables";
 import type { StoredSession } from "../../store/sessions";
+import type { Context } from "../context";
 import type { Engine } from "../engine";
 
 /** An id comes from a transcript, so it must not pass for an option or mean anything to a shell. */
@@ -28,13 +29,21 @@ function commandOf({ index }: Engine, { row, session }: StoredSession) {
 }
 
 /** Throws a UserError if the session cannot be resumed anywhere. It runs nothing. */
-export async function resumption(engine: Engine, entry: StoredSession): Promise<Resumption> {
-  const { places, indexer } = engine;
-  const { id, agent, branch } = entry.session;
+export async function resumption(
+  engine: Engine,
+  { places, catalog }: Context,
+  entry: StoredSession,
+): Promise<Resumption> {
+  const { indexer } = engine;
+  const { agent, branch } = entry.session;
   const { command, args, onlyInOwnFolder } = commandOf(engine, entry);
   const cwd = entry.resumeCwd ?? entry.session.cwd;
   const isThere = cwd !== undefined && statOf(slashed(cwd))?.isDirectory() === true;
-  const startIn = isThere ? cwd : onlyInOwnFolder ? undefined : await places.nearestRoot(id, cwd);
+  const startIn = isThere
+    ? cwd
+    : onlyInOwnFolder
+      ? undefined
+      : catalog.presentRootOf({ ...entry, session: { ...entry.session, cwd } });
   const branchNow = startIn && places.branchAt(startIn);
   const executable = await executableOf(command);
   const isKeptByAgent = entry.files.some((file) => indexer.machine.isInAgentsFolder(file));

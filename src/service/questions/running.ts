@@ -2,36 +2,36 @@ import fs from "node:fs";
 import path from "node:path";
 import { entryOf } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
-import { type FileInUse, runningForMs } from "../../model/running";
+import { type FileInUse, QUIET_MS, runningForMs } from "../../model/running";
 import type { Session } from "../../model/session";
-import type { StoredSession } from "../../store/sessions";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
+import type { Context } from "../context";
 
 /** What a session wrote earlier than this before its last record, it is done with. */
 const EDITING_MS = 10 * 60_000;
 
-/** Marks the sessions that are running, and tells when the first of them no longer is. */
-export class RunningMarks {
-  private timer?: NodeJS.Timeout;
+/** Tells which sessions are running, and when one that was asked about no longer is. */
+export class RunningSessions {
+  /** By session id. */
+  private readonly timers = new Map<string, NodeJS.Timeout>();
 
-  constructor(private readonly onEnd: () => void) {}
+  constructor(private readonly onEnd: (id: string) => void) {}
 
-  mark(entries: readonly StoredSession[]): void {
-    this.close();
-    const now = Date.now();
-    let soonest = Infinity;
-    for (const entry of entries) {
-      const left = runningForMs(entry.session, now);
-      if (left === 0) continue;
-      entry.session = { ...entry.session, isRunning: true };
-      soonest = Math.min(soonest, left);
-    }
-    if (soonest < Infinity) this.timer = setTimeout(this.onEnd, soonest).unref();
+  has(session: Session): boolean {
+    const { id } = session;
+    const leftMs = runningForMs(session, Date.now());
+    if (leftMs === 0) return false;
+    const end = () => {
+      this.timers.delete(id);
+      this.onEnd(id);
+    };
+    clearTimeout(this.timers.get(id));
+    this.timers.set(id, setTimeout(end, leftMs).unref());
+    return true;
   }
 
   close(): void {
-    clearTimeout(this.timer);
+    for (const timer of this.timers.values()) clearTimeout(timer);
   }
 }
 
@@ -39,21 +39,22 @@ const realPathOf = (file: string | undefined) =>
   file !== undefined && path.isAbsolute(file) && fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
 
 /** Unlike in other answers, a file in another checkout is another file. */
-async function fileMeant({ places }: Engine, recorded: string, cwd: string | undefined) {
+function fileMeant({ places }: Context, recorded: string, cwd: string | undefined) {
   if (realPathOf(cwd) ?? realPathOf(path.dirname(recorded))) return realPathOf(recorded);
-  return realPathOf((await places.locate([recorded], cwd))[0]?.localPath);
+  return realPathOf(places.locate(recorded, { cwd }).localPath);
 }
 
 /** The files in these folders that running sessions are editing. */
-export async function filesInUse(engine: Engine, catalog: Catalog, folders: readonly string[]): Promise<FileInUse[]> {
+export function filesInUse(context: Context, folders: readonly string[]): FileInUse[] {
   const editors = new Map<string, Set<Session>>();
-  for (const { row, session } of catalog.entries.filter((entry) => entry.session.isRunning)) {
+  const recent = context.catalog.select({ since: new Date(Date.now() - QUIET_MS) });
+  for (const { row, session } of recent.filter((entry) => entry.session.isRunning && entry.origin === LOCAL_ORIGIN)) {
     const since = Date.parse(session.modifiedTime) - EDITING_MS;
-    const writes = engine.index.accesses
+    const writes = context.index.accesses
       .ofSession(row)
       .filter(({ write, outcome, time = since }) => write && ["ok", "unknown"].includes(outcome) && time >= since);
     for (const recorded of new Set(writes.map((write) => write.path))) {
-      const file = await fileMeant(engine, recorded, session.cwd);
+      const file = fileMeant(context, recorded, session.cwd);
       if (file !== undefined) entryOf(editors, file, () => new Set()).add(session);
     }
   }

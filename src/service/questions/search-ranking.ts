@@ -1,8 +1,10 @@
 // Which sessions a query finds, and in what order.
-import { groupBy } from "../../model/collections";
-import { holdsAll, type QueryTerm, wordLine } from "../../model/search/words";
+import { entryOf, groupBy } from "../../model/collections";
+import { holdsAll, partsOf, type QueryTerm, wordLine } from "../../model/search/words";
 import { type FullText, type Match, WORD_TABLES, type WordTable } from "../../store/full-text";
 import type { StoredSession } from "../../store/sessions";
+import type { Choice } from "../catalog";
+import type { Context } from "../context";
 
 export interface Found {
   entry: StoredSession;
@@ -23,20 +25,42 @@ const TITLE_SCORE = 1.5;
 /** A text of this length counts half: a word in a pasted log says little of what a session was about. */
 const HALF_WEIGHT_LENGTH = 500;
 
-const titles = new WeakMap<StoredSession, { text: string; line: string }[]>();
-
-/** They are few and the user changes them, so they are searched outside the index. */
-function titlesOf(entry: StoredSession) {
-  const { name, summary, title } = entry.session;
-  const known =
-    titles.get(entry) ??
-    [...new Set([name ?? [], summary ?? [], title].flat())].map((text) => ({ text, line: wordLine(text) }));
-  titles.set(entry, known);
-  return known;
+/** How one session matches so far. A lower tier comes first. */
+interface Candidate extends Omit<Found, "entry"> {
+  row: number;
+  tier: number;
+  score: number;
 }
 
-function scoredBySession(words: FullText, table: WordTable, terms: readonly QueryTerm[]): Map<number, Scored[]> {
-  const matches = words.matches(table, terms);
+/** The full-text index, narrowed to the sessions that are searched. */
+interface Searched {
+  words: FullText;
+  rows: readonly number[];
+}
+
+/** The index narrows them down by their own titles. The names that the user gave are few, and not in the index. */
+function foundByTitle({ catalog }: Context, choice: Choice, terms: readonly QueryTerm[]): Candidate[] {
+  const holds = holdsAll(terms);
+  const renamed = catalog.renamedIds.filter((id) => choice.ids?.includes(id) ?? true);
+  const entries = [
+    ...catalog.select({ ...choice, titleParts: partsOf(terms) }),
+    ...(renamed.length > 0 ? catalog.select({ ...choice, ids: renamed }) : []),
+  ];
+  return entries.flatMap(({ row, session: { name, summary, title: own } }) => {
+    const title = [name, summary, own].find((text) => text !== undefined && holds(wordLine(text)));
+    if (title === undefined) return [];
+    // A title that is only the opening of a prompt competes with the prompts.
+    const isGiven = title === name || title === summary;
+    return { row, title, matches: [], tier: isGiven ? -1 : 0, score: TITLE_SCORE };
+  });
+}
+
+function scoredBySession(
+  { words, rows }: Searched,
+  table: WordTable,
+  terms: readonly QueryTerm[],
+): Map<number, Scored[]> {
+  const matches = words.matches(table, terms, rows);
   const phrase = { text: "", words: terms.flatMap((term) => term.words), prefix: false };
   const asTyped = matches.length > 1 ? words.events(table, [phrase]) : undefined;
   const scored = matches.map((match) => {
@@ -54,51 +78,44 @@ const bestFirst = (matches: Scored[] = []) =>
 const scoreOf = (sorted: readonly Scored[]) => sorted.reduce((sum, { score }, i) => sum + score / (i + 1), 0);
 
 /** Sessions in whose prompts and replies each term stands somewhere, with the best event for each. */
-function scattered(words: FullText, entries: readonly StoredSession[], terms: readonly QueryTerm[]): Found[] {
-  let found = entries.map((entry) => ({ entry, best: [] as Scored[] }));
+function scattered(searched: Searched, terms: readonly QueryTerm[]): Pick<Candidate, "row" | "matches">[] {
+  let found = searched.rows.map((row) => ({ row, best: [] as Scored[] }));
   // Longer words are rarer, and end a hopeless search sooner.
   for (const term of terms.toSorted((a, b) => b.text.length - a.text.length)) {
     if (found.length === 0) break;
-    const tables = WORD_TABLES.slice(0, 2).map((table) => scoredBySession(words, table, [term]));
-    found = found.flatMap(({ entry, best }) => {
-      const match = bestFirst(tables.find((table) => table.has(entry.row))?.get(entry.row)).at(0);
-      return match ? { entry, best: [...best, match] } : [];
+    const tables = WORD_TABLES.slice(0, 2).map((table) => scoredBySession(searched, table, [term]));
+    found = found.flatMap(({ row, best }) => {
+      const match = bestFirst(tables.find((table) => table.has(row))?.get(row)).at(0);
+      return match ? { row, best: [...best, match] } : [];
     });
   }
-  return found.sort((a, b) => scoreOf(b.best) - scoreOf(a.best)).map(({ entry, best }) => ({ entry, matches: best }));
+  return found.sort((a, b) => scoreOf(b.best) - scoreOf(a.best)).map(({ row, best }) => ({ row, matches: best }));
 }
 
 /**
- * Those found by a title come first, then by a prompt, a reply, and a tool call; within each, by score and then in the
- * order given. A table is not asked once the ones before it have filled the limit.
+ * Those found by a title come first, then by a prompt, a reply, and a tool call; within each, by score and then the newest
+ * first. A table is not asked once the ones before it have filled the limit.
  */
-export function rankSessions(
-  words: FullText,
-  entries: readonly StoredSession[],
-  terms: readonly QueryTerm[],
-  limit = Infinity,
-): Found[] {
-  const holds = holdsAll(terms);
-  const all = entries.map((entry) => {
-    const title = titlesOf(entry).find(({ line }) => holds(line))?.text;
-    const one = { entry, title, matches: [] as Match[], tier: Infinity, score: 0 };
-    if (title === undefined) return one;
-    // A title that is only the opening of a prompt competes with the prompts.
-    const isGiven = title === entry.session.name || title === entry.session.summary;
-    return { ...one, tier: isGiven ? -1 : 0, score: TITLE_SCORE };
-  });
-  const found = () => all.filter(({ tier }) => tier < Infinity);
+export function rankSessions(context: Context, choice: Choice, terms: readonly QueryTerm[], limit = Infinity): Found[] {
+  const { catalog, index } = context;
+  const searched = { words: index.words, rows: catalog.rows(choice) };
+  const candidates = new Map(foundByTitle(context, choice, terms).map((one) => [one.row, one]));
   for (const [tier, table] of WORD_TABLES.entries()) {
-    const bySession = scoredBySession(words, table, terms);
-    for (const one of all) {
-      const matches = bestFirst(bySession.get(one.entry.row));
-      if (matches.length === 0) continue;
+    for (const [row, scored] of scoredBySession(searched, table, terms)) {
+      const one = entryOf(candidates, row, () => ({ row, matches: [], tier: Infinity, score: 0 }));
+      const matches = bestFirst(scored);
       one.matches = one.matches.concat(matches);
       if (tier === 0 || one.tier > tier) one.score += scoreOf(matches);
       one.tier = Math.min(one.tier, tier);
     }
-    if (found().length >= limit) break;
+    if (candidates.size >= limit) break;
   }
-  const ranked = found().sort((a, b) => a.tier - b.tier || b.score - a.score);
-  return (ranked.length === 0 && terms.length > 1 ? scattered(words, entries, terms) : ranked).slice(0, limit);
+  const ranked = searched.rows.flatMap((row) => candidates.get(row) ?? []);
+  ranked.sort((a, b) => a.tier - b.tier || b.score - a.score);
+  const best = (ranked.length === 0 && terms.length > 1 ? scattered(searched, terms) : ranked).slice(0, limit);
+  catalog.load(best.map(({ row }) => row));
+  return best.flatMap(({ row, ...found }) => {
+    const entry = catalog.at(row);
+    return entry ? { ...found, entry } : [];
+  });
 }

@@ -6,8 +6,7 @@ import { Highlighter } from "../../model/search/snippet";
 import { parseQuery } from "../../model/search/words";
 import type { SessionFilter } from "../../model/session";
 import { present } from "../../model/text";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { readEvents } from "../read-back";
 import { type Found, rankSessions } from "./search-ranking";
 
@@ -24,17 +23,13 @@ const rowsToShow = ({ matches }: Found, rank: number) =>
     .filter(({ length }, i) => i === 0 || length <= LONGEST_FURTHER_HIT)
     .map(({ event }) => event);
 
-export async function search(
-  engine: Engine,
-  catalog: Catalog,
-  text: string,
-  filter: SessionFilter,
-): Promise<SearchResult[]> {
+export function search(context: Context, text: string, filter: SessionFilter): SearchResult[] {
   const terms = parseQuery(text);
   if (terms.length === 0) return [];
-  const found = rankSessions(engine.index.words, await catalog.select(filter), terms, filter.limit);
+  const { limit = Infinity, offset = 0, ...choice } = filter;
+  const found = rankSessions(context, choice, terms, offset + limit).slice(offset);
   const shown = found.slice(0, filter.limit ?? SESSIONS_WITH_HITS).map(rowsToShow);
-  const events = readEvents(engine.index, shown.flat());
+  const events = readEvents(context.index, shown.flat());
 
   const highlighter = new Highlighter(terms);
   const excerptOf = (whole: string) => {
@@ -51,7 +46,7 @@ export async function search(
     });
 
   return found.map(({ entry, title }, i) => {
-    const session = catalog.session(entry);
+    const session = entry.session;
     const rows = shown.at(i);
     if (!rows) return { session, hits: [] };
     const hits = rows.flatMap((row) => events.get(row) ?? []).map(hitIn);

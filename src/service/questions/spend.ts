@@ -1,38 +1,31 @@
 import type { Behind, SpendDimension } from "../../model/analytics/insights";
+import type { Prices } from "../../model/analytics/prices";
 import { repriced, sharesOf } from "../../model/analytics/spend";
 import type { Tally } from "../../model/analytics/tally";
 import type { SessionFilter } from "../../model/session";
 import type { StoredSession } from "../../store/sessions";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 
 type Tallied = StoredSession & { tally: Tally };
 
-/** One report asks several questions of the same sessions. A catalog lasts until the index changes. */
-const loaded = new WeakMap<Catalog, Map<number, Tally>>();
-
 /** One session by its id, or all that a filter keeps, with their tallies at the prices in force. */
-export async function tallied(engine: Engine, catalog: Catalog, of: string | SessionFilter): Promise<Tallied[]> {
-  const entries = await catalog.chosen(of);
-  const tallies = loaded.get(catalog) ?? new Map<number, Tally>();
-  loaded.set(catalog, tallies);
-  const missing = entries.map(({ row }) => row).filter((row) => !tallies.has(row));
-  for (const [row, tally] of engine.index.sessions.tallies(missing)) tallies.set(row, tally);
+export function tallied({ index, catalog }: Context, of: string | SessionFilter, prices: Prices): Tallied[] {
+  const entries = catalog.chosen(of);
+  const tallies = index.tallies.of(entries.map(({ row }) => row));
   const sessions = entries.flatMap((entry) => {
     const tally = tallies.get(entry.row);
     return tally ? { ...entry, tally } : [];
   });
-  return repriced(sessions, engine.prices);
+  return repriced(sessions, prices);
 }
 
 export function behind(
-  catalog: Catalog,
   sessions: readonly Tallied[],
   { dimension, key, limit }: { dimension: SpendDimension; key: string; limit?: number },
 ): Behind {
   const shares = sharesOf(sessions, dimension, key);
   return {
     total: shares.length,
-    sessions: shares.slice(0, limit).map(({ of, spend }) => ({ session: catalog.session(of), ...spend })),
+    sessions: shares.slice(0, limit).map(({ of, spend }) => ({ session: of.session, ...spend })),
   };
 }

@@ -15,7 +15,7 @@ import { childOf, lineage } from "../../repository/disk";
 import { isGenerated, treeFiles } from "../../repository/tree-files";
 import type { AccessRow } from "../../store/accesses";
 import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { Moves } from "../places/moves";
 import { authorsOf, isBinary, isTooLarge, type Write, writesAmong } from "./blame";
@@ -55,7 +55,7 @@ export class SurvivingFiles {
   private history?: BranchHistory;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Context,
     private readonly catalog: Catalog,
     private readonly root: string,
     private readonly progress: SurvivalProgress,

@@ -15,8 +15,7 @@ import {
   wholeText,
 } from "../../model/timeline/shown-event";
 import type { StoredSession } from "../../store/sessions";
-import type { Catalog } from "../catalog";
-import type { Engine } from "../engine";
+import type { Context } from "../context";
 import { readMoments } from "../read-back";
 
 /** Events on each side of the one that a timeline opens at: how many get a row, and how many their text. */
@@ -27,26 +26,25 @@ export class Timeline {
   private readonly entry: StoredSession;
 
   constructor(
-    private readonly engine: Engine,
-    private readonly catalog: Catalog,
+    private readonly context: Context,
     id: string,
   ) {
-    this.entry = catalog.require(id);
+    this.entry = context.catalog.require(id);
   }
 
   opening(eventId?: string): TimelineOpening {
     const [centre] = eventId === undefined ? [] : this.momentsOf([eventId]);
-    const near = this.engine.index.moments.near(this.entry.row, OPENING.rows, centre);
+    const near = this.context.index.moments.near(this.entry.row, OPENING.rows, centre);
     const at = near.findIndex(({ row }) => row === centre?.row);
     const events = this.shown(near.slice(Math.max(0, at - OPENING.texts), at + OPENING.texts), "brief");
-    return { session: this.catalog.session(this.entry), nodes: outlineOf(branchesOf(near)), events };
+    return { session: this.entry.session, nodes: outlineOf(branchesOf(near)), events };
   }
 
   outline(filter: TimelineFilter, knownRevision?: string): TimelineOutline | undefined {
-    const session = this.catalog.session(this.entry);
-    const revision = JSON.stringify([session, filter, this.engine.index.moments.revision(this.entry.row)]);
+    const session = this.entry.session;
+    const revision = JSON.stringify([session, filter, this.context.index.moments.revision(this.entry.row)]);
     if (revision === knownRevision) return undefined;
-    const moments = this.engine.index.moments.ofSession(this.entry.row);
+    const moments = this.context.index.moments.ofSession(this.entry.row);
     const { overview, places } = overviewOf(inTimeOrder(moments));
     const counts = { prompt: 0, edit: 0, error: 0 };
     for (const moment of moments) for (const mark of marksOf(moment)) counts[mark]++;
@@ -63,13 +61,13 @@ export class Timeline {
   }
 
   text(eventId: string, part: TextPart): string {
-    const [found] = readMoments(this.engine.index, this.momentsOf([eventId]));
+    const [found] = readMoments(this.context.index, this.momentsOf([eventId]));
     if (!found) throw new UserError("This event is no longer in its transcript. Open the timeline again.");
     return wholeText(found, part);
   }
 
   find(text: string, filter: TimelineFilter): string[] {
-    const { index } = this.engine;
+    const { index } = this.context;
     const wanted = text.toLowerCase();
     const moments = wanted ? this.passing(index.moments.ofSession(this.entry.row), filter) : [];
     const found: string[] = [];
@@ -82,32 +80,33 @@ export class Timeline {
     return found;
   }
 
-  async locate(path: string): Promise<{ label: string; localPath?: string }> {
+  locate(path: string): { label: string; localPath?: string } {
     const { cwd } = this.entry.session;
-    const [located = { label: path }] = await this.engine.places.locate([joinPath(cwd, path)], cwd);
+    const locate = (recorded: string) => this.context.places.locate(recorded, { cwd, origin: this.entry.origin });
+    const located = locate(joinPath(cwd, path));
     if (located.localPath !== undefined || isAbsolutePath(path)) return located;
     // Prose names a file by the end of its path.
-    const touched = new Set(this.engine.index.accesses.ofSession(this.entry.row).map((access) => access.path));
-    const meant = [...touched].filter((one) =>
+    const touched = new Set(this.context.index.accesses.ofSession(this.entry.row).map((access) => access.path));
+    const [meant, another] = [...touched].filter((one) =>
       pathKey(one)
         .toLowerCase()
         .endsWith(`/${pathKey(path).toLowerCase()}`),
     );
-    return meant.length === 1 ? ((await this.engine.places.locate(meant, cwd))[0] ?? located) : located;
+    return meant !== undefined && another === undefined ? locate(meant) : located;
   }
 
   private passing(moments: readonly Moment[], { mark, path }: TimelineFilter): Moment[] {
-    const touching = path === undefined ? undefined : this.engine.index.moments.touching(this.entry.row, path);
+    const touching = path === undefined ? undefined : this.context.index.moments.touching(this.entry.row, path);
     return inReadingOrder(branchesOf(moments)).filter(
       (moment) => (!mark || marksOf(moment).includes(mark)) && (touching?.has(moment.row) ?? true),
     );
   }
 
   private momentsOf(eventIds: readonly string[]): Moment[] {
-    return this.engine.index.moments.withKeys(this.entry.row, eventIds.map(keyOfEventId));
+    return this.context.index.moments.withKeys(this.entry.row, eventIds.map(keyOfEventId));
   }
 
   private shown(moments: readonly Moment[], detail: Detail): ShownEvent[] {
-    return readMoments(this.engine.index, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd));
+    return readMoments(this.context.index, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd));
   }
 }
