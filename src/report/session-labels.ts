@@ -1,8 +1,4 @@
 import type { SessionEvent } from "../model/events";
-import type { Session } from "../model/session";
-
-/** "owner/name", else a folder. */
-export const projectOf = (session: Session): string | undefined => session.repository ?? session.gitRoot ?? session.cwd;
 
 export const KIND_LABELS: Record<Exclude<SessionEvent["kind"], "tool">, string> = {
   prompt: "Prompt",

@@ -31,6 +31,7 @@ import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
+import { type GroupField, groupKey, groupSessions, type SessionGroup } from "../model/session-groups";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
 import { excludeProjects, finishForgetting, forget, planForgetting } from "./archive/forget";
@@ -159,6 +160,24 @@ export class SessionService {
     return this.answer({ folders }, (context) => filesInUse(context, folders));
   }
 
+  /** @internal The sessions that a filter keeps, in groups that agree in these fields. The latest group comes first. */
+  async sessionGroups(filter: SessionFilter, by: GroupField[]): Promise<SessionGroup[]> {
+    return groupSessions(await this.listSessions(filter), by);
+  }
+
+  /** @internal The newest sessions of the group that this session is in. */
+  async sessionsInGroup(filter: SessionFilter, by: GroupField[], member: Session, limit: number): Promise<Session[]> {
+    const key = groupKey(member, by);
+    return (await this.listSessions(filter)).filter((session) => groupKey(session, by) === key).slice(0, limit);
+  }
+
+  /** @internal Of all that a filter keeps. */
+  async costliestSessions(filter: SessionFilter, limit: number): Promise<Behind> {
+    const slices = await this.slices(filter, "session");
+    const withSession = async (slice: Slice) => ({ ...slice, session: await this.requireSession(slice.key) });
+    return { total: slices.length, sessions: await Promise.all(slices.slice(0, limit).map(withSession)) };
+  }
+
   /** @internal False only if the change has left all answers about the subject as they were. */
   concerns(change: Change, subject: Subject): Promise<boolean> {
     return this.answer(aboutPaths(subject.files ?? [], { folders: subject.workspace }), (context) =>
@@ -217,8 +236,10 @@ export class SessionService {
   }
 
   /** @internal Days oldest first, else the costliest first. */
-  slices(of: string | SessionFilter, dimension: SpendDimension): Promise<Slice[]> {
-    return this.answer(aboutSessions(of), (context) => slicesOf(tallied(context, of, this.engine.prices), dimension));
+  slices(of: string | SessionFilter, dimension: SpendDimension, limit?: number): Promise<Slice[]> {
+    return this.answer(aboutSessions(of), (context) =>
+      slicesOf(tallied(context, of, this.engine.prices), dimension).slice(0, limit),
+    );
   }
 
   /** @internal The sessions of one slice, each with its part of it. */

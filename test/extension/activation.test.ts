@@ -23,7 +23,11 @@ describe("the extension, in a stand-in for the editor", () => {
   afterEach(() => editor.close());
 
   const refuse = () => assert.fail("Not supported in this editor");
-  for (const [fork, lm] of Object.entries({ lacks: undefined, "has an empty": {}, refuses: { registerTool: refuse } })) {
+  for (const [fork, lm] of Object.entries({
+    lacks: undefined,
+    "has an empty": {},
+    refuses: { registerTool: refuse },
+  })) {
     it(`works in a fork that ${fork} vscode.lm`, async () => {
       activate({ lm });
       assert.equal(await sessionCount(), Object.keys(demo.ids).length);

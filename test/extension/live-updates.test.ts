@@ -66,13 +66,19 @@ describe("a line that is appended to a transcript", () => {
   it("about another file updates the list of sessions, and no view of this file", async () => {
     const { asked, refreshes } = await append(neighbour.read("tax.ts"));
     assert.ok(asked.includes("listSessions"));
-    assert.deepEqual(asked.filter((name) => FILE_QUESTIONS.includes(name)), []);
+    assert.deepEqual(
+      asked.filter((name) => FILE_QUESTIONS.includes(name)),
+      [],
+    );
     assert.equal(refreshes, 0);
   });
 
   it("about this file in another checkout updates the views of the file", async () => {
     const { asked, refreshes } = await append(colleague.write("cart.ts", code("basket")));
-    assert.deepEqual(asked.filter((name) => FILE_QUESTIONS.includes(name)), FILE_QUESTIONS);
+    assert.deepEqual(
+      asked.filter((name) => FILE_QUESTIONS.includes(name)),
+      FILE_QUESTIONS,
+    );
     assert.equal((await editor.rowsOf("fileHistory")).length, 2);
     assert.equal(refreshes, 0);
   });

@@ -1,7 +1,7 @@
 import type { SessionFilter } from "../../model/session";
 import { type AnalyticsReport, type Facet, MOST_ROWS, type Query } from "../../report/analytics/analytics-report";
 import type { RemoteService } from "../../service/process/rpc";
-import { KINDS, sessionFilterOf } from "../sessions/filters";
+import { loadChoices, sessionFilterOf } from "../sessions/filters";
 
 const projectsOf = ({ scope }: Query, folders: string[]): SessionFilter =>
   folders.length > 0 && scope !== "all" ? { workspace: folders } : {};
@@ -20,25 +20,31 @@ export async function loadReport(
   query: Query,
 ): Promise<Omit<AnalyticsReport, "workspace">> {
   const of = subjectOf(query, folders);
-  const costliest = async (dimension: Facet | "session") => (await service.slices(of, dimension)).slice(0, MOST_ROWS);
-  const [session, candidates, analytics, effort, day, model, agent, branch, bySession] = await Promise.all([
-    typeof of === "string" ? service.requireSession(of) : undefined,
-    typeof of === "string" ? [] : service.listSessions(projectsOf(query, folders)),
-    service.analytics(of),
-    service.effort(of),
-    service.slices(of, "day"),
-    costliest("model"),
-    costliest("agent"),
-    costliest("branch"),
-    costliest("session"),
-  ]);
-  const choices = (facet: Facet) =>
-    KINDS[facet].choices(candidates, Date.now()).map(({ value, label }) => ({ value, label }));
+  const costliest = (dimension: Facet | "session") => service.slices(of, dimension, MOST_ROWS);
+  async function choices(facet: Facet) {
+    // One session's page has no filters.
+    const all = typeof of === "string" ? [] : await loadChoices(service, projectsOf(query, folders), facet);
+    return all.map(({ value, label }) => ({ value, label }));
+  }
+  const [session, analytics, effort, day, model, agent, branch, bySession, agents, models, branches] =
+    await Promise.all([
+      typeof of === "string" ? service.requireSession(of) : undefined,
+      service.analytics(of),
+      service.effort(of),
+      service.slices(of, "day"),
+      costliest("model"),
+      costliest("agent"),
+      costliest("branch"),
+      costliest("session"),
+      choices("agent"),
+      choices("model"),
+      choices("branch"),
+    ]);
   return {
     session,
     analytics,
     effort,
     slices: { day, model, agent, branch, session: bySession },
-    facets: { agent: choices("agent"), model: choices("model"), branch: choices("branch") },
+    facets: { agent: agents, model: models, branch: branches },
   };
 }

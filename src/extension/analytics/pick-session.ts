@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
-import type { Behind } from "../../model/analytics/insights";
-import type { SessionFilter } from "../../model/session";
 import { costText } from "../../report/analytics-figures";
 import type { Lead, Query } from "../../report/analytics/analytics-report";
 import { formatDate, plural } from "../../report/format";
@@ -15,27 +13,14 @@ const MOST_LISTED = 500;
 
 type SessionsLead = Extract<Lead, { kind: "sessions" }>;
 
-/** Every session that the filter keeps and that was active in the period, the costliest first. */
-async function sessionsIn({ service }: App, filter: SessionFilter, { since, until }: SessionsLead): Promise<Behind> {
-  const period = since && until ? sessionFilterOf({ since, until }, Date.now()) : {};
-  const [slices, sessions] = await Promise.all([
-    service.slices(filter, "session"),
-    service.listSessions({ ...filter, ...period }),
-  ]);
-  const byId = new Map(sessions.map((session) => [session.id, session]));
-  const found = slices.flatMap((slice) => {
-    const session = byId.get(slice.key);
-    return session ? { ...slice, session } : [];
-  });
-  return { total: found.length, sessions: found };
-}
-
 /** Lets the user choose among the sessions behind a figure, unless there is only one. Gives its id. */
 export async function pickSession(app: App, query: Query, lead: SessionsLead): Promise<string | undefined> {
   const filter = filterOf(query, app.workspace());
+  const { since, until } = lead;
+  const period = since && until ? sessionFilterOf({ since, until }, Date.now()) : {};
   const { total, sessions } = await (lead.dimension
     ? app.service.sessionsBehind(filter, lead.dimension, lead.key ?? "", MOST_LISTED)
-    : sessionsIn(app, filter, lead));
+    : app.service.costliestSessions({ ...filter, ...period }, MOST_LISTED));
   if (total === 1) return sessions[0]?.session.id;
   const items = sessions.map(({ session, ...spend }) => ({
     id: session.id,

@@ -3,8 +3,10 @@ import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import { baseName, pathKey } from "../../model/paths";
 import type { Session, SessionFilter } from "../../model/session";
+import type { GroupField, SessionGroup } from "../../model/session-groups";
 import { dayLabel, formatDate, localDay, plural, startOfDay } from "../../report/format";
 import { dotted } from "../../report/joined";
+import type { RemoteService } from "../../service/process/rpc";
 import { oneLine } from "../rows/wording";
 
 export const FIELDS = ["agent", "branch", "model", "since", "until", "cwd", "gitRoot", "repository"] as const;
@@ -25,7 +27,9 @@ interface Kind {
   icon: string;
   /** What a value is called, where that is not the value itself. */
   label?: (value: string) => string;
-  choices: (sessions: Session[], now: number) => Choice[];
+  /** What the sessions are grouped by, to give the choices. */
+  groupedBy: GroupField;
+  choices: (groups: SessionGroup[], now: number) => Choice[];
 }
 
 const DAY_MS = 86_400_000;
@@ -34,25 +38,39 @@ const SPANS: Record<string, string> = { "1d": "24 hours ago", "7d": "7 days ago"
 const timeLabel = (value: string) => SPANS[value] ?? formatDate(startOfDay(value));
 const folderLabel = (path: string) => baseName(path) || path;
 
+const sessionCount = (groups: { count: number }[]) =>
+  plural(
+    groups.reduce((sum, { count }) => sum + count, 0),
+    "session",
+  );
+
 /** A field's values in the order of their sessions. `fold` joins the spellings that the filter takes for one. */
 function recorded(field: Field & keyof Session, fold = (value: string) => value, describe = false): Kind["choices"] {
-  return (sessions) => {
-    const values = sessions.flatMap((session) => session[field] ?? []);
-    return [...groupBy(values, fold).values()].map(([value, ...same]) => ({
-      value,
-      label: valueLabel(field, value),
-      description: dotted(plural(same.length + 1, "session"), describe && oneLine(value)),
-    }));
+  return (groups) => {
+    const spellings = groups.flatMap(({ newest, count }) => {
+      const value = newest[field];
+      return value === undefined ? [] : { value, count };
+    });
+    return [...groupBy(spellings, ({ value }) => fold(value)).values()].map((same) => {
+      const { value } = same[0];
+      return {
+        value,
+        label: valueLabel(field, value),
+        description: dotted(sessionCount(same), describe && oneLine(value)),
+      };
+    });
   };
 }
 
 /** As in the CLI, a model's name also stands for the longer names that contain it. */
-function models(sessions: Session[]): Choice[] {
-  const names = sessions.map((session) => (session.models ?? []).join("\n").toLowerCase());
-  return [...new Set(sessions.flatMap((session) => session.models ?? []))].map((value) => ({
+function models(groups: SessionGroup[]): Choice[] {
+  const modelsOf = ({ newest }: SessionGroup) => newest.models ?? [];
+  const using = (model: string) =>
+    groups.filter((group) => modelsOf(group).some((used) => used.toLowerCase().includes(model.toLowerCase())));
+  return [...new Set(groups.flatMap(modelsOf))].map((value) => ({
     value,
     label: oneLine(value),
-    description: plural(names.filter((used) => used.includes(value.toLowerCase())).length, "session"),
+    description: sessionCount(using(value)),
   }));
 }
 
@@ -61,27 +79,50 @@ function days(times: string[], now: number): Choice[] {
   return newestFirst.map((value) => ({ value, label: dayLabel(startOfDay(value), now), description: value }));
 }
 
-function sinceChoices(sessions: Session[], now: number): Choice[] {
-  const times = sessions.map((session) => session.modifiedTime);
+function sinceChoices(groups: SessionGroup[], now: number): Choice[] {
+  const times = groups.map(({ newest }) => newest.modifiedTime);
   const spans = Object.entries(SPANS).filter(([span]) => times.some((time) => new Date(time) >= startOf(span, now)));
   return [...spans.map(([value, label]) => ({ value, label })), ...days(times, now)];
 }
 
-function untilChoices(sessions: Session[], now: number): Choice[] {
-  const times = sessions.map((session) => session.startTime);
+function untilChoices(groups: SessionGroup[], now: number): Choice[] {
+  const times = groups.map(({ newest }) => newest.startTime);
   return days(times, now);
 }
 
 export const KINDS: Record<Field, Kind> = {
-  agent: { name: "Agent", icon: "hubot", label: agentLabel, choices: recorded("agent") },
-  branch: { name: "Branch", icon: "git-branch", choices: recorded("branch") },
-  model: { name: "Model", icon: "chip", choices: models },
-  since: { name: "Since", icon: "calendar", label: timeLabel, choices: sinceChoices },
-  until: { name: "Until", icon: "calendar", label: timeLabel, choices: untilChoices },
-  cwd: { name: "Folder", icon: "folder", label: folderLabel, choices: recorded("cwd", pathKey, true) },
-  gitRoot: { name: "Git Root", icon: "root-folder", label: folderLabel, choices: recorded("gitRoot", pathKey, true) },
-  repository: { name: "Repository", icon: "repo", choices: recorded("repository", (name) => name.toLowerCase()) },
+  agent: { name: "Agent", icon: "hubot", groupedBy: "agent", label: agentLabel, choices: recorded("agent") },
+  branch: { name: "Branch", icon: "git-branch", groupedBy: "branch", choices: recorded("branch") },
+  model: { name: "Model", icon: "chip", groupedBy: "models", choices: models },
+  since: { name: "Since", icon: "calendar", groupedBy: "modifiedDay", label: timeLabel, choices: sinceChoices },
+  until: { name: "Until", icon: "calendar", groupedBy: "startDay", label: timeLabel, choices: untilChoices },
+  cwd: {
+    name: "Folder",
+    icon: "folder",
+    groupedBy: "cwd",
+    label: folderLabel,
+    choices: recorded("cwd", pathKey, true),
+  },
+  gitRoot: {
+    name: "Git Root",
+    icon: "root-folder",
+    groupedBy: "gitRoot",
+    label: folderLabel,
+    choices: recorded("gitRoot", pathKey, true),
+  },
+  repository: {
+    name: "Repository",
+    icon: "repo",
+    groupedBy: "repository",
+    choices: recorded("repository", (name) => name.toLowerCase()),
+  },
 };
+
+/** The values that a field has among the sessions that a filter keeps. */
+export async function loadChoices(service: RemoteService, filter: SessionFilter, field: Field): Promise<Choice[]> {
+  const { groupedBy, choices } = KINDS[field];
+  return choices(await service.sessionGroups(filter, [groupedBy]), Date.now());
+}
 
 export const valueLabel = (field: Field, value: string): string => oneLine(KINDS[field].label?.(value) ?? value);
 

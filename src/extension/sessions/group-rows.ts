@@ -1,9 +1,9 @@
 import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import type { Session } from "../../model/session";
+import { type GroupField, projectOf, type SessionGroup } from "../../model/session-groups";
 import { dayLabel, formatCount, localDay } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { projectOf } from "../../report/session-labels";
 import { showMoreRow, type Row } from "../rows/row";
 import { oneLine } from "../rows/wording";
 import { projectName, sessionRow, type Layout } from "./session-rows";
@@ -30,34 +30,50 @@ function headingOf(session: Session, { grouping, allProjects, now }: Layout): Ro
   }
 }
 
-/**
- * Sessions in their given order, under their day, branch or agent. Days are paged as one list. A branch or an agent
- * is paged by itself, so that an old one is listed too, and counted in full.
- */
-export function groupRows(sessions: Session[], layout: Layout, shown: number): Row[] {
-  const groupsOf = (some: Session[]) => [...groupBy(some, (session) => headingOf(session, layout).id).values()];
-  const rowsOf = (some: Session[]) => some.slice(0, shown).map((session) => sessionRow(session, layout));
-  const more = (all: Session[], id: string) =>
-    all.length > shown ? [{ ...showMoreRow(["backstory.showMoreSessions"]), id }] : [];
+/** What the sessions below one heading have in common. */
+export const groupFields = ({ grouping, allProjects }: Layout): GroupField[] =>
+  grouping === "agent" ? ["agent"] : allProjects ? ["branch", "project"] : ["branch"];
 
-  if (layout.grouping === "day") {
-    const days = groupsOf(sessions.slice(0, shown)).map((group) => ({
-      ...headingOf(group[0], layout),
-      expanded: true,
-      children: () => rowsOf(group),
-    }));
-    return [...days, ...more(sessions, "more")];
-  }
-  return groupsOf(sessions).map((group, _, groups) => {
-    const heading = headingOf(group[0], layout);
-    const expanded = groups.length === 1 || sessions.length <= MOST_ON_SHOW;
+/** A row that leads to the next page, if there are more sessions than the limit. */
+const moreRows = (sessions: Session[], limit: number, id: string): Row[] =>
+  sessions.length > limit ? [{ ...showMoreRow(["backstory.showMoreSessions"]), id }] : [];
+
+/** The first `limit` sessions under their days, which are paged as one list. */
+export function dayRows(sessions: Session[], layout: Layout, limit: number): Row[] {
+  const days = groupBy(sessions.slice(0, limit), (session) => headingOf(session, layout).id);
+  const rows = [...days.values()].map((day) => ({
+    ...headingOf(day[0], layout),
+    expanded: true,
+    children: () => day.map((session) => sessionRow(session, layout)),
+  }));
+  return [...rows, ...moreRows(sessions, limit, "more")];
+}
+
+/** Branches or agents. Each is paged by itself, so that an old one is listed too, and loads its sessions when opened. */
+export function groupRows(
+  groups: SessionGroup[],
+  layout: Layout,
+  limit: number,
+  loadSessions: (group: SessionGroup, limit: number) => Promise<Session[]>,
+): Row[] {
+  const total = groups.reduce((sum, { count }) => sum + count, 0);
+  const expanded = groups.length === 1 || total <= MOST_ON_SHOW;
+  return groups.map((group) => {
+    const heading = headingOf(group.newest, layout);
+    async function children(): Promise<Row[]> {
+      const sessions = await loadSessions(group, limit + 1);
+      const rows = sessions.slice(0, limit).map((session) => sessionRow(session, layout));
+      return [...rows, ...moreRows(sessions, limit, `${heading.id}/more`)];
+    }
     return {
       ...heading,
       // The editor remembers folding by id, so a group would stay shut after a filter has made room for it.
       id: expanded ? heading.id : `${heading.id}/folded`,
-      description: dotted(heading.description, formatCount(group.length)),
+      description: dotted(heading.description, formatCount(group.count)),
       expanded,
-      children: () => [...rowsOf(group), ...more(group, `${heading.id}/more`)],
+      // The user may have opened a folded group, and nothing here says whether its sessions have changed.
+      version: expanded ? undefined : String(layout.now),
+      children,
     };
   });
 }

@@ -3,7 +3,7 @@ import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { agentMark } from "../rows/agent-mark";
 import { withoutIcons } from "../rows/wording";
-import { describeFilters, FIELDS, KINDS, valueLabel, type Field } from "./filters";
+import { describeFilters, FIELDS, KINDS, loadChoices, valueLabel, type Field } from "./filters";
 import type { SessionScope } from "./session-scope";
 
 const TITLE = "Filter Sessions";
@@ -28,9 +28,9 @@ function fieldItems({ filters }: SessionScope): Item<Field>[] {
 
 /** The values of the sessions that pass the other filters, so that no choice leaves the view empty. */
 async function valueItems({ service }: App, scope: SessionScope, field: Field): Promise<Item<string>[]> {
-  const sessions = await service.listSessions(scope.sessionFilter({ ...scope.filters, [field]: undefined }));
+  const choices = await loadChoices(service, scope.sessionFilter({ ...scope.filters, [field]: undefined }), field);
   const current = scope.filters[field];
-  const items = KINDS[field].choices(sessions, Date.now()).map(({ value, label, description }) => ({
+  const items = choices.map(({ value, label, description }) => ({
     value,
     label: withoutIcons(label),
     description: withoutIcons(dotted(value === current && "current", description)),

@@ -1,9 +1,9 @@
 import type { SessionFile } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
+import { projectOf } from "../../model/session-groups";
 import { formatAge, localDay, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
-import { projectOf } from "../../report/session-labels";
 import { standingFor, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
 import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";

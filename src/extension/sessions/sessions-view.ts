@@ -4,11 +4,12 @@ import { dotted } from "../../report/joined";
 import type { RemoteService } from "../../service/process/rpc";
 import type { App } from "../app";
 import { progressText } from "../index-state";
+import type { Row } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
 import { describeFilters } from "./filters";
-import { groupRows, pinnedRows } from "./group-rows";
+import { dayRows, groupFields, groupRows, pinnedRows } from "./group-rows";
 import { pickFilter } from "./pick-filter";
-import type { Grouping } from "./session-rows";
+import type { Grouping, Layout } from "./session-rows";
 import type { SessionScope } from "./session-scope";
 
 const VIEW_ID = "backstory.sessions";
@@ -26,7 +27,7 @@ const GROUPINGS: { grouping: Grouping; label: string; icon: string }[] = [
 export class SessionsView implements vscode.Disposable {
   private readonly tree: RowTree;
   private readonly owned: vscode.Disposable;
-  private shown = PAGE_SIZE;
+  private limit = PAGE_SIZE;
   private isEmpty = true;
 
   constructor(
@@ -42,7 +43,7 @@ export class SessionsView implements vscode.Disposable {
   }
 
   showMore(): void {
-    this.showFirst(this.shown + PAGE_SIZE);
+    this.showFirst(this.limit + PAGE_SIZE);
   }
 
   async pickFilter(): Promise<void> {
@@ -70,7 +71,7 @@ export class SessionsView implements vscode.Disposable {
   }
 
   private showFirst(count: number): void {
-    this.shown = count;
+    this.limit = count;
     this.tree.redraw();
   }
 
@@ -89,27 +90,37 @@ export class SessionsView implements vscode.Disposable {
   }
 
   private async load(service: RemoteService): Promise<Content> {
-    const { grouping, shown, scope } = this;
-    const { allProjects } = scope;
-    let sessions: Session[] = [];
+    const { grouping, scope } = this;
+    const filesOf = (id: string) => this.app.service.sessionFiles(id);
+    const layout = { grouping, allProjects: scope.allProjects, filesOf, now: Date.now() };
+    let rows: Row[] = [];
     try {
-      const limit = grouping === "day" ? shown + 1 : undefined;
       const [pinned, others] = await Promise.all([
         service.listSessions({ ...scope.sessionFilter(), pinned: true }),
-        service.listSessions({ ...scope.sessionFilter(), pinned: false, limit }),
+        this.loadUnpinned(service, layout),
       ]);
-      sessions = [...pinned, ...others];
-      if (sessions.length === 0) return { rows: { empty: await this.whyEmpty(service) }, shown: "everything" };
-      const filesOf = (id: string) => this.app.service.sessionFiles(id);
-      const layout = { grouping, allProjects, filesOf, now: Date.now() };
-      return {
-        rows: [...pinnedRows(pinned, layout), ...groupRows(others, layout, shown)],
-        shown: scope.shown(sessions),
-      };
+      rows = [...pinnedRows(pinned, layout), ...others.rows];
+      if (rows.length === 0) return { rows: { empty: await this.whyEmpty(service) }, shown: "everything" };
+      return { rows, shown: scope.shown([...pinned, ...others.sessions]) };
     } finally {
-      this.isEmpty = sessions.length === 0;
+      this.isEmpty = rows.length === 0;
       this.describe();
     }
+  }
+
+  private async loadUnpinned(service: RemoteService, layout: Layout): Promise<{ rows: Row[]; sessions: Session[] }> {
+    const { limit } = this;
+    const filter = { ...this.scope.sessionFilter(), pinned: false };
+    if (layout.grouping === "day") {
+      const sessions = await service.listSessions({ ...filter, limit: limit + 1 });
+      return { rows: dayRows(sessions, layout, limit), sessions };
+    }
+    const by = groupFields(layout);
+    const groups = await service.sessionGroups(filter, by);
+    const rows = groupRows(groups, layout, limit, ({ newest }, most) =>
+      this.app.service.sessionsInGroup(filter, by, newest, most),
+    );
+    return { rows, sessions: groups.map(({ newest }) => newest) };
   }
 
   private async whyEmpty(service: RemoteService): Promise<string> {

@@ -1,7 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session } from "../../model/session";
+import { projectOf } from "../../model/session-groups";
 import { formatAge, formatCount, formatDateTime, formatDuration } from "../format";
-import { projectOf } from "../session-labels";
 import { reportedTokens, UNKNOWN } from "./analytics";
 import { formatFields, formatTable } from "./table";
 

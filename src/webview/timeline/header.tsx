@@ -1,7 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session } from "../../model/session";
+import { projectOf } from "../../model/session-groups";
 import { formatClock, formatDate, formatDuration, plural } from "../../report/format";
-import { projectOf } from "../../report/session-labels";
 import { Icon } from "../../report/timeline/icon";
 import type { SessionAction } from "./messages";
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describeFilters, FIELDS, KINDS, sessionFilterOf } from "../../../src/extension/sessions/filters";
+import { groupSessions } from "../../../src/model/session-groups";
 import { Catalog } from "../../../src/service/catalog";
 import { hoursAgo, NOW, session } from "../examples";
 
@@ -9,8 +10,11 @@ const SESSIONS = [
   session({ id: "c", gitRoot: "/blog", startTime: hoursAgo(24 * 9), modifiedTime: hoursAgo(24 * 8) }),
 ];
 
+const choicesOf = (field, sessions = SESSIONS) =>
+  KINDS[field].choices(groupSessions(sessions, [KINDS[field].groupedBy]), NOW);
+
 const offered = (field, sessions = SESSIONS) =>
-  KINDS[field].choices(sessions, NOW).map(({ label, description }) => [label, description].filter(Boolean).join(": "));
+  choicesOf(field, sessions).map(({ label, description }) => [label, description].filter(Boolean).join(": "));
 
 describe("the Sessions view's filters", () => {
   it("offer the values that exist, each once however it is spelt", () => {
@@ -29,7 +33,7 @@ describe("the Sessions view's filters", () => {
     it(`offer no ${field} that keeps nothing, or another number than it says`, async () => {
       const entries = SESSIONS.map((session, row) => ({ row, session, files: [] }));
       const catalog = new Catalog(entries, { describe: () => ({}), link: () => undefined }, new Set());
-      const choices = KINDS[field].choices(SESSIONS, NOW);
+      const choices = choicesOf(field);
       assert.notEqual(choices.length, 0);
       for (const { value, description = "" } of choices) {
         const { length } = await catalog.select(sessionFilterOf({ [field]: value }, NOW));

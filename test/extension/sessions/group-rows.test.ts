@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { groupRows } from "../../../src/extension/sessions/group-rows";
+import { dayRows, groupFields, groupRows } from "../../../src/extension/sessions/group-rows";
+import { groupKey, groupSessions } from "../../../src/model/session-groups";
 import { allIds, NOW, outline, session } from "../examples";
 
 const SESSIONS = [
@@ -8,8 +9,14 @@ const SESSIONS = [
   session({ id: "c", title: "C", agent: "codex" }),
 ];
 
-const rowsOf = (layout, sessions = SESSIONS, shown = 200) =>
-  groupRows(sessions, { filesOf: async () => [], now: NOW, ...layout }, shown);
+function rowsOf(choices, sessions = SESSIONS, limit = 200) {
+  const layout = { filesOf: async () => [], now: NOW, ...choices };
+  if (layout.grouping === "day") return dayRows(sessions, layout, limit);
+  const by = groupFields(layout);
+  return groupRows(groupSessions(sessions, by), layout, limit, async ({ newest }, most) =>
+    sessions.filter((one) => groupKey(one, by) === groupKey(newest, by)).slice(0, most),
+  );
+}
 
 describe("the Sessions view's groups", () => {
   it("are by agent, the latest first, with a count", async () => {
@@ -49,6 +56,17 @@ describe("the Sessions view's groups", () => {
       "  [+] A (2h · main)",
       "Show More Sessions",
     ]);
+  });
+
+  it("open a folded group, as a new row, once a filter leaves it alone", () => {
+    const sessions = Array.from({ length: 30 }, (_, n) => session({ id: `s${n}`, agent: n % 2 ? "cline" : "codex" }));
+    const [before] = rowsOf({ grouping: "agent" }, sessions);
+    const [after] = rowsOf(
+      { grouping: "agent" },
+      sessions.filter(({ agent }) => agent === "codex"),
+    );
+    assert.deepEqual([before.label, before.expanded, after.label, after.expanded], ["Codex", false, "Codex", true]);
+    assert.notEqual(after.id, before.id);
   });
 
   it("fold many sessions, and page each agent by itself", async () => {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { groupRows } from "../../../src/extension/sessions/group-rows";
+import { dayRows } from "../../../src/extension/sessions/group-rows";
 import { allIds, file, hoursAgo, NOW, outline, session } from "../examples";
 
-const dayRows = (sessions, filesOf, now) => groupRows(sessions, { grouping: "day", filesOf, now }, 200);
+const rowsOf = (sessions, filesOf, now) => dayRows(sessions, { grouping: "day", filesOf, now }, 200);
 
 async function rowsOfFiles(files) {
-  const [day] = dayRows([session()], async () => files, NOW);
+  const [day] = rowsOf([session()], async () => files, NOW);
   const [row] = await day.children();
   return row.children();
 }
@@ -17,7 +17,7 @@ describe("the Sessions view's rows", () => {
       session({ id: "b", modifiedTime: hoursAgo(12) }),
       session({ id: "c", branch: "main", modifiedTime: hoursAgo(13) }),
     ];
-    assert.deepEqual(await outline(dayRows(sessions, async () => [], NOW)), [
+    assert.deepEqual(await outline(rowsOf(sessions, async () => [], NOW)), [
       "Today",
       "  [+] Fix tax (2h · main)",
       "  [+] Add discount codes (12h)",
@@ -28,13 +28,13 @@ describe("the Sessions view's rows", () => {
 
   it("cut a long title, and keep it whole for the tooltip and screen readers", async () => {
     const title = "Round the total once at the end of checkout";
-    const [row] = await dayRows([session({ title })], async () => [], NOW)[0].children();
+    const [row] = await rowsOf([session({ title })], async () => [], NOW)[0].children();
     assert.deepEqual([row.label, row.fullLabel], ["Round the total once…", title]);
     assert.ok(row.tooltip().includes(title));
   });
 
   it("bear their agent's mark, and offer to resume only where the agent can", async () => {
-    const [day] = dayRows(
+    const [day] = rowsOf(
       [session({ agent: "codex" }), session({ id: "s2", agent: "vscode-chat", isEditorOnly: true })],
       null,
       NOW,
@@ -78,7 +78,7 @@ describe("the Sessions view's rows", () => {
 
   it("have ids that are unique and outlast a new title and the passing of time", async () => {
     const files = async () => [file("a.ts", { edits: 1 }), file("a.ts", { path: "/worktree/a.ts", edits: 1 })];
-    const idsAt = (now, title) => allIds(dayRows([session({ title }), session({ id: "s2" })], files, now));
+    const idsAt = (now, title) => allIds(rowsOf([session({ title }), session({ id: "s2" })], files, now));
     const ids = await idsAt(NOW, "Before");
     assert.equal(new Set(ids).size, 7);
     assert.deepEqual(await idsAt(NOW + 86_400_000, "After"), ids);
