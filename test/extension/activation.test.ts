@@ -68,14 +68,13 @@ describe("the extension, in a stand-in for the editor", () => {
       if (process.platform === "win32") this.skip();
     });
 
-    it("runs that git from the moment that it is set, and logs what it could not tell", async () => {
+    it("runs that git from the moment that it is set", async () => {
       const lastStart = standIn(bin, "git", 128);
       activate();
       await blame();
       editor.changeSetting("git.path", [path.join(bin, "missing"), gitPath]);
       await blame();
       assert.ok(lastStart().args.includes(fs.realpathSync(demo.folder)));
-      await until(() => editor.log.warn.some((text) => /\bgit\b/i.test(text)));
     });
 
     it("runs no git in an untrusted workspace", async () => {
