@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
+import type { IndexProgress } from "../model/answers";
 import type { Change } from "../model/change";
 import type { RemoteService } from "../service/process/rpc";
-import type { IndexState } from "./index-state";
 
 /** What every feature of the extension is built on. */
 export interface App {
@@ -18,4 +18,12 @@ export interface App {
   workspace(): string[];
   /** Brings the index up to date. */
   refresh(): Promise<void>;
+}
+
+export type IndexState = { kind: "reading"; progress?: IndexProgress } | { kind: "ready" } | { kind: "failed" };
+
+/** "15% read" while there is something to count. A view's header has room for little more than the figure. */
+export function progressText(state: IndexState): string | undefined {
+  if (state.kind !== "reading" || !state.progress) return undefined;
+  return `${Math.floor((100 * state.progress.doneFiles) / state.progress.totalFiles)}% read`;
 }

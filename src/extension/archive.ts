@@ -1,8 +1,6 @@
 import { homedir } from "node:os";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { ARCHIVE_NOTICE } from "../model/archive";
-import { plural } from "../report/format";
-import { terminalLine } from "../report/terminal-text";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import { notify, openSetting } from "./notify";
@@ -12,32 +10,6 @@ import { resolveFolders } from "./transcript-folders";
 const EXCLUDED = "backstory.excludedProjects";
 const LAST_EXCLUDED = "backstory.excludedProjects";
 const NOTICE_SHOWN = "archiveNoticeShown";
-
-export async function restoreSession({ service }: App, sessionId: string): Promise<void> {
-  const { restored } = await service.restore(sessionId);
-  notify(
-    "info",
-    restored.length > 0
-      ? `Restored ${plural(restored.length, "file")}. Choose Resume Session to go on with it.`
-      : "The session's files are still there, so it needs no restoring.",
-  );
-}
-
-export async function forgetSession({ service }: App, sessionId: string): Promise<void> {
-  const { title, archived } = await service.requireSession(sessionId);
-  const rest = archived ? "The archive holds its only full copy." : "The agent's own transcript stays.";
-  const detail = `"${terminalLine(title)}" is removed from the archive and the index, and is not read again. ${rest}`;
-  if (!(await vscode.window.showWarningMessage("Forget this session for good?", { modal: true, detail }, "Forget"))) {
-    return;
-  }
-  const shared = (await service.forget([sessionId]))[0]?.sharedWith.length;
-  if (shared) {
-    notify(
-      "info",
-      `Forgotten. Part of its conversation stays in ${plural(shared, "session")} related to it by a fork, until you forget ${shared === 1 ? "that" : "those"} too.`,
-    );
-  }
-}
 
 async function announce({ service, context }: App): Promise<void> {
   if (context.globalState.get(NOTICE_SHOWN) || !(await service.archiveState()).isOn) return;

@@ -1,16 +1,15 @@
 import * as vscode from "vscode";
 import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import type { App } from "./app";
-import { forgetSession, restoreSession } from "./archive";
 import { diagnose } from "./diagnose";
 import { exportSession } from "./export/export-session";
 import type { Features } from "./features";
 import { guarded } from "./guarded";
 import type { CommandArguments, CommandId } from "./invoke";
-import { openFile } from "./open-file";
+import { openFile } from "./file-tabs";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
-import { renameSession } from "./sessions/rename-session";
+import { forgetSession, renameSession, restoreSession } from "./sessions/session-commands";
 import { toggleSetting } from "./settings";
 
 /** `doing` completes "Backstory could not …". */

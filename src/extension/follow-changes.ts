@@ -1,4 +1,3 @@
-import type * as vscode from "vscode";
 import { type Change, mergeChanges, type Subject } from "../model/change";
 import { isCancellation } from "../model/errors";
 import { Throttler } from "../model/throttler";
@@ -15,7 +14,7 @@ export function followChanges(
   app: Pick<App, "service" | "log" | "onDidChange">,
   shown: () => Shown | Promise<Shown>,
   update: () => unknown,
-): vscode.Disposable {
+): { dispose(): void } {
   let unchecked: Change | undefined;
 
   async function isConcerned(signal: AbortSignal): Promise<boolean> {

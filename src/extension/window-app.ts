@@ -3,9 +3,8 @@ import * as vscode from "vscode";
 import { type Change, mergeChanges } from "../model/change";
 import { type RemoteService, serviceThrough } from "../service/process/rpc";
 import { ServiceClient } from "../service/process/service-client";
-import type { App } from "./app";
 import { guarded } from "./guarded";
-import type { IndexState } from "./index-state";
+import type { App, IndexState } from "./app";
 import { onDidChangeSettings, openFolders, SERVICE_SETTINGS, serviceOptions } from "./settings";
 
 /** The views are drawn again at most this often: while many transcripts are being read, and while one is followed. */

@@ -21,7 +21,7 @@ function refusedPlace({ label, fromLabel = label }: ChangedFile): string | undef
   return [label, fromLabel].some((name) => /(?:^|\/)\.git(?:\/|$)/i.test(name)) ? "in git's own folder" : undefined;
 }
 
-async function printPatch(files: ChangedFile[], given: string | undefined, raw: boolean): Promise<void> {
+function printPatch(files: ChangedFile[], given: string | undefined, raw: boolean): void {
   const kept = files.filter((file) => given !== undefined || !refusedPlace(file));
   const patch = patchText(kept);
   const shown = raw ? patch : withControlSigns(patch);
@@ -36,7 +36,7 @@ async function printPatch(files: ChangedFile[], given: string | undefined, raw: 
 async function diff(id: string, given: string | undefined, { raw = false }, command: Command): Promise<void> {
   const files = await ask(command, (service) => changesOf(service, id, given));
   if (command.optsWithGlobals<GlobalOptions>().json) printJson(files);
-  else if (files.length > 0) await printPatch(files, given, raw);
+  else if (files.length > 0) printPatch(files, given, raw);
   else
     printError(
       given

@@ -25,7 +25,8 @@ export async function copyLinesContext(app: App): Promise<void> {
   if (!editor || !isBlamable(editor.document))
     throw new UserError("Select lines in a file to copy who wrote them, and why.");
   const { document, selection } = editor;
-  const [startLine, endLine] = [selection.start.line + 1, lastLineOf(selection)];
+  const startLine = selection.start.line + 1;
+  const endLine = lastLineOf(selection);
   const { linesContext } = await import("../../mcp/tools");
   const label = vscode.workspace.asRelativePath(document.uri);
   const question = { path: document.uri.fsPath, label, text: document.getText(), startLine, endLine };

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { isCancellation, messageOf, UserError } from "../../model/errors";
 import { Throttler } from "../../model/throttler";
-import type { Lead, Query, SurvivalState } from "../../report/analytics/analytics-report";
+import type { Action, Query, SurvivalState } from "../../report/analytics/analytics-report";
 import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
 import type { App } from "../app";
 import { followChanges, type Shown } from "../follow-changes";
@@ -110,7 +110,7 @@ export class AnalyticsPanel implements vscode.Disposable {
         for (const answer of [this.answers.survival, this.answers.report]) if (answer) await this.page?.send(answer);
         void this.reports.now();
       },
-      onMessage: (lead) => this.follow(lead),
+      onMessage: (action) => this.dispatch(action),
       onClose: () => {
         if (this.page?.panel !== panel) return;
         this.page = undefined;
@@ -120,17 +120,17 @@ export class AnalyticsPanel implements vscode.Disposable {
     });
   }
 
-  private async follow(lead: Lead): Promise<void> {
-    switch (lead.kind) {
+  private async dispatch(action: Action): Promise<void> {
+    switch (action.kind) {
       case "show":
-        this.ask(lead.query);
+        this.ask(action.query);
         return;
       case "open":
-        return invoke("backstory.openSession", { sessionId: lead.sessionId, eventId: lead.eventId });
+        return invoke("backstory.openSession", { sessionId: action.sessionId, eventId: action.eventId });
       case "file":
-        return invoke("backstory.sessionsByFile", vscode.Uri.file(lead.path));
+        return invoke("backstory.sessionsByFile", vscode.Uri.file(action.path));
       case "sessions": {
-        const sessionId = this.query.sessionId ?? (await pickSession(this.app, this.query, lead));
+        const sessionId = this.query.sessionId ?? (await pickSession(this.app, this.query, action));
         if (sessionId) await invoke("backstory.openSession", { sessionId });
         return;
       }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import { costText } from "../../report/analytics-figures";
-import type { Lead, Query } from "../../report/analytics/analytics-report";
+import type { Action, Query } from "../../report/analytics/analytics-report";
 import { formatDate, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
@@ -11,15 +11,15 @@ import { filterOf } from "./load-report";
 
 const MOST_LISTED = 500;
 
-type SessionsLead = Extract<Lead, { kind: "sessions" }>;
+type SessionsAction = Extract<Action, { kind: "sessions" }>;
 
 /** Lets the user choose among the sessions behind a figure, unless there is only one. Gives its id. */
-export async function pickSession(app: App, query: Query, lead: SessionsLead): Promise<string | undefined> {
+export async function pickSession(app: App, query: Query, action: SessionsAction): Promise<string | undefined> {
   const filter = filterOf(query, app.workspace());
-  const { since, until } = lead;
+  const { since, until } = action;
   const period = since && until ? sessionFilterOf({ since, until }, Date.now()) : {};
-  const { total, sessions } = await (lead.dimension
-    ? app.service.sessionsBehind(filter, lead.dimension, lead.key ?? "", MOST_LISTED)
+  const { total, sessions } = await (action.dimension
+    ? app.service.sessionsBehind(filter, action.dimension, action.key ?? "", MOST_LISTED)
     : app.service.costliestSessions({ ...filter, ...period }, MOST_LISTED));
   if (total === 1) return sessions[0]?.session.id;
   const items = sessions.map(({ session, ...spend }) => ({
@@ -30,7 +30,7 @@ export async function pickSession(app: App, query: Query, lead: SessionsLead): P
   }));
   const count = plural(total, "session");
   const picked = await vscode.window.showQuickPick(items, {
-    title: dotted(oneLine(lead.title), total > items.length ? `the ${items.length} costliest of ${count}` : count),
+    title: dotted(oneLine(action.title), total > items.length ? `the ${items.length} costliest of ${count}` : count),
     placeHolder: "Choose a session",
     matchOnDetail: true,
   });

@@ -3,7 +3,7 @@ import type { LineInContext } from "../../model/edit-story";
 import { paragraphs } from "../../report/joined";
 import type { App } from "../app";
 import { setting } from "../settings";
-import { hoverText, LINKED_COMMANDS, originOf, warningsText } from "./blame-text";
+import { hoverText, LINKED_COMMANDS, blamedLineAt, warningsText } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 import type { FileAnnotations } from "./file-annotations";
 
@@ -43,20 +43,20 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
   }
 
   async provideHover(document: vscode.TextDocument, position: vscode.Position): Promise<vscode.Hover | undefined> {
-    const place = JSON.stringify([document.uri.toString(), position.line, position.character]);
-    if (this.consulting.has(place)) return undefined;
+    const positionKey = JSON.stringify([document.uri.toString(), position.line, position.character]);
+    if (this.consulting.has(positionKey)) return undefined;
     const isAskedFor = this.isAskedFor(document, position);
     if (!isAskedFor && !this.isOffered(document, position)) return undefined;
     const blame = this.blames.peek(document) ?? (await this.blames.answer(document.uri.fsPath).catch(() => undefined));
-    const origin = blame && originOf(blame, position.line + 1);
-    if (!origin) return undefined;
+    const blamed = blame && blamedLineAt(blame, position.line + 1);
+    if (!blamed) return undefined;
     const line = lineInContext(document, position.line);
-    if (!isAskedFor && (await this.isTaken(document, position, place))) return undefined;
-    const story = await this.app.service.editStory(origin.range, line).catch((error: unknown) => {
+    if (!isAskedFor && (await this.isTaken(document, position, positionKey))) return undefined;
+    const story = await this.app.service.editStory(blamed.range, line).catch((error: unknown) => {
       this.app.log.error("Could not read an edit from its transcript", error);
       return undefined;
     });
-    const text = paragraphs(hoverText(origin, Date.now(), story), warningsText(blame));
+    const text = paragraphs(hoverText(blamed, Date.now(), story), warningsText(blame));
     return new vscode.Hover(linkedMarkdown(text), new vscode.Range(position, position));
   }
 
@@ -80,15 +80,19 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     return hover === "everyLine" || (hover === "currentLine" && hasCursor(document, position));
   }
 
-  private async isTaken({ uri }: vscode.TextDocument, position: vscode.Position, place: string): Promise<boolean> {
+  private async isTaken(
+    { uri }: vscode.TextDocument,
+    position: vscode.Position,
+    positionKey: string,
+  ): Promise<boolean> {
     if (vscode.languages.getDiagnostics(uri).some(({ range }) => range.contains(position))) return true;
     // The command asks this provider too.
-    this.consulting.add(place);
+    this.consulting.add(positionKey);
     try {
       const others = await vscode.commands.executeCommand<vscode.Hover[]>("vscode.executeHoverProvider", uri, position);
       return others.length > 0;
     } finally {
-      this.consulting.delete(place);
+      this.consulting.delete(positionKey);
     }
   }
 }

@@ -7,36 +7,35 @@ import { codeBlock } from "../../report/export/markdown-text";
 import { formatAge, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import type { Invocation } from "../invoke";
-import { reasonText, unmarked } from "../rows/reason";
 import { facts, literal } from "../rows/tooltips";
-import { oneLine } from "../rows/wording";
+import { oneLine, reasonText, unmarked } from "../rows/wording";
 import { rangeAt } from "./line-ranges";
 
 /** The only commands that a link in a hover may run. */
 export const LINKED_COMMANDS = ["backstory.openSession", "backstory.showChanges", "backstory.resume"] as const;
 
-export interface Origin {
+export interface BlamedLine {
   range: BlameRange;
   session: Session;
 }
 
 /** `line` counts from 1. */
-export function originOf({ ranges, sessions }: FileBlame, line: number): Origin | undefined {
+export function blamedLineAt({ ranges, sessions }: FileBlame, line: number): BlamedLine | undefined {
   const range = rangeAt(ranges, line);
   const session = range && sessions.find(({ id }) => id === range.sessionId);
   return session && { range, session };
 }
 
 /** An edit with no time of its own has its session's. */
-export const timeOf = ({ range, session }: Origin): string => range.timestamp ?? session.modifiedTime;
+export const timeOf = ({ range, session }: BlamedLine): string => range.timestamp ?? session.modifiedTime;
 
-export const whoAndWhen = (origin: Origin, now: number): string =>
-  `${agentLabel(origin.range.agent)}, ${formatAge(timeOf(origin), now)}`;
+export const whoAndWhen = (blamed: BlamedLine, now: number): string =>
+  `${agentLabel(blamed.range.agent)}, ${formatAge(timeOf(blamed), now)}`;
 
 /** "Codex, 5d ago · Fix the rounding" */
-export function lineNote(origin: Origin, now: number, promptLength: number): string {
-  const why = origin.range.prompt === undefined ? oneLine(origin.session.title) : reasonText(origin.range);
-  return dotted(whoAndWhen(origin, now), oneLine(why, promptLength));
+export function lineNote(blamed: BlamedLine, now: number, promptLength: number): string {
+  const why = blamed.range.prompt === undefined ? oneLine(blamed.session.title) : reasonText(blamed.range);
+  return dotted(whoAndWhen(blamed, now), oneLine(why, promptLength));
 }
 
 function link(label: string, hint: string, ...[command, ...args]: Invocation): string {
@@ -45,7 +44,7 @@ function link(label: string, hint: string, ...[command, ...args]: Invocation): s
   return `[${label}](command:${command}?${encodeURIComponent(json)} "${hint}")`;
 }
 
-function links({ range: { sessionId, eventId, recordedPath: path }, session }: Origin): string {
+function links({ range: { sessionId, eventId, recordedPath: path }, session }: BlamedLine): string {
   return dotted(
     link("Open Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
     link("Show Changes", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
@@ -66,11 +65,11 @@ export const warningsText = ({ warnings = [] }: FileBlame): string =>
 const plain = (text?: string) => text && unmarked(text);
 
 /** Markdown. A hover is low, so the links come early and each text keeps only its opening. */
-export function hoverText(origin: Origin, now: number, story?: EditStory): string {
-  const { range, session } = origin;
-  const about = dotted(whoAndWhen(origin, now), formatDateTime(timeOf(origin)), range.model && oneLine(range.model));
+export function hoverText(blamed: BlamedLine, now: number, story?: EditStory): string {
+  const { range, session } = blamed;
+  const about = dotted(whoAndWhen(blamed, now), formatDateTime(timeOf(blamed)), range.model && oneLine(range.model));
   return paragraphs(
-    [`**${literal(oneLine(session.title, 80))}**`, literal(about), links(origin)].join("  \n"),
+    [`**${literal(oneLine(session.title, 80))}**`, literal(about), links(blamed)].join("  \n"),
     facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves), Agent: plain(story?.said) }),
     story && diffBlock(story),
   );

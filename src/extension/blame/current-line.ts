@@ -3,7 +3,7 @@ import { paragraphs } from "../../report/joined";
 import { withoutIcons } from "../rows/wording";
 import { onDidChangeSettings, setting } from "../settings";
 import { linkedMarkdown } from "./blame-hover";
-import { hoverText, lineNote, type Origin, originOf, warningsText } from "./blame-text";
+import { hoverText, lineNote, type BlamedLine, blamedLineAt, warningsText } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 
 const PROMPT_LENGTH = { statusBar: 30, note: 70 };
@@ -47,18 +47,18 @@ export class CurrentLine implements vscode.Disposable {
     if (editor === this.editor && !blame) return;
     if (editor !== this.editor) this.drawNote(undefined);
     this.editor = editor;
-    const origin = blame && originOf(blame, editor.selection.active.line + 1);
+    const blamed = blame && blamedLineAt(blame, editor.selection.active.line + 1);
     const warnings = blame ? warningsText(blame) : "";
-    this.drawStatus(showsStatus && (Boolean(blame?.ranges.length) || warnings !== ""), origin, warnings);
-    this.drawNote(showsNote ? origin : undefined);
+    this.drawStatus(showsStatus && (Boolean(blame?.ranges.length) || warnings !== ""), blamed, warnings);
+    this.drawNote(showsNote ? blamed : undefined);
   }
 
   /** In a file that sessions wrote it stays on show, so that it does not blink as the cursor passes other lines. */
-  private drawStatus(isShown: boolean, origin: Origin | undefined, warnings: string): void {
+  private drawStatus(isShown: boolean, blamed: BlamedLine | undefined, warnings: string): void {
     const now = Date.now();
-    const text = origin ? lineNote(origin, now, PROMPT_LENGTH.statusBar) : warnings ? "Session unknown" : "No session";
-    const tooltip = origin
-      ? paragraphs(hoverText(origin, now), warnings)
+    const text = blamed ? lineNote(blamed, now, PROMPT_LENGTH.statusBar) : warnings ? "Session unknown" : "No session";
+    const tooltip = blamed
+      ? paragraphs(hoverText(blamed, now), warnings)
       : warnings || "No session that Backstory has read wrote this line.";
     const status = isShown ? text + tooltip : "";
     if (status === this.drawn.status) return;
@@ -73,11 +73,11 @@ export class CurrentLine implements vscode.Disposable {
     this.item.show();
   }
 
-  private drawNote(origin: Origin | undefined): void {
+  private drawNote(blamed: BlamedLine | undefined): void {
     const { editor } = this;
     if (!editor) return;
     const { document, selection } = editor;
-    const contentText = origin && lineNote(origin, Date.now(), PROMPT_LENGTH.note);
+    const contentText = blamed && lineNote(blamed, Date.now(), PROMPT_LENGTH.note);
     const note = contentText ? JSON.stringify([document.version, selection.active.line, contentText]) : "";
     if (note === this.drawn.note) return;
     this.drawn.note = note;

@@ -28,7 +28,7 @@ export class DocumentBlames implements vscode.Disposable {
   /** Time to look again. Often nothing has changed, so a listener draws only what differs. */
   readonly onDidChange = this.changed.event;
   private readonly blames = new Map<vscode.TextDocument, LiveBlame>();
-  private readonly followers = new Map<vscode.TextDocument, vscode.Disposable>();
+  private readonly followers = new Map<vscode.TextDocument, { dispose(): void }>();
   private readonly clock = setInterval(() => this.changed.fire(), AGES_MOVE_MS);
   private readonly owned: vscode.Disposable;
 

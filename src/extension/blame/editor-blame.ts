@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
 import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
-import { activeFile } from "../active-file";
+import { activeFile } from "../file-tabs";
 import type { App } from "../app";
 import { invoke } from "../invoke";
 import { notify } from "../notify";
 import { agentMark } from "../rows/agent-mark";
 import { BlameHover } from "./blame-hover";
-import { originOf } from "./blame-text";
+import { blamedLineAt } from "./blame-text";
 import { CurrentLine } from "./current-line";
 import { type DocumentBlames, isBlamable } from "./document-blames";
 import { FileAnnotations } from "./file-annotations";
@@ -37,7 +37,7 @@ export class EditorBlame implements vscode.Disposable {
 
   async showLine(): Promise<void> {
     const { editor, blame } = await this.ask();
-    if (originOf(blame, editor.selection.active.line + 1)) await this.hover.summon(editor);
+    if (blamedLineAt(blame, editor.selection.active.line + 1)) await this.hover.summon(editor);
     else this.sayNoneWrote("this line");
   }
 

@@ -1,9 +1,8 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { FileBlame } from "../../model/blame";
 import { localDay } from "../../report/format";
-import { tellingAge } from "../rows/telling-age";
-import { oneLine } from "../rows/wording";
-import { originOf, timeOf } from "./blame-text";
+import { ageOrDay, oneLine } from "../rows/wording";
+import { blamedLineAt, timeOf } from "./blame-text";
 
 /** The colours `backstory.blame.age1` (newest) and onward, in package.json. */
 const AGE_STEPS = 5;
@@ -20,8 +19,8 @@ export interface MarginCell {
 
 /** By the order of the days on which the file was written, so that an old file too shows which parts came last. */
 function ageSteps(blame: FileBlame): Map<string, number> {
-  const origins = blame.ranges.flatMap(({ start }) => originOf(blame, start) ?? []);
-  const days = [...new Set(origins.map((origin) => localDay(timeOf(origin))))].sort().reverse();
+  const firstLines = blame.ranges.flatMap(({ start }) => blamedLineAt(blame, start) ?? []);
+  const days = [...new Set(firstLines.map((blamed) => localDay(timeOf(blamed))))].sort().reverse();
   return new Map(days.map((day, i) => [day, 1 + Math.round((i * (AGE_STEPS - 1)) / Math.max(1, days.length - 1))]));
 }
 
@@ -30,13 +29,14 @@ export function marginCells(blame: FileBlame, first: number, last: number, now: 
   const steps = ageSteps(blame);
   let run = { sessionId: "", length: 0 };
   return Array.from({ length: last - first + 1 }, (_, i): MarginCell => {
-    const origin = originOf(blame, first + i);
-    const sessionId = origin?.session.id ?? "";
+    const blamed = blamedLineAt(blame, first + i);
+    const sessionId = blamed?.session.id ?? "";
     run = { sessionId, length: sessionId === run.sessionId ? run.length + 1 : 1 };
-    if (!origin) return { text: "" };
-    const [time, { title, agent }] = [timeOf(origin), origin.session];
+    if (!blamed) return { text: "" };
+    const time = timeOf(blamed);
+    const { title, agent } = blamed.session;
     const age = steps.get(localDay(time));
-    if (run.length === 1) return { text: tellingAge(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
+    if (run.length === 1) return { text: ageOrDay(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
     return { text: run.length === 2 ? " ".repeat(AGE_WIDTH) + agentLabel(agent) : "", age };
   });
 }

@@ -2,8 +2,7 @@ import { type FileBlame, linesIn, rangesWithin } from "../../model/blame";
 import { groupBy } from "../../model/collections";
 import { formatCount, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { reasonText } from "../rows/reason";
-import { oneLine, withoutIcons } from "../rows/wording";
+import { oneLine, reasonText, withoutIcons } from "../rows/wording";
 import { whoAndWhen } from "./blame-text";
 import { lastLineOf, type TextChange } from "./line-ranges";
 

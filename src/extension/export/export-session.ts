@@ -2,11 +2,10 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { EXPORT_FORMATS, type ExportFormat } from "../../model/exports";
-import { maskingNote } from "../../report/export/wording";
+import { fileNameOf, maskingNote } from "../../report/export/wording";
 import type { App } from "../app";
 import { type Buttons, notify } from "../notify";
 import { setting } from "../settings";
-import { fileNameOf } from "./file-name";
 
 const LAST_FOLDER = "export.lastFolder";
 

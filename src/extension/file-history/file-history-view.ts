@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { dotted } from "../../report/joined";
 import type { RemoteService } from "../../service/process/rpc";
-import { activeFile } from "../active-file";
+import { activeFile } from "../file-tabs";
 import type { App } from "../app";
 import type { DocumentBlames } from "../blame/document-blames";
 import { linesBySession } from "../blame/line-ranges";

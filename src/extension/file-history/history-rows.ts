@@ -3,11 +3,9 @@ import { type FileHistoryEntry, type HistoryStep, type Reason, WRITE_COUNTERS } 
 import { baseName } from "../../model/paths";
 import { formatCount, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
-import { reasonText } from "../rows/reason";
-import { type Row, standingFor } from "../rows/row";
-import { tellingAge } from "../rows/telling-age";
+import { type Row, sessionFields } from "../rows/row";
 import { facts, quoted, sessionTooltip } from "../rows/tooltips";
-import { linesChanged, oneLine, setbackMark, setbacks, type Writes } from "../rows/wording";
+import { ageOrDay, linesChanged, oneLine, reasonText, setbackMark, setbacks, type Writes } from "../rows/wording";
 
 /** More prompts than this would push the other sessions out of sight. */
 const PROMPTS_ON_SHOW = 3;
@@ -123,7 +121,7 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
   const id = `${target}/session:${session.id}`;
   const mark = setbackMark(entry);
   const requests = requestsOf(entry);
-  const age = tellingAge(entry.timestamp ?? session.modifiedTime, now);
+  const age = ageOrDay(entry.timestamp ?? session.modifiedTime, now);
   const amount = entry.added + entry.removed > 0 ? linesChanged(entry) : "Edited";
   const onlyRead = entry.edits === 0 && !mark;
   // A session that added nothing has nothing to lose.
@@ -131,7 +129,7 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
   const stillHere = left === undefined ? undefined : plural(left, "line");
   const paths = new Set(entry.writes.filter(isChange).map(({ path }) => path));
   return {
-    ...standingFor(session),
+    ...sessionFields(session),
     id,
     // The file may have been recorded in another checkout, or under another name.
     path: paths.size > 1 ? target : [...paths][0],

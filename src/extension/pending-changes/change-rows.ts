@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/change-wording";
 import { dotted, paragraphs } from "../../report/joined";
-import { type Row, standingFor } from "../rows/row";
+import { type Row, sessionFields } from "../rows/row";
 import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";
 
@@ -61,7 +61,7 @@ const groupRows = (files: ChangeSet["files"], compared: Compared): Row[] =>
     const title = oneLine(session.title);
     return {
       ...common,
-      ...standingFor(session),
+      ...sessionFields(session),
       id: `session ${session.id}`,
       label: oneLine(title, TITLE_LENGTH),
       fullLabel: title,

@@ -42,7 +42,7 @@ export async function lookOf(rows: readonly Row[]): Promise<string> {
 }
 
 /** What every row that shows a session has: its agent's mark, and its menu. */
-export const standingFor = ({
+export const sessionFields = ({
   id,
   agent,
   archived,

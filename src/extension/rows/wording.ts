@@ -1,6 +1,6 @@
-import type { Involvement } from "../../model/answers";
+import type { Involvement, Reason } from "../../model/answers";
 import { clip } from "../../model/text";
-import { formatCount, formatLines } from "../../report/format";
+import { formatAge, formatCount, formatLines, localDay } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { Icon } from "./row";
 
@@ -40,3 +40,21 @@ export function setbackMark(writes: Writes): { word: string; icon: Icon } | unde
   if (writes.failedEdits > 0) return { word: "Failed", icon: { id: "error", color: "list.errorForeground" } };
   return undefined;
 }
+
+/** Without the marks of headings, bold type and code, which take up room and say nothing. */
+export const unmarked = (text: string): string => text.replace(/^[ \t]*#+ |\*\*|`/gm, "");
+
+const plain = (text: string) => oneLine(unmarked(text));
+
+/** Why an edit was made, on one line. */
+export function reasonText({ prompt, approves }: Partial<Reason> = {}): string {
+  if (prompt === undefined) return "No prompt was recorded";
+  return approves ? `${oneLine(plain(prompt), 12)} → ${plain(approves)}` : plain(prompt);
+}
+
+/** Beyond this, every row would say the same number of months. */
+const LONGEST_AGE_MS = 30 * 86_400_000;
+
+/** "3d ago", or the day for what is older. */
+export const ageOrDay = (time: string, now: number): string =>
+  now - Date.parse(time) < LONGEST_AGE_MS ? formatAge(time, now) : localDay(time);

@@ -4,7 +4,7 @@ import type { Session } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
 import { formatAge, localDay, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
-import { standingFor, type Row } from "../rows/row";
+import { sessionFields, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
 import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
 
@@ -81,7 +81,7 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
   // A narrow row loses its end, so the age goes there once the heading of a past day has told it.
   const isDated = grouping === "day" && !session.isRunning && localDay(session.modifiedTime) !== localDay(now);
   return {
-    ...standingFor(session),
+    ...sessionFields(session),
     id,
     label: oneLine(title, TITLE_LENGTH),
     fullLabel: title,

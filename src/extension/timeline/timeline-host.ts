@@ -6,7 +6,7 @@ import type { Host, PickedFile, SessionAction } from "../../webview/timeline/mes
 import type { App } from "../app";
 import { guarded } from "../guarded";
 import { type Invocation, invoke } from "../invoke";
-import { openFile } from "../open-file";
+import { openFile } from "../file-tabs";
 import { oneLine, withoutIcons } from "../rows/wording";
 import { openWholeText } from "./whole-texts";
 
@@ -31,7 +31,7 @@ async function pickFile({ service }: App, sessionId: string): Promise<PickedFile
 }
 
 /** Answers a timeline page. What fails in a command is told to the user; what fails in a question, to the page. */
-export function timelineHost(app: App, sessionId: string): Omit<Host, "errand"> {
+export function timelineHost(app: App, sessionId: string): Omit<Host, "takeTarget"> {
   const { service } = app;
   return {
     opening: ({ eventId }) => service.timelineOpening(sessionId, eventId),

@@ -13,7 +13,7 @@ const KIND: PageKind<Envelope> = { name: "timeline", title: "Timeline", check: c
 
 interface OpenTimeline {
   panel: vscode.WebviewPanel;
-  tell(news: keyof Page): void;
+  tell(event: keyof Page): void;
   /** The event to show, until the page has asked for it. */
   eventId?: string;
 }
@@ -35,7 +35,7 @@ export class TimelinePanels implements vscode.Disposable {
     const known = this.open.get(sessionId);
     const timeline = known ?? this.attach(createPanel(KIND), sessionId);
     timeline.eventId = eventId;
-    known?.tell("wake");
+    known?.tell("retarget");
     known?.panel.reveal();
   }
 
@@ -81,7 +81,7 @@ export class TimelinePanels implements vscode.Disposable {
       ...answers,
       opening: (at) => answers.opening(at).then(titled),
       outline: (of) => answers.outline(of).then(titled),
-      errand() {
+      takeTarget() {
         const { eventId } = timeline;
         timeline.eventId = undefined;
         return Promise.resolve({ sessionId, eventId });
@@ -93,7 +93,7 @@ export class TimelinePanels implements vscode.Disposable {
       on: (listener) => void (receive = listener),
     });
     // A hidden page is gone, and asks by itself when it is loaded again.
-    const timeline: OpenTimeline = { panel, tell: (news) => void (panel.visible && rpc[news].asEvent()) };
+    const timeline: OpenTimeline = { panel, tell: (event) => void (panel.visible && rpc[event].asEvent()) };
     this.open.set(sessionId, timeline);
     return timeline;
   }

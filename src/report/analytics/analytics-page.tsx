@@ -10,7 +10,7 @@ import { CostSection } from "./cost-section";
 import { DailyCard } from "./daily-card";
 import { FilterBar, isFiltered } from "./filter-bar";
 import { Headlines } from "./headlines";
-import { Link } from "./leads";
+import { Link } from "./links";
 import { StruggleSection } from "./struggle-section";
 import { SurvivalSection } from "./survival-section";
 import { TimeSection } from "./time-section";
@@ -35,7 +35,7 @@ function subtitleOf({ session, analytics: { activity, sessionCount } }: Analytic
 }
 
 export const AllSessionsLink = ({ query }: { query: Query }) => (
-  <Link lead={{ kind: "show", query: { ...query, sessionId: undefined } }}>
+  <Link action={{ kind: "show", query: { ...query, sessionId: undefined } }}>
     <span aria-hidden="true">← </span>All sessions
   </Link>
 );
@@ -62,7 +62,7 @@ function Header({ report, query }: Pick<PageProps, "report" | "query">) {
         {report.isReading && " · still reading transcripts…"}
       </p>
       {session ? (
-        <Link lead={{ kind: "open", sessionId: session.id }}>Open the timeline</Link>
+        <Link action={{ kind: "open", sessionId: session.id }}>Open the timeline</Link>
       ) : (
         <FilterBar query={query} report={report} />
       )}

@@ -43,8 +43,8 @@ export type SurvivalState =
   | { kind: "ready"; survival: Survival }
   | { kind: "unavailable"; reason: string };
 
-/** Where a bar, cell, row or control leads. */
-export type Lead =
+/** What a click on a bar, cell, row or control does. */
+export type Action =
   | { kind: "show"; query: Query }
   | { kind: "pickSession" }
   | { kind: "open"; sessionId: string; eventId?: string }

@@ -2,9 +2,9 @@ import { formatCount } from "../format";
 import { lines } from "../joined";
 import { type DataColumn, DataTable } from "../page/data-table";
 import { Marks } from "../page/marks";
-import type { Lead } from "./analytics-report";
+import type { Action } from "./analytics-report";
 import { type CardProps, ChartCard } from "./card";
-import { Link } from "./leads";
+import { Link } from "./links";
 
 const MOST_BARS = 8;
 
@@ -15,7 +15,7 @@ interface Rows<Row> {
   /** The heading of the rows' names. */
   noun: string;
   name: (row: Row) => string;
-  lead: (row: Row) => Lead;
+  action: (row: Row) => Action;
   /** The table's figures, and the tooltip's. */
   columns: readonly (DataColumn<Row> & { cell: (row: Row) => string | undefined })[];
 }
@@ -29,8 +29,8 @@ interface BarsCardProps<Row> extends Rows<Row>, Omit<CardProps, "children"> {
   isPath?: boolean;
 }
 
-export function LinkedTable<Row>({ label, rows, noun, name, lead, columns }: Rows<Row> & { label: string }) {
-  const link = (row: Row) => <Link lead={lead(row)}>{name(row)}</Link>;
+export function LinkedTable<Row>({ label, rows, noun, name, action, columns }: Rows<Row> & { label: string }) {
+  const link = (row: Row) => <Link action={action(row)}>{name(row)}</Link>;
   return <DataTable label={label} rows={rows} columns={[{ heading: noun, cell: link }, ...columns]} />;
 }
 
@@ -41,7 +41,7 @@ export function tipOf<Row>({ name, columns }: Pick<Rows<Row>, "name" | "columns"
 
 /** The first rows as bars, or all of them as a table. */
 export function BarsCard<Row>(props: BarsCardProps<Row>) {
-  const { title, note, controls, rows, name, lead, parts, text } = props;
+  const { title, note, controls, rows, name, action, parts, text } = props;
   if (rows.length === 0) return null;
   const shown = rows.slice(0, MOST_BARS);
   const longest = Math.max(...shown.map((row) => parts.reduce((sum, { size }) => sum + size(row), 0))) || 1;
@@ -51,7 +51,7 @@ export function BarsCard<Row>(props: BarsCardProps<Row>) {
     <ChartCard title={title} note={note} controls={controls} table={<LinkedTable {...props} label={title} />}>
       <Marks class="bars" label={title}>
         {shown.map((row, index) => (
-          <Link class="bar" lead={lead(row)} tip={tipOf(props, row)} tabIndex={index === 0 ? 0 : -1}>
+          <Link class="bar" action={action(row)} tip={tipOf(props, row)} tabIndex={index === 0 ? 0 : -1}>
             <span class={props.isPath ? "name path" : "name"}>
               <bdi>{name(row)}</bdi>
             </span>

@@ -6,7 +6,7 @@ import { LinkedTable, tipOf } from "./bars-card";
 import { ChartCard, Question } from "./card";
 import { dayRows } from "./daily-card";
 import { monthGrid } from "./days";
-import { Link } from "./leads";
+import { Link } from "./links";
 
 const TITLE = "Activity by day";
 const SHADES = [1, 2, 3, 4];
@@ -30,7 +30,7 @@ function Calendar({ year, days }: { year: string; days: readonly Slice[] }) {
     // By the root, so that one very busy day does not wash out the rest.
     const shade = Math.max(1, Math.ceil(SHADES.length * Math.sqrt(activityOf(day) / most)));
     const tabIndex = day === days.at(-1) ? 0 : -1;
-    return <Link class={`day shade-${shade}`} lead={table.lead(day)} tip={tipOf(table, day)} tabIndex={tabIndex} />;
+    return <Link class={`day shade-${shade}`} action={table.action(day)} tip={tipOf(table, day)} tabIndex={tabIndex} />;
   }
 
   return (

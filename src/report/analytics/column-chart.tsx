@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { Chart } from "../page/chart";
 import { Marks } from "../page/marks";
-import type { Lead } from "./analytics-report";
-import { Link } from "./leads";
+import type { Action } from "./analytics-report";
+import { Link } from "./links";
 
 export interface Column {
   /** Under the axis. */
@@ -11,7 +11,7 @@ export interface Column {
   value?: number;
   isMarked?: boolean;
   /** Absent for a gap. */
-  target?: { tip: string; lead: Lead };
+  target?: { tip: string; action: Action };
 }
 
 /** More would be too thin to see or to click. */

@@ -2,7 +2,7 @@ import type { ContextPoint } from "../../model/analytics/insights";
 import { groupBy } from "../../model/collections";
 import { numeric } from "../analytics-figures";
 import { formatClock, formatCompact, formatCount, formatDate, formatDateTime, localDay, plural } from "../format";
-import type { Lead } from "./analytics-report";
+import type { Action } from "./analytics-report";
 import { LinkedTable, tipOf } from "./bars-card";
 import { ChartCard } from "./card";
 import { ColumnChart, MOST_COLUMNS } from "./column-chart";
@@ -24,7 +24,7 @@ export function ContextCard({ points, sessionId }: { points: readonly ContextPoi
     noun: "Request",
     name: ({ timestamp, compacted }: ContextPoint) =>
       formatDateTime(timestamp) + (compacted ? ", after a compaction" : ""),
-    lead: ({ eventId }: ContextPoint): Lead => ({ kind: "open", sessionId, eventId }),
+    action: ({ eventId }: ContextPoint): Action => ({ kind: "open", sessionId, eventId }),
     columns: [numeric("Tokens", ({ tokens }: ContextPoint) => formatCount(tokens))],
   };
   const isOneDay = new Set(table.rows.map(({ timestamp }) => localDay(timestamp))).size === 1;
@@ -32,7 +32,7 @@ export function ContextCard({ points, sessionId }: { points: readonly ContextPoi
     label: (isOneDay ? "" : formatDate(point.timestamp).replace(/,.*/, " ")) + formatClock(point.timestamp),
     value: point.tokens,
     isMarked: point.compacted,
-    target: { tip: tipOf(table, point), lead: table.lead(point) },
+    target: { tip: tipOf(table, point), action: table.action(point) },
   }));
   const compactions = points.filter(({ compacted }) => compacted).length;
   const marks = compactions > 0 ? `Lines mark its ${plural(compactions, "compaction")}.` : "It was never compacted.";

@@ -8,7 +8,7 @@ import type { AnalyticsReport } from "./analytics-report";
 import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
 import { DailyCard } from "./daily-card";
-import { toSlice } from "./leads";
+import { toSlice } from "./links";
 import { spendColumns, tokenTotal } from "./spend";
 
 const DIMENSIONS = { Session: "session", Model: "model", Agent: "agent", Branch: "branch" } as const;
@@ -30,7 +30,7 @@ function SlicesCard({ report: { slices, session, analytics } }: { report: Analyt
       rows={rows}
       noun={noun}
       name={sliceName}
-      lead={(slice) => toSlice(dimension, slice.key, sliceName(slice))}
+      action={(slice) => toSlice(dimension, slice.key, sliceName(slice))}
       columns={spendColumns(rows)}
       parts={[{ tone: "main", size: ({ costUsd = 0 }) => costUsd }]}
       text={costText}
@@ -48,7 +48,7 @@ function KindsCard({ analytics }: { analytics: Analytics }) {
       rows={rows}
       noun="Kind"
       name={({ label }) => label}
-      lead={() => ({ kind: "sessions", title: "Reported tokens" })}
+      action={() => ({ kind: "sessions", title: "Reported tokens" })}
       columns={[numeric("Tokens", ({ count }) => formatCount(count)), numeric("Cost", cost)]}
       parts={[{ tone: "main", size: ({ usd, count }) => usd ?? count }]}
       text={(row) => `${formatCompact(row.count)} · ${cost(row)}`}

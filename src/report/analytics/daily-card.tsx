@@ -7,7 +7,7 @@ import { LinkedTable, tipOf } from "./bars-card";
 import { ChartCard } from "./card";
 import { type Column, ColumnChart, MOST_COLUMNS } from "./column-chart";
 import { type Period, periodsOf } from "./days";
-import { toSlice } from "./leads";
+import { toSlice } from "./links";
 import { spendColumns, tokenTotal } from "./spend";
 
 const TITLE = "Day by day";
@@ -24,7 +24,7 @@ export const dayRows = (days: readonly Slice[]) => ({
   rows: days.toReversed(),
   noun: "Day",
   name: ({ key }: Slice) => dateOf(key),
-  lead: ({ key }: Slice) => toSlice("day", key, dateOf(key)),
+  action: ({ key }: Slice) => toSlice("day", key, dateOf(key)),
   columns: spendColumns(days),
 });
 
@@ -40,7 +40,7 @@ function weeksTarget({ since, until, days }: Period<Slice>): Column["target"] {
   const calls = plural(sum(days, MEASURES["Tool calls"]) ?? 0, "tool call");
   return {
     tip: lines(title, costText(spend), tokens !== undefined && `${formatCompact(tokens)} tokens`, calls),
-    lead: { kind: "sessions", title, since, until },
+    action: { kind: "sessions", title, since, until },
   };
 }
 
@@ -60,7 +60,7 @@ export function DailyCard({ days, heading }: { days: readonly Slice[]; heading?:
     return {
       label: dateOf(period.since).replace(isDaily ? /,.*/ : / \d+,/, ""),
       value: sum(period.days, MEASURES[measure]),
-      target: day && (isDaily ? { tip: tipOf(table, day), lead: table.lead(day) } : weeksTarget(period)),
+      target: day && (isDaily ? { tip: tipOf(table, day), action: table.action(day) } : weeksTarget(period)),
     };
   });
   const notes = [

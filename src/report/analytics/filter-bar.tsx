@@ -1,7 +1,7 @@
 import { useContext } from "preact/hooks";
 import { localDay } from "../format";
 import { type AnalyticsReport, FACETS, isDay, type Query, SPANS } from "./analytics-report";
-import { FollowContext, Link } from "./leads";
+import { DispatchContext, Link } from "./links";
 
 const FACET_NAMES = {
   agent: ["Agent", "All agents"],
@@ -35,8 +35,8 @@ export const isFiltered = (query: Query): boolean =>
   [query.since, query.until, ...FACETS.map((facet) => query[facet])].some(Boolean);
 
 export function FilterBar({ query, report }: { query: Query; report: AnalyticsReport }) {
-  const follow = useContext(FollowContext);
-  const change = (fields: Query) => follow({ kind: "show", query: { ...query, ...fields } });
+  const dispatch = useContext(DispatchContext);
+  const change = (fields: Query) => dispatch({ kind: "show", query: { ...query, ...fields } });
   const { since = "", until } = query;
   const isCustom = isDay(since) || until !== undefined;
   const active = report.analytics.activity.map(({ day }) => day);
@@ -83,8 +83,8 @@ export function FilterBar({ query, report }: { query: Query; report: AnalyticsRe
           change={(value) => change({ [facet]: value })}
         />
       ))}
-      {isFiltered(query) && <Link lead={{ kind: "show", query: { scope: query.scope } }}>Clear filters</Link>}
-      <Link class="link last" lead={{ kind: "pickSession" }}>
+      {isFiltered(query) && <Link action={{ kind: "show", query: { scope: query.scope } }}>Clear filters</Link>}
+      <Link class="link last" action={{ kind: "pickSession" }}>
         One session…
       </Link>
     </div>

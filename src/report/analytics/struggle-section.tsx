@@ -1,16 +1,16 @@
 import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/analytics/insights";
 import { errorTotal, numeric, REVISIT_COLUMNS, TOOL_COLUMNS, toolRows } from "../analytics-figures";
 import { formatCount, formatDate, formatPercent, known, plural } from "../format";
-import type { AnalyticsReport, Lead } from "./analytics-report";
+import type { AnalyticsReport, Action } from "./analytics-report";
 import { BarsCard, LinkedTable } from "./bars-card";
 import { Card, Figure, Question } from "./card";
-import { toEvent } from "./leads";
+import { toEvent } from "./links";
 
 const [, CALLS, ERRORS, SUCCESS] = TOOL_COLUMNS;
 
 function CallsCard({ report: { analytics, effort } }: { report: AnalyticsReport }) {
   const examples = new Map(effort.time.tools.map(({ name, example }) => [name, example]));
-  const lead = ({ name }: { name: string }): Lead => {
+  const action = ({ name }: { name: string }): Action => {
     const example = effort.struggles.failures.find(({ what }) => what === name)?.example ?? examples.get(name);
     return example ? toEvent(example) : { kind: "sessions", title: "Tool calls" };
   };
@@ -20,7 +20,7 @@ function CallsCard({ report: { analytics, effort } }: { report: AnalyticsReport 
       rows={toolRows(analytics)}
       noun="Tool"
       name={({ name }) => name}
-      lead={lead}
+      action={action}
       columns={[CALLS, ERRORS, SUCCESS]}
       parts={[
         { tone: "main", label: "Calls", size: ({ calls, errors }) => calls - errors },
@@ -37,7 +37,7 @@ const FailuresCard = ({ failures }: Pick<Struggles, "failures">) => (
     rows={failures}
     noun="Failure"
     name={({ what, cause }) => `${what}: ${cause}`}
-    lead={({ example }) => toEvent(example)}
+    action={({ example }) => toEvent(example)}
     columns={[numeric("Times", ({ count }) => formatCount(count))]}
     parts={[{ tone: "danger", size: ({ count }) => count }]}
     text={({ count }) => formatCount(count)}
@@ -52,7 +52,7 @@ const FilesCard = ({ files }: Pick<Struggles, "files">) => (
     noun="File"
     name={({ label }) => label}
     isPath
-    lead={({ path }) => ({ kind: "file", path })}
+    action={({ path }) => ({ kind: "file", path })}
     columns={REVISIT_COLUMNS}
     parts={[
       { tone: "main", label: "Edited again", size: (file) => file.repeatedEdits },
@@ -73,7 +73,7 @@ const RejectedCard = ({ edits }: { edits: readonly Example[] }) => (
       rows={edits}
       noun="Latest edits"
       name={({ text }) => text?.split(/[\\/]/).slice(-PATH_PARTS).join("/") ?? "An edit"}
-      lead={toEvent}
+      action={toEvent}
       columns={[numeric("When", ({ timestamp }) => timestamp && formatDate(timestamp))]}
     />
   </Card>

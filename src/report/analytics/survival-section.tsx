@@ -5,7 +5,7 @@ import { useChoice } from "../page/choice";
 import { MOST_ROWS, type SurvivalState } from "./analytics-report";
 import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
-import { toSlice } from "./leads";
+import { toSlice } from "./links";
 
 const METHOD =
   "Each line of the open repository's working tree is traced to the edit that wrote it, as blame does. A line lasted if it is still " +
@@ -30,7 +30,7 @@ function LinesCard({ survival }: { survival: Survival }) {
       rows={survival[list]}
       noun={noun}
       name={sliceName}
-      lead={(row) => toSlice(dimension, row.key, sliceName(row))}
+      action={(row) => toSlice(dimension, row.key, sliceName(row))}
       columns={LASTED_COLUMNS}
       parts={[
         { tone: "main", label: "Lasted", size: (row) => row.surviving },
@@ -48,7 +48,7 @@ const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
     rows={folders}
     noun="Folder"
     name={({ label }) => label}
-    lead={({ path }) => ({ kind: "file", path })}
+    action={({ path }) => ({ kind: "file", path })}
     columns={FOLDER_COLUMNS}
     parts={[
       { tone: "main", label: "By these sessions", size: (row) => row.agentLines },

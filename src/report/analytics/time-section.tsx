@@ -5,7 +5,7 @@ import { formatDate, formatDuration, formatPercent, known } from "../format";
 import type { AnalyticsReport } from "./analytics-report";
 import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
-import { toEvent } from "./leads";
+import { toEvent } from "./links";
 
 /** Latencies run from milliseconds to hours. */
 const logarithm = (ms = 0) => Math.log10(1 + ms);
@@ -19,7 +19,7 @@ function LatencyCard({ tools, analytics }: { tools: readonly ToolFigures[]; anal
       rows={tools.filter(({ maxMs }) => maxMs !== undefined)}
       noun="Tool"
       name={({ name }) => name}
-      lead={({ example }) => toEvent(example)}
+      action={({ example }) => toEvent(example)}
       columns={[
         numeric("Median", ({ medianMs }) => known(medianMs, formatDuration)),
         numeric("Mean", ({ name }) => known(means.get(name), formatDuration)),
@@ -43,7 +43,7 @@ const SlowestCard = ({ calls }: { calls: TimeSpent["slowestCalls"] }) => (
     rows={calls}
     noun="Call"
     name={({ name, text }) => (text ? `${name}: ${text}` : name)}
-    lead={toEvent}
+    action={toEvent}
     columns={[
       numeric("Took", ({ durationMs }) => formatDuration(durationMs)),
       numeric("When", ({ timestamp }) => timestamp && formatDate(timestamp)),

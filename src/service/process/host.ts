@@ -19,13 +19,13 @@ async function answer(work: () => Promise<unknown>): Promise<Answer> {
 
 async function call(method: Method, args: unknown[], callId?: number): Promise<unknown> {
   if (typeof service?.[method] !== "function") throw new TypeError(`SessionService has no method ${method}`);
-  const run = service[method] as (...args: unknown[]) => Promise<unknown>;
-  if (callId === undefined) return run.apply(service, args);
+  const askOf = (asked: SessionService) => (asked[method] as (...args: unknown[]) => Promise<unknown>)(...args);
+  if (callId === undefined) return askOf(service);
 
   const controller = new AbortController();
   cancellable.set(callId, controller);
   try {
-    return await run.apply(service.withSignal(controller.signal), args);
+    return await askOf(service.withSignal(controller.signal));
   } finally {
     cancellable.delete(callId);
   }

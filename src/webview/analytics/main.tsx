@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { AllSessionsLink, AnalyticsPage } from "../../report/analytics/analytics-page";
-import type { Lead, Query } from "../../report/analytics/analytics-report";
-import { FollowContext } from "../../report/analytics/leads";
+import type { Action, Query } from "../../report/analytics/analytics-report";
+import { DispatchContext } from "../../report/analytics/links";
 import { PicksContext, type Picks } from "../../report/page/choice";
 import { Notice } from "../../report/page/notice";
 import { connect } from "../connection";
@@ -37,10 +37,10 @@ function receive(message: ToView): void {
   if (isReturning && answer) scrollTo(0, state.scrolled);
 }
 
-function follow(lead: Lead): void {
-  editor.postMessage(lead);
-  if (lead.kind !== "show") return;
-  remember({ query: lead.query });
+function dispatch(action: Action): void {
+  editor.postMessage(action);
+  if (action.kind !== "show") return;
+  remember({ query: action.query });
   draw();
 }
 
@@ -76,7 +76,7 @@ function content() {
 function draw(): void {
   render(
     <PicksContext.Provider value={{ picks: state.picks, pick }}>
-      <FollowContext.Provider value={follow}>{content()}</FollowContext.Provider>
+      <DispatchContext.Provider value={dispatch}>{content()}</DispatchContext.Provider>
     </PicksContext.Provider>,
     document.body,
   );

@@ -2,7 +2,7 @@ import { SPEND_DIMENSIONS } from "../../model/analytics/insights";
 import {
   type AnalyticsReport,
   isDay,
-  type Lead,
+  type Action,
   type Query,
   SPANS,
   type SurvivalState,
@@ -16,7 +16,7 @@ export type ToView = { query: Query } & (
   | { kind: "failed"; reason: string }
 );
 
-export type FromView = Lead;
+export type FromView = Action;
 
 function dayField(value: unknown, name: string): string | undefined {
   const day = textField(value, name);
@@ -43,7 +43,9 @@ const keyOf = (query: Query) => JSON.stringify(queryOf({ query }));
 export const isSameQuery = (a: Query, b: Query): boolean => keyOf(a) === keyOf(b);
 
 export function checkFromView(message: unknown): FromView | undefined {
-  const [kind, sessionId, path] = ["kind", "sessionId", "path"].map((name) => textField(message, name));
+  const kind = textField(message, "kind");
+  const sessionId = textField(message, "sessionId");
+  const path = textField(message, "path");
   if (kind === "show") return { kind, query: queryOf(message) };
   if (kind === "pickSession") return { kind };
   if (kind === "open" && sessionId) return { kind, sessionId, eventId: textField(message, "eventId") };

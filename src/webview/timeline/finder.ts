@@ -52,8 +52,10 @@ export class Finder {
   }
 
   private async look(goesThere: boolean): Promise<void> {
-    const [text, question] = [this.query, this.question()];
-    [this.asked, this.timer] = [question, undefined];
+    const text = this.query;
+    const question = this.question();
+    this.asked = question;
+    this.timer = undefined;
     const found = text ? await this.host.find({ text, filter: this.reading.filter }).catch(() => []) : undefined;
     if (question !== this.asked) return;
     this.found = found;

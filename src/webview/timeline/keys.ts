@@ -7,7 +7,7 @@ const STEPS: Record<string, Mark> = { p: "prompt", e: "edit", x: "error" };
 /** Acts on a key pressed in the list. False if it is not one of the list's. */
 export function pressKey(reading: Reading, { key, shiftKey, target }: KeyboardEvent): boolean {
   const { rows, saved, open } = reading;
-  const at = indexOf(rows, saved.selected) ?? indexOf(rows, saved.place?.id) ?? 0;
+  const at = indexOf(rows, saved.selected) ?? indexOf(rows, saved.scroll?.id) ?? 0;
   const row = rows[at];
   if (!row) return false;
   const { id } = row.node;

@@ -37,14 +37,15 @@ function labelOf({ node }: Row, event: RowProps["event"]): string {
 
 export function List({ reading, finder }: { reading: Reading; finder: Finder }) {
   const { rows, saved, events, open } = reading;
-  const { list, virtualizer, notePlace } = useVirtualRows(reading);
+  const { list, virtualizer, noteScroll } = useVirtualRows(reading);
   const items = virtualizer.getVirtualItems();
   const detailOf = (id: string): Detail => (open.has(id) ? "full" : "brief");
 
   useLayoutEffect(() => {
     const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
     // In steps, so that a slow scroll asks for a page now and then, not for a row at each frame.
-    const [from, to] = [Math.floor(startIndex / AHEAD - 1) * AHEAD, Math.ceil(endIndex / AHEAD + 1) * AHEAD];
+    const from = Math.floor(startIndex / AHEAD - 1) * AHEAD;
+    const to = Math.ceil(endIndex / AHEAD + 1) * AHEAD;
     const near = rows.slice(Math.max(0, from), to);
     events.want(near.flatMap(({ node }) => ("tone" in node ? [[node.id, detailOf(node.id)]] : [])));
 
@@ -69,7 +70,7 @@ export function List({ reading, finder }: { reading: Reading; finder: Finder }) 
     if (!pressKey(reading, event)) return;
     event.preventDefault();
     // A jump has chosen its own place.
-    if (saved.selected === before.selected || saved.place !== before.place) return;
+    if (saved.selected === before.selected || saved.scroll !== before.scroll) return;
     requestAnimationFrame(() => list.current?.querySelector(".row.selected")?.scrollIntoView({ block: "nearest" }));
   }
 
@@ -81,7 +82,7 @@ export function List({ reading, finder }: { reading: Reading; finder: Finder }) 
       role="feed"
       aria-label="Events"
       aria-busy={!reading.outline}
-      onScrollCapture={notePlace}
+      onScrollCapture={noteScroll}
       onKeyDown={onKeyDown}
     >
       <div class="extent" style={{ height: `${virtualizer.getTotalSize()}px` }}>

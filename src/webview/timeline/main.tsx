@@ -16,7 +16,7 @@ const SAVE_EVERY_MS = 150;
 let receive: (message: Envelope) => void = () => undefined;
 const editor = connect<Envelope, Envelope, Saved>((message) => receive(message));
 const host: Host = createBirpc<Host, Page>(
-  { wake: () => void reading.runErrand(), refresh: () => reading.refresh() },
+  { retarget: () => void reading.goToTarget(), refresh: () => reading.refresh() },
   {
     ...rpcFormat,
     post: (message: Envelope) => editor.postMessage(message),

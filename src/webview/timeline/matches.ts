@@ -39,7 +39,8 @@ export function markMatches(list: HTMLElement, query: string): Range | undefined
 export function scrollToMatch(match: Range, list: HTMLElement): void {
   for (const scroller of [match.startContainer.parentElement?.closest(".block"), list]) {
     if (!scroller) continue;
-    const [inner, outer] = [match.getBoundingClientRect(), scroller.getBoundingClientRect()];
+    const inner = match.getBoundingClientRect();
+    const outer = scroller.getBoundingClientRect();
     if (inner.top < outer.top || inner.bottom > outer.bottom)
       scroller.scrollTop += inner.top - outer.top - outer.height / 3;
   }

@@ -32,8 +32,8 @@ export interface PickedFile {
 
 /** What the page may ask, always about its own session. Arguments are named, since a JSON list cannot hold undefined. */
 export interface Host {
-  /** With the event that the panel was last asked to show, which is given only once. */
-  errand(): Promise<{ sessionId: string; eventId?: string }>;
+  /** The page's session, and the event that the panel was last asked to show, which is given only once. */
+  takeTarget(): Promise<{ sessionId: string; eventId?: string }>;
   opening(at: { eventId?: string }): Promise<TimelineOpening>;
   outline(of: { filter: TimelineFilter; revision?: string }): Promise<TimelineOutline | undefined>;
   events(of: { eventIds: string[]; detail: Detail }): Promise<ShownEvent[]>;
@@ -46,8 +46,8 @@ export interface Host {
 }
 
 export interface Page {
-  /** There is a new errand. */
-  wake(): void;
+  /** The panel has been asked to show an event, which `takeTarget` gives. */
+  retarget(): void;
   /** The session may have changed. */
   refresh(): void;
 }

@@ -12,7 +12,7 @@ import { Strip } from "./strip";
 import { Toolbar } from "./toolbar";
 
 function sliceInView({ rows, saved }: Reading): number {
-  const at = indexOf(rows, saved.place?.id) ?? 0;
+  const at = indexOf(rows, saved.scroll?.id) ?? 0;
   return eventNodes(rows.slice(at, at + 2).map(({ node }) => node))[0]?.slice ?? 0;
 }
 

@@ -16,7 +16,7 @@ export interface ScrollPosition {
 /** What is kept while the panel is hidden, and over a reload. */
 export interface Saved {
   sessionId?: string;
-  place?: ScrollPosition;
+  scroll?: ScrollPosition;
   selected?: string;
   open?: string[];
   mark?: Mark;
@@ -25,7 +25,7 @@ export interface Saved {
 }
 
 /** Leaves room above a row that is jumped to, for what led to it. */
-const LEAD_IN = -72;
+const JUMP_OFFSET = -72;
 const REST = { shortestMs: 100, longestMs: 5000 };
 
 /** One reader's view of a session: what is loaded, unfolded, filtered and selected. */
@@ -37,13 +37,13 @@ export class Reading {
   outline?: TimelineOutline;
   rows: Row[] = [];
   failure?: string;
-  /** The list stays at `saved.place`, whatever loads around it, until the user scrolls. */
+  /** The list stays at `saved.scroll`, whatever loads around it, until the user scrolls. */
   isPinned = true;
   /** The selected row is to take the keyboard when it is drawn. */
   wantsFocus = true;
   /** The list shows its last row. */
   isAtEnd = false;
-  /** The list is pinned to its end, not to `saved.place`. */
+  /** The list is pinned to its end, not to `saved.scroll`. */
   followsEnd = false;
   /** An outline comes whole, so the longer one takes, the longer the rest before a refresh. */
   private readonly outlines = new Throttler((signal) => this.loadOutline(signal), REST);
@@ -70,8 +70,8 @@ export class Reading {
 
   /** Draws the first screen, then the whole. */
   async start(): Promise<void> {
-    await this.runErrand();
-    const at = this.target?.id ?? this.saved.place?.id;
+    await this.goToTarget();
+    const at = this.target?.id ?? this.saved.scroll?.id;
     try {
       if (!this.isFiltered) {
         const { session, nodes, events } = await this.host.opening({ eventId: at && eventIdIn(at) });
@@ -84,8 +84,8 @@ export class Reading {
     await this.update();
   }
 
-  async runErrand(): Promise<void> {
-    const { sessionId, eventId } = await this.host.errand();
+  async goToTarget(): Promise<void> {
+    const { sessionId, eventId } = await this.host.takeTarget();
     this.saved.sessionId = sessionId;
     this.onChange();
     if (eventId === undefined) return;
@@ -138,7 +138,7 @@ export class Reading {
   step(mark: Mark, by: 1 | -1): void {
     const all = eventNodes(this.nodes);
     if (by < 0) all.reverse();
-    const from = this.saved.selected ?? this.saved.place?.id ?? "";
+    const from = this.saved.selected ?? this.saved.scroll?.id ?? "";
     const at = all.findIndex(({ id }) => id === eventIdIn(from));
     // A group or a divider stands before the event that it is named after.
     const next = all.slice(from.includes(":") && by > 0 ? at : at + 1).find(({ marks }) => marks?.includes(mark));
@@ -162,13 +162,16 @@ export class Reading {
   private takeOutline(outline: TimelineOutline): void {
     const filter = JSON.stringify(this.filter);
     const follows = this.isAtEnd && !this.target && filter === this.shownFilter;
-    [this.outline, this.shownFilter] = [outline, filter];
+    this.outline = outline;
+    this.shownFilter = filter;
     this.take(outline.session, outline.nodes);
     this.followsEnd = follows;
   }
 
   private take(session: Session, nodes: OutlineNode[]): void {
-    [this.session, this.nodes, this.failure] = [session, nodes, undefined];
+    this.session = session;
+    this.nodes = nodes;
+    this.failure = undefined;
     this.layOut();
   }
 
@@ -180,13 +183,13 @@ export class Reading {
       // An edit shows its diff as it is.
       const last = path.at(-1);
       if (target.unfold && last && "tone" in last && last.tone !== "edit") open.add(target.id);
-      Object.assign(saved, { selected: target.id, place: { id: target.id, offset: LEAD_IN } });
+      Object.assign(saved, { selected: target.id, scroll: { id: target.id, offset: JUMP_OFFSET } });
     }
     this.rows = rowsOf(this.nodes, open);
-    if (saved.place && indexOf(this.rows, saved.place.id) === undefined && this.outline) {
+    if (saved.scroll && indexOf(this.rows, saved.scroll.id) === undefined && this.outline) {
       // Its row has been folded away, has become part of a group, or is filtered out.
-      const shown = pathTo(this.nodes, eventIdIn(saved.place.id))?.find(({ id }) => !open.has(id)) ?? this.nodes[0];
-      saved.place = shown && { id: shown.id, offset: 0 };
+      const shown = pathTo(this.nodes, eventIdIn(saved.scroll.id))?.find(({ id }) => !open.has(id)) ?? this.nodes[0];
+      saved.scroll = shown && { id: shown.id, offset: 0 };
     }
     saved.open = [...open];
     this.isPinned = true;

@@ -38,7 +38,10 @@ export function useVirtualRows(reading: Reading) {
     [selected],
   );
   const options = {
-    ...{ ...ofRows, rangeExtractor, observeElementOffset, observeElementRect },
+    ...ofRows,
+    rangeExtractor,
+    observeElementOffset,
+    observeElementRect,
     getScrollElement: () => list.current,
     scrollToFn: elementScroll,
     onChange: reading.onChange,
@@ -54,7 +57,7 @@ export function useVirtualRows(reading: Reading) {
   const endOffset = () => Math.max(0, virtualizer.getTotalSize() - (list.current?.clientHeight ?? 0));
   const showsEnd = (top: number) => top >= endOffset() - PADDING_END;
 
-  function placeAt(top: number) {
+  function positionAt(top: number) {
     const item = virtualizer.getVirtualItemForOffset(top);
     return item && { id: String(item.key), offset: top - item.start };
   }
@@ -62,9 +65,9 @@ export function useVirtualRows(reading: Reading) {
   function pinnedOffset(): number | undefined {
     const end = endOffset();
     if (reading.followsEnd) return end;
-    const index = reading.isPinned ? indexOf(rows, saved.place?.id) : undefined;
+    const index = reading.isPinned ? indexOf(rows, saved.scroll?.id) : undefined;
     if (index === undefined) return undefined;
-    return Math.max(0, Math.min(end, (virtualizer.measurementsCache[index]?.start ?? 0) + (saved.place?.offset ?? 0)));
+    return Math.max(0, Math.min(end, (virtualizer.measurementsCache[index]?.start ?? 0) + (saved.scroll?.offset ?? 0)));
   }
   virtualizer.scrollOffset = pinnedOffset() ?? virtualizer.scrollOffset;
 
@@ -74,19 +77,19 @@ export function useVirtualRows(reading: Reading) {
     const offset = pinnedOffset();
     reading.isAtEnd = showsEnd(offset ?? list.current?.scrollTop ?? 0);
     if (offset === undefined || !list.current) return;
-    if (reading.followsEnd) saved.place = placeAt(offset);
+    if (reading.followsEnd) saved.scroll = positionAt(offset);
     if (Math.abs(list.current.scrollTop - offset) >= 1) list.current.scrollTop = offset;
     pinnedAt.current = list.current.scrollTop;
   });
 
   /** Takes the list's position for the reader's own choice, unless it is where it was pinned. */
-  function notePlace(): void {
+  function noteScroll(): void {
     const top = list.current?.scrollTop ?? 0;
     if (reading.isPinned && Math.abs(top - pinnedAt.current) < 1) return;
     reading.isPinned = reading.followsEnd = false;
     reading.isAtEnd = showsEnd(top);
-    saved.place = placeAt(top);
+    saved.scroll = positionAt(top);
   }
 
-  return { list, virtualizer, notePlace };
+  return { list, virtualizer, noteScroll };
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import MarkdownIt from "markdown-it";
-import { hoverText, LINKED_COMMANDS, originOf } from "../../../src/extension/blame/blame-text";
+import { hoverText, LINKED_COMMANDS, blamedLineAt } from "../../../src/extension/blame/blame-text";
 import { afterChange } from "../../../src/extension/blame/line-ranges";
 import { marginCells } from "../../../src/extension/blame/margin";
 import { selectionAuthors } from "../../../src/extension/blame/selection-authors";
@@ -11,10 +11,10 @@ describe("what the editor shows of a blame", () => {
   it("keeps transcript text as text in the hover, and any path whole in its links", () => {
     const text = "[x](command:evil) ![i](https://example.com/i) <img src=x> https://example.com\n# h";
     const recordedPath = 'C:\\a (1))\\100%20 "b".ts';
-    const origin = originOf(blameOf([1, 1, "s1", { prompt: text, approves: text, model: text, recordedPath }]), 1);
-    origin.session.title = text;
+    const blamed = blamedLineAt(blameOf([1, 1, "s1", { prompt: text, approves: text, model: text, recordedPath }]), 1);
+    blamed.session.title = text;
     const story = { said: text, diff: [" ```", " ````", `+${text}`], omitted: 0 };
-    const html = new MarkdownIt({ html: true }).render(hoverText(origin, NOW, story));
+    const html = new MarkdownIt({ html: true }).render(hoverText(blamed, NOW, story));
     const links = [...html.matchAll(/<a href="(.*?)"/g)].map(([, href]) => new URL(href));
     assert.deepEqual(
       links.map(({ pathname }) => pathname),
@@ -25,9 +25,9 @@ describe("what the editor shows of a blame", () => {
   });
 
   it("offers no Resume for a session that has none", () => {
-    const origin = originOf(blameOf([1, 1]), 1);
-    origin.session.isEditorOnly = true;
-    assert.doesNotMatch(hoverText(origin, NOW), /Resume/);
+    const blamed = blamedLineAt(blameOf([1, 1]), 1);
+    blamed.session.isEditorOnly = true;
+    assert.doesNotMatch(hoverText(blamed, NOW), /Resume/);
   });
 
   it("names a session once for each run of lines, and grades the days", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { fileNameOf } from "../../src/extension/export/file-name";
-import { SECRETS } from "../support/secrets";
+import { fileNameOf } from "../../../src/report/export/wording";
+import { SECRETS } from "../../support/secrets";
 
 describe("an export's file name", () => {
   const nameOf = (title) => fileNameOf({ startTime: "2026-03-01T12:00:00", title });

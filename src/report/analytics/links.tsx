@@ -1,17 +1,17 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Example, SpendDimension } from "../../model/analytics/insights";
-import type { Lead } from "./analytics-report";
+import type { Action } from "./analytics-report";
 
-export const FollowContext = createContext<(lead: Lead) => void>(() => undefined);
+export const DispatchContext = createContext<(action: Action) => void>(() => undefined);
 
-export const toEvent = ({ sessionId, eventId }: Example): Lead => ({ kind: "open", sessionId, eventId });
+export const toEvent = ({ sessionId, eventId }: Example): Action => ({ kind: "open", sessionId, eventId });
 
-export const toSlice = (dimension: SpendDimension, key: string, title: string): Lead =>
+export const toSlice = (dimension: SpendDimension, key: string, title: string): Action =>
   dimension === "session" ? { kind: "open", sessionId: key } : { kind: "sessions", dimension, key, title };
 
 interface LinkProps {
-  lead: Lead;
+  action: Action;
   class?: string;
   /** Its tooltip, which also names it if it has no text. */
   tip?: string;
@@ -19,8 +19,8 @@ interface LinkProps {
   children?: ComponentChildren;
 }
 
-export function Link({ lead, tip, class: look = "link", tabIndex, children }: LinkProps) {
-  const follow = useContext(FollowContext);
+export function Link({ action, tip, class: look = "link", tabIndex, children }: LinkProps) {
+  const dispatch = useContext(DispatchContext);
   const spoken = tip?.replaceAll("\n", ", ");
   return (
     <button
@@ -30,7 +30,7 @@ export function Link({ lead, tip, class: look = "link", tabIndex, children }: Li
       data-tip={tip}
       aria-label={children ? undefined : spoken}
       aria-description={children ? spoken : undefined}
-      onClick={() => follow(lead)}
+      onClick={() => dispatch(action)}
     >
       {children}
     </button>
