@@ -3,6 +3,7 @@ import type { Checkout } from "../model/checkouts";
 import { UserError } from "../model/errors";
 import { withMarks } from "../model/names";
 import type { Session, SessionFilter } from "../model/session";
+import type { GroupField, SessionGroup } from "../model/session-groups";
 import { oneLine } from "../model/text";
 import type { SessionQuery, Sessions, StoredSession } from "../store/sessions";
 import type { Places } from "./places/places";
@@ -15,7 +16,7 @@ export interface Marks {
 }
 
 /** A filter, with the conditions that only the service's own questions need. */
-export type Choice = SessionFilter & Pick<SessionQuery, "ids" | "rows" | "titleParts">;
+export type Choice = SessionFilter & Pick<SessionQuery, "ids" | "rows" | "titleParts" | "group">;
 
 const MOST_EXAMPLES = 3;
 
@@ -89,6 +90,16 @@ export class Catalog {
   /** Whatever its limit and offset. */
   count(choice: Choice): number {
     return this.sessions.count(this.queryOf(choice));
+  }
+
+  /** The latest group first. It loads one session of each. */
+  groups(choice: Choice, by: GroupField[]): SessionGroup[] {
+    const groups = this.sessions.groups(this.queryOf(choice), by);
+    this.load(groups.map(({ row }) => row));
+    return groups.flatMap(({ key, row, count }) => {
+      const newest = this.at(row)?.session;
+      return newest ? { id: { by, key }, newest, count } : [];
+    });
   }
 
   /** When the first of them started. */

@@ -31,7 +31,7 @@ import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
-import { type GroupField, groupKey, groupSessions, type SessionGroup } from "../model/session-groups";
+import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
 import { excludeProjects, finishForgetting, forget, planForgetting } from "./archive/forget";
@@ -65,7 +65,7 @@ import { Masking } from "./questions/masking";
 import { resumption } from "./questions/resume";
 import { filesInUse } from "./questions/running";
 import { search } from "./questions/search";
-import { behind, tallied } from "./questions/spend";
+import { behind, costliest, tallied } from "./questions/spend";
 import { SurvivalQueue } from "./questions/survival";
 import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
@@ -161,21 +161,22 @@ export class SessionService {
   }
 
   /** @internal The sessions that a filter keeps, in groups that agree in these fields. The latest group comes first. */
-  async sessionGroups(filter: SessionFilter, by: GroupField[]): Promise<SessionGroup[]> {
-    return groupSessions(await this.listSessions(filter), by);
+  sessionGroups(filter: SessionFilter, by: GroupField[]): Promise<SessionGroup[]> {
+    return this.answer(aboutSessions(filter), ({ catalog }) => catalog.groups(filter, by));
   }
 
-  /** @internal The newest sessions of the group that this session is in. */
-  async sessionsInGroup(filter: SessionFilter, by: GroupField[], member: Session, limit: number): Promise<Session[]> {
-    const key = groupKey(member, by);
-    return (await this.listSessions(filter)).filter((session) => groupKey(session, by) === key).slice(0, limit);
+  /** @internal Newest first. */
+  sessionsInGroup(filter: SessionFilter, group: GroupId): Promise<Session[]> {
+    return this.answer(aboutSessions(filter), ({ catalog }) =>
+      catalog.select({ ...filter, group }).map(({ session }) => session),
+    );
   }
 
   /** @internal Of all that a filter keeps. */
-  async costliestSessions(filter: SessionFilter, limit: number): Promise<Behind> {
-    const slices = await this.slices(filter, "session");
-    const withSession = async (slice: Slice) => ({ ...slice, session: await this.requireSession(slice.key) });
-    return { total: slices.length, sessions: await Promise.all(slices.slice(0, limit).map(withSession)) };
+  costliestSessions(filter: SessionFilter, limit: number): Promise<Behind> {
+    return this.answer(aboutSessions(filter), (context) =>
+      costliest(tallied(context, filter, this.engine.prices), limit),
+    );
   }
 
   /** @internal False only if the change has left all answers about the subject as they were. */

@@ -3,6 +3,7 @@ import { normalize } from "node:path";
 import { parseIndexed } from "../model/errors";
 import { pathKey } from "../model/paths";
 import type { Session, SessionFilter, Tokens } from "../model/session";
+import type { GroupField, GroupId } from "../model/session-groups";
 import type { SourceMeta } from "../model/source";
 import { present } from "../model/text";
 import { type Database, EACH, type Value } from "../sqlite/database";
@@ -42,6 +43,7 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
   idPrefix?: string;
   /** Each must be a part of the `wordLine` of a title. */
   titleParts?: readonly string[];
+  group?: GroupId;
 }
 
 type Flags = "isRemote" | "isEditorOnly" | "archived";
@@ -57,6 +59,21 @@ const REPOSITORY = "coalesce(sessions.repository, repositories.name)";
 const NEWEST_FIRST = "modifiedTime DESC, sessions.name";
 /** Sorts after every character. */
 const LAST_CHARACTER = "\u{10ffff}";
+
+const GROUP_VALUES: Record<GroupField, string> = {
+  agent: "sessions.agent",
+  branch: "branch",
+  models: "models",
+  cwd: "cwd",
+  gitRoot: "coalesce(gitRootKey, rootKey)",
+  repository: REPOSITORY,
+  // A checkout's root is stored with forward slashes, and a recorded one may have backslashes.
+  project: `replace(coalesce(${REPOSITORY}, gitRoot, root, cwd), '\\', '/')`,
+  startDay: "date(startTime, 'localtime')",
+  modifiedDay: "date(modifiedTime, 'localtime')",
+};
+
+const groupKey = (by: readonly GroupField[]) => `json_array(${by.map((field) => GROUP_VALUES[field]).join()})`;
 
 const numbers = (ids: readonly number[]) => ids.map(String).join();
 
@@ -130,6 +147,15 @@ export class Sessions {
     return this.database.get<{ count: number }>(sql, ...values)?.count ?? 0;
   }
 
+  /** Each with the row of its newest session, the latest first. Beside `max`, SQLite gives that row's other columns. */
+  groups(query: SessionQuery, by: readonly GroupField[]): { key: string; row: number; count: number }[] {
+    const [where, ...values] = this.where(query);
+    const sql = `SELECT ${groupKey(by)} AS groupKey, sessions.id AS row, count(*) AS count, max(modifiedTime) AS latest
+      FROM ${this.tables} WHERE ${where} GROUP BY groupKey ORDER BY latest DESC, sessions.name`;
+    const groups = this.database.all<{ groupKey: string; row: number; count: number }>(sql, ...values);
+    return groups.map(({ groupKey: key, row, count }) => ({ key, row, count }));
+  }
+
   /** When the first of them started. */
   firstStart(query: SessionQuery): string | undefined {
     const [where, ...values] = this.where(query);
@@ -177,6 +203,7 @@ export class Sessions {
     add("EXISTS (SELECT 1 FROM json_each(models) WHERE instr(lower(value), lower(?)))", query.model);
     add("modifiedTime >= ?", query.since);
     add("startTime <= ?", query.until);
+    if (query.group) add(`${groupKey(query.group.by)} = ?`, query.group.key);
     for (const part of titleParts) add("instr(titleWords, ?)", part);
     conditions.push([`EXISTS (SELECT 1 FROM ${this.mainSources})`]);
     return [conditions.map(([sql]) => sql).join(" AND "), ...conditions.flatMap(([, ...values]) => values)];

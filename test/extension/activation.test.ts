@@ -3,10 +3,18 @@ import fs from "node:fs";
 import path from "node:path";
 import { createDemo } from "../../fixtures/demo/create-demo";
 import manifest from "../../package.json";
-import { scratch } from "../support/scratch";
+import { put, scratch } from "../support/scratch";
 import { standIn } from "../support/stand-in";
 import { until } from "../support/until";
 import { activateWithStandIn, type StandInOptions } from "../support/vscode-stand-in";
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
 
 describe("the extension, in a stand-in for the editor", () => {
   let demo: ReturnType<typeof createDemo>;
@@ -68,13 +76,30 @@ describe("the extension, in a stand-in for the editor", () => {
       if (process.platform === "win32") this.skip();
     });
 
-    it("runs that git from the moment that it is set", async () => {
+    it("runs that git from the moment that it is set, and logs what it could not tell", async () => {
       const lastStart = standIn(bin, "git", 128);
       activate();
       await blame();
       editor.changeSetting("git.path", [path.join(bin, "missing"), gitPath]);
       await blame();
       assert.ok(lastStart().args.includes(fs.realpathSync(demo.folder)));
+      await until(() => editor.log.warn.some((text) => /\bgit\b/i.test(text)));
+    });
+
+    it("ends a git process when its question is cancelled", async () => {
+      const pidFile = path.join(bin, "pid");
+      fs.chmodSync(put(gitPath, `#!/bin/sh\necho $$ > "${pidFile}"\nexec sleep 30\n`), 0o755);
+      activate({ settings: { "git.path": gitPath } });
+      await editor.service.refresh();
+      const controller = new AbortController();
+      const asked = editor.service.withSignal(controller.signal).revisions(demo.folder);
+      await until(() => fs.existsSync(pidFile) && fs.readFileSync(pidFile, "utf8").endsWith("\n"));
+      const pid = Number(fs.readFileSync(pidFile, "utf8"));
+      const rejected = assert.rejects(asked, { name: "AbortError" });
+      controller.abort();
+      await until(() => !isRunning(pid));
+      await rejected;
+      assert.deepEqual(editor.log.error, []);
     });
 
     it("runs no git in an untrusted workspace", async () => {

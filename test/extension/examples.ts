@@ -1,5 +1,8 @@
 import type { FileHistoryEntry, HistoryStep, SessionFile } from "../../src/model/answers";
+import { groupBy } from "../../src/model/collections";
 import type { Session } from "../../src/model/session";
+import { type GroupField, projectOf } from "../../src/model/session-groups";
+import { localDay } from "../../src/report/format";
 
 export const NOW = new Date(2026, 2, 10, 12).getTime();
 export const hoursAgo = (hours: number) => new Date(NOW - hours * 3_600_000).toISOString();
@@ -17,6 +20,24 @@ export const session = (fields: Partial<Session> = {}): Session => ({
   toolCalls: 2,
   ...fields,
 });
+
+/** The groups that the service gives for these sessions, each with its `members`. */
+export function groupSessions(sessions: Session[], by: GroupField[]) {
+  function keyOf(one: Session) {
+    const derived = {
+      project: projectOf(one),
+      startDay: localDay(one.startTime),
+      modifiedDay: localDay(one.modifiedTime),
+    };
+    return JSON.stringify(by.map((field) => derived[field] ?? one[field]));
+  }
+  return [...groupBy(sessions, keyOf)].map(([key, members]) => ({
+    id: { by, key },
+    newest: members[0],
+    count: members.length,
+    members,
+  }));
+}
 
 export const file = (label: string, fields: Partial<SessionFile> = {}): SessionFile => ({
   ...UNTOUCHED,

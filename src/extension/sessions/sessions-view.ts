@@ -114,10 +114,9 @@ export class SessionsView implements vscode.Disposable {
       const sessions = await service.listSessions({ ...filter, limit: limit + 1 });
       return { rows: dayRows(sessions, layout, limit), sessions };
     }
-    const by = groupFields(layout);
-    const groups = await service.sessionGroups(filter, by);
-    const rows = groupRows(groups, layout, limit, ({ newest }, most) =>
-      this.app.service.sessionsInGroup(filter, by, newest, most),
+    const groups = await service.sessionGroups(filter, groupFields(layout));
+    const rows = groupRows(groups, layout, limit, ({ id }, most) =>
+      this.app.service.sessionsInGroup({ ...filter, limit: most }, id),
     );
     return { rows, sessions: groups.map(({ newest }) => newest) };
   }

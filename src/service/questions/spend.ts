@@ -1,6 +1,6 @@
 import type { Behind, SpendDimension } from "../../model/analytics/insights";
 import type { Prices } from "../../model/analytics/prices";
-import { repriced, sharesOf } from "../../model/analytics/spend";
+import { repriced, sharesOf, slicesOf } from "../../model/analytics/spend";
 import type { Tally } from "../../model/analytics/tally";
 import type { SessionFilter } from "../../model/session";
 import type { StoredSession } from "../../store/sessions";
@@ -28,4 +28,14 @@ export function behind(
     total: shares.length,
     sessions: shares.slice(0, limit).map(({ of, spend }) => ({ session: of.session, ...spend })),
   };
+}
+
+export function costliest(sessions: readonly Tallied[], limit: number): Behind {
+  const byId = new Map(sessions.map(({ session }) => [session.id, session]));
+  const slices = slicesOf(sessions, "session");
+  const listed = slices.slice(0, limit).flatMap((slice) => {
+    const session = byId.get(slice.key);
+    return session ? { ...slice, session } : [];
+  });
+  return { total: slices.length, sessions: listed };
 }

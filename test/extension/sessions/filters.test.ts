@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
-import { describeFilters, FIELDS, KINDS, sessionFilterOf } from "../../../src/extension/sessions/filters";
-import { groupSessions } from "../../../src/model/session-groups";
-import { Catalog } from "../../../src/service/catalog";
-import { hoursAgo, NOW, session } from "../examples";
+import { createDemo } from "../../../fixtures/demo/create-demo";
+import { describeFilters, FIELDS, KINDS, loadChoices, sessionFilterOf } from "../../../src/extension/sessions/filters";
+import type { GroupField } from "../../../src/model/session-groups";
+import type { SessionService } from "../../../src/service/session-service";
+import { ClaudeSession } from "../../support/claude";
+import { idsOf, openService } from "../../support/service";
+import { groupSessions, hoursAgo, NOW, session } from "../examples";
 
 const SESSIONS = [
   session({ id: "a", agent: "codex", branch: "main", models: ["gpt-5"], cwd: "C:\\Shop", repository: "Acme/shop" }),
@@ -29,20 +32,6 @@ describe("the Sessions view's filters", () => {
     assert.deepEqual(offered("since", SESSIONS.slice(2)), ["30 days ago", "Mar 2, 2026: 2026-03-02"]);
   });
 
-  for (const field of FIELDS) {
-    it(`offer no ${field} that keeps nothing, or another number than it says`, async () => {
-      const entries = SESSIONS.map((session, row) => ({ row, session, files: [] }));
-      const catalog = new Catalog(entries, { describe: () => ({}), link: () => undefined }, new Set());
-      const choices = choicesOf(field);
-      assert.notEqual(choices.length, 0);
-      for (const { value, description = "" } of choices) {
-        const { length } = await catalog.select(sessionFilterOf({ [field]: value }, NOW));
-        assert.notEqual(length, 0, value);
-        if (description.includes("session")) assert.equal(length, parseInt(description), value);
-      }
-    });
-  }
-
   it("take a day whole, and a span back from now", () => {
     const { since, until } = sessionFilterOf({ since: "2026-03-08", until: "2026-03-08" }, NOW);
     assert.deepEqual([new Date(since), new Date(until)], [new Date(2026, 2, 8), new Date(new Date(2026, 2, 9) - 1)]);
@@ -54,4 +43,50 @@ describe("the Sessions view's filters", () => {
     assert.equal(describeFilters(filters), "Agent: Codex · Branch: a b · Since: 7 days ago · Folder: web");
     assert.equal(describeFilters({ agent: undefined }), "");
   });
+});
+
+describe("the Sessions view's filters and groups, on a real service", () => {
+  let service: SessionService;
+
+  before(async () => {
+    const { home } = createDemo();
+    for (const [id, cwd] of Object.entries({ upper: "C:\\Shop", lower: "c:/shop" })) {
+      const model = id === "upper" ? "gpt-5" : "gpt-5-mini";
+      new ClaudeSession({ id, cwd, start: hoursAgo(id === "upper" ? 1 : 50) })
+        .prompt("Go on")
+        .assistant([{ type: "text", text: "Done" }], { model })
+        .save(home);
+    }
+    service = await openService(home);
+  });
+  after(() => service.close());
+
+  for (const field of FIELDS) {
+    it(`offer no ${field} that keeps nothing, or another number than it says`, async () => {
+      const choices = await loadChoices(service, {}, field);
+      assert.notEqual(choices.length, 0);
+      for (const { value, description = "" } of choices) {
+        const { length } = await service.listSessions(sessionFilterOf({ [field]: value }, Date.now()));
+        assert.notEqual(length, 0, value);
+        if (description.includes("session")) assert.equal(length, parseInt(description), value);
+      }
+    });
+  }
+
+  for (const by of [["branch", "project"], ...FIELDS.map((field) => [KINDS[field].groupedBy])] as GroupField[][]) {
+    it(`group by ${by.join(" and ")} as the whole list would be, and page each group`, async () => {
+      const expected = groupSessions(await service.listSessions(), by);
+      const groups = await service.sessionGroups({}, by);
+      assert.deepEqual(
+        groups.map(({ newest, count }) => [newest, count]),
+        expected.map(({ newest, count }) => [newest, count]),
+      );
+      for (const [index, { id }] of groups.entries()) {
+        assert.deepEqual(
+          idsOf(await service.sessionsInGroup({ limit: 2 }, id)),
+          idsOf(expected[index].members.slice(0, 2)),
+        );
+      }
+    });
+  }
 });

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { dayRows, groupFields, groupRows } from "../../../src/extension/sessions/group-rows";
-import { groupKey, groupSessions } from "../../../src/model/session-groups";
-import { allIds, NOW, outline, session } from "../examples";
+import { allIds, groupSessions, NOW, outline, session } from "../examples";
 
 const SESSIONS = [
   session({ id: "a", title: "A", agent: "codex", branch: "main", repository: "acme/shop" }),
@@ -12,9 +11,9 @@ const SESSIONS = [
 function rowsOf(choices, sessions = SESSIONS, limit = 200) {
   const layout = { filesOf: async () => [], now: NOW, ...choices };
   if (layout.grouping === "day") return dayRows(sessions, layout, limit);
-  const by = groupFields(layout);
-  return groupRows(groupSessions(sessions, by), layout, limit, async ({ newest }, most) =>
-    sessions.filter((one) => groupKey(one, by) === groupKey(newest, by)).slice(0, most),
+  const groups = groupSessions(sessions, groupFields(layout));
+  return groupRows(groups, layout, limit, async (group, most) =>
+    groups.find((one) => one === group).members.slice(0, most),
   );
 }
 
