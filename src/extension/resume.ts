@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { agentLabel } from "../model/agent-labels";
 import { commandLine } from "../model/resumption";
-import { byHand } from "../report/resume-text";
 import { terminalLine } from "../report/terminal-text";
+import { byHand } from "../report/wording";
 import type { App } from "./app";
 import { notify } from "./notify";
 

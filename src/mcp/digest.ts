@@ -2,9 +2,9 @@
 import { CANCELLED } from "../model/events";
 import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
 import type { ShownEvent } from "../model/timeline/shown-event";
-import { linesOf } from "../report/change-wording";
 import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
+import { linesOf } from "../report/wording";
 import { answerOf, inAnswerTo, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventText } from "./event-text";
 import { type Caller, outlineOf } from "./caller";

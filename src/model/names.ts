@@ -1,5 +1,5 @@
-import { withoutEscapes } from "./escapes";
 import type { Session } from "./session";
+import { withoutEscapes } from "./text";
 
 const LONGEST_NAME = 200;
 

@@ -1,10 +1,10 @@
 import { agentLabel } from "../model/agent-labels";
 import { type ChangeSet, groupsOf } from "../model/change-set";
-import { linesOf, NO_SESSION, notesOf, totalsOf } from "./change-wording";
 import { plainLine } from "./export/markdown-text";
 import { plural } from "./format";
 import { paragraphs } from "./joined";
 import { maskSecrets } from "./secrets/mask-secrets";
+import { linesOf, NO_SESSION, notesOf, totalsOf } from "./wording";
 
 const MOST_PROMPTS = 5;
 

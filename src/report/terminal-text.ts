@@ -1,6 +1,6 @@
-/* eslint-disable no-control-regex -- these patterns exist to find control characters */
+import { withoutEscapes } from "../model/text";
 
-import { withoutEscapes } from "../model/escapes";
+/* eslint-disable no-control-regex -- these patterns exist to find control characters */
 
 /** Controls, and the marks that reorder the rest of a line. */
 const CONTROL = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;

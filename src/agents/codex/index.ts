@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { documentFormat, rolloutFormat } from "./formats";
-import { wholeFileIn } from "./whole-file";
+import { wholeFileIn } from "./output";
 
 export const codex: Agent = {
   id: "codex",

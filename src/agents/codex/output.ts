@@ -1,5 +1,6 @@
 // A call's output has no error flag: how it went is in the text, in one of four layouts.
-import type { Image, Outcome } from "../../model/events";
+import type { Image, Outcome, ToolCall } from "../../model/events";
+import { CUT_MARK } from "../calls/whole-file";
 import { count, isObject, type Json, object, parseJson, string } from "../json";
 import { contentOf } from "./messages";
 
@@ -80,4 +81,15 @@ export function outcomeOfItem({ status, success, exit_code: code, error, result 
   if (status === "failed" || success === false || thrown || object(returned).isError === true) return "failed";
   if (typeof code === "number") return outcomeOfExit(code);
   return status === "completed" || success === true || isObject(returned) ? "ok" : "unknown";
+}
+
+const PRINTS_FILE = /^(?:cat|sed -n ['"]?1,(\d+)p['"]?) (?:'[^']+'|[\w./][\w./-]*)$/;
+
+/** Unlike other agents, Codex records a command's output untrimmed. */
+export function wholeFileIn({ scripts = [] }: ToolCall, output: string): string | undefined {
+  const [command, most = Infinity] = (scripts.length === 1 && PRINTS_FILE.exec(scripts[0]?.text ?? "")) || [];
+  const hasHeader = /^(?:Chunk ID|Exit code|Wall time|Script completed|Total output lines|\{"exit_code)\b/.test(output);
+  return command && !hasHeader && !CUT_MARK.test(output) && output.split("\n").length <= Number(most)
+    ? output
+    : undefined;
 }

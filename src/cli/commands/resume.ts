@@ -3,7 +3,7 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { UserError } from "../../model/errors";
 import type { Resumption } from "../../model/resumption";
-import { byHand } from "../../report/resume-text";
+import { byHand } from "../../report/wording";
 import { ask } from "../answer";
 import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
 import { printError, printJson } from "../output";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
-import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/change-wording";
 import { dotted, paragraphs } from "../../report/joined";
+import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/wording";
 import { type Row, sessionFields } from "../rows/row";
 import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { withoutEscapes } from "../../model/escapes";
+import { withoutEscapes } from "../../model/text";
 import type { TextPart } from "../../model/timeline/shown-event";
 import type { App } from "../app";
 

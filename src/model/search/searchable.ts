@@ -1,5 +1,5 @@
-import { withoutEscapes } from "../escapes";
 import type { SessionEvent } from "../events";
+import { withoutEscapes } from "../text";
 import { innerWords, spaced } from "./words";
 
 /** Of a longer output, the start and the end are searched. */

@@ -1,4 +1,5 @@
 // Untrusted text in a Markdown file, whose reader may be any renderer, with HTML allowed.
+import { plural } from "../format";
 import { terminalLine, terminalText } from "../terminal-text";
 
 const longestRun = (text: string) => (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
@@ -48,3 +49,15 @@ export const quoted = (markdown: string): string =>
     .split("\n")
     .map((line) => (line ? `> ${line}` : ">"))
     .join("\n");
+
+/** In characters: of a tool's input or output and of injected context, and of everything else. */
+export const MOST_SHOWN = { output: 20_000, text: 200_000 };
+
+/** The beginning and the end, where a command says how it went. */
+export function cutMiddle(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const head = text.slice(0, most * 0.75);
+  const tail = text.slice(-most * 0.25);
+  const note = `${plural(text.length - most, "character")} left out. An export as JSON has all of it.`;
+  return `${head}\n\n… ${note} …\n\n${tail}`;
+}

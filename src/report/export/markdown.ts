@@ -4,8 +4,7 @@ import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { dotted, joined, lines, paragraphs } from "../joined";
 import { KIND_LABELS } from "../session-labels";
-import { cutMiddle, MOST_SHOWN } from "./cut";
-import { codeBlock, plainLine, prose, quoted } from "./markdown-text";
+import { codeBlock, cutMiddle, MOST_SHOWN, plainLine, prose, quoted } from "./markdown-text";
 import { callFacts, diffText, imagesNote, inputText, sessionFields, targetOf, withDepths, zonedTime } from "./outline";
 import { maskingNote } from "./wording";
 

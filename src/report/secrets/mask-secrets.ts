@@ -1,4 +1,4 @@
-import { withoutEscapes } from "../../model/escapes";
+import { withoutEscapes } from "../../model/text";
 import { isNamedSecret, looksRandom, patternSpans } from "./patterns";
 import { presetSpans, type Span } from "./preset";
 

@@ -1,8 +1,8 @@
 import { agentLabel } from "../../model/agent-labels";
 import { type ChangeGroup, type ChangeSet, groupsOf } from "../../model/change-set";
-import { linesOf, NO_SESSION, notesOf, totalsOf } from "../change-wording";
 import { paragraphs } from "../joined";
 import { terminalLine } from "../terminal-text";
+import { linesOf, NO_SESSION, notesOf, totalsOf } from "../wording";
 import type { ListLayout } from "./sessions";
 import { fitLine } from "./table";
 
