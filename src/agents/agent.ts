@@ -24,7 +24,7 @@ export interface Source {
 /** The start of a file of unknown format. */
 export interface Opening {
   text: string;
-  /** Its first lines that are JSON objects. */
+  /** The file's first lines that are JSON objects. */
   records: Json[];
 }
 
@@ -77,21 +77,21 @@ interface ResumeCommand {
 
 export interface Agent {
   id: string;
-  /** Where it keeps transcripts on this machine. They need not exist. */
+  /** The folders where the agent keeps transcripts on this machine. They need not exist. */
   folders(machine: Machine): string[];
-  /** Whether a folder below those can hold transcripts. By default all can. */
+  /** Whether a folder below the agent's `folders` can hold transcripts. By default all can. */
   enters?(relative: string): boolean;
   /** Files outside one of its folders that it writes at every prompt, however old the session is. */
   promptLogs?(folder: string): string[];
   formats: Format[];
-  /** It deletes a transcript this long after its last change, unless it is told otherwise. */
+  /** The agent deletes a transcript this long after its last change, unless it is told otherwise. */
   deletesAfterDays?: number;
-  /** Its tools that end only when the user answers. */
+  /** The agent's tools that end only when the user answers. */
   questionTools?: string[];
-  /** It records a CRLF file's text with bare newlines. */
+  /** The agent records a CRLF file's text with bare newlines. */
   dropsCarriageReturns?: true;
   /** The whole text of the one file that a call read, if the output shows all of it. */
   wholeFileIn?(call: ToolCall, output: string): string | undefined;
-  /** Its own interactive command for going on with a session that has this format, if it has one. */
+  /** The agent's own interactive command for going on with a session that has this format, if it has one. */
   resume?(id: string, format: string): ResumeCommand | undefined;
 }

@@ -31,7 +31,7 @@ export class Recorder {
   readonly meta: SourceMeta;
   readonly stats: SourceStats;
   readonly recorded = new Map<string, Recorded>();
-  /** Of the record being read: with the session's id, an identity for an event that has none. */
+  /** The byte offset of the record being read. With the session's id, it identifies an event that has no id. */
   offset = 0;
   length = 0;
   /** The spans of earlier records that new events cannot be read back without, such as the one that names the folder. */

@@ -16,11 +16,11 @@ const NOTICE =
 /** A model reads these, and a person does not see them. */
 const TAG_CHARACTERS = /[\u{E0000}-\u{E007F}]/gu;
 
-/** As a JSON string, on one line. A session's text has been through `service.masked`. */
+/** The text as a JSON string, on one line. Pass a session's text through `service.masked` first. */
 export const inQuotes = (text: string, most = 120): string =>
   JSON.stringify(terminalLine(oneLine(maskSecrets(text.replace(TAG_CHARACTERS, "")).value, most)));
 
-/** As a block quote. `text` is masked already. */
+/** The text as a Markdown block quote. `text` must be masked already. */
 export const quoted = (text: string, most: number): string =>
   clip(
     terminalText(

@@ -12,7 +12,7 @@ import { pageOfTexts, type TextPaging } from "./paging";
 
 const LENGTH = { event: 600, lastReply: 1500 };
 const MOST_FILES = 25;
-/** Not even a failure of these says anything of the work. */
+/** A digest leaves out these kinds of event: not even their failures say anything about the work. */
 const ROUTINE_TONES = new Set<Tone>(["read", "search", "reply", "thinking", "context"]);
 
 const idsOf = (nodes: readonly { id: string }[]) => nodes.map(({ id }) => id);

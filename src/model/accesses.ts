@@ -2,7 +2,7 @@ import type { FileTouch, Outcome, ToolCall, Transcript } from "./events";
 import { compareText } from "./text";
 
 export interface FileAccess {
-  /** As recorded; a relative one is joined to the call's folder, as text. */
+  /** The path as the transcript records it. A relative one is joined to the call's folder, as text. */
   path: string;
   operation: "read" | "write";
   timestamp?: string;

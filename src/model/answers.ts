@@ -30,7 +30,7 @@ export const WRITE_COUNTERS = {
 } as const;
 
 export interface SessionFile extends Involvement {
-  /** As recorded. */
+  /** The path as the transcript records it. */
   path: string;
   /** Relative to its checkout, or to the session's folder; else as recorded. */
   label: string;
@@ -40,7 +40,7 @@ export interface SessionFile extends Involvement {
 
 /** Why an agent did something. */
 export interface Reason {
-  /** Of the prompt. */
+  /** The id of the prompt's event. */
   eventId: string;
   /** The opening of the prompt that led to it; of a handed-over plan, from its heading on. */
   prompt: string;
@@ -55,13 +55,13 @@ export interface HistoryStep extends FileAccess, LineCounts {
 
 export interface FileHistoryEntry extends Involvement {
   session: Session;
-  /** Of its last edit, else of its last access. */
+  /** The time of the session's last edit of the file, else of its last access. */
   timestamp?: string;
-  /** Of its largest edit, else of its first access. */
+  /** The event of the session's largest edit of the file, else of its first access. */
   eventId?: string;
-  /** For that event. */
+  /** The prompt that led to the event `eventId`. */
   reason?: Reason;
-  /** Its writes, whatever their outcome, in time order. */
+  /** The session's writes to the file, whatever their outcome, in time order. */
   writes: HistoryStep[];
 }
 

@@ -21,7 +21,7 @@ export interface FileBlame {
   path: string;
   /** In order. A line that is in none was written by no known session. */
   ranges: BlameRange[];
-  /** Those that the ranges name. */
+  /** The sessions that the ranges name. */
   sessions: Session[];
   /** Why some of git's evidence is lacking, if it is. Lines that are in doubt for that reason are in no range. */
   warnings?: string[];

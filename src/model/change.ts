@@ -16,7 +16,7 @@ export function mergeChanges(earlier: Change | undefined, later: Change): Change
 
 /** What a view shows. A change concerns the view if it concerns any part of this. */
 export interface Subject {
-  /** Their ids. */
+  /** The ids of the sessions shown. */
   sessions?: string[];
   /** Absolute files or folders of one checkout, of which the view shows who touched them. */
   files?: string[];

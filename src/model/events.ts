@@ -41,7 +41,7 @@ export interface Reply extends EventBase {
 export interface Note extends EventBase {
   kind: "context" | "command" | "feedback" | "compaction" | "rewind" | "interruption" | "error";
   text: string;
-  /** Of feedback: the plan that it approved. */
+  /** For feedback: the plan that the user approved with it. */
   approves?: string;
 }
 
@@ -49,7 +49,7 @@ export interface Note extends EventBase {
 export interface FileTouch {
   path: string;
   operation: "read" | "write";
-  /** Only where it differs from the call's. */
+  /** The outcome for this file, only where it differs from the whole call's. */
   outcome?: Outcome;
   inferred?: true;
   change?: FileChange;

@@ -7,7 +7,7 @@ import { present } from "./text";
 /** What one source (a file, or a session's rows in a database) records about its session. */
 export interface SourceMeta {
   sessionId?: string;
-  /** It holds a subagent's work, and is no session by itself. */
+  /** The source holds a subagent's work, and is no session by itself. */
   isSubagent?: boolean;
   /** The session that it was forked from. */
   parentId?: string;
@@ -50,7 +50,7 @@ export interface Activity {
   tokens?: Tokens;
   /** Its first prompts, commands and call, in order; those that it inherited only if it has none of its own. */
   opening: Facts[];
-  /** Only if it inherited history: when its own began, or null if it has none. */
+  /** Set only if the session inherited history: when its own history began, or null if it has none. */
   ownStart?: number | null;
 }
 

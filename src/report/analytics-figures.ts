@@ -99,6 +99,6 @@ export const isPartlyPriced = ({ unpricedTokens, sessionsWithoutTokens }: Spend)
 export const costText = (spend: Spend): string =>
   spend.costUsd === undefined ? "Unpriced" : formatUsd(spend.costUsd) + (isPartlyPriced(spend) ? "+" : "");
 
-/** There were calls, and the agent recorded the duration of none. */
+/** Whether there were tool calls, but the agent recorded the duration of none. */
 export const lacksToolTime = ({ tools }: TimeSpent): boolean =>
   tools.length > 0 && tools.every(({ maxMs }) => maxMs === undefined);

@@ -13,7 +13,7 @@ export const linesOf = (counts: { added: number; removed: number }): string =>
 export const totalsOf = (group: ChangeGroup): string =>
   [plural(group.files.length, "file"), linesOf(group)].filter(Boolean).join(", ");
 
-/** What else to know of a file. To commit a shared one is to commit another's work too. */
+/** A changed file's status, and whether sessions share it: committing a shared file commits another's work too. */
 export function notesOf({ file: { status, fromLabel = "", shares } }: SharedFile): string {
   const happened = { added: "new", modified: "", deleted: "deleted", renamed: `renamed from ${fromLabel}` }[status];
   return [shares.length > 1 && "shared", happened].filter(Boolean).join(", ");

@@ -50,7 +50,7 @@ export function guessedReads(input: unknown, cwd: string | undefined): FileTouch
 /** A tool that names no file: its kind, and the fields that may say what it acts on. */
 export type Fileless = [kind: ToolKind, ...fields: string[]];
 
-/** Of a tool that names no file, or else of one that the reader does not know. */
+/** Describes a call of a tool that names no file, or of one that the reader does not know. */
 export function describeOther(known: Fileless | undefined, input: Json, cwd: string | undefined): Described {
   const [toolKind = "other", ...fields] = known ?? [];
   const files = known ? [] : guessedReads(input, cwd);

@@ -1,7 +1,7 @@
 import type { Image } from "../../model/events";
 import { filled, string } from "../json";
 
-/** None unless both parts are there, and it is a picture. */
+/** A list of the one image, or an empty list if a part is missing or the type is not an image's. */
 export function imageOf(mediaType: unknown, base64: unknown): Image[] {
   const type = filled(mediaType);
   const data = filled(base64);

@@ -38,7 +38,7 @@ export function readTurn(record: Json, envelope: Envelope, { prompts }: Branches
       timestamp: envelope.timestamp,
       text: "Conversation rewound to an earlier point",
     });
-    // It takes both records to find the note again.
+    // Reading the note back needs the replaced prompt's record as well as this one.
     out.recorded.get(noteId)?.spans.unshift(...replaced[2]);
   }
   readUser(record, envelope, out);

@@ -27,7 +27,7 @@ function fileToolOf(row: Json): [name: string, input: Json] {
   const { content, ...input } = row;
   const tool = filled(row.tool) ?? "unknown";
   const name = TOOL_NAMES.get(tool) ?? tool;
-  // Of other tools, the content is a result or a path.
+  // For any other tool, the content is a result or a path, not a file's text.
   if (name !== "write_to_file") return [name, input];
   const text = string(row.diff) ?? string(content) ?? "";
   if (/^\*\*\* (?:Begin Patch|(?:Add|Update) File)/.test(text)) return ["apply_patch", { input: text }];

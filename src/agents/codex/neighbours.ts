@@ -60,7 +60,7 @@ function headerOf(thread: string, near: string, files: Files): Json {
       );
       return object(records[0]?.payload);
     } catch {
-      // It may be in the next folder.
+      // This folder cannot be read, but the rollout may be in the next one.
     }
   }
   return {};

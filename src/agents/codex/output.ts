@@ -74,7 +74,7 @@ export function resultOf(output: unknown): Result {
   return { text, images, durationMs, outcome: code !== 0 && REJECTED.test(text) ? "rejected" : outcomeOfExit(code) };
 }
 
-/** Of an item or an end event. */
+/** The outcome that an item or an end event records. */
 export function outcomeOfItem({ status, success, exit_code: code, error, result }: Json): Outcome {
   if (status === "declined") return "rejected";
   const { Ok: returned = result, Err: thrown = error } = object(result);

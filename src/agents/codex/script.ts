@@ -5,7 +5,7 @@ import { parsers } from "../reading/parsers";
 
 export interface InnerCall {
   name: string;
-  /** As far as it is spelled out. */
+  /** The call's input, as far as the script spells it out. */
   input: unknown;
 }
 

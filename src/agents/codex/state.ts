@@ -5,11 +5,11 @@ import type { Recorder } from "../recorder";
 type Basis = "header" | "scope" | "folder" | "total";
 
 export interface State {
-  /** Of this file's own thread, once its header has been read. */
+  /** The id of this file's own thread, once its header has been read. */
   thread?: string;
   /** The thread's id, if it is a subagent. */
   subagent?: string;
-  /** It was spawned by a subagent, and does not name the session above them. */
+  /** The thread was spawned by a subagent, and does not name the session above them. */
   isNested?: boolean;
   /** The file goes on with a thread that was reverted. */
   isRevert?: boolean;
@@ -19,7 +19,7 @@ export interface State {
   ownFrom?: number;
   /** When the thread began, in milliseconds. */
   began?: number;
-  /** It began from another thread's history. */
+  /** The thread began from another thread's history. */
   isDerived?: boolean;
   /** The turn is a copy of the parent's. */
   inCopy?: boolean;
@@ -59,7 +59,7 @@ export interface Reading {
   state: State;
   out: Recorder;
   timestamp?: string;
-  /** Of the record in its file. */
+  /** The position of the record in its file. */
   position: number;
 }
 

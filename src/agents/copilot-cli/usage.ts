@@ -16,7 +16,7 @@ export interface Ledger {
   counted: ByModel;
   /** When the last of those was counted. */
   countedAt?: string;
-  /** The same of earlier runs that ended without a shutdown. */
+  /** What was counted, and until when, in earlier runs that ended without a shutdown. */
   crashed?: { counted: ByModel; until?: string };
   /** The output of this run's messages whose model only the shutdown will name. */
   unnamed?: Usage;

@@ -5,7 +5,7 @@ import { filled, type Json, object } from "../json";
 import type { Files } from "../reading/bytes";
 import { parsers } from "../reading/parsers";
 
-/** Only a session with a folder of its own has one. */
+/** The workspace file beside a log. Only a session with a folder of its own has one. */
 export const workspaceFileOf = (log: string): string | undefined =>
   path.basename(log).toLowerCase() === "events.jsonl" ? path.join(path.dirname(log), "workspace.yaml") : undefined;
 

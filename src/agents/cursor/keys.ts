@@ -51,7 +51,7 @@ function chatsOfWorkspace(storage: string): [string, string][] {
     );
     return chats.map(({ composerId }) => [filled(composerId) ?? "", folder]);
   } catch {
-    // It only adds to a chat, like a side file.
+    // A workspace's database only tells a chat's folder, so the chat is read without it.
     return [];
   }
 }

@@ -22,7 +22,7 @@ const KINDS = new Map<string, ToolKind>([
   ["list", "search"],
 ]);
 
-/** Of `file` parts, which hold an attachment as a data URL. */
+/** The images among `file` parts, which hold an attachment as a data URL. */
 export const imagesOf = (parts: unknown): Image[] | undefined =>
   ifAny(objects(parts).flatMap(({ url }) => imageAtUrl(url)));
 

@@ -69,7 +69,7 @@ function readUsage(info: Json, model: string | undefined, context: MessageContex
   const withoutReasoning = (input ?? 0) + (said ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
   // A message starts with zeros, and keeps them if its request never finished.
   if (withoutReasoning + reasoning === 0) return;
-  // Some versions count reasoning in the output too. The total tells.
+  // Some versions count reasoning in the output too. The total shows whether this one does.
   const output = said === undefined || tokens.total === withoutReasoning ? said : said + reasoning;
   const { timestamp, subagent } = context;
   const id = context.idOf("usage", object(info.time).completed, input, output);

@@ -90,7 +90,7 @@ export function readDatabase<T>(named: string, use: (database: Database) => T): 
   return result;
 }
 
-/** None, if there is no such table. */
+/** The names of a table's columns: none if there is no such table. */
 export const columnsOf = (database: Database, table: string): string[] =>
   database.all<{ name: string }>("SELECT name FROM pragma_table_info(?)", table).map(({ name }) => name);
 

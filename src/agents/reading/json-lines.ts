@@ -14,7 +14,7 @@ export interface Cursor {
   offset: number;
   /** The number of the line that `offset` is in, from 1. */
   line: number;
-  /** That line has been counted: it began with a whole record, and had no end yet. */
+  /** The line at `offset` has been counted: it began with a whole record, and had no end yet. */
   counted?: boolean;
 }
 

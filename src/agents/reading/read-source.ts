@@ -11,7 +11,7 @@ import type { Cursor, Cutter } from "./json-lines";
 /** Where a log's reader stopped. Plain data. */
 export interface Checkpoint {
   cursor: Cursor;
-  /** Of the first and last bytes read, to tell an append from a rewrite. */
+  /** A hash of the first and last bytes read, to tell an append from a rewrite. */
   fingerprint: string;
   /** A compressed file has been read to its last byte, so only its side files can say anything new. */
   exhausted?: boolean;
@@ -20,7 +20,7 @@ export interface Checkpoint {
 }
 
 export interface Step {
-  /** It goes on from the checkpoint given. Otherwise it replaces all that was read before. */
+  /** The step goes on from the checkpoint given. Otherwise it replaces all that was read before. */
   continues: boolean;
   atEnd: boolean;
   bytesRead: number;

@@ -8,7 +8,7 @@ import { literal, type Text } from "./words";
 
 const LONGEST_SCRIPT = 20_000;
 const LONGEST_NAME = 60;
-/** They prepare for the work, or report on it. */
+/** Commands that only prepare for the work or report on it, and so do not name a script. */
 const INCIDENTAL = names("cd pushd popd export set source . echo printf sleep true exit");
 const WITH_SUBCOMMANDS = names(
   "go cargo npm npx pnpm yarn bun deno mise make just gh docker kubectl dotnet mvn gradle gradlew pip uv poetry bundle",

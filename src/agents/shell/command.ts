@@ -14,7 +14,7 @@ import { isShapeless, literal, type Text } from "./words";
 import { worktreesNamed } from "./worktrees";
 
 export interface Result {
-  /** It can be taken to have succeeded. */
+  /** The command can be taken to have succeeded. */
   worked?: boolean;
   stdout?: Text;
   /** A script that it hands to another shell. */

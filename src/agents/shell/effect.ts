@@ -14,7 +14,7 @@ export interface Effect {
   /** Grouped by what succeeds or fails together. */
   touches?: FileTouch[][];
   stdout?: Text;
-  /** Its exit status also tells whether it found something. */
+  /** The program's exit status also tells whether it found something. */
   searches?: boolean;
 }
 

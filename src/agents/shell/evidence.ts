@@ -19,7 +19,7 @@ const DERAILED = /syntax error|parse error|unexpected EOF|no matches found|unbou
 /** Higher codes stand for a timeout or a signal, which can strike anywhere. Git's own is 128. */
 const EXIT_CODE = /\bexit(?:ed with)?[ _]code\W{1,3}(?:\d\d?|12[678])\b/i;
 const MOST_COMPLAINTS = 100;
-/** Of a longer output, only this much at each end is looked at. */
+/** Only this much at each end of a long output is looked at. */
 const EXAMINED = 32 * 1024;
 
 function mentions(line: string, word: string): boolean {
@@ -79,7 +79,7 @@ export interface Attempt {
   fate: Fate;
   /** An error message names the file. */
   blamed: boolean;
-  /** It may have gone wrong without such a message. */
+  /** The access may have gone wrong, though no error message names the file. */
   suspect: boolean;
   /** A failure of the command can only be this access's. */
   alone: boolean;

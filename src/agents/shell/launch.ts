@@ -13,7 +13,7 @@ interface Wrapper {
   /** Any other option may change the folder, or run nothing. */
   allowed: ReadonlySet<string>;
   valued?: ReadonlySet<string>;
-  /** Its own operands, before the command. */
+  /** How many operands of its own the launcher takes before the command. */
   skips?: number;
 }
 

@@ -21,7 +21,7 @@ export interface Shell {
   folder: Folder;
   /** `folder` holds only while the `&&` chain with its `cd` goes on. */
   folderInDoubt?: boolean;
-  /** Its own exit status is known to be 0. */
+  /** This shell's own exit status is known to be 0. */
   passed: boolean;
   exited?: "maybe" | "yes";
   silenced?: boolean;

@@ -29,7 +29,7 @@ export function sideCallsOf(file: string, files: Files, cwd: string | undefined)
   return new Map(calls.map((call) => [modelCallId(call.id), call]));
 }
 
-/** It is a session only where the chat itself is missing. That can change, so it is read whole. */
+/** A side log is a session only where the chat itself is missing. That can change, so it is read whole. */
 export const sideLogFormat: WholeFormat = {
   name: "vscode-chat-side-log",
   owns: (relative) => /\/GitHub\.copilot-chat\/transcripts\/[^/]+\.jsonl$/i.test(relative),
@@ -40,7 +40,7 @@ export const sideLogFormat: WholeFormat = {
   read({ path: file, files }, out) {
     const { name } = path.parse(file);
     if (chatsOf(file).some((chat) => files.exists(chat))) {
-      // Only to count its damaged lines: the chat takes what it needs from it.
+      // The log is read only to count its damaged lines: the chat takes what it needs from it.
       readAllLines(file, files, out, () => undefined);
     } else {
       readSideLog(file, files, folderOf(file, files), out);

@@ -74,7 +74,7 @@ export function describeCall(name: string, given: unknown, cwd: string | undefin
     case "apply_patch":
       return describeEdit(patchTouches(string(input.input ?? given) ?? "", cwd));
     case "insert_edit_into_file":
-      // Its code is a sketch, which another model turns into the edit.
+      // This tool's code is a sketch, which another model turns into the edit.
       return describeEdit(writeOf(input.filePath, cwd, { kind: "update" }));
     case "edit_notebook_file": {
       const newText = Array.isArray(input.newCode) ? input.newCode.join("\n") : filled(input.newCode);

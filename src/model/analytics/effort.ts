@@ -35,7 +35,7 @@ export function sumTools(summaries: readonly EffortSummary[], examples: Examples
   return figures.sort((a, b) => b.calls - a.calls || compareText(a.name, b.name));
 }
 
-/** Of lists that each begin with their greatest value, the pairs with the greatest. */
+/** The `LISTED` pairs with the greatest values. Each list must begin with its own greatest. */
 function greatest(lists: readonly [event: number, value: number][][]): [event: number, value: number][] {
   let kept: [number, number][] = [];
   for (const list of lists) {

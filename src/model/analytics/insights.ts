@@ -7,12 +7,12 @@ export type Costs = Partial<Record<keyof Tokens, number>>;
 /** What is unknown is absent: nothing here is ever free for want of a price. */
 export interface Spend {
   tokens?: Tokens;
-  /** Of the priced tokens; absent if none are. */
+  /** The cost of the tokens that have a price; absent if none has. */
   costUsd?: number;
   costs?: Costs;
   /** Tokens of models with no known price. */
   unpricedTokens?: number;
-  /** Their agent recorded no tokens, so their cost is unknown. Absent if there are none. */
+  /** How many sessions have no recorded tokens, and so an unknown cost. Absent if there are none. */
   sessionsWithoutTokens?: number;
   /** Cache reads as a share of all that the model was sent. */
   cacheHitRate?: number;
@@ -49,7 +49,7 @@ export interface ToolFigures {
   medianMs?: number;
   p95Ms?: number;
   maxMs?: number;
-  /** Its slowest call, else its latest. */
+  /** The tool's slowest call, else its latest. */
   example: Example;
 }
 
@@ -86,7 +86,7 @@ export interface Struggles {
 }
 
 export interface TimeSpent {
-  /** These three do not overlap, and calls that do are counted once. */
+  /** The times of model, tools and waiting do not overlap. Calls that ran side by side are counted once. */
   modelMs: number;
   toolsMs: number;
   waitingMs: number;
@@ -109,7 +109,7 @@ export interface ContextPoint {
 export interface Effort {
   struggles: Struggles;
   time: TimeSpent;
-  /** Only for one session. */
+  /** How the context grew. Given only when a single session was asked about. */
   context?: ContextPoint[];
 }
 
@@ -127,7 +127,7 @@ export interface Survival extends Lasted {
   bySession: (Lasted & { key: string; label: string })[];
   byAgent: (Lasted & { key: string; label: string })[];
   byModel: (Lasted & { key: string; label: string })[];
-  /** Of the working tree's lines. `path` is absolute. */
+  /** The working tree's lines, by folder. `path` is absolute. */
   byFolder: { label: string; path: string; lines: number; agentLines: number }[];
   lines: number;
   agentLines: number;

@@ -37,7 +37,7 @@ export interface CountedTree {
   files: CountedFile[];
 }
 
-/** Of one session and model: some lines, or a cost. */
+/** Some lines, or a cost, that belong to one session and model. */
 interface Part extends Pick<Lasted, "written" | "surviving" | "notOnThisBranch"> {
   sessionId: string;
   model: string;

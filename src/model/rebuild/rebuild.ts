@@ -24,7 +24,7 @@ export interface ChangePart {
 }
 
 export interface FileChanges extends LineCounts {
-  /** As recorded, and so is `from`, its name before a move. */
+  /** The path as the transcript records it. So is `from`, the file's name before a move. */
   path: string;
   from?: string;
   /** What is `written` got a whole new text, and may or may not have existed. */

@@ -9,7 +9,7 @@ export interface Write {
   path: string;
   change: FileChange;
   outcome: Outcome;
-  /** It is among the changes that were asked for. The others only tell what the file held. */
+  /** The write is among the changes that were asked for. The others only tell what the file held. */
   shown: boolean;
 }
 
@@ -21,9 +21,9 @@ export interface Edit extends Write {
 
 /** What is known of a file from outside the transcript. */
 export interface Outside {
-  /** Its text in the commit that the session recorded. */
+  /** The file's text in the commit that the session recorded. */
   committed?: string;
-  /** It has CRLF line endings, which the agent does not record. */
+  /** The file has CRLF line endings, which the agent does not record. */
   crlf?: boolean;
 }
 

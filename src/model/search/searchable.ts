@@ -2,7 +2,7 @@ import type { SessionEvent } from "../events";
 import { withoutEscapes } from "../text";
 import { innerWords, spaced } from "./words";
 
-/** Of a longer output, the start and the end are searched. */
+/** An output that is longer than this is searched only at its start and its end. */
 const MOST_SEARCHED_CHARACTERS = 200_000;
 /** The numbers that agents put before the lines of a file. */
 const LINE_NUMBER = /^ *\d+[→\t|]/gm;

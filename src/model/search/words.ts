@@ -22,7 +22,7 @@ export const spaced = (text: string): string =>
 
 export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 
-/** As the index has it, and of the same length. */
+/** The text without accents, as the index has it. Its length stays the same. */
 export const withoutAccents = (text: string): string =>
   text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (c) => c.normalize("NFD").charAt(0));
 
@@ -48,9 +48,9 @@ export function beginsWord(text: string, at: number): boolean {
 }
 
 export interface QueryTerm {
-  /** As typed, without quotes. */
+  /** The term as it was typed, without quotes. */
   text: string;
-  /** They must stand together, in this order. */
+  /** The term's words, which must stand together and in this order. */
   words: string[];
   /** The last word may go on. */
   prefix: boolean;

@@ -7,7 +7,7 @@ import type { ShownEvent } from "./shown-event";
 /** The two combine with "and". */
 export interface TimelineFilter {
   mark?: Mark;
-  /** As recorded. */
+  /** The path as the transcript records it. */
   path?: string;
 }
 
@@ -24,7 +24,7 @@ export interface TimelineOutline {
   revision: string;
   /** Under a filter, the events that pass it, with nothing folded. */
   nodes: OutlineNode[];
-  /** These two are of the whole session, whatever the filter. */
+  /** `overview` and `counts` cover the whole session, whatever the filter. */
   overview: Overview;
   counts: Record<Mark, number>;
 }

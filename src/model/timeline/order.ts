@@ -16,7 +16,7 @@ export interface Moment {
   durationMs?: number;
   approves?: string;
   inherited: boolean;
-  /** It wrote a file, or tried to. */
+  /** The event wrote a file, or tried to. */
   writes: boolean;
 }
 

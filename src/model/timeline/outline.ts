@@ -10,7 +10,7 @@ export interface EventNode {
   id: string;
   tone: Tone;
   marks?: Mark[];
-  /** Its place in the overview. */
+  /** The index of the overview's slice that holds this node. */
   slice?: number;
   /** The work of the subagent that it started. */
   children?: OutlineNode[];

@@ -14,7 +14,7 @@ export interface Query extends Partial<Record<Facet, string>> {
   until?: string;
 }
 
-/** Of a list that grows with the number of sessions. */
+/** The most rows shown of a list that grows with the number of sessions. */
 export const MOST_ROWS = 100;
 
 export const SPANS = { "1d": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days" };
@@ -49,5 +49,5 @@ export type Action =
   | { kind: "pickSession" }
   | { kind: "open"; sessionId: string; eventId?: string }
   | { kind: "file"; path: string }
-  /** Those of one slice, else those active from `since` to `until`, else all that the page covers. */
+  /** The sessions of one slice, else those active from `since` to `until`, else all that the page covers. */
   | { kind: "sessions"; title: string; dimension?: SpendDimension; key?: string; since?: string; until?: string };

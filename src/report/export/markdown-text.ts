@@ -50,10 +50,10 @@ export const quoted = (markdown: string): string =>
     .map((line) => (line ? `> ${line}` : ">"))
     .join("\n");
 
-/** In characters: of a tool's input or output and of injected context, and of everything else. */
+/** The most characters shown: `output` of a tool's input or output and of injected context, `text` of all else. */
 export const MOST_SHOWN = { output: 20_000, text: 200_000 };
 
-/** The beginning and the end, where a command says how it went. */
+/** Shortens a text to its beginning and its end, since a command says how it went at the end. */
 export function cutMiddle(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = text.slice(0, most * 0.75);

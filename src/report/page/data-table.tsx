@@ -14,7 +14,7 @@ interface DataTableProps<Row> {
 }
 
 export function DataTable<Row>({ label, rows, columns }: DataTableProps<Row>) {
-  // It takes the focus so that the keyboard can scroll it.
+  // The table's box can take the focus, so that the keyboard can scroll it.
   return (
     <div class="table" role="group" aria-label={label} tabIndex={0}>
       <table aria-label={label}>

@@ -104,7 +104,7 @@ interface Props {
   open: boolean;
   /** How many events its subagent has. */
   steps?: number;
-  /** Those events, where they are drawn inside it. */
+  /** The subagent's events, if they are drawn inside this row. */
   children?: ComponentChildren;
 }
 

@@ -9,7 +9,7 @@ const LONGEST_PATH = 400;
 
 function create(linksFiles: boolean) {
   const parser = markdownIt({ html: false, linkify: true, breaks: true });
-  // Else "main.py" would be an address in Paraguay.
+  // Only text with a scheme is a link. Otherwise "main.py" would be an address in Paraguay.
   parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
   const { escapeHtml } = parser.utils;
   const { rules } = parser.renderer;

@@ -74,7 +74,7 @@ export function FileLink({ path, line, label }: { path: string; line?: number; l
   );
 }
 
-/** Not SVG, which is a document. */
+/** SVG does not count as a picture: it is a document, and may hold scripts. */
 const isPicture = ({ mediaType }: Image) => /^image\/(?:png|jpe?g|gif|webp|avif|bmp)$/i.test(mediaType);
 
 export const Images = ({ images = [] }: { images: Image[] | undefined }) =>
