@@ -17,10 +17,27 @@ function attempt<Value>(read: () => Value): Value | undefined {
   }
 }
 
-// Windows would contact the host that a transcript names, were its network path looked up.
-const isLocal = (path: string): boolean => isAbsolute(path) && !path.startsWith("//");
+/** Windows contacts the host of a network path when it is looked up, and a transcript may name any host. */
+const trustedHosts = new Set<string>();
 
-export const exists = (path: string): boolean => isLocal(path) && existsSync(path);
+const hostOf = (path: string) => /^\/\/([^/]+)/.exec(path)?.[1]?.toLowerCase();
+
+/**
+ * Lets this process look up paths on the hosts of folders that the user has opened: a share, \\wsl.localhost, or what
+ * a mapped drive stands for. Returns those hosts.
+ */
+export function trustHostsOf(folders: readonly string[]): string[] {
+  const spellings = folders.flatMap((folder) => [folder, attempt(() => realpathSync.native(folder)) ?? folder]);
+  const hosts = [...new Set(spellings.flatMap((folder) => hostOf(slashed(folder)) ?? []))];
+  for (const host of hosts) trustedHosts.add(host);
+  return hosts.sort();
+}
+
+function mayLookUp(path: string): boolean {
+  return isAbsolute(path) && (!path.startsWith("//") || trustedHosts.has(hostOf(path) ?? ""));
+}
+
+export const exists = (path: string): boolean => mayLookUp(path) && existsSync(path);
 
 export const statOf = (path: string): Stats | undefined => (exists(path) ? attempt(() => statSync(path)) : undefined);
 

@@ -2,7 +2,7 @@
 import { type Checkout, sameRepository } from "../../model/checkouts";
 import { keyOf } from "../../model/indexed";
 import type { PathMappings } from "../../model/path-mappings";
-import { Disk } from "../../repository/disk";
+import { Disk, trustHostsOf } from "../../repository/disk";
 import type { Git } from "../../repository/git";
 import { historyStamp } from "../../repository/git-files";
 import { KnownCheckouts } from "../../repository/known-checkouts";
@@ -55,7 +55,8 @@ export class Placer {
     private readonly index: IndexStore,
     private readonly options: PlacerOptions,
   ) {
-    this.settings = keyOf(JSON.stringify([options.pathMappings, options.allowsGit]));
+    const hosts = trustHostsOf([...options.workspace, ...Object.values(options.pathMappings)]);
+    this.settings = keyOf(JSON.stringify([options.pathMappings, options.allowsGit, hosts]));
     this.memory = new RememberedCheckouts(options.store);
   }
 
