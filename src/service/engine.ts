@@ -22,6 +22,7 @@ import { Indexer, type ReadCounts } from "./indexing/indexer";
 import { transcriptFolders } from "./indexing/scan";
 import { Watcher } from "./indexing/watcher";
 import type { ServiceOptions } from "./options";
+import type { Origin } from "./origins/origin";
 import { type AskedFolders, Placer } from "./places/placer";
 import { RunningSessions } from "./questions/running";
 
@@ -54,6 +55,7 @@ export class Engine {
   readonly indexer: Indexer;
   readonly archiver: Archiver;
   readonly prices: Prices;
+  readonly origins: readonly Origin[];
   private readonly git: Git;
   private readonly placer: Placer;
   private readonly freshness: Freshness;
@@ -70,6 +72,7 @@ export class Engine {
     );
     const scopedFolders = resolved(options.scopedTranscriptFolders);
     this.prices = options.prices ?? {};
+    this.origins = options.origins ?? [];
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
     this.git = new Git({ path: options.gitPath, allowed: runGit });
@@ -80,6 +83,7 @@ export class Engine {
       workspace,
       pathMappings: Object.fromEntries(mapped),
       allowsGit: runGit,
+      origins: this.origins,
     });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...scopedFolders]);
@@ -87,6 +91,7 @@ export class Engine {
     this.indexer = new Indexer(this.index, {
       folders,
       scopedFolders,
+      origins: this.origins,
       workspace,
       onProgress,
       onChange: (change) => this.changed(change),
@@ -199,7 +204,13 @@ export class Engine {
   private async contextAsIndexed(about: Topic, git: Git): Promise<Context> {
     const places = await this.holdingWrites(this.placer.placesFor(this.foldersOf(about), git));
     const marks = { ...this.namesAndPins(), isRunning: (session: Session) => this.live?.running.has(session) ?? false };
-    return { index: this.index, catalog: new Catalog(this.sessions(), places, marks), places, git };
+    return {
+      index: this.index,
+      origins: this.origins,
+      catalog: new Catalog(this.sessions(), places, marks),
+      places,
+      git,
+    };
   }
 
   private foldersOf(about: Topic): AskedFolders {

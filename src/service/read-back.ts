@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { readerNamed } from "../agents/agents";
+import type { Files } from "../agents/reading/bytes";
 import { readBack } from "../agents/reading/read-source";
 import { groupBy } from "../model/collections";
 import type { SessionEvent } from "../model/events";
@@ -7,17 +8,31 @@ import { keyOf } from "../model/indexed";
 import { present } from "../model/text";
 import type { Moment } from "../model/timeline/order";
 import type { IndexStore, Locator } from "../store/index-store";
+import { LOCAL_ORIGIN } from "../store/source-tables";
 import { copyOfSource, filesOf, transcriptOf } from "./archive/open-source";
+import { type Origin, originId } from "./origins/origin";
 
-function eventsAt({ archive }: IndexStore, locators: readonly Locator[]): SessionEvent[] {
+/** The index says where an event's records are, and their origin has them. */
+export interface TextSources {
+  index: IndexStore;
+  /** Those beside this machine. */
+  origins: readonly Origin[];
+}
+
+function filesAt({ index, origins }: TextSources, { origin, path, isCopy }: Locator): Files | undefined {
+  if (origin !== LOCAL_ORIGIN) return origins.find((other) => originId(other) === origin)?.open({ path });
+  const isArchived = isCopy || !fs.existsSync(path);
+  return filesOf({ path, copy: isArchived ? copyOfSource(index.archive, path).folder : undefined });
+}
+
+function eventsAt(from: TextSources, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;
   const reader = readerNamed(first?.format);
   if (!first || !reader) return [];
   const spans = locators.flatMap((locator) => (locator.spans ? locator.spans.split(",").map(Number) : []));
-  const isArchived = first.isCopy || !fs.existsSync(first.path);
   try {
-    const copy = isArchived ? copyOfSource(archive, first.path).folder : undefined;
-    const files = filesOf({ path: first.path, copy });
+    const files = filesAt(from, first);
+    if (!files) return [];
     return readBack(reader.format, { path: transcriptOf(first.path), part: first.part || undefined, files }, spans);
   } catch {
     // The file has gone since it was indexed; the next refresh will notice.
@@ -29,14 +44,14 @@ const KEPT_FOR_MS = 30_000;
 /** A source that can only be read whole is kept for a while, since a timeline asks for it page by page. */
 let lastWhole: { name: string; events: Map<number, SessionEvent>; timer: NodeJS.Timeout } | undefined;
 
-function eventsByKey(index: IndexStore, locators: readonly [Locator, ...Locator[]]): Map<number, SessionEvent> {
-  const [{ path, part, version, format }] = locators;
-  const name = JSON.stringify([path, part, version]);
+function eventsByKey(from: TextSources, locators: readonly [Locator, ...Locator[]]): Map<number, SessionEvent> {
+  const [{ origin, path, part, version, format }] = locators;
+  const name = JSON.stringify([origin, path, part, version]);
   if (lastWhole?.name === name) {
     lastWhole.timer.refresh();
     return lastWhole.events;
   }
-  const events = new Map(eventsAt(index, locators).map((event) => [keyOf(event.id), event]));
+  const events = new Map(eventsAt(from, locators).map((event) => [keyOf(event.id), event]));
   if (events.size > 0 && "read" in (readerNamed(format)?.format ?? {})) {
     clearTimeout(lastWhole?.timer);
     lastWhole = { name, events, timer: setTimeout(() => (lastWhole = undefined), KEPT_FOR_MS).unref() };
@@ -48,11 +63,11 @@ function eventsByKey(index: IndexStore, locators: readonly [Locator, ...Locator[
  * These events with their text, by row, from the transcripts. An event is found by its identity, so one whose source has
  * been rewritten is missing, never mistaken.
  */
-export function readEvents(index: IndexStore, rows: readonly number[]): Map<number, SessionEvent> {
-  const bySource = groupBy(index.locators(rows), ({ source }) => source);
+export function readEvents(from: TextSources, rows: readonly number[]): Map<number, SessionEvent> {
+  const bySource = groupBy(from.index.locators(rows), ({ source }) => source);
   const found = new Map<number, SessionEvent>();
   for (const locators of bySource.values()) {
-    const byKey = eventsByKey(index, locators);
+    const byKey = eventsByKey(from, locators);
     for (const { event: row, key } of locators) {
       const event = byKey.get(key);
       if (event) found.set(row, event);
@@ -62,9 +77,9 @@ export function readEvents(index: IndexStore, rows: readonly number[]): Map<numb
 }
 
 /** In the order given, without those that are missing. */
-export function readMoments(index: IndexStore, moments: readonly Moment[]): SessionEvent[] {
+export function readMoments(from: TextSources, moments: readonly Moment[]): SessionEvent[] {
   const rows = moments.map(({ row }) => row);
-  const texts = readEvents(index, rows);
+  const texts = readEvents(from, rows);
   return moments.flatMap(({ row, inherited, subagent, spawned, approves }): SessionEvent | [] => {
     const event = texts.get(row);
     if (!event) return [];

@@ -80,7 +80,7 @@ export class SessionService {
   private constructor(
     private readonly engine: Engine,
     private readonly survivals = new SurvivalQueue(),
-    private readonly masking = new Masking(engine.index),
+    private readonly masking = new Masking(engine),
     private readonly signal?: AbortSignal,
   ) {}
 

@@ -20,6 +20,7 @@ export interface Locator {
   key: number;
   spans: string;
   source: number;
+  origin: number;
   path: string;
   part: string;
   format: string;
@@ -153,7 +154,7 @@ export class IndexStore {
 
   locators(events: readonly number[]): Locator[] {
     return this.database.all(
-      `SELECT events.id AS event, key, spans, source, path, part, format, version, isCopy FROM events
+      `SELECT events.id AS event, key, spans, source, origin, path, part, format, version, isCopy FROM events
        JOIN sources ON sources.id = source WHERE events.id IN (${EACH})`,
       JSON.stringify(events),
     );

@@ -80,7 +80,9 @@ export function chooseSources(database: Database, session: number): Verdict[] {
   const byOrigin = groupBy(candidates, ({ origin }) => origin);
   if (byOrigin.size <= 1) return sources.map((source) => ({ source, isSetAside: !candidates.has(source) }));
 
-  const copies = [...byOrigin.values()].map((held) => copyOf(database, held));
+  // A copy that has only subagents' files is no session, so it must not be the one that gets the id.
+  const hasMain = (held: readonly HeldSource[]) => Number(held.some(({ isMain }) => isMain));
+  const copies = [...byOrigin.values()].sort((a, b) => hasMain(b) - hasMain(a)).map((held) => copyOf(database, held));
   const kept = withoutRedundant(copies).map(({ first }) => first.origin);
   return sources.map((source) => {
     const isSetAside = !candidates.has(source) || !kept.includes(source.origin);

@@ -7,14 +7,13 @@ import type { Git } from "../../repository/git";
 import { historyStamp } from "../../repository/git-files";
 import { GitHistory } from "../../repository/git-history";
 import type { KnownCheckouts } from "../../repository/known-checkouts";
-import type { IndexStore } from "../../store/index-store";
 import type { Placements, SessionStart } from "../../store/placements";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
+import type { TextSources } from "../read-back";
 import { FolderContent } from "./folder-content";
 import type { GoneFolder } from "./gone-folder";
 
-export interface EvidenceSources {
-  index: IndexStore;
+export interface EvidenceSources extends TextSources {
   placements: Placements;
   known: KnownCheckouts;
   git: Git;

@@ -4,9 +4,8 @@ import type { RecordedPath } from "../../model/indexed";
 import { baseName, pathBelow, pathKey } from "../../model/paths";
 import { withoutLineNumbers } from "../../model/search/searchable";
 import { childOf } from "../../repository/disk";
-import type { IndexStore } from "../../store/index-store";
 import type { PlacedPath, Placements, SessionStart } from "../../store/placements";
-import { readEvents } from "../read-back";
+import { readEvents, type TextSources } from "../read-back";
 
 const MOST_NAMES = 300;
 const MOST_TEXTS = 4;
@@ -33,7 +32,7 @@ export class GoneFolder {
 
   /** `path` is real. `other` gives another folder of the same origin. */
   constructor(
-    private readonly sources: { index: IndexStore; placements: Placements },
+    private readonly sources: TextSources & { placements: Placements },
     readonly origin: number,
     readonly path: string,
     readonly other: (path: string) => GoneFolder,
@@ -72,7 +71,7 @@ export class GoneFolder {
       .filter(({ write, outcome }) => outcome === "ok" || (write && outcome === "unknown"));
     const latestWritesFirst = done.reverse().sort((a, b) => Number(b.write) - Number(a.write));
     const rows = latestWritesFirst.slice(0, MOST_TEXTS).map(({ event }) => event);
-    return [...readEvents(index, rows).values()].flatMap((event) => textOf(event, recorded.path) ?? []);
+    return [...readEvents(this.sources, rows).values()].flatMap((event) => textOf(event, recorded.path) ?? []);
   }
 
   private paths(): PlacedPath[] {

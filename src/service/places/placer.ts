@@ -10,6 +10,7 @@ import { RememberedCheckouts } from "../../store/checkouts";
 import type { IndexStore } from "../../store/index-store";
 import type { Folder, PlacedFolder, Placements, Sighting } from "../../store/placements";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
+import type { Origin } from "../origins/origin";
 import { today } from "./checkout-evidence";
 import { Places } from "./places";
 import { diskOf, VanishedCheckouts } from "./vanished-checkouts";
@@ -19,6 +20,8 @@ export interface PlacerOptions {
   workspace: readonly string[];
   pathMappings: PathMappings;
   allowsGit: boolean;
+  /** Those beside this machine. */
+  origins?: readonly Origin[];
 }
 
 /** The folders that a question is about. */
@@ -144,7 +147,8 @@ export class Placer {
 
     const stamps = new Map(changed.map(({ commonDir }) => [commonDir, `${historyStamp(commonDir)} ${today()}`]));
     const clones = known.clones(asked);
-    const vanished = new VanishedCheckouts({ index: this.index, placements, known, git }, clones);
+    const { origins = [] } = this.options;
+    const vanished = new VanishedCheckouts({ index: this.index, origins, placements, known, git }, clones);
     const areas = vanished.reopen(unweighed);
     vanished.reopenFor(clones.filter((clone) => changed.some((checkout) => sameRepository(clone, checkout))));
     const folders: PlacedFolder[] =

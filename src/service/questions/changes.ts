@@ -15,7 +15,7 @@ import { readEvents } from "../read-back";
 
 /** By their labels. A `path` is a recorded one, a label, or where a file is now; a folder means all below it. */
 export async function sessionChanges(
-  { index, places, catalog, git }: Context,
+  { index, origins, places, catalog, git }: Context,
   entry: StoredSession,
   { path, eventId }: ChangeScope,
 ): Promise<ChangedFile[]> {
@@ -25,7 +25,7 @@ export async function sessionChanges(
   const accesses = index.accesses.ofSession(row);
   const written = new Map(accesses.filter(({ write }) => write).map((one) => [pathKey(one.path), one.path]));
   const keys = new Map(accesses.filter((one) => written.has(pathKey(one.path))).map(({ event, key }) => [event, key]));
-  const events = readEvents(index, [...keys.keys()]);
+  const events = readEvents({ index, origins }, [...keys.keys()]);
   const steps = [...keys].flatMap(([event, key]): Step[] => {
     const call = events.get(event);
     if (call?.kind !== "tool") return [];

@@ -14,14 +14,14 @@ const REACH = 20;
 const LONGEST_WORDS = 2000;
 
 /** Empty if the transcript no longer has the edit. */
-export function editStory({ index, catalog }: Context, edit: BlamedEdit, line: LineInContext): EditStory {
+export function editStory({ index, origins, catalog }: Context, edit: BlamedEdit, line: LineInContext): EditStory {
   const session = catalog.require(edit.sessionId).row;
   const [moment] = index.moments.withKeys(session, [keyOfEventId(edit.eventId)]);
   if (!moment) return { diff: [], omitted: 0 };
   const spoken = index.moments
     .near(session, REACH, moment)
     .findLast(({ row, kind }) => row < moment.row && (kind === "reply" || isSaid(kind)));
-  const events = readMoments(index, spoken?.kind === "reply" ? [spoken, moment] : [moment]);
+  const events = readMoments({ index, origins }, spoken?.kind === "reply" ? [spoken, moment] : [moment]);
   const [said] = events.flatMap((event) => (event.kind === "reply" ? clip(event.text.trim(), LONGEST_WORDS) : []));
   const touches = events.flatMap((event) => (event.kind === "tool" ? event.files : []));
   const { change } = touches.find((one) => one.change && pathKey(one.path) === pathKey(edit.recordedPath)) ?? {};

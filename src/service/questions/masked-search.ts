@@ -18,7 +18,7 @@ export interface MaskedResult {
 const MOST_HITS = 2;
 
 /** Undefined if some term stands only inside secrets. */
-function hitsOf({ index }: Context, { entry, title = "", matches }: Found, terms: QueryTerm[], mask: Mask) {
+function hitsOf(context: Context, { entry, title = "", matches }: Found, terms: QueryTerm[], mask: Mask) {
   const unseen = new Set(terms);
   const shows = (text: string, masked: string) => {
     const lines = [text, masked].map(wordLine);
@@ -30,7 +30,7 @@ function hitsOf({ index }: Context, { entry, title = "", matches }: Found, terms
   const hits: MaskedResult["hits"] = [];
   for (const { event: row } of matches) {
     if (unseen.size === 0 && hits.length >= MOST_HITS) break;
-    const whole = readEvents(index, [row]).get(row);
+    const whole = readEvents(context, [row]).get(row);
     if (!whole) continue;
     const event = maskedEvent(whole, mask);
     const text = searchableText(event);

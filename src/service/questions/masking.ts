@@ -4,9 +4,8 @@ import type { SessionEvent } from "../../model/events";
 import { keyOfEventId } from "../../model/indexed";
 import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
 import type { KnownSecrets } from "../../report/secrets/mask-secrets";
-import type { IndexStore } from "../../store/index-store";
 import type { StoredSession } from "../../store/sessions";
-import { readMoments } from "../read-back";
+import { readMoments, type TextSources } from "../read-back";
 
 export type Mask = <T>(value: T) => T;
 
@@ -22,7 +21,7 @@ export class Masking {
   /** By session. */
   private readonly remembered = new Map<string, { revision: string; secrets: KnownSecrets }>();
 
-  constructor(private readonly index: IndexStore) {}
+  constructor(private readonly texts: TextSources) {}
 
   async of(entry: StoredSession): Promise<Mask> {
     const { maskSecrets, secretsIn } = await import("../../report/secrets/mask-secrets");
@@ -32,20 +31,20 @@ export class Masking {
 
   async events(entry: StoredSession, eventIds: readonly string[]): Promise<ShownEvent[]> {
     const mask = await this.of(entry);
-    const { index } = this;
-    return readMoments(index, index.moments.withKeys(entry.row, eventIds.map(keyOfEventId))).map((event) =>
+    const { index } = this.texts;
+    return readMoments(this.texts, index.moments.withKeys(entry.row, eventIds.map(keyOfEventId))).map((event) =>
       shownEvent(maskedEvent(event, mask), "full", entry.session.cwd, UNCUT),
     );
   }
 
   private secretsOf({ row, session }: StoredSession, secretsIn: (value: unknown) => KnownSecrets): KnownSecrets {
-    const { index } = this;
+    const { index } = this.texts;
     const revision = JSON.stringify([session.title, index.moments.revision(row)]);
     const known = this.remembered.get(session.id);
     const secrets =
       known?.revision === revision
         ? known.secrets
-        : secretsIn([session, readMoments(index, index.moments.ofSession(row))]);
+        : secretsIn([session, readMoments(this.texts, index.moments.ofSession(row))]);
     keepRecent(this.remembered, session.id, { revision, secrets }, MOST_REMEMBERED);
     return secrets;
   }

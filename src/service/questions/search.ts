@@ -29,7 +29,7 @@ export function search(context: Context, text: string, filter: SessionFilter): S
   const { limit = Infinity, offset = 0, ...choice } = filter;
   const found = rankSessions(context, choice, terms, offset + limit).slice(offset);
   const shown = found.slice(0, filter.limit ?? SESSIONS_WITH_HITS).map(rowsToShow);
-  const events = readEvents(context.index, shown.flat());
+  const events = readEvents(context, shown.flat());
 
   const highlighter = new Highlighter(terms);
   const excerptOf = (whole: string) => {

@@ -61,7 +61,7 @@ export class Timeline {
   }
 
   text(eventId: string, part: TextPart): string {
-    const [found] = readMoments(this.context.index, this.momentsOf([eventId]));
+    const [found] = readMoments(this.context, this.momentsOf([eventId]));
     if (!found) throw new UserError("This event is no longer in its transcript. Open the timeline again.");
     return wholeText(found, part);
   }
@@ -72,7 +72,7 @@ export class Timeline {
     const moments = wanted ? this.passing(index.moments.ofSession(this.entry.row), filter) : [];
     const found: string[] = [];
     for (let at = 0; at < moments.length; at += FOUND_AT_ONCE) {
-      for (const event of readMoments(index, moments.slice(at, at + FOUND_AT_ONCE))) {
+      for (const event of readMoments(this.context, moments.slice(at, at + FOUND_AT_ONCE))) {
         const holdsIt = findableText(event).some((part) => part.toLowerCase().includes(wanted));
         if (holdsIt) found.push(eventIdOf(keyOf(event.id)));
       }
@@ -107,6 +107,6 @@ export class Timeline {
   }
 
   private shown(moments: readonly Moment[], detail: Detail): ShownEvent[] {
-    return readMoments(this.context.index, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd));
+    return readMoments(this.context, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd));
   }
 }
