@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { messageOf } from "../model/errors";
 import { Database } from "../sqlite/database";
+import { isLocked } from "../sqlite/errors";
 import { Copy } from "./copy";
 import { makeFolder, namesIn } from "./replace-file";
 import { sha256 } from "./sha256";
@@ -67,7 +67,7 @@ function tryLock(lock: Database): boolean {
     lock.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
     return true;
   } catch (error) {
-    if (messageOf(error).includes("locked")) return false;
+    if (isLocked(error)) return false;
     throw error;
   }
 }

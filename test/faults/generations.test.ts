@@ -187,6 +187,18 @@ describeOnUnix("a process that stays open", () => {
     });
   }
 
+  it("reads a log from its start if its checkpoint in the index is damaged", async () => {
+    const world = new World(2, 10);
+    const service = await open(world.home, { store: world.store });
+    await service.refresh();
+    writeDatabase(path.join(world.store, generation(1)), (database) => {
+      database.exec("UPDATE checkpoints SET checkpoint = '{damaged'");
+    });
+    const session = busySession(1, 10).prompt("And one more");
+    fs.appendFileSync(session.fileIn(world.home), `${JSON.stringify(session.records.at(-1))}\n`);
+    assert.deepEqual(await answersOf(service), await answersIn(world.home));
+  });
+
   it("builds a deleted index again before its next answer", async () => {
     const world = new World(2, 10);
     const service = await open(world.home, { store: world.store, background: true });

@@ -66,8 +66,8 @@ describeOnUnix("a corrupt index", () => {
       Buffer.from(bytes.toString("latin1").replaceAll("stamp TEXT", "stump TEXT"), "latin1"),
     "has damaged edits in sound pages": (bytes) =>
       Buffer.from(bytes.toString("latin1").replaceAll('"hunks":', '"hunks"#'), "latin1"),
-    "has damaged text in sound pages": (bytes) =>
-      Buffer.from(bytes.toString("latin1").replaceAll('"title":', '"title"#'), "latin1"),
+    "has damaged lists of models in sound pages": (bytes) =>
+      Buffer.from(bytes.toString("latin1").replaceAll('["claude-', '#"claude-'), "latin1"),
   };
   let world: World;
   let expected: Awaited<ReturnType<typeof answersIn>>;

@@ -1,5 +1,6 @@
 import { completed, type Reader, readerNamed, recognise } from "../../agents/agents";
 import { failureOf } from "../../agents/calls/failures";
+import { parseJson } from "../../agents/json";
 import type { Files } from "../../agents/reading/bytes";
 import { type Checkpoint, readStep } from "../../agents/reading/read-source";
 import { messageOf } from "../../model/errors";
@@ -45,7 +46,8 @@ function read({ file, part, known }: Job, { agent, format }: Reader, files: File
     return { update: { ...update, parts: parts.map((one) => one.part) }, bytesRead: file.size, parts };
   }
   const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
-  const from = saved === undefined ? undefined : (JSON.parse(saved) as Checkpoint);
+  // A checkpoint that was damaged in the index is none, so the file is read from its start.
+  const from = parseJson(saved) as Checkpoint | undefined;
   const cut = "record" in format ? format.unindexed : undefined;
   const step = readStep(format, { path: transcriptOf(file.path), part: part?.part, files }, from, STEP_BYTES, cut);
   const { checkpoint, meta, stats } = step;
