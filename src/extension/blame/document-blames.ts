@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { FileBlame } from "../../model/blame";
 import { entryOf } from "../../model/collections";
 import { isCancellation, UserError } from "../../model/errors";
+import type { BlameOptions } from "../../service/questions/blame";
 import type { App } from "../app";
 import { followChanges, type Shown } from "../follow-changes";
 import { LiveBlame } from "./live-blame";
@@ -80,7 +81,7 @@ export class DocumentBlames implements vscode.Disposable {
   private of(document: vscode.TextDocument): LiveBlame {
     return entryOf(this.blames, document, () => {
       const blame = new LiveBlame(
-        (signal) => this.ask(document, signal),
+        (signal, options) => this.ask(document, signal, options),
         () => this.changed.fire(),
       );
       const markStale = () => {
@@ -95,9 +96,11 @@ export class DocumentBlames implements vscode.Disposable {
     });
   }
 
-  private async ask(document: vscode.TextDocument, signal: AbortSignal): Promise<FileBlame> {
+  private async ask(document: vscode.TextDocument, signal: AbortSignal, options?: BlameOptions): Promise<FileBlame> {
     try {
-      return await this.app.service.withSignal(signal).blame(document.uri.fsPath, { text: document.getText() });
+      return await this.app.service
+        .withSignal(signal)
+        .blame(document.uri.fsPath, { ...options, text: document.getText() });
     } catch (error) {
       if (!(error instanceof UserError) && !isCancellation(error)) this.app.log.error("Could not blame a file", error);
       throw error;

@@ -38,13 +38,13 @@ export class EditorBlame implements vscode.Disposable {
   async showLine(): Promise<void> {
     const { editor, blame } = await this.ask();
     if (blamedLineAt(blame, editor.selection.active.line + 1)) await this.hover.summon(editor);
-    else this.sayNoneWrote("this line");
+    else this.sayNoneWrote("this line", blame);
   }
 
   async annotate(uri?: vscode.Uri): Promise<void> {
     const { editor, blame } = await this.ask(uri);
     if (blame.ranges.length > 0) this.annotations.set(editor.document.uri, true);
-    else this.sayNoneWrote("any line of this file");
+    else this.sayNoneWrote("any line of this file", blame);
   }
 
   clearAnnotations(uri?: vscode.Uri): void {
@@ -56,7 +56,7 @@ export class EditorBlame implements vscode.Disposable {
     const { editor, blame } = await this.ask();
     const { items, summary } = selectionAuthors(blame, editor.selections, Date.now());
     if (items.length === 0) {
-      this.sayNoneWrote("these lines");
+      this.sayNoneWrote("these lines", blame);
       return;
     }
     const picked = await vscode.window.showQuickPick(
@@ -90,7 +90,11 @@ export class EditorBlame implements vscode.Disposable {
     });
   }
 
-  private sayNoneWrote(what: string): void {
+  private sayNoneWrote(what: string, { warnings }: FileBlame): void {
+    if (warnings) {
+      notify("info", `Backstory cannot tell who wrote ${what}. ${warnings.join(" ")}`);
+      return;
+    }
     const why =
       this.app.indexState.kind === "reading"
         ? "Transcripts are still being read, so ask again in a moment."

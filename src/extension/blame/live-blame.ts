@@ -4,6 +4,9 @@ import { Throttler } from "../../model/throttler";
 import { afterChange, type TextChange } from "./line-ranges";
 
 const TYPING_PAUSE_MS = 300;
+/** In a long history `git blame` takes seconds. Past this wait, the lines that do not need it are shown first. */
+const PATIENCE_MS = 150;
+const STILL_DATING = "Git is still reading the history of the committed lines.";
 
 /** As when an agent or a formatter has written the file: moving the ranges along would lose too many. */
 const isRewrite = ({ range, text }: TextChange) => range.end.line - range.start.line > 1 && text.includes("\n");
@@ -19,7 +22,7 @@ export class LiveBlame {
   private isDisposed = false;
 
   constructor(
-    private readonly ask: (signal: AbortSignal) => Promise<FileBlame>,
+    private readonly ask: (signal: AbortSignal, options?: { withoutHistory: true }) => Promise<FileBlame>,
     private readonly onChange: () => void,
   ) {}
 
@@ -75,10 +78,10 @@ export class LiveBlame {
     this.onChange();
   }
 
-  /** Gives a refused file another chance. */
+  /** Gives a refused file another chance, and git too if it failed. */
   saved(): void {
-    if (!(this.known instanceof Error)) return;
-    this.known = undefined;
+    if (this.known instanceof Error) this.known = undefined;
+    else if (!this.known?.warnings) return;
     this.isStale = true;
   }
 
@@ -97,9 +100,21 @@ export class LiveBlame {
 
   private async askNow(signal: AbortSignal): Promise<void> {
     this.isStale = false;
+    const impatience = setTimeout(() => void this.showFirstAnswer(signal), PATIENCE_MS);
     const answer = await this.ask(signal).catch((error: unknown) =>
       error instanceof Error ? error : new Error(String(error)),
     );
+    clearTimeout(impatience);
     if (!signal.aborted) this.known = answer;
+  }
+
+  private async showFirstAnswer(signal: AbortSignal): Promise<void> {
+    const isWanted = () => !this.known && !signal.aborted;
+    if (!isWanted()) return;
+    // Whatever breaks this answer also breaks the whole one, which reports it.
+    const first = await this.ask(signal, { withoutHistory: true }).catch(() => undefined);
+    if (!first || !isWanted()) return;
+    this.known = { ...first, warnings: first.warnings ?? [STILL_DATING] };
+    this.onChange();
   }
 }

@@ -39,6 +39,34 @@ describe("a document's blame", () => {
     assert.equal(asked.length, 2);
   });
 
+  it("shows the uncommitted lines while git is slow, and settles only on the whole answer", async () => {
+    const waiting = blame.answer();
+    mock.timers.tick(200);
+    await reply(blameOf([5, 5]));
+    assert.deepEqual(spans(blame.known), [[5, 5]]);
+    assert.match(String(blame.known.warnings), /still reading/);
+    assert.equal(blame.isSettled, false);
+    asked[0](blameOf([1, 5]));
+    assert.deepEqual(spans(await waiting), [[1, 5]]);
+  });
+
+  it("keeps the whole answer if the first one comes after it", async () => {
+    mock.timers.tick(200);
+    asked[0](blameOf([1, 5]));
+    await settle();
+    await reply(blameOf([5, 5]));
+    assert.deepEqual([spans(blame.known), asked.length], [[[1, 5]], 2]);
+  });
+
+  it("is asked for again on saving only if it lacks git's evidence", async () => {
+    for (const answer of [{ ...blameOf([1, 2]), warnings: ["Git failed."] }, blameOf([1, 2])]) {
+      await reply(answer);
+      blame.saved();
+      blame.update();
+      assert.equal(asked.length, 2);
+    }
+  });
+
   it("drops the answer for an earlier text", async () => {
     const waiting = blame.answer();
     blame.textChanged([change([0, 0], [0, 0], "x")]);
