@@ -74,11 +74,12 @@ export function listedRoots(commonDir: string, disk: Disk): string[] {
   return [commonDir, ...dotGits].flatMap((path) => (baseName(path) === ".git" ? (parentOf(path) ?? []) : []));
 }
 
-/** Changes with a commit, a fetch or a switch of branch. */
-export const historyStamp = (commonDir: string): string =>
-  ["HEAD", "logs/HEAD", "FETCH_HEAD", "packed-refs", "refs/heads"]
-    .map((name) => statOf(`${commonDir}/${name}`)?.mtimeMs)
-    .join();
+/** Changes with a commit, a fetch or a switch of branch, in any of the clone's worktrees. */
+export function historyStamp(commonDir: string): string {
+  const ofWorktrees = entriesOf(`${commonDir}/worktrees`).map(({ name }) => `worktrees/${name}/logs/HEAD`);
+  const files = ["HEAD", "logs/HEAD", "FETCH_HEAD", "packed-refs", "refs/heads", "reftable", ...ofWorktrees];
+  return files.map((name) => statOf(`${commonDir}/${name}`)?.mtimeMs).join();
+}
 
 /** The commits at which a shallow clone's history is cut off. */
 export const shallowCommitsOf = (commonDir: string): Set<string> =>

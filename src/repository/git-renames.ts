@@ -3,7 +3,7 @@ import { parseIndexed } from "../model/errors";
 import { childOf, Disk, statOf } from "./disk";
 import type { Git } from "./git";
 import { checkoutStamps } from "./git-files";
-import { headOf } from "./revisions";
+import { commitTime, headOf } from "./revisions";
 
 /** By names below the root. Git knows only a span of time for it, which for a staged one has no end yet. */
 export interface GitRename {
@@ -78,30 +78,29 @@ class RenameFinder {
     return [...known.renames.filter((rename) => !lostKeys.has(JSON.stringify(rename))), ...gained];
   }
 
-  async staged(head: string, indexStamp: string): Promise<GitRename[]> {
-    const key = `staged renames:${this.root}`;
-    const stamp = `${head} ${indexStamp}`;
-    let known = parseIndexed(this.store.cached(key) ?? "null") as { stamp: string; renames: GitRename[] } | null;
-    if (known?.stamp !== stamp) {
-      known = { stamp, renames: await this.findStaged(head) };
-      this.store.cache(key, JSON.stringify(known));
-    }
-    // A new file that has the old name came after the rename.
-    const bornAt = (name: string) => statOf(childOf(this.root, name))?.birthtimeMs || undefined;
-    return known.renames.map((rename) => ({ ...rename, latest: bornAt(rename.from) }));
-  }
-
-  private async findStaged(head: string): Promise<GitRename[]> {
-    const output = await this.git.run(this.root, ["diff-index", "--cached", ...ONLY_RENAMES, head, "--"]);
-    if (!output) return [];
-    const lastCommit = Number(await this.git.run(this.root, ["log", "-1", "--format=%ct", head, "--"]));
-    return parsed(output, { earliest: (lastCommit + 1) * 1000 });
-  }
-
   private async log(revisions: string[]): Promise<GitRename[]> {
     const args = ["log", `--since=${this.since}`, "--format=@%at %ct", ...ONLY_RENAMES, ...revisions, "--"];
     return parsed(await this.git.run(this.root, args));
   }
+}
+
+async function findStaged(git: Git, root: string, head: string): Promise<GitRename[]> {
+  const output = await git.run(root, ["diff-index", "--cached", ...ONLY_RENAMES, head, "--"]);
+  return output ? parsed(output, { earliest: (await commitTime(git, root, head)) + 1000 }) : [];
+}
+
+/** Git starts only if HEAD or what is staged has changed. */
+export async function stagedRenames(git: Git, root: string, head: string, store: Cache): Promise<GitRename[]> {
+  const key = `staged renames:${root}`;
+  const stamp = JSON.stringify([head, checkoutStamps(root, new Disk())?.index]);
+  let known = parseIndexed(store.cached(key) ?? "null") as { stamp: string; renames: GitRename[] } | null;
+  if (known?.stamp !== stamp) {
+    known = { stamp, renames: await findStaged(git, root, head) };
+    store.cache(key, JSON.stringify(known));
+  }
+  // A new file that has the old name came after the rename.
+  const bornAt = (name: string) => statOf(childOf(root, name))?.birthtimeMs || undefined;
+  return known.renames.map((rename) => ({ ...rename, latest: bornAt(rename.from) }));
 }
 
 /** From an ISO time on, oldest first: those in a commit's history, or by default those of HEAD and the staged ones. */
@@ -118,5 +117,5 @@ export async function gitRenames(
   if (commit !== undefined) return finder.upTo(commit, committed);
   return committed.head === undefined
     ? []
-    : [...committed.renames, ...(await finder.staged(committed.head, stamps.index))];
+    : [...committed.renames, ...(await stagedRenames(git, root, committed.head, store))];
 }

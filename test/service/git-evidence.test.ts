@@ -284,6 +284,12 @@ describe("git's evidence", () => {
     assert.ok(!standIn.calls().some((call) => call.includes(" blame ")));
   });
 
+  it("keeps a person's lines through a rename that is only staged", async () => {
+    const { serve, git, at } = project();
+    git("mv", "a.js", "b.js");
+    assert.deepEqual(linesOf(await (await serve()).blame(at("b.js"))), WHOLE);
+  });
+
   it("follows a commit in a linked worktree, in a service that stays open", async () => {
     const { home, env, git, commit } = repository();
     commit({ "a.js": code("mine") });

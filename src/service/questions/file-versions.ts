@@ -3,8 +3,9 @@ import path from "node:path";
 import { CLOCK_MS } from "../../blame/committed";
 import type { Edit } from "../../blame/edits";
 import type { Checkout } from "../../model/checkouts";
-import { groupBy } from "../../model/collections";
+import { entryOf } from "../../model/collections";
 import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
+import { stagedRenames } from "../../repository/git-renames";
 import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
 
@@ -33,25 +34,32 @@ export function withWarnings<Answer extends { warnings?: string[] }>({ git }: Co
   return git.problems.length > 0 ? { ...answer, warnings: git.problems } : answer;
 }
 
+interface FileInCheckout {
+  checkout: Checkout;
+  relative: string;
+  since: number;
+}
+
+/** A checkout's HEAD. */
+interface Head {
+  times: CommitTimes;
+  /** What HEAD calls a file, which differs if a rename is staged. */
+  nameOf: (relative: string) => string;
+}
+
 /** Some files as HEAD has them, each in its own checkout. */
 export class HeadVersions {
-  private readonly byFile = new Map<string, { relative: string; times: () => Promise<CommitTimes | undefined> }>();
+  private readonly files = new Map<string, FileInCheckout>();
+  /** By the checkout's root. Undefined before the first commit. */
+  private readonly heads = new Map<string, Promise<Head | undefined>>();
 
   constructor(
     private readonly engine: Context,
     files: readonly EditedFile[],
   ) {
-    const placed = files.flatMap(({ file, edits }) => {
+    for (const { file, edits } of files) {
       const place = edits.length > 0 ? engine.places.forGit(file) : undefined;
-      return place ? { ...place, file, since: historyNeededFor(edits) } : [];
-    });
-    for (const group of groupBy(placed, ({ checkout }) => checkout.root).values()) {
-      const since = new Map<string, number>();
-      // A link and its target are one file to git.
-      for (const one of group) since.set(one.relative, Math.min(one.since, since.get(one.relative) ?? Infinity));
-      let shared: Promise<CommitTimes | undefined> | undefined;
-      const times = () => (shared ??= this.timesIn(group[0].checkout, since));
-      for (const { file, relative } of group) this.byFile.set(file, { relative, times });
+      if (place) this.files.set(file, { ...place, since: historyNeededFor(edits) });
     }
   }
 
@@ -64,14 +72,28 @@ export class HeadVersions {
     const { git, places } = this.engine;
     // This throws the reason, for a file that git would have been asked about.
     if (!git.allowed && places.checkoutOf(path.dirname(file)) !== undefined) await git.executable();
-    const known = this.byFile.get(file);
-    const times = await known?.times();
-    if (!known || !times) return [];
-    return dated ? times.linesOf(known.relative) : times.undatedLinesOf(known.relative);
+    const known = this.files.get(file);
+    if (!known) return [];
+    const head = await entryOf(this.heads, known.checkout.root, () => this.headIn(known.checkout));
+    if (!head) return [];
+    const name = head.nameOf(known.relative);
+    return dated ? head.times.linesOf(name) : head.times.undatedLinesOf(name);
   }
 
-  private async timesIn(checkout: Checkout, since: Map<string, number>): Promise<CommitTimes | undefined> {
-    const head = await headOf(this.engine.git, checkout.root);
-    return head === undefined ? undefined : new CommitTimes(this.engine.git, checkout, head, since);
+  private async headIn(checkout: Checkout): Promise<Head | undefined> {
+    const { git, index } = this.engine;
+    const commit = await headOf(git, checkout.root);
+    if (commit === undefined) return undefined;
+    const renames = await stagedRenames(git, checkout.root, commit, index);
+    const oldNames = new Map(renames.map(({ from, to }) => [to, from]));
+    const nameOf = (relative: string) => oldNames.get(relative) ?? relative;
+    const since = new Map<string, number>();
+    for (const file of this.files.values()) {
+      if (file.checkout.root !== checkout.root) continue;
+      // A link and its target are one file to git.
+      const name = nameOf(file.relative);
+      since.set(name, Math.min(file.since, since.get(name) ?? Infinity));
+    }
+    return { times: new CommitTimes(git, checkout, commit, since), nameOf };
   }
 }
