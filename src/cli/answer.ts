@@ -27,7 +27,7 @@ export function serviceOptions(command: Command): ServiceOptions {
 const warned = new Set<string>();
 
 /** Says on stderr what an answer lacks, once in a command. */
-export function warn(warning: string): void {
+function warn(warning: string): void {
   if (!warned.has(warning)) printError(`Warning: ${warning}`);
   warned.add(warning);
 }

@@ -198,12 +198,12 @@ export class SessionService {
 
   /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */
   blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
-    return this.answer(aboutPaths([path]), (context) => blameFile(context, context.catalog, path, options));
+    return this.answer(aboutPaths([path]), (context) => blameFile(context, path, options));
   }
 
   /** @internal In the order given. A file that is refused costs only its own answer. */
   blameFiles(paths: string[]): Promise<BlameOrRefusal[]> {
-    return this.answer(aboutPaths(paths), (context) => blameFiles(context, context.catalog, paths));
+    return this.answer(aboutPaths(paths), (context) => blameFiles(context, paths));
   }
 
   /** @internal What the agent said before an edit that blame names, and its change around one line. */
@@ -213,7 +213,7 @@ export class SessionService {
 
   /** @internal Which session made each change of the working tree that holds `folder`, or of a commit or range. */
   changeSet(folder: string, revision?: string): Promise<ChangeSet> {
-    return this.answer(aboutPaths([folder]), (context) => changeSet(context, context.catalog, folder, revision));
+    return this.answer(aboutPaths([folder]), (context) => changeSet(context, folder, revision));
   }
 
   /** @internal Rejects with a UserError outside git. */

@@ -10,7 +10,7 @@ import { terminalLine } from "../../report/terminal-text";
 import { blameText } from "../../report/terminal/blame";
 import type { BlameOrRefusal } from "../../service/questions/blame-many";
 import type { SessionService } from "../../service/session-service";
-import { ask, listLayout, warn } from "../answer";
+import { ask, listLayout } from "../answer";
 import { anotherSpan, type LineSpan, mergedSpans } from "../line-spans";
 import { type GlobalOptions, nonEmpty } from "../options";
 import { print, printError, printJson } from "../output";
@@ -60,7 +60,6 @@ async function blame(files: string[], { lines, format }: Options, command: Comma
     async (service) => (await service.blameFiles(files)).map((one) => (lines ? narrowed(one, lines) : one)),
     async (blames, service) => {
       for (const { error } of blames) if (error) printError(error);
-      for (const warning of blames.flatMap(({ warnings = [] }) => warnings)) warn(warning);
       const answered = blames.filter(({ error }) => !error);
       if (answered.length < blames.length) process.exitCode = 1;
       if (answered.length === 0) return;

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { changeSetText } from "../../report/terminal/change-set";
-import { ask, listLayout, warn } from "../answer";
+import { ask, listLayout } from "../answer";
 import { type GlobalOptions, nonEmpty } from "../options";
 import { print, printJson } from "../output";
 
@@ -10,7 +10,6 @@ async function changes(revision: string | undefined, { format = "text" }, comman
     command,
     (service) => service.changeSet(process.cwd(), revision),
     async (set, service) => {
-      for (const warning of set.warnings ?? []) warn(warning);
       if (json ?? format === "json") printJson(set.files);
       else if (format === "markdown") {
         const { changeSetMarkdown } = await import("../../report/change-set-markdown");

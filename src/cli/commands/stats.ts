@@ -7,7 +7,7 @@ import type { SessionFilter } from "../../model/session";
 import type { LastingSlice } from "../../report/terminal/spend";
 import { breakdownText, filesTable, statsText, toolsTable } from "../../report/terminal/stats";
 import type { SessionService } from "../../service/session-service";
-import { answer, listLayout, warn } from "../answer";
+import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, type FilterOptions, type GlobalOptions, nonEmpty, withFilters } from "../options";
 import { outputWidth } from "../output";
@@ -41,11 +41,7 @@ function pricesIn(file: string): Prices {
   }
 }
 
-async function survivalOf(service: SessionService, { of }: Question) {
-  const survival = await service.survival(of, [process.cwd()]);
-  for (const warning of survival.warnings ?? []) warn(warning);
-  return survival;
-}
+const survivalOf = (service: SessionService, { of }: Question) => service.survival(of, [process.cwd()]);
 
 const noSessions = (service: SessionService, { of }: Question, unmatched?: string) =>
   typeof of === "string" ? (unmatched ?? "") : explainEmpty(service, of, unmatched);

@@ -35,7 +35,7 @@ class Lineage {
   private readonly followed = new Set<string>();
 
   constructor(
-    private readonly engine: Context,
+    private readonly context: Context,
     private readonly moves: Moves,
     private readonly isFile: boolean,
     /** Whether something has the name that is asked about. */
@@ -56,8 +56,8 @@ class Lineage {
       const key = `${move.source} ${orderOf(move)} ${move.from}`;
       if (!isBetween(move, start, end) || this.followed.has(key)) continue;
       this.followed.add(key);
-      const paths = await this.engine.places.recordedPathsOf(move.from, this.isFile || move.source === "git");
-      const earlier = this.engine.index.accesses.ofPaths(paths);
+      const paths = await this.context.places.recordedPathsOf(move.from, this.isFile || move.source === "git");
+      const earlier = this.context.index.accesses.ofPaths(paths);
       await this.follow(move.from, earlier, this.dated(move, earlier));
     }
   }
@@ -67,7 +67,7 @@ class Lineage {
     if (move.source !== "git") return move;
     const { earliest } = move;
     const writes = rows.filter((row) => row.write && (row.time ?? 0) >= earliest && isBetween(row, undefined, move));
-    const changes = this.engine.index.accesses.changesOf(writes);
+    const changes = this.context.index.accesses.changesOf(writes);
     const creation = writes.find(({ id }) => changes.get(id)?.kind === "create");
     return creation?.time !== undefined ? { ...move, time: creation.time } : move;
   }
@@ -77,7 +77,7 @@ class Lineage {
     const earlier = departures.filter((move) => isBetween(move, undefined, end));
     for (const move of earlier.sort(inOrder).reverse()) {
       const next = rows.find((row) => row.write && row.outcome === "ok" && isBetween(row, move, end));
-      const kind = next && this.engine.index.accesses.changesOf([next]).get(next.id)?.kind;
+      const kind = next && this.context.index.accesses.changesOf([next]).get(next.id)?.kind;
       if (kind === "create" || kind === "overwrite" || kind === "move") return move;
       // Otherwise it may have been undone, made in a branch that was never merged, or made in two checkouts.
       const isTakenAgain = end ? end.to !== move.to : this.isPresent;
@@ -104,15 +104,15 @@ class Lineage {
  * The accesses to this absolute file, or to all below this folder, in any checkout and by any earlier name. In time order.
  * With a version, it is the file that had this name then, whatever is on disk.
  */
-export async function accessesOfFile(engine: Context, path: string, version?: Version): Promise<AccessRow[]> {
-  const { index, places } = engine;
+export async function accessesOfFile(context: Context, path: string, version?: Version): Promise<AccessRow[]> {
+  const { index, places } = context;
   const rows = index.accesses.ofPaths(await places.recordedPathsOf(path, version?.hasFile));
   const view = await places.viewFrom(path);
   const name = view.realOf(path);
   const stats = statOf(name);
   const isFile = version?.hasFile === true || stats?.isFile() === true;
   const isPresent = version?.hasFile ?? stats !== undefined;
-  const lineage = new Lineage(engine, await Moves.seenFrom(engine, view, version), isFile, isPresent);
+  const lineage = new Lineage(context, await Moves.seenFrom(context, view, version), isFile, isPresent);
   await lineage.follow(name, rows);
   return [...lineage.found.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id);
 }

@@ -3,11 +3,10 @@ import pMap from "p-map";
 import type { FileBlame } from "../../model/blame";
 import { UserError } from "../../model/errors";
 import { GitError } from "../../repository/git-error";
-import type { Catalog } from "../catalog";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { blameOf, textOnDisk, writesAmong } from "./blame";
-import { batchesOf, HeadVersions, withOwnProblems, withWarnings } from "./file-versions";
+import { batchesOf, HeadVersions, withWarnings } from "./file-versions";
 
 /** Most of a file's time is spent waiting for git. */
 export const FILES_AT_ONCE = { concurrency: 6 };
@@ -26,23 +25,22 @@ export async function blameOrRefusal(file: string, blame: () => Promise<FileBlam
   }
 }
 
-export async function blameFiles(asked: Context, catalog: Catalog, given: string[]): Promise<BlameOrRefusal[]> {
-  const engine = withOwnProblems(asked);
+export async function blameFiles(context: Context, given: string[]): Promise<BlameOrRefusal[]> {
   const withEdits = async (file: string) => ({
     file,
-    edits: writesAmong(engine, catalog, await accessesOfFile(engine, file)),
+    edits: writesAmong(context, await accessesOfFile(context, file)),
   });
   const blames: BlameOrRefusal[] = [];
   for (const batch of batchesOf(given.map((file) => path.resolve(file)))) {
     const files = await pMap(batch, withEdits, FILES_AT_ONCE);
-    const versions = new HeadVersions(engine, files);
+    const versions = new HeadVersions(context, files);
     const blameOne = ({ file, edits }: (typeof files)[number]) =>
       blameOrRefusal(file, async () => {
         const text = textOnDisk(file);
         const committed = edits.length > 0 ? await versions.linesOf(file) : [];
-        return blameOf(engine, catalog, { file, text, edits, committed });
+        return blameOf(context, { file, text, edits, committed });
       });
     blames.push(...(await pMap(files, blameOne, FILES_AT_ONCE)));
   }
-  return blames.map((blame) => withWarnings(engine, blame));
+  return blames.map((blame) => withWarnings(context, blame));
 }

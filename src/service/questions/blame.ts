@@ -12,10 +12,9 @@ import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
 import { commitTime, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
 import type { StoredSession } from "../../store/sessions";
-import type { Catalog } from "../catalog";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
-import { HeadVersions, historyNeededFor, withOwnProblems, withWarnings } from "./file-versions";
+import { HeadVersions, historyNeededFor, withWarnings } from "./file-versions";
 
 export interface BlameOptions {
   /** In place of the file on disk: an unsaved buffer. */
@@ -59,7 +58,7 @@ export interface Write extends Edit {
 }
 
 /** The writes among these accesses that may have happened, oldest first. One with no time is placed by its session's. */
-export function writesAmong({ index }: Context, catalog: Catalog, accesses: readonly AccessRow[]): Write[] {
+export function writesAmong({ index, catalog }: Context, accesses: readonly AccessRow[]): Write[] {
   const rows = accesses.filter(({ write }) => write);
   const changes = index.accesses.changesOf(rows);
   const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
@@ -102,7 +101,7 @@ export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
 }
 
 /** Throws a UserError for a text that is binary or too large. */
-export function blameOf(engine: Context, catalog: Catalog, evidence: Evidence): FileBlame {
+export function blameOf(context: Context, evidence: Evidence): FileBlame {
   const { file, text, edits } = evidence;
   requireBlamable(file, text);
   const authors = edits.length > 0 ? authorsOf(evidence).authors : [];
@@ -115,22 +114,21 @@ export function blameOf(engine: Context, catalog: Catalog, evidence: Evidence): 
     if (last && authors[line - 1] === author) last.end++;
     else {
       const { id: sessionId, agent } = edit.entry.session;
-      const details = entryOf(described, edit, () => describe(engine, edit.row));
+      const details = entryOf(described, edit, () => describe(context, edit.row));
       ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details }));
     }
   });
   const entries = new Set([...described.keys()].map(({ entry }) => entry));
-  return { path: file, ranges, sessions: [...entries].map((entry) => catalog.session(entry)) };
+  return { path: file, ranges, sessions: [...entries].map((entry) => context.catalog.session(entry)) };
 }
 
 /** Of a commit's version of the file, which holds nothing of an edit that came after its newest line. */
 export function blameOfCommitted(
-  engine: Context,
-  catalog: Catalog,
+  context: Context,
   { file, text, edits, committed }: Pick<Evidence, "file" | "edits"> & { text?: string; committed: CommittedLine[] },
 ): FileBlame {
   const latest = committed.reduce((last, { time }) => Math.max(last, time + CLOCK_MS), 0);
-  return blameOf(engine, catalog, {
+  return blameOf(context, {
     file,
     text: text ?? committed.map((line) => `${line.text}\n`).join(""),
     edits: edits.filter(({ time = 0 }) => time < latest),
@@ -138,39 +136,33 @@ export function blameOfCommitted(
   });
 }
 
-async function blameAtRevision(engine: Context, catalog: Catalog, file: string, revision: string, text?: string) {
-  const { git, places } = engine;
+async function blameAtRevision(context: Context, file: string, revision: string, text?: string) {
+  const { git, places } = context;
   const place = places.forGit(file);
   if (!place) throw new UserError(`${file} is not in a git repository that may be read. Ask without a revision.`);
   const { checkout, relative } = place;
   const commit = await requireCommit(git, checkout.root, revision);
   const version = { commit, time: await commitTime(git, checkout.root, commit), hasFile: true };
-  const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file, version));
+  const edits = writesAmong(context, await accessesOfFile(context, file, version));
   const times = new CommitTimes(git, checkout, commit, new Map([[relative, historyNeededFor(edits)]]));
-  return blameOfCommitted(engine, catalog, { file, text, edits, committed: await times.linesOf(relative) });
+  return blameOfCommitted(context, { file, text, edits, committed: await times.linesOf(relative) });
 }
 
-async function blameAsItIs(engine: Context, catalog: Catalog, file: string, options: BlameOptions) {
+async function blameAsItIs(context: Context, file: string, options: BlameOptions) {
   const text = options.text ?? textOnDisk(file);
   requireBlamable(file, text);
-  const edits = writesAmong(engine, catalog, await accessesOfFile(engine, file));
-  const versions = new HeadVersions(engine, [{ file, edits }]);
+  const edits = writesAmong(context, await accessesOfFile(context, file));
+  const versions = new HeadVersions(context, [{ file, edits }]);
   const committed = edits.length > 0 ? await versions.linesOf(file, { dated: !options.withoutHistory }) : [];
-  return blameOf(engine, catalog, { file, text, edits, committed, onlyDated: options.withoutHistory });
+  return blameOf(context, { file, text, edits, committed, onlyDated: options.withoutHistory });
 }
 
 /** Throws a UserError for a file that is missing, binary or too large. */
-export async function blameFile(
-  asked: Context,
-  catalog: Catalog,
-  given: string,
-  options: BlameOptions = {},
-): Promise<FileBlame> {
-  const engine = withOwnProblems(asked);
+export async function blameFile(context: Context, given: string, options: BlameOptions = {}): Promise<FileBlame> {
   const file = path.resolve(given);
   const blame =
     options.revision === undefined
-      ? await blameAsItIs(engine, catalog, file, options)
-      : await blameAtRevision(engine, catalog, file, options.revision, options.text);
-  return withWarnings(engine, blame);
+      ? await blameAsItIs(context, file, options)
+      : await blameAtRevision(context, file, options.revision, options.text);
+  return withWarnings(context, blame);
 }

@@ -9,7 +9,6 @@ import { memo } from "../../model/collections";
 import { baseName } from "../../model/paths";
 import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
-import type { Catalog } from "../catalog";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { blameOf, blameOfCommitted, textOnDisk, type Write, writesAmong } from "./blame";
@@ -39,8 +38,7 @@ const byTime = (a: Write, b: Write) => (a.time ?? 0) - (b.time ?? 0);
 /** Tells who made each part of the changes between two versions of a checkout. */
 export class ChangeBlamer {
   constructor(
-    private readonly engine: Context,
-    private readonly catalog: Catalog,
+    private readonly context: Context,
     private readonly compared: Compared & { checkout: Checkout; headTime: number },
   ) {}
 
@@ -58,7 +56,7 @@ export class ChangeBlamer {
     const { checkout, base, head } = this.compared;
     const timesAt = (commit: string | undefined, nameOf: (diff: FileDiff) => string) => {
       const since = new Map(changes.map(({ diff, writes }) => [nameOf(diff), historyNeededFor(writes)]));
-      return commit === undefined ? undefined : new CommitTimes(this.engine.git, checkout, commit, since);
+      return commit === undefined ? undefined : new CommitTimes(this.context.git, checkout, commit, since);
     };
     return { base: timesAt(base, oldNameOf), head: timesAt(head, ({ label }) => label) };
   }
@@ -74,13 +72,13 @@ export class ChangeBlamer {
       ({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes) }),
     );
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
-    const sessions = [...ids].map((id) => this.catalog.session(this.catalog.require(id)));
+    const sessions = [...ids].map((id) => this.context.catalog.session(this.context.catalog.require(id)));
     return { path: this.pathOf(names.label), ranges, ...names, shares, sessions };
   }
 
   private async baseVersionOf({ diff, writes }: WrittenChange, { base }: Sides): Promise<BaseVersion> {
     if (!base || diff.status === "added" || writes.length === 0) return NOT_IN_BASE;
-    const { git } = this.engine;
+    const { git } = this.context;
     const name = oldNameOf(diff);
     const [lines, lastChange] = await Promise.all([
       diff.hunks.length > 0 ? git.optional(base.linesOf(name)) : [],
@@ -92,18 +90,18 @@ export class ChangeBlamer {
 
   private async rangesOfNewSide({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
     if (edits.length === 0) return [];
-    const { engine, catalog } = this;
+    const { context } = this;
     const file = this.pathOf(diff.label);
     const { ranges } = await blameOrRefusal(file, async () => {
-      if (!head) return blameOf(engine, catalog, { file, text: textOnDisk(file), edits, committed: base.lines });
-      const committed = (await engine.git.optional(head.linesOf(diff.label))) ?? [];
-      return blameOfCommitted(engine, catalog, { file, edits, committed });
+      if (!head) return blameOf(context, { file, text: textOnDisk(file), edits, committed: base.lines });
+      const committed = (await context.git.optional(head.linesOf(diff.label))) ?? [];
+      return blameOfCommitted(context, { file, edits, committed });
     });
     return ranges;
   }
 
   private promptsOf(writes: Set<Write>): string[] {
-    const reasons = [...writes].sort(byTime).flatMap(({ row }) => this.engine.index.accesses.reasonFor(row) ?? []);
+    const reasons = [...writes].sort(byTime).flatMap(({ row }) => this.context.index.accesses.reasonFor(row) ?? []);
     return [...new Set(reasons.map(({ prompt, approves }) => (approves ? `${prompt} → ${approves}` : prompt)))];
   }
 
@@ -122,17 +120,17 @@ export class ChangeBlamer {
 
   private readonly deletionsOf = memo(async (folder) => {
     const accesses = (await this.accessesAt(folder, false)).filter((row) => baseName(row.path) === baseName(folder));
-    return writesAmong(this.engine, this.catalog, accesses).filter(({ kind }) => kind === "delete");
+    return writesAmong(this.context, accesses).filter(({ kind }) => kind === "delete");
   });
 
   private async writesAt(label: string, isOnNewSide: boolean): Promise<Write[]> {
-    return writesAmong(this.engine, this.catalog, await this.accessesAt(label, isOnNewSide));
+    return writesAmong(this.context, await this.accessesAt(label, isOnNewSide));
   }
 
   private async accessesAt(label: string, isOnNewSide: boolean) {
     const { head, headTime } = this.compared;
     const version = head === undefined ? undefined : { commit: head, time: headTime, hasFile: isOnNewSide };
-    const accesses = await accessesOfFile(this.engine, this.pathOf(label), version);
+    const accesses = await accessesOfFile(this.context, this.pathOf(label), version);
     return accesses.filter(({ time = 0 }) => time < headTime + CLOCK_MS);
   }
 

@@ -7,10 +7,9 @@ import { trackedDiffs, untrackedFiles } from "../../repository/file-diffs";
 import { GitHistory } from "../../repository/git-history";
 import { commitHolding, commitTime, compare, revisionsOf } from "../../repository/revisions";
 import { withUntracked } from "../../repository/untracked-diffs";
-import type { Catalog } from "../catalog";
 import type { Context } from "../context";
 import { ChangeBlamer } from "./blamed-change";
-import { withOwnProblems, withWarnings } from "./file-versions";
+import { withWarnings } from "./file-versions";
 
 const MOST_FILES = 5000;
 
@@ -23,20 +22,14 @@ function checkoutAt({ places }: Context, folder: string): Checkout {
   return place.checkout;
 }
 
-export async function changeSet(
-  asked: Context,
-  catalog: Catalog,
-  folder: string,
-  revision?: string,
-): Promise<ChangeSet> {
-  const engine = withOwnProblems(asked);
-  const checkout = checkoutAt(engine, folder);
-  const compared = await compare(engine.git, path.normalize(checkout.root), revision);
+export async function changeSet(context: Context, folder: string, revision?: string): Promise<ChangeSet> {
+  const checkout = checkoutAt(context, folder);
+  const compared = await compare(context.git, path.normalize(checkout.root), revision);
   const { root, head } = compared;
   const [tracked, untracked, headTime] = await Promise.all([
-    trackedDiffs(engine.git, compared),
-    head ? [] : untrackedFiles(engine.git, root),
-    head ? commitTime(engine.git, root, head) : Infinity,
+    trackedDiffs(context.git, compared),
+    head ? [] : untrackedFiles(context.git, root),
+    head ? commitTime(context.git, root, head) : Infinity,
   ]);
   if (tracked.length + untracked.length > MOST_FILES) {
     throw new UserError(
@@ -44,15 +37,15 @@ export async function changeSet(
     );
   }
   const diffs = withUntracked(root, tracked, untracked).sort((a, b) => compareText(a.label, b.label));
-  const blamer = new ChangeBlamer(engine, catalog, { ...compared, checkout, headTime });
-  return withWarnings<ChangeSet>(engine, { ...compared, files: await blamer.blame(diffs) });
+  const blamer = new ChangeBlamer(context, { ...compared, checkout, headTime });
+  return withWarnings<ChangeSet>(context, { ...compared, files: await blamer.blame(diffs) });
 }
 
-export const revisionsAt = (engine: Context, folder: string): Promise<Revisions> =>
-  revisionsOf(engine.git, path.normalize(checkoutAt(engine, folder).root));
+export const revisionsAt = (context: Context, folder: string): Promise<Revisions> =>
+  revisionsOf(context.git, path.normalize(checkoutAt(context, folder).root));
 
-export async function committedText(engine: Context, folder: string, commit: string, label: string): Promise<string> {
-  const text = await new GitHistory(engine.git, checkoutAt(engine, folder).root).textAt(commit, label);
+export async function committedText(context: Context, folder: string, commit: string, label: string): Promise<string> {
+  const text = await new GitHistory(context.git, checkoutAt(context, folder).root).textAt(commit, label);
   if (text === undefined)
     throw new UserError(`This version of ${label} is binary, too large or not UTF-8. "git show" gives it as it is.`);
   return text;

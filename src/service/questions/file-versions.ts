@@ -27,9 +27,6 @@ export function batchesOf<T>(files: readonly T[]): T[][] {
 export const historyNeededFor = (edits: EditedFile["edits"]): number =>
   edits.reduce((first, { time = Infinity }) => Math.min(first, time), Infinity) - CLOCK_MS;
 
-/** The same, with a git that collects the problems of one answer. */
-export const withOwnProblems = (engine: Context): Context => ({ ...engine, git: engine.git.forQuestion() });
-
 export function withWarnings<Answer extends { warnings?: string[] }>({ git }: Context, answer: Answer): Answer {
   return git.problems.length > 0 ? { ...answer, warnings: git.problems } : answer;
 }
@@ -54,22 +51,22 @@ export class HeadVersions {
   private readonly heads = new Map<string, Promise<Head | undefined>>();
 
   constructor(
-    private readonly engine: Context,
+    private readonly context: Context,
     files: readonly EditedFile[],
   ) {
     for (const { file, edits } of files) {
-      const place = edits.length > 0 ? engine.places.forGit(file) : undefined;
+      const place = edits.length > 0 ? context.places.forGit(file) : undefined;
       if (place) this.files.set(file, { ...place, since: historyNeededFor(edits) });
     }
   }
 
   /** None for a file that was never committed. Undefined if git cannot tell, which is noted. */
   linesOf(file: string, { dated = true } = {}): Promise<CommittedLine[] | undefined> {
-    return this.engine.git.optional(this.read(file, dated));
+    return this.context.git.optional(this.read(file, dated));
   }
 
   private async read(file: string, dated: boolean): Promise<CommittedLine[]> {
-    const { git, places } = this.engine;
+    const { git, places } = this.context;
     // This throws the reason, for a file that git would have been asked about.
     if (!git.allowed && places.checkoutOf(path.dirname(file)) !== undefined) await git.executable();
     const known = this.files.get(file);
@@ -81,7 +78,7 @@ export class HeadVersions {
   }
 
   private async headIn(checkout: Checkout): Promise<Head | undefined> {
-    const { git, index } = this.engine;
+    const { git, index } = this.context;
     const commit = await headOf(git, checkout.root);
     if (commit === undefined) return undefined;
     const renames = await stagedRenames(git, checkout.root, commit, index);

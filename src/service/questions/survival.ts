@@ -42,7 +42,7 @@ async function count(context: Context, request: SurvivalRequest, progress: Survi
   const trees: CountedTree[] = [];
   for (const root of roots) {
     signal?.throwIfAborted();
-    const files = await new SurvivingFiles(context, catalog, root, progress).count();
+    const files = await new SurvivingFiles(context, root, progress).count();
     trees.push({ root, files, branch: places.branchAt(root) });
   }
   const authors = new Set(

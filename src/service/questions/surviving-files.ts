@@ -14,7 +14,6 @@ import { BranchHistory } from "../../repository/branch-history";
 import { childOf, lineage } from "../../repository/disk";
 import { isGenerated, treeFiles } from "../../repository/tree-files";
 import type { AccessRow } from "../../store/accesses";
-import type { Catalog } from "../catalog";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { Moves } from "../places/moves";
@@ -55,21 +54,20 @@ export class SurvivingFiles {
   private history?: BranchHistory;
 
   constructor(
-    private readonly engine: Context,
-    private readonly catalog: Catalog,
+    private readonly context: Context,
     private readonly root: string,
     private readonly progress: SurvivalProgress,
   ) {}
 
   async count(): Promise<CountedFile[]> {
-    const { engine, root } = this;
+    const { context, root } = this;
     const { writes, mayBeWritten, mayHaveMoved } = await this.survey();
-    const usesGit = engine.places.forGit(root) !== undefined;
+    const usesGit = context.places.forGit(root) !== undefined;
     const since = writes.reduce((first, { time = first }) => Math.min(first, time), Date.now());
-    if (usesGit) this.history = new BranchHistory(engine.git, root, since - CLOCK_MS);
+    if (usesGit) this.history = new BranchHistory(context.git, root, since - CLOCK_MS);
     // The latest first, so that a file that was renamed and then deleted counts under its last name.
     const known = new Set(writes.toReversed().flatMap(({ id }) => this.labels.get(id) ?? []));
-    const { listed, gone } = await treeFiles(usesGit ? engine.git : undefined, root, [...known]);
+    const { listed, gone } = await treeFiles(usesGit ? context.git : undefined, root, [...known]);
     this.progress.total += listed.length + gone.length;
 
     for (const batch of batchesOf(listed)) await this.countListed(batch, mayBeWritten);
@@ -88,14 +86,15 @@ export class SurvivingFiles {
 
   private async countListed(labels: string[], mayBeWritten: (label: string) => boolean): Promise<void> {
     const lookAt = async (label: string) => {
+      this.context.signal?.throwIfAborted();
       const file = childOf(this.root, label);
       const stats = await fs.promises.lstat(file).catch(() => undefined);
       if (!stats?.isFile() || isTooLarge(stats.size)) return undefined;
-      return this.recall(label, mayBeWritten(label) ? await accessesOfFile(this.engine, file) : [], stats);
+      return this.recall(label, mayBeWritten(label) ? await accessesOfFile(this.context, file) : [], stats);
     };
     const uncounted = (await pMap(labels, lookAt, FILES_AT_ONCE)).filter((file) => file !== undefined);
     this.progress.done += labels.length - uncounted.length;
-    const versions = new HeadVersions(this.engine, uncounted);
+    const versions = new HeadVersions(this.context, uncounted);
     const countOne = async (file: Uncounted) => {
       await this.countFile(file, versions);
       this.progress.done++;
@@ -105,9 +104,9 @@ export class SurvivingFiles {
 
   /** Names the writes to all of the repository's checkouts as this one would. */
   private async survey() {
-    const { places, index } = this.engine;
+    const { places, index } = this.context;
     const view = await places.viewFrom(childOf(this.root, ".git"));
-    const { renames } = await Moves.seenFrom(this.engine, view);
+    const { renames } = await Moves.seenFrom(this.context, view);
     const writes: AccessRow[] = [];
     for (const recorded of await places.recordedPathsOf(this.root)) {
       await setImmediate();
@@ -134,24 +133,24 @@ export class SurvivingFiles {
   private async accessesOfGone(label: string, writes: ReadonlyMap<unknown, AccessRow[]>, mayHaveMoved: boolean) {
     const [named = [], ...ofFolders] = lineage(label).map((name) => writes.get(name) ?? []);
     // Following a name that is not on disk is slow.
-    const all = mayHaveMoved ? await accessesOfFile(this.engine, childOf(this.root, label)) : named;
+    const all = mayHaveMoved ? await accessesOfFile(this.context, childOf(this.root, label)) : named;
     const own = all.filter(({ id }) => !this.counted.has(id));
     return own.length > 0 ? [...own, ...ofFolders.flat()] : [];
   }
 
   /** Takes the file's count from the index if that is up to date. If not, gives what is needed to count it. */
   private recall(label: string, accesses: AccessRow[], stats?: fs.Stats): Uncounted | undefined {
-    const rows = accesses.filter(({ write, session }) => write && this.catalog.at(session));
+    const rows = accesses.filter(({ write, session }) => write && this.context.catalog.at(session));
     for (const { id } of rows) this.counted.add(id);
     const writes = rows.map(({ id, key, session, outcome }) => [id, key, session, outcome]);
     const stamp = digestOf([METHOD, stats?.size, stats?.mtimeMs, stats?.ctimeMs, !this.history, writes]);
-    const known = parseIndexed(this.engine.index.cached(this.keyOf(label)) ?? "null") as Remembered | null;
+    const known = parseIndexed(this.context.index.cached(this.keyOf(label)) ?? "null") as Remembered | null;
     if (known?.stamp === stamp) {
       this.files.push(known);
       return undefined;
     }
     const names = [...new Set([label, ...rows.flatMap(({ id }) => this.labels.get(id) ?? [])])];
-    const edits = rows.length > 0 ? writesAmong(this.engine, this.catalog, rows) : [];
+    const edits = rows.length > 0 ? writesAmong(this.context, rows) : [];
     return { label, file: childOf(this.root, label), edits, names, stamp };
   }
 
@@ -179,7 +178,7 @@ export class SurvivingFiles {
   /** Looks in git's history for the lines that are not in the working tree. */
   private async findMissing(): Promise<void> {
     const { history } = this;
-    const branches = history && (await this.engine.git.optional(history.tips()));
+    const branches = history && (await this.context.git.optional(history.tips()));
     if (!history || branches === undefined) return;
     const tips = digestOf(branches);
     const open = this.files.filter((file) => file.tips !== tips && file.works.some(({ missing }) => missing > 0));
@@ -210,7 +209,7 @@ export class SurvivingFiles {
 
   /** A count that may lack some of git's evidence is made again next time. */
   private remember(file: Remembered): void {
-    if (this.engine.git.problems.length > 0) return;
-    this.engine.index.cache(this.keyOf(file.label), JSON.stringify(file));
+    if (this.context.git.problems.length > 0) return;
+    this.context.index.cache(this.keyOf(file.label), JSON.stringify(file));
   }
 }
