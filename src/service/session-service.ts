@@ -34,7 +34,7 @@ import type { Session, SessionFilter } from "../model/session";
 import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
-import { excludeProjects, finishForgetting, forget, planForgetting } from "./archive/forget";
+import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
 import type { Context } from "./context";
@@ -377,17 +377,10 @@ export class SessionService {
   }
 
   /** @internal For good. An unknown id rejects before any is forgotten. */
-  async forget(ids: string[]): Promise<Forgotten[]> {
+  forget(ids: string[]): Promise<Forgotten[]> {
     const { index, indexer } = this.engine;
-    try {
-      return await forget(
-        this.engine,
-        await this.answer("everything", ({ catalog }) => planForgetting(index, catalog, indexer.folderIds.all, ids)),
-      );
-    } finally {
-      // A wrong id, or filters that match nothing any more, still end an earlier `forget` that was cut off.
-      await finishForgetting(this.engine);
-    }
+    const plan = this.answer("everything", ({ catalog }) => planForgetting(index, catalog, indexer.folderIds.all, ids));
+    return forget(this.engine, plan);
   }
 
   /** @internal For every process on this store. Resolves with all that are now excluded. */

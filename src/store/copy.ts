@@ -59,7 +59,9 @@ export class Copy {
     const file = path.join(this.folder, name);
     if (!fs.existsSync(file)) return undefined;
     try {
-      return parseManifest(fs.readFileSync(file, "utf8"));
+      const text = fs.readFileSync(file, "utf8");
+      // One that was held open when it had to go was emptied, and so were its chunks.
+      return text === "" && this.isEmptied() ? undefined : parseManifest(text);
     } catch (error) {
       if (error instanceof NewerCopyError) throw error;
       // Where a manifest has to be written over, its draft stays until that is done.
@@ -239,6 +241,12 @@ export class Copy {
     if (!removeFile(path.join(this.folder, MANIFEST))) return;
     this.sweep();
     this.removeFolderIfEmpty();
+  }
+
+  private isEmptied(): boolean {
+    return namesIn(this.folder).every(
+      (name) => !fs.statSync(path.join(this.folder, name), { throwIfNoEntry: false })?.size,
+    );
   }
 
   private keepEarlier(manifest: string | Buffer): void {

@@ -68,10 +68,10 @@ export class KnownFiles {
     return this.select(IS_LOCAL, []);
   }
 
-  /** The paths of the originals in other transcript folders that record a session which these folders hold too. */
+  /** The paths of the files in other transcript folders that record a session which these folders hold too. */
   repeatedElsewhere(): string[] {
     const sql = `SELECT json_group_array(path) FROM (
-      SELECT path, heldSession AS held FROM sources WHERE ${IS_LOCAL} AND part = '' AND NOT isCopy AND NOT ${IN_FOLDERS})
+      SELECT path, heldSession AS held FROM sources WHERE ${IS_LOCAL} AND part = '' AND NOT ${IN_FOLDERS})
       WHERE EXISTS (SELECT 1 FROM sources WHERE heldSession = held AND ${IN_FOLDERS})`;
     const folders = JSON.stringify(this.folders);
     return this.database.list(sql, folders, folders);

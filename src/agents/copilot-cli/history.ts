@@ -3,6 +3,7 @@ import path from "node:path";
 import { groupBy } from "../../model/collections";
 import type { WholeFormat } from "../agent";
 import { filled, type Json, object, objects, parseDocument, scalar } from "../json";
+import { digest } from "../reading/rows";
 import { describeCall } from "./calls";
 import { readEvent } from "./events";
 import { freshState } from "./state";
@@ -61,7 +62,8 @@ export const historyFormat: WholeFormat = {
     let position = 0;
     for (const event of eventsOf(session)) {
       out.attempt(() => {
-        readEvent({ ...event, id: `${id}/${String(position++)}` }, state, out, describeCall);
+        // With its content, so that an earlier generation of the file is not hidden by what took its positions.
+        readEvent({ ...event, id: `${id}/${String(position++)}/${digest(event.data)}` }, state, out, describeCall);
       });
     }
   },

@@ -4,7 +4,7 @@ import { isAbsolutePath } from "../../model/paths";
 import type { WholeFormat } from "../agent";
 import { filled, type Json, object, objects } from "../json";
 import type { Files } from "../reading/bytes";
-import { readAllLines, readRow } from "../reading/rows";
+import { digest, readAllLines, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
 import { describeCall } from "./calls";
 import { plainRecords } from "./plain-text";
@@ -122,9 +122,14 @@ export const transcriptFormat: WholeFormat = {
     out.meta.sessionId = parent ?? name;
     if (parent) out.meta.isSubagent = true;
     out.meta.cwd = folderOf(file, files, records);
+    // A record has neither id nor time. It goes by what it says, since a file that is begun anew repeats positions.
+    const repeats = new Map<string, number>();
     for (const [index, record] of records.entries()) {
       readRow(out, `record ${String(index + 1)}`, () => {
-        readRecord(record, `cursor:${parent ?? ""}/${name}@${String(index)}`, parent && name, out);
+        const content = digest(record);
+        const repeat = repeats.get(content) ?? 0;
+        repeats.set(content, repeat + 1);
+        readRecord(record, `cursor:${parent ?? ""}/${name}@${content}.${String(repeat)}`, parent && name, out);
       });
     }
   },

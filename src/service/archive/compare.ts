@@ -1,7 +1,8 @@
 // Reads what `decide` needs from a copy and its original, and joins two states of a log.
 import type { Format, Source } from "../../agents/agent";
+import { recognise } from "../../agents/agents";
 import type { Json } from "../../agents/json";
-import { type Bytes, disk, type HeldBytes, slice } from "../../agents/reading/bytes";
+import { type Bytes, disk, type Files, type HeldBytes, slice } from "../../agents/reading/bytes";
 import { readLines } from "../../agents/reading/json-lines";
 import { readStep, type Step } from "../../agents/reading/read-source";
 import { Recorder } from "../../agents/recorder";
@@ -14,6 +15,9 @@ import { filesOfGeneration } from "./generation-files";
 
 const OPENING_STEP_BYTES = 16 * 1024;
 const NEWLINE = Buffer.from("\n");
+
+/** A file that cannot be opened may hold anything. One that cannot be parsed holds nothing. */
+const isAccessFailure = (error: unknown) => (error as { code?: unknown }).code !== undefined;
 
 /** JSON lines that are only appended to. A compressed one cannot be added to, so it counts as a document. */
 export function isLog(format: Format, file: string): boolean {
@@ -75,8 +79,7 @@ function documentContents(format: Format, source: Source): Contents {
     });
     return { sessionId: meta.sessionId, records };
   } catch (error) {
-    // A file that cannot be opened may hold anything. One that cannot be parsed holds nothing.
-    if ((error as { code?: unknown }).code !== undefined) throw error;
+    if (isAccessFailure(error)) throw error;
     return { records: [] };
   }
 }
@@ -103,14 +106,34 @@ function continues(manifest: Manifest, format: Format, file: Original): boolean 
   return disk.withStoredBytes(file.path, (bytes) => beginsWith(bytes, manifest.chunks, onlyGrew));
 }
 
+function isTranscript(file: string, files: Files): boolean {
+  try {
+    return recognise(file, files) !== undefined;
+  } catch (error) {
+    if (isAccessFailure(error)) throw error;
+    return false;
+  }
+}
+
 /** How an original stands to its copy. Nearly always it has only grown. Throws if it cannot be read. */
 export function judge(generation: Generation, format: Format, file: Original): Decision | "append" {
   const { manifest } = generation;
   if (manifest.isJoined && ownStamp(manifest.stamp) === ownStamp(file.stamp)) return "keep";
   if (continues(manifest, format, file)) return "append";
-  const { records } = contentsOf(format, { path: file.path, files: filesOfGeneration(generation, file.path, "skip") });
+  const kept = filesOfGeneration(generation, file.path, "skip");
+  // A stub is no transcript, whatever a reader still makes of its side files.
+  const isSmallerDocument = !isLog(format, file.path) && file.size < sizeOf(manifest.chunks);
+  if (isSmallerDocument && !isTranscript(file.path, disk) && isTranscript(file.path, kept)) return "keep";
+  const { records } = contentsOf(format, { path: file.path, files: kept });
   const before = { sessionId: manifest.sessionId, records, isLog: isLog(format, file.path) };
   return decide(before, contentsOf(format, { path: file.path, files: disk }));
+}
+
+/** Whether the newer state of a transcript has each record of the older, if perhaps edited. */
+export function holdsAll(format: Format, file: string, newer: Files, older: Files): boolean {
+  const recordsIn = (files: Files) => contentsOf(format, { path: file, files }).records;
+  const decision = decide({ records: recordsIn(older), isLog: isLog(format, file) }, { records: recordsIn(newer) });
+  return decision === "replace" || decision === "supersede";
 }
 
 /** All the bytes of the older log, then each record that only the newer has, on a line of its own. */

@@ -6,11 +6,13 @@ import { groupBy } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
 import type { Archive } from "../../store/archive";
 import type { Copy, Generation } from "../../store/copy";
+import type { IndexStore } from "../../store/index-store";
 import { sizeOf } from "../../store/manifest";
 import type { FoundFile, Scan } from "../indexing/scan";
-import { beginsWith, judge } from "./compare";
+import { beginsWith, holdsAll, judge } from "./compare";
+import { filesOfGeneration } from "./generation-files";
 import { addressOf, lostExcerpts } from "./open-source";
-import { Placement } from "./placement";
+import { isFromAnotherStore, Placement } from "./placement";
 
 /** A generation whose original is not where it was copied from, with where that belongs today. */
 interface Orphan {
@@ -46,9 +48,20 @@ function hasMovedTo({ generation, path: place }: Orphan, file: FoundFile): boole
   return disk[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
 }
 
+function isHeldBy(earlier: Generation, current: Generation): boolean {
+  const format = formatOf(current);
+  const file = current.manifest.path;
+  const filesOf = (generation: Generation) => filesOfGeneration(generation, file, "throw");
+  return format !== undefined && holdsAll(format, file, filesOf(current), filesOf(earlier));
+}
+
 /** Adds copies to what a look at the disk has found. It opens only those whose originals are gone or have changed. */
 export class StandIns {
-  constructor(private readonly archive: Archive) {}
+  private readonly archive: Archive;
+
+  constructor(private readonly index: Pick<IndexStore, "archive" | "cached" | "cache">) {
+    this.archive = index.archive;
+  }
 
   /**
    * For a partial look: what is read for one original that has changed. The first has the original's path, and is the
@@ -56,7 +69,7 @@ export class StandIns {
    * Only the whole walk removes those.
    */
   sourcesFor(file: FoundFile): [FoundFile, ...FoundFile[]] {
-    const generations = this.archive.copyOf(file.path).generations();
+    const generations = this.generationsOf(this.archive.copyOf(file.path));
     const current = generations.find(({ isCurrent }) => isCurrent);
     const format = current && formatOf(current);
     const decision = format && attempt(() => judge(current, format, file));
@@ -82,6 +95,12 @@ export class StandIns {
     ];
   }
 
+  /** Whether this file was copied before the store was carried here. If it still exists, it is another home's. */
+  wasCarriedFrom(file: string): boolean {
+    const manifest = this.archive.copyOf(file).usableManifest();
+    return manifest !== undefined && isFromAnotherStore(manifest, this.archive.folder);
+  }
+
   /** For the whole walk. `indexed` gives the stamps of the files as they were last read. */
   addTo(scan: Scan, indexed: () => ReadonlyMap<string, string | null>): Scan {
     const unclaimed = new Map(this.archive.copies().map((copy) => [copy.folder, copy]));
@@ -101,10 +120,28 @@ export class StandIns {
     return scan;
   }
 
+  /**
+   * The first release set a copy aside after any rewrite, also one that only took a secret out. Such a generation adds
+   * nothing but that secret. Finding out reads both in full, so the index remembers it.
+   */
+  private generationsOf(copy: Copy): Generation[] {
+    const generations = copy.generations();
+    const current = generations.find(({ isCurrent }) => isCurrent);
+    return generations.filter((generation) => {
+      if (generation === current || generation.manifest.sessionId !== current?.manifest.sessionId) return true;
+      const key = `generation ${generation.id}`;
+      const known = this.index.cached(key);
+      if (known !== undefined) return known === "needed";
+      const isNeeded = !attempt(() => isHeldBy(generation, current));
+      this.index.cache(key, isNeeded ? "needed" : "held");
+      return isNeeded;
+    });
+  }
+
   private orphansIn({ folders, unreadable }: Scan, copies: readonly Copy[]): Orphan[] {
     const placement = new Placement(folders, this.archive.folder);
     return copies
-      .flatMap((copy) => copy.generations())
+      .flatMap((copy) => this.generationsOf(copy))
       .flatMap((generation) => {
         const place = placement.of(generation.manifest);
         // Its original may well be there, behind a folder that could not be listed.

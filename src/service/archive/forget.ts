@@ -81,7 +81,14 @@ async function purge(store: Store): Promise<Map<string, number>> {
 }
 
 /** Removes sessions, with their subagents, from the archive and the index. An agent's own files stay. */
-export async function forget(store: Store, planned: readonly Forgotten[]): Promise<Forgotten[]> {
+export async function forget(store: Store, plan: Promise<Forgotten[]>): Promise<Forgotten[]> {
+  let planned: Forgotten[] = [];
+  try {
+    planned = await plan;
+  } finally {
+    // A wrong id, or filters that match nothing any more, still end an earlier `forget` that was cut off.
+    if (planned.length === 0) await finishForgetting(store);
+  }
   if (planned.length === 0) return [];
   for (const { id } of planned) store.index.exclusions.forget(id);
   const removed = await purge(store);

@@ -30,6 +30,10 @@ function sharedEnding(one: string, other: string): number {
   return differing < 0 ? names.length : differing;
 }
 
+/** Whether the store was elsewhere when this manifest was written. The first release's do not say. */
+export const isFromAnotherStore = ({ archive }: Manifest, archiveFolder: string): boolean =>
+  archive !== undefined && archive !== archiveFolder && whereItWas(archive) !== whereItWas(archiveFolder);
+
 /** For one walk: it remembers where folders lead. */
 export class Placement<Folder extends TranscriptFolder> {
   private readonly realPaths = new Map<string, string>();
@@ -68,8 +72,9 @@ export class Placement<Folder extends TranscriptFolder> {
   }
 
   /** If the folder is still there and the store has stayed, the copy is that of another home which shares the store. */
-  private wasCarried({ folder, archive = this.archiveFolder }: Manifest): boolean {
-    return !isOfThisSystem(folder) || !fs.existsSync(folder) || this.real(archive) !== this.real(this.archiveFolder);
+  private wasCarried(manifest: Manifest): boolean {
+    const { folder } = manifest;
+    return !isOfThisSystem(folder) || !fs.existsSync(folder) || isFromAnotherStore(manifest, this.archiveFolder);
   }
 
   /** The folder of the same agent, here, that is most like the recorded one. */

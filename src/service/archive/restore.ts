@@ -14,8 +14,7 @@ import type { SessionFile } from "../../store/archived-sources";
 import { CHUNK_BYTES, type Generation } from "../../store/copy";
 import { isShortenedSide } from "../../store/manifest";
 import { removeFile } from "../../store/replace-file";
-import { contentsOf, isLog, joinLogs } from "./compare";
-import { decide, type Decision } from "./decide";
+import { contentsOf, holdsAll, isLog, joinLogs } from "./compare";
 import { filesOfGeneration, placeOfSide } from "./generation-files";
 import { copyOfSource, generationOfSource, transcriptOf } from "./open-source";
 
@@ -88,15 +87,13 @@ class TranscriptRestore {
     for (const generation of generations.toReversed()) this.restoreSides(generation);
     const states = this.merged(generations);
     if (isTaken(transcript)) {
-      const missing = states.filter((state) => !this.holdsAll(disk, state.files));
+      const missing = states.filter((state) => !holdsAll(this.format, this.transcript, disk, state.files));
       for (const { content } of missing) this.write(nameBeside(`${transcript}.earlier`, content), content);
       return;
     }
-    const sized = states.map((state) => ({
-      ...state,
-      size: states.length > 1 ? this.contents(state.files).records.length : 0,
-    }));
-    const [fullest, ...others] = sized.toReversed().sort((a, b) => b.size - a.size);
+    // The fullest takes the name, and of equally full ones the latest.
+    const fullness = ({ files }: State) => contentsOf(this.format, { path: transcript, files }).records.length;
+    const [fullest, ...others] = states.toReversed().sort((a, b) => fullness(b) - fullness(a));
     for (const { content } of others) this.write(nameBeside(`${transcript}.shortened`, content), content);
     if (fullest) this.write(transcript, fullest.content);
   }
@@ -118,7 +115,7 @@ class TranscriptRestore {
     for (const generation of generations) {
       const content = generation.copy.bytes(generation.manifest);
       const newer = { content, files: filesOfGeneration(generation, this.transcript, "throw") };
-      states = states.filter((older) => !this.holdsAll(newer.files, older.files));
+      states = states.filter((older) => !holdsAll(this.format, this.transcript, newer.files, older.files));
       const [older] = states;
       if (older && isLog(this.format, this.transcript)) {
         const joined = joinLogs(older.content, content);
@@ -126,16 +123,6 @@ class TranscriptRestore {
       } else states.push(newer);
     }
     return states;
-  }
-
-  private contents(files: Files) {
-    return contentsOf(this.format, { path: this.transcript, files });
-  }
-
-  private holdsAll(newer: Files, older: Files): boolean {
-    const before = { records: this.contents(older).records, isLog: isLog(this.format, this.transcript) };
-    const decision: Decision = decide(before, { records: this.contents(newer).records });
-    return decision === "replace" || decision === "supersede";
   }
 }
 

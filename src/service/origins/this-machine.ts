@@ -1,9 +1,11 @@
 import fs from "node:fs";
+import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Files } from "../../agents/reading/bytes";
 import type { IndexStore } from "../../store/index-store";
 import type { KnownFiles } from "../../store/known-files";
 import type { ListedFolders } from "../../store/listed-folders";
+import { whereItWas } from "../../store/real-path";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
 import { StandIns } from "../archive/copies";
 import { filesOf } from "../archive/open-source";
@@ -23,7 +25,7 @@ export class ThisMachine implements Origin {
     private readonly index: IndexStore,
     private readonly folders: readonly TranscriptFolder[],
   ) {
-    this.standIns = new StandIns(index.archive);
+    this.standIns = new StandIns(index);
   }
 
   /** The transcript folders, where they were at the last look. */
@@ -88,7 +90,10 @@ export class ThisMachine implements Origin {
    * go on owning events whose text is now elsewhere.
    */
   leftBehind(): string[] {
-    return this.knownFiles.repeatedElsewhere().filter((file) => !fs.existsSync(file));
+    const isNowALink = (folder: string) => whereItWas(folder) !== folder;
+    const isLeftBehind = (file: string) =>
+      !fs.existsSync(file) || isNowALink(path.dirname(file)) || this.standIns.wasCarriedFrom(file);
+    return this.knownFiles.repeatedElsewhere().filter(isLeftBehind);
   }
 
   open(file: Pick<FoundFile, "path" | "copy">): Files {
