@@ -7,6 +7,8 @@ const TYPING_PAUSE_MS = 200;
 export class Finder {
   /** The events that hold the text; absent until they are known. */
   found?: string[];
+  /** The last search failed, which is not the same as finding nothing. */
+  hasFailed = false;
   /** The current event's first match is to be scrolled into view when it is drawn. */
   wantsMatchInView = false;
   private asked = "";
@@ -29,6 +31,7 @@ export class Finder {
   type(query: string): void {
     this.reading.saved.query = query;
     this.found = undefined;
+    this.hasFailed = false;
     this.asked = "";
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.look(true), TYPING_PAUSE_MS);
@@ -55,8 +58,14 @@ export class Finder {
     const text = this.query;
     const question = this.question();
     this.asked = question;
+    this.hasFailed = false;
     this.timer = undefined;
-    const found = text ? await this.host.find({ text, filter: this.reading.filter }).catch(() => []) : undefined;
+    let found: string[] | undefined;
+    try {
+      found = text ? await this.host.find({ text, filter: this.reading.filter }) : undefined;
+    } catch {
+      if (question === this.asked) this.hasFailed = true;
+    }
     if (question !== this.asked) return;
     this.found = found;
     if (goesThere) this.show(found?.[Math.max(0, this.position)]);

@@ -23,9 +23,9 @@ const IconButton = ({
   </button>
 );
 
-function findStatus({ query, found, position }: Finder): string {
+function findStatus({ query, found, position, hasFailed }: Finder): string {
   if (!query) return "";
-  if (!found) return "…";
+  if (!found) return hasFailed ? "Find failed" : "…";
   return found.length === 0 ? "No results" : `${position < 0 ? "?" : position + 1} of ${formatCount(found.length)}`;
 }
 
