@@ -143,7 +143,7 @@ describe("another program's database", () => {
       file: { path: file, format: databaseFormat.name, modifiedMs: 1 },
       part: { part: "ses_a", stamp: "1" },
     };
-    const script = `const pool = require("./read-pool").openReadPool(Infinity);
+    const script = `const pool = require("./read-pool").openReadPool({ totalBytes: Infinity, totalFiles: 1 });
       const [first] = Array.from({ length: 20 }, () => pool.run(${JSON.stringify(job)}));
       first.then(({ update }) => pool.close().then(() => console.log(update.events.length)));`;
     const { status, stdout } = spawnSync(process.execPath, ["-e", script], { cwd: outdir, env, encoding: "utf8" });

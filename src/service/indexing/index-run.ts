@@ -84,7 +84,7 @@ export class IndexRun {
   }
 
   async run(): Promise<void> {
-    const pool = openReadPool(this.progress.totalBytes, this.holdings.open);
+    const pool = openReadPool(this.progress, this.holdings.open);
     const running: { job: Job; bytes: number; result: Promise<JobResult> }[] = [];
     const hasRoom = () => running.length < IN_FLIGHT.jobs && sumOf(running, ({ bytes }) => bytes) < IN_FLIGHT.bytes;
     const fill = () => {

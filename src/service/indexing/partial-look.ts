@@ -7,7 +7,7 @@ import type { ThisMachine } from "../origins/this-machine";
 import type { Scan, Scanner } from "./scan";
 
 /** A transcript was written lately if it is one of the latest so many, and no older than this. */
-export const LATELY = { files: 200, ms: 3 * 86_400_000 };
+const LATELY = { files: 200, ms: 3 * 86_400_000 };
 
 /**
  * A look at some of this machine's files and folders, at a cost that the rest of them do not change. It only adds and

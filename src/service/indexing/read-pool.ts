@@ -2,6 +2,7 @@ import os from "node:os";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import type { IndexProgress } from "../../model/answers";
 import { type PackedResult, unpack } from "./packed-result";
 import { type Job, type JobResult, type OpenFiles, runJob } from "./read-job";
 
@@ -12,6 +13,8 @@ export interface ReadPool {
 
 /** Less than this is read faster than a worker starts. */
 const WORTH_A_WORKER_BYTES = 16 * 1024 * 1024;
+/** Files smaller than this take far longer to index than to parse, so a worker would add only its memory. */
+const WORTH_A_WORKER_BYTES_PER_FILE = 8 * 1024;
 /** One thread writes the index, and more readers than this would only wait for it. */
 const MOST_WORKERS = 2;
 
@@ -65,8 +68,9 @@ function inThisThread(open: OpenFiles | undefined): ReadPool {
 }
 
 /** A worker can open only this machine's files, so those that `open` gives are read in this thread. */
-export function openReadPool(bytes: number, open?: OpenFiles): ReadPool {
-  if (open || bytes < WORTH_A_WORKER_BYTES) return inThisThread(open);
+export function openReadPool({ totalBytes, totalFiles }: IndexProgress, open?: OpenFiles): ReadPool {
+  const leastBytes = Math.max(WORTH_A_WORKER_BYTES, totalFiles * WORTH_A_WORKER_BYTES_PER_FILE);
+  if (open || totalBytes < leastBytes) return inThisThread(open);
   const count = Math.max(1, Math.min(MOST_WORKERS, os.availableParallelism() - 1));
   const workers = Array.from({ length: count }, () => new ReadWorker());
   return {
