@@ -64,10 +64,6 @@ export class KnownFiles {
     return this.select(`${IS_LOCAL} AND path > ?`, [after?.path ?? ""], "ORDER BY path", count);
   }
 
-  all(): KnownFile[] {
-    return this.select(IS_LOCAL, []);
-  }
-
   /** The paths of the files in other transcript folders that record a session which these folders hold too. */
   repeatedElsewhere(): string[] {
     const sql = `SELECT json_group_array(path) FROM (
