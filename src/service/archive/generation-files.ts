@@ -6,7 +6,7 @@ import type { Generation, OnDamage } from "../../store/copy";
 import type { KeptFile, Manifest } from "../../store/manifest";
 
 /** The names that lead from one recorded path to another, by the rules of the system that recorded them. */
-export function stepsBetween(from: string, to: string): string[] {
+function stepsBetween(from: string, to: string): string[] {
   const rules = isWindowsPath(from) ? path.win32 : path.posix;
   return rules.relative(from, to).split(rules.sep);
 }
