@@ -12,6 +12,8 @@ export interface Recorded<T = SessionEvent | Usage> {
   event: T;
   /** In a log, the records that made it: offset, length, offset, length… */
   spans: number[];
+  /** The branch that the transcript had named last when the event came. */
+  branch?: string;
 }
 
 /** What a recorder carries from one step to the next. */
@@ -63,13 +65,13 @@ export class Recorder {
   }
 
   add(event: SessionEvent | Usage): void {
-    this.keep({ event, spans: this.spans() });
+    this.keep({ event, spans: this.spans(), branch: this.meta.branch });
   }
 
   /** Adds a call whose result a later record will bring. Until then it is unanswered. */
   openCall(callId: string, call: ToolCall): void {
     call.unanswered = callId;
-    const entry = { event: call, spans: this.spans() };
+    const entry = { event: call, spans: this.spans(), branch: this.meta.branch };
     this.keep(entry);
     this.open.set(callId, entry);
   }

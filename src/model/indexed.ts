@@ -45,6 +45,7 @@ export interface IndexedEvent {
   words: StoredText;
   accesses: IndexedAccess[];
   worktrees?: Worktree[];
+  branch?: string;
 }
 
 /** An event's id as 53 bits, since the index holds one for every event. Two mixed 32-bit hashes. */
@@ -76,7 +77,12 @@ function indexedAccesses(call: ToolCall): IndexedAccess[] {
   });
 }
 
-export function indexedEvent(event: SessionEvent | Usage, spans: readonly number[], failure?: Failure): IndexedEvent {
+export function indexedEvent(
+  event: SessionEvent | Usage,
+  spans: readonly number[],
+  failure?: Failure,
+  branch?: string,
+): IndexedEvent {
   const isUsage = event.kind === "usage";
   return {
     key: keyOf(event.id),
@@ -85,5 +91,6 @@ export function indexedEvent(event: SessionEvent | Usage, spans: readonly number
     words: isUsage ? "" : indexedWords(event),
     accesses: event.kind === "tool" ? indexedAccesses(event) : [],
     worktrees: event.kind === "tool" ? event.worktrees : undefined,
+    branch,
   };
 }

@@ -3,7 +3,16 @@ import type { Session } from "./session";
 
 /** A field of a session, its `projectOf`, or the local day of one of its times. */
 export type GroupField =
-  "agent" | "branch" | "models" | "cwd" | "gitRoot" | "repository" | "project" | "startDay" | "modifiedDay";
+  | "agent"
+  | "branch"
+  | "branches"
+  | "models"
+  | "cwd"
+  | "gitRoot"
+  | "repository"
+  | "project"
+  | "startDay"
+  | "modifiedDay";
 
 /** Names one group: the fields that were grouped by, and a key for their values. */
 export interface GroupId {
@@ -17,6 +26,10 @@ export interface SessionGroup {
   newest: Session;
   count: number;
 }
+
+/** Every branch that it worked on. */
+export const branchesWorkedOn = ({ branch, branches }: Session): string[] =>
+  branches ?? (branch === undefined ? [] : [branch]);
 
 /** "owner/name", else a folder. */
 export const projectOf = (session: Session): string | undefined => session.repository ?? session.gitRoot ?? session.cwd;

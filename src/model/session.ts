@@ -35,6 +35,8 @@ export interface Session {
   repository?: string;
   /** The last one recorded. */
   branch?: string;
+  /** All that it worked on, in the order in which it came to them. Absent unless there are several. */
+  branches?: string[];
   models?: string[];
   /** From its first own record to its last. History copied from another session adds nothing, here or below. */
   durationMs?: number;
@@ -50,6 +52,7 @@ export interface SessionFilter {
   cwd?: string;
   gitRoot?: string;
   repository?: string;
+  /** Any branch that a session worked on. */
   branch?: string;
   agent?: string;
   /** A case-insensitive part of a model's name. */

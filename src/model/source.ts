@@ -50,6 +50,8 @@ export interface Activity {
   tokens?: Tokens;
   /** Its first prompts, commands and call, in order; those that it inherited only if it has none of its own. */
   opening: Facts[];
+  /** Those that its events name, in order. */
+  branches: string[];
   /** Set only if the session inherited history: when its own history began, or null if it has none. */
   ownStart?: number | null;
 }
@@ -88,6 +90,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
   const { name, summary, cwd, gitRoot, branch, models } = meta;
   const { promptCount, toolCalls, tokens } = activity;
   const given = name ?? summary;
+  const branches = [...new Set(activity.branches.concat(branch ?? []))];
   return present<Session>({
     id,
     agent,
@@ -101,7 +104,8 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
     cwd,
     gitRoot,
     repository: meta.repository ?? (meta.remote && repositoryName(meta.remote)),
-    branch,
+    branch: branch ?? branches.at(-1),
+    branches: branches.length > 1 ? branches : undefined,
     models,
     durationMs: durationOf(meta, activity),
     promptCount,

@@ -5,6 +5,7 @@ import type { Format, Source } from "../agents/agent";
 import { completed, recognise } from "../agents/agents";
 import { disk } from "../agents/reading/bytes";
 import { readStep, type Step } from "../agents/reading/read-source";
+import type { Recorded } from "../agents/recorder";
 import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
 import { addTokens, factsOf } from "../model/facts";
@@ -14,18 +15,17 @@ import { describeSession, OPENING_PROMPTS, orphanWarning } from "../model/source
 /** Other work gets a turn after this many bytes. */
 const STEP_BYTES = 32 * 1024 * 1024;
 
-async function readAll(format: Format, source: Source): Promise<{ last: Step; all: (SessionEvent | Usage)[] }> {
+async function readAll(format: Format, source: Source): Promise<{ last: Step; all: Recorded[] }> {
   let last = readStep(format, source, undefined, STEP_BYTES);
-  const all = last.recorded.map(({ event }) => event);
-  if (last.atEnd) return { last, all };
-  const byId = new Map(all.map((event) => [event.id, event]));
+  if (last.atEnd) return { last, all: last.recorded };
+  const byId = new Map(last.recorded.map((entry) => [entry.event.id, entry]));
   while (!last.atEnd) {
     await setImmediate();
     last = readStep(format, source, last.checkpoint, STEP_BYTES);
     if (!last.continues) byId.clear();
-    for (const { event } of last.recorded) {
-      const known = byId.get(event.id);
-      if (!known || !saysLess(event, known)) byId.set(event.id, event);
+    for (const entry of last.recorded) {
+      const known = byId.get(entry.event.id);
+      if (!known || !saysLess(entry.event, known.event)) byId.set(entry.event.id, entry);
     }
   }
   return { last, all: [...byId.values()] };
@@ -41,7 +41,9 @@ async function parse(file: string): Promise<Transcript> {
   const [events, opening, usage, orphans]: [SessionEvent[], SessionEvent[], Usage[], string[]] = [[], [], [], []];
   let [promptCount, toolCalls] = [0, 0];
   let tokens: Tokens | undefined;
-  for (const event of all) {
+  const branches = new Set<string>();
+  for (const { event, branch } of all) {
+    if (branch !== undefined) branches.add(branch);
     if (event.kind === "usage") {
       usage.push(event);
       tokens = addTokens(tokens, event);
@@ -59,7 +61,7 @@ async function parse(file: string): Promise<Transcript> {
     meta: { ...completed(reader, meta), isSubagent: false },
     fileTime: fs.statSync(file).mtime.toISOString(),
   };
-  const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf) };
+  const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf), branches: [...branches] };
   const { totalLines, skippedLines, warnings } = stats;
   return {
     session: describeSession(meta.sessionId ?? path.parse(file).name, agent.id, [source], activity),

@@ -12,14 +12,15 @@ export const FACT_COLUMNS = [
   ...["name", "toolKind", "outcome", "unanswered", "durationMs", "spawned", "excerpt", "approves", "failure"],
 ] as (keyof Facts)[];
 
-const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, ${FACT_COLUMNS.join()})
-  VALUES (?, ?, ?, ?, ${FACT_COLUMNS.map(() => "?").join()})`;
+const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, branch, ${FACT_COLUMNS.join()})
+  VALUES (?, ?, ?, ?, ?, ${FACT_COLUMNS.map(() => "?").join()})`;
 
 const insertWords = memo((table) => `INSERT INTO ${table} (rowid, text) VALUES (?, ?)`);
 
 /** Writes events, with their words and accesses. It lives for one transaction. */
 export class EventWriter {
   private readonly paths = new Map<string, RecordedPath>();
+  private readonly branches = new Map<string, number>();
   /** By event row, until `finish`. */
   private readonly words = new Map<number, [insert: string, StoredText]>();
 
@@ -30,11 +31,12 @@ export class EventWriter {
     const { database } = this;
     const lastId = database.get<{ id?: number }>("SELECT max(id) AS id FROM events")?.id ?? 0;
     const origin = database.get<{ origin: number }>("SELECT origin FROM sources WHERE id = ?", source)?.origin ?? 0;
-    for (const { key, facts, spans, words, accesses, worktrees = [] } of events) {
+    for (const { key, facts, spans, words, accesses, worktrees = [], branch } of events) {
       const known = mayRepeat ? this.known(source, key) : undefined;
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
-      const id = database.run(INSERT_EVENT, known?.id, source, key, spans, ...FACT_COLUMNS.map((name) => facts[name]));
+      const values = FACT_COLUMNS.map((name) => facts[name]);
+      const id = database.run(INSERT_EVENT, known?.id, source, key, spans, this.branchRow(branch), ...values);
       if (words) this.words.set(id, [insertWords(wordTableOf(facts)), words]);
       this.writeAccesses(id, origin, accesses);
       for (const worktree of worktrees) this.writeWorktree(id, origin, worktree);
@@ -109,6 +111,15 @@ export class EventWriter {
     const rootRow = folderRow(database, origin, root);
     database.run("INSERT INTO worktrees VALUES (?, ?, ?)", event, rootRow, folderRow(database, origin, namedIn));
     noteEvidence(database, rootRow);
+  }
+
+  private branchRow(name: string | undefined): number | undefined {
+    if (name === undefined) return undefined;
+    const { database } = this;
+    return entryOf(this.branches, name, () => {
+      const known = database.get<{ id: number }>("SELECT id FROM branches WHERE name = ?", name);
+      return known?.id ?? database.run("INSERT INTO branches (name) VALUES (?)", name);
+    });
   }
 
   private pathRow(origin: number, path: string): RecordedPath {

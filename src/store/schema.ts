@@ -31,6 +31,9 @@ export const TABLES = `
   CREATE INDEX sessionsByFolder ON sessions (folder);
   CREATE INDEX sessionsByRemote ON sessions (remoteKey) WHERE remoteKey IS NOT NULL;
   CREATE INDEX sessionsByRepository ON sessions (repository COLLATE NOCASE) WHERE repository IS NOT NULL;
+  -- The branches that a session worked on, in the order in which it came to them.
+  CREATE TABLE sessionBranches (session INTEGER, position INTEGER, name TEXT NOT NULL, PRIMARY KEY (session, position)) WITHOUT ROWID;
+  CREATE INDEX sessionsByBranch ON sessionBranches (name);
   -- Made when they are first asked for, and dropped when their session changes.
   CREATE TABLE tallies (session INTEGER PRIMARY KEY, tally TEXT NOT NULL);
   CREATE TABLE efforts (session INTEGER PRIMARY KEY, summary TEXT NOT NULL);
@@ -39,10 +42,12 @@ export const TABLES = `
 
   ${PLACE_TABLES}
 
-  -- One row for each occurrence of an event or a usage. The columns after spans are those of Facts.
+  CREATE TABLE branches (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+  -- One row for each occurrence of an event or a usage. The columns after branch are those of Facts.
   CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT, source INTEGER NOT NULL, key INTEGER NOT NULL,
     ownership INTEGER NOT NULL DEFAULT 0, spans TEXT NOT NULL,
+    branch INTEGER, -- null before its transcript names one: it then counts for the session's first
     kind TEXT NOT NULL, time INTEGER, subagent TEXT, model TEXT,
     input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cacheWriteHour INTEGER, isTotal INTEGER,
     name TEXT, toolKind TEXT, outcome TEXT, unanswered TEXT, durationMs INTEGER, spawned TEXT, excerpt TEXT, approves TEXT,

@@ -83,6 +83,7 @@ function erase({ file, generation }: FoundIndex): void {
 function scrubCurrent({ database }: IndexFile): boolean {
   database.transaction(() => {
     database.exec("DELETE FROM paths WHERE id NOT IN (SELECT path FROM accesses); DELETE FROM cache");
+    database.exec("DELETE FROM branches WHERE id NOT IN (SELECT branch FROM events WHERE branch IS NOT NULL)");
     dropUnusedFolders(database);
     // A full-text table keeps the words of deleted rows until its segments are merged.
     for (const table of WORD_TABLES) database.exec(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);

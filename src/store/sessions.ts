@@ -48,14 +48,16 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
 
 type Flags = "isRemote" | "isEditorOnly" | "archived";
 
-type SessionRow = Omit<Session, Flags | "models" | "tokens"> &
+type SessionRow = Omit<Session, Flags | "branches" | "models" | "tokens"> &
   Record<Flags, number> &
   Tokens &
-  Omit<StoredSession, "session" | "files"> & { models?: string; files: string; foundRoot?: string };
+  Omit<StoredSession, "session" | "files"> & { branches?: string; models?: string; files: string; foundRoot?: string };
 
 type Condition = [sql: string, ...values: Value[]];
 
 const REPOSITORY = "coalesce(sessions.repository, repositories.name)";
+/** As a JSON array, or null unless there are several. The key of sessionBranches gives their order. */
+const BRANCHES = "(SELECT json_group_array(name) FROM sessionBranches WHERE session = sessions.id HAVING count(*) > 1)";
 const NEWEST_FIRST = "modifiedTime DESC, sessions.name";
 /** Sorts after every character. */
 const LAST_CHARACTER = "\u{10ffff}";
@@ -63,6 +65,7 @@ const LAST_CHARACTER = "\u{10ffff}";
 const GROUP_VALUES: Record<GroupField, string> = {
   agent: "sessions.agent",
   branch: "branch",
+  branches: `coalesce(${BRANCHES}, branch)`,
   models: "models",
   cwd: "cwd",
   gitRoot: "coalesce(gitRootKey, rootKey)",
@@ -95,6 +98,7 @@ function storedSession(row: SessionRow): StoredSession {
     gitRoot: row.gitRoot ?? (row.foundRoot && normalize(row.foundRoot)),
     repository: row.repository,
     branch: row.branch,
+    branches: row.branches === undefined ? undefined : (parseIndexed(row.branches) as string[]),
     models: row.models === undefined ? undefined : (parseIndexed(row.models) as string[]),
     durationMs: row.durationMs,
     promptCount: row.promptCount,
@@ -128,7 +132,7 @@ export class Sessions {
     const [chosen, ...values] = this.chosen(query);
     const sql = `SELECT sessions.id AS row, sessions.name AS id, sessions.origin, agent, title, givenName AS name, summary,
         startTime, modifiedTime, isRemote, isEditorOnly, cwd, gitRoot, root AS foundRoot, ${REPOSITORY} AS repository,
-        branch, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
+        branch, ${BRANCHES} AS branches, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
         startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived,
         (SELECT json_group_array(DISTINCT path) FROM ${this.mainSources}) AS files
       FROM ${this.tables} WHERE sessions.id IN (${chosen}) ORDER BY ${NEWEST_FIRST}`;
@@ -196,7 +200,7 @@ export class Sessions {
       conditions.push(["sessions.name COLLATE NOCASE BETWEEN ? AND ?", idPrefix, idPrefix + LAST_CHARACTER]);
     }
     add("sessions.agent = ?", query.agent);
-    add("branch = ?", query.branch);
+    add("sessions.id IN (SELECT session FROM sessionBranches WHERE name = ?)", query.branch);
     add("cwd IS NOT NULL AND sessions.folder IN (SELECT id FROM folders WHERE key = ?)", key(query.cwd));
     add("coalesce(gitRootKey, rootKey) = ?", key(query.gitRoot));
     add(`${REPOSITORY} = ? COLLATE NOCASE`, query.repository);

@@ -6,6 +6,7 @@ import { pathKey } from "../model/paths";
 import { remoteKey } from "../model/remotes";
 import { wordLine } from "../model/search/words";
 import type { Session, Tokens } from "../model/session";
+import { branchesWorkedOn } from "../model/session-groups";
 import { type Activity, describeSession, mergeMeta, OPENING_PROMPTS, type SourceMeta } from "../model/source";
 import type { Database, Value } from "../sqlite/database";
 import { IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
@@ -29,6 +30,12 @@ function openingOf(database: Database, session: number, ownership: Ownership): F
   return database.all<Facts>(sql, session, ownership, session, ownership);
 }
 
+function branchesOf(database: Database, session: number): string[] {
+  const sql = `SELECT branches.name FROM events CROSS JOIN branches ON branches.id = branch
+    WHERE ${OF_SESSION} AND ${IS_OWN} GROUP BY branch ORDER BY min(time), min(events.id)`;
+  return database.all<{ name: string }>(sql, session).map(({ name }) => name);
+}
+
 /** Undefined for a session with no prompt and no call, which is not listed. */
 function activityOf(database: Database, session: number): Activity | undefined {
   // Summed as floats: the driver throws on a whole number past 2^53.
@@ -49,6 +56,7 @@ function activityOf(database: Database, session: number): Activity | undefined {
     toolCalls,
     tokens: addTokens(undefined, own),
     opening: openingOf(database, session, promptCount + toolCalls > 0 ? Ownership.own : Ownership.inherited),
+    branches: branchesOf(database, session),
     ownStart: inherits ? (own?.start ?? null) : undefined,
   };
 }
@@ -110,6 +118,7 @@ export function summarise(database: Database, session: number): void {
     session,
   );
   database.run("DELETE FROM sessionFolders WHERE session = ?", session);
+  database.run("DELETE FROM sessionBranches WHERE session = ?", session);
   const main = rows.find(({ isMain }) => isMain);
   const activity = main && activityOf(database, session);
   if (!activity) {
@@ -130,4 +139,7 @@ export function summarise(database: Database, session: number): void {
   database.run(`UPDATE sessions SET ${assignments.join()} WHERE id = ?`, ...Object.values(columns), session);
   if (folder !== undefined && evidenceOf(database, session) !== evidence) noteEvidence(database, folder);
   linkFolders(database, session, folder);
+  for (const [position, name] of branchesWorkedOn(described).entries()) {
+    database.run("INSERT INTO sessionBranches VALUES (?, ?, ?)", session, position, name);
+  }
 }

@@ -26,6 +26,7 @@ export function groupSessions(sessions: Session[], by: GroupField[]) {
   function keyOf(one: Session) {
     const derived = {
       project: projectOf(one),
+      branches: one.branches ?? one.branch,
       startDay: localDay(one.startTime),
       modifiedDay: localDay(one.modifiedTime),
     };

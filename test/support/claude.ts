@@ -14,7 +14,7 @@ export class ClaudeSession {
   records: object[] = [];
   readonly id: string;
   readonly cwd: string;
-  private readonly branch: string;
+  private branch: string;
   private time: number;
   private made = 0;
   private last: string | null = null;
@@ -50,6 +50,11 @@ export class ClaudeSession {
 
   wait(ms: number) {
     this.time += ms;
+    return this;
+  }
+
+  checkout(branch: string) {
+    this.branch = branch;
     return this;
   }
 

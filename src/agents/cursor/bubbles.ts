@@ -9,6 +9,8 @@ interface Chat {
   id: string;
   chat: Json;
   subagent: string | undefined;
+  /** The branch that was checked out when a prompt was sent. */
+  branchAt(bubble: Json): string | undefined;
   /** A whole file, by the key that an edit's result gives. */
   contentAt(key: unknown): string | undefined;
 }
@@ -120,6 +122,7 @@ export function readBubbles(bubbles: Json[], chat: Chat, out: Recorder): void {
   for (const [index, bubble] of bubbles.entries()) {
     // Only the first bubbles of a turn name its model.
     if (filled(object(bubble.modelInfo).modelName)) model = modelIn(bubble.modelInfo);
+    out.meta.branch = chat.branchAt(bubble) ?? out.meta.branch;
     readRow(out, `bubble ${String(index + 1)}`, () => {
       readBubble(bubble, index, model, chat, out);
     });

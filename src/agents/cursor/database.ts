@@ -85,10 +85,7 @@ function folderIn({ workspaceIdentifier, workspaceUris, projectLayouts }: Json):
   return pathOfUri(object(workspaceIdentifier).uri ?? list(workspaceUris)[0]) ?? filled(root.absPath);
 }
 
-function branchOf(chat: Json, contexts: Json[]): string | undefined {
-  const seen = contexts.map(({ gitStatusRaw }) => /^On branch (\S+)/.exec(string(gitStatusRaw) ?? "")?.[1]);
-  return filled(object(chat.activeBranch).branchName) ?? seen.findLast(Boolean) ?? filled(chat.createdOnBranch);
-}
+const branchIn = ({ gitStatusRaw }: Json) => /^On branch (\S+)/.exec(string(gitStatusRaw) ?? "")?.[1];
 
 export const databaseFormat: WholeFormat = {
   name: "cursor-database",
@@ -111,11 +108,13 @@ export const databaseFormat: WholeFormat = {
       if (top !== id) meta.isSubagent = true;
       meta.summary = filled(header?.name) ?? filled(chat.name);
       meta.cwd = [object(header), chat, ...contexts].map(folderIn).find(Boolean) ?? workspaceOf(file, top);
-      meta.branch = branchOf(chat, contexts);
       out.time(chat.createdAt);
       const contentAt = (key: unknown) =>
         typeof key === "string" && key.startsWith("composer.content.") ? valueAt(database, key) : undefined;
-      readBubbles(bubbles, { id, chat, subagent: top === id ? undefined : id, contentAt }, out);
+      const branches = new Map(contexts.map((context) => [context.bubbleId, branchIn(context)]));
+      const branchAt = ({ bubbleId }: Json) => branches.get(bubbleId);
+      readBubbles(bubbles, { id, chat, subagent: top === id ? undefined : id, contentAt, branchAt }, out);
+      meta.branch = filled(object(chat.activeBranch).branchName) ?? meta.branch ?? filled(chat.createdOnBranch);
       out.time(chat.lastUpdatedAt);
     });
   },

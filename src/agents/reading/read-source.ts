@@ -47,9 +47,9 @@ function fingerprint(bytes: Bytes, offset: number): string {
 /** What the reader found, with the accesses of shell commands. Calls that are still open stay as they are. */
 function findings(out: Recorder): Recorded[] {
   const all = [...out.recorded.values()];
-  all.forEach(({ event, spans }, at) => {
+  all.forEach(({ event, spans, branch }, at) => {
     const call = event.kind === "tool" && event.scripts ? withShellAccesses(event) : event;
-    if (call !== event) all[at] = { event: call, spans };
+    if (call !== event) all[at] = { event: call, spans, branch };
   });
   return all;
 }

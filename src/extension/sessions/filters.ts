@@ -3,7 +3,7 @@ import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import { baseName, pathKey } from "../../model/paths";
 import type { Session, SessionFilter } from "../../model/session";
-import type { GroupField, SessionGroup } from "../../model/session-groups";
+import { branchesWorkedOn, type GroupField, type SessionGroup } from "../../model/session-groups";
 import { dayLabel, formatDate, localDay, plural, startOfDay } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { RemoteService } from "../../service/process/rpc";
@@ -62,6 +62,16 @@ function recorded(field: Field & keyof Session, fold = (value: string) => value,
   };
 }
 
+/** A session counts for each branch that it worked on. */
+function branches(groups: SessionGroup[]): Choice[] {
+  const worked = groups.flatMap(({ newest, count }) => branchesWorkedOn(newest).map((value) => ({ value, count })));
+  return [...groupBy(worked, ({ value }) => value)].map(([value, same]) => ({
+    value,
+    label: oneLine(value),
+    description: sessionCount(same),
+  }));
+}
+
 /** As in the CLI, a model's name also stands for the longer names that contain it. */
 function models(groups: SessionGroup[]): Choice[] {
   const modelsOf = ({ newest }: SessionGroup) => newest.models ?? [];
@@ -92,7 +102,7 @@ function untilChoices(groups: SessionGroup[], now: number): Choice[] {
 
 export const KINDS: Record<Field, Kind> = {
   agent: { name: "Agent", icon: "hubot", groupedBy: "agent", label: agentLabel, choices: recorded("agent") },
-  branch: { name: "Branch", icon: "git-branch", groupedBy: "branch", choices: recorded("branch") },
+  branch: { name: "Branch", icon: "git-branch", groupedBy: "branches", choices: branches },
   model: { name: "Model", icon: "chip", groupedBy: "models", choices: models },
   since: { name: "Since", icon: "calendar", groupedBy: "modifiedDay", label: timeLabel, choices: sinceChoices },
   until: { name: "Until", icon: "calendar", groupedBy: "startDay", label: timeLabel, choices: untilChoices },

@@ -63,7 +63,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, files: File
       meta: completed({ agent, format }, meta),
       stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
       hasWork: step.recorded.some(({ event }) => event.kind === "prompt" || event.kind === "tool"),
-      events: step.recorded.map(({ event, spans }) => indexedEvent(event, spans, failureOf(event))),
+      events: step.recorded.map(({ event, spans, branch }) => indexedEvent(event, spans, failureOf(event), branch)),
     },
   };
 }

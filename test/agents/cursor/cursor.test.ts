@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
+import { readStep } from "../../../src/agents/reading/read-source";
 import { cursor } from "../../../src/agents/cursor";
 import { databaseFormat } from "../../../src/agents/cursor/database";
 import { transcriptFormat } from "../../../src/agents/cursor/transcript";
@@ -102,6 +103,17 @@ describe("Cursor's database", () => {
       database.run("INSERT INTO composerHeaders VALUES ('c', ?)", JSON.stringify(IN_APP));
     });
     assert.equal(readSource(databaseFormat, file, "c").meta.cwd, "/work/app");
+  });
+
+  it("gives each turn the branch of its prompt", () => {
+    const sent = (branch) => ({ gitStatusRaw: `On branch ${branch}\n` });
+    const keys = { "messageRequestContext:c:b0": sent("fix"), "messageRequestContext:c:b2": sent("main") };
+    const path = saveChat(scratch(), "c", [prompt("Go"), prompt("On"), prompt("Merge")], {}, keys);
+    const { recorded } = readStep(databaseFormat, { path, part: "c" });
+    assert.deepEqual(
+      recorded.map(({ branch }) => branch),
+      ["fix", "fix", "main"],
+    );
   });
 
   it("loses only a bad bubble", () => {

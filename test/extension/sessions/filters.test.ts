@@ -28,6 +28,11 @@ describe("the Sessions view's filters", () => {
     assert.deepEqual(offered("until"), ["Today: 2026-03-10", "Mar 1, 2026: 2026-03-01"]);
   });
 
+  it("offer every branch that a session worked on", () => {
+    const switched = session({ id: "d", branch: "main", branches: ["fix", "main"] });
+    assert.deepEqual(offered("branch", [switched, ...SESSIONS]), ["fix: 1 session", "main: 3 sessions"]);
+  });
+
   it("offer only the spans that hold a session", () => {
     assert.deepEqual(offered("since", SESSIONS.slice(2)), ["30 days ago", "Mar 2, 2026: 2026-03-02"]);
   });
