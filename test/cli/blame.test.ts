@@ -26,6 +26,18 @@ describe("backstory blame and changes", () => {
     assert.match(lines[4], /^session- +2026-10-01 10:00 +Use /);
   });
 
+  it("say once on standard error that git is missing, and still answer", () => {
+    for (const args of [
+      ["blame", "a.js", "a.js"],
+      ["stats", "--survival"],
+    ]) {
+      const { status, stdout, stderr } = cli.run([...args, "--json"], { PATH: cli.home });
+      assert.equal(status, 0);
+      assert.match(stderr, /^backstory: Warning: Git was not found[^\n]*\n$/);
+      assert.match(stdout, /"warnings":\["Git was not found/);
+    }
+  });
+
   it("show a file's control characters as signs", () => {
     assert.equal(cli.text(["blame", "odd.txt"]), "- (1) ␛[2Jred␍over\ufffd\n");
   });

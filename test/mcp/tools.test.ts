@@ -62,6 +62,12 @@ describe("the agents' tools", () => {
     }
   });
 
+  it("say when blame lacks git's evidence", async () => {
+    put(path.join(cwd, ".git/HEAD"), "ref: refs/heads/main\n");
+    const { ask } = await serve([session("one").prompt("Fill the cart").write("cart.js", CODE)]);
+    assert.match(await ask("blame_lines", { path: "cart.js" }), /may lack their session.*not trusted/);
+  });
+
   it("mask a secret that a title cuts, once the session has grown to give it away", async () => {
     const titles = Array.from({ length: 16 }, (_, i) =>
       session(`s${i}-`).prompt(`${"-".repeat(45 + i * 5)} ${PASSWORD} now`),
