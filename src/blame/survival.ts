@@ -1,5 +1,5 @@
 // What became of each session's lines in one file.
-import type { Work } from "../model/analytics/survival";
+import type { EditLines, Work } from "../model/analytics/survival";
 import { splitLines } from "../model/changes";
 import { groupBy } from "../model/collections";
 import { withoutSpace } from "../model/text";
@@ -40,7 +40,7 @@ function compare(written: readonly string[], surviving: readonly string[]) {
 /** One `Work` for each session and model. `authors` is what `blameLines` gives for the other three arguments. */
 export function worksIn(
   text: string,
-  edits: readonly (Edit & { sessionId: string; model?: string })[],
+  edits: readonly (Edit & { sessionId: string; model?: string; eventKey: number })[],
   authors: readonly (number | undefined)[],
   committedAt: readonly (number | undefined)[],
 ): Work[] {
@@ -63,7 +63,14 @@ export function worksIn(
       own.flatMap((outcome) => outcome.written),
       own.flatMap((outcome) => outcome.surviving),
     );
-    if (counts.surviving + counts.missing > 0) works.push({ sessionId, model, ...counts });
+    if (counts.surviving + counts.missing === 0) continue;
+    let unassigned = counts.missing;
+    const byEdit = own.map(({ edit, written, surviving }): EditLines => {
+      const missing = Math.min(unassigned, Math.max(0, written.length - surviving.length));
+      unassigned -= missing;
+      return [edit.eventKey, surviving.length, missing];
+    });
+    works.push({ sessionId, model, ...counts, byEdit });
   }
   return works;
 }

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { AGENT_LABELS } from "../model/agent-labels";
 import type { PathMappings } from "../model/path-mappings";
 import { isAbsolutePath } from "../model/paths";
-import type { SessionFilter } from "../model/session";
+import { isReversed, REVERSED_RANGE, type SessionFilter } from "../model/session";
 import { parseTime } from "./time-argument";
 
 export interface GlobalOptions {
@@ -59,8 +59,13 @@ export function addGlobalOptions(program: Command): void {
     .option("--map-path <old=new>", "take a recorded folder for one here (repeatable)", anotherMapping);
 }
 
+function refuseReversedRange(command: Command): void {
+  if (isReversed(command.opts<FilterOptions>())) command.error(`${REVERSED_RANGE} Give --since a time before --until.`);
+}
+
 export const withFilters = (command: Command): Command =>
   command
+    .hook("preAction", refuseReversedRange)
     .optionsGroup("Scope (by default, the repository that holds the current folder):")
     .option("--all", "every project")
     .option("--cwd <dir>", "sessions that started in exactly this folder", absolute)
@@ -72,7 +77,7 @@ export const withFilters = (command: Command): Command =>
     .option("--model <text>", "with a model whose name contains this", nonEmpty)
     .option("--pinned", "that you have pinned")
     .option("--since <when>", "active since a date, a time or a span such as 7d", (text) => parseTime(text, "start"))
-    .option("--until <when>", "started by then; a date includes its whole day", (text) => parseTime(text, "end"));
+    .option("--until <when>", "active by then; a date includes its whole day", (text) => parseTime(text, "end"));
 
 export const withLimit = (command: Command): Command =>
   command.option("-n, --limit <count>", "at most this many sessions", wholeNumber);

@@ -68,6 +68,13 @@ export interface SessionFilter {
   offset?: number;
 }
 
+/** @internal */
+export const REVERSED_RANGE = "The period ends before it begins.";
+
+/** @internal */
+export const isReversed = ({ since, until }: SessionFilter): boolean =>
+  since !== undefined && until !== undefined && new Date(since) > new Date(until);
+
 export interface ParseStats {
   totalLines: number;
   skippedLines: number;

@@ -2,7 +2,7 @@ import { normalize } from "node:path";
 import type { Checkout } from "../model/checkouts";
 import { UserError } from "../model/errors";
 import { withMarks } from "../model/names";
-import type { Session, SessionFilter } from "../model/session";
+import { isReversed, REVERSED_RANGE, type Session, type SessionFilter } from "../model/session";
 import type { GroupField, SessionGroup } from "../model/session-groups";
 import { oneLine } from "../model/text";
 import type { SessionQuery, Sessions, StoredSession } from "../store/sessions";
@@ -107,11 +107,6 @@ export class Catalog {
     return this.sessions.firstStart(this.queryOf(choice));
   }
 
-  /** One session by its id, or all that a filter keeps. */
-  chosen(of: string | SessionFilter): StoredSession[] {
-    return typeof of === "string" ? [this.require(of)] : this.select(of);
-  }
-
   /** The root of a checkout that is on disk, of the repository that a session started in or else counts for. */
   presentRootOf({ row, origin, session }: StoredSession): string | undefined {
     const { places } = this;
@@ -128,6 +123,7 @@ export class Catalog {
 
   private queryOf({ workspace, pinned, since, until, ids, ...others }: Choice): SessionQuery {
     const { pins } = this.marks;
+    if (isReversed({ since, until })) throw new UserError(REVERSED_RANGE);
     return {
       ...others,
       scope: workspace && this.places.scopeOf(workspace),

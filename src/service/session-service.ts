@@ -9,9 +9,7 @@ import type {
   Survival,
   ToolFigures,
 } from "../model/analytics/insights";
-import { slicesOf } from "../model/analytics/spend";
 import type { SurvivalProgress } from "../model/analytics/survival";
-import { sumTallies } from "../model/analytics/tally";
 import type {
   Diagnosis,
   FileHistoryEntry,
@@ -65,7 +63,7 @@ import { Masking } from "./questions/masking";
 import { resumption } from "./questions/resume";
 import { filesInUse } from "./questions/running";
 import { search } from "./questions/search";
-import { behind, costliest, tallied } from "./questions/spend";
+import { analytics, costliest, slices } from "./questions/spend";
 import { SurvivalQueue } from "./questions/survival";
 import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
@@ -174,9 +172,7 @@ export class SessionService {
 
   /** @internal Of all that a filter keeps. */
   costliestSessions(filter: SessionFilter, limit: number): Promise<Behind> {
-    return this.answer(aboutSessions(filter), (context) =>
-      costliest(tallied(context, filter, this.engine.prices), limit),
-    );
+    return this.answer(aboutSessions(filter), (context) => costliest(context, filter, this.engine.prices, limit));
   }
 
   /** @internal False only if the change has left all answers about the subject as they were. */
@@ -233,20 +229,18 @@ export class SessionService {
 
   /** @internal For one session id, or for all that a filter keeps. */
   analytics(of: string | SessionFilter = {}): Promise<Analytics> {
-    return this.answer(aboutSessions(of), (context) => sumTallies(tallied(context, of, this.engine.prices)));
+    return this.answer(aboutSessions(of), (context) => analytics(context, of, this.engine.prices));
   }
 
   /** @internal Days oldest first, else the costliest first. */
   slices(of: string | SessionFilter, dimension: SpendDimension, limit?: number): Promise<Slice[]> {
-    return this.answer(aboutSessions(of), (context) =>
-      slicesOf(tallied(context, of, this.engine.prices), dimension).slice(0, limit),
-    );
+    return this.answer(aboutSessions(of), (context) => slices(context, of, this.engine.prices, dimension, limit));
   }
 
   /** @internal The sessions of one slice, each with its part of it. */
   sessionsBehind(of: string | SessionFilter, dimension: SpendDimension, key: string, limit?: number): Promise<Behind> {
     return this.answer(aboutSessions(of), (context) =>
-      behind(tallied(context, of, this.engine.prices), { dimension, key, limit }),
+      costliest(context, of, this.engine.prices, limit, { dimension, key }),
     );
   }
 
@@ -265,7 +259,7 @@ export class SessionService {
     return this.answer(aboutSessions(of), (context) => fileFigures(context, of));
   }
 
-  /** @internal What is left of these sessions' lines in these folders' checkouts; with no folders, in their own. */
+  /** @internal What is left of these sessions' lines in their repositories. Of a repository's checkouts, these folders go first. */
   survival(of: string | SessionFilter = {}, folders: string[] = []): Promise<Survival> {
     const request = { of, folders, prices: this.engine.prices };
     const options = { about: aboutPaths(folders, aboutSessions(of)), signal: this.signal, isLong: true };

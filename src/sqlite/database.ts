@@ -120,15 +120,12 @@ export class Database {
 
   /** Holds the write lock from the start, so that what `work` reads stays true until it commits. */
   transaction<T>(work: () => T): T {
-    this.exec("BEGIN IMMEDIATE");
-    try {
-      const result = work();
-      this.exec("COMMIT");
-      return result;
-    } catch (error) {
-      this.rollBack();
-      throw error;
-    }
+    return this.between("BEGIN IMMEDIATE", work);
+  }
+
+  /** All that `work` reads is of one moment. It waits for no writer, and must not write. */
+  snapshot<T>(work: () => T): T {
+    return this.between("BEGIN", work);
   }
 
   /** The bundled driver keeps the file open, and locked, until the prepared statements are garbage collected. */
@@ -137,6 +134,18 @@ export class Database {
     this.isClosed = true;
     this.statements.clear();
     this.connection.close();
+  }
+
+  private between<T>(begin: string, work: () => T): T {
+    this.exec(begin);
+    try {
+      const result = work();
+      this.exec("COMMIT");
+      return result;
+    } catch (error) {
+      this.rollBack();
+      throw error;
+    }
   }
 
   private execute(sql: string, values: Value[]): ReturnType<Statement["run"]> {

@@ -2,6 +2,7 @@ import { IS_SAID } from "./conditions";
 import { WORD_TABLES } from "./full-text";
 import { PLACE_TABLES } from "./place-tables";
 import { SOURCE_TABLES } from "./source-tables";
+import { TALLY_TABLES } from "./tally-tables";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
 export const SCHEMA_VERSION = 10;
@@ -35,7 +36,7 @@ export const TABLES = `
   CREATE TABLE sessionBranches (session INTEGER, position INTEGER, name TEXT NOT NULL, PRIMARY KEY (session, position)) WITHOUT ROWID;
   CREATE INDEX sessionsByBranch ON sessionBranches (name);
   -- Made when they are first asked for, and dropped when their session changes.
-  CREATE TABLE tallies (session INTEGER PRIMARY KEY, tally TEXT NOT NULL);
+  ${TALLY_TABLES}
   CREATE TABLE efforts (session INTEGER PRIMARY KEY, summary TEXT NOT NULL);
   CREATE TRIGGER sessionChanged AFTER UPDATE ON sessions BEGIN ${DROP_SUMS} END;
   CREATE TRIGGER sessionRemoved AFTER DELETE ON sessions BEGIN ${DROP_SUMS} END;

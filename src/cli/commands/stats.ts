@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { existsSync, readFileSync } from "node:fs";
-import { SPEND_DIMENSIONS, type SpendDimension } from "../../model/analytics/insights";
+import { type Slice, SPEND_DIMENSIONS, type SpendDimension } from "../../model/analytics/insights";
 import { type Prices, readPrices } from "../../model/analytics/prices";
 import { messageOf } from "../../model/errors";
 import type { SessionFilter } from "../../model/session";
-import type { LastingSlice } from "../../report/terminal/spend";
+import { COSTLIEST_SHOWN, type LastingSlice } from "../../report/terminal/spend";
 import { breakdownText, filesTable, statsText, toolsTable } from "../../report/terminal/stats";
 import type { SessionService } from "../../service/session-service";
 import { answer, listLayout } from "../answer";
@@ -46,12 +46,9 @@ const survivalOf = (service: SessionService, { of }: Question) => service.surviv
 const noSessions = (service: SessionService, { of }: Question, unmatched?: string) =>
   typeof of === "string" ? (unmatched ?? "") : explainEmpty(service, of, unmatched);
 
-async function layoutFor(service: SessionService, { of }: Question) {
-  return listLayout(
-    service,
-    typeof of === "string" ? [await service.requireSession(of)] : await service.listSessions(of),
-  );
-}
+/** Only rows by session show ids. */
+const layoutFor = (service: SessionService, by: SpendDimension, slices: readonly Slice[]) =>
+  listLayout(service, by === "session" ? slices.map(({ key }) => ({ id: key })) : []);
 
 function overview(command: Command, question: Question): Promise<void> {
   const { of } = question;
@@ -64,13 +61,14 @@ function overview(command: Command, question: Question): Promise<void> {
     }),
     async (figures, service) => {
       if (figures.sessionCount === 0) return noSessions(service, question);
-      const sliced = async (by: SpendDimension) => [by, await service.slices(of, by)] as const;
-      const breakdowns = await Promise.all(SPEND_DIMENSIONS.map(sliced));
-      const { effort, toolCounts } = figures;
-      // The effort lists only the busiest tools, and the table has a row for each.
-      const isCut = effort.time.tools.length < Object.keys(toolCounts).length;
-      const tools = isCut ? await service.toolFigures(of) : effort.time.tools;
-      return statsText({ ...figures, tools }, breakdowns, await layoutFor(service, question));
+      const [day, model, agent, branch, session] = await Promise.all([
+        service.slices(of, "day"),
+        service.slices(of, "model"),
+        service.slices(of, "agent"),
+        service.slices(of, "branch"),
+        service.slices(of, "session", COSTLIEST_SHOWN),
+      ]);
+      return statsText(figures, { day, model, agent, branch, session }, await layoutFor(service, "session", session));
     },
   );
 }
@@ -104,7 +102,7 @@ function breakdown(command: Command, question: Question, by: Grouping): Promise<
     );
   return rows(
     (service) => slicesBy(service, question, by),
-    async (slices, service) => breakdownText(slices, by, await layoutFor(service, question)),
+    async (slices, service) => breakdownText(slices, by, await layoutFor(service, by, slices)),
   );
 }
 
@@ -126,7 +124,7 @@ export function addStatsCommand(program: Command): void {
     .argument("[id]", "one session, instead of all in scope", nonEmpty)
     .addOption(new Option("--by <what>", "one row for each").choices(GROUPINGS))
     .option("--csv", "print the rows as CSV; by day unless --by says otherwise")
-    .option("--survival", "also work out how many written lines are still in this repository")
+    .option("--survival", "also work out how many written lines are still in the code")
     .option("--prices <file>", "JSON with your own prices, shaped like the setting backstory.prices", pricesIn);
   withFilters(command).action(stats);
 }

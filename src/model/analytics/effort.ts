@@ -14,23 +14,47 @@ const exampleOf = ({ sessionId, eventId, timestamp, text }: Example) =>
 const percentile = (ascending: Float64Array, percent: number) =>
   ascending[Math.ceil((ascending.length * percent) / 100) - 1];
 
+interface ToolCalls {
+  calls: number;
+  errors: number;
+  durations: number[];
+  worstMs: number;
+  example: number;
+  failed?: number;
+}
+
 /** The most called first. */
 export function sumTools(summaries: readonly EffortSummary[], examples: Examples): ToolFigures[] {
-  const tools = new Map<string, { calls: number; errors: number; example: number; worst: number; all: number[] }>();
+  const tools = new Map<string, ToolCalls>();
   for (const summary of summaries) {
-    for (const [name, calls, errors, example, durations] of summary.tools) {
-      const tool = entryOf(tools, name, () => ({ calls: 0, errors: 0, example, worst: -1, all: [] as number[] }));
+    for (const [name, calls, errors, example, durations, latestFailed] of summary.tools) {
+      const tool = entryOf(tools, name, (): ToolCalls => ({
+        calls: 0,
+        errors: 0,
+        durations: [],
+        worstMs: -1,
+        example,
+      }));
       tool.calls += calls;
       tool.errors += errors;
-      for (const ms of durations) tool.all.push(ms);
-      const worst = durations[0] ?? -1;
-      if (worst > tool.worst) Object.assign(tool, { worst, example });
+      tool.failed ??= latestFailed ?? undefined;
+      for (const ms of durations) tool.durations.push(ms);
+      const worstMs = durations[0] ?? -1;
+      if (worstMs > tool.worstMs) Object.assign(tool, { worstMs, example });
     }
   }
-  const figures = [...tools].map(([name, { calls, errors, example, all }]) => {
-    const sorted = Float64Array.from(all).sort();
-    const [medianMs, p95Ms, maxMs] = [50, 95, 100].map((percent) => percentile(sorted, percent));
-    return present<ToolFigures>({ name, calls, errors, medianMs, p95Ms, maxMs, example: exampleOf(examples(example)) });
+  const figures = [...tools].map(([name, { calls, errors, durations, example, failed }]) => {
+    const sorted = Float64Array.from(durations).sort();
+    return present<ToolFigures>({
+      name,
+      calls,
+      errors,
+      medianMs: percentile(sorted, 50),
+      p95Ms: percentile(sorted, 95),
+      maxMs: sorted.at(-1),
+      example: exampleOf(examples(example)),
+      failedExample: failed === undefined ? undefined : exampleOf(examples(failed)),
+    });
   });
   return figures.sort((a, b) => b.calls - a.calls || compareText(a.name, b.name));
 }
@@ -52,7 +76,7 @@ export function sumTime(summaries: readonly EffortSummary[], examples: Examples)
     toolsMs: total(1),
     waitingMs: total(2),
     awayMs: total(3),
-    tools: sumTools(summaries, examples).slice(0, LISTED),
+    tools: sumTools(summaries, examples),
     slowestCalls: greatest(summaries.map(({ slowest }) => slowest)).map(([event, durationMs]) => {
       const call = examples(event);
       return { ...exampleOf(call), name: call.name, durationMs };

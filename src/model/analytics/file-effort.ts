@@ -1,23 +1,10 @@
 import { entryOf } from "../collections";
 import { compareText } from "../text";
-import {} from "./effort";
-import type { EffortSummary } from "./effort-summary";
+import { type EffortSummary, FILE_COUNTS, type FileCounts, noFileUses } from "./effort-summary";
 import type { FileFigures } from "./insights";
 
-const COUNTS = ["edits", "reads", "failedEdits", "rejectedEdits", "repeatedEdits", "repeatedReads"] as const;
-
-/** `sessions` are places in the list of summaries. */
-export type FileSums = Pick<FileFigures, (typeof COUNTS)[number]> & { sessions: number[] };
-
-const nothing = (): FileSums => ({
-  edits: 0,
-  reads: 0,
-  failedEdits: 0,
-  rejectedEdits: 0,
-  repeatedEdits: 0,
-  repeatedReads: 0,
-  sessions: [],
-});
+/** `sessions` are rows of the index. */
+export type FileSums = FileCounts & { sessions: number[] };
 
 export const repeatsOf = (file: Pick<FileFigures, "repeatedEdits" | "repeatedReads">): number =>
   file.repeatedEdits + file.repeatedReads;
@@ -25,27 +12,22 @@ export const repeatsOf = (file: Pick<FileFigures, "repeatedEdits" | "repeatedRea
 export const mostRepeatedFirst = (a: FileFigures, b: FileFigures): number =>
   repeatsOf(b) - repeatsOf(a) || b.edits + b.reads - a.edits - a.reads || compareText(a.path, b.path);
 
-/** By recorded path. */
-export function sumFiles(summaries: readonly EffortSummary[]): Map<number, FileSums> {
+/** By recorded path, from summaries by session. */
+export function sumFiles(summaries: ReadonlyMap<number, EffortSummary>): Map<number, FileSums> {
   const sums = new Map<number, FileSums>();
-  summaries.forEach(({ files }, session) => {
-    for (const [path, edits, reads, failedEdits, rejectedEdits] of files) {
-      const file = entryOf(sums, path, nothing);
+  for (const [session, { files }] of summaries) {
+    for (const [path, ...counts] of files) {
+      const file = entryOf(sums, path, (): FileSums => ({ ...noFileUses(), sessions: [] }));
       file.sessions.push(session);
-      file.edits += edits;
-      file.reads += reads;
-      file.failedEdits += failedEdits;
-      file.rejectedEdits += rejectedEdits;
-      file.repeatedEdits += Math.max(0, edits - 1);
-      file.repeatedReads += Math.max(0, reads - 1);
+      FILE_COUNTS.forEach((count, at) => (file[count] += counts[at] ?? 0));
     }
-  });
+  }
   return sums;
 }
 
 /** One file's figures, from those of its copies in several checkouts. */
 export function joinCopies(copies: readonly FileSums[]): Omit<FileFigures, "label" | "path"> {
-  const { sessions: _, ...sums } = nothing();
-  for (const copy of copies) for (const count of COUNTS) sums[count] += copy[count];
+  const sums = noFileUses();
+  for (const copy of copies) for (const count of FILE_COUNTS) sums[count] += copy[count];
   return { sessionCount: new Set(copies.flatMap(({ sessions }) => sessions)).size, ...sums };
 }

@@ -51,6 +51,8 @@ export interface ToolFigures {
   maxMs?: number;
   /** The tool's slowest call, else its latest. */
   example: Example;
+  /** A recent call that failed, if any did. */
+  failedExample?: Example;
 }
 
 export interface FileFigures {
@@ -131,6 +133,8 @@ export interface Survival extends Lasted {
   byFolder: { label: string; path: string; lines: number; agentLines: number }[];
   lines: number;
   agentLines: number;
+  /** How many of the sessions are in no figure, since their repository is not on this machine. */
+  sessionsLeftOut?: number;
   /** Why some of git's evidence is lacking, if it is. */
   warnings?: string[];
 }

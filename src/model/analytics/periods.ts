@@ -1,47 +1,62 @@
 import { entryOf } from "../collections";
-import { addTokens, type Facts } from "../facts";
+import { addTokens } from "../facts";
 import type { Tokens } from "../session";
 import { type Charges, listPrice } from "./prices";
+import type { Attributed } from "./requests";
 
-/** What one session did with one model in a quarter of an hour. These add up to days in any time zone. */
-export interface Period {
-  /** Since 1970. */
-  quarter?: number;
+export const COUNTS = ["prompts", "toolCalls", "events", "inputCharacters", "outputCharacters"] as const;
+
+/** What was done with one model: in one period, or in many that were added up. */
+export interface Figures extends Record<(typeof COUNTS)[number], number> {
   /** "" if it is not recorded. */
   model: string;
-  prompts: number;
-  toolCalls: number;
   tokens?: Tokens;
   cacheWriteHour?: number;
   /** At list price. Each request is priced by itself, since a long one can cost more for every token. */
   charges?: Charges;
 }
 
+/** What one session did on one branch with one model in a quarter of an hour. These add up to days in any time zone. */
+export interface Period extends Figures {
+  /** Since 1970. */
+  quarter?: number;
+  branch: string;
+}
+
 /** Every time zone's midnight falls on a quarter of an hour. */
 const QUARTER_MS = 15 * 60_000;
 
-export function periodsOf(ownFacts: readonly Facts[]): Period[] {
-  const counted = ownFacts.filter(({ kind }) => kind === "prompt" || kind === "tool" || kind === "usage");
-  const latestFirst = counted.sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).reverse();
+export const emptyPeriod = (quarter: number | undefined, branch: string, model: string): Period => ({
+  quarter,
+  branch,
+  model,
+  prompts: 0,
+  toolCalls: 0,
+  events: 0,
+  inputCharacters: 0,
+  outputCharacters: 0,
+});
+
+export function periodsOf(events: readonly Attributed[]): Period[] {
   const periods = new Map<string, Period>();
   const prices = new Map<Period, ReturnType<typeof listPrice> | null>();
-  // A prompt counts for the model that answered it, and one with no answer for the last model used.
-  let answering = latestFirst.find(({ model, subagent }) => model && !subagent)?.model;
-  for (const facts of latestFirst) {
-    const { kind, time, subagent, cacheWriteHour } = facts;
-    if (facts.model && !subagent) answering = facts.model;
-    const model = facts.model ?? (kind === "usage" ? undefined : answering) ?? "";
+  for (const { facts, branch, model } of events) {
+    const { kind, time, cacheWriteHour } = facts;
     const quarter = time === undefined ? undefined : Math.floor(time / QUARTER_MS);
-    const create = (): Period => ({ quarter, model, prompts: 0, toolCalls: 0 });
-    const period = entryOf(periods, `${String(quarter)} ${model}`, create);
-    if (kind !== "usage") {
-      period[kind === "prompt" ? "prompts" : "toolCalls"]++;
+    const key = `${String(quarter)}\n${branch}\n${model}`;
+    const period = entryOf(periods, key, () => emptyPeriod(quarter, branch, model));
+    if (kind === "usage") {
+      period.tokens = addTokens(period.tokens, facts);
+      if (cacheWriteHour) period.cacheWriteHour = (period.cacheWriteHour ?? 0) + cacheWriteHour;
+      const price = entryOf(prices, period, () => listPrice(model, time) ?? null);
+      period.charges = addTokens(period.charges, price?.(facts));
       continue;
     }
-    period.tokens = addTokens(period.tokens, facts);
-    if (cacheWriteHour) period.cacheWriteHour = (period.cacheWriteHour ?? 0) + cacheWriteHour;
-    const price = entryOf(prices, period, () => listPrice(model, time) ?? null);
-    period.charges = addTokens(period.charges, price?.(facts));
+    period.events++;
+    period.inputCharacters += facts.input ?? 0;
+    period.outputCharacters += facts.output ?? 0;
+    if (kind === "prompt") period.prompts++;
+    if (kind === "tool") period.toolCalls++;
   }
   return [...periods.values()];
 }
@@ -50,7 +65,7 @@ export function periodsOf(ownFacts: readonly Facts[]): Period[] {
 let lastDay = { from: 0, until: 0, name: "" };
 
 /** YYYY-MM-DD in the user's time zone; "" if its time is not recorded. */
-export function dayOf({ quarter }: Period): string {
+export function dayOf(quarter: number | undefined): string {
   if (quarter === undefined) return "";
   const time = quarter * QUARTER_MS;
   if (time < lastDay.from || time >= lastDay.until) lastDay = dayAround(new Date(time));

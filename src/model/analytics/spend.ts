@@ -1,151 +1,79 @@
-import { agentLabel } from "../agent-labels";
-import { entryOf } from "../collections";
-import { TOKEN_KINDS } from "../facts";
-import type { Session, Tokens } from "../session";
+import { groupBy, sumOf } from "../collections";
+import { addTokens, TOKEN_KINDS } from "../facts";
+import type { Tokens } from "../session";
 import { compareText, present } from "../text";
 import type { Slice, Spend, SpendDimension } from "./insights";
-import { dayOf, type Period } from "./periods";
+import type { Figures } from "./periods";
 import { CHARGES_PER_USD, type Prices, repricer } from "./prices";
 
-export interface Spender {
-  session: Session;
-  tally: { periods: Period[] };
+/** Some of the figures of one day, model, agent, branch or session. */
+export type KeyedFigures = Figures & { key: string };
+
+export interface SessionCounts {
+  sessions: number;
+  withoutTokens: number;
+  withPartialTokens: number;
 }
 
-/** The same sessions, at the user's own prices where there are any. */
-export function repriced<T extends Spender>(sessions: T[], prices: Prices = {}): T[] {
-  if (Object.keys(prices).length === 0) return sessions;
+/** The same figures, at the user's own prices where there are any. */
+export function repriced<Row extends Figures>(rows: readonly Row[], prices: Prices): Row[] {
   const reprice = repricer(prices);
-  const atOwnPrice = (period: Period): Period => {
-    const { model, tokens, cacheWriteHour, charges } = period;
-    return { ...period, charges: reprice(model, { ...tokens, cacheWriteHour }, charges) };
-  };
-  return sessions.map((entry) => ({
-    ...entry,
-    tally: { ...entry.tally, periods: entry.tally.periods.map(atOwnPrice) },
-  }));
+  return rows.map((row) => {
+    const { model, tokens, cacheWriteHour, charges } = row;
+    return { ...row, charges: reprice(model, { ...tokens, cacheWriteHour }, charges) };
+  });
 }
 
-export function unpricedIn({ tokens, charges }: Period): number {
-  if (!tokens) return 0;
-  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = tokens;
-  const unless = (charge: number | undefined, count: number) => (charge === undefined ? count : 0);
-  const cache = unless(charges?.cacheRead, cacheRead) + unless(charges?.cacheWrite, cacheWrite);
-  return unless(charges?.input, input) + cache + unless(charges?.output, output);
+export const unpricedIn = ({ tokens, charges }: Figures): number =>
+  sumOf(TOKEN_KINDS, (kind) => (charges?.[kind] === undefined ? (tokens?.[kind] ?? 0) : 0));
+
+/** All that the model was sent. Where an agent says nothing of its cache, that is no miss, and is left out. */
+function sentWithCache({ tokens = {} }: Figures): number {
+  const { input = 0, cacheRead, cacheWrite = 0 } = tokens;
+  return cacheRead === undefined ? 0 : input + cacheRead + cacheWrite;
 }
 
-/** One sum for each kind, NaN while unknown. A report adds up every period several times, so this is kept lean. */
-class Sum {
-  private readonly sums = new Float64Array(TOKEN_KINDS.length).fill(NaN);
-
-  add({ input, cacheRead, cacheWrite, output }: Tokens): void {
-    this.addAt(0, input);
-    this.addAt(1, cacheRead);
-    this.addAt(2, cacheWrite);
-    this.addAt(3, output);
-  }
-
-  /** Undefined if no kind is known. */
-  byKind(divisor = 1): Tokens | undefined {
-    let known: Tokens | undefined;
-    TOKEN_KINDS.forEach((kind, at) => {
-      const sum = this.sums[at] ?? NaN;
-      if (!Number.isNaN(sum)) (known ??= {})[kind] = sum / divisor;
-    });
-    return known;
-  }
-
-  total(): number {
-    return this.sums.reduce((total, sum) => total + (sum || 0), 0);
-  }
-
-  private addAt(at: number, count: number | undefined): void {
-    if (count !== undefined) this.sums[at] = (this.sums[at] || 0) + count;
-  }
+function inUsd(charges: Tokens): Tokens {
+  const costs: Tokens = {};
+  for (const kind of TOKEN_KINDS) if (charges[kind] !== undefined) costs[kind] = charges[kind] / CHARGES_PER_USD;
+  return costs;
 }
 
-export function spendOf(periods: readonly Period[]): Spend {
-  const used = new Sum();
-  const charged = new Sum();
-  let unpriced = 0;
-  let sent = 0;
-  for (const period of periods) {
-    if (!period.tokens) continue;
-    used.add(period.tokens);
-    if (period.charges) charged.add(period.charges);
-    unpriced += unpricedIn(period);
-    // Where an agent says nothing of its cache, that is no miss.
-    const { input = 0, cacheRead, cacheWrite = 0 } = period.tokens;
-    if (cacheRead !== undefined) sent += input + cacheRead + cacheWrite;
+export function spendOf(rows: readonly Figures[]): Spend {
+  let tokens: Tokens | undefined;
+  let charges: Tokens | undefined;
+  for (const row of rows) {
+    tokens = addTokens(tokens, row.tokens);
+    charges = addTokens(charges, row.charges);
   }
-  const tokens = used.byKind();
-  const costs = charged.byKind(CHARGES_PER_USD);
+  const sent = sumOf(rows, sentWithCache);
   return present<Spend>({
     tokens,
-    costUsd: costs && charged.total() / CHARGES_PER_USD,
-    costs,
-    unpricedTokens: unpriced || undefined,
+    costUsd: charges && sumOf(TOKEN_KINDS, (kind) => charges[kind] ?? 0) / CHARGES_PER_USD,
+    costs: charges && inUsd(charges),
+    unpricedTokens: sumOf(rows, unpricedIn) || undefined,
     cacheHitRate: sent > 0 ? (tokens?.cacheRead ?? 0) / sent : undefined,
   });
 }
 
-/** Some agents name their model only once, for the whole session. */
-const soleModel = ({ models }: Session) => (models?.length === 1 ? models[0] : undefined);
-
-const KEYS: Record<SpendDimension, (session: Session, period: Period) => string> = {
-  day: (_, period) => dayOf(period),
-  model: (session, { model, tokens }) => (model || tokens ? model : (soleModel(session) ?? "")),
-  agent: ({ agent }) => agent,
-  branch: ({ branch }) => branch ?? "",
-  session: ({ id }) => id,
-};
-
-/** A session with nothing of its own still counts as one, though on no day. */
-const periodsFor = ({ tally: { periods } }: Spender, dimension: SpendDimension): Period[] =>
-  periods.length > 0 || dimension === "day" ? periods : [{ model: "", prompts: 0, toolCalls: 0 }];
-
-const lacksTokens = ({ session, tally }: Spender) => !session.tokens && tally.periods.length > 0;
-
 const costliestFirst = (a: Spend, b: Spend) =>
   (b.costUsd ?? -1) - (a.costUsd ?? -1) || (b.unpricedTokens ?? 0) - (a.unpricedTokens ?? 0);
 
-/** Days oldest first, else the costliest first. */
-export function slicesOf(sessions: readonly Spender[], dimension: SpendDimension): Slice[] {
-  const groups = new Map<string, { members: Set<Spender>; periods: Period[] }>();
-  for (const entry of sessions) {
-    for (const period of periodsFor(entry, dimension)) {
-      const key = KEYS[dimension](entry.session, period);
-      const group = entryOf(groups, key, () => ({ members: new Set<Spender>(), periods: [] }));
-      group.members.add(entry);
-      group.periods.push(period);
-    }
-  }
-  const slices = [...groups].map(([key, { members, periods }]): Slice => {
-    const [first] = members;
-    const sessionsWithoutTokens = [...members].filter(lacksTokens).length;
-    return {
-      key,
-      ...(dimension === "agent" && { label: agentLabel(key) }),
-      ...(dimension === "session" && { label: first?.session.title }),
-      sessionCount: members.size,
-      promptCount: periods.reduce((sum, { prompts }) => sum + prompts, 0),
-      toolCalls: periods.reduce((sum, { toolCalls }) => sum + toolCalls, 0),
-      ...spendOf(periods),
-      ...(sessionsWithoutTokens > 0 && { sessionsWithoutTokens }),
-    };
-  });
-  return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || compareText(a.key, b.key));
-}
-
-/** The sessions of one slice, each with its part of that slice, the costliest first. */
-export function sharesOf<T extends Spender>(
-  sessions: readonly T[],
+/** Days oldest first, else the costliest first. They have no labels yet. */
+export function slicesOf(
+  rows: readonly KeyedFigures[],
+  counts: ReadonlyMap<string, SessionCounts>,
   dimension: SpendDimension,
-  key: string,
-): { of: T; spend: Spend }[] {
-  const shares = sessions.flatMap((of) => {
-    const periods = periodsFor(of, dimension).filter((period) => KEYS[dimension](of.session, period) === key);
-    return periods.length > 0 ? { of, spend: spendOf(periods) } : [];
-  });
-  return shares.sort((a, b) => costliestFirst(a.spend, b.spend));
+): Slice[] {
+  const slices = [...groupBy(rows, ({ key }) => key)].map(([key, own]) =>
+    present<Slice>({
+      key,
+      sessionCount: counts.get(key)?.sessions ?? 0,
+      promptCount: sumOf(own, ({ prompts }) => prompts),
+      toolCalls: sumOf(own, ({ toolCalls }) => toolCalls),
+      ...spendOf(own),
+      sessionsWithoutTokens: counts.get(key)?.withoutTokens || undefined,
+    }),
+  );
+  return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || compareText(a.key, b.key));
 }

@@ -11,12 +11,16 @@ export interface SurvivalProgress {
   total: number;
 }
 
+export type EditLines = [eventKey: number, surviving: number, missing: number];
+
 /** What one session wrote to one file with one model. */
 export interface Work {
   sessionId: string;
   model: string;
   surviving: number;
   missing: number;
+  /** The same lines, edit by edit. */
+  byEdit: EditLines[];
   /** Some of the missing lines, to look for in git's history. */
   samples: string[];
   /** Which branch has a commit that added most of them. */
@@ -37,6 +41,17 @@ export interface CountedTree {
   files: CountedFile[];
 }
 
+export interface ChosenSession {
+  session: Session;
+  /** Of its chosen requests, by model. */
+  costs: readonly { model: string; costUsd?: number }[];
+  /** The keys of its chosen events. Absent if all are. */
+  eventKeys?: ReadonlySet<number>;
+}
+
+/** By id. */
+type Chosen = ReadonlyMap<string, ChosenSession>;
+
 /** Some lines, or a cost, that belong to one session and model. */
 interface Part extends Pick<Lasted, "written" | "surviving" | "notOnThisBranch"> {
   sessionId: string;
@@ -49,13 +64,25 @@ const MERGED_SHARE = 0.1;
 /** A folder with more of the lines than this is shown by its subfolders. */
 const LARGEST_FOLDER_SHARE = 1 / 3;
 
-function partsOf({ branch, files }: CountedTree, branchOf: (sessionId: string) => string | undefined): Part[] {
+function chosenLines({ sessionId, byEdit }: Work, chosen: Chosen): Pick<Work, "surviving" | "missing"> {
+  const session = chosen.get(sessionId);
+  const edits = session ? byEdit.filter(([key]) => session.eventKeys?.has(key) ?? true) : [];
+  return { surviving: sumOf(edits, ([, surviving]) => surviving), missing: sumOf(edits, ([, , missing]) => missing) };
+}
+
+function partsOf(
+  { branch, files }: CountedTree,
+  chosen: Chosen,
+  branchOf: (sessionId: string) => string | undefined,
+): Part[] {
   const all = files.flatMap(({ works }) => works);
   return [...groupBy(all, ({ sessionId }) => branchOf(sessionId))].flatMap(([recorded, works]) => {
     const arrived = sumOf(works, (work) => work.surviving + (work.committed === "here" ? work.missing : 0));
     const isAnother = branch !== undefined && recorded !== undefined && ![branch, "HEAD"].includes(recorded);
     const isUnmerged = isAnother && arrived < MERGED_SHARE * sumOf(works, (work) => work.surviving + work.missing);
-    return works.map(({ sessionId, model, surviving, missing, committed }) => {
+    return works.map((work) => {
+      const { sessionId, model, committed } = work;
+      const { surviving, missing } = chosenLines(work, chosen);
       const notOnThisBranch = committed === "elsewhere" || (isUnmerged && !committed) ? missing : 0;
       return { sessionId, model, surviving, notOnThisBranch, written: surviving + missing - notOnThisBranch };
     });
@@ -81,6 +108,10 @@ function lastedOf(parts: readonly Part[]): Lasted {
   });
 }
 
+export const lostLines = ({ written, surviving }: Lasted): number => written - surviving;
+
+export const mostLostFirst = (a: Lasted, b: Lasted): number => lostLines(b) - lostLines(a);
+
 type FileLines = Pick<CountedFile, "label" | "lines"> & { agentLines: number };
 
 /** Folders that do not overlap. One that is shown by its subfolders keeps a row for its own files. */
@@ -93,30 +124,29 @@ function foldersOf(files: readonly FileLines[], most: number, prefix = ""): File
   });
 }
 
-function byFolderOf({ root, files }: CountedTree, chosen: ReadonlyMap<string, unknown>, isNamed: boolean) {
+function byFolderOf({ root, files }: CountedTree, chosen: Chosen, isNamed: boolean) {
   const counted = files
     .filter(({ lines }) => lines > 0)
-    .map((file) => ({ ...file, agentLines: sumOf(file.works, (w) => (chosen.has(w.sessionId) ? w.surviving : 0)) }));
+    .map((file) => ({ ...file, agentLines: sumOf(file.works, (work) => chosenLines(work, chosen).surviving) }));
   return foldersOf(counted, LARGEST_FOLDER_SHARE * sumOf(counted, ({ lines }) => lines)).map((folder) => {
     const path = folder.label ? `${root}/${folder.label}` : root;
     return { ...folder, path, label: isNamed ? path.slice(root.lastIndexOf("/") + 1) : folder.label || "." };
   });
 }
 
-/** `chosen`: by id, the sessions that count, each with the costs of its priced models. */
 export function survivalOf(
   trees: readonly CountedTree[],
-  chosen: ReadonlyMap<string, { session: Session; costs: readonly { key: string; costUsd?: number }[] }>,
+  chosen: Chosen,
   branchOf: (sessionId: string) => string | undefined,
 ): Survival {
-  const all = trees.flatMap((tree) => partsOf(tree, branchOf));
+  const all = trees.flatMap((tree) => partsOf(tree, chosen, branchOf));
   const bySession = groupBy(all, ({ sessionId }) => sessionId);
   const parts = [...chosen].flatMap(([sessionId, { costs }]): Part[] => {
     const own = bySession.get(sessionId) ?? [];
     const { written, notOnThisBranch } = linesOf(own);
     // What went into another branch is not charged to this one.
     const here = notOnThisBranch > 0 ? written / (written + notOnThisBranch) : 1;
-    const spent = costs.flatMap(({ key: model, costUsd }) =>
+    const spent = costs.flatMap(({ model, costUsd }) =>
       costUsd === undefined ? [] : { sessionId, model, costUsd: costUsd * here, ...linesOf([]) },
     );
     return [...own, ...spent];

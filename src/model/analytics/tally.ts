@@ -1,13 +1,16 @@
-import { entryOf } from "../collections";
+// A session's counts, in rows that the index can store and add up, and the analytics that follow from their sums.
+import { entryOf, groupBy, sumOf } from "../collections";
 import type { Transcript } from "../events";
-import { type Facts, factsOf } from "../facts";
-import type { Session } from "../session";
+import { addTokens, factsOf } from "../facts";
+import type { Tokens } from "../session";
 import { compareText, present } from "../text";
 import type { Analytics, DayActivity } from "./analytics";
-import { dayOf, type Period, periodsOf } from "./periods";
-import { spendOf, unpricedIn } from "./spend";
+import { dayOf, emptyPeriod, type Period, periodsOf } from "./periods";
+import { attribute, type Attributed, RequestChoice, type RequestFilter, type SessionFrame } from "./requests";
+import { type KeyedFigures, type SessionCounts, spendOf, unpricedIn } from "./spend";
 
-interface ToolTally {
+export interface ToolSums {
+  name: string;
   calls: number;
   errors: number;
   timedCalls: number;
@@ -15,29 +18,34 @@ interface ToolTally {
   maxMs: number;
 }
 
-/** One session's counts, in a form that can be stored and added up in any time zone. */
+type BranchAndModel = Pick<Attributed, "branch" | "model">;
+
 export interface Tally {
-  events: number;
-  inputCharacters: number;
-  outputCharacters: number;
-  tools: [name: string, ToolTally][];
+  /** Its agent recorded no tokens, or only the input or the output. */
+  lacksTokens: boolean;
+  hasPartialTokens: boolean;
   periods: Period[];
+  tools: (ToolSums & BranchAndModel)[];
+  /** The parts of the session's duration. */
+  durations: (BranchAndModel & { ms: number })[];
+}
+
+/** Tallies, added up. A day or a tool may still have several rows. */
+export interface Sums extends SessionCounts {
+  days: KeyedFigures[];
+  tools: ToolSums[];
+  durationMs: number;
 }
 
 const CHARACTERS_PER_TOKEN = 4;
 
-const noCalls = (): ToolTally => ({ calls: 0, errors: 0, timedCalls: 0, totalMs: 0, maxMs: 0 });
-
-export function tallyOf(ownFacts: readonly Facts[]): Tally {
-  const sums = { events: 0, inputCharacters: 0, outputCharacters: 0 };
-  const tools = new Map<string, ToolTally>();
-  for (const { kind, input, output, name, outcome, durationMs } of ownFacts) {
-    if (kind === "usage") continue;
-    sums.events++;
-    sums.inputCharacters += input ?? 0;
-    sums.outputCharacters += output ?? 0;
+function toolsOf(events: readonly Attributed[]): Tally["tools"] {
+  const tools = new Map<string, Tally["tools"][number]>();
+  for (const { facts, branch, model } of events) {
+    const { name, outcome, durationMs } = facts;
     if (name === undefined) continue;
-    const tool = entryOf(tools, name, noCalls);
+    const noCalls = () => ({ name, branch, model, calls: 0, errors: 0, timedCalls: 0, totalMs: 0, maxMs: 0 });
+    const tool = entryOf(tools, `${branch}\n${model}\n${name}`, noCalls);
     tool.calls++;
     if (outcome === "failed") tool.errors++;
     if (durationMs === undefined) continue;
@@ -45,56 +53,90 @@ export function tallyOf(ownFacts: readonly Facts[]): Tally {
     tool.totalMs += durationMs;
     tool.maxMs = Math.max(tool.maxMs, durationMs);
   }
-  return { ...sums, tools: [...tools], periods: periodsOf(ownFacts) };
+  return [...tools.values()];
 }
 
-export function sumTallies(sessions: readonly { session: Session; tally: Tally }[]): Analytics {
-  const tools = new Map<string, ToolTally>();
-  const days = new Map<string, DayActivity>();
-  for (const { tally } of sessions) {
-    for (const [name, more] of tally.tools) {
-      const tool = entryOf(tools, name, noCalls);
-      for (const field of ["calls", "errors", "timedCalls", "totalMs"] as const) tool[field] += more[field];
-      tool.maxMs = Math.max(tool.maxMs, more.maxMs);
-    }
-    for (const period of tally.periods) {
-      const { prompts, toolCalls } = period;
-      const day = prompts + toolCalls > 0 && dayOf(period);
-      if (!day) continue;
-      const activity = entryOf(days, day, () => ({ day, prompts: 0, toolCalls: 0 }));
-      activity.prompts += prompts;
-      activity.toolCalls += toolCalls;
-    }
+/** Each event has the time since the one before it, and the last one also the time after it. */
+function durationsOf(events: readonly Attributed[], frame: SessionFrame, choice: RequestChoice): Tally["durations"] {
+  const parts = new Map<string, Tally["durations"][number]>();
+  const end = Date.parse(frame.modifiedTime);
+  const last = events.at(-1);
+  let reached = end - (frame.durationMs ?? 0);
+  for (const event of events) {
+    const { branch, model } = event;
+    const until = event === last ? end : Math.max(reached, event.time);
+    entryOf(parts, `${branch}\n${model}`, () => ({ branch, model, ms: 0 })).ms += choice.msOf(reached, until, event);
+    reached = until;
   }
+  return [...parts.values()];
+}
 
-  const busiestFirst = [...tools].sort((a, b) => b[1].calls - a[1].calls || compareText(a[0], b[0]));
-  const perTool = (has: keyof ToolTally, value: (tool: ToolTally) => number) =>
-    Object.fromEntries(busiestFirst.filter(([, tool]) => tool[has] > 0).map(([name, tool]) => [name, value(tool)]));
-  const overTools = (field: keyof ToolTally) => busiestFirst.reduce((sum, [, tool]) => sum + tool[field], 0);
-  const total = (value: (entry: (typeof sessions)[number]) => number) => sessions.reduce((n, s) => n + value(s), 0);
-  const toolCalls = overTools("calls");
-  const periods = sessions.flatMap(({ tally }) => tally.periods);
-  const unpriced = new Set(periods.filter((period) => unpricedIn(period) > 0).map(({ model }) => model));
-  const isPartial = ({ tokens }: Session) => tokens && (tokens.input === undefined || tokens.output === undefined);
+/** `events` are all of the session's own, whatever the filter. */
+export function tallyOf(events: readonly Attributed[], frame: SessionFrame, filter?: RequestFilter): Tally {
+  const choice = new RequestChoice(frame, filter);
+  const chosen = events.filter((event) => choice.has(event));
+  let tokens: Tokens | undefined;
+  for (const { facts } of events) if (facts.kind === "usage") tokens = addTokens(tokens, facts);
+  return {
+    lacksTokens: events.length > 0 && !tokens,
+    hasPartialTokens: tokens !== undefined && (tokens.input === undefined || tokens.output === undefined),
+    // A session with nothing of its own still counts as one.
+    periods: events.length > 0 ? periodsOf(chosen) : [emptyPeriod(undefined, frame.firstBranch ?? "", "")],
+    tools: toolsOf(chosen),
+    durations: durationsOf(events, frame, choice),
+  };
+}
+
+function activityOf(days: readonly KeyedFigures[]): DayActivity[] {
+  const active = days.filter(({ key, prompts, toolCalls }) => key !== "" && prompts + toolCalls > 0);
+  return [...groupBy(active, ({ key }) => key)]
+    .map(([day, own]) => ({
+      day,
+      prompts: sumOf(own, (row) => row.prompts),
+      toolCalls: sumOf(own, (row) => row.toolCalls),
+    }))
+    .sort((a, b) => compareText(a.day, b.day));
+}
+
+/** One row for each tool, the most called first. */
+function joinTools(rows: readonly ToolSums[]): ToolSums[] {
+  const tools = [...groupBy(rows, ({ name }) => name)].map(([name, own]) => ({
+    name,
+    calls: sumOf(own, (row) => row.calls),
+    errors: sumOf(own, (row) => row.errors),
+    timedCalls: sumOf(own, (row) => row.timedCalls),
+    totalMs: sumOf(own, (row) => row.totalMs),
+    maxMs: Math.max(...own.map((row) => row.maxMs)),
+  }));
+  return tools.sort((a, b) => b.calls - a.calls || compareText(a.name, b.name));
+}
+
+export function analyticsOf(sums: Sums): Analytics {
+  const { days } = sums;
+  const tools = joinTools(sums.tools);
+  const perTool = (has: "calls" | "errors" | "timedCalls", value: (tool: ToolSums) => number) =>
+    Object.fromEntries(tools.filter((tool) => tool[has] > 0).map((tool) => [tool.name, value(tool)]));
+  const toolCalls = sumOf(tools, ({ calls }) => calls);
+  const unpriced = new Set(days.filter((row) => unpricedIn(row) > 0).map(({ model }) => model));
   return present<Analytics>({
-    sessionCount: sessions.length,
-    promptCount: total(({ session }) => session.promptCount),
-    eventCount: total(({ tally }) => tally.events),
-    durationMs: total(({ session }) => session.durationMs ?? 0),
-    activeTimeMs: overTools("totalMs"),
+    sessionCount: sums.sessions,
+    promptCount: sumOf(days, ({ prompts }) => prompts),
+    eventCount: sumOf(days, ({ events }) => events),
+    durationMs: sums.durationMs,
+    activeTimeMs: sumOf(tools, ({ totalMs }) => totalMs),
     toolCalls,
     toolCounts: perTool("calls", (tool) => tool.calls),
     errorCounts: perTool("errors", (tool) => tool.errors),
-    successRate: toolCalls > 0 ? (toolCalls - overTools("errors")) / toolCalls : undefined,
+    successRate: toolCalls > 0 ? (toolCalls - sumOf(tools, ({ errors }) => errors)) / toolCalls : undefined,
     avgLatencyMs: perTool("timedCalls", (tool) => tool.totalMs / tool.timedCalls),
     maxLatencyMs: perTool("timedCalls", (tool) => tool.maxMs),
-    estimatedInputTokens: Math.round(total(({ tally }) => tally.inputCharacters) / CHARACTERS_PER_TOKEN),
-    estimatedOutputTokens: Math.round(total(({ tally }) => tally.outputCharacters) / CHARACTERS_PER_TOKEN),
-    ...spendOf(periods),
+    estimatedInputTokens: Math.round(sumOf(days, (row) => row.inputCharacters) / CHARACTERS_PER_TOKEN),
+    estimatedOutputTokens: Math.round(sumOf(days, (row) => row.outputCharacters) / CHARACTERS_PER_TOKEN),
+    ...spendOf(days),
     unpricedModels: unpriced.size > 0 ? [...unpriced].sort() : undefined,
-    sessionsWithoutTokens: total(({ session, tally }) => (tally.events > 0 && !session.tokens ? 1 : 0)) || undefined,
-    sessionsWithPartialTokens: total(({ session }) => (isPartial(session) ? 1 : 0)) || undefined,
-    activity: [...days.values()].sort((a, b) => compareText(a.day, b.day)),
+    sessionsWithoutTokens: sums.withoutTokens || undefined,
+    sessionsWithPartialTokens: sums.withPartialTokens || undefined,
+    activity: activityOf(days),
   });
 }
 
@@ -106,5 +148,13 @@ export function analyze({ session, events, usage }: Transcript): Analytics {
     const time = Date.parse(session.startTime);
     own.push({ kind: "usage", time, model: another ? undefined : model, isTotal: 1, ...session.tokens });
   }
-  return sumTallies([{ session, tally: tallyOf(own) }]);
+  const tally = tallyOf(attribute(own, session), session);
+  return analyticsOf({
+    sessions: 1,
+    withoutTokens: Number(tally.lacksTokens),
+    withPartialTokens: Number(tally.hasPartialTokens),
+    days: tally.periods.map((period) => ({ ...period, key: dayOf(period.quarter) })),
+    tools: tally.tools,
+    durationMs: session.durationMs ?? 0,
+  });
 }

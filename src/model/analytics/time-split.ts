@@ -1,6 +1,7 @@
 // Gives each moment of a session to tools, to the model or to waiting. docs/analytics.md has the rules.
-import { groupBy } from "../collections";
+import { groupBy, sumOf } from "../collections";
 import type { Facts } from "../facts";
+import type { Attributed, RequestChoice } from "./requests";
 
 /** Nothing that is silent for longer is taken to be at work, or to be waited for. */
 const BREAK_MS = 30 * 60_000;
@@ -8,8 +9,13 @@ const BREAK_MS = 30 * 60_000;
 const FILE_CALL_MS = 10_000;
 
 export type TimeSplit = [modelMs: number, toolsMs: number, waitingMs: number, awayMs: number];
-type Span = [start: number, end: number];
-type Timed = Facts & { time: number };
+
+/** A stretch of time, which counts for the branch and the model of one event. */
+interface Span {
+  start: number;
+  end: number;
+  owner: Attributed;
+}
 
 /** Whether a call's duration is the tool's own, not the user's. */
 export function isToolAtWork(call: Facts, questionTools: ReadonlySet<string>): boolean {
@@ -18,52 +24,72 @@ export function isToolAtWork(call: Facts, questionTools: ReadonlySet<string>): b
   return durationMs <= (toolKind === "edit" || toolKind === "read" ? FILE_CALL_MS : BREAK_MS);
 }
 
-const endOf = ({ time, durationMs = 0 }: Timed) => time + durationMs;
+const endOf = ({ time, facts }: Attributed) => time + (facts.durationMs ?? 0);
 
 /** In one conversation, the time that leads up to each thing that the model produced. */
-function modelSpans(events: readonly Timed[]): Span[] {
-  const results = events.filter(({ durationMs }) => durationMs).map((call) => ({ time: endOf(call), kind: "result" }));
-  const moments = [...events, ...results].sort((a, b) => a.time - b.time);
-  return moments.flatMap(({ time, kind }, at): Span[] => {
+function modelSpans(events: readonly Attributed[]): Span[] {
+  const starts = events.map((owner) => ({ time: owner.time, kind: owner.facts.kind, owner }));
+  const results = events
+    .filter(({ facts }) => facts.durationMs)
+    .map((owner) => ({ time: endOf(owner), kind: "result", owner }));
+  const moments = [...starts, ...results].sort((a, b) => a.time - b.time);
+  return moments.flatMap(({ time, kind, owner }, at) => {
     const before = moments[at - 1];
     if (!before || time - before.time > BREAK_MS) return [];
     const isOutput = kind === "reply" || kind === "thinking" || kind === "tool";
     // After a reply the turn may have been over, and the user the one who took the time.
     const endsWork = (kind === "compaction" || kind === "error" || kind === "interruption") && before.kind !== "reply";
-    return isOutput || endsWork ? [[before.time, time]] : [];
+    return isOutput || endsWork ? { start: before.time, end: time, owner } : [];
   });
 }
 
-/** The length of their union, and the gaps in it. */
-function cover(spans: Span[]): { ms: number; gaps: number[] } {
-  const gaps: number[] = [];
-  let ms = 0;
+/** Their union, in order, and the gaps in it. An overlap goes to the span that began first, a gap to the one after it. */
+function cover(spans: readonly Span[]): { covered: Span[]; gaps: Span[] } {
+  const covered: Span[] = [];
+  const gaps: Span[] = [];
   let reached = -Infinity;
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    if (start > reached && reached > -Infinity) gaps.push(start - reached);
-    ms += Math.max(0, end - Math.max(start, reached));
+  for (const { start, end, owner } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start > reached && reached > -Infinity) gaps.push({ start: reached, end: start, owner });
+    if (end > reached) covered.push({ start: Math.max(start, reached), end, owner });
     reached = Math.max(reached, end);
   }
-  return { ms, gaps };
+  return { covered, gaps };
 }
 
-export function splitTime(facts: readonly Facts[], questionTools: ReadonlySet<string>): TimeSplit {
-  const events = facts.filter((one): one is Timed => one.time !== undefined && one.kind !== "usage");
-  const conversations = groupBy(events, ({ subagent }) => subagent);
+/** The parts of `spans` that lie outside `taken`. Each list is in order, and has no overlaps. */
+function outside(spans: readonly Span[], taken: readonly Span[]): Span[] {
+  const parts: Span[] = [];
+  let next = 0;
+  for (const { start, end, owner } of spans) {
+    let from = start;
+    for (let other = taken[next]; other && other.start < end; other = taken[++next]) {
+      if (other.start > from) parts.push({ start: from, end: other.start, owner });
+      from = Math.max(from, other.end);
+      if (other.end > end) break;
+    }
+    if (from < end) parts.push({ start: from, end, owner });
+  }
+  return parts;
+}
+
+/** `all` are all of the session's own events, whatever is chosen. */
+export function splitTime(
+  all: readonly Attributed[],
+  questionTools: ReadonlySet<string>,
+  choice: RequestChoice,
+): TimeSplit {
+  const events = all.filter(({ facts }) => facts.time !== undefined && facts.kind !== "usage");
+  const conversations = groupBy(events, ({ facts }) => facts.subagent);
   const isToldInDetail = ({ toolKind, spawned }: Facts) =>
     toolKind === "subagent" && (spawned === undefined ? conversations.size > 1 : conversations.has(spawned));
-  const tools = events
-    .filter((event) => isToolAtWork(event, questionTools) && !isToldInDetail(event))
-    .map((call): Span => [call.time, endOf(call)]);
-  const model = [...conversations.values()].flatMap(modelSpans);
-  const instants = events.flatMap((event) => [event.time, endOf(event)]).map((time): Span => [time, time]);
-  const toolsMs = cover(tools).ms;
-  const { ms: busyMs, gaps } = cover([...tools, ...model, ...instants]);
-  let waitingMs = 0;
-  let awayMs = 0;
-  for (const gap of gaps) {
-    if (gap > BREAK_MS) awayMs += gap;
-    else waitingMs += gap;
-  }
-  return [busyMs - toolsMs, toolsMs, waitingMs, awayMs];
+  const calls = events.filter(({ facts }) => isToolAtWork(facts, questionTools) && !isToldInDetail(facts));
+  const tools = cover(calls.map((owner) => ({ start: owner.time, end: endOf(owner), owner }))).covered;
+  const model = cover([...conversations.values()].flatMap(modelSpans)).covered;
+  const instants = events.flatMap((owner) => [owner.time, endOf(owner)].map((at) => ({ start: at, end: at, owner })));
+  const { gaps } = cover([...tools, ...model, ...instants]);
+
+  const isBreak = ({ start, end }: Span) => end - start > BREAK_MS;
+  const waits = gaps.filter((gap) => !isBreak(gap));
+  const chosenMs = (spans: Span[]) => sumOf(spans, ({ start, end, owner }) => choice.msOf(start, end, owner));
+  return [chosenMs(outside(model, tools)), chosenMs(tools), chosenMs(waits), chosenMs(gaps.filter(isBreak))];
 }

@@ -2,12 +2,11 @@ import type { Analytics } from "../../model/analytics/analytics";
 import type { Lasted, Slice, SpendDimension } from "../../model/analytics/insights";
 import { costText, numeric, sliceName, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, known, plural } from "../format";
-import { paragraphs } from "../joined";
 import { type Column, type Field, formatTable } from "./table";
 
 export type LastingSlice = Slice & { lasted?: Lasted };
 
-const COSTLIEST_SHOWN = 5;
+export const COSTLIEST_SHOWN = 5;
 
 export function spendFields(analytics: Analytics): Field[] {
   const { costUsd, costs, cacheHitRate, unpricedTokens, unpricedModels = [] } = analytics;
@@ -59,16 +58,15 @@ export function slicesTable(
   return formatTable(slices, columns, width);
 }
 
-/** The costliest few of each dimension that has more than one to compare. */
+/** The costliest few of `total`, if there is more than one to compare. */
 export function costliestText(
-  breakdowns: readonly (readonly [SpendDimension, readonly Slice[]])[],
+  dimension: SpendDimension,
+  slices: readonly Slice[],
   layout: Parameters<typeof slicesTable>[2],
-): string {
-  return paragraphs(
-    ...breakdowns.map(([dimension, slices]) => {
-      const table = slices.length > 1 && slicesTable(slices.slice(0, COSTLIEST_SHOWN), dimension, layout);
-      const rest = `The first ${COSTLIEST_SHOWN} of ${formatCount(slices.length)}; --by ${dimension} lists all.`;
-      return table && slices.length > COSTLIEST_SHOWN ? `${table}\n${rest}` : table;
-    }),
-  );
+  total = slices.length,
+): string | undefined {
+  if (total <= 1) return undefined;
+  const table = slicesTable(slices.slice(0, COSTLIEST_SHOWN), dimension, layout);
+  const rest = `The first ${COSTLIEST_SHOWN} of ${formatCount(total)}; --by ${dimension} lists all.`;
+  return total > COSTLIEST_SHOWN ? `${table}\n${rest}` : table;
 }

@@ -50,26 +50,24 @@ export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimensio
     `Costs are estimates at list price, not a bill.${slices.some(isPartlyPriced) ? " A + leaves out what is unpriced." : ""}`,
   );
 
+/** Of the sessions, `slices` need have only the costliest few. */
 export function statsText(
-  {
-    effort,
-    survival,
-    tools,
-    ...analytics
-  }: Analytics & { effort: Effort; tools: readonly ToolFigures[]; survival?: Survival },
-  breakdowns: readonly (readonly [SpendDimension, Slice[]])[],
+  { effort, survival, ...analytics }: Analytics & { effort: Effort; survival?: Survival },
+  slices: Record<SpendDimension, readonly Slice[]>,
   layout: ListLayout,
 ): string {
   const { width } = layout;
-  const days = (new Map(breakdowns).get("day") ?? [])
+  const days = slices.day
     .filter(({ key }) => key)
     .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costText(day) }));
-  const others = breakdowns.filter(([by]) => by !== "day");
-  const percentiles = new Map(tools.map((tool) => [tool.name, tool]));
+  const percentiles = new Map(effort.time.tools.map((tool) => [tool.name, tool]));
   const lines = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
   return paragraphs(
     summary(analytics),
-    costliestText(others, layout),
+    costliestText("model", slices.model, layout),
+    costliestText("agent", slices.agent, layout),
+    costliestText("branch", slices.branch, layout),
+    costliestText("session", slices.session, layout, analytics.sessionCount),
     survival && survivalText(survival, width),
     effortText(effort, width),
     lines.length > 0 && toolLines(lines, width),

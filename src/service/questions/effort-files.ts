@@ -3,17 +3,17 @@ import type { EffortSummary } from "../../model/analytics/effort-summary";
 import { type FileSums, joinCopies, mostRepeatedFirst, repeatsOf, sumFiles } from "../../model/analytics/file-effort";
 import type { FileFigures } from "../../model/analytics/insights";
 import { groupBy } from "../../model/collections";
-import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
-import type { Places, RecordedIn } from "../places/places";
 
-type Recorded = FileSums & RecordedIn & { path: string };
+type Recorded = FileSums & { path: string };
 
 /** Of paths with one base name, those that are one file in several checkouts become one row. */
-function joinNamesakes(places: Places, namesakes: readonly Recorded[]): FileFigures[] {
+function joinNamesakes({ places, catalog }: Context, namesakes: readonly Recorded[]): FileFigures[] {
   const located = [];
+  catalog.load(namesakes.flatMap(({ sessions }) => sessions.slice(0, 1)));
   for (const file of namesakes) {
-    const { label, localPath } = places.locate(file.path, file);
+    const first = catalog.at(file.sessions[0] ?? 0);
+    const { label, localPath } = places.locate(file.path, { cwd: first?.session.cwd, origin: first?.origin });
     const checkout = places.checkoutOf(dirname(localPath ?? file.path));
     const project = checkout?.repository ?? checkout?.root;
     located.push({ ...file, label, localPath, key: project ? `${project}\n${label}` : file.path });
@@ -24,18 +24,16 @@ function joinNamesakes(places: Places, namesakes: readonly Recorded[]): FileFigu
   });
 }
 
-/** The `most` files with the most repeats. `summaries` are those of `entries`. */
+/** The `most` files with the most repeats. `summaries` are by session row. */
 export function locatedFiles(
-  { index, places }: Context,
-  entries: readonly StoredSession[],
-  summaries: readonly EffortSummary[],
+  context: Context,
+  summaries: ReadonlyMap<number, EffortSummary>,
   most: number,
 ): FileFigures[] {
   const sums = sumFiles(summaries);
-  const recorded = index.efforts.paths([...sums.keys()]).flatMap(({ id, path, name }) => {
+  const recorded = context.index.efforts.paths([...sums.keys()]).flatMap(({ id, path, name }) => {
     const file = sums.get(id);
-    const entry = entries[file?.sessions[0] ?? 0];
-    return file ? { ...file, path, name, cwd: entry?.session.cwd, origin: entry?.origin } : [];
+    return file ? { ...file, path, name } : [];
   });
   const names = [...groupBy(recorded, ({ name }) => name).values()]
     .map((namesakes) => ({ namesakes, repeats: namesakes.reduce((sum, file) => sum + repeatsOf(file), 0) }))
@@ -45,7 +43,7 @@ export function locatedFiles(
   for (const { namesakes, repeats } of names) {
     const last = files.length >= most ? files.sort(mostRepeatedFirst)[most - 1] : undefined;
     if (last && repeats < Math.max(1, repeatsOf(last))) break;
-    for (const file of joinNamesakes(places, namesakes)) files.push(file);
+    for (const file of joinNamesakes(context, namesakes)) files.push(file);
   }
   return files.sort(mostRepeatedFirst).slice(0, most);
 }

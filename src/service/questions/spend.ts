@@ -1,41 +1,72 @@
-import type { Behind, SpendDimension } from "../../model/analytics/insights";
+import { agentLabel } from "../../model/agent-labels";
+import type { Analytics } from "../../model/analytics/analytics";
+import type { Behind, Slice, SpendDimension } from "../../model/analytics/insights";
 import type { Prices } from "../../model/analytics/prices";
-import { repriced, sharesOf, slicesOf } from "../../model/analytics/spend";
-import type { Tally } from "../../model/analytics/tally";
-import type { SessionFilter } from "../../model/session";
-import type { StoredSession } from "../../store/sessions";
+import { modelsNamed } from "../../model/analytics/requests";
+import { repriced, slicesOf } from "../../model/analytics/spend";
+import { analyticsOf } from "../../model/analytics/tally";
+import type { Session, SessionFilter } from "../../model/session";
+import type { Selection, SliceId } from "../../store/tallies";
 import type { Context } from "../context";
 
-type Tallied = StoredSession & { tally: Tally };
+/** One session by its id, or the requests that a filter chooses. */
+export type Of = string | SessionFilter;
 
-/** One session by its id, or all that a filter keeps, with their tallies at the prices in force. */
-export function tallied({ index, catalog }: Context, of: string | SessionFilter, prices: Prices): Tallied[] {
-  const entries = catalog.chosen(of);
-  const tallies = index.tallies.of(entries.map(({ row }) => row));
-  const sessions = entries.flatMap((entry) => {
-    const tally = tallies.get(entry.row);
-    return tally ? { ...entry, tally } : [];
-  });
-  return repriced(sessions, prices);
+/** A name means the same models throughout a scope, whatever the other filters are. */
+function modelsOf(
+  { catalog }: Context,
+  model: string,
+  { workspace, cwd, gitRoot, repository }: SessionFilter,
+): string[] {
+  const groups = catalog.groups({ workspace, cwd, gitRoot, repository }, ["models"]);
+  return modelsNamed(model, [...new Set(groups.flatMap(({ newest }) => newest.models ?? []))]);
 }
 
-export function behind(
-  sessions: readonly Tallied[],
-  { dimension, key, limit }: { dimension: SpendDimension; key: string; limit?: number },
-): Behind {
-  const shares = sharesOf(sessions, dimension, key);
+const msOf = (time: string | Date | undefined) => (time === undefined ? undefined : new Date(time).getTime());
+
+/** It loads no list of sessions. */
+export function selectionOf(context: Context, of: Of): Selection {
+  const { catalog } = context;
+  if (typeof of === "string") return { rows: [catalog.require(of).row], requests: {} };
+  const { since, until, branch, model } = of;
+  const models = model === undefined ? undefined : modelsOf(context, model, of);
+  return { rows: catalog.rows(of), requests: { since: msOf(since), until: msOf(until), branch, models } };
+}
+
+export function analytics(context: Context, of: Of, prices: Prices): Analytics {
+  const sums = context.index.tallies.read(selectionOf(context, of), (tallies) => tallies.sums());
+  return analyticsOf({ ...sums, days: repriced(sums.days, prices) });
+}
+
+function unlabelledSlices(context: Context, of: Of, prices: Prices, by: SpendDimension, within?: SliceId): Slice[] {
+  return context.index.tallies.read(selectionOf(context, of), (tallies) =>
+    slicesOf(repriced(tallies.figures(by, within), prices), tallies.sessionCounts(by, within), by),
+  );
+}
+
+function sessionsOf({ catalog }: Context, bySession: readonly Slice[]): Map<string, Session> {
+  const entries = catalog.select({ ids: bySession.map(({ key }) => key) });
+  return new Map(entries.map(({ session }) => [session.id, session]));
+}
+
+export function slices(context: Context, of: Of, prices: Prices, by: SpendDimension, limit?: number): Slice[] {
+  const listed = unlabelledSlices(context, of, prices, by).slice(0, limit);
+  if (by === "agent") return listed.map((slice) => ({ ...slice, label: agentLabel(slice.key) }));
+  if (by !== "session") return listed;
+  const sessions = sessionsOf(context, listed);
+  return listed.map((slice) => ({ ...slice, label: sessions.get(slice.key)?.title }));
+}
+
+/** The costliest sessions, of one slice if it is given, each with its part of the cost. */
+export function costliest(context: Context, of: Of, prices: Prices, limit?: number, within?: SliceId): Behind {
+  const all = unlabelledSlices(context, of, prices, "session", within);
+  const listed = all.slice(0, limit);
+  const sessions = sessionsOf(context, listed);
   return {
-    total: shares.length,
-    sessions: shares.slice(0, limit).map(({ of, spend }) => ({ session: of.session, ...spend })),
+    total: all.length,
+    sessions: listed.flatMap((slice) => {
+      const session = sessions.get(slice.key);
+      return session ? { ...slice, session } : [];
+    }),
   };
-}
-
-export function costliest(sessions: readonly Tallied[], limit: number): Behind {
-  const byId = new Map(sessions.map(({ session }) => [session.id, session]));
-  const slices = slicesOf(sessions, "session");
-  const listed = slices.slice(0, limit).flatMap((slice) => {
-    const session = byId.get(slice.key);
-    return session ? { ...slice, session } : [];
-  });
-  return { total: slices.length, sessions: listed };
 }

@@ -40,7 +40,7 @@ interface Uncounted {
 }
 
 /** Raise it when lines are counted or blamed otherwise. */
-const METHOD = 2;
+const METHOD = 3;
 /** Their names must fit a command line on Windows. */
 const FILES_PER_LOG = 100;
 
@@ -171,7 +171,7 @@ export class SurvivingFiles {
     const committed = versions ? await versions.linesOf(file) : [];
     await setImmediate();
     const { authors, times } = text === "" ? { authors: [], times: [] } : authorsOf({ file, text, edits, committed });
-    const withModels = edits.map((edit) => ({ ...edit, model: edit.row.model }));
+    const withModels = edits.map((edit) => ({ ...edit, model: edit.row.model, eventKey: edit.row.key }));
     return worksIn(text, withModels, authors, times);
   }
 
