@@ -1,4 +1,5 @@
 import type { FileChange } from "./changes";
+import type { GitAction } from "./git-actions";
 import type { ParseStats, Session, Tokens } from "./session";
 
 export type Outcome = "ok" | "failed" | "rejected" | "unknown";
@@ -83,6 +84,8 @@ export interface ToolCall extends EventBase {
   scripts?: { text: string; cwd?: string }[];
   /** @internal Worked out from its scripts. */
   worktrees?: Worktree[];
+  /** @internal Worked out from its scripts and its output. */
+  gitActions?: GitAction[];
   /** The subagent that it started. */
   spawned?: string;
 }

@@ -2,6 +2,7 @@
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "./changes";
 import type { Outcome, SessionEvent, ToolCall, Usage, Worktree } from "./events";
 import { type Facts, factsOf, type Failure } from "./facts";
+import type { GitAction } from "./git-actions";
 import { indexedWords } from "./search/searchable";
 
 /** The index has one for each `pathKey`. */
@@ -45,6 +46,7 @@ export interface IndexedEvent {
   words: StoredText;
   accesses: IndexedAccess[];
   worktrees?: Worktree[];
+  gitActions?: GitAction[];
   branch?: string;
 }
 
@@ -91,6 +93,7 @@ export function indexedEvent(
     words: isUsage ? "" : indexedWords(event),
     accesses: event.kind === "tool" ? indexedAccesses(event) : [],
     worktrees: event.kind === "tool" ? event.worktrees : undefined,
+    gitActions: event.kind === "tool" ? event.gitActions : undefined,
     branch,
   };
 }

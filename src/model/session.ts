@@ -6,6 +6,29 @@ export interface Tokens {
   output?: number;
 }
 
+/** A commit that one of a session's commands made. A rebase or a squash may have replaced it since. */
+export interface SessionCommit {
+  /** As short as git printed it. */
+  id: string;
+  subject: string;
+  branch?: string;
+  /** It took the place of the commit before it. */
+  isAmend?: true;
+  /** Where it was made, if that is outside the session's own folder. */
+  folder?: string;
+  /** The call that made it. */
+  eventId: string;
+}
+
+/** A pull request as the session left it. */
+export interface PullRequest {
+  number: number;
+  url?: string;
+  title?: string;
+  isDraft?: boolean;
+  isOpenedHere?: true;
+}
+
 /** Times are ISO 8601 in UTC with milliseconds. What is unknown is absent. */
 export interface Session {
   id: string;
@@ -38,6 +61,10 @@ export interface Session {
   /** All that it worked on, in the order in which it came to them. Absent unless there are several. */
   branches?: string[];
   models?: string[];
+  /** In the order in which it made them. */
+  commits?: SessionCommit[];
+  /** Those that it opened or worked on. */
+  pullRequests?: PullRequest[];
   /** From its first own record to its last. History copied from another session adds nothing, here or below. */
   durationMs?: number;
   promptCount: number;

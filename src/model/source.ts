@@ -1,7 +1,8 @@
 import type { Facts } from "./facts";
+import { commitsOf, type GitCall, pullRequestsOf } from "./git-actions";
 import { titleLine } from "./prompts";
 import { repositoryName } from "./remotes";
-import type { ParseStats, Session, Tokens } from "./session";
+import type { ParseStats, PullRequest, Session, Tokens } from "./session";
 import { present } from "./text";
 
 /** What one source (a file, or a session's rows in a database) records about its session. */
@@ -25,6 +26,8 @@ export interface SourceMeta {
   isRemote?: boolean;
   isEditorOnly?: true;
   models?: string[];
+  /** The pull requests that the agent linked to it, each with the time of its latest link. */
+  links?: (PullRequest & { time?: string })[];
   startTime?: string;
   endTime?: string;
 }
@@ -52,6 +55,8 @@ export interface Activity {
   opening: Facts[];
   /** Those that its events name, in order. */
   branches: string[];
+  /** Its calls that did something with git, in order. */
+  gitCalls: GitCall[];
   /** Set only if the session inherited history: when its own history began, or null if it has none. */
   ownStart?: number | null;
 }
@@ -84,6 +89,12 @@ function durationOf({ startTime, endTime }: SourceMeta, { ownStart, opening }: A
   return ownStart === null ? 0 : Math.max(0, Date.parse(endTime) - (ownStart ?? Date.parse(startTime)));
 }
 
+/** A fork copies its parent's links along with the history. */
+function ownLinks({ links = [] }: SourceMeta, { ownStart }: Activity): PullRequest[] {
+  if (ownStart === undefined) return links;
+  return links.filter(({ time = "" }) => ownStart !== null && Date.parse(time) >= ownStart);
+}
+
 export function describeSession(id: string, agent: string, sources: SourceSummary[], activity: Activity): Session {
   const meta = mergeMeta(sources);
   const fileTime = sources.reduce((latest, source) => (source.fileTime > latest ? source.fileTime : latest), "");
@@ -91,6 +102,8 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
   const { promptCount, toolCalls, tokens } = activity;
   const given = name ?? summary;
   const branches = [...new Set(activity.branches.concat(branch ?? []))];
+  const commits = commitsOf(activity.gitCalls, gitRoot ?? cwd);
+  const pullRequests = pullRequestsOf(activity.gitCalls, ownLinks(meta, activity));
   return present<Session>({
     id,
     agent,
@@ -107,6 +120,8 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
     branch: branch ?? branches.at(-1),
     branches: branches.length > 1 ? branches : undefined,
     models,
+    commits: commits.length > 0 ? commits : undefined,
+    pullRequests: pullRequests.length > 0 ? pullRequests : undefined,
     durationMs: durationOf(meta, activity),
     promptCount,
     toolCalls,

@@ -9,6 +9,7 @@ import type { Recorded } from "../agents/recorder";
 import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
 import { addTokens, factsOf } from "../model/facts";
+import { eventIdOf, keyOf } from "../model/indexed";
 import type { Tokens } from "../model/session";
 import { describeSession, OPENING_PROMPTS, orphanWarning } from "../model/source";
 
@@ -61,7 +62,10 @@ async function parse(file: string): Promise<Transcript> {
     meta: { ...completed(reader, meta), isSubagent: false },
     fileTime: fs.statSync(file).mtime.toISOString(),
   };
-  const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf), branches: [...branches] };
+  const gitCalls = events.flatMap((event) =>
+    event.kind === "tool" && event.gitActions ? { eventId: eventIdOf(keyOf(event.id)), actions: event.gitActions } : [],
+  );
+  const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf), branches: [...branches], gitCalls };
   const { totalLines, skippedLines, warnings } = stats;
   return {
     session: describeSession(meta.sessionId ?? path.parse(file).name, agent.id, [source], activity),

@@ -31,7 +31,7 @@ export class EventWriter {
     const { database } = this;
     const lastId = database.get<{ id?: number }>("SELECT max(id) AS id FROM events")?.id ?? 0;
     const origin = database.get<{ origin: number }>("SELECT origin FROM sources WHERE id = ?", source)?.origin ?? 0;
-    for (const { key, facts, spans, words, accesses, worktrees = [], branch } of events) {
+    for (const { key, facts, spans, words, accesses, worktrees = [], gitActions, branch } of events) {
       const known = mayRepeat ? this.known(source, key) : undefined;
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
@@ -40,6 +40,7 @@ export class EventWriter {
       if (words) this.words.set(id, [insertWords(wordTableOf(facts)), words]);
       this.writeAccesses(id, origin, accesses);
       for (const worktree of worktrees) this.writeWorktree(id, origin, worktree);
+      if (gitActions) database.run("INSERT INTO gitActions VALUES (?, ?, ?)", id, source, JSON.stringify(gitActions));
     }
     const others = database.all<{ other: number }>(
       `SELECT DISTINCT theirs.source AS other FROM events mine NOT INDEXED CROSS JOIN events theirs USING (key)
@@ -78,6 +79,7 @@ export class EventWriter {
     this.database.run(`DELETE FROM moves WHERE access IN (SELECT id ${accesses})`, value);
     this.database.run(`DELETE ${accesses}`, value);
     this.database.run(`DELETE FROM worktrees WHERE event IN (${events})`, value);
+    this.database.run(`DELETE FROM gitActions WHERE event IN (${events})`, value);
     for (const table of WORD_TABLES) this.database.run(`DELETE FROM ${table} WHERE rowid IN (${events})`, value);
     this.database.run(`DELETE FROM events WHERE ${where}`, value);
   }

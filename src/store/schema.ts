@@ -1,5 +1,6 @@
 import { IS_SAID } from "./conditions";
 import { WORD_TABLES } from "./full-text";
+import { GIT_TABLES } from "./git-actions";
 import { PLACE_TABLES } from "./place-tables";
 import { SOURCE_TABLES } from "./source-tables";
 import { TALLY_TABLES } from "./tally-tables";
@@ -75,6 +76,8 @@ export const TABLES = `
     access INTEGER PRIMARY KEY, departure INTEGER, fromPath TEXT NOT NULL, fromName TEXT NOT NULL, toName TEXT NOT NULL);
   CREATE INDEX movesByOldName ON moves (fromName);
   CREATE INDEX movesByNewName ON moves (toName);
+
+  ${GIT_TABLES}
 
   ${WORD_TABLES.map(wordTable).join("")}
   CREATE TABLE cache (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

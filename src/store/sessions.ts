@@ -7,6 +7,7 @@ import type { GroupField, GroupId } from "../model/session-groups";
 import type { SourceMeta } from "../model/source";
 import { present } from "../model/text";
 import { type Database, EACH, type Value } from "../sqlite/database";
+import { GIT_RESULT_COLUMNS, parseGitResults } from "./git-actions";
 import { foldersInScope, type Scope, scopeValues } from "./placements";
 
 export interface StoredSession extends Pick<SourceMeta, "commit" | "resumeCwd"> {
@@ -48,7 +49,8 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
 
 type Flags = "isRemote" | "isEditorOnly" | "archived";
 
-type SessionRow = Omit<Session, Flags | "branches" | "models" | "tokens"> &
+type SessionRow = Omit<Session, Flags | "branches" | "models" | "tokens" | "commits" | "pullRequests"> &
+  Partial<Record<"commits" | "pullRequests", string>> &
   Record<Flags, number> &
   Tokens &
   Omit<StoredSession, "session" | "files"> & { branches?: string; models?: string; files: string; foundRoot?: string };
@@ -100,6 +102,8 @@ function storedSession(row: SessionRow): StoredSession {
     branch: row.branch,
     branches: row.branches === undefined ? undefined : (parseIndexed(row.branches) as string[]),
     models: row.models === undefined ? undefined : (parseIndexed(row.models) as string[]),
+    commits: parseGitResults(row.commits),
+    pullRequests: parseGitResults(row.pullRequests),
     durationMs: row.durationMs,
     promptCount: row.promptCount,
     toolCalls: row.toolCalls,
@@ -133,7 +137,7 @@ export class Sessions {
     const sql = `SELECT sessions.id AS row, sessions.name AS id, sessions.origin, agent, title, givenName AS name, summary,
         startTime, modifiedTime, isRemote, isEditorOnly, cwd, gitRoot, root AS foundRoot, ${REPOSITORY} AS repository,
         branch, ${BRANCHES} AS branches, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
-        startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived,
+        startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived, ${GIT_RESULT_COLUMNS},
         (SELECT json_group_array(DISTINCT path) FROM ${this.mainSources}) AS files
       FROM ${this.tables} WHERE sessions.id IN (${chosen}) ORDER BY ${NEWEST_FIRST}`;
     return this.database.all<SessionRow>(sql, ...values).map(storedSession);

@@ -11,6 +11,7 @@ import { type Activity, describeSession, mergeMeta, OPENING_PROMPTS, type Source
 import type { Database, Value } from "../sqlite/database";
 import { IS_OWN, IS_SAID, OF_SESSION } from "./conditions";
 import { folderRow, noteEvidence } from "./folders";
+import { clearGitResults, gitCallsOf, writeGitResults } from "./git-actions";
 
 interface SourceRow {
   name: string;
@@ -57,6 +58,7 @@ function activityOf(database: Database, session: number): Activity | undefined {
     tokens: addTokens(undefined, own),
     opening: openingOf(database, session, promptCount + toolCalls > 0 ? Ownership.own : Ownership.inherited),
     branches: branchesOf(database, session),
+    gitCalls: gitCallsOf(database, session),
     ownStart: inherits ? (own?.start ?? null) : undefined,
   };
 }
@@ -119,6 +121,7 @@ export function summarise(database: Database, session: number): void {
   );
   database.run("DELETE FROM sessionFolders WHERE session = ?", session);
   database.run("DELETE FROM sessionBranches WHERE session = ?", session);
+  clearGitResults(database, session);
   const main = rows.find(({ isMain }) => isMain);
   const activity = main && activityOf(database, session);
   if (!activity) {
@@ -139,6 +142,7 @@ export function summarise(database: Database, session: number): void {
   database.run(`UPDATE sessions SET ${assignments.join()} WHERE id = ?`, ...Object.values(columns), session);
   if (folder !== undefined && evidenceOf(database, session) !== evidence) noteEvidence(database, folder);
   linkFolders(database, session, folder);
+  writeGitResults(database, session, described);
   for (const [position, name] of branchesWorkedOn(described).entries()) {
     database.run("INSERT INTO sessionBranches VALUES (?, ?, ?)", session, position, name);
   }

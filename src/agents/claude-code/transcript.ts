@@ -20,6 +20,7 @@ interface State extends Branches {
 }
 
 const MOST_WAITING_SUMMARIES = 200;
+const MOST_LINKS = 200;
 const SUBAGENT_FILE = /(?:^|[\\/])([^\\/]+)[\\/]subagents[\\/](?:.*[\\/])?(?:agent-)?([^\\/]+)\.jsonl$/i;
 const SESSION_FILE =
   /(?:[\\/]projects[\\/][^\\/]+[\\/][^\\/]+|[\\/][0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
@@ -86,6 +87,15 @@ function readSummary(record: Json, state: State, out: Recorder): void {
   if (!leaf || !summary) return;
   if (out.sawEarlier("uuid", leaf)) out.meta.summary = summary;
   else state.waitingSummaries = [...state.waitingSummaries.slice(1 - MOST_WAITING_SUMMARIES), [leaf, summary]];
+}
+
+/** A pull request may be to another repository than the session's own, so its `prRepository` is not used. */
+function readLink(record: Json, time: string | undefined, { meta }: Recorder): void {
+  const number = count(record.prNumber);
+  if (!number || !Number.isSafeInteger(number)) return;
+  const url = filled(record.prUrl);
+  const others = meta.links?.filter((link) => link.number !== number || link.url !== url) ?? [];
+  meta.links = [...others.slice(1 - MOST_LINKS), { number, url, time }];
 }
 
 function readSystem(record: Json, envelope: Envelope, out: Recorder): void {
@@ -176,8 +186,8 @@ export const transcriptFormat: LogFormat<State> = {
     else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);
     else if (record.type === "summary") readSummary(record, state, out);
     else if (record.type === "relocated") meta.resumeCwd = filled(record.relocatedCwd);
-    // A pull request may be to another repository than the session's own, so it names none.
-    else if (record.type !== "pr-link" && !BOOKKEEPING.has(record.type as string)) out.unknownType(record.type);
+    else if (record.type === "pr-link") readLink(record, timestamp, out);
+    else if (!BOOKKEEPING.has(record.type as string)) out.unknownType(record.type);
   },
 
   describe({ path: file, files }, meta, state) {

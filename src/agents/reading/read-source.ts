@@ -48,7 +48,7 @@ function fingerprint(bytes: Bytes, offset: number): string {
 function findings(out: Recorder): Recorded[] {
   const all = [...out.recorded.values()];
   all.forEach(({ event, spans, branch }, at) => {
-    const call = event.kind === "tool" && event.scripts ? withShellAccesses(event) : event;
+    const call = event.kind === "tool" ? withShellAccesses(event) : event;
     if (call !== event) all[at] = { event: call, spans, branch };
   });
   return all;

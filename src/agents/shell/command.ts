@@ -10,7 +10,7 @@ import { hasAny, names, splitArguments } from "./options";
 import { PROGRAMS } from "./programs";
 import { streamsOf } from "./redirections";
 import type { Shell } from "./shell";
-import { isShapeless, literal, type Text } from "./words";
+import { isShapeless, literal, literalOrMessage, type Text } from "./words";
 import { worktreesNamed } from "./worktrees";
 
 export interface Result {
@@ -60,6 +60,25 @@ function scriptFor(args: Text[], stdin: Text, { run }: Shell): Text {
   return given.operands.length === 0 ? stdin : undefined;
 }
 
+const GIT_CLIENT = /^(?:git |gh$|glab$)/;
+
+function noteGitCommand(command: Command, shell: Shell, fate: Fate, folder: Folder, silenced: boolean): void {
+  const { run } = shell;
+  const { name = "", args } = launchOf([literal(command.name), ...command.args.map(literalOrMessage)]);
+  const ranQuietly = fate === "ran" && name.startsWith("git ") && !silenced && !run.evidence.showsGitError;
+  const worked = (fate === "passed" || ranQuietly) && !shell.exited;
+  const failed = fate === "failed" || fate === "undone";
+  run.gitCommands.push({
+    name,
+    args,
+    folder: folder ?? undefined,
+    isLost: folder === null,
+    outcome: worked ? "ok" : failed ? "failed" : "unknown",
+    isConditional: fate === "branch",
+    position: run.touches.length,
+  });
+}
+
 export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Text): Result {
   const { run } = shell;
   if ((run.stepsLeft -= command.suffix.length) < 0) return {};
@@ -78,6 +97,7 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   if (name === "git worktree" && folder && fate !== "failed" && !asksForHelp && !command.args.some(isShapeless)) {
     run.worktrees.push(...worktreesNamed(args, folder, run.evidence.output));
   }
+  if (GIT_CLIENT.test(name) && !isOwn && !asksForHelp) noteGitCommand(command, shell, fate, folder, silenced);
   if (!program) {
     recordOpened(streams.touches(undefined), shell, fate);
     const text = SHELLS.has(name) && !isOwn ? scriptFor(args, stdin, shell) : undefined;

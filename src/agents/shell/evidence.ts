@@ -22,6 +22,9 @@ const MOST_COMPLAINTS = 100;
 /** Only this much at each end of a long output is looked at. */
 const EXAMINED = 32 * 1024;
 
+export const examined = (output = ""): string =>
+  output.length > 2 * EXAMINED ? `${output.slice(0, EXAMINED)}\n${output.slice(-EXAMINED)}` : output;
+
 function mentions(line: string, word: string): boolean {
   for (let at = line.indexOf(word); at >= 0; at = line.indexOf(word, at + 1)) {
     if (/^[\s'"`‘’:=,]*$/.test(line.charAt(at - 1) + line.charAt(at + word.length))) return true;
@@ -33,8 +36,8 @@ export class Evidence {
   readonly output: string;
   private byProgram?: Map<string, string[]>;
 
-  constructor(output = "") {
-    this.output = output.length > 2 * EXAMINED ? `${output.slice(0, EXAMINED)}\n${output.slice(-EXAMINED)}` : output;
+  constructor(output?: string) {
+    this.output = examined(output);
   }
 
   /** A failed call may also be one that never began, or was cut off. */
@@ -45,6 +48,10 @@ export class Evidence {
   /** The shell gave up part of the way. */
   get isDerailed(): boolean {
     return this.saidBy("sh").some((line) => DERAILED.test(line));
+  }
+
+  get showsGitError(): boolean {
+    return this.saidBy("fatal").length + this.saidBy("error").length > 0;
   }
 
   showsFolder(path: string): boolean {

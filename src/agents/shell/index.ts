@@ -1,7 +1,11 @@
 // Works out the files that shell commands used, from their text. Nothing is run, and the disk is not asked.
-import type { FileTouch, Outcome, ToolCall, Worktree } from "../../model/events";
+import { CANCELLED, type FileTouch, type Outcome, type ToolCall, type Worktree } from "../../model/events";
+import type { GitAction } from "../../model/git-actions";
 import { pathKey } from "../../model/paths";
-import { Evidence, type Fate } from "./evidence";
+import { Evidence, examined, type Fate } from "./evidence";
+import type { GitCommand } from "./git-command";
+import { gitResults, openedByTool } from "./git-results";
+import { treeActions } from "./git-tree";
 import { SCRIPT_LIMITS, walkScript } from "./script";
 import type { ScriptState } from "./shell";
 
@@ -9,16 +13,26 @@ import type { ScriptState } from "./shell";
 const MAY_ACCESS =
   />(?!&\d|>? ?\/dev\/)|(?<!<)<(?![<(])|\b(?:cat|nl|g?sed|tee|cp|mv|rm|[ef]?grep|rg|apply_?patch|worktree|(?:head|tail)(?! -(?:n )?\d+$))\b/;
 
+const MAY_USE_GIT =
+  /\bgit\b.{0,300}? (?:add|commit|cherry-pick|revert|push|checkout|restore|reset|stash)\b|\b(?:gh pr|glab mr) (?!view|list|diff|checks)/;
+
+interface Effects {
+  touches: FileTouch[];
+  worktrees: Worktree[];
+  gitCommands: GitCommand[];
+}
+
 type Script = NonNullable<ToolCall["scripts"]>[number];
 
-const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text);
+const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text) || MAY_USE_GIT.test(text);
 
-function effectsOf({ text, cwd }: Script, call: ToolCall): { touches: FileTouch[]; worktrees: Worktree[] } {
+function effectsOf({ text, cwd }: Script, call: ToolCall): Effects {
   const evidence = new Evidence(call.output);
   const run: ScriptState = {
     evidence,
     touches: [],
     worktrees: [],
+    gitCommands: [],
     madeFolders: new Set(),
     functions: new Set(),
     mayFailEarly: false,
@@ -30,7 +44,7 @@ function effectsOf({ text, cwd }: Script, call: ToolCall): { touches: FileTouch[
     walkScript(text, { run, folder: cwd, passed: !failed, depth: 0 }, fate);
   } catch {
     // Whatever the parser cannot take costs only this script.
-    return { touches: [], worktrees: [] };
+    return { touches: [], worktrees: [], gitCommands: [] };
   }
   const settle = (outcome: Outcome): Outcome => {
     if (!failed) return call.outcome === "ok" ? outcome : call.outcome;
@@ -42,25 +56,47 @@ function effectsOf({ text, cwd }: Script, call: ToolCall): { touches: FileTouch[
     const settled = settle(outcome);
     return settled === call.outcome ? touch : { ...touch, outcome: settled };
   });
-  return { touches, worktrees: call.outcome === "rejected" ? [] : run.worktrees };
+  if (call.outcome === "rejected" || CANCELLED.test(call.output ?? ""))
+    return { touches, worktrees: [], gitCommands: [] };
+  const gitCommands = run.gitCommands.map((command): GitCommand => {
+    return settle(command.outcome) === command.outcome ? command : { ...command, outcome: "unknown" };
+  });
+  return { touches, worktrees: run.worktrees, gitCommands };
 }
 
 const accessKey = ({ operation, path }: FileTouch) => `${operation} ${pathKey(path)}`;
 
-/** A copy of the call with the accesses and worktrees of its scripts added, or the call itself if there are none. */
+/** A copy of the call with what its scripts did to files and with git, or the call itself if they did nothing. */
 export function withShellAccesses(call: ToolCall): ToolCall {
-  if (!call.scripts?.some(mayAccess)) return call;
+  if (!call.scripts?.some(mayAccess)) {
+    const opened = openedByTool(call);
+    return opened ? { ...call, gitActions: [opened] } : call;
+  }
   const known = new Set(call.files.map(accessKey));
   const files = [...call.files];
   const effects = call.scripts.map((script) => effectsOf(script, call));
-  for (const touch of effects.flatMap(({ touches }) => touches)) {
-    const key = accessKey(touch);
-    if (known.has(key)) continue;
-    // Each write is a change of its own, but a second read says nothing new.
-    if (touch.operation === "read") known.add(key);
-    files.push(touch);
+  const gitActions: GitAction[] = [];
+  const output = examined(call.output);
+  for (const { touches, gitCommands } of effects) {
+    // Where each of the script's accesses stands among the call's.
+    const positions = touches.map((touch) => {
+      const position = files.length;
+      const key = accessKey(touch);
+      if (!known.has(key)) files.push(touch);
+      // Each write is a change of its own, but a second read says nothing new.
+      if (touch.operation === "read") known.add(key);
+      return position;
+    });
+    for (const command of gitCommands) {
+      gitActions.push(...treeActions({ ...command, position: positions[command.position] ?? files.length }, output));
+    }
   }
+  const gitCommands = effects.flatMap((effect) => effect.gitCommands);
+  if (gitCommands.length > 0) gitActions.push(...gitResults(gitCommands, output));
   const worktrees = effects.flatMap((effect) => effect.worktrees);
-  if (worktrees.length > 0) return { ...call, files, worktrees };
-  return files.length > call.files.length ? { ...call, files } : call;
+  if (files.length === call.files.length && worktrees.length + gitActions.length === 0) return call;
+  const completed = { ...call, files };
+  if (worktrees.length > 0) completed.worktrees = worktrees;
+  if (gitActions.length > 0) completed.gitActions = gitActions;
+  return completed;
 }

@@ -1,12 +1,14 @@
 import type { FileTouch, Outcome, Worktree } from "../../model/events";
 import type { Evidence } from "./evidence";
 import type { Folder } from "./folders";
+import type { GitCommand } from "./git-command";
 
 /** What all shells of one script share. */
 export interface ScriptState {
   evidence: Evidence;
   touches: (FileTouch & { outcome: Outcome })[];
   worktrees: Worktree[];
+  gitCommands: GitCommand[];
   madeFolders: Set<string>;
   functions: Set<string>;
   /** A failure need not be the last command's: there was an `exit`, a `set -e` or the like. */

@@ -14,6 +14,12 @@ export function literal(word: CommandArgument | undefined): Text {
   return word.parts?.every(isLiteral) === false ? undefined : word.value;
 }
 
+const QUOTED_HERE_TEXT = /^"\$\(cat <<(['"])(\w+)\1\n([^]*)\n\2\n\s*\)"$/;
+
+/** Also reads `"$(cat <<'EOF' … EOF)"`, which is how agents pass a message of several lines. */
+export const literalOrMessage = (word: CommandArgument): Text =>
+  literal(word) ?? (word.type === "Word" ? QUOTED_HERE_TEXT.exec(word.text)?.[3] : undefined);
+
 const SPLIT_PARTS = new Set(["SimpleExpansion", "ParameterExpansion", "CommandExpansion"]);
 
 /** Whether it may become options, or no word at all, so that the words around it have no certain role. */

@@ -1,7 +1,8 @@
 import { agentLabel } from "../../model/agent-labels";
-import type { Session } from "../../model/session";
+import type { PullRequest, Session, SessionCommit } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
 import { formatAge, formatCount, formatDateTime, formatDuration } from "../format";
+import { dotted } from "../joined";
 import { reportedTokens, UNKNOWN } from "./analytics";
 import { formatFields, formatTable } from "./table";
 
@@ -34,6 +35,16 @@ export function sessionsText(sessions: readonly Session[], { width, shortId }: L
   );
 }
 
+/** One on each line, with the name before the first. */
+const listedField = (name: string, values: readonly string[] = []) =>
+  values.map((value, at): [string, string] => [at === 0 ? name : "", value]);
+
+const commitLine = ({ id, subject, isAmend, folder }: SessionCommit) =>
+  dotted(`${id} ${subject}`, isAmend && "amended", folder && `in ${folder}`);
+
+const pullRequestLine = ({ number, title, isDraft, url }: PullRequest) =>
+  dotted(`#${String(number)} ${title ?? ""}`.trim(), isDraft && "draft", url);
+
 export const sessionText = (session: Session): string =>
   formatFields([
     ["Title", session.title],
@@ -49,6 +60,8 @@ export const sessionText = (session: Session): string =>
     ["Git root", session.gitRoot],
     ["Repository", session.repository],
     ["Branch", session.branch ?? UNKNOWN],
+    ...listedField("Commits", session.commits?.map(commitLine)),
+    ...listedField("Pull requests", session.pullRequests?.map(pullRequestLine)),
     ["Prompts", formatCount(session.promptCount)],
     ["Tool calls", formatCount(session.toolCalls)],
     ["Tokens", reportedTokens(session.tokens)],

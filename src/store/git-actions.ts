@@ -1,0 +1,65 @@
+// What sessions did with git.
+import { parseIndexed } from "../model/errors";
+import type { GitAction, GitCall } from "../model/git-actions";
+import { eventIdOf } from "../model/indexed";
+import type { PullRequest, Session, SessionCommit } from "../model/session";
+import type { Database } from "../sqlite/database";
+import { IS_OWN, OF_SESSION } from "./conditions";
+
+export const GIT_TABLES = `
+  CREATE TABLE gitActions (event INTEGER PRIMARY KEY, source INTEGER NOT NULL, actions TEXT NOT NULL);
+  CREATE INDEX gitActionsBySource ON gitActions (source);
+  -- Derived from a session's own events and records. A commit's id is as short as git printed it.
+  CREATE TABLE sessionCommits (
+    session INTEGER, position INTEGER, id TEXT NOT NULL, subject TEXT NOT NULL, branch TEXT, isAmend INTEGER, folder TEXT,
+    eventId TEXT NOT NULL, PRIMARY KEY (session, position)) WITHOUT ROWID;
+  CREATE TABLE sessionPullRequests (
+    session INTEGER, position INTEGER, number INTEGER NOT NULL, url TEXT, title TEXT, isDraft INTEGER, isOpenedHere INTEGER,
+    PRIMARY KEY (session, position)) WITHOUT ROWID;`;
+
+/** A session's own, in time order. */
+export function gitCallsOf(database: Database, session: number): (GitCall & { event: number; time?: number })[] {
+  const sql = `SELECT event, key, time, actions FROM gitActions CROSS JOIN events ON events.id = event
+    WHERE gitActions.${OF_SESSION} AND ${IS_OWN} ORDER BY time, event`;
+  return database
+    .all<{ event: number; key: number; time?: number; actions: string }>(sql, session)
+    .map(({ event, key, time, actions }) => ({
+      event,
+      time,
+      eventId: eventIdOf(key),
+      actions: parseIndexed(actions) as GitAction[],
+    }));
+}
+
+export function clearGitResults(database: Database, session: number): void {
+  database.run("DELETE FROM sessionCommits WHERE session = ?", session);
+  database.run("DELETE FROM sessionPullRequests WHERE session = ?", session);
+}
+
+const bit = (flag: boolean | undefined) => (flag === undefined ? undefined : Number(flag));
+
+export function writeGitResults(database: Database, row: number, { commits = [], pullRequests = [] }: Session): void {
+  for (const [at, { id, subject, branch, isAmend, folder, eventId }] of commits.entries()) {
+    const sql = "INSERT INTO sessionCommits VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    database.run(sql, row, at, id, subject, branch, bit(isAmend), folder, eventId);
+  }
+  for (const [at, { number, url, title, isDraft, isOpenedHere }] of pullRequests.entries()) {
+    const sql = "INSERT INTO sessionPullRequests VALUES (?, ?, ?, ?, ?, ?, ?)";
+    database.run(sql, row, at, number, url, title, bit(isDraft), bit(isOpenedHere));
+  }
+}
+
+const flag = (name: string) => `'${name}', json(CASE ${name} WHEN 1 THEN 'true' WHEN 0 THEN 'false' END)`;
+const listOf = (table: string, fields: string) =>
+  `(SELECT json_group_array(json_object(${fields})) FROM ${table} made WHERE session = sessions.id HAVING count(*) > 0)`;
+
+/** Columns for a query of `sessions`, which `parseGitResults` reads. The tables' keys give the order. */
+export const GIT_RESULT_COLUMNS = `
+  ${listOf("sessionCommits", `'id', made.id, 'subject', subject, 'branch', made.branch, ${flag("isAmend")}, 'folder', made.folder, 'eventId', eventId`)} AS commits,
+  ${listOf("sessionPullRequests", `'number', number, 'url', url, 'title', made.title, ${flag("isDraft")}, ${flag("isOpenedHere")}`)} AS pullRequests`;
+
+export function parseGitResults<T extends SessionCommit | PullRequest>(column: string | undefined): T[] | undefined {
+  if (column === undefined) return undefined;
+  const withoutNulls = (item: T) => Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null)) as T;
+  return (parseIndexed(column) as T[]).map(withoutNulls);
+}
