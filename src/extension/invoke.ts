@@ -30,15 +30,15 @@ export interface CommandArguments {
   "backstory.openChange": [target: DiffTarget];
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
-  "backstory.resume": [row: { sessionId: string }];
+  "backstory.resume": [row?: { sessionId: string }];
   "backstory.searchSessions": [];
   "backstory.renameSession": [row: { sessionId: string }];
   "backstory.pinSession": [row: { sessionId: string }];
   "backstory.unpinSession": [row: { sessionId: string }];
   "backstory.restoreSession": [row: { sessionId: string }];
   "backstory.forgetSession": [row: { sessionId: string }];
-  "backstory.exportSession": [row: { sessionId: string }];
-  "backstory.copySessionAsContext": [row: { sessionId: string }];
+  "backstory.exportSession": [row?: { sessionId: string }];
+  "backstory.copySessionAsContext": [row?: { sessionId: string }];
   "backstory.copyLinesAsContext": [];
   "backstory.refresh": [];
   "backstory.filterSessions": [];

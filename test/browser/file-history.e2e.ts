@@ -22,7 +22,7 @@ describe("File History", () => {
     await row(/^yes → I can draw slugs from crypto/).waitFor();
     assert.match(
       await view().getByRole("treeitem").first().textContent(),
-      /^\+3 −1 · 3 left · \dd agoFix slug collisions$/,
+      /^Fix slug collisions\dd ago · \+3 −1 · 3 left$/,
     );
   });
 
@@ -32,11 +32,12 @@ describe("File History", () => {
       editor.page.locator(".tabs-container .tab", { hasText: "validate.js" }),
       COMMAND,
     );
-    await row(/^Read · .*Review before launch/).waitFor();
+    await row(/^Only read/).click();
+    await row(/^Review before launch/).waitFor();
     const [session, prompt, reader] = await view().getByRole("treeitem").allTextContents();
-    assert.match(session, /^\+5 −0 · .*Validate URLs before shortening$/);
+    assert.match(session, /^Validate URLs before shortening.* · \+5 −0/);
     assert.match(prompt, /^Someone shortened a javascript: URL/);
-    assert.match(reader, /^Read · /);
+    assert.match(reader, /^Only read/);
   });
 
   it("opens from the Explorer, and marks a rejected edit", async () => {
@@ -49,9 +50,9 @@ describe("File History", () => {
     await editor.openFile("src/links.js");
     await editor.runCommand(`Backstory: ${COMMAND}`);
     const sessions = [
-      row(/^\+\d+ −\d+ · .*Count visits per link, Claude Code$/),
-      row(/^\+2 −1 · .*Fix slug collisions, Codex$/),
-      row(/^\+2 −0 · .*Validate URLs before shortening, Copilot CLI$/),
+      row(/^Count visits per link, .* · \+\d+ −\d+.*, Claude Code$/),
+      row(/^Fix slug collisions, .* · \+2 −1.*, Codex$/),
+      row(/^Validate URLs before shortening, .* · \+2 −0.*, Copilot CLI$/),
     ];
     const marks = new Set();
     for (const session of sessions) {

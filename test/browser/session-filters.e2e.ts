@@ -42,7 +42,7 @@ describe("the Sessions view's filters, groups and scope", () => {
   it("narrows by values that exist, shows the filters, and clears one or all", async () => {
     await filter("Agent", "Copilot CLI");
     await row("Count visits per link").waitFor({ state: "detached" });
-    assert.deepEqual(await labelsAt(2), ["Document the limits", "Validate URLs before…"]);
+    assert.deepEqual(await labelsAt(2), ["Document the limits", "Validate URLs before shortening"]);
 
     await filter("Branch", "main");
     await view().getByText("Agent: Copilot CLI · Branch: main").waitFor();
@@ -55,6 +55,25 @@ describe("the Sessions view's filters, groups and scope", () => {
     await press("Clear Session Filters");
     await row("Count visits per link").waitFor();
     await view().getByText("Branch: main").waitFor({ state: "hidden" });
+  });
+
+  it("takes a typed date that has no session, and refuses a reversed range", async () => {
+    async function type(field: string, text: string, answer: string) {
+      await press("Filter Sessions…");
+      await choose("Filter by", field);
+      await editor.page.getByPlaceholder(`${field}: choose a day`).fill(text);
+      await editor.page.locator(".quick-input-list").getByText(answer).waitFor();
+      await editor.page.keyboard.press("Enter");
+    }
+    await type("Since", "2001-02-03", "Feb 3, 2001");
+    await view().getByText("Filtered by Since: Feb 3, 2001").waitFor();
+
+    await type("Until", "2001-02-02", "That is before Since");
+    await editor.page.getByPlaceholder("Until: choose a day").fill("2001-02-04");
+    await editor.page.locator(".quick-input-list").getByText("Feb 4, 2001").click();
+    await view().getByText("No session passes these filters").waitFor();
+    await view().getByRole("button", { name: "Clear Filters" }).click();
+    await row("Count visits per link").waitFor();
   });
 
   it("groups by branch and by agent", async () => {

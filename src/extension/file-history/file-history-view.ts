@@ -10,7 +10,7 @@ import type { DocumentBlames } from "../blame/document-blames";
 import { linesBySession } from "../blame/line-ranges";
 import { showMoreRow } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
-import { historyRow } from "./history-rows";
+import { historyRows } from "./history-rows";
 
 const VIEW_ID = "backstory.fileHistory";
 const PAGE_SIZE = 100;
@@ -57,6 +57,10 @@ export class FileHistoryView implements vscode.Disposable {
     this.lastActive = undefined;
     this.follow();
     this.describe();
+  }
+
+  get selectedSession(): string | undefined {
+    return this.tree.selectedSession;
   }
 
   showMore(): void {
@@ -112,10 +116,7 @@ export class FileHistoryView implements vscode.Disposable {
     if (entries.length === 0) {
       return { rows: { empty: indexState.kind === "ready" ? "untouched" : indexState.kind }, shown };
     }
-    const now = Date.now();
-    const rows = entries
-      .slice(0, limit)
-      .map((entry) => historyRow(target, entry, now, remaining && (remaining.get(entry.session.id) ?? 0)));
+    const rows = historyRows(target, entries.slice(0, limit), Date.now(), remaining);
     if (entries.length > limit) rows.push(showMoreRow(["backstory.showMoreFileHistory"]));
     return { rows, shown };
   }

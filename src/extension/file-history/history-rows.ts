@@ -5,7 +5,16 @@ import { formatCount, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { type Row, sessionFields } from "../rows/row";
 import { facts, quoted, sessionTooltip } from "../rows/tooltips";
-import { ageOrDay, linesChanged, oneLine, reasonText, setbackMark, setbacks, type Writes } from "../rows/wording";
+import {
+  ageOrDay,
+  linesChanged,
+  oneLine,
+  reasonText,
+  setbackMark,
+  setbacks,
+  triedToEdit,
+  type Writes,
+} from "../rows/wording";
 
 /** More prompts than this would push the other sessions out of sight. */
 const PROMPTS_ON_SHOW = 3;
@@ -112,21 +121,16 @@ function requestRows(sessionId: string, parentId: string, requests: Request[]): 
 }
 
 /**
- * A side bar cuts a row after some forty characters. So a session's row begins with how much and when, which are
- * short, and each prompt has a whole row below it, open from the start. `remaining` counts the session's lines
- * in today's file, where that can be blamed.
+ * The session's title, then when and how much, which a narrow side bar cuts first. Each prompt has a row below it, open
+ * from the start. `remaining` counts the session's lines in today's file, where that can be blamed.
  */
 export function historyRow(target: string, entry: FileHistoryEntry, now: number, remaining?: number): Row {
   const { session } = entry;
   const id = `${target}/session:${session.id}`;
-  const mark = setbackMark(entry);
   const requests = requestsOf(entry);
   const age = ageOrDay(entry.timestamp ?? session.modifiedTime, now);
-  const amount = entry.added + entry.removed > 0 ? linesChanged(entry) : "Edited";
-  const onlyRead = entry.edits === 0 && !mark;
   // A session that added nothing has nothing to lose.
   const left = remaining !== undefined && remaining + entry.added > 0 ? remaining : undefined;
-  const stillHere = left === undefined ? undefined : plural(left, "line");
   const paths = new Set(entry.writes.filter(isChange).map(({ path }) => path));
   return {
     ...sessionFields(session),
@@ -134,18 +138,40 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
     // The file may have been recorded in another checkout, or under another name.
     path: paths.size > 1 ? target : [...paths][0],
     onClick: ["backstory.openSession", { sessionId: session.id, eventId: entry.eventId }],
-    label: dotted(onlyRead ? "Read" : (mark?.word ?? amount), left !== undefined && `${formatCount(left)} left`, age),
-    fullLabel: dotted(
-      onlyRead && "Read",
-      linesChanged(entry),
-      stillHere && `${stillHere} still here`,
-      setbacks(entry),
-      age,
-    ),
-    description: oneLine(session.title),
+    label: oneLine(session.title),
+    description: dotted(age, linesChanged(entry), left !== undefined && `${formatCount(left)} left`, setbacks(entry)),
     tooltip: () =>
-      paragraphs(sessionTooltip(session), facts({ "Edits here": editsText(entry), "Still here": stillHere })),
-    expanded: !onlyRead,
+      sessionTooltip(session, {
+        "Last here": entry.timestamp && formatDateTime(entry.timestamp),
+        "Edits here": editsText(entry),
+        "Lines here": entry.added + entry.removed > 0 ? linesChanged(entry) : undefined,
+        "Still here": left === undefined ? undefined : plural(left, "line"),
+      }),
+    expanded: triedToEdit(entry),
     children: requests.length > 0 ? () => requestRows(session.id, id, requests) : undefined,
   };
+}
+
+/** The sessions that edited, then those that only read, folded away if there are edits to look at. */
+export function historyRows(
+  target: string,
+  entries: FileHistoryEntry[],
+  now: number,
+  remaining?: ReadonlyMap<string, number>,
+): Row[] {
+  const rowOf = (entry: FileHistoryEntry) =>
+    historyRow(target, entry, now, remaining && (remaining.get(entry.session.id) ?? 0));
+  const edited = entries.filter(triedToEdit).map(rowOf);
+  const read = entries.filter((entry) => !triedToEdit(entry)).map(rowOf);
+  if (read.length === 0) return edited;
+  const readers: Row = {
+    id: `${target}/read`,
+    label: "Only read",
+    description: plural(read.length, "session"),
+    icon: { id: "eye" },
+    expanded: edited.length === 0,
+    version: JSON.stringify(read),
+    children: () => read,
+  };
+  return [...edited, readers];
 }

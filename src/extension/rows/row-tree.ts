@@ -79,6 +79,11 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.showProgress();
   }
 
+  /** The session of the row that is selected, while the view is on show. */
+  get selectedSession(): string | undefined {
+    return this.view.visible ? this.view.selection[0]?.sessionId : undefined;
+  }
+
   /** The view is to show something else, so a load that is under way is cancelled. */
   redraw(): void {
     if (this.isOnShow) void this.loads.restart();

@@ -27,9 +27,11 @@ function tokensText({ input, output, cacheRead, cacheWrite }: Tokens): string {
   return dotted(...Object.entries(counts).map(([name, n]) => n !== undefined && `${formatCompact(n)} ${name}`));
 }
 
-export const sessionTooltip = (session: Session): string =>
+/** `here` holds facts about the row that it is shown for, which come first. */
+export const sessionTooltip = (session: Session, here: Record<string, string | undefined> = {}): string =>
   paragraphs(
     `**${literal(oneLine(session.title))}**`,
+    facts(here),
     facts({
       Agent: agentLabel(session.agent),
       Started: formatDateTime(session.startTime),

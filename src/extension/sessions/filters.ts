@@ -4,15 +4,16 @@ import { groupBy } from "../../model/collections";
 import { baseName, pathKey } from "../../model/paths";
 import type { Session, SessionFilter } from "../../model/session";
 import { branchesWorkedOn, type GroupField, type SessionGroup } from "../../model/session-groups";
-import { dayLabel, formatDate, localDay, plural, startOfDay } from "../../report/format";
+import { dayLabel, formatDate, formatDateTime, localDay, plural, startOfDay } from "../../report/format";
 import { dotted } from "../../report/joined";
+import { readTime, SPAN, TIME_FORMS } from "../../report/typed-time";
 import type { RemoteService } from "../../service/process/rpc";
 import { oneLine } from "../rows/wording";
 
 export const FIELDS = ["agent", "branch", "model", "since", "until", "cwd", "gitRoot", "repository"] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** `since` and `until` hold a local day, "2026-03-01". `since` may hold a span, "7d", which moves with the clock. */
+/** `since` and `until` hold a time as it is typed: "2026-03-01", or a span such as "7d", which moves with the clock. */
 export type Filters = Partial<Record<Field, string>>;
 
 export interface Choice {
@@ -32,10 +33,17 @@ interface Kind {
   choices: (groups: SessionGroup[], now: number) => Choice[];
 }
 
-const DAY_MS = 86_400_000;
-const SPANS: Record<string, string> = { "1d": "24 hours ago", "7d": "7 days ago", "30d": "30 days ago" };
+const OFFERED_SPANS = ["24h", "7d", "30d"];
+const UNIT_NAMES: Record<string, string> = { m: "minute", h: "hour", d: "day", w: "week" };
 
-const timeLabel = (value: string) => SPANS[value] ?? formatDate(startOfDay(value));
+function timeLabel(value: string): string {
+  const [, count, unit = ""] = SPAN.exec(value) ?? [];
+  if (count) return `${plural(Number(count), UNIT_NAMES[unit] ?? unit)} ago`;
+  const time = readTime(value, "start", Date.now());
+  if (!time) return value;
+  return value.includes(":") ? formatDateTime(time.toISOString()) : formatDate(time);
+}
+
 const folderLabel = (path: string) => baseName(path) || path;
 
 const sessionCount = (groups: { count: number }[]) =>
@@ -91,8 +99,12 @@ function days(times: string[], now: number): Choice[] {
 
 function sinceChoices(groups: SessionGroup[], now: number): Choice[] {
   const times = groups.map(({ newest }) => newest.modifiedTime);
-  const spans = Object.entries(SPANS).filter(([span]) => times.some((time) => new Date(time) >= startOf(span, now)));
-  return [...spans.map(([value, label]) => ({ value, label })), ...days(times, now)];
+  const holdsSession = (span: string) => {
+    const { since = "" } = sessionFilterOf({ since: span }, now);
+    return times.some((time) => time >= since);
+  };
+  const spans = OFFERED_SPANS.filter(holdsSession).map((value) => ({ value, label: timeLabel(value) }));
+  return [...spans, ...days(times, now)];
 }
 
 function untilChoices(groups: SessionGroup[], now: number): Choice[] {
@@ -140,13 +152,21 @@ export const valueLabel = (field: Field, value: string): string => oneLine(KINDS
 export const describeFilters = (filters: Filters): string =>
   dotted(...FIELDS.map((field) => filters[field] && `${KINDS[field].name}: ${valueLabel(field, filters[field])}`));
 
-const startOf = (since: string, now: number) =>
-  since in SPANS ? new Date(now - parseInt(since) * DAY_MS) : startOfDay(since);
-
 export function sessionFilterOf({ since, until, ...exact }: Filters, now: number): SessionFilter {
   return {
     ...exact,
-    since: since && startOf(since, now).toISOString(),
-    until: until && new Date(`${until}T23:59:59.999`).toISOString(),
+    since: since && readTime(since, "start", now)?.toISOString(),
+    until: until && readTime(until, "end", now)?.toISOString(),
   };
+}
+
+/** Why this text cannot be one end of the filters' range, if it cannot. */
+export function whyNoTime(filters: Filters, field: "since" | "until", typed: string, now: number): string | undefined {
+  if (!readTime(typed, "start", now)) return TIME_FORMS;
+  const range = { ...filters, [field]: typed };
+  const { since, until } = sessionFilterOf(range, now);
+  if (!since || !until || since <= until) return undefined;
+  return field === "since"
+    ? `That is after Until (${timeLabel(range.until ?? "")}). Give an earlier time, or change Until first.`
+    : `That is before Since (${timeLabel(range.since ?? "")}). Give a later time, or change Since first.`;
 }

@@ -8,9 +8,6 @@ import { sessionFields, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
 import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
 
-/** Enough to tell titles apart, and short enough that the age and the branch are not pushed out of a side bar. */
-const TITLE_LENGTH = 22;
-
 export type Grouping = "day" | "branch" | "agent";
 
 export interface Layout {
@@ -75,7 +72,6 @@ export function projectName(session: Session): string {
 
 export function sessionRow(session: Session, { grouping, allProjects, filesOf, now }: Layout): Row {
   const id = `session:${session.id}`;
-  const title = oneLine(session.title);
   const branch = grouping !== "branch" && session.branch && oneLine(session.branch);
   const age = session.isRunning ? "running" : formatAge(session.modifiedTime, now).replace(" ago", "");
   // A narrow row loses its end, so the age goes there once the heading of a past day has told it.
@@ -83,8 +79,7 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
   return {
     ...sessionFields(session),
     id,
-    label: oneLine(title, TITLE_LENGTH),
-    fullLabel: title,
+    label: oneLine(session.title),
     description: dotted(
       session.archived && "archived",
       allProjects && projectName(session),

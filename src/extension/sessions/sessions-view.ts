@@ -41,6 +41,10 @@ export class SessionsView implements vscode.Disposable {
     );
   }
 
+  get selectedSession(): string | undefined {
+    return this.tree.selectedSession;
+  }
+
   showMore(): void {
     this.showFirst(this.limit + PAGE_SIZE);
   }

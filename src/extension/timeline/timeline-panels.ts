@@ -31,6 +31,11 @@ export class TimelinePanels implements vscode.Disposable {
     );
   }
 
+  /** The session whose timeline is the active tab. */
+  get activeSession(): string | undefined {
+    return [...this.open].find(([, { panel }]) => panel.active)?.[0];
+  }
+
   show({ sessionId, eventId }: { sessionId: string; eventId?: string }): void {
     const known = this.open.get(sessionId);
     const timeline = known ?? this.attach(createPanel(KIND), sessionId);

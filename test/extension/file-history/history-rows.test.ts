@@ -1,25 +1,25 @@
 import assert from "node:assert/strict";
-import { historyRow } from "../../../src/extension/file-history/history-rows";
+import { historyRow, historyRows } from "../../../src/extension/file-history/history-rows";
 import { allIds, entry, NOW, outline, step } from "../examples";
 
 const rowOf = (fields) => historyRow("/shop/cart.ts", entry(fields), NOW);
 const shown = (fields) => outline([rowOf(fields)]);
 
 describe("File History's rows", () => {
-  it("show how much, when and the prompt without a click", async () => {
+  it("lead with the title, then say when and how much, and show the prompt without a click", async () => {
     const writes = [step("## Round **once**\nat the end"), step("## Round **once**\nat the end")];
     assert.deepEqual(await shown({ edits: 2, added: 2, writes }), [
-      "+2 −0 · 3h ago (Add discount codes)",
+      "Add discount codes (3h ago · +2 −0)",
       "  [+] Round once at the end",
     ]);
   });
 
   it("count the lines that are still there, of a session that added some", () => {
     const row = (fields, remaining) => historyRow("/shop/cart.ts", entry(fields), NOW, remaining);
-    assert.equal(row({ edits: 1, added: 9 }, 4).label, "+9 −0 · 4 left · 3h ago");
-    assert.equal(row({ edits: 1, added: 9 }, 0).fullLabel, "+9 −0 · 0 lines still here · 3h ago");
-    assert.equal(row({ edits: 1, removed: 2 }, 0).label, "+0 −2 · 3h ago");
-    assert.equal(row({ reads: 1 }, 0).label, "Read · 3h ago");
+    assert.equal(row({ edits: 1, added: 9 }, 4).description, "3h ago · +9 −0 · 4 left");
+    assert.match(row({ edits: 1, added: 9 }, 0).tooltip(), /Still here:\*\* 0 lines/);
+    assert.equal(row({ edits: 1, removed: 2 }, 0).description, "3h ago · +0 −2");
+    assert.equal(row({ reads: 1 }, 0).description, "3h ago");
   });
 
   it("show what each yes approved", async () => {
@@ -35,15 +35,15 @@ describe("File History's rows", () => {
   it("never show a failed or rejected edit as a change", async () => {
     const writes = [step("Inline it", { outcome: "rejected", added: 9 }), step("Rename it", { outcome: "failed" })];
     assert.deepEqual(await shown({ rejectedEdits: 1, failedEdits: 1, writes }), [
-      "Rejected · 3h ago (Add discount codes)",
+      "Add discount codes (3h ago · 1 rejected · 1 failed)",
       "  [+] Rejected: Inline it (1 rejected)",
       "  [+] Failed: Rename it (1 failed)",
     ]);
   });
 
-  it("keep setbacks out of a session's label, and in its tooltip and spoken label", () => {
+  it("put a session's setbacks last, and in its tooltip", () => {
     const row = rowOf({ edits: 1, added: 2, rejectedEdits: 1, failedEdits: 1 });
-    assert.deepEqual([row.label, row.fullLabel], ["+2 −0 · 3h ago", "+2 −0 · 1 rejected · 1 failed · 3h ago"]);
+    assert.equal(row.description, "3h ago · +2 −0 · 1 rejected · 1 failed");
     assert.match(row.tooltip(), /1 made · 1 rejected · 1 failed/);
   });
 
@@ -81,7 +81,7 @@ describe("File History's rows", () => {
   });
 
   it("give no line counts where the transcript has none", () => {
-    assert.equal(rowOf({ edits: 1 }).label, "Edited · 3h ago");
+    assert.equal(rowOf({ edits: 1 }).description, "3h ago · edited");
   });
 
   it("say when an edit was inferred", async () => {
@@ -94,7 +94,12 @@ describe("File History's rows", () => {
 
   it("fold a session that only read", async () => {
     const fields = { reads: 2, reason: { prompt: "Explain the cart" } };
-    assert.deepEqual(await shown(fields), ["[+] Read · 3h ago (Add discount codes)"]);
+    const rowsOf = (...all) => outline(historyRows("/shop/cart.ts", all.map(entry), NOW));
+    assert.deepEqual(await rowsOf(fields), ["Only read (1 session)", "  [+] Add discount codes (3h ago)"]);
+    assert.deepEqual(await rowsOf({ edits: 1 }, fields), [
+      "Add discount codes (3h ago · edited)",
+      "[+] Only read (1 session)",
+    ]);
     assert.deepEqual(await outline(await rowOf(fields).children()), ["Explain the cart"]);
   });
 

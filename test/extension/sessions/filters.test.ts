@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { createDemo } from "../../../fixtures/demo/create-demo";
-import { describeFilters, FIELDS, KINDS, loadChoices, sessionFilterOf } from "../../../src/extension/sessions/filters";
+import {
+  describeFilters,
+  FIELDS,
+  KINDS,
+  loadChoices,
+  sessionFilterOf,
+  whyNoTime,
+} from "../../../src/extension/sessions/filters";
 import type { GroupField } from "../../../src/model/session-groups";
 import type { SessionService } from "../../../src/service/session-service";
 import { ClaudeSession } from "../../support/claude";
@@ -41,6 +48,20 @@ describe("the Sessions view's filters", () => {
     const { since, until } = sessionFilterOf({ since: "2026-03-08", until: "2026-03-08" }, NOW);
     assert.deepEqual([new Date(since), new Date(until)], [new Date(2026, 2, 8), new Date(new Date(2026, 2, 9) - 1)]);
     assert.equal(sessionFilterOf({ since: "7d" }, NOW).since, hoursAgo(7 * 24));
+  });
+
+  it("take any time that the command line takes", () => {
+    assert.equal(whyNoTime({}, "since", "1999-12-31", NOW), undefined);
+    const { since, until } = sessionFilterOf({ since: "2w", until: "2026-03-08T14:30" }, NOW);
+    assert.deepEqual([since, new Date(until)], [hoursAgo(14 * 24), new Date(2026, 2, 8, 14, 30)]);
+    assert.equal(describeFilters({ since: "2w", until: "2026-03-08" }), "Since: 2 weeks ago · Until: Mar 8, 2026");
+  });
+
+  it("refuse what is no time, and a reversed range", () => {
+    for (const typed of ["soon", "2026-02-30", ""]) assert.match(whyNoTime({}, "until", typed, NOW), /^Give a date/);
+    assert.match(whyNoTime({ until: "2026-03-01" }, "since", "2026-03-02", NOW), /after Until \(Mar 1, 2026\)/);
+    assert.match(whyNoTime({ since: "1d" }, "until", "2026-03-02", NOW), /before Since \(1 day ago\)/);
+    assert.equal(whyNoTime({ since: "2026-03-02" }, "until", "2026-03-02", NOW), undefined);
   });
 
   it("are told on one line, without those that were cleared", () => {

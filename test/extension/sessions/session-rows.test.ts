@@ -26,10 +26,10 @@ describe("the Sessions view's rows", () => {
     ]);
   });
 
-  it("cut a long title, and keep it whole for the tooltip and screen readers", async () => {
+  it("leave the cutting of a long title to the editor", async () => {
     const title = "Round the total once at the end of checkout";
     const [row] = await rowsOf([session({ title })], async () => [], NOW)[0].children();
-    assert.deepEqual([row.label, row.fullLabel], ["Round the total once…", title]);
+    assert.equal(row.label, title);
     assert.ok(row.tooltip().includes(title));
   });
 
