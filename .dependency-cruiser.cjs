@@ -26,12 +26,7 @@ module.exports = {
       ),
     ),
     rule("every-folder-has-a-rule", { path: `^src/(?!(${Object.keys(MAY_IMPORT).join("|")})/).+/` }, {}),
-    rule("no-cycles", { pathNot: "^src/(service|store)/" }, { circular: true }),
-    rule(
-      "no-cycles-at-run-time",
-      { path: "^src/(service|store)/" },
-      { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
-    ),
+    rule("no-cycles", {}, { circular: true }),
     rule("vscode-only-in-extension", { pathNot: "^src/extension/" }, { path: "^vscode$|@types/vscode" }),
     rule("one-sqlite-wrapper", { pathNot: "^src/sqlite/" }, { path: "^(node:)?sqlite$|@photostructure/sqlite" }),
     rule("no-node-in-pure-or-browser-code", { path: "^src/(model|blame|webview)/" }, { dependencyTypes: ["core"] }),

@@ -16,7 +16,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["src/{agents,blame,mcp,model,report,sqlite}/**/*.{ts,tsx}"],
+    files: ["src/**/*.{ts,tsx}"],
     rules: {
       "no-restricted-syntax": [
         "error",

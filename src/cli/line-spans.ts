@@ -6,7 +6,9 @@ export type LineSpan = [first: number, last: number];
 export function anotherSpan(text: string, earlier: LineSpan[] = []): LineSpan[] {
   const match = /^([1-9]\d*)?(?:,(?:([+-]?)([1-9]\d*))?)?$/.exec(text);
   if (!match || text === "") throw new InvalidArgumentError("Give lines from 1, as in 10,20 or 10,+5.");
-  const [start, sign, count] = [Number(match[1] ?? 1), match[2], Number(match[3] ?? Infinity)];
+  const start = Number(match[1] ?? 1);
+  const sign = match[2];
+  const count = Number(match[3] ?? Infinity);
   const end = sign === "+" ? start + count - 1 : sign === "-" ? Math.max(1, start - count + 1) : count;
   return [...earlier, [Math.min(start, end), Math.max(start, end)]];
 }

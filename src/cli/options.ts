@@ -42,7 +42,8 @@ function anotherMapping(text: string, earlier: PathMappings = {}): PathMappings 
 }
 
 function knownAgent(text: string): string {
-  const [agent, agents] = [text.toLowerCase(), Object.keys(AGENT_LABELS)];
+  const agent = text.toLowerCase();
+  const agents = Object.keys(AGENT_LABELS);
   if (!agents.includes(agent)) throw new InvalidArgumentError(`The agents are ${agents.join(", ")}.`);
   return agent;
 }

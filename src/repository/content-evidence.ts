@@ -11,7 +11,7 @@ const BOILERPLATE = new RegExp(
   "i",
 );
 const IMPORT = /^\s*(?:import|from|package|use|using|require|#include)\b/;
-const SHORTEST_TELLING_LINE = 12;
+const SHORTEST_DISTINCTIVE_LINE = 12;
 const MANY_FILES = 6;
 const PROJECT_NAME: Record<string, RegExp> = {
   "package.json": /^(?: {2}| {4}|\t|\{\s*)"name"\s*:\s*"([^"]+)"/m,
@@ -33,12 +33,12 @@ export function namesAnotherProject(manifest: string, recorded: readonly string[
   return name !== undefined && names.length > 0 && !names.includes(name);
 }
 
-function tellingLines(lines: readonly string[]): Set<string> {
+function distinctiveLines(lines: readonly string[]): Set<string> {
   const bare = lines.filter((line) => !IMPORT.test(line)).map((line) => line.replace(/\s+/g, ""));
-  return new Set(bare.filter((line) => line.length >= SHORTEST_TELLING_LINE && /\p{L}/u.test(line)));
+  return new Set(bare.filter((line) => line.length >= SHORTEST_DISTINCTIVE_LINE && /\p{L}/u.test(line)));
 }
 
-const linesOf = (text: string) => tellingLines(text.split("\n"));
+const linesOf = (text: string) => distinctiveLines(text.split("\n"));
 
 /** "own": agrees in lines that this project wrote. "same": agrees, but a template could explain it. */
 export type Agreement = "own" | "same" | "different" | "unknown";
@@ -52,8 +52,8 @@ export interface FileVersions {
 }
 
 export function compareFile({ recorded, today, history, elsewhere }: FileVersions): Agreement {
-  const own = tellingLines(history?.changed ?? []);
-  const ours = new Set([...linesOf(today ?? ""), ...own, ...tellingLines(history?.created ?? [])]);
+  const own = distinctiveLines(history?.changed ?? []);
+  const ours = new Set([...linesOf(today ?? ""), ...own, ...distinctiveLines(history?.created ?? [])]);
   const texts = recorded.map((text) => [...linesOf(text)]).filter((lines) => lines.length > 0);
   if (texts.length === 0 || (today === undefined && !history)) return "unknown";
   const shareOf = (lines: string[]) => lines.filter((line) => ours.has(line)).length / lines.length;
@@ -76,7 +76,9 @@ interface Setting {
 
 export function contentAgrees(files: readonly Agreement[], { nearby, familiar, otherName }: Setting): boolean {
   const count = (kind: Agreement) => files.filter((file) => file === kind).length;
-  const [own, same, different] = [count("own"), count("same"), count("different")];
+  const own = count("own");
+  const same = count("same");
+  const different = count("different");
   // So much agreement outweighs what a rename of the project or of its files leaves behind.
   if (own + same >= MANY_FILES && different === 0 && (nearby || own > 0)) return true;
   if (otherName) return false;

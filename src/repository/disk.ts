@@ -5,8 +5,6 @@ import { memo } from "../model/collections";
 import { mappedPath, type PathMappings } from "../model/path-mappings";
 import { baseName, foldedName, isWindowsPath, parentOf, slashed } from "../model/paths";
 
-export { parentOf };
-
 const LARGEST_TEXT = 2_000_000;
 
 function attempt<Value>(read: () => Value): Value | undefined {

@@ -1,8 +1,8 @@
 // Reads git's own files: it costs far less than starting git, and is safe in a workspace that is not trusted.
 import type { Checkout } from "../model/checkouts";
-import { baseName, joinPath } from "../model/paths";
+import { baseName, joinPath, parentOf } from "../model/paths";
 import { remoteKey, repositoryName } from "../model/remotes";
-import { childOf, entriesOf, exists, parentOf, readText, statOf, type Disk } from "./disk";
+import { childOf, entriesOf, exists, readText, statOf, type Disk } from "./disk";
 
 function gitDirOf(root: string, disk: Disk): string | undefined {
   const dotGit = childOf(root, ".git");

@@ -1,8 +1,8 @@
 import { type Checkout, sameRepository } from "../model/checkouts";
 import { groupBy, memo } from "../model/collections";
-import { pathKey } from "../model/paths";
+import { parentOf, pathKey } from "../model/paths";
 import { compareText } from "../model/text";
-import { type Disk, exists, lineage, parentOf } from "./disk";
+import { type Disk, exists, lineage } from "./disk";
 import { listedRoots, readCheckout } from "./git-files";
 
 interface Memory {

@@ -56,10 +56,6 @@ export class Catalog {
     for (const row of missing) if (!this.byRow.has(row)) this.byRow.set(row, undefined);
   }
 
-  session({ session }: StoredSession): Session {
-    return session;
-  }
-
   /** By its id, or a unique prefix of it. */
   find(id: string): StoredSession | undefined {
     const [first, other] = this.matching(id);

@@ -40,7 +40,8 @@ async function parse(file: string): Promise<Transcript> {
   const { last, all } = await readAll(format, { path: file, files: disk });
 
   const [events, opening, usage, orphans]: [SessionEvent[], SessionEvent[], Usage[], string[]] = [[], [], [], []];
-  let [promptCount, toolCalls] = [0, 0];
+  let promptCount = 0;
+  let toolCalls = 0;
   let tokens: Tokens | undefined;
   const branches = new Set<string>();
   for (const { event, branch } of all) {

@@ -23,8 +23,10 @@ import type { FileBlame } from "../model/blame";
 import type { Change, Subject } from "../model/change";
 import type { ChangeSet, Revisions } from "../model/change-set";
 import type { EditStory, LineInContext } from "../model/edit-story";
+import { UserError } from "../model/errors";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
+import { tidyName, whyNoName } from "../model/names";
 import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
 import type { Resumption } from "../model/resumption";
 import type { FileInUse } from "../model/running";
@@ -57,7 +59,6 @@ import {
   sessionFiles,
   sessionsByFile,
 } from "./questions/files";
-import { pin, rename } from "./questions/marks";
 import { type MaskedResult, maskedSearch } from "./questions/masked-search";
 import { Masking } from "./questions/masking";
 import { resumption } from "./questions/resume";
@@ -284,13 +285,15 @@ export class SessionService {
   }
 
   /** @internal An empty name brings back the session's own title. */
-  rename(id: string, name: string): Promise<Session> {
-    return rename(this.engine, id, name);
+  async rename(id: string, name: string): Promise<Session> {
+    const refusal = whyNoName(name);
+    if (refusal) throw new UserError(refusal);
+    return this.mark(id, (wholeId) => this.engine.marks.names.set(wholeId, tidyName(name) || undefined));
   }
 
   /** @internal */
   pin(id: string, pinned: boolean): Promise<Session> {
-    return pin(this.engine, id, pinned);
+    return this.mark(id, (wholeId) => this.engine.marks.pins.set(wholeId, pinned || undefined));
   }
 
   /** @internal */
@@ -357,7 +360,9 @@ export class SessionService {
 
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
   resumption(id: string): Promise<Resumption> {
-    return this.answer({ sessionId: id }, (context) => resumption(this.engine, context, context.catalog.require(id)));
+    return this.answer({ sessionId: id }, (context) =>
+      resumption(context, this.engine.indexer.machine, context.catalog.require(id)),
+    );
   }
 
   /** @internal It never overwrites. */
@@ -407,6 +412,13 @@ export class SessionService {
 
   private answer<T>(about: Topic, question: (context: Context) => T | Promise<T>): Promise<T> {
     return this.engine.answer(question, { about, signal: this.signal });
+  }
+
+  private async mark(id: string, change: (wholeId: string) => void): Promise<Session> {
+    const { id: wholeId } = await this.requireSession(id);
+    change(wholeId);
+    this.engine.changed();
+    return this.requireSession(wholeId);
   }
 
   private onTimeline<T>(id: string, question: (timeline: Timeline) => T | Promise<T>): Promise<T> {

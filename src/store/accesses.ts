@@ -93,7 +93,17 @@ export class Accesses {
     const rows = this.database.list<AccessTuple>(sql, value);
     return rows.map(
       ([id, session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed, model]) => ({
-        ...{ id, session, source, event, key, time: time ?? undefined, toolName, path, outcome, added, removed },
+        id,
+        session,
+        source,
+        event,
+        key,
+        time: time ?? undefined,
+        toolName,
+        path,
+        outcome,
+        added,
+        removed,
         write: write === 1,
         inferred: inferred === 1,
         model: model ?? undefined,

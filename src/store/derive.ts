@@ -35,14 +35,18 @@ export function keepsOwnership(
        AND meta ->> 'sessionId' IS ? AND meta ->> 'parentId' IS ?
        AND NOT EXISTS (SELECT 1 FROM overlaps JOIN sources theirs ON theirs.id = other
          WHERE source = mine.id AND theirs.session = mine.session AND theirs.isMain = mine.isMain)`,
-    ...[source, Number(!meta.isSubagent), meta.sessionId, meta.parentId],
+    source,
+    Number(!meta.isSubagent),
+    meta.sessionId,
+    meta.parentId,
   );
   if (!isSame) return false;
   if (events.length === 0) return true;
   const keys = JSON.stringify(events.map(({ key }) => key));
   const held = database.get<{ shared?: number; time?: number }>(
     `SELECT max(source <> ?) AS shared, min(time) AS time FROM events WHERE key IN (${EACH})`,
-    ...[source, keys],
+    source,
+    keys,
   );
   if (held?.shared) return false;
   const earliest = events.reduce(

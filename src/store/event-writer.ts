@@ -8,8 +8,25 @@ import { folderRow, noteEvidence } from "./folders";
 import { WORD_TABLES, wordTableOf } from "./full-text";
 
 export const FACT_COLUMNS = [
-  ...["kind", "time", "subagent", "model", "input", "output", "cacheRead", "cacheWrite", "cacheWriteHour", "isTotal"],
-  ...["name", "toolKind", "outcome", "unanswered", "durationMs", "spawned", "excerpt", "approves", "failure"],
+  "kind",
+  "time",
+  "subagent",
+  "model",
+  "input",
+  "output",
+  "cacheRead",
+  "cacheWrite",
+  "cacheWriteHour",
+  "isTotal",
+  "name",
+  "toolKind",
+  "outcome",
+  "unanswered",
+  "durationMs",
+  "spawned",
+  "excerpt",
+  "approves",
+  "failure",
 ] as (keyof Facts)[];
 
 const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, branch, ${FACT_COLUMNS.join()})
@@ -101,8 +118,14 @@ export class EventWriter {
     const known = entryOf(this.paths, `${String(origin)} ${access.path}`, () => this.pathRow(origin, access.path));
     const id = this.database.run(
       "INSERT INTO accesses (event, path, spelling, write, outcome, inferred, added, removed) VALUES (?,?,?,?,?,?,?,?)",
-      ...[event, known.id, known.path === access.path ? undefined : access.path],
-      ...[Number(access.write), access.outcome, Number(access.inferred), access.added, access.removed],
+      event,
+      known.id,
+      known.path === access.path ? undefined : access.path,
+      Number(access.write),
+      access.outcome,
+      Number(access.inferred),
+      access.added,
+      access.removed,
     );
     if (access.change) this.database.run("INSERT INTO changes VALUES (?, CAST(? AS TEXT))", id, access.change);
     return id;

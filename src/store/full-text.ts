@@ -4,7 +4,7 @@ import type { QueryTerm } from "../model/search/words";
 import { type Database, EACH } from "../sqlite/database";
 import { IS_OWN } from "./conditions";
 
-/** The most telling first. They are apart so that a common word is answered from the small ones alone. */
+/** Those that say most about a session come first. They are apart so that a common word is answered from the small ones alone. */
 export const WORD_TABLES = ["promptWords", "replyWords", "toolWords"] as const;
 export type WordTable = (typeof WORD_TABLES)[number];
 

@@ -117,7 +117,11 @@ export class ListedFolders {
     const unreadable = JSON.stringify(folder.unreadable);
     const known = this.database.get<{ session?: string }>(
       "SELECT session FROM listedFolders WHERE root = ? AND prefix = ? AND path = ? AND stamp IS ? AND unreadable = ?",
-      ...[root, prefix, path, stamp, unreadable],
+      root,
+      prefix,
+      path,
+      stamp,
+      unreadable,
     );
     if (known?.session !== undefined) return undefined;
     const session = stamp === undefined ? undefined : this.ownerOf(folder);

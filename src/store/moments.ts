@@ -35,7 +35,8 @@ export class Moments {
 
   /** The conversation around an event, or from its start, at a cost that the session's length does not change. */
   near(session: number, reach: number, centre?: Moment): Moment[] {
-    const [source, row] = [centre?.source ?? this.sourcesOf(session)[0]?.id, centre?.row ?? 0];
+    const source = centre?.source ?? this.sourcesOf(session)[0]?.id;
+    const row = centre?.row ?? 0;
     const side = (where: string) =>
       this.select(`source = ? AND subagent IS ? AND ${where} LIMIT ?`, source, centre?.subagent, row, reach);
     return [...side("id < ? ORDER BY id DESC"), ...side("id >= ? ORDER BY id")];

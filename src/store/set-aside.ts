@@ -74,7 +74,8 @@ export function chooseSources(database: Database, session: number): Verdict[] {
        isSetAside, forkSession
      FROM sources CROSS JOIN origins ON origins.id = origin WHERE heldSession = ?
      ORDER BY person IS NOT NULL, origin <> ?, origins.name`,
-    ...[session, LOCAL_ORIGIN],
+    session,
+    LOCAL_ORIGIN,
   );
   const candidates = new Set(sources.filter((source) => !isInDatabaseToo(source, sources)));
   const byOrigin = groupBy(candidates, ({ origin }) => origin);

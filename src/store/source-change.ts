@@ -137,7 +137,12 @@ export class SourceChange {
     const { database } = this;
     database.run(
       "UPDATE sources SET stamp = ?, version = ?, stats = ?, isCopy = ?, format = coalesce(format, ?) WHERE id = ?",
-      ...[stamp, version, JSON.stringify(stats), Number(isCopy), format, id],
+      stamp,
+      version,
+      JSON.stringify(stats),
+      Number(isCopy),
+      format,
+      id,
     );
     for (const folder of folders) database.run("INSERT OR IGNORE INTO sourceFolders VALUES (?, ?)", id, folder);
   }
@@ -150,9 +155,19 @@ export class SourceChange {
          inode = ?, size = ?, modifiedMs = ?, fileTime = ?, readOffset = ?,
          hasWork = ? OR (hasWork AND ?), isSetAside = 0, forkSession = NULL
        WHERE id = ?`,
-      ...[format, agent, session, Number(!meta.isSubagent), JSON.stringify(meta)],
-      ...[inode, size, modifiedMs, new Date(modifiedMs).toISOString(), readOffset],
-      ...[Number(update.hasWork), Number(update.mode === "append"), id],
+      format,
+      agent,
+      session,
+      Number(!meta.isSubagent),
+      JSON.stringify(meta),
+      inode,
+      size,
+      modifiedMs,
+      new Date(modifiedMs).toISOString(),
+      readOffset,
+      Number(update.hasWork),
+      Number(update.mode === "append"),
+      id,
     );
     if (checkpoint === undefined) database.run("DELETE FROM checkpoints WHERE source = ?", id);
     else database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", id, checkpoint);

@@ -105,13 +105,15 @@ export class Sources {
     return this.database.all<{ format: string }>(sql, session).map(({ format }) => format);
   }
 
-  /** Those that these transcript folders hold, by path. */
-  all(folders: readonly number[]): SourceRow[] {
+  /** Those that these transcript folders hold, by path; with a session, only its own. */
+  all(folders: readonly number[], session?: number): SourceRow[] {
+    const ofSession = session === undefined ? "TRUE" : "(session = ?2 OR (heldSession = ?2 AND forkSession IS NULL))";
     const rows = this.database.all<Omit<SourceRow, "stats" | "folders"> & { stats: string; folders: string }>(
       `SELECT origin, path, part, agent, coalesce(forkSession, heldSession) AS session, stats,
          (SELECT json_group_array(folder) FROM sourceFolders WHERE source = sources.id) AS folders
-       FROM sources WHERE ${IN_FOLDERS} ORDER BY path, part`,
+       FROM sources WHERE ${IN_FOLDERS} AND ${ofSession} ORDER BY path, part`,
       JSON.stringify(folders),
+      ...(session === undefined ? [] : [session]),
     );
     return rows.map((row) => ({
       ...row,

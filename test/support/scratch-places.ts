@@ -90,7 +90,7 @@ export class ScratchPlaces {
   /** The sessions that wrote the recorded paths which mean this one. */
   writersOf(path: string, options: ServiceOptions = {}) {
     return this.ask(async ({ index, places, catalog }) => {
-      const paths = await places.recordedPathsOf(/^c:/i.test(path) ? path : this.at(path));
+      const paths = places.recordedPathsOf(/^c:/i.test(path) ? path : this.at(path));
       return this.namesOf(index.accesses.ofPaths(paths).map(({ session }) => catalog.at(session)));
     }, options);
   }

@@ -13,7 +13,8 @@ function emphasize(text: string): string {
 }
 
 function search(words: string[], options: FilterOptions, command: Command): Promise<void> {
-  const [query, filter] = [words.join(" ").trim(), filterOf(options)];
+  const query = words.join(" ").trim();
+  const filter = filterOf(options);
   if (query === "") command.error("Give some text to search for.");
   const isCapped = filter.limit === undefined && !command.optsWithGlobals<GlobalOptions>().json;
   return answer(

@@ -14,7 +14,8 @@ export interface TextChange {
 
 /** `line` counts from 1. */
 export function rangeAt(ranges: readonly BlameRange[], line: number): BlameRange | undefined {
-  let [low, high] = [0, ranges.length];
+  let low = 0;
+  let high = ranges.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((ranges[middle]?.end ?? 0) < line) low = middle + 1;

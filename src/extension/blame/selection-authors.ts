@@ -31,7 +31,8 @@ export function selectionAuthors(blame: FileBlame, selections: readonly TextChan
     const own = bySession.get(session.id) ?? [];
     const [edit] = [...groupBy(own, ({ eventId }) => eventId).values()].sort((a, b) => linesIn(b) - linesIn(a));
     if (!edit) return [];
-    const [[range], lines] = [edit, linesIn(own)];
+    const [range] = edit;
+    const lines = linesIn(own);
     return {
       label: withoutIcons(oneLine(session.title, TITLE_LENGTH)),
       description: dotted(plural(lines, "line"), whoAndWhen({ range, session }, now)),

@@ -16,7 +16,7 @@ export interface Origin {
   readonly name: string;
   /** Whose sessions these are. Absent for the user's own. */
   readonly person?: string;
-  /** Its transcripts, each with a stamp that changes when it does. It opens none of them. */
+  /** Its transcripts, each with a stamp that changes when it does. Listing reads no file's content. */
   list(): Promise<OriginListing>;
   /** What a reader is handed to read this transcript and its side files. */
   open(file: Pick<FoundFile, "path" | "copy">): Files;

@@ -43,22 +43,22 @@ class Lineage {
   ) {}
 
   /** Takes the accesses to what had this name last, or had it until the move `end`, and goes on to its earlier names. */
-  async follow(name: string, rows: readonly AccessRow[], end?: Move): Promise<void> {
-    const departures = (await this.moves.from(name)).map((move) => this.dated(move, rows));
-    const start = await this.lastVacating(departures, rows, end);
+  follow(name: string, rows: readonly AccessRow[], end?: Move): void {
+    const departures = this.moves.from(name).map((move) => this.dated(move, rows));
+    const start = this.lastVacating(departures, rows, end);
     // A move writes the old name and then the new one. It counts once.
     const isOldSide = (row: AccessRow) =>
       departures.some((move) => move.source === "transcript" && move.departure === row.id);
     for (const row of rows) if (isBetween(row, start, end) && !(end && isOldSide(row))) this.found.set(row.id, row);
 
-    const arrivals = [...(await this.moves.to(name)), ...(this.isFile ? [] : await this.moves.into(name, rows))];
+    const arrivals = [...this.moves.to(name), ...(this.isFile ? [] : this.moves.into(name, rows))];
     for (const move of arrivals) {
       const key = `${move.source} ${orderOf(move)} ${move.from}`;
       if (!isBetween(move, start, end) || this.followed.has(key)) continue;
       this.followed.add(key);
-      const paths = await this.context.places.recordedPathsOf(move.from, this.isFile || move.source === "git");
+      const paths = this.context.places.recordedPathsOf(move.from, this.isFile || move.source === "git");
       const earlier = this.context.index.accesses.ofPaths(paths);
-      await this.follow(move.from, earlier, this.dated(move, earlier));
+      this.follow(move.from, earlier, this.dated(move, earlier));
     }
   }
 
@@ -73,7 +73,7 @@ class Lineage {
   }
 
   /** The move that took an earlier file away, and left its name to this one. */
-  private async lastVacating(departures: Move[], rows: readonly AccessRow[], end?: Move): Promise<Move | undefined> {
+  private lastVacating(departures: Move[], rows: readonly AccessRow[], end?: Move): Move | undefined {
     const earlier = departures.filter((move) => isBetween(move, undefined, end));
     for (const move of earlier.sort(inOrder).reverse()) {
       const next = rows.find((row) => row.write && row.outcome === "ok" && isBetween(row, move, end));
@@ -81,20 +81,20 @@ class Lineage {
       if (kind === "create" || kind === "overwrite" || kind === "move") return move;
       // Otherwise it may have been undone, made in a branch that was never merged, or made in two checkouts.
       const isTakenAgain = end ? end.to !== move.to : this.isPresent;
-      if (isTakenAgain && (move.source === "git" || (await this.livesOn(move)))) return move;
+      if (isTakenAgain && (move.source === "git" || this.livesOn(move))) return move;
     }
     return undefined;
   }
 
   /** Whether what was moved is on disk, by that name or a later one. */
-  private async livesOn(move: Move): Promise<boolean> {
+  private livesOn(move: Move): boolean {
     const seen = new Set([move.from]);
     const reached = [move];
     for (const step of reached) {
       if (seen.has(step.to)) continue;
       if (exists(step.to)) return true;
       seen.add(step.to);
-      reached.push(...(await this.moves.from(step.to)).filter((later) => isBetween(later, step)));
+      reached.push(...this.moves.from(step.to).filter((later) => isBetween(later, step)));
     }
     return false;
   }
@@ -106,13 +106,13 @@ class Lineage {
  */
 export async function accessesOfFile(context: Context, path: string, version?: Version): Promise<AccessRow[]> {
   const { index, places } = context;
-  const rows = index.accesses.ofPaths(await places.recordedPathsOf(path, version?.hasFile));
-  const view = await places.viewFrom(path);
+  const rows = index.accesses.ofPaths(places.recordedPathsOf(path, version?.hasFile));
+  const view = places.viewFrom(path);
   const name = view.realOf(path);
   const stats = statOf(name);
   const isFile = version?.hasFile === true || stats?.isFile() === true;
   const isPresent = version?.hasFile ?? stats !== undefined;
   const lineage = new Lineage(context, await Moves.seenFrom(context, view, version), isFile, isPresent);
-  await lineage.follow(name, rows);
+  lineage.follow(name, rows);
   return [...lineage.found.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id);
 }

@@ -7,7 +7,8 @@ import {
   MANIFESTS,
   namesAnotherProject,
 } from "../../repository/content-evidence";
-import { childOf, exists, parentOf, readText } from "../../repository/disk";
+import { parentOf } from "../../model/paths";
+import { childOf, exists, readText } from "../../repository/disk";
 import type { GitHistory } from "../../repository/git-history";
 import type { GoneFolder, RecordedFile } from "./gone-folder";
 

@@ -69,29 +69,29 @@ export class Moves {
   }
 
   /** Those that gave something this name, by itself or with its folder. `from` is its name before. */
-  to(name: string): Promise<Move[]> {
+  to(name: string): Move[] {
     return this.matching(name, "to");
   }
 
   /** Those that took something away from this name. `to` is its name after. */
-  from(name: string): Promise<Move[]> {
+  from(name: string): Move[] {
     return this.matching(name, "from");
   }
 
   /** Those that brought something into this folder from outside it, given the accesses below the folder. */
-  async into(folder: string, accesses: readonly AccessRow[]): Promise<Move[]> {
+  into(folder: string, accesses: readonly AccessRow[]): Move[] {
     const moves: Move[] = [];
-    for (const row of this.recorded.among(accesses)) moves.push(await this.inCheckout(row));
+    for (const row of this.recorded.among(accesses)) moves.push(this.inCheckout(row));
     return [...moves, ...this.renames].filter(
       ({ from, to }) => pathBelow(folder, to) && pathBelow(folder, from) === undefined,
     );
   }
 
-  private async matching(name: string, end: End): Promise<Move[]> {
+  private matching(name: string, end: End): Move[] {
     const found: Move[] = [];
     for (const moved of lineage(name)) {
       const below = pathBelow(moved, name) ?? "";
-      for (const move of await this.exactly(moved, end)) {
+      for (const move of this.exactly(moved, end)) {
         found.push({ ...move, from: childOf(move.from, below), to: childOf(move.to, below) });
       }
     }
@@ -99,11 +99,11 @@ export class Moves {
   }
 
   /** Those that have just this name at one end. */
-  private async exactly(name: string, end: End): Promise<Move[]> {
+  private exactly(name: string, end: End): Move[] {
     const recorded: Move[] = [];
     for (const row of this.recorded.named(end, name)) {
       if ((row.time ?? 0) >= this.until) continue;
-      const move = await this.inCheckout(row);
+      const move = this.inCheckout(row);
       // A move from one checkout to the same place in another changes no name.
       if (move.from !== move.to && this.isSameName(move[end], name, isWindowsPath(row[end]))) recorded.push(move);
     }
@@ -116,8 +116,8 @@ export class Moves {
     return a === b || onWindows || this.view.realOf(a) === this.view.realOf(b);
   }
 
-  private async inCheckout(row: MoveRow): Promise<RecordedMove> {
+  private inCheckout(row: MoveRow): RecordedMove {
     const { nameOf } = this.view;
-    return { ...row, source: "transcript", from: await nameOf(row.from), to: await nameOf(row.to) };
+    return { ...row, source: "transcript", from: nameOf(row.from), to: nameOf(row.to) };
   }
 }

@@ -1,8 +1,8 @@
 import { normalize as native } from "node:path";
 import { type Checkout, namesOf, remotesOf, sameRepository } from "../../model/checkouts";
 import type { RecordedPath } from "../../model/indexed";
-import { baseName, isWindowsPath, pathBelow, pathKey, slashed } from "../../model/paths";
-import { childOf, type Disk, exists, lineage, parentOf, statOf } from "../../repository/disk";
+import { baseName, isWindowsPath, parentOf, pathBelow, pathKey, slashed } from "../../model/paths";
+import { childOf, type Disk, exists, lineage, statOf } from "../../repository/disk";
 import { branchOf } from "../../repository/git-files";
 import type { KnownCheckouts } from "../../repository/known-checkouts";
 import type { PlacedPath, Placements } from "../../store/placements";
@@ -24,7 +24,7 @@ export interface RecordedIn {
 /** One checkout, as the place from which all others are seen. */
 export interface Viewpoint {
   /** What a path that was recorded in any checkout is called in this one. */
-  nameOf: (recorded: string) => Promise<string>;
+  nameOf: (recorded: string) => string;
   realOf: (path: string) => string;
   /** Unless the path is in no repository. */
   repository?: {
@@ -80,7 +80,7 @@ export class Places {
   }
 
   /** The recorded paths that mean this absolute file, or lie below this folder, in any checkout of its repository. */
-  async recordedPathsOf(path: string, wasFile = false): Promise<RecordedPath[]> {
+  recordedPathsOf(path: string, wasFile = false): RecordedPath[] {
     const real = this.disk.real(path);
     const isFile = statOf(real)?.isFile() ?? false;
     // What is gone may have been a file or a folder.
@@ -92,9 +92,9 @@ export class Places {
   }
 
   /** From the checkout that holds or held this path. */
-  async viewFrom(path: string): Promise<Viewpoint> {
+  viewFrom(path: string): Viewpoint {
     const checkout = this.checkoutOf(path);
-    const nameOf = async (recorded: string) => {
+    const nameOf = (recorded: string) => {
       const relative = checkout && this.nameIn(checkout, slashed(recorded));
       return checkout && relative ? childOf(checkout.root, relative) : this.disk.inRealFolder(recorded);
     };

@@ -1,8 +1,8 @@
 // Which checkout a folder belonged to, if it is gone and was never seen. docs/repositories.md has the rules.
 import { type Checkout, sameRepository } from "../../model/checkouts";
 import { entryOf } from "../../model/collections";
-import { isAbsolutePath, pathKey, slashed } from "../../model/paths";
-import { lineage, parentOf } from "../../repository/disk";
+import { isAbsolutePath, parentOf, pathKey, slashed } from "../../model/paths";
+import { lineage } from "../../repository/disk";
 import type { KnownCheckouts } from "../../repository/known-checkouts";
 import type { PlacedCheckout, PlacedFolder } from "../../store/placements";
 import { LOCAL_ORIGIN } from "../../store/source-tables";

@@ -119,7 +119,7 @@ export function blameOf(context: Context, evidence: Evidence): FileBlame {
     }
   });
   const entries = new Set([...described.keys()].map(({ entry }) => entry));
-  return { path: file, ranges, sessions: [...entries].map((entry) => context.catalog.session(entry)) };
+  return { path: file, ranges, sessions: [...entries].map(({ session }) => session) };
 }
 
 /** Of a commit's version of the file, which holds nothing of an edit that came after its newest line. */

@@ -72,7 +72,7 @@ export class ChangeBlamer {
       ({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes) }),
     );
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
-    const sessions = [...ids].map((id) => this.context.catalog.session(this.context.catalog.require(id)));
+    const sessions = [...ids].map((id) => this.context.catalog.require(id).session);
     return { path: this.pathOf(names.label), ranges, ...names, shares, sessions };
   }
 

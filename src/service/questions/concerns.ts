@@ -1,7 +1,7 @@
 // Whether a change may have altered an answer. A wrong "no" leaves a view stale, so what is in doubt counts as "yes".
 import type { Change, Subject } from "../../model/change";
-import { pathBelow } from "../../model/paths";
-import { exists, parentOf } from "../../repository/disk";
+import { parentOf, pathBelow } from "../../model/paths";
+import { exists } from "../../repository/disk";
 import type { Catalog } from "../catalog";
 import type { Context } from "../context";
 import { Moves } from "../places/moves";
@@ -18,13 +18,13 @@ function overlap(a: string, b: string): boolean {
 async function touchesFiles(context: Context, recordedPaths: string[], files: string[]): Promise<boolean> {
   const [firstFile] = files;
   if (firstFile === undefined || recordedPaths.length === 0) return false;
-  const view = await context.places.viewFrom(firstFile);
+  const view = context.places.viewFrom(firstFile);
   const { repository, realOf } = view;
 
   const names = new Set<string>();
   let isInRepository = false;
   for (const recorded of recordedPaths) {
-    const name = await view.nameOf(recorded);
+    const name = view.nameOf(recorded);
     names.add(name).add(realOf(name));
     if (!repository || pathBelow(repository.root, name) === undefined) continue;
     isInRepository = true;
@@ -38,7 +38,7 @@ async function touchesFiles(context: Context, recordedPaths: string[], files: st
   // The set grows as it is walked: each name is followed by those that it was moved to.
   for (const name of names) {
     if (names.size > MOST_LOOKED_AT || shown.some((file) => overlap(file, name))) return true;
-    for (const move of await moves.from(name)) names.add(move.to);
+    for (const move of moves.from(name)) names.add(move.to);
   }
   return false;
 }

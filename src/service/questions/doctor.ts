@@ -4,9 +4,19 @@ import type { Diagnosis, FolderReport } from "../../model/answers";
 import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
 import { gitReport } from "../../repository/git-report";
+import type { SessionMarks } from "../../store/session-marks";
 import type { SourceRow } from "../../store/sources";
+import type { Archiver } from "../archive/archiver";
 import type { Context } from "../context";
-import type { Engine } from "../engine";
+import type { Indexer } from "../indexing/indexer";
+
+/** The parts of the service that are reported on. */
+interface Examined {
+  store: string;
+  indexer: Indexer;
+  archiver: Archiver;
+  marks: SessionMarks;
+}
 
 function bytesUnder(folder: string): number {
   const files = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
@@ -14,7 +24,7 @@ function bytesUnder(folder: string): number {
   return stats.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
 }
 
-function archiveReport({ index: { archive, exclusions }, archiver }: Engine): Diagnosis["archive"] {
+function archiveReport({ index: { archive, exclusions } }: Context, archiver: Archiver): Diagnosis["archive"] {
   const transcripts = archive.copies().length;
   const bytes = transcripts > 0 ? bytesUnder(archive.folder) : 0;
   return { path: archive.folder, isOn: archiver.isOn, bytes, transcripts, excludedProjects: exclusions.projects() };
@@ -39,14 +49,14 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
 }
 
 export async function doctor(
-  engine: Engine,
-  { catalog, places, git }: Context,
+  { store, indexer, archiver, marks }: Examined,
+  context: Context,
   id: string | undefined,
   archiveProblems: string[] = [],
 ): Promise<Diagnosis> {
-  const { index, indexer, store } = engine;
+  const { index, catalog, places, git } = context;
   const only = id === undefined ? undefined : catalog.require(id);
-  const sources = index.sources.all(indexer.folderIds.all).filter((source) => !only || source.session === only.row);
+  const sources = index.sources.all(indexer.folderIds.all, only?.row);
   const orphans = index.moments.unansweredCalls(only ? [only.row] : catalog.rows({}));
   catalog.load(sources.flatMap(({ session }) => session ?? []));
   const folders = indexer.machine.roots.map(({ id: folderId, path: folder, agent, exists }) => {
@@ -66,7 +76,7 @@ export async function doctor(
     orphanedToolCalls: orphans.length,
     warnings: [
       ...(only ? [] : indexer.unreadable().map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
-      ...(only ? [] : engine.marks.problems()),
+      ...(only ? [] : marks.problems()),
       ...archiveProblems,
       ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
@@ -74,7 +84,7 @@ export async function doctor(
     unknownRecordTypes: unknownTypesOf(sources),
     folders: only ? undefined : folders,
     store: only ? undefined : { path: store, bytes: bytesUnder(store) },
-    archive: only ? undefined : archiveReport(engine),
+    archive: only ? undefined : archiveReport(context, archiver),
     git: only
       ? undefined
       : await gitReport(git, [...new Set(places.workspaceCheckouts().map(({ root }) => path.normalize(root)))]),

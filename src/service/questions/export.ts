@@ -4,7 +4,8 @@ import { messageOf, UserError } from "../../model/errors";
 import type { Transcript } from "../../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../../model/exports";
 import { pathBelow } from "../../model/paths";
-import type { Engine } from "../engine";
+import type { IndexStore } from "../../store/index-store";
+import type { Indexer } from "../indexing/indexer";
 import { whereItWas } from "../../store/real-path";
 
 /** A whole session's text is masked and drawn where it was read. */
@@ -13,10 +14,16 @@ export async function exportText(transcript: Transcript, options: ExportOptions)
   return exportDocument(transcript, options);
 }
 
+/** What an export must not be written over, or among. */
+interface AgentFiles {
+  index: IndexStore;
+  indexer: Indexer;
+}
+
 /** As ~/.claude, which holds settings and history beside the folder of transcripts. */
 const AGENT_HOME = /[\\/]\.(?!config$)[^\\/]+$/;
 
-async function isAgents({ indexer, index }: Engine, file: string): Promise<boolean> {
+async function isAgents({ index, indexer }: AgentFiles, file: string): Promise<boolean> {
   const real = whereItWas(file);
   const stats = await fs.stat(real).catch(() => undefined);
   const folders = indexer.machine.roots.filter(({ agent }) => agent).map((folder) => folder.path);
@@ -25,9 +32,8 @@ async function isAgents({ indexer, index }: Engine, file: string): Promise<boole
   const beside = path.dirname(real);
   if (AGENT_HOME.test(beside) && folders.some((folder) => path.dirname(folder) === beside)) return true;
   // By identity, since a file may have several names.
-  for (const transcript of new Set(
-    index.sources.all(indexer.folderIds.all).flatMap((source) => (source.session ? source.path : [])),
-  )) {
+  const transcripts = index.sources.all(indexer.folderIds.all).filter(({ session }) => session !== undefined);
+  for (const transcript of new Set(transcripts.map((source) => source.path))) {
     const other = await fs.stat(transcript).catch(() => undefined);
     if (other?.ino === stats.ino && other.dev === stats.dev) return true;
   }
@@ -35,13 +41,13 @@ async function isAgents({ indexer, index }: Engine, file: string): Promise<boole
 }
 
 export async function exportFile(
-  engine: Engine,
+  agentFiles: AgentFiles,
   transcript: Transcript,
   output: string,
   options: ExportOptions,
 ): Promise<ExportedFile> {
   const file = path.resolve(output);
-  if (await isAgents(engine, file))
+  if (await isAgents(agentFiles, file))
     throw new UserError(`${file} is among an agent's own files, which Backstory never changes. Choose another place.`);
   const { text, ...summary } = await exportText(transcript, options);
   try {

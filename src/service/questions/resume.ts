@@ -8,12 +8,12 @@ import { statOf } from "../../repository/disk";
 import { executableOf } from "../../repository/executables";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
-import type { Engine } from "../engine";
+import type { ThisMachine } from "../origins/this-machine";
 
 /** An id comes from a transcript, so it must not pass for an option or mean anything to a shell. */
 const SAFE_ID = /^[a-z0-9][\w.-]{0,127}$/i;
 
-function commandOf({ index }: Engine, { row, session }: StoredSession) {
+function commandOf({ index }: Context, { row, session }: StoredSession) {
   const commands = index.sources.formatsOf(row).flatMap((format) => {
     return readerNamed(format)?.agent.resume?.(session.id, format) ?? [];
   });
@@ -29,14 +29,10 @@ function commandOf({ index }: Engine, { row, session }: StoredSession) {
 }
 
 /** Throws a UserError if the session cannot be resumed anywhere. It runs nothing. */
-export async function resumption(
-  engine: Engine,
-  { places, catalog }: Context,
-  entry: StoredSession,
-): Promise<Resumption> {
-  const { indexer } = engine;
+export async function resumption(context: Context, machine: ThisMachine, entry: StoredSession): Promise<Resumption> {
+  const { places, catalog } = context;
   const { agent, branch } = entry.session;
-  const { command, args, onlyInOwnFolder } = commandOf(engine, entry);
+  const { command, args, onlyInOwnFolder } = commandOf(context, entry);
   const cwd = entry.resumeCwd ?? entry.session.cwd;
   const isThere = cwd !== undefined && statOf(slashed(cwd))?.isDirectory() === true;
   const startIn = isThere
@@ -46,7 +42,7 @@ export async function resumption(
       : catalog.presentRootOf({ ...entry, session: { ...entry.session, cwd } });
   const branchNow = startIn && places.branchAt(startIn);
   const executable = await executableOf(command);
-  const isKeptByAgent = entry.files.some((file) => indexer.machine.isInAgentsFolder(file));
+  const isKeptByAgent = entry.files.some((file) => machine.isInAgentsFolder(file));
 
   const name = agentLabel(agent);
   const concerns = [

@@ -105,13 +105,13 @@ export class SurvivingFiles {
   /** Names the writes to all of the repository's checkouts as this one would. */
   private async survey() {
     const { places, index } = this.context;
-    const view = await places.viewFrom(childOf(this.root, ".git"));
+    const view = places.viewFrom(childOf(this.root, ".git"));
     const { renames } = await Moves.seenFrom(this.context, view);
     const writes: AccessRow[] = [];
-    for (const recorded of await places.recordedPathsOf(this.root)) {
+    for (const recorded of places.recordedPathsOf(this.root)) {
       await setImmediate();
       const rows = index.accesses.ofPaths([recorded]).filter(({ write }) => write);
-      const label = rows.length > 0 && pathBelow(this.root, await view.nameOf(recorded.path));
+      const label = rows.length > 0 && pathBelow(this.root, view.nameOf(recorded.path));
       if (!label) continue;
       for (const row of rows) {
         this.labels.set(row.id, label);
