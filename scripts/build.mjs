@@ -82,6 +82,9 @@ async function asCommonJs(text) {
     target: node.target,
     supported: { "dynamic-import": false },
     banner: '"use strict";',
+    // Less text is compiled sooner. Names stay, so that a stack trace can be read.
+    minifyWhitespace: true,
+    lineLimit: 160,
   });
   return Buffer.from(code);
 }
