@@ -85,8 +85,8 @@ export class IndexStore {
     return new Tallies(this.database);
   }
 
-  get words(): FullText {
-    return new FullText(this.database);
+  words(sessions: readonly number[]): FullText {
+    return new FullText(this.database, sessions);
   }
 
   get accesses(): Accesses {

@@ -32,12 +32,6 @@ interface Candidate extends Omit<Found, "entry"> {
   score: number;
 }
 
-/** The full-text index, narrowed to the sessions that are searched. */
-interface Searched {
-  words: FullText;
-  rows: readonly number[];
-}
-
 /** The index narrows them down by their own titles. The names that the user gave are few, and not in the index. */
 function foundByTitle({ catalog }: Context, choice: Choice, terms: readonly QueryTerm[]): Candidate[] {
   const holds = holdsAll(terms);
@@ -55,12 +49,8 @@ function foundByTitle({ catalog }: Context, choice: Choice, terms: readonly Quer
   });
 }
 
-function scoredBySession(
-  { words, rows }: Searched,
-  table: WordTable,
-  terms: readonly QueryTerm[],
-): Map<number, Scored[]> {
-  const matches = words.matches(table, terms, rows);
+function scoredBySession(words: FullText, table: WordTable, terms: readonly QueryTerm[]): Map<number, Scored[]> {
+  const matches = words.matches(table, terms);
   const phrase = { text: "", words: terms.flatMap((term) => term.words), prefix: false };
   const asTyped = matches.length > 1 ? words.events(table, [phrase]) : undefined;
   const scored = matches.map((match) => {
@@ -78,12 +68,16 @@ const bestFirst = (matches: Scored[] = []) =>
 const scoreOf = (sorted: readonly Scored[]) => sorted.reduce((sum, { score }, i) => sum + score / (i + 1), 0);
 
 /** Sessions in whose prompts and replies each term stands somewhere, with the best event for each. */
-function scattered(searched: Searched, terms: readonly QueryTerm[]): Pick<Candidate, "row" | "matches">[] {
-  let found = searched.rows.map((row) => ({ row, best: [] as Scored[] }));
+function scattered(
+  words: FullText,
+  rows: readonly number[],
+  terms: readonly QueryTerm[],
+): Pick<Candidate, "row" | "matches">[] {
+  let found = rows.map((row) => ({ row, best: [] as Scored[] }));
   // Longer words are rarer, and end a hopeless search sooner.
   for (const term of terms.toSorted((a, b) => b.text.length - a.text.length)) {
     if (found.length === 0) break;
-    const tables = WORD_TABLES.slice(0, 2).map((table) => scoredBySession(searched, table, [term]));
+    const tables = WORD_TABLES.slice(0, 2).map((table) => scoredBySession(words, table, [term]));
     found = found.flatMap(({ row, best }) => {
       const match = bestFirst(tables.find((table) => table.has(row))?.get(row)).at(0);
       return match ? { row, best: [...best, match] } : [];
@@ -98,10 +92,11 @@ function scattered(searched: Searched, terms: readonly QueryTerm[]): Pick<Candid
  */
 export function rankSessions(context: Context, choice: Choice, terms: readonly QueryTerm[], limit = Infinity): Found[] {
   const { catalog, index } = context;
-  const searched = { words: index.words, rows: catalog.rows(choice) };
+  const rows = catalog.rows(choice);
+  const words = index.words(rows);
   const candidates = new Map(foundByTitle(context, choice, terms).map((one) => [one.row, one]));
   for (const [tier, table] of WORD_TABLES.entries()) {
-    for (const [row, scored] of scoredBySession(searched, table, terms)) {
+    for (const [row, scored] of scoredBySession(words, table, terms)) {
       const one = entryOf(candidates, row, () => ({ row, matches: [], tier: Infinity, score: 0 }));
       const matches = bestFirst(scored);
       one.matches = one.matches.concat(matches);
@@ -110,9 +105,9 @@ export function rankSessions(context: Context, choice: Choice, terms: readonly Q
     }
     if (candidates.size >= limit) break;
   }
-  const ranked = searched.rows.flatMap((row) => candidates.get(row) ?? []);
+  const ranked = rows.flatMap((row) => candidates.get(row) ?? []);
   ranked.sort((a, b) => a.tier - b.tier || b.score - a.score);
-  const best = (ranked.length === 0 && terms.length > 1 ? scattered(searched, terms) : ranked).slice(0, limit);
+  const best = (ranked.length === 0 && terms.length > 1 ? scattered(words, rows, terms) : ranked).slice(0, limit);
   catalog.load(best.map(({ row }) => row));
   return best.flatMap(({ row, ...found }) => {
     const entry = catalog.at(row);
