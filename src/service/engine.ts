@@ -17,7 +17,7 @@ import { Archiver } from "./archive/archiver";
 import { finishForgetting } from "./archive/forget";
 import { Catalog, type Marks } from "./catalog";
 import type { Context } from "./context";
-import { Freshness, type Topic } from "./freshness";
+import { Freshness, rowsAbout, type Topic } from "./freshness";
 import { Indexer, type ReadCounts } from "./indexing/indexer";
 import { transcriptFolders } from "./indexing/scan";
 import { Watcher } from "./indexing/watcher";
@@ -186,17 +186,18 @@ export class Engine {
       await this.freshness.unlessFresh(about, () => this.reconcile());
       return this.contextAsIndexed(about, git);
     }
-    await this.freshness.unlessFresh("changed folders", () => this.indexer.catchUp());
     // An old session that goes on changes no folder's time. Only the index can say which of them matter here.
     let context = await this.contextAsIndexed(about, git);
     await this.freshness.unlessFresh(about, async () => {
-      const { catalog } = context;
-      const named = about.sessionId === undefined ? undefined : catalog.find(about.sessionId);
-      const inFolders = about.folders ? catalog.rows({ workspace: [...about.folders] }) : [];
-      const { filesRead, filesRemoved } = await this.indexer.refreshSessions(
-        named ? [named.row, ...inFolders] : inFolders,
-      );
-      if (filesRead + filesRemoved > 0) context = await this.contextAsIndexed(about, git);
+      const rows = rowsAbout(about, context.catalog);
+      const before = this.indexer.state();
+      await this.indexer.catchUp(rows);
+      if (this.indexer.state() === before) return;
+      // What was read may be evidence that brings more old sessions into the scope.
+      const lookedAt = new Set(rows);
+      const { catalog } = await this.contextAsIndexed(about, git);
+      await this.indexer.refreshSessions(rowsAbout(about, catalog).filter((row) => !lookedAt.has(row)));
+      context = await this.contextAsIndexed(about, git);
     });
     return context;
   }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { isAbsolutePath, parentOf, slashed } from "../model/paths";
 import type { SessionFilter } from "../model/session";
 import { statOf } from "../repository/disk";
+import type { Catalog } from "./catalog";
 
 /** What a question is about: the repositories that hold some folders, one session, or everything. */
 export type Topic = { folders?: readonly string[]; sessionId?: string } | "everything";
@@ -26,6 +27,12 @@ export function aboutPaths(paths: readonly string[], others: Topic = {}): Topic 
   return { ...others, folders: [...new Set([...(others.folders ?? []), ...folders])] };
 }
 
+/** The rows of the sessions that a topic covers, as far as the index knows. */
+export function rowsAbout({ folders, sessionId }: Exclude<Topic, "everything">, catalog: Catalog): number[] {
+  const named = sessionId === undefined ? undefined : catalog.find(sessionId);
+  return [...(named ? [named.row] : []), ...(folders ? catalog.rows({ workspace: [...folders] }) : [])];
+}
+
 /** Remembers what has been looked at lately. */
 export class Freshness {
   private readonly lookedAt = new Map<string, number>();
@@ -34,7 +41,7 @@ export class Freshness {
   constructor(private readonly forGood: boolean) {}
 
   /** Runs `look`, unless this was looked at lately, by itself or with everything. */
-  async unlessFresh(what: Topic | "changed folders", look: () => Promise<unknown>): Promise<void> {
+  async unlessFresh(what: Topic, look: () => Promise<unknown>): Promise<void> {
     const oldest = this.forGood ? -Infinity : performance.now() - FRESH_FOR_MS;
     for (const [key, time] of this.lookedAt) if (time < oldest) this.lookedAt.delete(key);
     if ([what, "everything"].some((one) => this.lookedAt.has(JSON.stringify(one)))) return;
@@ -42,7 +49,7 @@ export class Freshness {
     this.noteLookAt(what);
   }
 
-  noteLookAt(what: Topic | "changed folders"): void {
+  noteLookAt(what: Topic): void {
     this.lookedAt.set(JSON.stringify(what), performance.now());
   }
 }

@@ -39,7 +39,10 @@ async function parse(file: string): Promise<Transcript> {
   if ("read" in format && format.parts) throw new Error("a database of many sessions; SessionService reads those");
   const { last, all } = await readAll(format, { path: file, files: disk });
 
-  const [events, opening, usage, orphans]: [SessionEvent[], SessionEvent[], Usage[], string[]] = [[], [], [], []];
+  const events: SessionEvent[] = [];
+  const opening: SessionEvent[] = [];
+  const usage: Usage[] = [];
+  const orphans: string[] = [];
   let promptCount = 0;
   let toolCalls = 0;
   let tokens: Tokens | undefined;

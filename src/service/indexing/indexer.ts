@@ -91,6 +91,11 @@ export class Indexer {
     };
   }
 
+  /** Differs once any process has written the index, or this one sees other folders. */
+  state(): string {
+    return [this.index.sources.journal.revision(), ...this.folderIds.all].join();
+  }
+
   /** What was there but could not be looked at. */
   unreadable(): Unreadable[] {
     return [...this.machine.listedFolders.unreadable(), ...this.unreadableElsewhere];
@@ -108,9 +113,12 @@ export class Indexer {
     });
   }
 
-  /** For a question: looks at the folders whose time has changed, at databases, and at what was written lately. */
-  catchUp(): Promise<ReadCounts> {
-    return this.lookForQuestion((look) => look.checkAllThatIsLikely());
+  /** For a question: looks at the folders whose time has changed, databases, what was written lately, and these sessions. */
+  catchUp(sessions: readonly number[] = []): Promise<ReadCounts> {
+    return this.lookForQuestion((look) => {
+      look.checkAllThatIsLikely();
+      look.checkSessions(sessions);
+    });
   }
 
   /** For a question: looks at these sessions' files, side files and own folders. */
