@@ -3,6 +3,7 @@ import type { FileAccess } from "./accesses";
 import type { ArchiveReport } from "./archive";
 import type { LineCounts } from "./changes";
 import type { SessionEvent } from "./events";
+import type { ChangedFile } from "./rebuild/rebuild";
 import type { Highlight } from "./search/snippet";
 import type { ParseStats, Session } from "./session";
 
@@ -36,7 +37,11 @@ export interface SessionFile extends Involvement {
   label: string;
   /** Where the file is now, in the workspace if it can be; absent if it is gone. */
   localPath?: string;
+  /** How the session left it, where that was asked for. Absent if it was never written. */
+  net?: NetChange;
 }
+
+export type NetChange = Pick<ChangedFile, "status" | "undone" | "added" | "removed" | "fromLabel" | "notes">;
 
 /** Why an agent did something. */
 export interface Reason {

@@ -1,4 +1,5 @@
 // Phrases about changes and resuming that the CLI, the editor and the MCP tools share.
+import type { NetChange } from "../model/answers";
 import type { ChangeGroup, SharedFile } from "../model/change-set";
 import { commandLine, type Resumption } from "../model/resumption";
 import { formatLines, plural } from "./format";
@@ -8,6 +9,25 @@ export const NO_SESSION = "No session";
 /** "+12 −3", unless no line changed. */
 export const linesOf = (counts: { added: number; removed: number }): string =>
   counts.added + counts.removed > 0 ? formatLines(counts) : "";
+
+/** What became of a file, unless it was simply edited: "deleted", "moved from a.ts, partly undone". */
+export function fateOf({ status, undone, fromLabel = "" }: NetChange): string {
+  const moved = `moved from ${fromLabel}`;
+  const fates = {
+    added: "new",
+    modified: "",
+    written: "",
+    deleted: "deleted",
+    renamed: moved,
+    undone: "undone",
+    stashed: "stashed",
+  };
+  return [fates[status], undone && `${undone} undone`].filter(Boolean).join(", ");
+}
+
+/** The file is there at the session's end, and differs from what it was. */
+export const isStillChanged = ({ status }: NetChange): boolean =>
+  status !== "deleted" && status !== "undone" && status !== "stashed";
 
 /** "2 files, +12 −3" */
 export const totalsOf = (group: ChangeGroup): string =>

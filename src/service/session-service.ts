@@ -18,6 +18,7 @@ import type {
   SessionAccesses,
   SessionFile,
 } from "../model/answers";
+import type { GitCall } from "../model/git-actions";
 import type { ArchiveState, ExclusionChange, Forgotten, Restored } from "../model/archive";
 import type { FileBlame } from "../model/blame";
 import type { Change, Subject } from "../model/change";
@@ -45,7 +46,7 @@ import { projectSessions } from "./questions/agent-scope";
 import { blameFile, type BlameOptions } from "./questions/blame";
 import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
 import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
-import { sessionChanges } from "./questions/changes";
+import { filesWithChanges, sessionChanges } from "./questions/changes";
 import { concerns } from "./questions/concerns";
 import { doctor } from "./questions/doctor";
 import { type BlamedEdit, editStory } from "./questions/edit-story";
@@ -152,6 +153,19 @@ export class SessionService {
       const entry = context.catalog.find(id);
       return entry ? sessionFiles(context, entry) : [];
     });
+  }
+
+  /** @internal As `sessionFiles`, with each file's net change, for which the transcript is read. */
+  filesWithChanges(id: string): Promise<SessionFile[]> {
+    return this.answer({ sessionId: id }, (context) => {
+      const entry = context.catalog.find(id);
+      return entry ? filesWithChanges(context, entry) : [];
+    });
+  }
+
+  /** @internal What a session did with git, in order. */
+  gitCalls(id: string): Promise<GitCall[]> {
+    return this.answer({ sessionId: id }, ({ index, catalog }) => index.gitCalls(catalog.require(id).row));
   }
 
   /** @internal The files in these folders that running sessions are editing. */

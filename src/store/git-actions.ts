@@ -53,13 +53,16 @@ const flag = (name: string) => `'${name}', json(CASE ${name} WHEN 1 THEN 'true' 
 const listOf = (table: string, fields: string) =>
   `(SELECT json_group_array(json_object(${fields})) FROM ${table} made WHERE session = sessions.id HAVING count(*) > 0)`;
 
-/** Columns for a query of `sessions`, which `parseGitResults` reads. The tables' keys give the order. */
+/** Columns for a query of `sessions`, for `parseCommits` and `parsePullRequests`. The tables' keys give the order. */
 export const GIT_RESULT_COLUMNS = `
   ${listOf("sessionCommits", `'id', made.id, 'subject', subject, 'branch', made.branch, ${flag("isAmend")}, 'folder', made.folder, 'eventId', eventId`)} AS commits,
   ${listOf("sessionPullRequests", `'number', number, 'url', url, 'title', made.title, ${flag("isDraft")}, ${flag("isOpenedHere")}`)} AS pullRequests`;
 
-export function parseGitResults<T extends SessionCommit | PullRequest>(column: string | undefined): T[] | undefined {
+function parseList(column: string | undefined): unknown[] | undefined {
   if (column === undefined) return undefined;
-  const withoutNulls = (item: T) => Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null)) as T;
-  return (parseIndexed(column) as T[]).map(withoutNulls);
+  const withoutNulls = (item: object) => Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
+  return (parseIndexed(column) as object[]).map(withoutNulls);
 }
+
+export const parseCommits = (column: string | undefined) => parseList(column) as SessionCommit[] | undefined;
+export const parsePullRequests = (column: string | undefined) => parseList(column) as PullRequest[] | undefined;

@@ -1,5 +1,6 @@
 import { UserError } from "../model/errors";
 import { Accesses } from "./accesses";
+import { gitCallsOf } from "./git-actions";
 import { Archive } from "./archive";
 import { ArchivedSources } from "./archived-sources";
 import { Efforts } from "./efforts";
@@ -87,6 +88,10 @@ export class IndexStore {
 
   words(sessions: readonly number[]): FullText {
     return new FullText(this.database, sessions);
+  }
+
+  gitCalls(session: number): ReturnType<typeof gitCallsOf> {
+    return gitCallsOf(this.database, session);
   }
 
   get accesses(): Accesses {

@@ -7,7 +7,7 @@ import type { GroupField, GroupId } from "../model/session-groups";
 import type { SourceMeta } from "../model/source";
 import { present } from "../model/text";
 import { type Database, EACH, type Value } from "../sqlite/database";
-import { GIT_RESULT_COLUMNS, parseGitResults } from "./git-actions";
+import { GIT_RESULT_COLUMNS, parseCommits, parsePullRequests } from "./git-actions";
 import { foldersInScope, type Scope, scopeValues } from "./placements";
 
 export interface StoredSession extends Pick<SourceMeta, "commit" | "resumeCwd"> {
@@ -102,8 +102,8 @@ function storedSession(row: SessionRow): StoredSession {
     branch: row.branch,
     branches: row.branches === undefined ? undefined : (parseIndexed(row.branches) as string[]),
     models: row.models === undefined ? undefined : (parseIndexed(row.models) as string[]),
-    commits: parseGitResults(row.commits),
-    pullRequests: parseGitResults(row.pullRequests),
+    commits: parseCommits(row.commits),
+    pullRequests: parsePullRequests(row.pullRequests),
     durationMs: row.durationMs,
     promptCount: row.promptCount,
     toolCalls: row.toolCalls,

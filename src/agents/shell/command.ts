@@ -97,8 +97,9 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   if (name === "git worktree" && folder && fate !== "failed" && !asksForHelp && !command.args.some(isShapeless)) {
     run.worktrees.push(...worktreesNamed(args, folder, run.evidence.output));
   }
-  if (GIT_CLIENT.test(name) && !isOwn && !asksForHelp) noteGitCommand(command, shell, fate, folder, silenced);
+  const isGit = GIT_CLIENT.test(name) && !isOwn && !asksForHelp;
   if (!program) {
+    if (isGit) noteGitCommand(command, shell, fate, folder, silenced);
     recordOpened(streams.touches(undefined), shell, fate);
     const text = SHELLS.has(name) && !isOwn ? scriptFor(args, stdin, shell) : undefined;
     if (text !== undefined) return { inner: { text, shell: { ...shell, folder, silenced } } };
@@ -117,6 +118,8 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   const own = searches && fate !== "passed" ? unobserved(fate) : fate;
   const actor = { name, folder, fate: own, suspect, alone: touches.length <= 1 && !args.includes(undefined) };
   record(touches, shell, actor);
+  // After its accesses, since "git mv" and "git rm" stage what they have just done.
+  if (isGit) noteGitCommand(command, shell, fate, folder, silenced);
   const opened = streams.touches(stdout);
   if (stdout === undefined) recordOpened(opened, shell, fate);
   else record(opened, shell, { ...actor, folder: shell.folder, alone: touches.length === 0 });

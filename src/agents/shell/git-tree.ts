@@ -28,6 +28,12 @@ const add: Reader = (args) => {
   return [{ kind: "stage", pathspecs: given.operands, takesUntracked, isPartial: hasAny(given, "p", "patch", "i") }];
 };
 
+const stageOwnWork: Reader = (args) => {
+  const given = splitArguments(args);
+  if (hasAny(given, "n", "dry-run", "cached")) return [];
+  return [{ kind: "stage", pathspecs: given.operands, takesUntracked: true }];
+};
+
 const commit: Reader = (args, output) => {
   const given = splitArguments(args, COMMIT_VALUED);
   if (hasAny(given, "dry-run")) return [];
@@ -122,7 +128,9 @@ const stash: Reader = (args, output) => {
 };
 
 const READERS = new Map<string, Reader>(
-  Object.entries({ add, commit, checkout, restore, reset, stash }).map(([verb, read]) => [`git ${verb}`, read]),
+  Object.entries({ add, mv: stageOwnWork, rm: stageOwnWork, commit, checkout, restore, reset, stash }).map(
+    ([verb, read]) => [`git ${verb}`, read],
+  ),
 );
 
 /** Git expands these itself. */

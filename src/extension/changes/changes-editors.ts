@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { baseName, slashed } from "../../model/paths";
+import type { ChangedFile } from "../../model/rebuild/rebuild";
 import { dotted } from "../../report/joined";
+import { isStillChanged } from "../../report/wording";
 import type { App } from "../app";
 import type { ChangesTarget } from "../invoke";
 import { oneLine } from "../rows/wording";
-import { type Comparison, comparisonsOf } from "./comparisons";
+import { type Comparison, comparisonOf } from "./comparisons";
 
 const SCHEME = "backstory-changes";
 const TITLE_LENGTH = 40;
@@ -16,8 +18,6 @@ interface Address {
   /** Editors keep a document's text, so a session that has gone on needs new documents. */
   asOf: string;
   file: string;
-  /** Among the comparisons of that file. */
-  part: number;
   side: "before" | "after";
 }
 
@@ -31,6 +31,8 @@ function shownPath({ file, caveat, isExcerpt }: Comparison, side: Address["side"
   if (isExcerpt) return `/${label} (${caveat})`;
   return `/${`${label.replace(/\/?[^/]*$/, "")} (${caveat})`.trimStart()}/${baseName(label)}`;
 }
+
+const lastingFirst = (a: ChangedFile, b: ChangedFile) => Number(isStillChanged(b)) - Number(isStillChanged(a));
 
 /** Shows a session's changes in VS Code's diff editors, as read-only documents. */
 export class ChangesEditors implements vscode.TextDocumentContentProvider, vscode.Disposable {
@@ -57,9 +59,7 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
       );
     }
     const uriOf = (comparison: Comparison, side: Address["side"]) => {
-      const { file } = comparison;
-      const part = comparisons.filter((other) => other.file.path === file.path).indexOf(comparison);
-      const address: Address = { target, asOf, file: file.path, part, side };
+      const address: Address = { target, asOf, file: comparison.file.path, side };
       return vscode.Uri.from({ scheme: SCHEME, path: shownPath(comparison, side), query: JSON.stringify(address) });
     };
     const about = oneLine(title, TITLE_LENGTH);
@@ -78,8 +78,8 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const { target, asOf, file, part, side } = JSON.parse(uri.query) as Address;
-    const comparison = (await this.load(target, asOf)).filter((one) => one.file.path === file)[part];
+    const { target, asOf, file, side } = JSON.parse(uri.query) as Address;
+    const comparison = (await this.load(target, asOf)).find((one) => one.file.path === file);
     if (!comparison)
       throw new UserError("The session's transcript no longer has this change. Choose Show Changes again.");
     return comparison[side] ?? "";
@@ -93,7 +93,9 @@ export class ChangesEditors implements vscode.TextDocumentContentProvider, vscod
   private load({ sessionId, ...scope }: ChangesTarget, asOf: string): Promise<Comparison[]> {
     const key = JSON.stringify([sessionId, scope.path, scope.eventId, asOf]);
     if (this.latest?.key !== key) {
-      const comparisons = this.app.service.changes(sessionId, scope).then((files) => files.flatMap(comparisonsOf));
+      const comparisons = this.app.service
+        .changes(sessionId, scope)
+        .then((files) => files.toSorted(lastingFirst).map(comparisonOf));
       comparisons.catch(() => (this.latest = undefined));
       this.latest = { key, comparisons };
     }

@@ -1,8 +1,9 @@
 // A session's changes as the pairs of texts that a diff editor shows.
 import type { Hunk } from "../../model/changes";
 import { sideOf } from "../../model/rebuild/apply";
-import type { ChangedFile, ChangePart } from "../../model/rebuild/rebuild";
+import type { ChangedFile } from "../../model/rebuild/rebuild";
 import { dotted } from "../../report/joined";
+import { isStillChanged } from "../../report/wording";
 
 export interface Comparison {
   file: ChangedFile;
@@ -29,32 +30,24 @@ function excerpts(
   return { isExcerpt: true, before: text("-"), after: text("+") };
 }
 
-/** Hunks that follow one another share a comparison. */
-function joined(parts: readonly ChangePart[]): ChangePart[] {
-  const result: ChangePart[] = [];
-  for (const { texts, hunks } of parts) {
-    const last = result.at(-1);
-    if (!texts && last && !last.texts) last.hunks = last.hunks.concat(hunks);
-    else result.push({ texts, hunks });
-  }
-  return result;
+function caveatWithoutDiff(file: ChangedFile): string {
+  if (!isStillChanged(file)) return file.status;
+  return file.rebuilt ? "only moved" : "not recorded";
 }
 
-export function comparisonsOf(file: ChangedFile): Comparison[] {
-  const { status, rebuilt, notes } = file;
-  const parts = joined(file.parts);
-  if (parts.length === 0) {
-    const caveat = rebuilt ? "only moved" : status === "deleted" ? "deleted, text not recorded" : "not recorded";
-    return [{ file, caveat, ...excerpts([], rebuilt ? ["Moved, with no change to its text."] : notes) }];
+/** One for each file, so that the editor counts files. Parts that no whole text joins are shown as their hunks. */
+export function comparisonOf(file: ChangedFile): Comparison {
+  const { status, rebuilt, notes, parts, undone } = file;
+  const [first] = parts;
+  if (!first) {
+    const told = notes.length > 0 ? notes : ["Moved, with no change to its text."];
+    return { file, caveat: caveatWithoutDiff(file), ...excerpts([], told) };
   }
-  const hasUnseenEdits = !rebuilt && parts.length === 1 && parts[0]?.texts !== undefined;
-  return parts.map(({ texts, hunks }, i) => ({
-    file,
-    caveat: dotted(
-      parts.length > 1 && `part ${i + 1} of ${parts.length}`,
-      !texts && (status === "written" && i === 0 ? "earlier text unknown" : "hunks only"),
-      hasUnseenEdits && "some edits not recorded",
-    ),
-    ...(texts ?? excerpts(hunks, notes)),
-  }));
+  const undoing = undone && `${undone} undone`;
+  if (parts.length === 1 && first.texts) {
+    return { file, caveat: dotted(undoing, !rebuilt && "some edits not recorded"), ...first.texts };
+  }
+  const gap = status === "written" ? "earlier text unknown" : "hunks only";
+  const hunks = parts.flatMap((part) => part.hunks);
+  return { file, caveat: dotted(status === "deleted" && status, undoing, gap), ...excerpts(hunks, notes) };
 }

@@ -2,6 +2,7 @@
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "../changes";
 import { entryOf } from "../collections";
 import type { FileTouch, Outcome } from "../events";
+import type { TreeAction } from "../git-actions";
 import { joinPath, pathBelow, pathKey } from "../paths";
 import { present } from "../text";
 import { exactHunks, merged } from "./merge";
@@ -15,6 +16,9 @@ export interface Step {
   read?: string;
   /** False if it only serves to rebuild the others. */
   shown: boolean;
+  actions?: readonly TreeAction[];
+  /** How many prompts came before it. */
+  turn?: number;
 }
 
 /** One diff. With `texts` it is of the whole file, where null is no file; without, it is what the agent recorded. */
@@ -27,8 +31,10 @@ export interface FileChanges extends LineCounts {
   /** The path as the transcript records it. So is `from`, the file's name before a move. */
   path: string;
   from?: string;
-  /** What is `written` got a whole new text, and may or may not have existed. */
-  status: "added" | "modified" | "deleted" | "renamed" | "written";
+  /** What is `written` got a whole new text, and may or may not have existed. What is `undone` or `stashed` is as it was. */
+  status: "added" | "modified" | "deleted" | "renamed" | "written" | "undone" | "stashed";
+  /** Of a file that is still changed: git threw away some of the session's edits, or may have. */
+  undone?: "partly" | "maybe";
   /** Every change is known, and all are in one diff of the whole file, which therefore applies. */
   rebuilt: boolean;
   /** In time order. There is one, unless a gap in the record or somebody else's change keeps them apart. */
@@ -147,14 +153,24 @@ function partsOf(edits: readonly Edit[], notes: Set<string>): ChangePart[] {
     );
 }
 
+const isBlindWrite = ({ before, change, outcome }: Edit) =>
+  before === undefined && change.kind === "overwrite" && outcome === "ok";
+
+/** A file that was written whole and then edited is shown once, as those edits left it. */
+function withFirstTextUpdated(edits: readonly Edit[]): readonly Edit[] {
+  const [first, next, ...rest] = edits;
+  const follows = next?.outcome === "ok" && typeof next.after === "string" && next.before === first?.after;
+  return first && follows ? withFirstTextUpdated([{ ...first, after: next.after }, ...rest]) : edits;
+}
+
 function statusOf(first: Edit, last: Edit, isMoved: boolean): FileChanges["status"] {
   if (last.after === null) return "deleted";
   if (first.before === null) return "added";
-  if (first.before === undefined && first.change.kind === "overwrite" && first.outcome === "ok") return "written";
+  if (isBlindWrite(first)) return "written";
   return isMoved ? "renamed" : "modified";
 }
 
-function summaryOf(track: Track, withAttempts: boolean): FileChanges[] {
+function summaryOf(track: Track, { withAttempts, withCancelled }: RebuildOptions): FileChanges[] {
   const shown = track.edits.filter((edit) => edit.shown);
   const edits = shown.filter(({ outcome }) => withAttempts || outcome === "ok");
   const isUncertain = shown.some(({ outcome }) => outcome === "unknown");
@@ -163,13 +179,23 @@ function summaryOf(track: Track, withAttempts: boolean): FileChanges[] {
   const last = edits.at(-1);
   const nothing = { added: 0, removed: 0, parts: [], notes: [...notes] };
   if (!first || !last) return isUncertain ? [{ path: track.path, status: "modified", rebuilt: false, ...nothing }] : [];
-  if (first.before === null && last.after === null) return [];
+  const cancelled = (status: "deleted" | "undone", note: string): FileChanges[] =>
+    withCancelled ? [{ path: last.path, status, rebuilt: true, ...nothing, notes: [note] }] : [];
+  if (first.before === null && last.after === null) {
+    return cancelled("deleted", "The session created this file and then deleted it.");
+  }
 
   const origin = (first.outcome === "ok" && first.change.from) || first.path;
   const status = statusOf(first, last, origin !== last.path && edits.some(({ change }) => change.kind === "move"));
-  const parts = partsOf(edits, notes);
+  if (status === "deleted" && isBlindWrite(first)) {
+    const note = "The session wrote this file and then deleted it. Whether it existed before is not recorded.";
+    return [{ path: origin, status, rebuilt: false, ...nothing, notes: [note] }];
+  }
+  const parts = partsOf(status === "written" ? withFirstTextUpdated(edits) : edits, notes);
   const rebuilt = !isUncertain && parts.length <= 1 && edits.every((edit) => isWhole(edit) || onlyMoves(edit.change));
-  if (rebuilt && parts.length === 0 && status === "modified") return [];
+  if (rebuilt && parts.length === 0 && status === "modified") {
+    return cancelled("undone", "The session changed this file and then changed it back.");
+  }
   if (track.usedCommit) notes.add("The lines around the changes are from the commit that the session recorded.");
   return [
     present({
@@ -190,18 +216,20 @@ function asMovedFolder({ from = "", ...folder }: FileChanges): FileChanges {
   return { ...folder, rebuilt: false, notes: [note] };
 }
 
-/**
- * The net change to each file, from calls in time order. `withAttempts` also gives what failed, rejected and
- * unconfirmed edits proposed.
- */
-export function rebuild(
-  steps: Iterable<Step>,
-  { outside, withAttempts = false }: { outside?: ReadonlyMap<string, Outside>; withAttempts?: boolean } = {},
-): FileChanges[] {
-  const tracks = new Tracks((path) => outside?.get(pathKey(path)));
+export interface RebuildOptions {
+  outside?: ReadonlyMap<string, Outside>;
+  /** Also gives what failed, rejected and unconfirmed edits proposed. */
+  withAttempts?: boolean;
+  /** Also gives the files whose edits cancel out. */
+  withCancelled?: boolean;
+}
+
+/** The net change to each file, from calls in time order. */
+export function rebuild(steps: Iterable<Step>, options: RebuildOptions = {}): FileChanges[] {
+  const tracks = new Tracks((path) => options.outside?.get(pathKey(path)));
   for (const step of steps) tracks.take(step);
   const isFolder = (path: string) => tracks.all.some((track) => pathBelow(path, track.path));
   return tracks.all
-    .flatMap((track) => summaryOf(track, withAttempts))
+    .flatMap((track) => summaryOf(track, options))
     .map((file) => (file.from !== undefined && isFolder(file.path) ? asMovedFolder(file) : file));
 }

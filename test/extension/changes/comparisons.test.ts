@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { comparisonsOf } from "../../../src/extension/changes/comparisons";
+import { comparisonOf } from "../../../src/extension/changes/comparisons";
 
 const shown = (fields) =>
-  comparisonsOf({ status: "modified", rebuilt: false, notes: ["Why."], ...fields }).map(({ caveat, before, after }) => [
-    caveat,
-    before,
-    after,
-  ]);
+  [comparisonOf({ status: "modified", rebuilt: false, notes: ["Why."], ...fields })].map(
+    ({ caveat, before, after }) => [caveat, before, after],
+  );
 const WHOLE = { texts: { before: null, after: "a\n" }, hunks: [] };
 
 describe("what a diff editor is given", () => {
@@ -28,5 +26,17 @@ describe("what a diff editor is given", () => {
   it("says when edits are missing from it", () => {
     assert.equal(shown({ parts: [WHOLE] })[0][0], "some edits not recorded");
     assert.deepEqual(shown({ parts: [] }), [["not recorded", "⋯ Why. ⋯\n", "⋯ Why. ⋯\n"]]);
+  });
+
+  it("is one comparison for a file, however many parts it has", () => {
+    const parts = [{ ...WHOLE, hunks: [{ newStart: 1, lines: ["+a"] }] }, { hunks: [{ lines: ["-c"] }] }];
+    assert.deepEqual(shown({ parts, notes: [] }), [
+      ["hunks only", "⋯ line 1 ⋯\n⋯ line not recorded ⋯\nc\n", "⋯ line 1 ⋯\na\n⋯ line not recorded ⋯\n"],
+    ]);
+  });
+
+  it("marks what was undone", () => {
+    assert.deepEqual(shown({ status: "undone", rebuilt: true, parts: [] }), [["undone", "⋯ Why. ⋯\n", "⋯ Why. ⋯\n"]]);
+    assert.deepEqual(shown({ undone: "partly", rebuilt: true, parts: [WHOLE] }), [["partly undone", null, "a\n"]]);
   });
 });
