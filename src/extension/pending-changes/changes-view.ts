@@ -11,6 +11,7 @@ import { guarded } from "../guarded";
 import type { Row } from "../rows/row";
 import { type Content, RowTree } from "../rows/row-tree";
 import { oneLine } from "../rows/wording";
+import { watchWorkingTree } from "../working-tree-watcher";
 import { changeRows } from "./change-rows";
 import { CommitDocuments } from "./commit-documents";
 import { type Choice, openRepositories, pickChanges } from "./pick-changes";
@@ -18,8 +19,6 @@ import { type Choice, openRepositories, pickChanges } from "./pick-changes";
 const VIEW_ID = "backstory.changesBySession";
 /** An agent records an edit a moment after it has made it. */
 const SETTLE_MS = 1000;
-/** Of git's own files, those that change with staging, a commit or a switch of branch. */
-const matters = ({ path }: vscode.Uri) => !path.includes("/.git/") || /\/(?:HEAD|index)$|\/refs\//.test(path);
 
 /** A file that joins the changes is noticed by the watcher. */
 function subjectOf({ root, files }: ChangeSet): Subject {
@@ -97,11 +96,7 @@ export class ChangesBySessionView implements vscode.Disposable {
     this.watching?.watcher.dispose();
     this.watching = undefined;
     if (root === undefined) return;
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(root), "**"));
-    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) {
-      event((uri) => matters(uri) && this.updateSoon(SETTLE_MS));
-    }
-    this.watching = { root, watcher };
+    this.watching = { root, watcher: watchWorkingTree(root, () => this.updateSoon(SETTLE_MS)) };
   }
 
   private updateSoon(delay: number): void {
