@@ -1,9 +1,10 @@
 // The figures that the terminal and the page both show, so that they word and order them alike.
 import type { Analytics } from "../model/analytics/analytics";
 import type { FileFigures, Lasted, Spend, Survival, TimeSpent } from "../model/analytics/insights";
+import { lostLines } from "../model/analytics/survival";
 import type { Tokens } from "../model/session";
 import { compareText } from "../model/text";
-import { formatCount, formatDuration, formatLineCost, formatPercent, formatUsd, known } from "./format";
+import { formatCount, formatDuration, formatLineCost, formatPercent, formatUsd, known, plural } from "./format";
 
 export interface ToolRow {
   name: string;
@@ -46,17 +47,25 @@ export const TOOL_COLUMNS = [
   numeric<ToolRow>("Worst", ({ worstMs }) => known(worstMs, formatDuration)),
 ] as const;
 
-export const hasTimedCalls = ({ maxLatencyMs }: Analytics): boolean => Object.keys(maxLatencyMs).length > 0;
-
 export const sliceName = ({ label, key }: { label?: string; key: string }): string => label || key || "Not recorded";
 
 export const LASTED_COLUMNS = [
   numeric<Lasted>("Written", ({ written }) => formatCount(written)),
   numeric<Lasted>("Lasted", ({ surviving }) => formatCount(surviving)),
+  numeric<Lasted>("Lost", (row) => formatCount(lostLines(row))),
   numeric<Lasted>("Share", ({ share }) => known(share, formatPercent)),
   numeric<Lasted>("Not on this branch", ({ notOnThisBranch }) => known(notOnThisBranch || undefined, formatCount)),
   { ...numeric<Lasted>("Cost per line", (row) => known(row.costPerSurvivingLine, formatLineCost)), optional: true },
 ];
+
+export const leftOutNote = ({ sessionsLeftOut }: Survival): string | undefined =>
+  known(sessionsLeftOut, (count) => `Left out: ${plural(count, "session")} with no checkout on this machine.`);
+
+/** Why nothing can be said of what lasted, if that is so. */
+export const whyUntraced = ({ roots, sessionsLeftOut }: Survival): string | undefined =>
+  roots.length === 0 && sessionsLeftOut
+    ? "No checkout of this work was found on this machine, so its lines cannot be traced."
+    : undefined;
 
 type FolderLines = Pick<Survival, "agentLines" | "lines">;
 
@@ -88,9 +97,6 @@ const TOKEN_KINDS = [
 /** The counts that are known. */
 export const tokenRows = (tokens: Tokens | undefined): TokenRow[] =>
   TOKEN_KINDS.flatMap(([kind, label]) => (tokens?.[kind] === undefined ? [] : [{ kind, label, count: tokens[kind] }]));
-
-export const estimatedTokenRows = (analytics: Analytics): TokenRow[] =>
-  tokenRows({ input: analytics.estimatedInputTokens, output: analytics.estimatedOutputTokens });
 
 export const isPartlyPriced = ({ unpricedTokens, sessionsWithoutTokens }: Spend): boolean =>
   [unpricedTokens, sessionsWithoutTokens].some(Boolean);

@@ -37,15 +37,13 @@ describe("formatAnalytics", () => {
       ],
     });
     assert.deepEqual(text.split("\n"), [
-      "Sessions          1",
-      "Prompts           1",
-      "Events            1,200",
-      "Duration          1m 30s",
-      "Active time       4.5s",
-      "Tool calls        4",
-      "Success rate      75% (1 error)",
-      "Reported tokens   1.5k input, 0 cache read, output unknown",
-      "Estimated tokens  3 input, 0 output",
+      "Sessions         1",
+      "Prompts          1",
+      "Events           1,200",
+      "Duration         1m 30s (breaks included)",
+      "Tool calls       4",
+      "Success rate     75% (1 error)",
+      "Reported tokens  1.5k input, 0 cache read, output unknown",
       "",
       "TOOL         CALLS  ERRORS  SUCCESS  MEAN  WORST",
       "Shell            3       1    66.7%  1.5s     4s",
@@ -63,6 +61,6 @@ describe("formatAnalytics", () => {
 
   it("calls what was not recorded unknown, never 0", () => {
     const text = formatAnalytics({ ...NOTHING, toolCalls: 2, toolCounts: { Shell: 2 } });
-    assert.deepEqual(text.match(/^.*?(?= +unknown$)/gm), ["Duration", "Active time", "Reported tokens"]);
+    assert.deepEqual(text.match(/^.*?(?= +unknown$)/gm), ["Duration", "Reported tokens"]);
   });
 });

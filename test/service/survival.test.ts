@@ -4,6 +4,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
+import { loadSurvival } from "../../src/extension/analytics/load-survival";
+import type { Survival } from "../../src/model/analytics/insights";
+import { MOST_ROWS } from "../../src/report/analytics/analytics-report";
 import { survivalText } from "../../src/report/terminal/survival";
 import { Git } from "../../src/repository/git";
 import { ClaudeSession } from "../support/claude";
@@ -15,6 +18,10 @@ const code = (letters: string) =>
   letters.replace(/./g, (letter) => `const ${letter.repeat(12)} = compute("${letter.repeat(12)}");\n`);
 const counts = ({ written, surviving, notOnThisBranch }) => [written, surviving, notOnThisBranch];
 const table = (rows) => Object.fromEntries(rows.map((row) => [row.key, counts(row)]));
+
+/** What the analytics page is sent in a window on `folder`. */
+const onPage = (service, folder: string, query) =>
+  loadSurvival(service, [folder], query, () => undefined) as Promise<{ survival?: Survival; reason?: string }>;
 
 describe("what lasted", () => {
   const { open } = useServices();
@@ -80,6 +87,55 @@ describe("what lasted", () => {
       assert.deepEqual([...counts(two), two.agentLines], [2, 2, 0, 2]);
     });
   }
+
+  it("counts only the lines of the chosen requests, and their cost", async () => {
+    const { home, cwd, save, session, serve } = project();
+    session("one").write("a.js", code("abc")).checkout("tax").wait(60_000).write("b.js", code("de")).save(home);
+    save("a.js", code("ab"));
+    save("b.js", code("de"));
+    const service = await serve();
+    const lasted = (filter) => service.survival(filter, [cwd]);
+    assert.deepEqual(counts(await lasted({ branch: "main" })), [3, 2, 0]);
+    assert.deepEqual(counts(await lasted({ branch: "tax" })), [2, 2, 0]);
+    const later = await lasted({ since: "2026-10-01T10:01:00Z" });
+    assert.deepEqual([...counts(later), later.agentLines], [2, 2, 0, 2]);
+    assert.equal(later.costPerSurvivingLine, (await service.analytics({ branch: "tax" })).costUsd / 2);
+  });
+
+  it("traces each session in its own repository, and says which have none", async () => {
+    const { home, cwd, git, save, session, serve } = project();
+    const blog = path.join(home, "blog");
+    git("init", "-q", blog);
+    session("here").write("a.js", code("ab")).save(home);
+    save("a.js", code("ab"));
+    new ClaudeSession({ id: "there", cwd: blog }).prompt("Post").write("b.js", code("cde")).save(home);
+    put(path.join(blog, "b.js"), code("c"));
+    new ClaudeSession({ id: "gone", cwd: "/nowhere/shop" }).prompt("Cart").write("c.js", code("f")).save(home);
+    const service = await serve();
+    const pageSays = (query) => onPage(service, cwd, query);
+
+    const there = (await pageSays({ sessionId: "there" })).survival;
+    assert.deepEqual([...counts(there), there.lines], [3, 1, 0, 1]);
+    assert.deepEqual(table((await pageSays({})).survival.bySession), { here: [2, 2, 0] });
+    const all = (await pageSays({ scope: "all" })).survival;
+    assert.deepEqual(table(all.bySession), { here: [2, 2, 0], there: [3, 1, 0] });
+    assert.match(survivalText(all), /Left out: 1 session with no checkout/);
+    assert.match((await pageSays({ sessionId: "gone" })).reason, /No checkout of this work was found/);
+    assert.match(survivalText(await service.survival("gone", [cwd])), /No checkout of this work was found/);
+  });
+
+  it("keeps the sessions that lost most in reach, however many others lasted", async () => {
+    const { home, cwd, save, serve } = project(false);
+    for (let n = 0; n <= MOST_ROWS; n++) {
+      const text = `const value${n} = computeTheValue(${n});\n`;
+      new ClaudeSession({ id: `kept-${n}`, cwd }).prompt("Keep").write(`${n}.js`, text).save(home);
+      save(`${n}.js`, text);
+    }
+    new ClaudeSession({ id: "lost", cwd }).prompt("All in vain").write("gone.js", code("abc")).save(home);
+    const { survival } = await onPage(await serve(), cwd, {});
+    assert.deepEqual(table(survival.bySession).lost, [3, 0, 0]);
+    assert.match(survivalText(survival), /^SESSION THAT LOST MOST .*\nAll in vain +3 +0 +3 /m);
+  });
 
   it("counts a line once, however it was rewritten, and not one that was only carried along", async () => {
     const { home, save, session, survival } = project();

@@ -9,13 +9,14 @@ import { followChanges, type Shown } from "../follow-changes";
 import { guarded } from "../guarded";
 import { invoke } from "../invoke";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
+import { watchWorkingTree } from "../working-tree-watcher";
 import { loadReport } from "./load-report";
 import { loadSurvival } from "./load-survival";
 import { pickSession } from "./pick-session";
 
 const KIND: PageKind<FromView> = { name: "analytics", title: "Backstory Analytics", check: checkFromView };
 const REPORT_REST = { shortestMs: 3000 };
-const SURVIVAL_REST = { shortestMs: 15_000 };
+const SURVIVAL_REST = { shortestMs: 5000 };
 
 /** The window's one analytics panel, which shows some sessions or one, and follows the index. */
 export class AnalyticsPanel implements vscode.Disposable {
@@ -23,6 +24,8 @@ export class AnalyticsPanel implements vscode.Disposable {
   private readonly reports: Throttler;
   private readonly survivals: Throttler;
   private page: PagePanel<ToView, FromView> | undefined;
+  /** While there is a page: what lasted also changes with the files, and with the branch. */
+  private watchers: vscode.Disposable[] = [];
   private query: Query = {};
   /** Until the index has first been brought up to date. */
   private isReading: boolean;
@@ -56,6 +59,8 @@ export class AnalyticsPanel implements vscode.Disposable {
         this.isReading = false;
         void this.reports.now();
       }),
+      // Other projects' files are not watched, and are changed from other windows.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.recount()),
       onRestoredPanel(app, KIND, (panel, state) => this.restore(panel, queryOf(state))),
     );
   }
@@ -70,6 +75,7 @@ export class AnalyticsPanel implements vscode.Disposable {
   // The panel is left open: closing it here would keep it from coming back after a reload.
   dispose(): void {
     this.page = undefined;
+    this.watch([]);
     this.owned.dispose();
   }
 
@@ -104,7 +110,17 @@ export class AnalyticsPanel implements vscode.Disposable {
     newer?.dispose();
   }
 
+  private watch(folders: string[]): void {
+    for (const watcher of this.watchers) watcher.dispose();
+    this.watchers = folders.map((folder) => watchWorkingTree(folder, () => this.recount()));
+  }
+
+  private recount(): void {
+    if (this.page && !this.isReading) void this.survivals.soon();
+  }
+
   private attach(panel: vscode.WebviewPanel): void {
+    this.watch(this.app.workspace());
     this.page = new PagePanel(this.app, KIND, panel, {
       onReady: async () => {
         for (const answer of [this.answers.survival, this.answers.report]) if (answer) await this.page?.send(answer);
@@ -114,6 +130,7 @@ export class AnalyticsPanel implements vscode.Disposable {
       onClose: () => {
         if (this.page?.panel !== panel) return;
         this.page = undefined;
+        this.watch([]);
         this.query = {};
         this.dropAnswers();
       },

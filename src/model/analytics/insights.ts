@@ -133,7 +133,9 @@ export interface Survival extends Lasted {
   byFolder: { label: string; path: string; lines: number; agentLines: number }[];
   lines: number;
   agentLines: number;
-  /** How many of the sessions are in no figure, since their repository is not on this machine. */
+  /** The working trees that were counted. */
+  roots: string[];
+  /** How many of the sessions are in no figure, since no checkout of their repository was found. */
   sessionsLeftOut?: number;
   /** Why some of git's evidence is lacking, if it is. */
   warnings?: string[];

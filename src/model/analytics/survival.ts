@@ -171,6 +171,7 @@ export function survivalOf(
       (model) => model || "Not recorded",
     ),
     byFolder,
+    roots: trees.map(({ root }) => root),
     lines: sumOf(byFolder, ({ lines }) => lines),
     agentLines: sumOf(byFolder, ({ agentLines }) => agentLines),
   };

@@ -1,6 +1,6 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Slice } from "../../model/analytics/insights";
-import { costText, estimatedTokenRows, numeric, sliceName, tokenRows } from "../analytics-figures";
+import { costText, numeric, sliceName, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
@@ -9,19 +9,19 @@ import { BarsCard } from "./bars-card";
 import { Figure, Question } from "./card";
 import { DailyCard } from "./daily-card";
 import { toSlice } from "./links";
-import { spendColumns, tokenTotal } from "./spend";
+import { spendColumns } from "./spend";
 
 const DIMENSIONS = { Session: "session", Model: "model", Agent: "agent", Branch: "branch" } as const;
 
 function SlicesCard({ report: { slices, session, analytics } }: { report: AnalyticsReport }) {
-  const [noun, buttons] = useChoice("Cost by", session ? ["Model"] : ["Session", "Model", "Agent", "Branch"]);
+  const [noun, buttons] = useChoice("Cost by", session ? ["Model", "Branch"] : ["Session", "Model", "Agent", "Branch"]);
   const dimension = DIMENSIONS[noun];
   const rows = slices[dimension];
   const isCut = dimension === "session" && rows.length < analytics.sessionCount;
   return (
     <BarsCard
-      title={session ? "Cost by model" : "Cost by"}
-      controls={!session && buttons}
+      title="Cost by"
+      controls={buttons}
       note={
         isCut
           ? `The table has the ${rows.length} costliest of ${plural(analytics.sessionCount, "session")}.`
@@ -71,7 +71,6 @@ function caveat(analytics: Analytics): string {
 /** `days` are charted here when the first screen shows something else. */
 export function CostSection({ report, days }: { report: AnalyticsReport; days: readonly Slice[] }) {
   const { analytics } = report;
-  const estimated = estimatedTokenRows(analytics);
   return (
     <Question title="What did it cost?" note={caveat(analytics)}>
       <dl class="figures">
@@ -81,17 +80,10 @@ export function CostSection({ report, days }: { report: AnalyticsReport; days: r
           detail="of what the model was sent"
         />
         <Figure
-          label="Reported tokens"
-          figure={known(tokenTotal(analytics), formatCompact) ?? "–"}
-          detail="cache included"
+          label="Output tokens"
+          figure={known(analytics.tokens?.output, formatCompact) ?? "–"}
+          detail="as the agent reported"
         />
-        {estimated.map(({ label, count }) => (
-          <Figure
-            label={`Estimated ${label.toLowerCase()} tokens`}
-            figure={formatCompact(count)}
-            detail="characters ÷ 4"
-          />
-        ))}
       </dl>
       {days.length > 1 && <DailyCard days={days} />}
       <div class="pair">

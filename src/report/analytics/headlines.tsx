@@ -1,6 +1,6 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import { costText, errorTotal, isPartlyPriced } from "../analytics-figures";
-import { formatCompact, formatCount, formatPercent, plural } from "../format";
+import { formatCompact, formatCount, formatPercent, known, plural } from "../format";
 import type { SurvivalState } from "./analytics-report";
 import { Figure } from "./card";
 import { tokenTotal } from "./spend";
@@ -14,7 +14,7 @@ function lasted(state: SurvivalState): { figure: string; detail: string } {
 }
 
 export function Headlines({ analytics, survival }: { analytics: Analytics; survival: SurvivalState }) {
-  const { promptCount, eventCount, toolCalls, costUsd } = analytics;
+  const { promptCount, toolCalls, costUsd } = analytics;
   const reported = tokenTotal(analytics);
   const isPartial = isPartlyPriced(analytics);
   return (
@@ -29,10 +29,10 @@ export function Headlines({ analytics, survival }: { analytics: Analytics; survi
       <Figure label="Still in the code" {...lasted(survival)} />
       <Figure
         label="Tokens"
-        figure={formatCompact(reported ?? analytics.estimatedInputTokens + analytics.estimatedOutputTokens)}
-        detail={reported === undefined ? "estimated" : "as reported"}
+        figure={known(reported, formatCompact) ?? "–"}
+        detail={reported === undefined ? "not recorded" : "cache included"}
       />
-      <Figure label="Prompts" figure={formatCount(promptCount)} detail={`of ${plural(eventCount, "event")}`} />
+      <Figure label="Prompts" figure={formatCount(promptCount)} detail="typed by a person" />
       <Figure label="Tool calls" figure={formatCount(toolCalls)} detail={plural(errorTotal(analytics), "error")} />
     </dl>
   );

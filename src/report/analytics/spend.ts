@@ -1,7 +1,6 @@
 import type { Slice, Spend } from "../../model/analytics/insights";
 import { costText, numeric, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, known } from "../format";
-import {} from "./bars-card";
 
 export const tokenTotal = ({ tokens }: Spend): number | undefined =>
   tokens && tokenRows(tokens).reduce((sum, { count }) => sum + count, 0);

@@ -1,5 +1,6 @@
-import type { Survival } from "../../model/analytics/insights";
-import { agentShare, FOLDER_COLUMNS, LASTED_COLUMNS, sliceName } from "../analytics-figures";
+import type { Lasted, Survival } from "../../model/analytics/insights";
+import { lostLines, mostLostFirst } from "../../model/analytics/survival";
+import { agentShare, FOLDER_COLUMNS, LASTED_COLUMNS, leftOutNote, sliceName } from "../analytics-figures";
 import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
 import { useChoice } from "../page/choice";
 import { MOST_ROWS, type SurvivalState } from "./analytics-report";
@@ -8,7 +9,7 @@ import { Figure, Question } from "./card";
 import { toSlice } from "./links";
 
 const METHOD =
-  "Each line of the open repository's working tree is traced to the edit that wrote it, as blame does. A line lasted if it is still " +
+  "Each line of the working tree is traced to the edit that wrote it, as blame does. A line lasted if it is still " +
   "traced to its session. Work on an unmerged branch is not on this branch: it counts as neither lasted nor lost. " +
   "Blank lines, lines that their own session took back, and ignored, binary and generated files are not counted.";
 
@@ -18,26 +19,32 @@ const GROUPS = {
   Agent: ["agent", "byAgent"],
 } as const;
 
+const lastedText = ({ share, written }: Lasted) =>
+  share === undefined ? "–" : `${formatPercent(share)} of ${formatCount(written)} lasted`;
+const lostText = (row: Lasted) => `${formatCount(lostLines(row))} of ${formatCount(row.written)} lost`;
+
 function LinesCard({ survival }: { survival: Survival }) {
   const [noun, buttons] = useChoice("Lines by", ["Session", "Model", "Agent"]);
+  const [order, orderButtons] = useChoice("Order of lines", ["Most lasted", "Most lost"]);
   const [dimension, list] = GROUPS[noun];
+  const rows = order === "Most lost" ? survival[list].toSorted(mostLostFirst) : survival[list];
 
   return (
     <BarsCard
       title="Lines by"
-      controls={buttons}
-      note={survival[list].length === MOST_ROWS ? `The table has the first ${MOST_ROWS}.` : undefined}
-      rows={survival[list]}
+      controls={[buttons, orderButtons]}
+      note={rows.length >= MOST_ROWS ? `The table has the first ${MOST_ROWS}.` : undefined}
+      rows={rows.slice(0, MOST_ROWS)}
       noun={noun}
       name={sliceName}
       action={(row) => toSlice(dimension, row.key, sliceName(row))}
       columns={LASTED_COLUMNS}
       parts={[
         { tone: "main", label: "Lasted", size: (row) => row.surviving },
-        { tone: "soft", label: "Changed since", size: (row) => row.written - row.surviving },
+        { tone: "soft", label: "Lost: changed or removed since", size: lostLines },
         { tone: "faint", label: "Not on this branch", size: (row) => row.notOnThisBranch },
       ]}
-      text={({ share }) => known(share, formatPercent) ?? "–"}
+      text={order === "Most lost" ? lostText : lastedText}
     />
   );
 }
@@ -48,6 +55,7 @@ const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
     rows={folders}
     noun="Folder"
     name={({ label }) => label}
+    isPath
     action={({ path }) => ({ kind: "file", path })}
     columns={FOLDER_COLUMNS}
     parts={[
@@ -60,7 +68,7 @@ const FoldersCard = ({ folders }: { folders: Survival["byFolder"] }) => (
 
 const Answer = ({ survival }: { survival: Survival }) => (
   <>
-    {survival.warnings?.map((warning) => (
+    {[...(survival.warnings ?? []), leftOutNote(survival)].filter(Boolean).map((warning) => (
       <p class="muted" key={warning}>
         {warning}
       </p>
@@ -78,15 +86,13 @@ const Answer = ({ survival }: { survival: Survival }) => (
         detail="at list price"
       />
       <Figure
-        label="Share of the repository"
+        label={survival.roots.length > 1 ? `Share of ${survival.roots.length} repositories` : "Share of the repository"}
         figure={agentShare(survival)}
         detail={`of ${plural(survival.lines, "line")}`}
       />
     </dl>
-    <div class="pair">
-      <LinesCard survival={survival} />
-      <FoldersCard folders={survival.byFolder} />
-    </div>
+    <LinesCard survival={survival} />
+    <FoldersCard folders={survival.byFolder} />
   </>
 );
 

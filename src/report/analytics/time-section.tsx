@@ -1,6 +1,6 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { TimeSpent, ToolFigures } from "../../model/analytics/insights";
-import { hasTimedCalls, lacksToolTime, numeric, toolRows } from "../analytics-figures";
+import { lacksToolTime, numeric, toolRows } from "../analytics-figures";
 import { formatDate, formatDuration, formatPercent, known } from "../format";
 import type { AnalyticsReport } from "./analytics-report";
 import { BarsCard } from "./bars-card";
@@ -15,7 +15,7 @@ function LatencyCard({ tools, analytics }: { tools: readonly ToolFigures[]; anal
   return (
     <BarsCard<ToolFigures>
       title="Latency by tool"
-      note="From a call to its result, with any wait for your approval, on a logarithmic scale."
+      note="From a call to its result, with any wait for your approval. Bars are on a logarithmic scale."
       rows={tools.filter(({ maxMs }) => maxMs !== undefined)}
       noun="Tool"
       name={({ name }) => name}
@@ -54,7 +54,7 @@ const SlowestCard = ({ calls }: { calls: TimeSpent["slowestCalls"] }) => (
 );
 
 export function TimeSection({ report: { analytics, effort } }: { report: AnalyticsReport }) {
-  const { modelMs, toolsMs, waitingMs, tools, slowestCalls } = effort.time;
+  const { modelMs, toolsMs, waitingMs, awayMs = 0, tools, slowestCalls } = effort.time;
   const total = modelMs + toolsMs + waitingMs;
   const share = (label: string, ms: number, isKnown = total > 0) => (
     <Figure
@@ -63,22 +63,18 @@ export function TimeSection({ report: { analytics, effort } }: { report: Analyti
       detail={isKnown ? `${formatPercent(ms / total)} of the time` : "not recorded"}
     />
   );
-  const isTimed = hasTimedCalls(analytics);
   return (
     <Question
       title="Where did the time go?"
-      note="Model, tools and waiting count overlapping calls once, and leave out silences of over half an hour."
+      note="Each moment of a session counts once, also where calls overlap. Sessions that ran side by side each count."
     >
       <dl class="figures">
         {share("Model", modelMs)}
         {share("Tools", toolsMs, total > 0 && !lacksToolTime(effort.time))}
         {share("Waiting for you", waitingMs)}
-        <Figure label="Duration" figure={formatDuration(analytics.durationMs)} detail="breaks included" />
-        <Figure
-          label="Active time"
-          figure={isTimed ? formatDuration(analytics.activeTimeMs) : "–"}
-          detail={isTimed ? "the sum of all calls" : "no timed calls"}
-        />
+        {awayMs > 0 && (
+          <Figure label="Breaks, left out" figure={formatDuration(awayMs)} detail="silences over 30 minutes" />
+        )}
       </dl>
       <div class="pair">
         <LatencyCard tools={tools} analytics={analytics} />

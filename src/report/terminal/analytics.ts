@@ -1,14 +1,6 @@
 import type { Analytics, DayActivity } from "../../model/analytics/analytics";
 import type { Tokens } from "../../model/session";
-import {
-  errorTotal,
-  estimatedTokenRows,
-  hasTimedCalls,
-  type TokenRow,
-  tokenRows,
-  TOOL_COLUMNS,
-  toolRows,
-} from "../analytics-figures";
+import { errorTotal, type TokenRow, tokenRows, TOOL_COLUMNS, toolRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "../format";
 import { paragraphs } from "../joined";
 import { spendFields } from "./spend";
@@ -32,20 +24,17 @@ export function reportedTokens(tokens: Tokens | undefined): string {
 }
 
 export function summary(analytics: Analytics): string {
-  const { successRate, durationMs, activeTimeMs, toolCalls } = analytics;
+  const { successRate, durationMs, toolCalls } = analytics;
   const hasTimes = durationMs > 0 || analytics.activity.length > 0;
-  const callsAreTimed = toolCalls === 0 || hasTimedCalls(analytics);
   const errors = plural(errorTotal(analytics), "error");
   return formatFields([
     ["Sessions", formatCount(analytics.sessionCount)],
     ["Prompts", formatCount(analytics.promptCount)],
     ["Events", formatCount(analytics.eventCount)],
-    ["Duration", hasTimes ? formatDuration(durationMs) : UNKNOWN],
-    ["Active time", callsAreTimed ? formatDuration(activeTimeMs) : UNKNOWN],
+    ["Duration", hasTimes ? `${formatDuration(durationMs)} (breaks included)` : UNKNOWN],
     ["Tool calls", formatCount(toolCalls)],
     ["Success rate", successRate === undefined ? undefined : `${formatPercent(successRate)} (${errors})`],
     ["Reported tokens", reportedTokens(analytics.tokens)],
-    ["Estimated tokens", tokenSummary(estimatedTokenRows(analytics))],
     ...spendFields(analytics),
   ]);
 }

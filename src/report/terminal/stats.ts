@@ -18,8 +18,16 @@ const latency = (heading: string, field: "medianMs" | "p95Ms"): Column<ToolLine>
   optional: true,
 });
 
-const toolLines = (tools: readonly ToolLine[], width: number) =>
-  formatTable(tools, [...TOOL_COLUMNS, latency("Median", "medianMs"), latency("95th pct", "p95Ms")], width);
+function toolLines(tools: readonly ToolLine[], width: number): string {
+  const table = formatTable(
+    tools,
+    [...TOOL_COLUMNS, latency("Median", "medianMs"), latency("95th pct", "p95Ms")],
+    width,
+  );
+  return tools.some(({ worstMs }) => worstMs !== undefined)
+    ? `${table}\nTimes include waits for your approval.`
+    : table;
+}
 
 export function toolsTable(tools: readonly ToolFigures[], width: number): string {
   const lines = tools.map((tool) => ({ ...tool, worstMs: tool.maxMs }));

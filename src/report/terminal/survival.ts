@@ -1,5 +1,6 @@
 import type { Survival } from "../../model/analytics/insights";
-import { FOLDER_COLUMNS, LASTED_COLUMNS, sliceName } from "../analytics-figures";
+import { lostLines, mostLostFirst } from "../../model/analytics/survival";
+import { FOLDER_COLUMNS, LASTED_COLUMNS, leftOutNote, sliceName, whyUntraced } from "../analytics-figures";
 import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
 import { paragraphs } from "../joined";
 import { type Column, formatFields, formatTable } from "./table";
@@ -18,7 +19,12 @@ const lastedTable = (heading: string, rows: Survival["bySession"], width: number
 
 export function survivalText(survival: Survival, width = Infinity): string {
   const { written, surviving, notOnThisBranch, agentLines, lines } = survival;
-  if (written + notOnThisBranch === 0) return "These sessions wrote no lines in this working tree.";
+  if (written + notOnThisBranch === 0) {
+    return (
+      whyUntraced(survival) ?? paragraphs("These sessions wrote no lines in this working tree.", leftOutNote(survival))
+    );
+  }
+  const losers = survival.bySession.filter((row) => lostLines(row) > 0).sort(mostLostFirst);
   const outOf = (part: number, whole: number) =>
     whole > 0 ? `${formatPercent(part / whole)} (${formatCount(part)} of ${plural(whole, "line")})` : undefined;
 
@@ -29,9 +35,11 @@ export function survivalText(survival: Survival, width = Infinity): string {
       ["Cost per surviving line", known(survival.costPerSurvivingLine, formatLineCost)],
       ["Written by agents", outOf(agentLines, lines)],
     ]),
+    leftOutNote(survival),
     lastedTable("Agent", survival.byAgent, width),
     lastedTable("Model", survival.byModel, width),
     lastedTable("Session", survival.bySession, width),
+    survival.bySession.length > MOST_ROWS && lastedTable("Session that lost most", losers, width),
     topRows(
       survival.byFolder,
       [{ heading: "Folder", cell: ({ label }) => label, cut: "start" }, ...FOLDER_COLUMNS],

@@ -33,6 +33,12 @@ describe("the analytics page", () => {
     assert.match(html, /left out of the cost: home-made/);
   });
 
+  it("shows no figure that counts characters as tokens, or waits as activity", async () => {
+    assert.doesNotMatch(await page({}), /Active time|Estimated (?:input|output)/);
+    const html = await page({}, (report) => ({ ...report, analytics: { ...report.analytics, tokens: undefined } }));
+    assert.match(html, /Tokens<\/dt><dd class="figure">–<\/dd><dd class="muted">not recorded/);
+  });
+
   it("keeps its filters in reach when nothing matches", async () => {
     const html = await page({ branch: "gone" });
     assert.match(html, /<option selected value="gone">.*Clear filters.*No session matches/);
