@@ -86,6 +86,18 @@ describe("effort", () => {
     );
   });
 
+  it("has a call that failed for every tool with errors, however rare the tool", async () => {
+    const session = new ClaudeSession().call("Bash", { command: "go test" }, { error: "Exit code 1" });
+    for (let n = 0; n < 25; n++) session.call(`Tool${n}`, {}).call(`Tool${n}`, {}).call("Bash", { command: "ls" });
+    const { tools } = (await (await serve(session.call("Rare", {}, { error: "No" }))).service.effort()).time;
+    const failed = tools.filter(({ failedExample }) => failedExample);
+    assert.deepEqual(
+      failed.map(({ name }) => name),
+      ["Bash", "Rare"],
+    );
+    assert.equal(failed[0].failedExample.text, "go test");
+  });
+
   it("groups failures by command and cause, with an example to open, and counts a fork's copies once", async () => {
     const first = named("first")
       .call("Bash", { command: "go test ./a" }, { error: "Exit code 1\n--- FAIL: TestA" })

@@ -9,9 +9,11 @@ import { toEvent } from "./links";
 const [, CALLS, ERRORS, SUCCESS] = TOOL_COLUMNS;
 
 function CallsCard({ report: { analytics, effort } }: { report: AnalyticsReport }) {
-  const examples = new Map(effort.time.tools.map(({ name, example }) => [name, example]));
+  const examples = new Map(
+    effort.time.tools.map(({ name, example, failedExample }) => [name, failedExample ?? example]),
+  );
   const action = ({ name }: { name: string }): Action => {
-    const example = effort.struggles.failures.find(({ what }) => what === name)?.example ?? examples.get(name);
+    const example = examples.get(name);
     return example ? toEvent(example) : { kind: "sessions", title: "Tool calls" };
   };
   return (
@@ -23,7 +25,7 @@ function CallsCard({ report: { analytics, effort } }: { report: AnalyticsReport 
       action={action}
       columns={[CALLS, ERRORS, SUCCESS]}
       parts={[
-        { tone: "main", label: "Calls", size: ({ calls, errors }) => calls - errors },
+        { tone: "main", label: "Without error", size: ({ calls, errors }) => calls - errors },
         { tone: "danger", label: "Errors", size: ({ errors }) => errors },
       ]}
       text={({ calls, errors }) => formatCount(calls) + (errors > 0 ? ` · ${plural(errors, "error")}` : "")}
@@ -83,7 +85,10 @@ export function StruggleSection({ report }: { report: AnalyticsReport }) {
   const { analytics } = report;
   const { files, failures, rejectedEdits, rejectedEditCount } = report.effort.struggles;
   return (
-    <Question title="Where do agents struggle?" note="A tool or a failure opens an example; a file opens its history.">
+    <Question
+      title="Where do agents struggle?"
+      note="A tool opens a call that failed, if one did. A file opens its history."
+    >
       <dl class="figures">
         <Figure
           label="Success rate"
