@@ -7,6 +7,8 @@ import { type CardProps, ChartCard } from "./card";
 import { Link } from "./links";
 
 const MOST_BARS = 8;
+/** A longer name may be cut in a table, so it has a tooltip. */
+const LONG_NAME = 50;
 
 type Tone = "main" | "soft" | "faint" | "danger";
 
@@ -30,7 +32,11 @@ interface BarsCardProps<Row> extends Rows<Row>, Omit<CardProps, "children"> {
 }
 
 export function LinkedTable<Row>({ label, rows, noun, name, action, columns }: Rows<Row> & { label: string }) {
-  const link = (row: Row) => <Link action={action(row)}>{name(row)}</Link>;
+  const link = (row: Row) => (
+    <Link action={action(row)} tip={name(row).length > LONG_NAME ? name(row) : undefined}>
+      {name(row)}
+    </Link>
+  );
   return <DataTable label={label} rows={rows} columns={[{ heading: noun, cell: link }, ...columns]} />;
 }
 
