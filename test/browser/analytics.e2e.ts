@@ -106,6 +106,91 @@ describe("Analytics", () => {
     await heading("Sessions in shortlink").waitFor();
   });
 
+  it("gives a model's own figures, and refuses dates in the wrong order", async () => {
+    const model = cli("stats", "--by", "model").at(-1);
+    await select("Model").selectOption(model.key);
+    await view().getByText("only the requests that match").waitFor();
+    assert.equal(await figure("Tool calls"), String(model.toolCalls));
+
+    await select("Dates").selectOption("custom");
+    await view().getByLabel("To", { exact: true }).fill("2020-01-01");
+    await view().getByRole("alert").getByText("ends before it begins").waitFor();
+    assert.equal(await view().locator(".figure").count(), 0);
+    await view().getByLabel("To", { exact: true }).fill("2999-01-01");
+    await card("Day by day").waitFor();
+  });
+
+  it("opens a call that failed from a tool's errors", async () => {
+    for (const tool of Object.keys(cli("stats").errorCounts)) {
+      await card("Calls by tool").getByRole("button", { name: "Table", exact: true }).click();
+      await card("Calls by tool").getByRole("button", { name: tool, exact: true }).click();
+      await view().locator('[aria-current="true"]').getByText("Failed", { exact: true }).waitFor();
+      await editor.runCommand("View: Close Editor");
+    }
+    assert.ok(cli("stats").successRate < 1);
+  });
+
+  it("lists the session that lost most first, when asked", async () => {
+    const lost = cli("stats", "--survival").survival.bySession.map(({ written, surviving }) => written - surviving);
+    await card("Lines by").getByRole("button", { name: "Most lost" }).click();
+    const first = card("Lines by").getByRole("toolbar").getByRole("button").first();
+    assert.match(await first.innerText(), new RegExp(`\\s${Math.max(...lost)} of \\d+ lost`));
+  });
+
+  it("counts what lasted again after a checkout", async () => {
+    const env = isolatedEnvironment(editor.home, editor.store);
+    const git = (...args) => execFileSync("git", args, { cwd: editor.folder, env, stdio: "pipe" }).toString().trim();
+    const shown = (count) => view().locator(`dt:text-is("Lasted") + dd:text-is("${count}")`).waitFor();
+    const lasted = () => cli("stats", "--survival").survival.surviving;
+    const before = lasted();
+    await shown(before);
+    // These files have no changes of their own that a checkout would lose.
+    const changed = git("diff", "--name-only", "HEAD").split("\n");
+    const first = git("rev-list", "--max-parents=0", "HEAD");
+    const files = git("diff", "--name-only", first, "HEAD")
+      .split("\n")
+      .filter((file) => !changed.includes(file));
+    git("restore", "--source", first, "--", ...files);
+    try {
+      assert.ok(lasted() < before);
+      await shown(lasted());
+    } finally {
+      git("restore", "--", ...files);
+    }
+    await shown(before);
+  });
+
+  for (const width of [1440, 800]) {
+    it(`cuts off no column and overprints no figure at ${width} px`, async () => {
+      const size = editor.page.viewportSize();
+      await card("Lines by").waitFor();
+      for (const button of await view().getByRole("button", { name: "Table", exact: true }).all()) await button.click();
+      await editor.showContainer("Backstory");
+      await editor.page.setViewportSize({ ...size, width });
+      try {
+        await view()
+          .locator(".headlines .figure")
+          .first()
+          .evaluate((cost) => (cost.textContent = "$112,416.46+"));
+        const overflowing = () =>
+          view()
+            .locator("html, .table, .figures dd")
+            .evaluateAll((all) =>
+              all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.ariaLabel ?? one.className),
+            );
+        await view()
+          .locator("html")
+          .evaluate(async (page, most) => {
+            while (page.clientWidth > most) await new Promise(requestAnimationFrame);
+            await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+          }, width - 200);
+        assert.deepEqual(await overflowing(), []);
+      } finally {
+        await editor.page.setViewportSize(size);
+      }
+    });
+  }
+
   it("redraws its charts to fit a narrow panel", async () => {
     const size = editor.page.viewportSize();
     const chart = card("Day by day").locator("svg");

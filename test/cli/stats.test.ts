@@ -39,6 +39,20 @@ describe("backstory stats", () => {
     ]);
   });
 
+  it("counts only the requests of the chosen days", () => {
+    const day = ["--since", "2026-11-01", "--until", "2026-11-01"];
+    const { costUsd, promptCount } = cli.json(["stats", ...day], { TZ: "America/New_York" });
+    assert.deepEqual([costUsd, promptCount], [0.4, 4]);
+  });
+
+  it("refuses a reversed range as a wrong call, as every command with filters does", () => {
+    for (const command of [["stats"], ["list"], ["search", "cart"], ["by-file", "cart.js"]]) {
+      const { status, stderr } = cli.run([...command, "--since", "2026-11-02", "--until", "2026-11-01"]);
+      assert.equal(status, 2);
+      assert.match(stderr, /ends before it begins/);
+    }
+  });
+
   it("says that the cost is a list price, and what it leaves out", () => {
     const text = cli.text(["stats"]);
     assert.match(text, /^Estimated cost +\$0\.60 \(list price, not a bill\)$/m);

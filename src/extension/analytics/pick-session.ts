@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
+import type { SessionFilter } from "../../model/session";
 import { costText } from "../../report/analytics-figures";
 import type { Action, Query } from "../../report/analytics/analytics-report";
 import { formatDate, plural } from "../../report/format";
@@ -13,11 +14,21 @@ const MOST_LISTED = 500;
 
 type SessionsAction = Extract<Action, { kind: "sessions" }>;
 
+/** A bar can reach beyond the page's dates, and has only the requests within them. */
+function overlapOf(page: SessionFilter, bar: SessionFilter): SessionFilter {
+  const timesOf = (end: "since" | "until") =>
+    [page[end] ?? [], bar[end] ?? []].flat().map((time) => new Date(time).getTime());
+  return {
+    since: new Date(Math.max(...timesOf("since"))).toISOString(),
+    until: new Date(Math.min(...timesOf("until"))).toISOString(),
+  };
+}
+
 /** Lets the user choose among the sessions behind a figure, unless there is only one. Gives its id. */
 export async function pickSession(app: App, query: Query, action: SessionsAction): Promise<string | undefined> {
   const filter = filterOf(query, app.workspace());
   const { since, until } = action;
-  const period = since && until ? sessionFilterOf({ since, until }, Date.now()) : {};
+  const period = since && until ? overlapOf(filter, sessionFilterOf({ since, until }, Date.now())) : {};
   const { total, sessions } = await (action.dimension
     ? app.service.sessionsBehind(filter, action.dimension, action.key ?? "", MOST_LISTED)
     : app.service.costliestSessions({ ...filter, ...period }, MOST_LISTED));

@@ -1,5 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { agentLabel } from "../../model/agent-labels";
+import { isReversed, REVERSED_RANGE } from "../../model/session";
+import { branchesWorkedOn } from "../../model/session-groups";
 import { formatClock, formatDate, plural, startOfDay } from "../format";
 import { dotted } from "../joined";
 import { Tooltip } from "../page/tooltip";
@@ -23,15 +25,17 @@ interface PageProps {
   isBusy: boolean;
 }
 
+const choosesRequests = ({ since, until, branch, model }: Query) => [since, until, branch, model].some(Boolean);
+
 function subtitleOf({ session, analytics: { activity, sessionCount } }: AnalyticsReport, query: Query): string {
   if (session) {
-    const { agent, startTime, branch, models } = session;
+    const { agent, startTime, models } = session;
     const started = `${formatDate(startTime)}, ${formatClock(startTime)}`;
-    return dotted(agentLabel(agent), started, branch, models?.join(", "));
+    return dotted(agentLabel(agent), started, branchesWorkedOn(session).join(", "), models?.join(", "));
   }
   const ends = new Set([...activity.slice(0, 1), ...activity.slice(-1)].map(({ day }) => formatDate(startOfDay(day))));
-  const whole = sessionCount > 0 && isFiltered(query) && "each matching session counts in full";
-  return dotted(plural(sessionCount, "session"), [...ends].join(" – "), whole);
+  const partly = sessionCount > 0 && choosesRequests(query) && "only the requests that match";
+  return dotted(plural(sessionCount, "session"), [...ends].join(" – "), partly);
 }
 
 export const AllSessionsLink = ({ query }: { query: Query }) => (
@@ -58,7 +62,7 @@ function Header({ report, query }: Pick<PageProps, "report" | "query">) {
         {session?.title ?? (workspace === undefined || query.scope ? "All projects" : `Sessions in ${workspace}`)}
       </h1>
       <p class="muted">
-        {subtitleOf(report, query)}
+        {isReversed(query) ? "No sessions" : subtitleOf(report, query)}
         {report.isReading && " · still reading transcripts…"}
       </p>
       {session ? (
@@ -100,11 +104,27 @@ const Nothing = ({ query }: { query: Query }) => (
   </div>
 );
 
+function Body({ query, report, survival }: Omit<PageProps, "isBusy">) {
+  if (isReversed(query)) {
+    return (
+      <div class="notice" role="alert">
+        <h2>{REVERSED_RANGE}</h2>
+        <p class="muted">Choose a first day that is not after the last.</p>
+      </div>
+    );
+  }
+  return report.analytics.sessionCount > 0 ? (
+    <Answers report={report} survival={survival} />
+  ) : (
+    <Nothing query={query} />
+  );
+}
+
 export const AnalyticsPage = ({ query, report, survival, isBusy }: PageProps) => (
   <>
     <main class="analytics" aria-busy={isBusy}>
       <Header report={report} query={query} />
-      {report.analytics.sessionCount > 0 ? <Answers report={report} survival={survival} /> : <Nothing query={query} />}
+      <Body query={query} report={report} survival={survival} />
     </main>
     <Tooltip />
   </>

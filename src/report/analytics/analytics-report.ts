@@ -5,7 +5,7 @@ import type { Session } from "../../model/session";
 export const FACETS = ["agent", "model", "branch"] as const;
 export type Facet = (typeof FACETS)[number];
 
-/** Which sessions the page is about. The filters rest while it shows one session. */
+/** Which requests the page is about. The filters rest while it shows one session. */
 export interface Query extends Partial<Record<Facet, string>> {
   sessionId?: string;
   scope?: "all";

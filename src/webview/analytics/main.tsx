@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { isReversed } from "../../model/session";
 import { AllSessionsLink, AnalyticsPage } from "../../report/analytics/analytics-page";
 import type { Action, Query } from "../../report/analytics/analytics-report";
 import { DispatchContext } from "../../report/analytics/links";
@@ -20,6 +21,8 @@ const editor = connect<ToView, FromView, State>(receive);
 const state: State = { picks: {}, scrolled: 0, ...editor.getState(), query: queryOf(editor.getState()) };
 let answer: Exclude<ToView, { kind: "survival" }> | undefined;
 let lasted: Extract<ToView, { kind: "survival" }> | undefined;
+/** Dates in the wrong order stay in the filters to be put right. They are not asked about, and not stored. */
+let refused: Query | undefined;
 
 function remember(change: Partial<State>): void {
   editor.setState(Object.assign(state, change));
@@ -38,9 +41,15 @@ function receive(message: ToView): void {
 }
 
 function dispatch(action: Action): void {
-  editor.postMessage(action);
-  if (action.kind !== "show") return;
-  remember({ query: action.query });
+  if (action.kind !== "show") {
+    editor.postMessage(action);
+    return;
+  }
+  refused = isReversed(action.query) ? action.query : undefined;
+  if (!refused) {
+    editor.postMessage(action);
+    remember({ query: action.query });
+  }
   draw();
 }
 
@@ -70,7 +79,7 @@ function content() {
   }
   const survival = lasted && isSameQuery(lasted.query, answer.query) ? lasted.survival : { kind: "working" as const };
   const isBusy = !isSameQuery(query, answer.query);
-  return <AnalyticsPage query={query} report={answer.report} survival={survival} isBusy={isBusy} />;
+  return <AnalyticsPage query={refused ?? query} report={answer.report} survival={survival} isBusy={isBusy} />;
 }
 
 function draw(): void {
