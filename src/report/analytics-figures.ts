@@ -98,6 +98,10 @@ const TOKEN_KINDS = [
 export const tokenRows = (tokens: Tokens | undefined): TokenRow[] =>
   TOKEN_KINDS.flatMap(([kind, label]) => (tokens?.[kind] === undefined ? [] : [{ kind, label, count: tokens[kind] }]));
 
+/** Which prices the costs were worked out with. It reads on from "at". */
+export const priceBasis = (spends: readonly Spend[]): string =>
+  spends.some(({ usesOwnPrices }) => usesOwnPrices) ? "your prices where set" : "list price";
+
 export const isPartlyPriced = ({ unpricedTokens, sessionsWithoutTokens }: Spend): boolean =>
   [unpricedTokens, sessionsWithoutTokens].some(Boolean);
 

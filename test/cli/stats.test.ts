@@ -101,6 +101,11 @@ describe("backstory stats", () => {
   it("takes prices from a file", () => {
     const file = put(join(cli.home, "prices.json"), '\uFEFF{ "claude-haiku-4-5": { "input": 2 } }\r\n');
     assert.equal(cli.json(["stats", "--prices", file]).costUsd, 0.9);
+    for (const by of [[], ["--by", "model"]]) {
+      assert.match(cli.text(["stats", "--prices", file, ...by]), /your prices where set, not a bill/);
+    }
+    const unused = put(join(cli.home, "unused.json"), '{ "other-model": { "input": 2 } }');
+    assert.match(cli.text(["stats", "--prices", unused]), /list price, not a bill/);
   });
 
   it("does not load the price data once the index is warm", () => {

@@ -1,7 +1,7 @@
 // What the analytics page and `backstory stats` say beyond the contract's counts.
 import type { Session, Tokens } from "../session";
 
-/** US dollars at list price. */
+/** US dollars. */
 export type Costs = Partial<Record<keyof Tokens, number>>;
 
 /** What is unknown is absent: nothing here is ever free for want of a price. */
@@ -10,6 +10,8 @@ export interface Spend {
   /** The cost of the tokens that have a price; absent if none has. */
   costUsd?: number;
   costs?: Costs;
+  /** Present if the user's own prices went into the cost. Else it is all at list price. */
+  usesOwnPrices?: true;
   /** Tokens of models with no known price. */
   unpricedTokens?: number;
   /** How many sessions have no recorded tokens, and so an unknown cost. Absent if there are none. */

@@ -15,12 +15,15 @@ export interface SessionCounts {
   withPartialTokens: number;
 }
 
+type Repriced<Row> = Row & { usesOwnPrices?: boolean };
+
 /** The same figures, at the user's own prices where there are any. */
-export function repriced<Row extends Figures>(rows: readonly Row[], prices: Prices): Row[] {
+export function repriced<Row extends Figures>(rows: readonly Row[], prices: Prices): Repriced<Row>[] {
   const reprice = repricer(prices);
   return rows.map((row) => {
-    const { model, tokens, cacheWriteHour, charges } = row;
-    return { ...row, charges: reprice(model, { ...tokens, cacheWriteHour }, charges) };
+    const { model, tokens, cacheWriteHour, charges: listed } = row;
+    const charges = reprice(model, { ...tokens, cacheWriteHour }, listed);
+    return { ...row, charges, usesOwnPrices: TOKEN_KINDS.some((kind) => charges?.[kind] !== listed?.[kind]) };
   });
 }
 
@@ -39,7 +42,7 @@ function inUsd(charges: Tokens): Tokens {
   return costs;
 }
 
-export function spendOf(rows: readonly Figures[]): Spend {
+export function spendOf(rows: readonly Repriced<Figures>[]): Spend {
   let tokens: Tokens | undefined;
   let charges: Tokens | undefined;
   for (const row of rows) {
@@ -51,6 +54,7 @@ export function spendOf(rows: readonly Figures[]): Spend {
     tokens,
     costUsd: charges && sumOf(TOKEN_KINDS, (kind) => charges[kind] ?? 0) / CHARGES_PER_USD,
     costs: charges && inUsd(charges),
+    usesOwnPrices: rows.some((row) => row.usesOwnPrices) || undefined,
     unpricedTokens: sumOf(rows, unpricedIn) || undefined,
     cacheHitRate: sent > 0 ? (tokens?.cacheRead ?? 0) / sent : undefined,
   });

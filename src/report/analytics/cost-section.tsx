@@ -1,6 +1,6 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Slice } from "../../model/analytics/insights";
-import { costText, numeric, sliceName, tokenRows } from "../analytics-figures";
+import { costText, numeric, priceBasis, sliceName, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
@@ -60,7 +60,7 @@ function caveat(analytics: Analytics): string {
   const { unpricedModels = [], sessionsWithoutTokens = 0, sessionsWithPartialTokens = 0 } = analytics;
   const models = unpricedModels.map((model) => model || "a model that was not recorded");
   return lines(
-    "An estimate at list price, not a bill: a subscription or a discount changes what you pay.",
+    `An estimate at ${priceBasis([analytics])}, not a bill: a subscription or a discount changes what you pay.`,
     unpricedModels.length > 0 && `Unpriced, and left out of the cost: ${models.join(", ")}.`,
     sessionsWithoutTokens > 0 && `Unpriced for want of token counts: ${plural(sessionsWithoutTokens, "session")}.`,
     sessionsWithPartialTokens > 0 &&

@@ -1,5 +1,5 @@
 import type { Slice } from "../../model/analytics/insights";
-import { costText } from "../analytics-figures";
+import { costText, priceBasis } from "../analytics-figures";
 import { formatCompact, formatDate, formatUsd, plural, startOfDay } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
@@ -64,7 +64,7 @@ export function DailyCard({ days, heading }: { days: readonly Slice[]; heading?:
     };
   });
   const notes = [
-    measure === "Cost" && "At list price, not a bill.",
+    measure === "Cost" && `At ${priceBasis(days)}, not a bill.`,
     !isDaily && "Each bar sums one or more whole weeks.",
     columns.some(({ value }) => value === undefined) &&
       "A ring marks activity that is unpriced, or has no token count.",

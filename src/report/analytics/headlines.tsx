@@ -1,5 +1,5 @@
 import type { Analytics } from "../../model/analytics/analytics";
-import { costText, errorTotal, isPartlyPriced } from "../analytics-figures";
+import { costText, errorTotal, isPartlyPriced, priceBasis } from "../analytics-figures";
 import { formatCompact, formatCount, formatPercent, known, plural } from "../format";
 import type { SurvivalState } from "./analytics-report";
 import { Figure } from "./card";
@@ -16,15 +16,13 @@ function lasted(state: SurvivalState): { figure: string; detail: string } {
 export function Headlines({ analytics, survival }: { analytics: Analytics; survival: SurvivalState }) {
   const { promptCount, toolCalls, costUsd } = analytics;
   const reported = tokenTotal(analytics);
-  const isPartial = isPartlyPriced(analytics);
+  const basis = `at ${priceBasis([analytics])}${isPartlyPriced(analytics) ? ", some unpriced" : ""}`;
   return (
     <dl class="figures headlines">
       <Figure
         label="Estimated cost"
         figure={costText(analytics)}
-        detail={
-          costUsd === undefined ? "no price or no tokens" : isPartial ? "list price, some unpriced" : "at list price"
-        }
+        detail={costUsd === undefined ? "no price or no tokens" : basis}
       />
       <Figure label="Still in the code" {...lasted(survival)} />
       <Figure

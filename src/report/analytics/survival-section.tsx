@@ -83,7 +83,7 @@ const Answer = ({ survival }: { survival: Survival }) => (
       <Figure
         label="Cost per surviving line"
         figure={known(survival.costPerSurvivingLine, formatLineCost) ?? (survival.surviving > 0 ? "Unpriced" : "–")}
-        detail="at list price"
+        detail="estimated"
       />
       <Figure
         label={survival.roots.length > 1 ? `Share of ${survival.roots.length} repositories` : "Share of the repository"}

@@ -1,6 +1,6 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Lasted, Slice, SpendDimension } from "../../model/analytics/insights";
-import { costText, numeric, sliceName, tokenRows } from "../analytics-figures";
+import { costText, numeric, priceBasis, sliceName, tokenRows } from "../analytics-figures";
 import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, known, plural } from "../format";
 import { type Column, type Field, formatTable } from "./table";
 
@@ -20,7 +20,7 @@ export function spendFields(analytics: Analytics): Field[] {
   const parts = tokenRows(costs).map(({ label, count }) => `${formatUsd(count)} ${label.toLowerCase()}`);
   return [
     ["Cache hit rate", known(cacheHitRate, formatPercent)],
-    ["Estimated cost", known(costUsd, (cost) => `${formatUsd(cost)} (list price, not a bill)`)],
+    ["Estimated cost", known(costUsd, (cost) => `${formatUsd(cost)} (${priceBasis([analytics])}, not a bill)`)],
     ["Of which", parts.join(", ")],
     ["Unpriced", gaps.filter(Boolean).join("; ")],
   ];

@@ -1,7 +1,15 @@
 // What `backstory stats` prints for people.
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../../model/analytics/insights";
-import { costText, isPartlyPriced, numeric, TOOL_COLUMNS, type ToolRow, toolRows } from "../analytics-figures";
+import {
+  costText,
+  isPartlyPriced,
+  numeric,
+  priceBasis,
+  TOOL_COLUMNS,
+  type ToolRow,
+  toolRows,
+} from "../analytics-figures";
 import { formatCount, formatDuration, known } from "../format";
 import { paragraphs } from "../joined";
 import { recentDays, summary } from "./analytics";
@@ -55,7 +63,7 @@ export function filesTable(files: readonly FileFigures[], width: number): string
 export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimension, layout: ListLayout): string =>
   paragraphs(
     slicesTable(slices, by, layout),
-    `Costs are estimates at list price, not a bill.${slices.some(isPartlyPriced) ? " A + leaves out what is unpriced." : ""}`,
+    `Costs are estimates at ${priceBasis(slices)}, not a bill.${slices.some(isPartlyPriced) ? " A + leaves out what is unpriced." : ""}`,
   );
 
 /** Of the sessions, `slices` need have only the costliest few. */

@@ -33,6 +33,17 @@ describe("the analytics page", () => {
     assert.match(html, /left out of the cost: home-made/);
   });
 
+  it("does not call the user's own prices list prices", async () => {
+    const own = (spend) => ({ ...spend, costUsd: 2, usesOwnPrices: true });
+    const html = await page({}, ({ analytics, slices, ...rest }) => ({
+      ...rest,
+      analytics: own(analytics),
+      slices: { ...slices, day: slices.day.map(own) },
+    }));
+    assert.match(html, /at your prices where set/);
+    assert.doesNotMatch(html, /list price/);
+  });
+
   it("shows no figure that counts characters as tokens, or waits as activity", async () => {
     assert.doesNotMatch(await page({}), /Active time|Estimated (?:input|output)/);
     const html = await page({}, (report) => ({ ...report, analytics: { ...report.analytics, tokens: undefined } }));
