@@ -40,20 +40,26 @@ export function formatPercent(share: number): string {
   return `${Number(percent.toFixed(1))}%`;
 }
 
-/** "320ms", "4.2s", "5m 12s", "3h 20m", "412h" */
+/** "320ms", "4.2s", "5m 12s", "3h 20m", "2d 5h", "309 days" */
 export function formatDuration(ms: number): string {
   if (Math.round(ms) < SECOND) return `${Math.round(ms)}ms`;
   if (ms < 10 * SECOND) return `${Number((ms / SECOND).toFixed(1))}s`;
   const seconds = Math.round(ms / SECOND);
   if (seconds < 60) return `${seconds}s`;
-  if (seconds < 3600) return sixtieths(seconds, "m", "s");
-  return ms < 100 * HOUR ? sixtieths(Math.round(ms / MINUTE), "h", "m") : `${formatCount(ms / HOUR)}h`;
+  if (seconds < 3600) return inTwoUnits(seconds, 60, "m", "s");
+  const hours = Math.round(ms / HOUR);
+  if (hours < 48) return inTwoUnits(Math.round(ms / MINUTE), 60, "h", "m");
+  return hours < 10 * 24 && hours % 24 !== 0 ? inTwoUnits(hours, 24, "d", "h") : plural(Math.round(ms / DAY), "day");
 }
 
-function sixtieths(count: number, large: string, small: string): string {
-  const whole = `${Math.floor(count / 60)}${large}`;
-  return count % 60 === 0 ? whole : `${whole} ${count % 60}${small}`;
+function inTwoUnits(count: number, perLarge: number, large: string, small: string): string {
+  const whole = `${Math.floor(count / perLarge)}${large}`;
+  return count % perLarge === 0 ? whole : `${whole} ${count % perLarge}${small}`;
 }
+
+/** The time from a session's first record to its last. A long one is not to be taken for time at work. */
+export const formatSessionDuration = (ms: number): string =>
+  ms < HOUR ? formatDuration(ms) : `${formatDuration(ms)} including breaks`;
 
 const AGES = [
   [365 * DAY, "y"],

@@ -39,7 +39,14 @@ describe("format", () => {
       [312_000, "5m 12s"],
       [3_599_600, "1h"],
       [12e6, "3h 20m"],
-      [3.6e9, "1,000h"],
+      [1.7e8, "47h 13m"],
+      [1.728e8, "2 days"],
+      [1.9e8, "2d 5h"],
+      [7414 * 3.6e6, "309 days"],
+    ]);
+    check(format.formatSessionDuration, [
+      [312_000, "5m 12s"],
+      [7414 * 3.6e6, "309 days including breaks"],
     ]);
   });
 

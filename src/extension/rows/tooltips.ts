@@ -1,7 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { clip } from "../../model/text";
-import { formatCompact, formatDateTime, formatDuration, plural } from "../../report/format";
+import { formatCompact, formatDateTime, formatSessionDuration, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { oneLine } from "./wording";
 
@@ -35,7 +35,7 @@ export const sessionTooltip = (session: Session, here: Record<string, string | u
     facts({
       Agent: agentLabel(session.agent),
       Started: formatDateTime(session.startTime),
-      Duration: session.durationMs === undefined ? undefined : formatDuration(session.durationMs),
+      Duration: session.durationMs === undefined ? undefined : formatSessionDuration(session.durationMs),
       Activity: dotted(plural(session.promptCount, "prompt"), plural(session.toolCalls, "tool call")),
       Folder: session.cwd,
       Repository: session.repository,

@@ -6,7 +6,7 @@ import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { oneLine } from "../../model/text";
 import { wholeText } from "../../model/timeline/shown-event";
-import { formatCount, formatDateTime, formatDuration, formatLines, plural } from "../format";
+import { formatCount, formatDateTime, formatDuration, formatLines, formatSessionDuration, plural } from "../format";
 
 /** The reader may be in another time zone. */
 export function zonedTime(time: string): string {
@@ -19,7 +19,7 @@ export function sessionFields(session: Session): [label: string, value: string][
     Agent: agentLabel(session.agent),
     Models: session.models?.join(", "),
     Started: zonedTime(session.startTime),
-    Duration: session.durationMs === undefined ? undefined : formatDuration(session.durationMs),
+    Duration: session.durationMs === undefined ? undefined : formatSessionDuration(session.durationMs),
     Repository: session.repository,
     Branch: session.branch,
     Folder: session.cwd,

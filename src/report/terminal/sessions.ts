@@ -1,7 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { PullRequest, Session, SessionCommit } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
-import { formatAge, formatCount, formatDateTime, formatDuration } from "../format";
+import { formatAge, formatCount, formatDateTime, formatSessionDuration } from "../format";
 import { dotted } from "../joined";
 import { reportedTokens, UNKNOWN } from "./analytics";
 import { formatFields, formatTable } from "./table";
@@ -55,7 +55,7 @@ export const sessionText = (session: Session): string =>
     ["Models", session.models?.join(", ") ?? UNKNOWN],
     ["Started", timeAndAge(session.startTime)],
     ["Last active", timeAndAge(session.modifiedTime)],
-    ["Duration", session.durationMs === undefined ? UNKNOWN : formatDuration(session.durationMs)],
+    ["Duration", session.durationMs === undefined ? UNKNOWN : formatSessionDuration(session.durationMs)],
     ["Folder", session.cwd ?? UNKNOWN],
     ["Git root", session.gitRoot],
     ["Repository", session.repository],

@@ -1,7 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
-import { formatClock, formatDate, formatDuration, plural } from "../../report/format";
+import { formatClock, formatDate, formatSessionDuration, plural } from "../../report/format";
 import { Icon } from "../../report/timeline/icon";
 import type { SessionAction } from "./messages";
 
@@ -20,7 +20,7 @@ export function Header({ session, run }: { session: Session; run: (action: Sessi
     session.isRunning && "Running",
     agentLabel(agent),
     `${formatDate(startTime)}, ${formatClock(startTime)}`,
-    durationMs && formatDuration(durationMs),
+    durationMs && formatSessionDuration(durationMs),
     plural(toolCalls, "tool call"),
     projectOf(session),
     branch,
