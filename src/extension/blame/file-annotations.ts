@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { DocumentBlames } from "./document-blames";
-import { type MarginCell, marginCells } from "./margin";
+import { depthOf, type MarginCell, marginCells } from "./margin";
 
 /** Lines are drawn in pages of this many around those on show, so a long file costs no more than a short one. */
 const PAGE = 200;
@@ -9,23 +9,75 @@ const BOX = "none; overflow: hidden; text-overflow: ellipsis; white-space: pre; 
 
 const color = (id: string) => new vscode.ThemeColor(id);
 
-function decorationOf({ text, age, isHead }: MarginCell, line: number): vscode.DecorationOptions {
-  const before: vscode.ThemableDecorationAttachmentRenderOptions = {
+/** A line's cell, as far as it is the same in both layouts. */
+const edgeOf = (age: number | undefined): vscode.ThemableDecorationAttachmentRenderOptions => ({
+  contentText: " ",
+  border: "solid; border-width: 0 4px 0 0",
+  borderColor: age === undefined ? "transparent" : color(`backstory.blame.age${age}`),
+});
+
+function inMargin({ text, age, isHead }: MarginCell, line: number): vscode.DecorationOptions {
+  const before = {
+    ...edgeOf(age),
     contentText: text || " ",
     color: color(isHead ? "editor.foreground" : "descriptionForeground"),
     backgroundColor: age === undefined ? undefined : color("backstory.blame.marginBackground"),
-    border: "solid; border-width: 0 4px 0 0",
-    borderColor: age === undefined ? "transparent" : color(`backstory.blame.age${age}`),
   };
   return { range: new vscode.Range(line, 0, line, 0), renderOptions: { before } };
 }
 
+function asEdge({ age }: MarginCell, line: number): vscode.DecorationOptions {
+  return { range: new vscode.Range(line, 0, line, 0), renderOptions: { before: edgeOf(age) } };
+}
+
+function atLineEnd({ text }: MarginCell, { range }: vscode.TextLine): vscode.DecorationOptions {
+  const after = { contentText: text.replace(/ {2,}/, " ") };
+  return { range: new vscode.Range(range.end, range.end), renderOptions: { after } };
+}
+
+/** The API does not tell that Toggle Word Wrap is on, but a view that begins or ends within a line does. */
+function showsWrapping({ document, visibleRanges }: vscode.TextEditor): boolean {
+  const endsWithinLine = ({ line, character }: vscode.Position) =>
+    line < document.lineCount && character < document.lineAt(line).text.length;
+  return visibleRanges.some(({ start, end }) => start.character > 0 || endsWithinLine(end));
+}
+
+/** The first line in view, from 0, that sticky scroll does not cover. The API does not tell, so it errs downward. */
+function topLine({ document, visibleRanges }: vscode.TextEditor): number {
+  const { line = 0, character = 0 } = visibleRanges[0]?.start ?? {};
+  const top = character > 0 ? line + 1 : line;
+  const sticky = vscode.workspace.getConfiguration("editor.stickyScroll", document);
+  if (top === 0 || !sticky.get("enabled")) return top;
+  const most = sticky.get("maxLineCount", 5);
+  // Headings enclose their text without indenting it.
+  if (document.languageId === "markdown") return top + most;
+  const textAt = (at: number) => (at < document.lineCount ? document.lineAt(at).text : "");
+  let covered = 0;
+  while (covered < most && covered < depthOf(textAt, top + covered)) covered++;
+  return top + covered;
+}
+
 /** The margin that names the session of every line, in the documents for which it was switched on. */
 export class FileAnnotations implements vscode.Disposable {
-  private readonly look = vscode.window.createTextEditorDecorationType({
+  private readonly margin = vscode.window.createTextEditorDecorationType({
     rangeBehavior: vscode.DecorationRangeBehavior.OpenClosed,
     before: { width: "36ch", height: "100%", margin: "0 1.5ch 0 0", fontStyle: "normal", textDecoration: BOX },
   });
+  /** The editor wraps lines as if there were no margin. Where it wraps, an edge and labels stand in for one. */
+  private readonly edge = vscode.window.createTextEditorDecorationType({
+    rangeBehavior: vscode.DecorationRangeBehavior.OpenClosed,
+    before: { width: "0", height: "100%", margin: "0 3px 0 0", textDecoration: "none; vertical-align: top" },
+  });
+  private readonly labels = vscode.window.createTextEditorDecorationType({
+    after: {
+      margin: "0 0 0 2ch",
+      fontStyle: "normal",
+      color: color("descriptionForeground"),
+      backgroundColor: color("backstory.blame.marginBackground"),
+      textDecoration: `${BOX}; position: absolute; max-width: 44ch`,
+    },
+  });
+  private readonly seenWrapping = new WeakSet<vscode.TextEditor>();
   /** By URI, since a change of language closes a document and opens it again. */
   private readonly annotated = new Map<string, vscode.Uri>();
   private readonly drawn = new WeakMap<vscode.TextEditor, string>();
@@ -34,10 +86,16 @@ export class FileAnnotations implements vscode.Disposable {
   constructor(private readonly blames: DocumentBlames) {
     const draw = () => this.draw();
     this.owned = vscode.Disposable.from(
-      this.look,
+      this.margin,
+      this.edge,
+      this.labels,
+      vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("editor") && draw()),
       blames.onDidChange(draw),
       vscode.window.onDidChangeVisibleTextEditors(draw),
-      vscode.window.onDidChangeTextEditorVisibleRanges(draw),
+      vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => {
+        if (showsWrapping(textEditor)) this.seenWrapping.add(textEditor);
+        draw();
+      }),
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.forgetClosed()),
     );
   }
@@ -68,8 +126,18 @@ export class FileAnnotations implements vscode.Disposable {
   private draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
       if (this.has(editor.document)) this.drawIn(editor);
-      else if (this.drawn.delete(editor)) editor.setDecorations(this.look, []);
+      else if (this.drawn.delete(editor)) this.clear(editor);
     }
+  }
+
+  private clear(editor: vscode.TextEditor): void {
+    this.seenWrapping.delete(editor);
+    for (const look of [this.margin, this.edge, this.labels]) editor.setDecorations(look, []);
+  }
+
+  private wraps(editor: vscode.TextEditor): boolean {
+    if (vscode.workspace.getConfiguration("editor", editor.document).get("wordWrap") !== "off") return true;
+    return this.seenWrapping.has(editor);
   }
 
   private drawIn(editor: vscode.TextEditor): void {
@@ -79,13 +147,14 @@ export class FileAnnotations implements vscode.Disposable {
     const pageOf = (line = 0) => Math.floor(line / PAGE);
     const first = Math.max(0, pageOf(visibleRanges[0]?.start.line) - 1) * PAGE;
     const end = Math.min(document.lineCount, (pageOf(visibleRanges.at(-1)?.end.line) + 2) * PAGE);
-    const cells = marginCells(blame, first + 1, end, Date.now());
-    const drawing = JSON.stringify([document.version, first, cells]);
+    const cells = marginCells(blame, first + 1, end, Date.now(), topLine(editor) + 1);
+    const wraps = this.wraps(editor);
+    const drawing = JSON.stringify([document.version, first, wraps, cells]);
     if (drawing === this.drawn.get(editor)) return;
     this.drawn.set(editor, drawing);
-    editor.setDecorations(
-      this.look,
-      cells.map((cell, i) => decorationOf(cell, first + i)),
-    );
+    const labels = cells.flatMap((cell, i) => (cell.isHead ? atLineEnd(cell, document.lineAt(first + i)) : []));
+    editor.setDecorations(this.margin, wraps ? [] : cells.map((cell, i) => inMargin(cell, first + i)));
+    editor.setDecorations(this.edge, wraps ? cells.map((cell, i) => asEdge(cell, first + i)) : []);
+    editor.setDecorations(this.labels, wraps ? labels : []);
   }
 }

@@ -7,13 +7,15 @@ import { blamedLineAt, timeOf } from "./blame-text";
 /** The colours `backstory.blame.age1` (newest) and onward, in package.json. */
 const AGE_STEPS = 5;
 const AGE_WIDTH = "2026-03-01 ".length;
+/** How far up the lines that enclose the view are looked for. */
+const FARTHEST_ENCLOSING = 5000;
 
 /** What stands before one line of an annotated file. */
 export interface MarginCell {
   text: string;
   /** From 1 for the file's newest lines. Absent where no session wrote the line. */
   age?: number;
-  /** The first of a session's run of lines. */
+  /** It names the session: it is the first of a run of lines, or the first of them in view. */
   isHead?: boolean;
 }
 
@@ -24,14 +26,18 @@ function ageSteps(blame: FileBlame): Map<string, number> {
   return new Map(days.map((day, i) => [day, 1 + Math.round((i * (AGE_STEPS - 1)) / Math.max(1, days.length - 1))]));
 }
 
-/** For the lines from `first` to `last`, counted from 1. A run names its session, and below that its agent. */
-export function marginCells(blame: FileBlame, first: number, last: number, now: number): MarginCell[] {
+/**
+ * For the lines from `first` to `last`, counted from 1. A run names its session, and below that its agent. It does so
+ * again at `top`, the first line in view.
+ */
+export function marginCells(blame: FileBlame, first: number, last: number, now: number, top = first): MarginCell[] {
   const steps = ageSteps(blame);
   let run = { sessionId: "", length: 0 };
   return Array.from({ length: last - first + 1 }, (_, i): MarginCell => {
     const blamed = blamedLineAt(blame, first + i);
     const sessionId = blamed?.session.id ?? "";
-    run = { sessionId, length: sessionId === run.sessionId ? run.length + 1 : 1 };
+    const goesOn = sessionId === run.sessionId && first + i !== top;
+    run = { sessionId, length: goesOn ? run.length + 1 : 1 };
     if (!blamed) return { text: "" };
     const time = timeOf(blamed);
     const { title, agent } = blamed.session;
@@ -39,4 +45,17 @@ export function marginCells(blame: FileBlame, first: number, last: number, now: 
     if (run.length === 1) return { text: ageOrDay(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
     return { text: run.length === 2 ? " ".repeat(AGE_WIDTH) + agentLabel(agent) : "", age };
   });
+}
+
+/** How many lines above `line` (from 0) enclose it, going by their indentation. */
+export function depthOf(textAt: (line: number) => string, line: number): number {
+  let depth = -1;
+  let indentation = Infinity;
+  for (let at = line; at >= Math.max(0, line - FARTHEST_ENCLOSING) && indentation > 0; at--) {
+    const own = textAt(at).search(/\S/);
+    if (own < 0 || own >= indentation) continue;
+    indentation = own;
+    depth++;
+  }
+  return Math.max(0, depth);
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import MarkdownIt from "markdown-it";
 import { hoverText, LINKED_COMMANDS, blamedLineAt } from "../../../src/extension/blame/blame-text";
 import { afterChange } from "../../../src/extension/blame/line-ranges";
-import { marginCells } from "../../../src/extension/blame/margin";
+import { depthOf, marginCells } from "../../../src/extension/blame/margin";
 import { selectionAuthors } from "../../../src/extension/blame/selection-authors";
 import { hoursAgo, NOW } from "../examples";
 import { blameOf, change, spans } from "./examples";
@@ -35,6 +35,21 @@ describe("what the editor shows of a blame", () => {
     assert.deepEqual(
       marginCells(blame, 1, 5, NOW).map(({ text, age }) => `${text.trim()}|${age ?? ""}`),
       ["3h ago     Title s1|1", "Claude Code|1", "|1", "|", "4d ago     Title s2|5"],
+    );
+  });
+
+  it("names a run again at the top of the view", () => {
+    assert.deepEqual(
+      marginCells(blameOf([1, 5]), 1, 5, NOW, 4).map(({ text }) => text.trim()),
+      ["3h ago     Title s1", "Claude Code", "", "3h ago     Title s1", "Claude Code"],
+    );
+  });
+
+  it("counts the lines that sticky scroll may keep above a line", () => {
+    const lines = ["a {", "  b {", "    c", "", "  }", "  d", "}"];
+    assert.deepEqual(
+      lines.map((_, line) => depthOf((at) => lines[at], line)),
+      [0, 1, 2, 2, 1, 1, 0],
     );
   });
 
