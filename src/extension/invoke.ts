@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { SessionFile } from "../model/answers";
 import type { BlamedChange, Compared } from "../model/change-set";
 import type { ChangeScope } from "../model/rebuild/rebuild";
+import type { TimelineTarget } from "../model/timeline/answers";
 
 /** A session's changes, or a part of them. */
 export interface ChangesTarget extends ChangeScope {
@@ -24,7 +25,7 @@ export interface CommandArguments {
   "backstory.annotateFile": [uri?: vscode.Uri];
   "backstory.clearAnnotations": [uri?: vscode.Uri];
   "backstory.toggleLineNote": [];
-  "backstory.openSession": [target: { sessionId: string; eventId?: string }];
+  "backstory.openSession": [target: TimelineTarget];
   "backstory.showChanges": [target: ChangesTarget];
   "backstory.pickChanges": [];
   "backstory.openChange": [target: DiffTarget];

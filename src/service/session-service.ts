@@ -34,6 +34,7 @@ import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
 import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
+import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
@@ -352,9 +353,9 @@ export class SessionService {
     return this.onTimeline(id, (timeline) => timeline.outline(filter, revision));
   }
 
-  /** @internal Those of these events that can still be read. */
-  timelineEvents(id: string, eventIds: string[], detail: Detail): Promise<ShownEvent[]> {
-    return this.onTimeline(id, (timeline) => timeline.events(eventIds, detail));
+  /** @internal Those of these events that can still be read. In full detail, no match of `findText` is cut. */
+  timelineEvents(id: string, eventIds: string[], detail: Detail, findText?: string): Promise<ShownEvent[]> {
+    return this.onTimeline(id, (timeline) => timeline.events(eventIds, detail, findText));
   }
 
   /** @internal Uncut. */
@@ -363,7 +364,7 @@ export class SessionService {
   }
 
   /** @internal The events that hold this text in any letter case, in reading order. */
-  timelineFind(id: string, text: string, filter: TimelineFilter = {}): Promise<string[]> {
+  timelineFind(id: string, text: string, filter: TimelineFilter = {}): Promise<FoundEvent[]> {
     return this.onTimeline(id, (timeline) => timeline.find(text, filter));
   }
 

@@ -30,6 +30,23 @@ describe("Timeline", () => {
     await view().getByRole("status").getByText(status).waitFor();
   }
 
+  /** Waits until the current match is where the eye can see it, and is followed by this text. */
+  async function seesMatch(before: string) {
+    await view()
+      .getByRole("feed")
+      .evaluate(async (_, expected) => {
+        for (let tries = 0; tries < 400; tries++) {
+          const [match] = (CSS.highlights.get("current-match") ?? []) as Iterable<Range>;
+          const box = match?.getBoundingClientRect();
+          const seen = box && document.elementFromPoint(box.left + 2, box.top + box.height / 2);
+          const rest = match?.endContainer.textContent.slice(match.endOffset);
+          if (seen?.closest(".findable")?.contains(match.startContainer) && rest.startsWith(expected)) return;
+          await new Promise((later) => setTimeout(later, 50));
+        }
+        throw new Error(`No match before "${expected}" is in sight`);
+      }, before);
+  }
+
   before(async () => {
     const [home, cwd] = [scratch(), scratch()];
     put(join(cwd, "a.txt"), "one\ntwo\nthree\n");
@@ -40,7 +57,16 @@ describe("Timeline", () => {
       .call("Bash", { command: "yes" }, { output: `${`${"y".repeat(99)}\n`.repeat(510_000)}the very end` });
     const hostile = sessionWithEverything();
     hostile.records = hostile.records.map((record) => ({ ...record, cwd }));
-    for (const session of [long, small, hostile]) session.save(home);
+    const filler = "filler\n".repeat(3000);
+    const needles = new ClaudeSession({ id: uuid("needles"), cwd })
+      .prompt("Hide things")
+      .edit("a.txt", "old", `${"filler\n".repeat(80)}needle 1\n${"filler\n".repeat(80)}needle 2`)
+      .reply(`${"Some words.\n\n".repeat(200)}See [this](https://example.com/needle 3)`.replace("needle 3", "needle-3"))
+      .read("a.txt")
+      .read("a.txt", `${"     1→filler\n".repeat(100)}     2→needle 4`)
+      .read("a.txt")
+      .call("Bash", { command: "make" }, { output: `${filler}needle 5 haystack\n${filler}needle 6` });
+    for (const session of [long, small, hostile, needles]) session.save(home);
     editor = await openEditor({ home, folder: cwd });
   });
 
@@ -76,9 +102,63 @@ describe("Timeline", () => {
     await button("File…").click();
     await editor.pick("src/part-7.ts");
     await view().getByText("Nothing in this session passes the filter.").waitFor();
+    await button("Errors 50").click();
     await button("Edits 1,500").click();
     await row("Edit, src/part-7.ts").first().waitFor();
     assert.equal(await row(/part-(?!7\.)/).count(), 0);
+  });
+
+  it("unfolds each match and brings it into sight, in a diff, a long text, a group and a cut output", async () => {
+    await open("Hide things");
+    await find("needle", "1 of 6");
+    for (const rest of [" 1", " 2", "-3", " 4", " 5", " 6"]) {
+      await seesMatch(rest);
+      await press("Enter");
+    }
+    await seesMatch(" 1");
+    await press("Shift+Enter");
+    await seesMatch(" 6");
+  });
+
+  it("shows a search's hit in the middle of a long output", async () => {
+    await editor.runCommand("View: Close All Editors");
+    await editor.runCommand("Backstory: Search Sessions…");
+    await editor.page.getByPlaceholder(/quoted phrase/).fill("hayst");
+    await editor.page.locator(".quick-input-list").getByText("«haystack»").click();
+    await view().getByRole("status").getByText("1 of 1").waitFor();
+    await seesMatch("\n");
+  });
+
+  it("goes on from the reader's place, with Find and with the keys", async () => {
+    await open("Task number 0");
+    await view().locator(".strip .mark.tone-error").nth(24).click();
+    await selected("Failed").getByText("Turn 249 broke a test").waitFor();
+    await find("broke a test", "25 of 50");
+    await press("Escape");
+    const position = async () => Number(await selected(/./).getAttribute("aria-posinset"));
+    const start = await position();
+    await press("PageUp");
+    await press("PageUp");
+    await selected("Failed").waitFor({ state: "detached" });
+    const above = await position();
+    assert.ok(above < start - 2);
+    await press("ArrowDown");
+    assert.equal(await position(), above + 1);
+  });
+
+  it("combines filters, and keeps its keys after any click", async () => {
+    await open("Task number 0");
+    await button("Errors 50").click();
+    await button("Edits 1,500").click();
+    await view().locator('[aria-setsize="1550"]').first().waitFor();
+    await press("x");
+    await selected("Failed").getByText("Turn 9 broke").waitFor();
+
+    await open("Hide things");
+    await button(/^Show \d+ more lines/).click();
+    await view().getByText("needle 2").waitFor();
+    await press("ArrowUp");
+    await selected("Prompt, Hide things").waitFor();
   });
 
   it("keeps its place when the session grows, when hidden and after a reload", async () => {
@@ -113,7 +193,8 @@ describe("Timeline", () => {
   it("cuts an output of 50 MB, and opens all of it", async () => {
     await open("Print a lot");
     await button("Bash").click();
-    await view().getByText("50.9M more characters are not shown.").waitFor();
+    await view().getByText("50.9M characters are not shown.").waitFor();
+    await view().getByRole("group", { name: "Output" }).getByText("the very end").waitFor();
     await button("Open all in an editor").click();
     await editor.page.locator(".view-line", { hasText: "yyy" }).first().click();
     await press("ControlOrMeta+End");

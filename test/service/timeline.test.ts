@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { partsOf } from "../../src/model/timeline/cut";
 import { eventNodes } from "../../src/model/timeline/outline";
+import { findableTexts } from "../../src/model/timeline/shown-event";
 import { ClaudeSession, uuid } from "../support/claude";
 import { longSession } from "../support/long-session";
 import { useServices } from "../support/service";
@@ -52,8 +54,10 @@ describe("a session's timeline", () => {
       [brief.target, brief.durationMs, brief.outcome, brief.output],
       ["yes line", 1000, "ok", undefined],
     );
-    assert.equal(full.output.text.split("\n").length, 2000);
-    assert.equal(full.output.text.length + full.output.omitted, output.length);
+    const kept = partsOf(full.output);
+    assert.equal(kept.join("\n").split("\n").length, 2000);
+    assert.equal(kept.join("").length + full.output.omitted, output.length);
+    assert.match(kept.at(-1), /end$/);
     assert.equal(await service.timelineText(session.id, ids[0], "output"), output);
   });
 
@@ -82,17 +86,40 @@ describe("a session's timeline", () => {
     const { service, events } = await timelineOf(session);
     const passing = async (filter) => shape((await service.timelineOutline(session.id, filter)).nodes);
     const path = `${session.cwd}/src/part-1.ts`;
-    assert.deepEqual(await passing({ mark: "error" }), ["shell", "shell"]);
+    assert.deepEqual(await passing({ marks: ["error"] }), ["shell", "shell"]);
     assert.deepEqual(await passing({ path }), ["read", "read", "edit", "edit", "edit"]);
-    assert.deepEqual(await passing({ path, mark: "edit" }), ["edit", "edit", "edit"]);
+    assert.deepEqual(await passing({ path, marks: ["edit"] }), ["edit", "edit", "edit"]);
+    const both = await passing({ marks: ["edit", "error"] });
+    assert.deepEqual([both.length, both.indexOf("shell")], [62, 30]);
 
-    const found = await events("brief", await service.timelineFind(session.id, "N 19 BROK"));
+    const [{ eventId }, ...others] = await service.timelineFind(session.id, "N 19 BROK");
+    assert.deepEqual(others, []);
+    const found = await events("brief", [eventId]);
     assert.deepEqual(
       found.map(({ problem }) => problem),
       ["Turn 19 broke a test"],
     );
     assert.equal((await service.timelineFind(session.id, "a = 17;")).length, 3);
-    assert.deepEqual(await service.timelineFind(session.id, "a = 17;", { mark: "prompt" }), []);
+    assert.deepEqual(await service.timelineFind(session.id, "a = 17;", { marks: ["prompt"] }), []);
+  });
+
+  it("counts each match, and shows it however far into a long text or diff it lies", async () => {
+    const filler = "filler\n".repeat(3000);
+    const session = new ClaudeSession()
+      .reply(`${filler}a needle\n${filler}`)
+      .call("Bash", { command: "ls" }, { output: `needle\n${filler}a \x1b[1mnee\x1b[0mdle\n${filler}needle` })
+      .edit("a.ts", "old", `${filler}${"x".repeat(9000)} needle ${"x".repeat(9000)}\n${filler}`)
+      .call("Bash", { command: "ls", description: "Look for the needle" })
+      .call("Bash", { command: "grep needle" });
+    const { service, ids } = await timelineOf(session);
+    const counts = (await service.timelineFind(session.id, "Needle")).map(({ matches }) => matches);
+    assert.deepEqual(counts, [1, 3, 1, 1, 1]);
+    const shown = await service.timelineEvents(session.id, ids, "full", "Needle");
+    assert.deepEqual(
+      shown.map((event) => findableTexts(event).join("\n").split("needle").length - 1),
+      counts,
+    );
+    assert.ok(shown.every((event) => JSON.stringify(event).length < 30_000));
   });
 
   it("opens with only the stretch around an event, or at the start for an unknown one", async () => {

@@ -1,6 +1,7 @@
 // What the search's quick pick lists, as plain data.
 import type { SearchHit, SearchResult } from "../../model/answers";
 import { withHighlights } from "../../model/search/snippet";
+import type { TimelineTarget } from "../../model/timeline/answers";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
 import { oneLine, withoutIcons } from "../rows/wording";
@@ -11,7 +12,7 @@ export interface SearchItem {
   description?: string;
   /** Of a session's line; its hits follow it. */
   agent?: string;
-  target: { sessionId: string; eventId?: string };
+  target: TimelineTarget;
 }
 
 const ICONS: Partial<Record<SearchHit["kind"], string>> = {
@@ -32,6 +33,13 @@ function hitLabel({ kind, toolName, snippet, highlights }: SearchHit): string {
   return `$(${ICONS[kind] ?? "info"}) ${withoutIcons(oneLine(text))}`;
 }
 
+/** The timeline's Find takes one exact text, so it gets the longest that the search matched. */
+function targetOf(sessionId: string, hit: SearchHit | undefined): TimelineTarget {
+  if (hit?.eventId === undefined) return { sessionId };
+  const matched = hit.highlights.map(([start, end]) => hit.snippet.slice(start, end));
+  return { sessionId, eventId: hit.eventId, find: matched.sort((a, b) => b.length - a.length)[0] };
+}
+
 /** A session's own line leads to its best hit. */
 export function searchItems(results: readonly SearchResult[], allProjects: boolean, now: number): SearchItem[] {
   return results.flatMap(({ session, hits }) => {
@@ -43,11 +51,14 @@ export function searchItems(results: readonly SearchResult[], allProjects: boole
         label: withoutIcons(oneLine(withHighlights(title, inTitle?.highlights ?? [], bracketed))),
         description: withoutIcons(facts),
         agent,
-        target: { sessionId, eventId: hits.find(({ eventId }) => eventId)?.eventId },
+        target: targetOf(
+          sessionId,
+          hits.find(({ eventId }) => eventId),
+        ),
       },
       ...hits
         .filter((hit) => hit !== inTitle)
-        .map((hit) => ({ label: hitLabel(hit), target: { sessionId, eventId: hit.eventId } })),
+        .map((hit) => ({ label: hitLabel(hit), target: targetOf(sessionId, hit) })),
     ];
   });
 }

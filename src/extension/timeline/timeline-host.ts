@@ -36,7 +36,7 @@ export function timelineHost(app: App, sessionId: string): Omit<Host, "takeTarge
   return {
     opening: ({ eventId }) => service.timelineOpening(sessionId, eventId),
     outline: ({ filter, revision }) => service.timelineOutline(sessionId, filter, revision),
-    events: ({ eventIds, detail }) => service.timelineEvents(sessionId, eventIds, detail),
+    events: ({ eventIds, detail, findText }) => service.timelineEvents(sessionId, eventIds, detail, findText),
     find: ({ text, filter }) => service.timelineFind(sessionId, text, filter),
     async pickFile() {
       let picked: PickedFile | undefined;

@@ -2,6 +2,7 @@ import { createBirpc } from "birpc";
 import * as vscode from "vscode";
 import type { Change } from "../../model/change";
 import type { Session } from "../../model/session";
+import type { TimelineTarget } from "../../model/timeline/answers";
 import { textField } from "../../webview/messages";
 import { checkEnvelope, type Envelope, type Host, type Page, rpcFormat } from "../../webview/timeline/messages";
 import type { App } from "../app";
@@ -14,8 +15,8 @@ const KIND: PageKind<Envelope> = { name: "timeline", title: "Timeline", check: c
 interface OpenTimeline {
   panel: vscode.WebviewPanel;
   tell(event: keyof Page): void;
-  /** The event to show, until the page has asked for it. */
-  eventId?: string;
+  /** What to show, until the page has asked for it. */
+  target?: TimelineTarget;
 }
 
 /** A panel for each session that is being read. The page keeps its own place, and asks for what it draws. */
@@ -36,10 +37,11 @@ export class TimelinePanels implements vscode.Disposable {
     return [...this.open].find(([, { panel }]) => panel.active)?.[0];
   }
 
-  show({ sessionId, eventId }: { sessionId: string; eventId?: string }): void {
+  show(target: TimelineTarget): void {
+    const { sessionId } = target;
     const known = this.open.get(sessionId);
     const timeline = known ?? this.attach(createPanel(KIND), sessionId);
-    timeline.eventId = eventId;
+    timeline.target = target;
     known?.tell("retarget");
     known?.panel.reveal();
   }
@@ -87,9 +89,9 @@ export class TimelinePanels implements vscode.Disposable {
       opening: (at) => answers.opening(at).then(titled),
       outline: (of) => answers.outline(of).then(titled),
       takeTarget() {
-        const { eventId } = timeline;
-        timeline.eventId = undefined;
-        return Promise.resolve({ sessionId, eventId });
+        const { target = { sessionId } } = timeline;
+        timeline.target = undefined;
+        return Promise.resolve(target);
       },
     };
     const rpc = createBirpc<Page, Host>(host, {

@@ -20,15 +20,20 @@ function bounded(text: string): string {
   return withoutEscapes(text.length > MOST_SEARCHED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text);
 }
 
+/** The texts in a call's input, without the names of its fields. */
+export function inputStrings(input: unknown): string[] {
+  const strings: string[] = [];
+  collectStrings(input, strings);
+  return strings;
+}
+
 export const withoutLineNumbers = (output: string): string => output.replace(LINE_NUMBER, "");
 
 /** What was said, or a call's input. Injected context is the same in many sessions, so it has none. */
 function ownText(event: SessionEvent): string {
   if (event.kind === "context" || event.kind === "interruption") return "";
   if (event.kind !== "tool") return bounded(event.text);
-  const strings: string[] = [];
-  collectStrings(event.input, strings);
-  return strings.map(bounded).join("\n");
+  return inputStrings(event.input).map(bounded).join("\n");
 }
 
 function outputText(event: SessionEvent): string {

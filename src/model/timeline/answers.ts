@@ -4,9 +4,18 @@ import type { Mark, OutlineNode } from "./outline";
 import type { Overview } from "./overview";
 import type { ShownEvent } from "./shown-event";
 
+/** Where a timeline opens. */
+export interface TimelineTarget {
+  sessionId: string;
+  eventId?: string;
+  /** A text in that event, for Find to start with. */
+  find?: string;
+}
+
 /** The two combine with "and". */
 export interface TimelineFilter {
-  mark?: Mark;
+  /** Events of any of these kinds; of every kind if there is none. */
+  marks?: Mark[];
   /** The path as the transcript records it. */
   path?: string;
 }

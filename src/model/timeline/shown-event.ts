@@ -4,17 +4,14 @@ import type { Image, Outcome, SessionEvent, ToolCall, ToolKind } from "../events
 import { eventIdOf, keyOf } from "../indexed";
 import { shortPath } from "../paths";
 import { isContinuation } from "../prompts";
-import { clip, oneLine } from "../text";
+import { inputStrings } from "../search/searchable";
+import { oneLine } from "../text";
+import { cutEnd, cutHunks, cutMiddle, partsOf, type Room, type ShownText } from "./cut";
+import { hasMatch } from "./find";
 
 /** A `brief` event is enough for its folded row. */
 export type Detail = "brief" | "full";
 export type TextPart = "text" | "input" | "output";
-
-export interface ShownText {
-  text: string;
-  /** Characters that were cut from its end. */
-  omitted: number;
-}
 
 export interface ShownDiff extends LineCounts, Pick<FileChange, "kind"> {
   path: string;
@@ -54,12 +51,7 @@ export interface ShownCall extends ShownBase {
 
 export type ShownEvent = ShownMessage | ShownCall;
 
-export interface Room {
-  characters: number;
-  lines: number;
-}
-
-const FULL: Room = { characters: 100_000, lines: 2000 };
+export const FULL: Room = { characters: 100_000, lines: 2000 };
 const ONE_LINE: Room = { characters: 240, lines: 8 };
 const BRIEF: Partial<Record<SessionEvent["kind"], Room>> = {
   prompt: { characters: 1500, lines: 14 },
@@ -68,28 +60,8 @@ const BRIEF: Partial<Record<SessionEvent["kind"], Room>> = {
   tool: { characters: 4000, lines: 14 },
 };
 const LONGEST_TARGET = 300;
-const LONGEST_DIFF_LINE = 2000;
 const ERROR_TAGS = /^<\w*error>\s*|\s*<\/\w*error>$/g;
 const FIRST_LINE_NUMBER = /^\s*(\d+)[→\t|]/;
-
-function cut(whole: string, { characters, lines }: Room): ShownText {
-  let text = whole.slice(0, characters).split("\n", lines).join("\n");
-  if (text.length < whole.length) text = text.replace(/[\uD800-\uDBFF]$/, "");
-  return { text, omitted: whole.trimEnd().length > text.length ? whole.length - text.length : 0 };
-}
-
-function cutHunks(hunks: readonly Hunk[], room: Room): Hunk[] {
-  const left = { ...room };
-  return hunks.flatMap((hunk) => {
-    const lines: string[] = [];
-    for (const line of hunk.lines) {
-      if (left.lines-- <= 0 || left.characters <= 0) break;
-      lines.push(clip(line, LONGEST_DIFF_LINE));
-      left.characters -= Math.min(line.length, LONGEST_DIFF_LINE);
-    }
-    return lines.length > 0 ? { ...hunk, lines } : [];
-  });
-}
 
 const lineCount = (hunks: readonly Hunk[]) => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
 
@@ -121,16 +93,32 @@ export function wholeText(event: SessionEvent, part: TextPart): string {
   return part === "input" ? inputOf(event).text : (event.output ?? "");
 }
 
-/** The texts that its row can show. */
-export function findableText(event: SessionEvent): string[] {
-  if (event.kind !== "tool") return [event.text];
-  const hunks = event.files.flatMap(({ change }) => (change ? hunksOf(change) : []));
-  const diff = hunks.flatMap(({ lines }) => lines.map((line) => line.slice(1))).join("\n");
-  const input = repeatsDiff(event, hunks.length > 0) ? "" : inputOf(event).text;
-  return [event.name, event.target ?? "", input, diff, event.output ?? ""];
+/** The texts in which Find counts, in the order in which an unfolded row draws them with the class `findable`. */
+export function findableTexts(event: ShownEvent): string[] {
+  if (event.kind !== "tool") return partsOf(event.text);
+  const { name, target = "", input, diffs, file, output } = event;
+  const diffTexts = diffs.flatMap(({ label, hunks }) => [
+    file ? "" : label,
+    ...hunks.flatMap(linesOf).map((line) => line.slice(1)),
+  ]);
+  // The target only repeats the input, and may be cut off by the row's end.
+  return [name, ...(input ? partsOf(input) : [target]), ...diffTexts, ...(output ? partsOf(output) : [])];
 }
 
-const repeatsDiff = ({ toolKind }: ToolCall, hasDiff: boolean) => toolKind === "edit" && hasDiff;
+/** "\ No newline at end of file" is no line of either side. */
+export const linesOf = ({ lines }: Hunk): string[] => lines.filter((line) => !line.startsWith("\\"));
+
+/** The input, where the diff does not say it all. */
+function shownInput(call: ToolCall, shown: ShownCall, room: Room): ShownCall["input"] {
+  const { text, language } = inputOf(call);
+  const repeatsDiff = call.toolKind === "edit" && shown.diffs.some(({ hunks }) => hunks.length > 0);
+  const input = repeatsDiff || text === "" || text === "{}" ? undefined : { ...cutMiddle(text, room), language };
+  // Search also covers what is not usually shown, such as a command's description.
+  const recorded = room.wanted ? inputStrings(call.input).join("\n") : "";
+  if (!hasMatch(recorded, room.wanted)) return input;
+  const isShown = findableTexts({ ...shown, input }).some((part) => hasMatch(part, room.wanted));
+  return isShown ? input : cutMiddle(recorded, room);
+}
 
 /** Stands in for the target of a tool that its reader does not know. */
 function firstText(input: unknown): string | undefined {
@@ -163,11 +151,8 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
     problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET).replace(ERROR_TAGS, "") : undefined,
   };
   if (base.detail === "brief") return shown;
-  const { text, language } = inputOf(call);
-  const hasDiff = diffs.some(({ hunks }) => hunks.length > 0);
-  const repeats = repeatsDiff(call, hasDiff);
-  const input = repeats || text === "" || text === "{}" ? undefined : { ...cut(text, room), language };
-  return { ...shown, input, output: output ? cut(output, room) : undefined, images: call.images };
+  const input = shownInput(call, shown, room);
+  return { ...shown, input, output: output ? cutMiddle(output, room) : undefined, images: call.images };
 }
 
 /** Paths below `folder` are shown relative to it. */
@@ -178,5 +163,6 @@ export function shownEvent(event: SessionEvent, detail: Detail, folder?: string,
   if (event.kind === "tool") return shownCall(event, base, room, folder);
   const images = event.kind === "prompt" ? event.images : undefined;
   const approves = "approves" in event && !isContinuation(event.text) ? event.approves : undefined;
-  return { ...base, kind: event.kind, text: cut(event.text, room), images, approves };
+  const text = detail === "full" ? cutMiddle(event.text, room) : cutEnd(event.text, room);
+  return { ...base, kind: event.kind, text, images, approves };
 }

@@ -11,3 +11,6 @@ export interface Actions {
 
 /** Without actions, rows are drawn for a page that runs no script. */
 export const ActionsContext = createContext<Actions | undefined>(undefined);
+
+/** What the reader is looking for. */
+export const FindContext = createContext<RegExp | undefined>(undefined);

@@ -1,6 +1,6 @@
 import { useContext, useMemo } from "preact/hooks";
 import type { Hunk, LineCounts } from "../../model/changes";
-import { firstChangedLine, type ShownCall, type ShownDiff } from "../../model/timeline/shown-event";
+import { firstChangedLine, linesOf, type ShownCall, type ShownDiff } from "../../model/timeline/shown-event";
 import { formatCount, plural } from "../format";
 import { terminalText } from "../terminal-text";
 import { ActionsContext } from "./actions";
@@ -26,8 +26,7 @@ export const Counts = ({ added, removed }: LineCounts) => (
 
 function HunkLines({ hunk, path }: { hunk: Hunk; path: string }) {
   const lines = useMemo(() => {
-    // "\ No newline at end of file" is no line of either side.
-    const marked = hunk.lines.filter((line) => !line.startsWith("\\"));
+    const marked = linesOf(hunk);
     const texts = marked.map((line) => terminalText(line.slice(1)).replaceAll("\n", ""));
     const html = highlightedLines(texts, languageOf(path));
     let next = hunk.newStart;
@@ -59,7 +58,9 @@ export function Diff({ call, diff }: { call: ShownCall; diff: ShownDiff }) {
     <div class="diff">
       {!call.file && (
         <div class="diff-title">
-          <FileLink path={path} label={label} line={hunks[0] && firstChangedLine(hunks[0])} />
+          <span class="findable">
+            <FileLink path={path} label={label} line={hunks[0] && firstChangedLine(hunks[0])} />
+          </span>
           <Counts {...diff} />
         </div>
       )}

@@ -38,7 +38,7 @@ function Speech({ event, open }: { event: ShownMessage; open: boolean }) {
         <Icon name={kind} />
       </span>
       <div class="said">
-        <Markdown text={text.text} />
+        <Markdown of={text} />
         {detail === "full" && <Omission eventId={id} part="text" of={text} />}
         {actions && detail === "brief" && text.omitted > 0 && (
           <p class="footnote">
@@ -72,7 +72,7 @@ function Aside({ event, open }: { event: ShownMessage; open: boolean }) {
   );
   return (
     <Fold id={id} tone={kind} name={KIND_LABELS[kind]} head={head} open={open}>
-      {kind === "thinking" ? <Markdown text={text.text} /> : <Block label={KIND_LABELS[kind]} text={text.text} />}
+      {kind === "thinking" ? <Markdown of={text} /> : <Block label={KIND_LABELS[kind]} of={text} />}
       {event.detail === "full" && <Omission eventId={id} part="text" of={text} />}
     </Fold>
   );
@@ -82,7 +82,7 @@ function CallHead({ call, steps }: { call: ShownCall; steps: number }) {
   const { target = "", file, outcome, durationMs, diffs, timestamp } = call;
   return (
     <>
-      <span class="target" title={file ? undefined : target}>
+      <span class={call.input ? "target" : "target findable"} title={file ? undefined : target}>
         {file ? <FileLink {...file} label={target} /> : terminalText(target)}
       </span>
       {file && diffs[0] && outcome === "ok" && <Counts {...diffs[0]} />}
@@ -115,11 +115,11 @@ function Call({ event: call, open, steps = 0, children }: Props & { event: Shown
   const language = file && toolKind === "read" && outcome === "ok" ? languageOf(file.path) : undefined;
   const head = <CallHead call={call} steps={steps} />;
   return (
-    <Fold id={id} tone={toolKind} name={call.name} head={head} open={open} preview={preview}>
-      {input && <Block label="Input" {...input} />}
+    <Fold id={id} tone={toolKind} name={call.name} isNameFindable head={head} open={open} preview={preview}>
+      {input && <Block label="Input" of={input} language={input.language} />}
       {input && <Omission eventId={id} part="input" of={input} />}
       {diffs}
-      {output && <Block label="Output" text={output.text} language={language} />}
+      {output && <Block label="Output" of={output} language={language} />}
       {output && <Omission eventId={id} part="output" of={output} />}
       <Images images={call.images} />
       {call.detail === "brief" && <p class="footnote">Loading…</p>}

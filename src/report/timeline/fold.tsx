@@ -8,6 +8,8 @@ interface Props {
   /** Chooses its icon and its colour. */
   tone: IconName;
   name: string;
+  /** The name is the transcript's, not a label of ours. */
+  isNameFindable?: boolean;
   head?: ComponentChildren;
   open: boolean;
   /** Stands in for the children while they are folded. */
@@ -16,13 +18,13 @@ interface Props {
 }
 
 /** A line that unfolds. Without actions the browser does that by itself. */
-export function Fold({ id, tone, name, head, open, preview, children }: Props) {
+export function Fold({ id, tone, name, isNameFindable, head, open, preview, children }: Props) {
   const actions = useContext(ActionsContext);
   const title = (
     <>
       <Icon name="chevron" />
       <Icon name={tone} />
-      <span class="name">{name}</span>
+      <span class={isNameFindable ? "name findable" : "name"}>{name}</span>
     </>
   );
   if (!actions) {

@@ -64,3 +64,7 @@ const withFiles = create(true);
 /** With `linksFiles`, a path becomes a button with `data-path` and `data-line`. */
 export const markdownHtml = (text: string, linksFiles: boolean): string =>
   (linksFiles ? withFiles : plain).render(text);
+
+/** The text that `markdownHtml`'s result shows. Backslashes are doubled, or they would be taken for escapes. */
+export const textOfHtml = (html: string): string =>
+  plain.utils.unescapeAll(html.replace(/<[^>]*>/g, "").replaceAll("\\", "\\\\"));

@@ -3,7 +3,7 @@ import { factsOf } from "../../model/facts";
 import { eventIdOf, keyOf } from "../../model/indexed";
 import { branchesOf, type Moment } from "../../model/timeline/order";
 import { eventNodes, type OutlineNode, outlineOf } from "../../model/timeline/outline";
-import { type Room, shownEvent } from "../../model/timeline/shown-event";
+import { shownEvent } from "../../model/timeline/shown-event";
 import { EventRow } from "./event-row";
 import { DividerRow, GroupRow } from "./outline-rows";
 
@@ -17,12 +17,10 @@ interface Props {
   events: readonly SessionEvent[];
   /** Paths below it are shown relative to it. */
   folder?: string;
-  /** How much of each text is shown. */
-  room?: Room;
 }
 
 /** A whole session for a page that runs no script. Edits and errors start unfolded. */
-export function StaticTimeline({ events, folder, room }: Props) {
+export function StaticTimeline({ events, folder }: Props) {
   const byId = new Map(events.map((event) => [eventIdOf(keyOf(event.id)), event]));
 
   function draw(node: OutlineNode) {
@@ -39,7 +37,7 @@ export function StaticTimeline({ events, folder, room }: Props) {
     if (!event) return null;
     const steps = eventNodes(node.children ?? []).length;
     return (
-      <EventRow event={shownEvent(event, "full", folder, room)} open={node.marks !== undefined} steps={steps}>
+      <EventRow event={shownEvent(event, "full", folder)} open={node.marks !== undefined} steps={steps}>
         {inner}
       </EventRow>
     );

@@ -2,27 +2,65 @@
 import type { ComponentChildren } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import type { Image } from "../../model/events";
-import type { ShownText, TextPart } from "../../model/timeline/shown-event";
+import type { ShownText } from "../../model/timeline/cut";
+import { matchesIn } from "../../model/timeline/find";
+import type { TextPart } from "../../model/timeline/shown-event";
 import { formatCompact } from "../format";
 import { terminalText } from "../terminal-text";
-import { ActionsContext } from "./actions";
+import { ActionsContext, FindContext } from "./actions";
 import { highlighted, highlightedLines } from "./highlight";
-import { markdownHtml } from "./markdown";
+import { markdownHtml, textOfHtml } from "./markdown";
 
 const NUMBERED_LINE = /^ *(\d+)(?:→|\t|\| ?)/;
 
-export function Markdown({ text }: { text: string }) {
+const Gap = ({ characters }: { characters: number }) => (
+  <span class="gap">{formatCompact(characters)} characters left out</span>
+);
+
+/** The parts of a text that were kept, with a mark for each gap between them. */
+function Parts({ of, draw }: { of: ShownText; draw: (text: string) => ComponentChildren }) {
+  return (
+    <>
+      {draw(of.text)}
+      {of.later?.map(({ gap, text }) => (
+        <>
+          <Gap characters={gap} />
+          {draw(text)}
+        </>
+      ))}
+    </>
+  );
+}
+
+export const Markdown = ({ of }: { of: ShownText }) => <Parts of={of} draw={(text) => <MarkdownPart text={text} />} />;
+
+function MarkdownPart({ text }: { text: string }) {
   const actions = useContext(ActionsContext);
+  const wanted = useContext(FindContext);
   const html = useMemo(() => markdownHtml(terminalText(text), actions !== undefined), [text, actions]);
+  // A match in a link's address or in the markup itself can be seen only in the text as it was written.
+  const hidesMatch = wanted && matchesIn(textOfHtml(html), wanted).length < matchesIn(text, wanted).length;
+  if (hidesMatch) return <div class="markdown as-written findable">{terminalText(text)}</div>;
   const follow = ({ target }: MouseEvent) => {
     const { path, line } = (target as Element).closest<HTMLElement>("[data-path]")?.dataset ?? {};
     if (path) actions?.openFile(path, Number(line) || undefined);
   };
-  return <div class="markdown" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />;
+  return <div class="markdown findable" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
 export const Code = ({ text, html }: { text: string; html: string | undefined }) =>
-  html === undefined ? <code>{text}</code> : <code dangerouslySetInnerHTML={{ __html: html }} />;
+  html === undefined ? (
+    <code class="findable">{text}</code>
+  ) : (
+    <code class="findable" dangerouslySetInnerHTML={{ __html: html }} />
+  );
+
+/** What stood around the number is kept out of sight, so that the page has the same text as Find. */
+function numberHtml(line: string): string {
+  const [prefix = "", number = ""] = NUMBERED_LINE.exec(line) ?? [];
+  const [before = "", after = ""] = prefix.split(number);
+  return `<span class="number"><span hidden>${before}</span>${number}<span hidden>${after}</span></span>`;
+}
 
 /** The line numbers that agents put before a file's lines are kept from the highlighter. */
 function codeHtml(text: string, language: string | undefined): string | undefined {
@@ -30,21 +68,23 @@ function codeHtml(text: string, language: string | undefined): string | undefine
   const lines = text.split("\n");
   const code = lines.map((line) => line.replace(NUMBERED_LINE, ""));
   return highlightedLines(code, language)
-    ?.map((html, i) => `<span class="number">${NUMBERED_LINE.exec(lines[i] ?? "")?.[1] ?? ""}</span>${html}`)
+    ?.map((html, i) => numberHtml(lines[i] ?? "") + html)
     .join("\n");
 }
 
-export function Block({ label, text, language }: { label: string; text: string; language?: string }) {
+function BlockPart({ text, language }: { text: string; language?: string }) {
   const code = useMemo(() => {
     const clean = terminalText(text).trimEnd();
     return { text: clean, html: codeHtml(clean, language) };
   }, [text, language]);
-  return (
-    <pre class="block" role="group" aria-label={label} tabIndex={0}>
-      <Code {...code} />
-    </pre>
-  );
+  return <Code {...code} />;
 }
+
+export const Block = ({ label, of, language }: { label: string; of: ShownText; language?: string }) => (
+  <pre class="block" role="group" aria-label={label} tabIndex={0}>
+    <Parts of={of} draw={(text) => <BlockPart text={text} language={language} />} />
+  </pre>
+);
 
 /** Says that a text was cut, and leads to the rest. */
 export function Omission({ eventId, part, of }: { eventId: string; part: TextPart; of: ShownText }) {
@@ -52,7 +92,7 @@ export function Omission({ eventId, part, of }: { eventId: string; part: TextPar
   if (of.omitted === 0) return null;
   return (
     <p class="footnote">
-      {formatCompact(of.omitted)} more characters are not shown.{" "}
+      {formatCompact(of.omitted)} characters are not shown.{" "}
       {actions && <Link run={() => actions.openText(eventId, part)}>Open all in an editor</Link>}
     </p>
   );

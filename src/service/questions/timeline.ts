@@ -1,14 +1,16 @@
 // A timeline's shape comes from the index. Text is read back only for the rows that are asked for.
 import { UserError } from "../../model/errors";
-import { eventIdOf, keyOf, keyOfEventId } from "../../model/indexed";
+import { keyOfEventId } from "../../model/indexed";
 import { isAbsolutePath, joinPath, pathKey } from "../../model/paths";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../../model/timeline/answers";
+import { findPattern, type FoundEvent, matchesIn, MOST_MATCHES } from "../../model/timeline/find";
 import { branchesOf, inReadingOrder, inTimeOrder, type Moment } from "../../model/timeline/order";
 import { eventNode, marksOf, outlineOf } from "../../model/timeline/outline";
 import { overviewOf } from "../../model/timeline/overview";
 import {
   type Detail,
-  findableText,
+  findableTexts,
+  FULL,
   type ShownEvent,
   shownEvent,
   type TextPart,
@@ -50,14 +52,14 @@ export class Timeline {
     for (const moment of moments) for (const mark of marksOf(moment)) counts[mark]++;
     const sliceOf = (moment: Moment) => places.get(moment);
     const nodes =
-      (filter.mark ?? filter.path)
+      filter.marks?.length || filter.path !== undefined
         ? this.passing(moments, filter).map((moment) => eventNode(moment, sliceOf))
         : outlineOf(branchesOf(moments), sliceOf);
     return { session, revision, nodes, overview, counts };
   }
 
-  events(eventIds: readonly string[], detail: Detail): ShownEvent[] {
-    return this.shown(this.momentsOf(eventIds), detail);
+  events(eventIds: readonly string[], detail: Detail, findText = ""): ShownEvent[] {
+    return this.shown(this.momentsOf(eventIds), detail, findPattern(findText));
   }
 
   text(eventId: string, part: TextPart): string {
@@ -66,15 +68,15 @@ export class Timeline {
     return wholeText(found, part);
   }
 
-  find(text: string, filter: TimelineFilter): string[] {
-    const { index } = this.context;
-    const wanted = text.toLowerCase();
-    const moments = wanted ? this.passing(index.moments.ofSession(this.entry.row), filter) : [];
-    const found: string[] = [];
+  /** Counts in the events as they are shown, so that the page has every match that is counted. */
+  find(text: string, filter: TimelineFilter): FoundEvent[] {
+    const wanted = findPattern(text);
+    const moments = wanted ? this.passing(this.context.index.moments.ofSession(this.entry.row), filter) : [];
+    const found: FoundEvent[] = [];
     for (let at = 0; at < moments.length; at += FOUND_AT_ONCE) {
-      for (const event of readMoments(this.context, moments.slice(at, at + FOUND_AT_ONCE))) {
-        const holdsIt = findableText(event).some((part) => part.toLowerCase().includes(wanted));
-        if (holdsIt) found.push(eventIdOf(keyOf(event.id)));
+      for (const event of this.shown(moments.slice(at, at + FOUND_AT_ONCE), "full", wanted)) {
+        const matches = findableTexts(event).reduce((sum, part) => sum + matchesIn(part, wanted).length, 0);
+        if (matches > 0) found.push({ eventId: event.id, matches: Math.min(matches, MOST_MATCHES) });
       }
     }
     return found;
@@ -95,10 +97,11 @@ export class Timeline {
     return meant !== undefined && another === undefined ? locate(meant) : located;
   }
 
-  private passing(moments: readonly Moment[], { mark, path }: TimelineFilter): Moment[] {
+  private passing(moments: readonly Moment[], { marks = [], path }: TimelineFilter): Moment[] {
     const touching = path === undefined ? undefined : this.context.index.moments.touching(this.entry.row, path);
+    const isOfKind = (moment: Moment) => marks.length === 0 || marksOf(moment).some((mark) => marks.includes(mark));
     return inReadingOrder(branchesOf(moments)).filter(
-      (moment) => (!mark || marksOf(moment).includes(mark)) && (touching?.has(moment.row) ?? true),
+      (moment) => isOfKind(moment) && (touching?.has(moment.row) ?? true),
     );
   }
 
@@ -106,7 +109,8 @@ export class Timeline {
     return this.context.index.moments.withKeys(this.entry.row, eventIds.map(keyOfEventId));
   }
 
-  private shown(moments: readonly Moment[], detail: Detail): ShownEvent[] {
-    return readMoments(this.context, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd));
+  private shown(moments: readonly Moment[], detail: Detail, wanted?: RegExp): ShownEvent[] {
+    const room = { ...FULL, wanted };
+    return readMoments(this.context, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd, room));
   }
 }

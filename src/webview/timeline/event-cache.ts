@@ -10,6 +10,7 @@ export class EventCache {
   private wanted: [id: string, detail: Detail][] = [];
   private isLoading = false;
   private generation = 0;
+  private findText = "";
 
   constructor(
     private readonly host: Pick<Host, "events">,
@@ -31,6 +32,18 @@ export class EventCache {
     this.generation++;
   }
 
+  /** A long text is cut around what the reader looks for, so it is read again. */
+  lookFor(text: string): void {
+    if (text === this.findText) return;
+    this.findText = text;
+    this.expire();
+  }
+
+  /** It is kept in this detail, and is not about to be read again. */
+  isFresh(id: string, detail: Detail): boolean {
+    return this.fresh.get(id) === detail;
+  }
+
   want(wanted: [id: string, detail: Detail][]): void {
     this.wanted = wanted;
     if (!this.isLoading) this.load().catch(this.onError);
@@ -39,11 +52,12 @@ export class EventCache {
   private async load(): Promise<void> {
     this.isLoading = true;
     try {
-      for (let lacking; (lacking = this.wanted.filter(([id, detail]) => this.fresh.get(id) !== detail)).length > 0;) {
+      for (let lacking; (lacking = this.wanted.filter(([id, detail]) => !this.isFresh(id, detail))).length > 0;) {
         const detail = lacking.some(([, wanted]) => wanted === "full") ? "full" : "brief";
         const eventIds = lacking.filter(([, wanted]) => wanted === detail).map(([id]) => id);
-        const { generation } = this;
-        const loaded = new Map((await this.host.events({ eventIds, detail })).map((event) => [event.id, event]));
+        const { generation, findText } = this;
+        const events = await this.host.events({ eventIds, detail, findText });
+        const loaded = new Map(events.map((event) => [event.id, event]));
         for (const id of eventIds) this.keep(id, loaded.get(id) ?? "missing", detail);
         if (generation !== this.generation) this.fresh.clear();
         this.onLoad();

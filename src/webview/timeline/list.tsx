@@ -5,7 +5,6 @@ import type { Detail, ShownEvent } from "../../model/timeline/shown-event";
 import { eventLabel, EventRow } from "../../report/timeline/event-row";
 import { dividerLabel, DividerRow, groupLabel, GroupRow } from "../../report/timeline/outline-rows";
 import type { Finder } from "./finder";
-import { pressKey } from "./keys";
 import { markMatches, scrollToMatch } from "./matches";
 import type { Reading } from "./reading";
 import type { Row } from "./rows";
@@ -13,6 +12,8 @@ import { likelyHeight, useVirtualRows } from "./use-virtual-rows";
 
 /** Rows whose text is asked for beyond each end of the view. */
 const AHEAD = 25;
+
+const nextFrame = () => new Promise(requestAnimationFrame);
 
 interface RowProps {
   row: Row;
@@ -55,23 +56,20 @@ export function List({ reading, finder }: { reading: Reading; finder: Finder }) 
       reading.wantsFocus = false;
       (selected ?? list.current).focus({ preventScroll: true });
     }
-    const match = markMatches(list.current, finder.query);
-    const event = events.get(saved.selected ?? "");
-    if (finder.wantsMatchInView && typeof event === "object" && event.detail === detailOf(event.id)) {
+    const match = markMatches(list.current, finder);
+    if (finder.wantsMatchInView && events.isFresh(finder.current?.eventId ?? "", "full")) {
       finder.wantsMatchInView = false;
-      // By then the row has its real height.
-      requestAnimationFrame(() => match && list.current && scrollToMatch(match, list.current));
+      if (match) void showOnceMeasured(match);
     }
   });
 
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const before = { ...saved };
-    if (!pressKey(reading, event)) return;
-    event.preventDefault();
-    // A jump has chosen its own place.
-    if (saved.selected === before.selected || saved.scroll !== before.scroll) return;
-    requestAnimationFrame(() => list.current?.querySelector(".row.selected")?.scrollIntoView({ block: "nearest" }));
+  async function showOnceMeasured(match: Range) {
+    // The list learns a row's height at the end of the frame in which it is drawn.
+    await nextFrame();
+    await nextFrame();
+    if (!list.current || !match.startContainer.isConnected) return;
+    scrollToMatch(match, list.current);
+    noteScroll();
   }
 
   return (
@@ -83,7 +81,6 @@ export function List({ reading, finder }: { reading: Reading; finder: Finder }) 
       aria-label="Events"
       aria-busy={!reading.outline}
       onScrollCapture={noteScroll}
-      onKeyDown={onKeyDown}
     >
       <div class="extent" style={{ height: `${virtualizer.getTotalSize()}px` }}>
         {items.map(({ index, start }) => {
@@ -96,6 +93,7 @@ export function List({ reading, finder }: { reading: Reading; finder: Finder }) 
               key={id}
               ref={virtualizer.measureElement}
               data-index={index}
+              data-id={id}
               class={`row${id === saved.selected ? " selected" : ""}${row.depth > 0 ? " nested" : ""}`}
               style={{ top: `${start}px`, "--depth": row.depth }}
               tabIndex={-1}

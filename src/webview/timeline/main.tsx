@@ -2,6 +2,7 @@ import { createBirpc } from "birpc";
 import { render } from "preact";
 import { connect } from "../connection";
 import { Finder } from "./finder";
+import { pressKey } from "./keys";
 import { type Envelope, type Host, type Page, rpcFormat } from "./messages";
 import { TimelinePage } from "./page";
 import { Reading, type Saved } from "./reading";
@@ -46,11 +47,7 @@ const reading = new Reading(host, editor.getState() ?? {}, () => {
 const finder = new Finder(host, reading);
 
 addEventListener("keydown", (event) => {
-  const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
-  if (key === "F3") finder.step(shiftKey ? -1 : 1);
-  else if (key === "f" && (ctrlKey || metaKey) && !shiftKey && !altKey) document.querySelector("input")?.select();
-  else return;
-  event.preventDefault();
+  if (pressKey(reading, finder, event)) event.preventDefault();
 });
 
 void reading.start();

@@ -1,38 +1,46 @@
-const MOST_MATCHES_IN_ROW = 500;
+import { findPattern, matchesIn } from "../../model/timeline/find";
+import type { Finder } from "./finder";
 
-/** Where a text occurs in an element, in any letter case, also across the spans of highlighted code. */
-function matchesIn(element: Element, query: string): Range[] {
+/** Room that a match is given from the edge of what scrolls. */
+const MARGIN = 24;
+
+/** Where a text occurs in an element, also across the spans of highlighted code. */
+function rangesIn(element: Element, pattern: RegExp): Range[] {
   const nodes: { node: Node; start: number }[] = [];
   let text = "";
   for (const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT); walker.nextNode();) {
     nodes.push({ node: walker.currentNode, start: text.length });
     text += walker.currentNode.nodeValue ?? "";
   }
-  const ranges: Range[] = [];
   let at = 0;
-  for (const match of text.matchAll(new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi"))) {
-    const range = new Range();
-    for (const [side, offset] of [
-      ["setStart", match.index],
-      ["setEnd", match.index + match[0].length],
-    ] as const) {
-      while ((nodes[at + 1]?.start ?? Infinity) <= offset - Number(side === "setEnd")) at++;
-      const holder = nodes[at];
-      if (holder) range[side](holder.node, offset - holder.start);
-    }
-    if (ranges.push(range) === MOST_MATCHES_IN_ROW) break;
+  function holderOf(character: number) {
+    while ((nodes[at + 1]?.start ?? Infinity) <= character) at++;
+    return nodes[at] ?? { node: element, start: character };
   }
-  return ranges;
+  return matchesIn(text, pattern).map(([start, end]) => {
+    const first = holderOf(start);
+    const last = holderOf(end - 1);
+    const range = new Range();
+    range.setStart(first.node, start - first.start);
+    range.setEnd(last.node, end - last.start);
+    return range;
+  });
 }
 
-/** Colours the matches in the rows that are drawn, and gives the first in the selected row. */
-export function markMatches(list: HTMLElement, query: string): Range | undefined {
-  const find = (selector: string) =>
-    query ? [...list.querySelectorAll(selector)].flatMap((row) => matchesIn(row, query)) : [];
-  const current = find(".row.selected");
-  CSS.highlights.set("match", new Highlight(...find(".row:not(.selected)")));
-  CSS.highlights.set("current-match", new Highlight(...current));
-  return current[0];
+/** Colours the matches in the rows that are drawn, and gives the current one. */
+export function markMatches(list: HTMLElement, { query, current }: Finder): Range | undefined {
+  const pattern = findPattern(query);
+  const find = (within: Element | null, selector: string) =>
+    pattern && within ? [...within.querySelectorAll(selector)].flatMap((element) => rangesIn(element, pattern)) : [];
+  CSS.highlights.set("match", new Highlight(...find(list, ".findable, .target, .gist, .problem")));
+
+  const row = current ? list.querySelector(`[data-id="${CSS.escape(current.eventId)}"]`) : null;
+  const inRow = find(row, ".findable");
+  const match = inRow[current?.index ?? 0] ?? inRow.at(-1);
+  const highlight = match ? new Highlight(match) : new Highlight();
+  highlight.priority = 1;
+  CSS.highlights.set("current-match", highlight);
+  return match;
 }
 
 /** Scrolls the block that holds it, then the list, where it is out of sight. */
@@ -41,7 +49,8 @@ export function scrollToMatch(match: Range, list: HTMLElement): void {
     if (!scroller) continue;
     const inner = match.getBoundingClientRect();
     const outer = scroller.getBoundingClientRect();
-    if (inner.top < outer.top || inner.bottom > outer.bottom)
+    if (inner.top < outer.top + MARGIN || inner.bottom > outer.bottom - MARGIN) {
       scroller.scrollTop += inner.top - outer.top - outer.height / 3;
+    }
   }
 }

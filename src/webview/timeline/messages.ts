@@ -1,5 +1,6 @@
 // The page and the extension call each other through birpc, whose messages these carry.
-import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../../model/timeline/answers";
+import type { TimelineFilter, TimelineOpening, TimelineOutline, TimelineTarget } from "../../model/timeline/answers";
+import type { FoundEvent } from "../../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../../model/timeline/shown-event";
 import { textField } from "../messages";
 
@@ -33,11 +34,11 @@ export interface PickedFile {
 /** What the page may ask, always about its own session. Arguments are named, since a JSON list cannot hold undefined. */
 export interface Host {
   /** The page's session, and the event that the panel was last asked to show, which is given only once. */
-  takeTarget(): Promise<{ sessionId: string; eventId?: string }>;
+  takeTarget(): Promise<TimelineTarget>;
   opening(at: { eventId?: string }): Promise<TimelineOpening>;
   outline(of: { filter: TimelineFilter; revision?: string }): Promise<TimelineOutline | undefined>;
-  events(of: { eventIds: string[]; detail: Detail }): Promise<ShownEvent[]>;
-  find(what: { text: string; filter: TimelineFilter }): Promise<string[]>;
+  events(of: { eventIds: string[]; detail: Detail; findText: string }): Promise<ShownEvent[]>;
+  find(what: { text: string; filter: TimelineFilter }): Promise<FoundEvent[]>;
   pickFile(): Promise<PickedFile | undefined>;
   openFile(file: { path: string; line?: number }): Promise<void>;
   openText(of: { eventId: string; part: TextPart }): Promise<void>;

@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
+import { findPattern } from "../../model/timeline/find";
 import { eventNodes } from "../../model/timeline/outline";
 import { Notice } from "../../report/page/notice";
-import { type Actions, ActionsContext } from "../../report/timeline/actions";
+import { type Actions, ActionsContext, FindContext } from "../../report/timeline/actions";
 import type { Finder } from "./finder";
 import { Header } from "./header";
 import { List } from "./list";
@@ -27,6 +28,8 @@ export function TimelinePage({ reading, finder, host }: { reading: Reading; find
     }),
     [reading, host],
   );
+  const { query } = finder;
+  const pattern = useMemo(() => findPattern(query), [query]);
   if (failure !== undefined) {
     return (
       <Notice title="This session could not be shown">
@@ -51,7 +54,9 @@ export function TimelinePage({ reading, finder, host }: { reading: Reading; find
       </div>
       <ActionsContext.Provider value={actions}>
         {rows.length > 0 ? (
-          <List reading={reading} finder={finder} />
+          <FindContext.Provider value={pattern}>
+            <List reading={reading} finder={finder} />
+          </FindContext.Provider>
         ) : (
           <p class="notice muted" role="status">
             {outline && "Nothing in this session passes the filter. Choose another above."}

@@ -19,9 +19,18 @@ export interface Saved {
   scroll?: ScrollPosition;
   selected?: string;
   open?: string[];
-  mark?: Mark;
+  marks?: Mark[];
   file?: PickedFile;
   query?: string;
+}
+
+/** The list on the screen. */
+export interface View {
+  /** The selected row if it is in sight, else the first row that is. */
+  place(): string | undefined;
+  /** Scrolls no more than it takes. */
+  showSelected(): void;
+  turnPage(by: 1 | -1): void;
 }
 
 /** Leaves room above a row that is jumped to, for what led to it. */
@@ -45,6 +54,9 @@ export class Reading {
   isAtEnd = false;
   /** The list is pinned to its end, not to `saved.scroll`. */
   followsEnd = false;
+  view?: View;
+  /** Told when the timeline was opened at a search's hit, whose text is then `saved.query`. */
+  onHit?: (eventId: string) => void;
   /** An outline comes whole, so the longer one takes, the longer the rest before a refresh. */
   private readonly outlines = new Throttler((signal) => this.loadOutline(signal), REST);
   private shownFilter?: string;
@@ -61,11 +73,22 @@ export class Reading {
   }
 
   get filter(): TimelineFilter {
-    return { mark: this.saved.mark, path: this.saved.file?.path };
+    return { marks: this.saved.marks, path: this.saved.file?.path };
   }
 
   get isFiltered(): boolean {
-    return (this.saved.mark ?? this.saved.file) !== undefined;
+    return Boolean(this.saved.marks?.length) || this.saved.file !== undefined;
+  }
+
+  /** The row from which keys and Find go on. */
+  get place(): string | undefined {
+    return this.view?.place() ?? this.saved.selected;
+  }
+
+  /** The ids of the events before the reader's place. */
+  eventsAbove(): Set<string> {
+    const ids = eventNodes(this.nodes).map(({ id }) => id);
+    return new Set(ids.slice(0, Math.max(0, ids.indexOf(eventIdIn(this.place ?? "")))));
   }
 
   /** Draws the first screen, then the whole. */
@@ -85,12 +108,16 @@ export class Reading {
   }
 
   async goToTarget(): Promise<void> {
-    const { sessionId, eventId } = await this.host.takeTarget();
+    const { sessionId, eventId, find } = await this.host.takeTarget();
     this.saved.sessionId = sessionId;
     this.onChange();
     if (eventId === undefined) return;
     this.wantsFocus = true;
-    this.reveal(eventId, { unfold: true });
+    if (find === undefined) return this.reveal(eventId, { unfold: true });
+    this.saved.query = find;
+    this.events.lookFor(find);
+    this.onHit?.(eventId);
+    this.unfold(eventId);
   }
 
   /** Asks for the outline anew. One that is on its way is dropped: it may be of another filter, or lack a jump's event. */
@@ -104,7 +131,7 @@ export class Reading {
   }
 
   /** The selected event stays in view if the new filter keeps it. */
-  setFilter(change: Pick<Saved, "mark" | "file">): void {
+  setFilter(change: Pick<Saved, "marks" | "file">): void {
     Object.assign(this.saved, change);
     const { selected } = this.saved;
     if (selected !== undefined) this.target = { id: selected, unfold: false };
@@ -129,16 +156,24 @@ export class Reading {
       this.layOut();
       if (this.outline) this.target = undefined;
     } else {
-      Object.assign(this.saved, { mark: undefined, file: undefined });
+      Object.assign(this.saved, { marks: undefined, file: undefined });
       if (this.session) void this.update();
     }
+  }
+
+  /** Shows all of an event, and goes there unless the reader is there already. */
+  unfold(id: string): void {
+    this.open.add(id);
+    if (id !== this.place) return this.reveal(id);
+    this.saved.selected = id;
+    this.layOut();
   }
 
   /** Goes to the next or the previous event of a kind. */
   step(mark: Mark, by: 1 | -1): void {
     const all = eventNodes(this.nodes);
     if (by < 0) all.reverse();
-    const from = this.saved.selected ?? this.saved.scroll?.id ?? "";
+    const from = this.place ?? "";
     const at = all.findIndex(({ id }) => id === eventIdIn(from));
     // A group or a divider stands before the event that it is named after.
     const next = all.slice(from.includes(":") && by > 0 ? at : at + 1).find(({ marks }) => marks?.includes(mark));

@@ -23,19 +23,17 @@ const IconButton = ({
   </button>
 );
 
-function findStatus({ query, found, position, hasFailed }: Finder): string {
+function findStatus({ query, found, position, total, isPartial, hasFailed }: Finder): string {
   if (!query) return "";
   if (!found) return hasFailed ? "Find failed" : "…";
-  return found.length === 0 ? "No results" : `${position < 0 ? "?" : position + 1} of ${formatCount(found.length)}`;
+  if (total === 0) return "No results";
+  const all = formatCount(total) + (isPartial ? "+" : "");
+  return position < 0 ? `${all} found` : `${formatCount(position + 1)} of ${all}`;
 }
 
-function FindBox({ finder, reading }: { finder: Finder; reading: Reading }) {
+function FindBox({ finder }: { finder: Finder }) {
   function onKeyDown({ key, shiftKey, isComposing }: KeyboardEvent) {
-    if (isComposing) return;
-    if (key === "Enter") finder.step(shiftKey ? -1 : 1);
-    if (key !== "Escape") return;
-    reading.wantsFocus = true;
-    finder.type("");
+    if (key === "Enter" && !isComposing) finder.step(shiftKey ? -1 : 1);
   }
   const disabled = !finder.found?.length;
   return (
@@ -60,14 +58,26 @@ function FindBox({ finder, reading }: { finder: Finder; reading: Reading }) {
 
 export function Toolbar({ reading, finder, pickFile }: { reading: Reading; finder: Finder; pickFile: () => void }) {
   const { saved, outline } = reading;
+  const { marks = [] } = saved;
+  const toggled = (mark: Mark) => (marks.includes(mark) ? marks.filter((one) => one !== mark) : [...marks, mark]);
+
+  function choose(chosen: Mark[], { detail: clicks }: MouseEvent) {
+    // After a click, Enter belongs to the list. Who came by keyboard stays on the button.
+    if (clicks > 0) reading.wantsFocus = true;
+    reading.setFilter({ marks: chosen });
+  }
+
   return (
     <div class="toolbar">
       <div class="choice" role="group" aria-label="Show">
-        {[undefined, ...MARKS].map((mark) => (
-          <button type="button" aria-pressed={saved.mark === mark} onClick={() => reading.setFilter({ mark })}>
-            {mark && <i class={`mark tone-${mark}`} />}
-            {mark ? FILTERS[mark] : "All"}
-            {mark && outline && ` ${formatCount(outline.counts[mark])}`}
+        <button type="button" aria-pressed={marks.length === 0} onClick={(event) => choose([], event)}>
+          All
+        </button>
+        {MARKS.map((mark) => (
+          <button type="button" aria-pressed={marks.includes(mark)} onClick={(event) => choose(toggled(mark), event)}>
+            <i class={`mark tone-${mark}`} />
+            {FILTERS[mark]}
+            {outline && ` ${formatCount(outline.counts[mark])}`}
           </button>
         ))}
       </div>
@@ -80,7 +90,7 @@ export function Toolbar({ reading, finder, pickFile }: { reading: Reading; finde
           <IconButton icon="close" label="Show All Files" run={() => reading.setFilter({ file: undefined })} />
         )}
       </div>
-      <FindBox finder={finder} reading={reading} />
+      <FindBox finder={finder} />
     </div>
   );
 }

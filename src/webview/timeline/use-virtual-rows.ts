@@ -22,6 +22,7 @@ export function useVirtualRows(reading: Reading) {
   const { rows, saved } = reading;
   const list = useRef<HTMLDivElement>(null);
   const pinnedAt = useRef(0);
+  const isFollowingSelected = useRef(false);
   const selected = indexOf(rows, saved.selected);
   const ofRows = useMemo(
     () => ({
@@ -90,6 +91,43 @@ export function useVirtualRows(reading: Reading) {
     reading.isAtEnd = showsEnd(top);
     saved.scroll = positionAt(top);
   }
+
+  /** The first row that begins in view, else the one that fills it. */
+  function firstInView({ scrollTop, clientHeight }: HTMLElement): string | undefined {
+    const item = virtualizer.getVirtualItemForOffset(scrollTop);
+    if (!item) return undefined;
+    const isCutOff = item.start < scrollTop - 1 && item.end < scrollTop + clientHeight - LINE_HEIGHT;
+    return ((isCutOff ? rows[item.index + 1] : undefined) ?? rows[item.index])?.node.id;
+  }
+
+  reading.view = {
+    place() {
+      if (!list.current) return undefined;
+      const { scrollTop, clientHeight } = list.current;
+      const item = virtualizer.measurementsCache[indexOf(rows, saved.selected) ?? -1];
+      const isInSight = item && item.end > scrollTop && item.start < scrollTop + clientHeight;
+      return isInSight || isFollowingSelected.current ? saved.selected : firstInView(list.current);
+    },
+    showSelected() {
+      isFollowingSelected.current = true;
+      // By then the row is drawn.
+      requestAnimationFrame(() => {
+        list.current?.querySelector(".row.selected")?.scrollIntoView({ block: "nearest" });
+        isFollowingSelected.current = false;
+        noteScroll();
+      });
+    },
+    turnPage(by) {
+      if (!list.current) return;
+      list.current.scrollTop += by * (list.current.clientHeight - 2 * LINE_HEIGHT);
+      noteScroll();
+      // The rows that come into view are yet to load, and to take their real heights.
+      reading.isPinned = true;
+      pinnedAt.current = list.current.scrollTop;
+      const id = firstInView(list.current);
+      if (id !== undefined) reading.select(id);
+    },
+  };
 
   return { list, virtualizer, noteScroll };
 }

@@ -13,6 +13,6 @@ describe("the search's lines", () => {
       items.map(({ label }) => label),
       ["«Round» it", "$(tools) Bash: echo \\$(zap) «round»"],
     );
-    for (const { target } of items) assert.deepEqual(target, { sessionId: "s", eventId: "e" });
+    for (const { target } of items) assert.deepEqual(target, { sessionId: "s", eventId: "e", find: "round" });
   });
 });
