@@ -18,7 +18,9 @@ describe("backstory export and show", () => {
     "Bash",
     { command: "make" },
     // The token lies across the place where Markdown cuts.
-    { output: `${"x".repeat(14_990)} ${SECRETS.npm}\n${"line\n".repeat(200_000)}the middle\n${"line\n".repeat(5000)}` },
+    {
+      output: `${"x".repeat(14_990)} ${SECRETS.npm}\n${"line\n".repeat(200_000)}the middle\n${"line\n".repeat(5000)}the result`,
+    },
   );
   let cli, transcript;
 
@@ -45,11 +47,12 @@ describe("backstory export and show", () => {
     assert.match(text, /Secrets were not masked/);
   });
 
-  it("cuts a long output after masking it, and keeps all of it in JSON", () => {
+  it("cuts a long output in the middle after masking it, and keeps all of it in JSON", () => {
     for (const format of ["html", "markdown"]) {
       const text = cli.text(["export", long.id, "--format", format]);
       assert.ok(text.length < 200_000);
       assert.match(text, /characters (?:left out|are not shown)/);
+      assert.match(text, /xxxx[^]*the result/);
       assert.doesNotMatch(text, /npm_|the middle/);
     }
     assert.match(cli.json(["export", long.id]).events[1].output, /the middle/);

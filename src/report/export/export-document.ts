@@ -2,7 +2,6 @@ import type { Transcript } from "../../model/events";
 import type { ExportedText, ExportOptions, ExportSummary } from "../../model/exports";
 import { maskSecrets } from "../secrets/mask-secrets";
 import { terminalJson } from "../terminal-text";
-import { markdownExport } from "./markdown";
 
 /** JSON can spell half a surrogate pair, but strict parsers refuse it. */
 const LONE_SURROGATE_ESCAPE = /\\\\|\\ud[89a-f][0-9a-f]{2}/g;
@@ -14,7 +13,7 @@ function jsonExport({ session, events, stats }: Transcript, summary: ExportSumma
 
 const WRITERS = {
   html: async () => (await import("./html")).htmlExport,
-  markdown: () => markdownExport,
+  markdown: async () => (await import("./markdown")).markdownExport,
   json: () => jsonExport,
 };
 

@@ -4,12 +4,13 @@ import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { dotted, joined, lines, paragraphs } from "../joined";
 import { KIND_LABELS } from "../session-labels";
-import { codeBlock, cutMiddle, MOST_SHOWN, plainLine, prose, quoted } from "./markdown-text";
+import { prose } from "./markdown-prose";
+import { codeBlock, MOST_SHOWN, plainLine, quoted, shortened } from "./markdown-text";
 import { callFacts, diffText, imagesNote, inputText, sessionFields, targetOf, withDepths, zonedTime } from "./outline";
 import { maskingNote } from "./wording";
 
 const block = (text: string | undefined, language = "text", most = MOST_SHOWN.output) =>
-  text?.trim() && codeBlock(cutMiddle(text, most), language);
+  text?.trim() && codeBlock(shortened(text, most), language);
 
 function header(session: Session, summary: ExportSummary): string {
   const fields = sessionFields(session).map(([label, value]) => `- **${label}:** ${plainLine(value)}`);
@@ -42,7 +43,7 @@ function eventMarkdown(event: SessionEvent, cwd: string | undefined): string {
   const body =
     event.kind === "context"
       ? block(event.text)
-      : event.text.trim() && quoted(prose(cutMiddle(event.text, MOST_SHOWN.text)));
+      : event.text.trim() && quoted(prose(shortened(event.text, MOST_SHOWN.text)));
   return paragraphs(dotted(...title, ...marks), body);
 }
 
