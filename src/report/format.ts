@@ -40,15 +40,20 @@ export function formatPercent(share: number): string {
   return `${Number(percent.toFixed(1))}%`;
 }
 
-/** "320ms", "4.2s", "5m 12s", "3h 20m", "2d 5h", "309 days" */
+/** "320ms", "4.2s", "5m 12s", "3h 20m", "412h". Time at work stays in hours, since "2 days" of it would be read as 16. */
 export function formatDuration(ms: number): string {
   if (Math.round(ms) < SECOND) return `${Math.round(ms)}ms`;
   if (ms < 10 * SECOND) return `${Number((ms / SECOND).toFixed(1))}s`;
   const seconds = Math.round(ms / SECOND);
   if (seconds < 60) return `${seconds}s`;
   if (seconds < 3600) return inTwoUnits(seconds, 60, "m", "s");
+  return ms < 100 * HOUR ? inTwoUnits(Math.round(ms / MINUTE), 60, "h", "m") : `${formatCount(ms / HOUR)}h`;
+}
+
+/** Time on the calendar, such as a pause: "3h 20m", "2d 5h", "309 days". */
+export function formatElapsed(ms: number): string {
   const hours = Math.round(ms / HOUR);
-  if (hours < 48) return inTwoUnits(Math.round(ms / MINUTE), 60, "h", "m");
+  if (hours < 48) return formatDuration(ms);
   return hours < 10 * 24 && hours % 24 !== 0 ? inTwoUnits(hours, 24, "d", "h") : plural(Math.round(ms / DAY), "day");
 }
 
@@ -59,7 +64,7 @@ function inTwoUnits(count: number, perLarge: number, large: string, small: strin
 
 /** The time from a session's first record to its last. A long one is not to be taken for time at work. */
 export const formatSessionDuration = (ms: number): string =>
-  ms < HOUR ? formatDuration(ms) : `${formatDuration(ms)} including breaks`;
+  ms < HOUR ? formatDuration(ms) : `${formatElapsed(ms)} including breaks`;
 
 const AGES = [
   [365 * DAY, "y"],

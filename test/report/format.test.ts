@@ -39,6 +39,9 @@ describe("format", () => {
       [312_000, "5m 12s"],
       [3_599_600, "1h"],
       [12e6, "3h 20m"],
+      [3.6e9, "1,000h"],
+    ]);
+    check(format.formatElapsed, [
       [1.7e8, "47h 13m"],
       [1.728e8, "2 days"],
       [1.9e8, "2d 5h"],

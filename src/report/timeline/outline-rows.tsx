@@ -1,7 +1,7 @@
 // The rows that are no event.
 import type { ComponentChildren } from "preact";
 import { type DividerNode, eventNodes, type GroupNode } from "../../model/timeline/outline";
-import { formatDuration, plural } from "../format";
+import { formatElapsed, plural } from "../format";
 import { Fold } from "./fold";
 import { Icon } from "./icon";
 
@@ -16,7 +16,7 @@ export function groupLabel({ group, children }: GroupNode): string {
 }
 
 export function GroupRow({ node, open, children }: { node: GroupNode; open: boolean; children?: ComponentChildren }) {
-  const head = node.durationMs !== undefined && <span class="facts total">{formatDuration(node.durationMs)}</span>;
+  const head = node.durationMs !== undefined && <span class="facts total">{formatElapsed(node.durationMs)}</span>;
   return (
     <Fold id={node.id} tone={node.group} name={groupLabel(node)} head={head} open={open}>
       {children}
@@ -25,7 +25,7 @@ export function GroupRow({ node, open, children }: { node: GroupNode; open: bool
 }
 
 export function dividerLabel({ divider, durationMs = 0 }: DividerNode): string {
-  if (divider === "pause") return `${formatDuration(durationMs)} later`;
+  if (divider === "pause") return `${formatElapsed(durationMs)} later`;
   return divider === "own" ? "This session's own work" : "Inherited from an earlier session";
 }
 

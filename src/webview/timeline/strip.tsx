@@ -1,7 +1,7 @@
 import { memo } from "preact/compat";
 import { type Mark, MARKS } from "../../model/timeline/outline";
 import type { Activity, Overview, Slice } from "../../model/timeline/overview";
-import { formatClock, formatDuration } from "../../report/format";
+import { formatClock, formatDuration, formatElapsed } from "../../report/format";
 
 const ACTIVITIES: Record<Activity, string> = {
   model: "Model",
@@ -80,7 +80,7 @@ export function Strip({ overview, at, jump }: Props) {
         {spent.map(([activity, ms]) => (
           <li>
             <b class={`band tone-${activity}`} />
-            {ACTIVITIES[activity]} {formatDuration(ms)}
+            {ACTIVITIES[activity]} {activity === "waiting" ? formatElapsed(ms) : formatDuration(ms)}
           </li>
         ))}
       </ul>
