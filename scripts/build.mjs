@@ -60,6 +60,7 @@ const entries = [
   ["index", "src/index.ts", node],
   ["cli", "src/cli/main.ts", node],
   ["extension", "src/extension/main.ts", node],
+  ["agent-terminal", "src/extension/agent-terminal.ts", node],
   ["host", "src/service/process/host.ts", node],
   ["read-worker", "src/service/indexing/read-worker.ts", node],
   ...webviewEntries(),

@@ -33,7 +33,8 @@ export async function startCodeServer({ profile, env, vsix, password, flags = []
   // code-server lets these variables overrule its configuration.
   const overrides = { PASSWORD: undefined, HASHED_PASSWORD: undefined, PORT: undefined, CODE_SERVER_HOST: undefined };
   const options = { env: { ...env, ...overrides, VSCODE_IPC_HOOK_CLI: undefined, EXTENSIONS_GALLERY: "{}" } };
-  if (vsix) run(node, [...base, "--install-extension", vsix], { ...options, stdio: ["ignore", "ignore", 2] });
+  if (vsix)
+    run(node, [...base, "--install-extension", vsix, "--force"], { ...options, stdio: ["ignore", "ignore", 2] });
 
   const quiet = ["telemetry", "proxy", "update-check", "getting-started-override"].map((name) => `--disable-${name}`);
   const server = spawn(node, [...base, "--bind-addr", "127.0.0.1:0", ...quiet, ...flags], {

@@ -21,7 +21,7 @@ export async function openDesktop({ folder, env, flags, profile, vsix }) {
   const command =
     (await which("code", { nothrow: true })) ?? resolveCliPathFromVSCodeExecutablePath(await downloadDesktop());
   for (const args of [
-    ["--install-extension", vsix],
+    ["--install-extension", vsix, "--force"],
     [...flags, "--new-window", "--wait", folder],
   ]) {
     const child = spawn(command, [...profile.args, ...DESKTOP_FLAGS, ...args], { env, stdio: "inherit" });

@@ -4,7 +4,7 @@ import { require } from "tsx/cjs/api";
 import { ensureCodeServer, startCodeServer } from "./code-server.mjs";
 import { openDesktop } from "./desktop.mjs";
 import { hasDisplay } from "./environment.mjs";
-import { createProfile } from "./profile.mjs";
+import { createProfile, keptProfileFolder } from "./profile.mjs";
 import { root } from "./root.mjs";
 import { runNode } from "./run.mjs";
 import { createScratch } from "./scratch.mjs";
@@ -15,12 +15,13 @@ function demoWorkspace() {
   return { folder, env, flags: ["--disable-workspace-trust"], example: "src/links.js" };
 }
 
-function prepareEditor({ example }) {
+function prepareEditor({ example, profileFolder }) {
   const scratch = createScratch();
+  if (profileFolder) console.log(`The editor's settings are kept in ${profileFolder}`);
   const file = example === "." ? "a file" : example;
   return {
     vsix: packVsix(join(scratch, "backstory.vsix")),
-    profile: createProfile(scratch),
+    profile: createProfile(profileFolder ?? scratch),
     hint: `Right-click ${file} and choose "Sessions That Touched This File".`,
   };
 }
@@ -40,7 +41,7 @@ async function inBrowser(workspace) {
     ...workspace,
     ...editor,
     password,
-    flags: [...workspace.flags, workspace.folder],
+    flags: [...workspace.flags, "--ignore-last-opened", workspace.folder],
   });
   console.log(`\nOpen      ${server.url}\nPassword  ${password}\n\n${editor.hint} Ctrl+C stops the editor.`);
   const [status] = await server.exited;
@@ -57,7 +58,9 @@ function inTerminal({ folder, env, example }) {
 
 /** Shows Backstory on the folder, or else on the demo, in the best way that this machine allows. */
 export async function launch(folder) {
-  const workspace = folder ? { folder, env: process.env, flags: [], example: "." } : demoWorkspace();
+  const workspace = folder
+    ? { folder, env: process.env, flags: [], example: ".", profileFolder: keptProfileFolder() }
+    : demoWorkspace();
   for (const [name, open] of Object.entries({ "desktop VS Code": onDesktop, "code-server": inBrowser })) {
     try {
       return await open(workspace);

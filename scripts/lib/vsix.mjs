@@ -6,7 +6,7 @@ import { runNode } from "./run.mjs";
 
 const vsce = createRequire(import.meta.url).resolve("@vscode/vsce/vsce");
 
-export const EXTENSION_OUTPUTS = ["extension", "host", "read-worker", "webview"];
+export const EXTENSION_OUTPUTS = ["extension", "agent-terminal", "host", "read-worker", "webview"];
 
 export function buildExtension() {
   runNode(["scripts/build.mjs", ...EXTENSION_OUTPUTS]);

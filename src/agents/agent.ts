@@ -83,6 +83,8 @@ export interface Agent {
   enters?(relative: string): boolean;
   /** Files outside one of its folders that it writes at every prompt, however old the session is. */
   promptLogs?(folder: string): string[];
+  /** Matches the end of the path of a file that it keeps among its transcripts, and that is none. Slashes are forward. */
+  otherFiles?: RegExp;
   formats: Format[];
   /** The agent deletes a transcript this long after its last change, unless it is told otherwise. */
   deletesAfterDays?: number;

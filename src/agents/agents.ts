@@ -54,3 +54,7 @@ export function recognise(path: string, files = disk): Reader | undefined {
     return reader;
   });
 }
+
+/** Whether its name says that an agent keeps this file among its transcripts, though it is none. */
+export const isAgentsFile = (file: string): boolean =>
+  AGENTS.some(({ otherFiles }) => otherFiles?.test(file.replaceAll("\\", "/")));

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { messageOf } from "../model/errors";
+import { messageOf, UserError } from "../model/errors";
 import { addExportCommands } from "./commands/export";
 import { addArchiveCommands } from "./commands/archive";
 import { addBlameCommand } from "./commands/blame";
@@ -54,7 +54,8 @@ function fail(error: unknown): void {
     if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
     return;
   }
-  printError(messageOf(error));
+  const nextStep = error instanceof UserError ? error.inTerminal : undefined;
+  printError(nextStep ? `${messageOf(error)} ${nextStep}` : messageOf(error));
   process.exitCode = FAILURE;
 }
 

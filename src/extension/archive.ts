@@ -1,10 +1,12 @@
 import { homedir } from "node:os";
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import { ARCHIVE_NOTICE } from "../model/archive";
+import { UserError } from "../model/errors";
+import { activeFile } from "./file-tabs";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import { notify, openSetting } from "./notify";
-import { onDidChangeSettings, problemOf, setting } from "./settings";
+import { onDidChangeSettings, problemOf, setting, setUserSetting } from "./settings";
 import { resolveFolders } from "./transcript-folders";
 
 const EXCLUDED = "backstory.excludedProjects";
@@ -27,6 +29,23 @@ async function applyExclusions({ service, context }: App): Promise<void> {
   if (add.length + remove.length === 0) return;
   await service.excludeProjects({ add, remove });
   await context.globalState.update(LAST_EXCLUDED, [...add, ...kept]);
+}
+
+/** Ends the exclusion of the open project, whether the setting or the command line made it. */
+export async function includeProject(app: App): Promise<void> {
+  const { service } = app;
+  const { excludedHere } = await service.countSessions({ workspace: app.workspace().concat(activeFile() ?? []) });
+  if (excludedHere.length === 0) throw new UserError("No open folder is excluded.");
+  const detail = `The sessions in ${excludedHere.join(" and ")} will be read, and archived if the archive is on.`;
+  if (!(await vscode.window.showWarningMessage("Include this project again?", { modal: true, detail }, "Include")))
+    return;
+  const entries = setting(EXCLUDED);
+  const kept = entries.filter(
+    (entry) => !resolveFolders(entry, homedir(), homedir()).some((folder) => excludedHere.includes(folder)),
+  );
+  if (kept.length < entries.length) await setUserSetting(EXCLUDED, kept.length > 0 ? kept : undefined);
+  await service.excludeProjects({ remove: excludedHere });
+  await app.refresh();
 }
 
 /** Says once that transcripts are copied, and follows the setting that excludes projects. */

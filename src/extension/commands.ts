@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import type { App } from "./app";
+import { includeProject } from "./archive";
 import { diagnose } from "./diagnose";
 import { exportSession } from "./export/export-session";
 import type { Features } from "./features";
@@ -65,6 +66,7 @@ function commandTable(app: App, features: Features): CommandTable {
     "backstory.showMoreSessions": { doing: "show more sessions", run: () => sessions.showMore() },
     "backstory.showMoreFileHistory": { doing: "show more sessions", run: () => fileHistory.showMore() },
     "backstory.openFile": { doing: "open the file", run: (file) => openFile(file) },
+    "backstory.includeProject": { doing: "include the project", run: () => includeProject(app) },
     "backstory.diagnose": { doing: "write its report", run: diagnose },
     "backstory.showLog": { doing: "show its log", run: () => app.log.show() },
   };

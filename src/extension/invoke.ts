@@ -52,6 +52,7 @@ export interface CommandArguments {
   "backstory.showMoreSessions": [];
   "backstory.showMoreFileHistory": [];
   "backstory.openFile": [file: FileTarget];
+  "backstory.includeProject": [];
   "backstory.diagnose": [];
   "backstory.showLog": [];
 }

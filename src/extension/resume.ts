@@ -8,8 +8,19 @@ import { notify } from "./notify";
 
 const COPY = "Copy Command";
 
+/** The terminal's own process. It is no shell, so nothing interprets the arguments. */
+function processFor(context: vscode.ExtensionContext, executable: string, args: string[]): vscode.TerminalOptions {
+  // On Windows the editor's program is no console program, so it cannot stand between the terminal and the agent.
+  if (process.platform === "win32") return { shellPath: executable, shellArgs: args };
+  return {
+    shellPath: process.execPath,
+    shellArgs: [context.asAbsolutePath("dist/agent-terminal.js"), executable, ...args],
+    env: { ELECTRON_RUN_AS_NODE: "1" },
+  };
+}
+
 /** Opens a terminal that runs the session's own agent in its folder. What stands in the way is said first. */
-export async function resume({ service }: App, sessionId: string): Promise<void> {
+export async function resume({ service, context }: App, sessionId: string): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     notify("warning", "Resuming starts an agent. Trust this workspace first.", {
       "Manage Workspace Trust": () => vscode.commands.executeCommand("workbench.trust.manage"),
@@ -29,9 +40,10 @@ export async function resume({ service }: App, sessionId: string): Promise<void>
     if (choice === COPY) await vscode.env.clipboard.writeText(commandLine(plan));
     if (choice === COPY || !choice) return;
   }
-  // The agent is the terminal's own process, so no shell reads the arguments. A reload must not start it again.
+  if (!executable) return;
   const name = agentLabel(session.agent);
+  // A reload must not start the agent again.
   vscode.window
-    .createTerminal({ name, cwd: startIn, shellPath: executable, shellArgs: args, isTransient: true })
+    .createTerminal({ name, cwd: startIn, isTransient: true, ...processFor(context, executable, args) })
     .show();
 }

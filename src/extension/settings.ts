@@ -42,6 +42,12 @@ export async function toggleSetting(id: SettingId): Promise<void> {
   await section.update(name, !setting(id), isGlobal);
 }
 
+/** Undefined removes it from the user's settings. */
+export async function setUserSetting<Id extends SettingId>(id: Id, value: SettingValue<Id> | undefined): Promise<void> {
+  const { section, name } = locate(id);
+  await section.update(name, value, true);
+}
+
 export const onDidChangeSettings = (ids: readonly SettingId[], listener: () => unknown): vscode.Disposable =>
   vscode.workspace.onDidChangeConfiguration((event) => ids.some((id) => event.affectsConfiguration(id)) && listener());
 

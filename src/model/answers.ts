@@ -1,4 +1,5 @@
 // What SessionService gives to the surfaces, beyond the shapes that have a file of their own.
+import type { LeftOut } from "./absence";
 import type { FileAccess } from "./accesses";
 import type { ArchiveReport } from "./archive";
 import type { LineCounts } from "./changes";
@@ -112,7 +113,6 @@ export interface FolderReport {
   sessions: number;
 }
 
-/** Each warning begins with the file that it is about. `folders` and `store` are absent for one session. */
 /** One of the workspace's checkouts, as git finds it. */
 export interface RepositoryReport {
   root: string;
@@ -130,11 +130,13 @@ export interface GitReport {
   repositories?: RepositoryReport[];
 }
 
+/** Each warning begins with the file that it is about. `folders` and `store` are absent for one session. */
 export interface Diagnosis extends ParseStats {
   /** By "agent: type". A new one may mean that an agent has changed its format. */
   unknownRecordTypes?: Record<string, number>;
   folders?: FolderReport[];
   store?: { path: string; bytes: number };
   archive?: ArchiveReport;
+  leftOut?: LeftOut;
   git?: GitReport;
 }

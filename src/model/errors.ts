@@ -1,6 +1,13 @@
 /** A failure whose one-line message is written for the user, and needs no stack trace. */
 export class UserError extends Error {
   override name = "UserError";
+  /** A next step that only the command line adds to the message. */
+  readonly inTerminal?: string;
+
+  constructor(message: string, options?: ErrorOptions & { inTerminal?: string }) {
+    super(message, options);
+    this.inTerminal = options?.inTerminal;
+  }
 }
 
 /** A row of the index does not hold what was written to it. The store cures that by building the index again. */

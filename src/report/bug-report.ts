@@ -3,7 +3,7 @@ import type { Diagnosis, GitReport } from "../model/answers";
 import { groupBy } from "../model/collections";
 import { formatCount } from "./format";
 import { paragraphs } from "./joined";
-import { diagnosisText } from "./terminal/diagnosis";
+import { diagnosisText, type Remedies } from "./terminal/diagnosis";
 import { formatFields } from "./terminal/table";
 
 const WIDTH = 160;
@@ -21,7 +21,14 @@ const PROBLEMS: [start: RegExp, told: string][] = [
   [/^its copy was damaged/, "its copy was damaged, and has been made again"],
   [/^further problems are not listed/, "further problems are not listed"],
 ];
-const OTHER_PROBLEM = "a problem that `backstory doctor` describes";
+const OTHER_PROBLEM = "a problem whose description may quote a transcript";
+
+const IN_EDITOR: Remedies = {
+  addFolder: "add their folder to the setting backstory.transcriptFolders",
+  mendFolder: "Check its spelling in the setting backstory.transcriptFolders",
+  includeProject: 'The command "Backstory: Include This Project Again" undoes that',
+  moreWarnings: "",
+};
 
 /** An agent's id, then a name as programs write them, or a number. */
 const TYPE_NAME = /^[\w-]+: (?:(?:kind|bubble|session_message) )?(?:[a-z$][a-zA-Z_./-]{0,39}|\d{1,3})$/;
@@ -74,6 +81,7 @@ export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, s
     store,
     archive,
     git,
+    leftOut,
     warnings,
     unknownRecordTypes,
     ...counts
@@ -82,12 +90,13 @@ export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, s
     folders: folders?.map((folder) => ({ ...folder, path: shortened(folder.path) })),
     store: store && { ...store, path: shortened(store.path) },
     archive: archive && { ...archive, excludedProjects: archive.excludedProjects.map(() => "(a project)") },
+    leftOut: leftOut && { ...leftOut, missingFolders: leftOut.missingFolders.map(shortened) },
     git: git && shareableGit(git),
     warnings: unquotedWarnings(warnings).map(shortened),
     unknownRecordTypes: unknownRecordTypes && unquotedTypes(unknownRecordTypes),
   });
   const findings = diagnosis
-    ? diagnosisText(shareable(diagnosis), WIDTH)
+    ? diagnosisText(shareable(diagnosis), WIDTH, IN_EDITOR)
     : 'The index gave no answer. "Backstory: Show Log" says why.';
   return `Backstory diagnosis\n\n\`\`\`text\n${paragraphs(formatFields(versions), findings)}\n\`\`\`\n`;
 }

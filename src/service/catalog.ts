@@ -13,6 +13,8 @@ export interface Marks {
   names: ReadonlyMap<string, string>;
   pins: ReadonlyMap<string, true>;
   isRunning(session: Session): boolean;
+  /** By a session's id, or the start of it. */
+  isForgotten(id: string): boolean;
 }
 
 /** A filter, with the conditions that only the service's own questions need. */
@@ -66,7 +68,14 @@ export class Catalog {
     const matches = this.matching(id);
     const [first, other] = matches;
     const given = oneLine(id, 80);
-    if (!first) throw new UserError(`No session has the id "${given}". "backstory list --all" shows them all.`);
+    if (!first) {
+      const reason = this.marks.isForgotten(id)
+        ? "That session was forgotten, and Backstory keeps nothing of it."
+        : "If there was one, its transcript is gone or its project is excluded.";
+      throw new UserError(`No session has the id "${given}". ${reason}`, {
+        inTerminal: '"backstory list --all" shows the sessions.',
+      });
+    }
     if (!other) return first;
     const count = this.sessions.count({ idPrefix: id });
     const examples = matches.map(({ session }) => session.id).join(", ") + (count > matches.length ? ", …" : "");

@@ -55,6 +55,8 @@ export class Engine {
   readonly indexer: Indexer;
   readonly archiver: Archiver;
   readonly prices: Prices;
+  /** The folders that the user has open. */
+  readonly workspace: readonly string[];
   readonly origins: readonly Origin[];
   private readonly git: Git;
   private readonly placer: Placer;
@@ -71,6 +73,7 @@ export class Engine {
       options.store ?? (process.env.BACKSTORY_HOME || envPaths("backstory", { suffix: "" }).data),
     );
     const scopedFolders = resolved(options.scopedTranscriptFolders);
+    this.workspace = workspace;
     this.prices = options.prices ?? {};
     this.origins = options.origins ?? [];
     this.index = openStore(this.store);
@@ -204,7 +207,12 @@ export class Engine {
 
   private async contextAsIndexed(about: Topic, git: Git): Promise<Context> {
     const places = await this.holdingWrites(this.placer.placesFor(this.foldersOf(about), git));
-    const marks = { ...this.namesAndPins(), isRunning: (session: Session) => this.live?.running.has(session) ?? false };
+    const { exclusions } = this.index;
+    const marks = {
+      ...this.namesAndPins(),
+      isRunning: (session: Session) => this.live?.running.has(session) ?? false,
+      isForgotten: (id: string) => exclusions.isForgotten(id) || (id !== "" && exclusions.forgottenIds(id).length > 0),
+    };
     return {
       index: this.index,
       origins: this.origins,

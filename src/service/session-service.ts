@@ -1,3 +1,4 @@
+import type { SessionCounts } from "../model/absence";
 import type { FileAccess } from "../model/accesses";
 import type { Analytics } from "../model/analytics/analytics";
 import type {
@@ -49,7 +50,7 @@ import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
 import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
 import { filesWithChanges, sessionChanges } from "./questions/changes";
 import { concerns } from "./questions/concerns";
-import { doctor } from "./questions/doctor";
+import { doctor, leftOut } from "./questions/doctor";
 import { type BlamedEdit, editStory } from "./questions/edit-story";
 import { effort, fileFigures, toolFigures } from "./questions/effort";
 import { exportFile, exportText } from "./questions/export";
@@ -129,12 +130,13 @@ export class SessionService {
     return this.answer(aboutFile(path, options), (context) => sessionsByFile(context, path, options));
   }
 
-  /** @internal How many sessions there are, how many of them in a filter's scope, and how many pass it. */
-  countSessions(filter: SessionFilter): Promise<{ all: number; inScope: number; passing: number }> {
-    return this.answer(aboutSessions(filter), ({ catalog }) => ({
-      all: catalog.count({}),
-      inScope: catalog.count({ workspace: filter.workspace }),
-      passing: catalog.count(filter),
+  /** @internal What tells why a list is empty. */
+  countSessions(filter: SessionFilter): Promise<SessionCounts> {
+    return this.answer(aboutSessions(filter), (context) => ({
+      all: context.catalog.count({}),
+      inScope: context.catalog.count({ workspace: filter.workspace }),
+      passing: context.catalog.count(filter),
+      ...leftOut(context, this.engine.indexer, filter.workspace ?? [filter.cwd ?? filter.gitRoot ?? []].flat()),
     }));
   }
 

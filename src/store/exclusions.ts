@@ -14,6 +14,11 @@ const isLocal = (folder: string) => path.isAbsolute(folder) && !/^[\\/]{2}/.test
 /** A folder as it is spelled, and where its links lead. */
 const spellingsOf = (folder: string) => (isLocal(folder) ? [...new Set([folder, whereItWas(folder)])] : [folder]);
 
+const holds = (projectSpellings: readonly string[], folder: string) =>
+  spellingsOf(folder).some((spelling) =>
+    projectSpellings.some((project) => pathBelow(project, spelling) !== undefined),
+  );
+
 const digestOf = (names: readonly string[]) => sha256(names.join());
 
 /** What the user wants in neither the index nor the archive. It is in the store, so that every process heeds it. */
@@ -79,6 +84,11 @@ export class Exclusions {
     }
   }
 
+  /** The excluded projects in which one of these folders lies. */
+  projectsHolding(folders: readonly string[]): string[] {
+    return this.projects().filter((project) => folders.some((folder) => holds(spellingsOf(project), folder)));
+  }
+
   /** A link is listed with its target, which so stays excluded if the link goes. Returns whether the list changed. */
   changeProjects(add: readonly string[], remove: readonly string[]): boolean {
     const before = this.projects();
@@ -95,10 +105,8 @@ export class Exclusions {
   test(): (meta: Pick<SourceMeta, "sessionId" | "cwd" | "gitRoot">) => boolean {
     const projects = this.projects().flatMap(spellingsOf);
     const known = new Map<string, boolean>();
-    const isInProject = (folder: string) =>
-      spellingsOf(folder).some((spelling) => projects.some((project) => pathBelow(project, spelling) !== undefined));
     const isExcluded = (folder: string | undefined) =>
-      projects.length > 0 && folder !== undefined && entryOf(known, folder, () => isInProject(folder));
+      projects.length > 0 && folder !== undefined && entryOf(known, folder, () => holds(projects, folder));
     return ({ sessionId, cwd, gitRoot }) =>
       (sessionId !== undefined && this.isForgotten(sessionId)) || [cwd, gitRoot].some(isExcluded);
   }

@@ -104,7 +104,8 @@ export function scrub(store: string, current: IndexFile): void {
   if (!scrubCurrent(current)) failures.push(`${current.database.file}-wal (another process is reading it)`);
   if (failures.length > 0) {
     throw new UserError(
-      `Traces stay in ${failures.join(" and ")}. Close other editors, then run "backstory forget" again with the whole id.`,
+      `Traces stay in ${failures.join(" and ")}. Close other editors, and the next refresh removes them.`,
+      { inTerminal: 'Or run "backstory forget" again with the whole id.' },
     );
   }
 }

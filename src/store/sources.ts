@@ -17,6 +17,8 @@ export type Stamps = ReadonlyMap<string, string | null>;
 
 export interface SourceRow extends SourceName {
   agent?: string;
+  /** Absent for a file that is no transcript. */
+  format?: string;
   session?: number;
   stats: SourceStats;
   /** The transcript folders that hold it. */
@@ -109,7 +111,7 @@ export class Sources {
   all(folders: readonly number[], session?: number): SourceRow[] {
     const ofSession = session === undefined ? "TRUE" : "(session = ?2 OR (heldSession = ?2 AND forkSession IS NULL))";
     const rows = this.database.all<Omit<SourceRow, "stats" | "folders"> & { stats: string; folders: string }>(
-      `SELECT origin, path, part, agent, coalesce(forkSession, heldSession) AS session, stats,
+      `SELECT origin, path, part, agent, format, coalesce(forkSession, heldSession) AS session, stats,
          (SELECT json_group_array(folder) FROM sourceFolders WHERE source = sources.id) AS folders
        FROM sources WHERE ${IN_FOLDERS} AND ${ofSession} ORDER BY path, part`,
       JSON.stringify(folders),

@@ -52,6 +52,13 @@ describe("backstory resume", () => {
     assert.equal(readFileSync(join(cli.repository, ".git/HEAD"), "utf8"), "ref: refs/heads/main\n");
   });
 
+  it("warns that a session is still running", () => {
+    const file = add({ id: "abc" });
+    assert.equal(resume("abc").stderr, "");
+    put(file, readFileSync(file, "utf8").replace(/2026-03-01T[^"]+/, new Date().toISOString()));
+    assert.match(resume("abc").stderr, /still running/);
+  });
+
   it("says that the agent is not installed, and takes no program from the repository", () => {
     add({ id: "abc" });
     const planted = standIn(cli.repository, "claude");

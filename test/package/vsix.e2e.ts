@@ -15,7 +15,12 @@ const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].
 function bundledPackages(): string[] {
   const { metafile } = buildSync({
     absWorkingDir: root,
-    entryPoints: ["src/extension/main.ts", "src/service/process/host.ts", "src/service/indexing/read-worker.ts"],
+    entryPoints: [
+      "src/extension/main.ts",
+      "src/extension/agent-terminal.ts",
+      "src/service/process/host.ts",
+      "src/service/indexing/read-worker.ts",
+    ],
     external: ["vscode"],
     platform: "node",
     outdir: "out",
@@ -40,7 +45,7 @@ describe("the VSIX", () => {
   });
 
   it("holds the programs that the editor starts, the chunks that they load, and no others", () => {
-    const loaded = new Set(["dist/extension.js", "dist/host.js", "dist/read-worker.js"]);
+    const loaded = new Set(["dist/extension.js", "dist/agent-terminal.js", "dist/host.js", "dist/read-worker.js"]);
     for (const file of loaded)
       for (const chunk of captures(read(file), /require\)?\("\.\/([\w.-]+\.js)"\)/g)) loaded.add(`dist/${chunk}`);
     assert.deepEqual(matching(/^dist\/[^/]+\.js$/), [...loaded].sort());

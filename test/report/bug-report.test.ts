@@ -31,6 +31,16 @@ describe("the report of Diagnose", () => {
     assert.match(report({ warnings }), /~\/a: skipped line \(2 times, first at line 3\)\n {2}\/home\/media\/b: the/);
   });
 
+  it("says why sessions are missing, with the editor's own next steps", () => {
+    const leftOut = { excludedHere: ["/PRIVATE"], excluded: 1, forgotten: 2, missingFolders: ["/home/me/typo"] };
+    const warnings = Array.from({ length: 60 }, (_, n) => `/${n}.json: something new`);
+    const text = report({ leftOut, warnings });
+    assert.match(text, /This project is excluded[^]*Include This Project Again/);
+    assert.match(text, /~\/typo does not exist[^]*backstory\.transcriptFolders/);
+    assert.match(text, /Forgotten:? +2 sessions/);
+    assert.doesNotMatch(text, /PRIVATE|backstory [a-z]|--[a-z]/);
+  });
+
   it("gives the versions when the index gives no answer", () => {
     assert.match(
       bugReport(undefined, [["Backstory", "1.2.3"]], "/"),

@@ -4,6 +4,7 @@ import path from "node:path";
 import { ClaudeSession } from "../support/claude";
 import { scratch } from "../support/scratch";
 import { idsOf, useServices } from "../support/service";
+import { until } from "../support/until";
 
 /** As the first release wrote it. Never change it: every later one must open it. */
 const FIRST_FORMAT = path.join(__dirname, "../../fixtures/stores/marks-v1");
@@ -54,6 +55,24 @@ describe("names and pins", () => {
     const later = await open(home, { store: withoutIndex });
     assert.deepEqual(await titleAndPin(later), ["Cart", true]);
     assert.deepEqual(await titleAndPin(later, "blog"), ["Blog", undefined]);
+  });
+
+  it("reach a service that watches, with no question asked", async () => {
+    const changes = [];
+    const window = await open(home, {
+      store,
+      watch: true,
+      background: true,
+      onChange: (change) => changes.push(change),
+    });
+    await window.refresh();
+    const terminal = await open(home, { store });
+    for (const mark of [() => terminal.rename("cart", "Cart"), () => terminal.pin("cart", true)]) {
+      changes.length = 0;
+      await mark();
+      await until(() => changes.includes("everything"));
+    }
+    assert.deepEqual(await titleAndPin(window), ["Cart", true]);
   });
 
   it("are read in their first format, beside the draft of a write that crashed", async () => {

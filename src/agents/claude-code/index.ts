@@ -11,6 +11,7 @@ export const claudeCode: Agent = {
   },
   enters: (relative) => !/\/(?:tool-results|memory)$/.test(relative),
   promptLogs: (folder) => [path.join(folder, "..", "history.jsonl")],
+  otherFiles: /\/(?:agent-[^/]+\.meta|sessions-index|custom-title|tool-results\/[^/]+)\.json$/,
   formats: [transcriptFormat],
   deletesAfterDays: 30,
   questionTools: ["AskUserQuestion", "ExitPlanMode", "EnterPlanMode"],

@@ -8,6 +8,7 @@ export const geminiCli: Agent = {
   folders: ({ home, env }) =>
     [env.GEMINI_CLI_HOME, home].flatMap((root) => (root ? path.join(root, ".gemini", "tmp") : [])),
   enters: (relative) => /^[^/]+(?:\/chats(?:\/[^/]+)?)?$/.test(relative),
+  otherFiles: /\/(?:\.gemini\/projects|tmp\/[^/]+\/logs)\.json$/,
   formats: [documentFormat, logFormat],
   deletesAfterDays: 30,
   questionTools: ["ask_user", "exit_plan_mode"],

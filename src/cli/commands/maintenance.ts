@@ -5,7 +5,7 @@ import { formatBytes, plural } from "../../report/format";
 import { diagnosisText } from "../../report/terminal/diagnosis";
 import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
-import { NO_TRANSCRIPTS } from "../empty-answer";
+import { explainEmpty } from "../empty-answer";
 import { nonEmpty } from "../options";
 import { outputWidth } from "../output";
 
@@ -16,11 +16,14 @@ const doctor = (id: string | undefined, _options: unknown, command: Command) =>
     (diagnosis) => diagnosisText(diagnosis, outputWidth()),
   );
 
-function countsText({ files, sessions, filesRead, bytesRead, filesRemoved }: IndexCounts): string {
+async function countsText(counts: IndexCounts, service: SessionService): Promise<string> {
+  const { files, sessions, filesRead, bytesRead, filesRemoved } = counts;
   const sentences = [
     filesRead > 0 ? `Read ${plural(filesRead, "file")} (${formatBytes(bytesRead)}).` : "Nothing new to read.",
     filesRemoved > 0 && `Dropped ${plural(filesRemoved, "deleted file")}.`,
-    sessions > 0 ? `The index has ${plural(sessions, "session")} from ${plural(files, "file")}.` : NO_TRANSCRIPTS,
+    sessions > 0
+      ? `The index has ${plural(sessions, "session")} from ${plural(files, "file")}.`
+      : await explainEmpty(service, {}),
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -29,7 +32,7 @@ async function indexText(counts: IndexCounts, service: SessionService): Promise<
   const notice = (await service.claimArchiveNotice())
     ? `\n${ARCHIVE_NOTICE} BACKSTORY_ARCHIVE=off turns that off.`
     : "";
-  return countsText(counts) + notice;
+  return (await countsText(counts, service)) + notice;
 }
 
 export function addMaintenanceCommands(program: Command): void {

@@ -1,9 +1,8 @@
-import { spawn } from "cross-spawn";
-import { once } from "node:events";
 import type { Command } from "commander";
 import { UserError } from "../../model/errors";
 import type { Resumption } from "../../model/resumption";
 import { byHand } from "../../report/wording";
+import { runAgent } from "../../service/process/run-agent";
 import { ask } from "../answer";
 import { type GlobalOptions, ID_HELP, nonEmpty } from "../options";
 import { printError, printJson } from "../output";
@@ -17,12 +16,7 @@ async function run(plan: Resumption, yes: boolean): Promise<void> {
       if (!(await confirmed(`Resume in ${startIn} all the same?`, /^y/i))) throw new UserError("Not resumed.");
     } else if (startIn !== cwd) throw new UserError(`Add --yes to resume in ${startIn}.`);
   }
-  const agent = spawn(executable, args, { cwd: startIn, env: { ...process.env, PWD: startIn }, stdio: "inherit" });
-  // Ctrl+C belongs to the agent, which shares the terminal.
-  process.on("SIGINT", () => undefined);
-  process.on("SIGTERM", () => agent.kill());
-  const [status] = (await once(agent, "exit")) as [number | null];
-  process.exitCode = status ?? 1;
+  process.exitCode = await runAgent(executable, args, startIn);
 }
 
 async function resume(id: string, { yes = false }, command: Command): Promise<void> {
@@ -38,6 +32,6 @@ export function addResumeCommand(program: Command): void {
     .command("resume")
     .description("go on with a session in its own agent and folder; with --json, only say how")
     .argument("<id>", ID_HELP, nonEmpty)
-    .option("-y, --yes", "do not ask if the branch differs, or the folder is gone and the repository's root stands in")
+    .option("-y, --yes", "do not ask if it is still running, the branch differs, or the folder is gone")
     .action(resume);
 }

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
@@ -10,10 +10,13 @@ import type { DocumentBlames } from "../blame/document-blames";
 import { linesBySession } from "../blame/line-ranges";
 import { showMoreRow } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
+import { whyEmpty } from "../rows/why-empty";
 import { historyRows } from "./history-rows";
 
 const VIEW_ID = "backstory.fileHistory";
 const PAGE_SIZE = 100;
+/** The reasons for which this view has a welcome text of their own. */
+const REASONS_TOLD = ["reading", "failed", "excluded", "missingFolder", "forgotten", "forgottenHere"];
 
 /** The sessions that touched one file or folder. It follows the active editor unless it is pinned. */
 export class FileHistoryView implements vscode.Disposable {
@@ -103,7 +106,6 @@ export class FileHistoryView implements vscode.Disposable {
 
   private async load(service: RemoteService, signal: AbortSignal): Promise<Content> {
     const { target, limit } = this;
-    const { indexState } = this.app;
     if (!target) return { rows: { empty: "noFile" }, shown: undefined };
     const [entries, remaining] = await Promise.all([
       service.fileHistory(target),
@@ -114,7 +116,9 @@ export class FileHistoryView implements vscode.Disposable {
     this.remaining = remaining;
     const shown = { files: [target], sessions: entries.map(({ session }) => session.id) };
     if (entries.length === 0) {
-      return { rows: { empty: indexState.kind === "ready" ? "untouched" : indexState.kind }, shown };
+      const absence = await whyEmpty(this.app, service, { workspace: [dirname(target), target] });
+      const isOnlyUntouched = absence === undefined || !REASONS_TOLD.includes(absence);
+      return { rows: { empty: isOnlyUntouched ? "untouched" : absence }, shown };
     }
     const rows = historyRows(target, entries.slice(0, limit), Date.now(), remaining);
     if (entries.length > limit) rows.push(showMoreRow(["backstory.showMoreFileHistory"]));

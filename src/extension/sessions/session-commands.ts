@@ -1,9 +1,13 @@
 import * as vscode from "vscode";
 import { whyNoName } from "../../model/names";
-import { plural } from "../../report/format";
+import { formatDateTime, plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
 import type { App } from "../app";
+import { invoke } from "../invoke";
 import { notify } from "../notify";
+import { oneLine } from "../rows/wording";
+
+const LONGEST_QUOTED_TITLE = 60;
 
 export async function renameSession({ service }: App, sessionId: string): Promise<void> {
   const { title } = await service.requireSession(sessionId);
@@ -34,11 +38,14 @@ export async function forgetSession({ service }: App, sessionId: string): Promis
   if (!(await vscode.window.showWarningMessage("Forget this session for good?", { modal: true, detail }, "Forget"))) {
     return;
   }
-  const shared = (await service.forget([sessionId]))[0]?.sharedWith.length;
-  if (shared) {
-    notify(
-      "info",
-      `Forgotten. Part of its conversation stays in ${plural(shared, "session")} related to it by a fork, until you forget ${shared === 1 ? "that" : "those"} too.`,
-    );
+  const forgotten = await service.forget([sessionId]);
+  for (const id of forgotten.flatMap(({ sharedWith }) => sharedWith)) {
+    const fork = await service.getSessionMetadata(id);
+    if (!fork) continue;
+    const name = `"${oneLine(fork.title, LONGEST_QUOTED_TITLE)}" (${formatDateTime(fork.modifiedTime)})`;
+    notify("info", `Forgotten. Part of its conversation stays in ${name}, which is related to it by a fork.`, {
+      "Open Timeline": () => invoke("backstory.openSession", { sessionId: id }),
+      "Forget That Too…": () => invoke("backstory.forgetSession", { sessionId: id }),
+    });
   }
 }

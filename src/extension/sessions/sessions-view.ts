@@ -5,6 +5,7 @@ import type { RemoteService } from "../../service/process/rpc";
 import { type App, progressText } from "../app";
 import type { Row } from "../rows/row";
 import { RowTree, type Content } from "../rows/row-tree";
+import { whyEmpty } from "../rows/why-empty";
 import { describeFilters } from "./filters";
 import { dayRows, groupFields, groupRows, pinnedRows } from "./group-rows";
 import { pickFilter } from "./pick-filter";
@@ -103,7 +104,11 @@ export class SessionsView implements vscode.Disposable {
         this.loadUnpinned(service, layout),
       ]);
       rows = [...pinnedRows(pinned, layout), ...others.rows];
-      if (rows.length === 0) return { rows: { empty: await this.whyEmpty(service) }, shown: "everything" };
+      if (rows.length === 0) {
+        // A session that came between the two questions is announced, and shown then.
+        const empty = (await whyEmpty(this.app, service, scope.sessionFilter())) ?? "reading";
+        return { rows: { empty }, shown: "everything" };
+      }
       return { rows, shown: scope.shown([...pinned, ...others.sessions]) };
     } finally {
       this.isEmpty = rows.length === 0;
@@ -123,14 +128,5 @@ export class SessionsView implements vscode.Disposable {
       this.app.service.sessionsInGroup({ ...filter, limit: most }, id),
     );
     return { rows, sessions: groups.map(({ newest }) => newest) };
-  }
-
-  private async whyEmpty(service: RemoteService): Promise<string> {
-    const { indexState } = this.app;
-    if (indexState.kind !== "ready") return indexState.kind;
-    if ((await service.listSessions({ limit: 1 })).length === 0) return "noTranscripts";
-    const unfiltered = await service.listSessions({ ...this.scope.sessionFilter({}), limit: 1 });
-    if (unfiltered.length > 0) return "filtered";
-    return this.scope.allProjects ? "noTranscripts" : "elsewhere";
   }
 }

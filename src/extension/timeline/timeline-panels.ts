@@ -83,11 +83,16 @@ export class TimelinePanels implements vscode.Disposable {
       if (answer && !isClosed) panel.title = tabTitle(answer.session);
       return answer;
     }
+    /** The tab of a session that was forgotten must not go on showing its title. */
+    function untitled(error: unknown): never {
+      if (!isClosed) panel.title = KIND.title;
+      throw error;
+    }
     const answers = timelineHost(this.app, sessionId);
     const host: Host = {
       ...answers,
-      opening: (at) => answers.opening(at).then(titled),
-      outline: (of) => answers.outline(of).then(titled),
+      opening: (at) => answers.opening(at).then(titled, untitled),
+      outline: (of) => answers.outline(of).then(titled, untitled),
       takeTarget() {
         const { target = { sessionId } } = timeline;
         timeline.target = undefined;

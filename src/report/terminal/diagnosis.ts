@@ -8,8 +8,41 @@ import { terminalLine } from "../terminal-text";
 import { formatFields, formatTable } from "./table";
 
 const WARNINGS_SHOWN = 50;
-const NOTHING_FOUND =
-  "No folder has a session. If your transcripts are elsewhere, add their folder with the setting\nbackstory.transcriptFolders, or with --transcripts on the command line.";
+
+/** The next steps, which differ between the command line and the editor. */
+export interface Remedies {
+  addFolder: string;
+  mendFolder: string;
+  includeProject: string;
+  /** Follows "and 3 more". */
+  moreWarnings: string;
+}
+
+const IN_TERMINAL: Remedies = {
+  addFolder: "add their folder with --transcripts",
+  mendFolder: "Check the spelling of --transcripts",
+  includeProject: "`backstory exclude --clear FOLDER` includes it again",
+  moreWarnings: ", which `backstory doctor --json` lists",
+};
+
+/** Why sessions that the user expects may be missing, each reason with its next step. */
+function reasonsText({ folders = [], leftOut }: Diagnosis, remedies: Remedies): string {
+  const isExcluded = leftOut !== undefined && leftOut.excludedHere.length > 0;
+  const reasons = [
+    ...(isExcluded ? [`This project is excluded, so its sessions are not read.\n${remedies.includeProject}.`] : []),
+    ...(leftOut?.missingFolders ?? []).map(
+      (folder) => `The transcript folder ${terminalLine(folder)} does not exist.\n${remedies.mendFolder}.`,
+    ),
+  ];
+  if (reasons.length > 0 || folders.length === 0 || folders.some(({ sessions }) => sessions > 0)) {
+    return paragraphs(...reasons);
+  }
+  const apart = [leftOut?.forgotten && "that were forgotten", leftOut?.excluded && "of excluded projects"].filter(
+    Boolean,
+  );
+  const exception = apart.length > 0 ? `, apart from any ${apart.join(" or ")}` : "";
+  return `No folder has a session${exception}.\nIf your transcripts are elsewhere, ${remedies.addFolder}.`;
+}
 
 /** An agent has many possible places. Those that are not there get one row, and only if none is. */
 function foldersText(folders: readonly FolderReport[], width: number): string {
@@ -35,11 +68,10 @@ function unknownTypesText(counts: Record<string, number>): string {
   return ["Records of unknown types, which may mean that a format has changed:", ...lines].join("\n");
 }
 
-function warningsText(warnings: readonly string[]): string {
-  if (warnings.length === 0) return "No problems found.";
+function warningsText(warnings: readonly string[], remedies: Remedies): string {
   const lines = warnings.slice(0, WARNINGS_SHOWN).map((warning) => `  ${terminalLine(warning)}`);
   const rest = warnings.length - lines.length;
-  if (rest > 0) lines.push(`  and ${formatCount(rest)} more, which \`backstory doctor --json\` lists`);
+  if (rest > 0) lines.push(`  and ${formatCount(rest)} more${remedies.moreWarnings}`);
   return [`${plural(warnings.length, "warning")}:`, ...lines].join("\n");
 }
 
@@ -57,15 +89,20 @@ function repositoryText({ root, problem, isShallow, isPartial }: RepositoryRepor
   return `${root} (${findings.filter(Boolean).join("; ")})`;
 }
 
-export function diagnosisText({ folders, store, archive, git, ...stats }: Diagnosis, width: number): string {
+export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN_TERMINAL): string {
+  const { folders, store, archive, git, leftOut, ...stats } = diagnosis;
   const repositories = git?.repositories ?? [];
   const gitProblems = [git, ...repositories].flatMap((report) => report?.problem ?? []);
+  const warnings = [...gitProblems, ...stats.warnings];
+  const reasons = reasonsText(diagnosis, remedies);
   return paragraphs(
+    reasons,
     folders && foldersText(folders, width),
     formatFields([
       ["Store", store && `${store.path} (${formatBytes(store.bytes)})`],
       ["Archive", archive && archiveText(archive)],
       ["Excluded", archive?.excludedProjects.join(", ") || undefined],
+      ["Forgotten", leftOut?.forgotten ? plural(leftOut.forgotten, "session") : undefined],
       ["Git", git && gitText(git)],
       ...repositories.map((one): [string, string] => ["Repository", repositoryText(one)]),
       ["Lines", formatCount(stats.totalLines)],
@@ -73,7 +110,6 @@ export function diagnosisText({ folders, store, archive, git, ...stats }: Diagno
       ["Orphaned calls", formatCount(stats.orphanedToolCalls)],
     ]),
     stats.unknownRecordTypes && unknownTypesText(stats.unknownRecordTypes),
-    warningsText([...gitProblems, ...stats.warnings]),
-    folders?.every(({ sessions }) => sessions === 0) && NOTHING_FOUND,
+    warnings.length > 0 ? warningsText(warnings, remedies) : !reasons && "No problems found.",
   );
 }

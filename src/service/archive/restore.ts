@@ -157,9 +157,9 @@ function restoreFiles(archive: Archive, sources: readonly SessionFile[], restore
   }
   if (failures.size === 0) return [...existing];
   const others = restored.size > 0 ? " The other files were restored." : "";
-  throw new UserError(
-    `${[...failures.values()].join("; ")}.${others} Check that the folder can be written; doctor checks the copies.`,
-  );
+  throw new UserError(`${[...failures.values()].join("; ")}.${others} Check that the folder can be written.`, {
+    inTerminal: '"backstory doctor" checks the copies.',
+  });
 }
 
 interface Parts {

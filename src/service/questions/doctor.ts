@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isAgentsFile, readerNamed } from "../../agents/agents";
+import type { LeftOut } from "../../model/absence";
 import type { Diagnosis, FolderReport } from "../../model/answers";
 import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
@@ -13,6 +15,7 @@ import type { Indexer } from "../indexing/indexer";
 /** The parts of the service that are reported on. */
 interface Examined {
   store: string;
+  workspace: readonly string[];
   indexer: Indexer;
   archiver: Archiver;
   marks: SessionMarks;
@@ -28,6 +31,39 @@ function archiveReport({ index: { archive, exclusions } }: Context, archiver: Ar
   const transcripts = archive.copies().length;
   const bytes = transcripts > 0 ? bytesUnder(archive.folder) : 0;
   return { path: archive.folder, isOn: archiver.isOn, bytes, transcripts, excludedProjects: exclusions.projects() };
+}
+
+export function leftOut({ index: { exclusions } }: Context, indexer: Indexer, folders: readonly string[]): LeftOut {
+  return {
+    excludedHere: exclusions.projectsHolding(folders),
+    excluded: exclusions.projects().length,
+    forgotten: exclusions.forgottenMarks().length,
+    missingFolders: indexer.machine.roots
+      .filter(({ agent, exists, problem }) => !agent && !exists && problem === undefined)
+      .map((root) => root.path),
+  };
+}
+
+function sideFilesOf({ path: file, format: name }: SourceRow): string[] {
+  const format = readerNamed(name)?.format;
+  try {
+    return [...(format?.sideFiles?.(file) ?? []), ...(format?.keptWith?.(file) ?? [])].map((side) =>
+      typeof side === "string" ? side : side.path,
+    );
+  } catch {
+    // A transcript that cannot be read has a warning of its own.
+    return [];
+  }
+}
+
+/** In a folder that the user named every file is tried, also those that an agent keeps beside its transcripts. */
+function withoutSideFiles(sources: SourceRow[]): SourceRow[] {
+  const isUnknown = ({ format }: SourceRow) => format === undefined;
+  const rest = sources.filter((source) => !(isUnknown(source) && isAgentsFile(source.path)));
+  const folders = new Set(rest.filter(isUnknown).flatMap((source) => source.folders));
+  const neighbours = rest.filter((source) => source.part === "" && source.folders.some((id) => folders.has(id)));
+  const sideFiles = new Set(neighbours.flatMap(sideFilesOf));
+  return rest.filter((source) => !(isUnknown(source) && sideFiles.has(source.path)));
 }
 
 function warningsOf({ path: file, part, stats }: SourceRow): string[] {
@@ -49,14 +85,14 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
 }
 
 export async function doctor(
-  { store, indexer, archiver, marks }: Examined,
+  { store, workspace, indexer, archiver, marks }: Examined,
   context: Context,
   id: string | undefined,
   archiveProblems: string[] = [],
 ): Promise<Diagnosis> {
   const { index, catalog, places, git } = context;
   const only = id === undefined ? undefined : catalog.require(id);
-  const sources = index.sources.all(indexer.folderIds.all, only?.row);
+  const sources = withoutSideFiles(index.sources.all(indexer.folderIds.all, only?.row));
   const orphans = index.moments.unansweredCalls(only ? [only.row] : catalog.rows({}));
   catalog.load(sources.flatMap(({ session }) => session ?? []));
   const folders = indexer.machine.roots.map(({ id: folderId, path: folder, agent, exists }) => {
@@ -85,6 +121,7 @@ export async function doctor(
     folders: only ? undefined : folders,
     store: only ? undefined : { path: store, bytes: bytesUnder(store) },
     archive: only ? undefined : archiveReport(context, archiver),
+    leftOut: only ? undefined : leftOut(context, indexer, workspace),
     git: only
       ? undefined
       : await gitReport(git, [...new Set(places.workspaceCheckouts().map(({ root }) => path.normalize(root)))]),

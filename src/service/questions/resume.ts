@@ -3,6 +3,7 @@ import { agentLabel } from "../../model/agent-labels";
 import { UserError } from "../../model/errors";
 import { slashed } from "../../model/paths";
 import type { Resumption } from "../../model/resumption";
+import { runningForMs } from "../../model/running";
 import { oneLine, present } from "../../model/text";
 import { statOf } from "../../repository/disk";
 import { executableOf } from "../../repository/executables";
@@ -46,6 +47,8 @@ export async function resumption(context: Context, machine: ThisMachine, entry: 
 
   const name = agentLabel(agent);
   const concerns = [
+    runningForMs(entry.session, Date.now()) > 0 &&
+      `The session seems to be still running. End it first, or two ${name} processes will write to it at once.`,
     !executable && `${name} is not installed here: "${command}" is not on PATH.`,
     !isThere && (cwd === undefined ? "The session's folder is not recorded." : `The session's folder is gone: ${cwd}.`),
     !isThere && onlyInOwnFolder && `${name} finds a session only from that folder.`,
