@@ -7,6 +7,7 @@ import { AGENTS } from "../../src/agents/agents";
 import { scanFolders, transcriptFolders } from "../../src/service/indexing/scan";
 import type { SessionService } from "../../src/service/session-service";
 import { Rollout, jsonLines } from "../agents/codex/rollout";
+import { header, saveDocument, saveLog, user } from "../agents/gemini-cli/examples";
 import { filesUnder, useArchives } from "../support/archive";
 import { put, scratch } from "../support/scratch";
 import { idsOf } from "../support/service";
@@ -60,6 +61,30 @@ describe("the archive", () => {
         [],
       );
       assert.equal(fs.existsSync(home), false);
+    });
+  }
+
+  const turns = [user(1, "Remember the quince"), user(2, "And the medlar")];
+  const laterLogs: Record<string, [records: object[], prompts: number]> = {
+    "is empty": [[], 2],
+    "has only a header": [[header("chat")], 2],
+    "was cut short": [[header("chat"), turns[0]], 2],
+    "starts afresh": [[header("chat"), user(3, "Go on"), user(4, "Further")], 4],
+    "holds it all under other ids": [[header("chat"), user(3, "Remember the quince"), user(4, "And the medlar")], 2],
+  };
+  for (const [what, [records, prompts]] of Object.entries(laterLogs)) {
+    it(`shows each prompt of a document once, when the log that takes over ${what}`, async () => {
+      const home = scratch();
+      const document = saveDocument(home, "chat", turns, "app");
+      const service = await open(home);
+      await service.refresh();
+      const log = saveLog(home, records);
+      for (const deleted of [undefined, document, log]) {
+        if (deleted) fs.rmSync(deleted);
+        await service.refresh();
+        assert.deepEqual(idsOf(await service.search("medlar")), ["chat"]);
+        assert.equal((await service.requireSession("chat")).promptCount, prompts);
+      }
     });
   }
 

@@ -10,6 +10,7 @@ import type { IndexStore } from "../../store/index-store";
 import { sizeOf } from "../../store/manifest";
 import type { FoundFile, Scan } from "../indexing/scan";
 import { beginsWith, holdsAll, judge } from "./compare";
+import { wasConvertedTo } from "./converted-copy";
 import { filesOfGeneration } from "./generation-files";
 import { addressOf, lostExcerpts } from "./open-source";
 import { isFromAnotherStore, Placement } from "./placement";
@@ -150,15 +151,29 @@ export class StandIns {
       });
   }
 
+  /** Finding out reads both in full, so the index remembers it until the later file changes. */
+  private isConverted(generation: Generation, later: FoundFile): boolean {
+    const key = `converted ${generation.id}`;
+    const known = this.index.cached(key);
+    if (known === `true ${later.stamp}` || known === `false ${later.stamp}`) return known.startsWith("true");
+    const isConverted = attempt(() => wasConvertedTo(generation, later));
+    if (isConverted !== undefined) this.index.cache(key, `${String(isConverted)} ${later.stamp}`);
+    return isConverted ?? false;
+  }
+
   private addOrphans({ files }: Scan, orphans: readonly Orphan[]): void {
     const originals = [...files.values()].filter((file) => file.copy === undefined);
     const byName = groupBy(originals, (file) => nameOf(file.path));
-    const places = new Set([...files.keys(), ...orphans.map((orphan) => orphan.path)]);
+    const copies = new Map(orphans.filter(({ generation }) => generation.isCurrent).map((one) => [one.path, one]));
+    const sourceOf = (place: string) => {
+      const copy = copies.get(place);
+      return files.get(place) ?? (copy && sourceAt(place, copy.generation));
+    };
     for (const orphan of orphans) {
       const { generation, path: place, folder } = orphan;
-      // The agent has converted it to a later format, whose events have other ids.
       const later = formatOf(generation)?.replacedBy?.(place);
-      if (later !== undefined && nameOf(later) !== nameOf(place) && places.has(later)) continue;
+      const laterFile = later !== undefined && nameOf(later) !== nameOf(place) ? sourceOf(later) : undefined;
+      if (laterFile && this.isConverted(generation, laterFile)) continue;
 
       const namesakes = generation.isCurrent ? (byName.get(nameOf(place)) ?? []) : [];
       const successor = namesakes.find((file) => attempt(() => hasMovedTo(orphan, file)));
