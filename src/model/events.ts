@@ -56,7 +56,7 @@ export interface FileTouch {
   change?: FileChange;
 }
 
-/** A worktree that a command made, moved or listed. */
+/** A worktree that an agent or its command made, moved, removed or listed. */
 export interface Worktree {
   root: string;
   /** The folder in which git ran, which is in a checkout of the same repository. */
@@ -82,7 +82,7 @@ export interface ToolCall extends EventBase {
   files: FileTouch[];
   /** The POSIX shell commands that it ran, each with the folder that it began in. */
   scripts?: { text: string; cwd?: string }[];
-  /** @internal Worked out from its scripts. */
+  /** @internal Recorded by the agent, or worked out from its scripts. */
   worktrees?: Worktree[];
   /** @internal Worked out from its scripts and its output. */
   gitActions?: GitAction[];

@@ -184,6 +184,7 @@ describe("Places: folders that vanished unseen", () => {
     made: () => ["git worktree add -b fix ../trees/one origin/main"],
     "made from another folder": (root) => [`cd web && git -C .. worktree add --detach ${root} 2>&1 | tail -5`],
     "made before a later command failed": (root) => [`git worktree add ${root} && npm test`, "1 failing", 1],
+    "named by a variable": (root) => [`dir=${root}; git worktree add -b $BRANCH "$dir"`],
     moved: () => ["git worktree move ../old ../trees/one"],
     listed: (root) => ["git worktree list", `${root}  0123abc [fix]\n`],
     "listed for a program": (root) => ["git worktree list --porcelain", `worktree ${root}\nHEAD 0123abc\n`],

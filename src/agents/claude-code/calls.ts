@@ -122,6 +122,10 @@ const AGENT_ID = /^agentId: ([\w-]+)/gm;
 export function addResult(call: ToolCall, record: Json): void {
   const result = object(record.toolUseResult);
   if (call.toolKind === "shell") addShellResult(call, result, filled(record.cwd));
+  // From `EnterWorktree`, and from a subagent that worked in a worktree of its own.
+  const root = filled(result.worktreePath);
+  const namedIn = filled(result.originalCwd ?? record.cwd);
+  if (root && namedIn) call.worktrees = [...(call.worktrees ?? []), { root, namedIn }];
   const touch: FileTouch | undefined = call.files[0];
   if (call.toolKind === "edit" && touch?.change && isObject(record.toolUseResult)) applyResult(touch.change, result);
   if (call.toolKind !== "subagent") return;

@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Worktree } from "../../model/events";
 import type { LogFormat } from "../agent";
 import { count, filled, isoTime, type Json, object, objects } from "../json";
 import { disk } from "../reading/bytes";
@@ -15,6 +16,8 @@ interface State extends Branches {
   sawMessage: boolean;
   cwd?: string;
   aiTitle?: string;
+  /** The worktree that the session has entered, until a call has carried it into the index. */
+  worktree?: Worktree;
   /** Older titles, each with the record that it describes. It counts once that record turns up in this file. */
   waitingSummaries: [leaf: string, summary: string][];
 }
@@ -28,7 +31,7 @@ const SESSION_FILE =
 /** Known, and of no use here. */
 const BOOKKEEPING = new Set(
   (
-    "file-history-snapshot file-history-delta queue-operation worktree-state agent-name agent-color agent-setting " +
+    "file-history-snapshot file-history-delta queue-operation agent-name agent-color agent-setting " +
     "last-prompt tag mode permission-mode continued-in call-started tools-used cost-state atis-latch " +
     "api-request api-request-blob api-request-route api-request-shape attribution-snapshot content-replacement"
   ).split(" "),
@@ -96,6 +99,23 @@ function readLink(record: Json, time: string | undefined, { meta }: Recorder): v
   const url = filled(record.prUrl);
   const others = meta.links?.filter((link) => link.number !== number || link.url !== url) ?? [];
   meta.links = [...others.slice(1 - MOST_LINKS), { number, url, time }];
+}
+
+function readWorktree(record: Json, state: State): void {
+  const { worktreePath, originalCwd } = object(record.worktreeSession);
+  const root = filled(worktreePath);
+  const namedIn = filled(originalCwd);
+  if (root && namedIn) state.worktree = { root, namedIn };
+}
+
+/** The record that names a worktree is no event, so the next call stands for it. */
+function handOnWorktree(record: Json, state: State, out: Recorder): void {
+  if (!state.worktree) return;
+  const block = objects(object(record.message).content).find(({ type }) => type === "tool_use");
+  const call = out.amendCall(filled(block?.id) ?? "");
+  if (!call) return;
+  call.worktrees = [state.worktree];
+  state.worktree = undefined;
 }
 
 function readSystem(record: Json, envelope: Envelope, out: Recorder): void {
@@ -181,11 +201,13 @@ export const transcriptFormat: LogFormat<State> = {
       const envelope = envelopeOf(record, timestamp, state.subagent ?? subagentOf(record, state, out), state);
       if (read === readUser && isTurn(record, envelope)) readTurn(record, envelope, state, out);
       else read(record, envelope, out);
+      handOnWorktree(record, state, out);
     } else if (record.type === "progress") readProgress(record, timestamp, state, out);
     else if (record.type === "custom-title") meta.name = filled(record.customTitle);
     else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);
     else if (record.type === "summary") readSummary(record, state, out);
     else if (record.type === "relocated") meta.resumeCwd = filled(record.relocatedCwd);
+    else if (record.type === "worktree-state") readWorktree(record, state);
     else if (record.type === "pr-link") readLink(record, timestamp, out);
     else if (!BOOKKEEPING.has(record.type as string)) out.unknownType(record.type);
   },

@@ -29,7 +29,7 @@ function nameOf(words: readonly Text[]): string | undefined {
 function namesIn(node: PipelineNode | AndOr): string[] {
   switch (node.type) {
     case "Command":
-      return [nameOf(node.name ? [node.name, ...node.args].map(literal) : []) ?? []].flat();
+      return [nameOf(node.name ? [node.name, ...node.args].map((word) => literal(word)) : []) ?? []].flat();
     case "Pipeline":
       return node.commands.flatMap(namesIn).slice(0, 1);
     case "AndOr":

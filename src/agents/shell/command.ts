@@ -10,6 +10,7 @@ import { hasAny, names, splitArguments } from "./options";
 import { PROGRAMS } from "./programs";
 import { streamsOf } from "./redirections";
 import type { Shell } from "./shell";
+import { forgetVariables, setVariables, variablesOf } from "./variables";
 import { isShapeless, literal, literalOrMessage, type Text } from "./words";
 import { worktreesNamed } from "./worktrees";
 
@@ -85,16 +86,15 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   const streams = streamsOf(command.redirects, piped);
   const { stdin } = streams;
   const silenced = streams.silenced || !!shell.silenced;
-  const {
-    name = "",
-    args,
-    folders,
-  } = launchOf([command.name ? literal(command.name) : ":", ...command.args.map(literal)]);
+  const variables = variablesOf(shell);
+  const words = command.args.map((word) => literal(word, variables));
+  const { name = "", args, folders } = launchOf([command.name ? literal(command.name) : ":", ...words]);
+  setVariables(command, name, shell, fate);
   const folder = folders.reduce<Folder>((from, to) => resolve(from, to) ?? null, shell.folder);
   const isOwn = run.functions.has(name);
   const asksForHelp = name !== "echo" && (args.includes("--help") || args.includes("--version"));
   const program = isOwn || asksForHelp ? undefined : PROGRAMS.get(name);
-  if (name === "git worktree" && folder && fate !== "failed" && !asksForHelp && !command.args.some(isShapeless)) {
+  if (name === "git worktree" && folder && fate !== "failed" && !asksForHelp) {
     run.worktrees.push(...worktreesNamed(args, folder, run.evidence.output));
   }
   const isGit = GIT_CLIENT.test(name) && !isOwn && !asksForHelp;
@@ -102,7 +102,11 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
     if (isGit) noteGitCommand(command, shell, fate, folder, silenced);
     recordOpened(streams.touches(undefined), shell, fate);
     const text = SHELLS.has(name) && !isOwn ? scriptFor(args, stdin, shell) : undefined;
-    if (text !== undefined) return { inner: { text, shell: { ...shell, folder, silenced } } };
+    if (text !== undefined) {
+      const inner = { ...shell, folder, silenced };
+      forgetVariables(inner);
+      return { inner: { text, shell: inner } };
+    }
     return { worked: runBuiltin(name, args, shell, fate, silenced) };
   }
 

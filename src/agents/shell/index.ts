@@ -8,6 +8,8 @@ import { gitResults, openedByTool } from "./git-results";
 import { treeActions } from "./git-tree";
 import { SCRIPT_LIMITS, walkScript } from "./script";
 import type { ScriptState } from "./shell";
+import { variablesAtStart } from "./variables";
+import type { Variables } from "./words";
 
 /** Spares most scripts the parser, such as `npm test 2>&1 | tail -20`. */
 const MAY_ACCESS =
@@ -26,7 +28,7 @@ type Script = NonNullable<ToolCall["scripts"]>[number];
 
 const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text) || MAY_USE_GIT.test(text);
 
-function effectsOf({ text, cwd }: Script, call: ToolCall): Effects {
+function effectsOf({ text, cwd }: Script, call: ToolCall, variables?: Variables): Effects {
   const evidence = new Evidence(call.output);
   const run: ScriptState = {
     evidence,
@@ -41,7 +43,7 @@ function effectsOf({ text, cwd }: Script, call: ToolCall): Effects {
   const failed = call.outcome === "failed";
   const fate: Fate = failed ? "failed" : "passed";
   try {
-    walkScript(text, { run, folder: cwd, passed: !failed, depth: 0 }, fate);
+    walkScript(text, { run, folder: cwd, variables, passed: !failed, depth: 0 }, fate);
   } catch {
     // Whatever the parser cannot take costs only this script.
     return { touches: [], worktrees: [], gitCommands: [] };
@@ -62,6 +64,14 @@ function effectsOf({ text, cwd }: Script, call: ToolCall): Effects {
     return settle(command.outcome) === command.outcome ? command : { ...command, outcome: "unknown" };
   });
   return { touches, worktrees: run.worktrees, gitCommands };
+}
+
+/**
+ * Variables and `~` are followed only for worktrees. A path that is guessed wrong there names a folder that no session
+ * used, while a wrong access would be shown.
+ */
+function worktreesOf(script: Script, call: ToolCall): Worktree[] {
+  return script.text.includes("worktree") ? effectsOf(script, call, variablesAtStart(script.cwd)).worktrees : [];
 }
 
 const accessKey = ({ operation, path }: FileTouch) => `${operation} ${pathKey(path)}`;
@@ -93,10 +103,10 @@ export function withShellAccesses(call: ToolCall): ToolCall {
   }
   const gitCommands = effects.flatMap((effect) => effect.gitCommands);
   if (gitCommands.length > 0) gitActions.push(...gitResults(gitCommands, output));
-  const worktrees = effects.flatMap((effect) => effect.worktrees);
+  const worktrees = call.scripts.flatMap((script) => worktreesOf(script, call));
   if (files.length === call.files.length && worktrees.length + gitActions.length === 0) return call;
   const completed = { ...call, files };
-  if (worktrees.length > 0) completed.worktrees = worktrees;
+  if (worktrees.length > 0) completed.worktrees = [...(call.worktrees ?? []), ...worktrees];
   if (gitActions.length > 0) completed.gitActions = gitActions;
   return completed;
 }

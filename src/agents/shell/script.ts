@@ -1,11 +1,12 @@
 // Follows a script's control flow, carrying down what its exit status proves of each part.
-import type { AndOr, CompoundList, Pipeline, PipelineNode, Statement } from "unbash";
+import type { AndOr, CompoundList, For, Pipeline, PipelineNode, Statement } from "unbash";
 import { parsers } from "../reading/parsers";
 import { recordOpened, type Result, runCommand } from "./command";
 import { certainlyRan, type Fate, unobserved } from "./evidence";
 import { streamsOf } from "./redirections";
 import { dropDoubtfulFolder, type Shell } from "./shell";
-import type { Text } from "./words";
+import { forgetVariables, variablesOf } from "./variables";
+import { literal, type Text } from "./words";
 
 export const SCRIPT_LIMITS = {
   characters: 1024 * 1024,
@@ -53,6 +54,17 @@ function walkPipeline({ commands, prefixes }: Pipeline, shell: Shell, whole: Fat
   return isNegated ? {} : result;
 }
 
+/** Where variables are followed, the body is walked once for each word. */
+function walkLoop({ name, wordlist, body }: For, shell: Shell): void {
+  const before = variablesOf(shell);
+  const values = before && wordlist ? wordlist.map((word) => literal(word, before)) : [undefined];
+  for (const value of values) {
+    if (--shell.run.stepsLeft < 0) return;
+    shell.variables = before && new Map(before).set(name.value, value);
+    walkList(body.commands, shell, "branch");
+  }
+}
+
 function walkNode(node: PipelineNode | AndOr, shell: Shell, fate: Fate, piped: Text): Result {
   const branch = (list: CompoundList | undefined) => {
     walkList(list?.commands ?? [], shell, "branch");
@@ -89,8 +101,11 @@ function walkNode(node: PipelineNode | AndOr, shell: Shell, fate: Fate, piped: T
       [node.clause, node.body].forEach(branch);
       break;
     case "For":
+      walkLoop(node, shell);
+      break;
     case "ArithmeticFor":
     case "Select":
+      forgetVariables(shell);
       branch(node.body);
       break;
     case "Case":

@@ -2,6 +2,7 @@ import type { FileTouch, Outcome, Worktree } from "../../model/events";
 import type { Evidence } from "./evidence";
 import type { Folder } from "./folders";
 import type { GitCommand } from "./git-command";
+import type { Variables } from "./words";
 
 /** What all shells of one script share. */
 export interface ScriptState {
@@ -23,6 +24,8 @@ export interface Shell {
   folder: Folder;
   /** `folder` holds only while the `&&` chain with its `cd` goes on. */
   folderInDoubt?: boolean;
+  /** Absent where they are not followed. Replaced, never changed, so that a subshell's stay its own. */
+  variables?: Variables;
   /** This shell's own exit status is known to be 0. */
   passed: boolean;
   exited?: "maybe" | "yes";

@@ -1,4 +1,4 @@
-// The text that words and here-documents stand for, where that needs no expansion.
+// The text that words and here-documents stand for, where the script alone tells.
 import type { CommandArgument, HereDoc, WordPart } from "unbash";
 
 /** Undefined where only the running shell knows. */
@@ -9,9 +9,40 @@ function isLiteral(part: WordPart): boolean {
   return part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted";
 }
 
-export function literal(word: CommandArgument | undefined): Text {
-  if (word?.type !== "Word" || word.text.startsWith("~")) return undefined;
-  return word.parts?.every(isLiteral) === false ? undefined : word.value;
+/** By name. One that was set to something unknown is there, and undefined. */
+export type Variables = ReadonlyMap<string, Text>;
+
+/** `a=$a$a` doubles a value each time. */
+const LONGEST_VALUE = 4096;
+
+function joined(texts: readonly Text[]): Text {
+  const text = texts.includes(undefined) ? undefined : texts.join("");
+  return text !== undefined && text.length <= LONGEST_VALUE ? text : undefined;
+}
+
+function expanded(part: WordPart, variables: Variables | undefined, isQuoted = false): Text {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return part.value;
+    case "DoubleQuoted":
+      return joined(part.parts.map((inner) => expanded(inner, variables, true)));
+    default: {
+      const name = /^\$(?:(\w+)|\{(\w+)\}|\(pwd\))$/.exec(part.text);
+      const value = name ? variables?.get(name[1] ?? name[2] ?? "PWD") : undefined;
+      // Outside quotes, the shell goes on to split it into words and to match files.
+      return isQuoted || /^[^\s*?[]+$/.test(value ?? "") ? value : undefined;
+    }
+  }
+}
+
+export function literal(word: CommandArgument | undefined, variables?: Variables): Text {
+  if (word?.type !== "Word") return undefined;
+  const { parts = [] } = word;
+  const text = parts.every(isLiteral) ? word.value : joined(parts.map((part) => expanded(part, variables)));
+  if (!word.text.startsWith("~")) return text;
+  return /^~(?:\/|$)/.test(word.text) ? joined([variables?.get("HOME"), text?.slice(1)]) : undefined;
 }
 
 const QUOTED_HERE_TEXT = /^"\$\(cat <<(['"])(\w+)\1\n([^]*)\n\2\n\s*\)"$/;

@@ -13,6 +13,7 @@ function rootsNamed(args: readonly Text[], output: string): Text[] {
   const [subcommand, ...operands] = splitArguments(args, VALUED).operands;
   switch (subcommand) {
     case "add":
+    case "remove":
       return operands.slice(0, 1);
     case "move":
       return operands.slice(0, 2);
