@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { messageOf } from "../model/errors";
 import type { Prices } from "../model/analytics/prices";
 import { ARCHIVE_NOTICE } from "../model/archive";
 import type { ListLayout } from "../report/terminal/sessions";
@@ -39,19 +40,26 @@ export async function ask<T>(
   then?: (value: T, service: SessionService) => Promise<void>,
 ): Promise<T> {
   const bar = new ProgressBar(process.stderr);
+  const warnings = new Set<string>();
   const service = await SessionService.open({
     ...serviceOptions(command),
     prices: command.opts<{ prices?: Prices }>().prices,
     refreshOnce: true,
-    onWarning: warn,
+    onWarning: (warning) => warnings.add(warning),
     onProgress: (progress) => bar.update(progress),
   });
   try {
     const value = await question(service).finally(() => bar.clear());
+    warnings.forEach(warn);
     await then?.(value, service);
     await tellOfArchive(command, service);
     return value;
+  } catch (error) {
+    // What ended the command is printed as its error.
+    warnings.delete(messageOf(error));
+    throw error;
   } finally {
+    warnings.forEach(warn);
     await service.close();
   }
 }

@@ -96,6 +96,12 @@ describe("backstory blame and changes", () => {
     assert.doesNotMatch(html, /<img|<a |ghp_|@team|#12/);
   });
 
+  it("say once that git is missing, where there is no answer without it", () => {
+    const { status, stderr } = cli.run(["changes"], { PATH: cli.home });
+    assert.equal(status, 1);
+    assert.equal(stderr.match(/Git was not found/g)?.length, 1);
+  });
+
   it("say so outside git", () => {
     const { status, stderr } = cli.run(["changes"], { cwd: cli.home });
     assert.equal(status, 1);
