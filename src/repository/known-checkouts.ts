@@ -13,6 +13,7 @@ interface Memory {
 /** The checkouts that need no weighing of evidence: on disk, in git's worktree list, or seen earlier. */
 export class KnownCheckouts {
   private readonly listed = new Set<string>();
+  private rememberedByClone?: Map<string, Checkout[]>;
 
   constructor(
     readonly disk: Disk,
@@ -77,8 +78,16 @@ export class KnownCheckouts {
   private deletedWorktreesOf(checkout: Checkout): Checkout[] {
     if (this.listed.has(checkout.commonDir)) return [];
     this.listed.add(checkout.commonDir);
-    return listedRoots(checkout.commonDir, this.disk)
-      .filter((root) => root !== checkout.root && (!exists(root) || !this.onDisk(root)))
-      .map((root) => ({ ...checkout, root }));
+    const listed = listedRoots(checkout.commonDir, this.disk).filter(
+      (root) => root !== checkout.root && (!exists(root) || !this.onDisk(root)),
+    );
+    return [...listed, ...this.goneUnderAnotherRemote(checkout)].map((root) => ({ ...checkout, root }));
+  }
+
+  /** The roots of this clone's worktrees that went before its remote was changed. They take the new name too. */
+  private goneUnderAnotherRemote({ commonDir, remote }: Checkout): string[] {
+    this.rememberedByClone ??= groupBy(this.all(), (one) => one.commonDir);
+    const outdated = (this.rememberedByClone.get(commonDir) ?? []).filter((one) => one.remote !== remote);
+    return outdated.map(({ root }) => root).filter((root) => this.disk.isGone(root));
   }
 }

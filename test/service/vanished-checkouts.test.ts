@@ -199,6 +199,21 @@ describe("Places: folders that vanished unseen", () => {
     });
   }
 
+  it("gives worktrees that are gone the repository's new name", async () => {
+    world.git("shop", "worktree", "add", "../seen");
+    world.session("seen", "seen");
+    world.session("maker", "shop", {}, { ran: [["git worktree add ../made"]] });
+    world.session("made", "made");
+    world.session("alike", "shop-fix", { "shop-fix/src/index.ts": source("shop") });
+    await world.repositories();
+    world.git("shop", "worktree", "remove", "../seen");
+    await world.repositories();
+    world.git("shop", "remote", "set-url", "origin", "git@github.com:example/store.git");
+    const repository = "example/store";
+    const all = { seen: repository, maker: repository, made: repository, alike: repository };
+    assert.deepEqual(await world.repositories({ repository }), all);
+  });
+
   it("follows worktrees that were made in worktrees, and that list each other", async () => {
     const list = ["one", "two"].map((name) => `${world.at(name)}  0123abc [${name}]`).join("\n");
     world.session("last", "two", { "two/src/index.ts": "other" }, { ran: [["git worktree list", list]] });

@@ -43,6 +43,8 @@ function changesAmong(known: KnownCheckouts, folders: readonly Folder[]): Sighti
   });
 }
 
+const evidenceStamp = ({ commonDir, remote = "" }: Checkout) => `${historyStamp(commonDir)} ${remote}`;
+
 const localPaths = (folders: readonly Folder[]) =>
   folders.filter(({ origin }) => origin === LOCAL_ORIGIN).map(({ path }) => path);
 
@@ -145,7 +147,7 @@ export class Placer {
     ];
     if (unweighed.length + changed.length === 0) return;
 
-    const stamps = new Map(changed.map(({ commonDir }) => [commonDir, `${historyStamp(commonDir)} ${today()}`]));
+    const stamps = new Map(changed.map((checkout) => [checkout.commonDir, `${evidenceStamp(checkout)} ${today()}`]));
     const clones = known.clones(asked);
     const { origins = [] } = this.options;
     const vanished = new VanishedCheckouts({ index: this.index, origins, placements, known, git }, clones);
@@ -163,9 +165,9 @@ export class Placer {
   }
 
   /** A new day stands in for what is too costly to watch, such as uncommitted files. */
-  private hasNewEvidence({ commonDir }: Checkout, countsDays: boolean): boolean {
-    const weighedAt = this.recall(`history:${commonDir}`) ?? "";
-    return !weighedAt.startsWith(`${historyStamp(commonDir)} ${countsDays ? today() : ""}`);
+  private hasNewEvidence(checkout: Checkout, countsDays: boolean): boolean {
+    const weighedAt = this.recall(`history:${checkout.commonDir}`) ?? "";
+    return !weighedAt.startsWith(`${evidenceStamp(checkout)} ${countsDays ? today() : ""}`);
   }
 
   private recall(name: string): string | undefined {

@@ -135,7 +135,7 @@ export class VanishedCheckouts {
     }
     // What was proven stays so after its clone is deleted, or has lost the files that proved it.
     const stillHolds = earlier && (!this.clones.some(isEarlier) || this.evidenceFor(earlier).isProven(folder));
-    return stillHolds ? earlier : undefined;
+    return stillHolds ? (this.clones.find(isEarlier) ?? earlier) : undefined;
   }
 
   private goneFolder(origin: number, path: string): GoneFolder {
