@@ -40,8 +40,8 @@ export interface ChangeSet extends Compared {
 /** What there is to compare in a checkout. */
 export interface Revisions {
   root: string;
-  /** Each against the default branch, the current one first. */
-  branches: { name: string; base: string; range: string }[];
+  /** Each against its trunk: the current one first, and remote ones last. */
+  branches: { name: string; base: string; range: string; isRemote?: boolean }[];
   /** Newest first. */
   commits: { id: string; subject: string; time: number }[];
 }

@@ -2,6 +2,7 @@ import { memo } from "../model/collections";
 import type { Git } from "./git";
 
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
+const BLOB = "blob\n";
 const MOST_COMMITS = 400;
 const LONGEST_TEXT = 4_000_000;
 
@@ -33,13 +34,18 @@ export class GitHistory {
     return names.split("\0").some((name) => name.startsWith(`${folder}/`));
   });
 
-  /** A text file as a commit has it. */
-  async textAt(commit: string, file: string): Promise<string | undefined> {
+  /** A file as a commit has it. */
+  async bytesAt(commit: string, file: string): Promise<Buffer | undefined> {
     if (!COMMIT_ID.test(commit) || /[\r\n]/.test(file)) return undefined;
-    const answer = await this.run(["cat-file", "--batch=%(objecttype)"], `${commit}:${file}\n`);
-    if (!answer.startsWith("blob\n")) return undefined;
-    const text = answer.slice("blob\n".length, -1);
-    return text.length > LONGEST_TEXT || /[\0\ufffd]/.test(text) ? undefined : text;
+    const input = `${commit}:${file}\n`;
+    const answer = await this.git.runForBytes(this.root, ["cat-file", "--batch=%(objecttype)"], { input });
+    return answer.toString("utf8", 0, BLOB.length) === BLOB ? answer.subarray(BLOB.length, -1) : undefined;
+  }
+
+  /** The same, if it is text. */
+  async textAt(commit: string, file: string): Promise<string | undefined> {
+    const text = (await this.bytesAt(commit, file))?.toString();
+    return text === undefined || text.length > LONGEST_TEXT || /[\0\ufffd]/.test(text) ? undefined : text;
   }
 
   /** On any branch, by file. */

@@ -1,15 +1,13 @@
 import type { Compared, Revisions } from "../model/change-set";
 import { UserError } from "../model/errors";
+import { branchesOf } from "./branches";
 import { withoutFilters } from "./filters";
 import type { Git } from "./git";
 
 const MOST_OFFERED = 100;
-const USUAL_BASES = ["origin/main", "origin/master", "main", "master"];
 
 const answerOf = async (git: Git, root: string, ...args: string[]) =>
   (await git.run(root, args, { mayFindNothing: true })).trim();
-const linesOf = async (git: Git, root: string, ...args: string[]) =>
-  (await answerOf(git, root, ...args)).split("\n").filter(Boolean);
 
 /** The one place where a typed name reaches git, and on its input, where it cannot pass for an option. */
 async function objectNamed(git: Git, root: string, name: string): Promise<string | undefined> {
@@ -64,23 +62,21 @@ export async function commitHolding(git: Git, root: string, files: string[]): Pr
 }
 
 export async function revisionsOf(git: Git, root: string): Promise<Revisions> {
-  const refs = (field: string, ...args: string[]) =>
-    linesOf(git, root, "for-each-ref", `--format=%(${field})`, ...args);
-  const [names, [remoteDefault], usual, log] = await Promise.all([
-    refs("refname:short", "--sort=-committerdate", "--sort=-HEAD", `--count=${MOST_OFFERED}`, "refs/heads"),
-    refs("symref:short", "refs/remotes/origin/HEAD"),
-    refs("refname:short", ...USUAL_BASES.map((name) => `refs/${name.includes("/") ? "remotes" : "heads"}/${name}`)),
-    linesOf(git, root, "log", `-${MOST_OFFERED}`, "--format=%h %ct %s", "--ignore-missing", "HEAD", "--"),
+  const [branches, log] = await Promise.all([
+    branchesOf(git, root, MOST_OFFERED),
+    git.run(root, ["log", `-${MOST_OFFERED}`, "--format=%h %ct %s", "--ignore-missing", "HEAD", "--"], {
+      mayFindNothing: true,
+    }),
   ]);
-  const base = [remoteDefault, ...USUAL_BASES.filter((name) => usual.includes(name))].find(Boolean);
   return {
     root,
-    branches: names.flatMap((name) =>
-      name && base && name !== base ? { name, base, range: `${base}...${name}` } : [],
-    ),
-    commits: log.map((line) => {
-      const [id = "", seconds, ...words] = line.split(" ");
-      return { id, subject: words.join(" "), time: Number(seconds) * 1000 };
-    }),
+    branches,
+    commits: log
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => {
+        const [id = "", seconds, ...words] = line.split(" ");
+        return { id, subject: words.join(" "), time: Number(seconds) * 1000 };
+      }),
   };
 }

@@ -47,7 +47,7 @@ import type { ServiceOptions } from "./options";
 import { projectSessions } from "./questions/agent-scope";
 import { blameFile, type BlameOptions } from "./questions/blame";
 import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
-import { changeSet, committedText, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
+import { changeSet, committedFile, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
 import { filesWithChanges, sessionChanges } from "./questions/changes";
 import { concerns } from "./questions/concerns";
 import { doctor, leftOut } from "./questions/doctor";
@@ -236,8 +236,8 @@ export class SessionService {
   }
 
   /** @internal */
-  committedText(folder: string, commit: string, label: string): Promise<string> {
-    return this.answer({}, (context) => committedText(context, folder, commit, label));
+  committedFile(folder: string, commit: string, label: string): Promise<Uint8Array> {
+    return this.answer({}, (context) => committedFile(context, folder, commit, label));
   }
 
   /** @internal */

@@ -63,6 +63,17 @@ describe("a session's net changes", () => {
     assert.equal(await fatesIn(run(edited().prompt("Go on"), "git reset --hard")), "a.ts maybe undone");
   });
 
+  it("are sure of the last edits to a file that the command names", async () => {
+    const session = run(edited().prompt("Why?").prompt("Roll it back"), "git checkout -- a.ts");
+    assert.equal(await fatesIn(session), "a.ts undone");
+  });
+
+  it("keep what was committed by a script whose push failed", async () => {
+    const command = "git add a.ts && git commit -m Count && git push";
+    const session = edited().call("Bash", { command }, { error: "Exit code 1\n[main 1a2b3c4] Count\n ! [rejected]" });
+    assert.equal(await fatesIn(run(session, "git checkout -- .")), "a.ts changed");
+  });
+
   it("believe a later sight of the file over the command", async () => {
     const session = run(edited(), "git checkout a.ts").read("a.ts", "1\tone\n2\ttwo\n3\t");
     assert.equal(await fatesIn(session), "a.ts undone");

@@ -21,11 +21,17 @@ type Reader = (args: Text[], output: string) => Reading[];
 const sourceOf = (revision: Text) => (revision === "HEAD" || revision === "@" ? "head" : "elsewhere");
 const SWITCHED = /^(?:Switched to|Already on|HEAD is now at|Your branch)/m;
 
-const add: Reader = (args) => {
+const commitsIn = (output: string) =>
+  [...output.matchAll(/^(?:Output: )?\[.{1,300}? ([\da-f]{7,64})\] /gm)].map(([, id]) => id);
+
+const add: Reader = (args, output) => {
   const given = splitArguments(args);
   if (hasAny(given, "n", "dry-run", "N", "intent-to-add")) return [];
   const takesUntracked = !hasAny(given, "u", "update") || undefined;
-  return [{ kind: "stage", pathspecs: given.operands, takesUntracked, isPartial: hasAny(given, "p", "patch", "i") }];
+  // A script that adds, commits and then fails to push has still added.
+  const worked = commitsIn(output).length > 0 || undefined;
+  const isPartial = hasAny(given, "p", "patch", "i");
+  return [{ kind: "stage", pathspecs: given.operands, takesUntracked, isPartial, worked }];
 };
 
 const stageOwnWork: Reader = (args) => {
@@ -37,7 +43,7 @@ const stageOwnWork: Reader = (args) => {
 const commit: Reader = (args, output) => {
   const given = splitArguments(args, COMMIT_VALUED);
   if (hasAny(given, "dry-run")) return [];
-  const [made, other] = [...output.matchAll(/^(?:Output: )?\[.{1,300}? ([\da-f]{7,64})\] /gm)].map(([, id]) => id);
+  const [made, other] = commitsIn(output);
   const worked = made === undefined ? undefined : true;
   const pathspecs = given.operands;
   const save: Reading = { kind: "save", pathspecs, worked, commit: other === undefined ? made : undefined };

@@ -6,8 +6,6 @@ import { type Row, sessionFields } from "../rows/row";
 import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";
 
-/** Leaves room for the totals in a side bar of the usual width. */
-const TITLE_LENGTH = 26;
 const MOST_PROMPTS = 3;
 const NO_SESSION_MEANS = "No transcript shows these changes. A person, a script or a formatter may have made them.";
 
@@ -53,18 +51,14 @@ export const changeRows = ({ files, warnings = [], ...compared }: ChangeSet): Ro
 const groupRows = (files: ChangeSet["files"], compared: Compared): Row[] =>
   groupsOf(files).map((group): Row => {
     const { session } = group;
-    const children = () => group.files.map((part) => fileRow(compared, part));
-    const common = { description: totalsOf(group), expanded: true, children };
-    if (!session) {
-      return { ...common, id: "none", label: NO_SESSION, icon: { id: "person" }, tooltip: () => NO_SESSION_MEANS };
-    }
-    const title = oneLine(session.title);
-    return {
-      ...common,
-      ...sessionFields(session),
-      id: `session ${session.id}`,
-      label: oneLine(title, TITLE_LENGTH),
-      fullLabel: title,
-      tooltip: () => sessionTooltip(session),
-    };
+    const id = session ? `session ${session.id}` : "none";
+    const label = session ? oneLine(session.title) : NO_SESSION;
+    const totals = totalsOf(group);
+    // A title fills its row, so the totals get their own. Those of one file are on its row already.
+    const totalsRow: Row[] = group.files.length > 1 ? [{ id: `totals ${id}`, label: "", description: totals }] : [];
+    const children = () => [...totalsRow, ...group.files.map((part) => fileRow(compared, part))];
+    const common = { id, label, fullLabel: `${label}, ${totals}`, expanded: true, children };
+    return session
+      ? { ...common, ...sessionFields(session), tooltip: () => sessionTooltip(session) }
+      : { ...common, icon: { id: "person" }, tooltip: () => NO_SESSION_MEANS };
   });

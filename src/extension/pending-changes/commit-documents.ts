@@ -6,6 +6,8 @@ import { oneLine } from "../rows/wording";
 
 const SCHEME = "backstory-commit";
 const SHORT_ID = 7;
+/** What VS Code opens in a preview, which fails on an empty side. */
+const MEDIA = /\.(?:png|jpe?g|jpe|gif|bmp|ico|webp|avif|svg|mp3|wav|og[ga]|mp4|webm)$/i;
 
 /** Without a commit, the empty side of a new or deleted file. */
 interface Address {
@@ -17,9 +19,22 @@ interface Address {
 const uriOf = (address: Address) =>
   vscode.Uri.from({ scheme: SCHEME, path: `/${address.label}`, query: JSON.stringify(address) });
 
-/** Files as a commit has them, as read-only documents. */
-export class CommitDocuments implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
+function refuse(uri: vscode.Uri): never {
+  throw vscode.FileSystemError.NoPermissions(uri);
+}
+
+/** Files as a commit has them. A read-only file system gives bytes, so VS Code can show images and any encoding. */
+export class CommitDocuments implements vscode.FileSystemProvider, vscode.Disposable {
+  readonly onDidChangeFile = () => this.watch();
+  readonly createDirectory = refuse;
+  readonly readDirectory = refuse;
+  readonly writeFile = refuse;
+  readonly delete = refuse;
+  readonly rename = refuse;
+  private readonly registration = vscode.workspace.registerFileSystemProvider(SCHEME, this, {
+    isReadonly: true,
+    isCaseSensitive: true,
+  });
 
   constructor(private readonly app: App) {}
 
@@ -31,12 +46,31 @@ export class CommitDocuments implements vscode.TextDocumentContentProvider, vsco
       : uriOf({ root, label, commit: status === "deleted" ? undefined : head });
     const title = `${oneLine(basename(label))} (${head?.slice(0, SHORT_ID) ?? "Working Tree"})`;
     const how = { preserveFocus: true, selection: new vscode.Range(line - 1, 0, line - 1, 0) };
-    await vscode.commands.executeCommand("vscode.diff", before, after, title, how);
+    if (MEDIA.test(label) && (status === "added" || status === "deleted")) {
+      await vscode.commands.executeCommand(
+        "vscode.open",
+        status === "added" ? after : before,
+        { preserveFocus: true },
+        title,
+      );
+    } else await vscode.commands.executeCommand("vscode.diff", before, after, title, how);
   }
 
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const { root, label, commit } = JSON.parse(uri.query) as Address;
-    return commit ? this.app.service.committedText(root, commit, label) : "";
+  async readFile(uri: vscode.Uri): Promise<Uint8Array> {
+    // VS Code also asks about a file's folders and neighbours, keeping its query or not.
+    const { root, label, commit } = JSON.parse(uri.query || "{}") as Partial<Address>;
+    if (root === undefined || label === undefined || uri.path !== `/${label}`)
+      throw vscode.FileSystemError.FileNotFound(uri);
+    return commit ? this.app.service.committedFile(root, commit, label) : new Uint8Array();
+  }
+
+  async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
+    return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: (await this.readFile(uri)).length };
+  }
+
+  /** A commit never changes. */
+  watch(): vscode.Disposable {
+    return vscode.Disposable.from();
   }
 
   dispose(): void {

@@ -34,11 +34,17 @@ function itemsOf({ root, branches, commits }: Revisions): Item[] {
     iconPath: new vscode.ThemeIcon(icon),
     choice: { root, revision },
   });
+  const branchItems = (icon: string, remote: boolean) =>
+    branches
+      .filter(({ isRemote = false }) => isRemote === remote)
+      .map(({ name, base, range }) => item(icon, name, `against ${base}`, range));
   return [
     item("edit", "Uncommitted Changes", "staged, unstaged and untracked"),
     { ...item("git-compare", "Another Commit or Range…", ""), asks: true },
     heading("branches"),
-    ...branches.map(({ name, base, range }) => item("git-branch", name, `against ${base}`, range)),
+    ...branchItems("git-branch", false),
+    heading("remote branches"),
+    ...branchItems("cloud", true),
     heading("commits"),
     ...commits.map(({ id, subject, time }) => item("git-commit", subject, dotted(id, formatAge(time)), id)),
   ];

@@ -133,8 +133,9 @@ class WorkingTree {
     const origin = named || action.takesUntracked ? undefined : this.untrackedSince(write);
     // Git leaves a new file alone, unless the user has added it since.
     if (origin) return origin.change.kind === "create" && origin.turn === write.turn ? "kept" : "unknown";
-    // Between two turns the user may have committed. An agent that names a file undoes at least its last turn's work.
-    const isRecent = write.turn >= (named ? turn - 1 : turn);
+    // Between two turns the user may have committed. An agent that names a file undoes at least its last work on it.
+    const lastWork = this.byFile.get(pathKey(write.path))?.at(-1)?.turn ?? turn;
+    const isRecent = write.turn >= (named ? Math.min(lastWork, turn - 1) : turn);
     return isRecent && !write.mayBeKept ? "gone" : "unknown";
   }
 }

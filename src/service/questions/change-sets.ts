@@ -44,11 +44,16 @@ export async function changeSet(context: Context, folder: string, revision?: str
 export const revisionsAt = (context: Context, folder: string): Promise<Revisions> =>
   revisionsOf(context.git, path.normalize(checkoutAt(context, folder).root));
 
-export async function committedText(context: Context, folder: string, commit: string, label: string): Promise<string> {
-  const text = await new GitHistory(context.git, checkoutAt(context, folder).root).textAt(commit, label);
-  if (text === undefined)
-    throw new UserError(`This version of ${label} is binary, too large or not UTF-8. "git show" gives it as it is.`);
-  return text;
+export async function committedFile(
+  context: Context,
+  folder: string,
+  commit: string,
+  label: string,
+): Promise<Uint8Array> {
+  const bytes = await new GitHistory(context.git, checkoutAt(context, folder).root).bytesAt(commit, label);
+  if (!bytes)
+    throw new UserError(`${label} is not a file in this commit. If it is a submodule, open its own repository.`);
+  return bytes;
 }
 
 export interface RepositoryNames {
