@@ -13,6 +13,8 @@ interface Branch {
   ownName: string;
   remote?: string;
   commit: string;
+  /** Of that commit, in seconds. */
+  time: number;
   /** Of a remote's HEAD: its default branch. */
   target: string;
 }
@@ -22,13 +24,13 @@ const linesOf = async (git: Git, root: string, ...args: string[]) =>
 
 /** The current one first, then the newest. */
 async function listBranches(git: Git, root: string, ...filters: string[]): Promise<Branch[]> {
-  const format = "--format=%(refname) %(refname:short) %(objectname) %(symref:short)";
+  const format = "--format=%(refname) %(refname:short) %(objectname) %(committerdate:unix) %(symref:short)";
   const order = ["--sort=-committerdate", "--sort=-HEAD"];
   const lines = await linesOf(git, root, "for-each-ref", format, ...order, ...filters, "refs/heads", "refs/remotes");
   return lines.map((line) => {
-    const [ref = "", name = "", commit = "", target = ""] = line.split(" ");
+    const [ref = "", name = "", commit = "", seconds, target = ""] = line.split(" ");
     const [, remote, ownName = name] = /^refs\/(?:heads|remotes\/([^/]+))\/(.+)/.exec(ref) ?? [];
-    return { name, ownName, remote, commit, target };
+    return { name, ownName, remote, commit, time: Number(seconds), target };
   });
 }
 
@@ -37,6 +39,9 @@ function firstNamed(branches: readonly Branch[], names: readonly string[]): Bran
   const copies = names.flatMap((name) => branches.filter(({ ownName }) => ownName === name));
   return copies.find(({ remote }) => remote === "origin") ?? copies.find(({ remote }) => !remote) ?? copies[0];
 }
+
+/** The best guess at a trunk of no usual name, since work is newer than what it branched off. */
+const oldest = (branches: readonly Branch[]): Branch | undefined => branches.toSorted((a, b) => a.time - b.time)[0];
 
 /** The names of the branches that hold the first commit which `development` has beyond `trunk`. */
 async function branchedOff(git: Git, root: string, development: Branch, trunk: Branch): Promise<Set<string>> {
@@ -53,7 +58,7 @@ export async function branchesOf(git: Git, root: string, most: number): Promise<
   const remoteDefault = firstNamed(refs, ["HEAD"])?.target;
   const development = firstNamed(all, DEVELOPMENT_TRUNKS);
   const trunk =
-    all.find(({ name }) => name === remoteDefault) ?? firstNamed(all, RELEASE_TRUNKS) ?? development ?? all[0];
+    all.find(({ name }) => name === remoteDefault) ?? firstNamed(all, RELEASE_TRUNKS) ?? development ?? oldest(all);
   if (!trunk) return [];
   const offDevelopment = development && (await branchedOff(git, root, development, trunk));
 

@@ -1,7 +1,10 @@
+import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import type { Editor } from "../support/editor";
 import { sharedEditor } from "../support/editor-shared";
+import { projectIn } from "../support/project";
 
 describe("Changes by Session", () => {
   let editor: Editor;
@@ -53,5 +56,41 @@ describe("Changes by Session", () => {
 
     await choose("Uncommitted Changes");
     await row(/^Count visits per link/).waitFor();
+  });
+
+  it("shows a session's totals whole", async () => {
+    await choose("Never reuse a slug");
+    const totals = editor.view("Changes by Session").locator(".monaco-icon-label-container", { hasText: /^2 files/ });
+    assert.match(await totals.innerText(), /^2 files, \+\d+ −\d+$/);
+    assert.equal(await totals.evaluate((label) => label.scrollWidth - label.clientWidth), 0);
+  });
+
+  it("opens a new image on a remote branch, and both versions of a changed one", async () => {
+    const { home, folder = "", page } = editor;
+    const { git } = projectIn(home, folder, isolatedEnvironment(home, home));
+    const start = git("rev-parse", "HEAD");
+    const previews = page.locator("iframe.webview.ready:visible");
+    const widthOf = (at: number) =>
+      previews.nth(at).contentFrame().frameLocator("#active-frame").locator("body.ready img")
+        .evaluate((image: HTMLImageElement) => image.naturalWidth);
+    try {
+      for (const width of [40, 80]) {
+        await page.screenshot({ path: join(folder, "logo.png"), clip: { x: 0, y: 0, width, height: 80 } });
+        git("add", "logo.png");
+        git("commit", "-qm", `Draw a logo ${width} wide`, "logo.png");
+      }
+      git("update-ref", "refs/remotes/origin/logo", "HEAD");
+      await choose("origin/logo");
+      await row(/^logo\.png.*new/).click();
+      assert.equal(await widthOf(0), 80);
+
+      await editor.runCommand("View: Close All Editors");
+      await choose("Draw a logo 80 wide");
+      await row(/^logo\.png(?!.*new)/).click();
+      assert.deepEqual([await widthOf(0), await widthOf(1)].sort(), [40, 80]);
+    } finally {
+      git("update-ref", "-d", "refs/remotes/origin/logo");
+      git("reset", "-q", "--keep", start);
+    }
   });
 });
