@@ -71,7 +71,11 @@ describe("Changes by Session", () => {
     const start = git("rev-parse", "HEAD");
     const previews = page.locator("iframe.webview.ready:visible");
     const widthOf = (at: number) =>
-      previews.nth(at).contentFrame().frameLocator("#active-frame").locator("body.ready img")
+      previews
+        .nth(at)
+        .contentFrame()
+        .frameLocator("#active-frame")
+        .locator("body.ready img")
         .evaluate((image: HTMLImageElement) => image.naturalWidth);
     try {
       for (const width of [40, 80]) {

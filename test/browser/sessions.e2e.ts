@@ -42,7 +42,7 @@ describe("the Sessions view", () => {
     await row("Rate-limit link creation").locator(".monaco-tl-twistie").click();
     await row("package.json, 1 rejected").waitFor();
     await editor.runCommand("Backstory: Refresh");
-    await row("rate-limit.js, +11 −0 · src").click();
+    await row("rate-limit.js, new · +11 −0 · src").click();
     await editor.page.locator(".monaco-editor .view-line", { hasText: "WINDOW_MS" }).first().waitFor();
     assert.equal(await row("Rate-limit link creation").getAttribute("aria-expanded"), "true");
     await row("Rate-limit link creation").locator(".monaco-tl-twistie").click();

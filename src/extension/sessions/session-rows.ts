@@ -1,9 +1,10 @@
-import type { SessionFile } from "../../model/answers";
+import type { NetChange, SessionFile } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
 import { formatAge, localDay, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
+import { fateOf, isStillChanged, linesOf } from "../../report/wording";
 import { sessionFields, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
 import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
@@ -18,15 +19,30 @@ export interface Layout {
   now: number;
 }
 
+const wasWritten = (file: SessionFile) => file.net !== undefined || file.edits > 0;
+const isEdited = (file: SessionFile) => wasWritten(file) || triedToEdit(file);
+
+/** Lasting changes outrank undone ones, and those outrank attempts. */
+const rank = (file: SessionFile) => Number(wasWritten(file)) + Number(!!file.net && isStillChanged(file.net));
+
+/** The fate leads, since a narrow row loses its end. */
+const netChangeOf = (net: NetChange) => dotted(oneLine(fateOf(net)), linesOf(net)) || "edited";
+
 function fileRow(sessionId: string, parentId: string, file: SessionFile): Row {
   const { label, localPath } = file;
   const name = baseName(label) || label;
   const folder = label.slice(0, Math.max(0, label.lastIndexOf(name) - 1));
   const gone = localPath === undefined;
+  const { net } = file;
   return {
     id: `${parentId}/file:${file.path}`,
     label: oneLine(name),
-    description: dotted(linesChanged(file), setbacks(file), gone && "missing", oneLine(folder)),
+    description: dotted(
+      net ? netChangeOf(net) : linesChanged(file),
+      setbacks(file),
+      gone && net?.status !== "deleted" && "missing",
+      oneLine(folder),
+    ),
     icon: setbackMark(file)?.icon ?? { file: name },
     tooltip: () =>
       paragraphs(
@@ -37,19 +53,20 @@ function fileRow(sessionId: string, parentId: string, file: SessionFile): Row {
           setbacks(file),
           file.reads > 0 && plural(file.reads, "read"),
         ),
+        ...(net?.notes ?? []).map((note) => literal(oneLine(note, Infinity))),
         facts({ "Recorded as": file.path === localPath ? undefined : file.path, "Now at": localPath }),
         gone && "It is not on this machine now.",
       ),
     onClick: ["backstory.openFile", { label, localPath }],
-    ...(file.edits > 0 && { sessionId, path: file.path, contextValue: "change" }),
+    ...(wasWritten(file) && { sessionId, path: file.path, contextValue: "change" }),
   };
 }
 
 /** The files that were edited, then those that were only read, folded away if there are edits to look at. */
 function fileRows(sessionId: string, parentId: string, files: SessionFile[]): Row[] {
   if (files.length === 0) return [{ id: `${parentId}/none`, label: "", description: "No files edited or read" }];
-  const edited = files.filter(triedToEdit).sort((a, b) => Number(b.edits > 0) - Number(a.edits > 0));
-  const read = files.filter((file) => !triedToEdit(file));
+  const edited = files.filter(isEdited).sort((a, b) => rank(b) - rank(a));
+  const read = files.filter((file) => !isEdited(file));
   const rows = edited.map((file) => fileRow(sessionId, parentId, file));
   if (read.length > 0) {
     const id = `${parentId}/read`;

@@ -95,7 +95,7 @@ export class SessionsView implements vscode.Disposable {
 
   private async load(service: RemoteService): Promise<Content> {
     const { grouping, scope } = this;
-    const filesOf = (id: string) => this.app.service.sessionFiles(id);
+    const filesOf = (id: string) => this.app.service.filesWithChanges(id);
     const layout = { grouping, allProjects: scope.allProjects, filesOf, now: Date.now() };
     let rows: Row[] = [];
     try {

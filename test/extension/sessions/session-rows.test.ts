@@ -68,6 +68,23 @@ describe("the Sessions view's rows", () => {
     );
   });
 
+  it("give a file's net change, and mark what did not last", async () => {
+    const written = (label, net, more = {}) =>
+      file(label, { edits: 2, added: 9, removed: 9, net: { added: 0, removed: 0, notes: [], ...net }, ...more });
+    const rows = await rowsOfFiles([
+      written("a.ts", { status: "undone" }),
+      written("b.ts", { status: "deleted" }, { localPath: undefined }),
+      written("c.ts", { status: "modified", undone: "partly", added: 2, removed: 1 }),
+      written("d.ts", { status: "renamed", fromLabel: "old.ts" }, { edits: 0 }),
+    ]);
+    assert.deepEqual(await outline(rows), [
+      "c.ts (partly undone · +2 −1)",
+      "d.ts (moved from old.ts)",
+      "a.ts (undone)",
+      "b.ts (deleted)",
+    ]);
+  });
+
   it("open the reads of a session that edited nothing", async () => {
     assert.deepEqual(await outline(await rowsOfFiles([file("a.ts", { reads: 2 })])), ["Read (1 file)", "  a.ts"]);
   });
