@@ -65,7 +65,7 @@ describe("Changes by Session", () => {
     assert.equal(await totals.evaluate((label) => label.scrollWidth - label.clientWidth), 0);
   });
 
-  it("opens a new image on a remote branch, and both versions of a changed one", async () => {
+  it("opens both versions of a changed image, and a new one on a remote branch", async () => {
     const { home, folder = "", page } = editor;
     const { git } = projectIn(home, folder, isolatedEnvironment(home, home));
     const start = git("rev-parse", "HEAD");
@@ -83,15 +83,16 @@ describe("Changes by Session", () => {
         git("add", "logo.png");
         git("commit", "-qm", `Draw a logo ${width} wide`, "logo.png");
       }
+      await choose("Draw a logo 80 wide");
+      await row(/^logo\.png/).click();
+      assert.deepEqual([await widthOf(0), await widthOf(1)].sort(), [40, 80]);
+
       git("update-ref", "refs/remotes/origin/logo", "HEAD");
+      git("reset", "-q", "--keep", start);
+      await editor.runCommand("View: Close All Editors");
       await choose("origin/logo");
       await row(/^logo\.png.*new/).click();
       assert.equal(await widthOf(0), 80);
-
-      await editor.runCommand("View: Close All Editors");
-      await choose("Draw a logo 80 wide");
-      await row(/^logo\.png(?!.*new)/).click();
-      assert.deepEqual([await widthOf(0), await widthOf(1)].sort(), [40, 80]);
     } finally {
       git("update-ref", "-d", "refs/remotes/origin/logo");
       git("reset", "-q", "--keep", start);
