@@ -42,6 +42,12 @@ export class EditorBlame implements vscode.Disposable {
   }
 
   async annotate(uri?: vscode.Uri): Promise<void> {
+    // The whole answer may wait seconds for git. What is known is drawn at once, and the rest follows.
+    const document = editorOf(uri)?.document;
+    if (document && this.blames.peek(document)?.ranges.length) {
+      this.annotations.set(document.uri, true);
+      return;
+    }
     const { editor, blame } = await this.ask(uri);
     if (blame.ranges.length > 0) this.annotations.set(editor.document.uri, true);
     else this.sayNoneWrote("any line of this file", blame);
