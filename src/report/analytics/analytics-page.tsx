@@ -62,7 +62,7 @@ function Header({ report, query }: Pick<PageProps, "report" | "query">) {
         {session?.title ?? (workspace === undefined || query.scope ? "All projects" : `Sessions in ${workspace}`)}
       </h1>
       <p class="muted">
-        {isReversed(query) ? "No sessions" : subtitleOf(report, query)}
+        {isReversed(query) ? "Check the dates" : subtitleOf(report, query)}
         {report.isReading && " · still reading transcripts…"}
       </p>
       {session ? (

@@ -10,6 +10,7 @@ import { toEvent } from "./links";
 /** Latencies run from milliseconds to hours. */
 const logarithm = (ms = 0) => Math.log10(1 + ms);
 
+/** The worst call is mostly one that waited overnight for approval, so only the table has it. */
 function LatencyCard({ tools, analytics }: { tools: readonly ToolFigures[]; analytics: Analytics }) {
   const means = new Map(toolRows(analytics).map(({ name, meanMs }) => [name, meanMs]));
   return (
@@ -29,9 +30,8 @@ function LatencyCard({ tools, analytics }: { tools: readonly ToolFigures[]; anal
       parts={[
         { tone: "main", label: "Median", size: (tool) => logarithm(tool.medianMs) },
         { tone: "soft", label: "95th percentile", size: (tool) => logarithm(tool.p95Ms) - logarithm(tool.medianMs) },
-        { tone: "faint", label: "Worst", size: (tool) => logarithm(tool.maxMs) - logarithm(tool.p95Ms) },
       ]}
-      text={({ medianMs = 0, maxMs = 0 }) => `${formatDuration(medianMs)} · worst ${formatDuration(maxMs)}`}
+      text={({ medianMs = 0, p95Ms = 0 }) => `${formatDuration(medianMs)} · 95% in ${formatDuration(p95Ms)}`}
     />
   );
 }

@@ -50,6 +50,15 @@ describe("the analytics page", () => {
     assert.match(html, /Tokens<\/dt><dd class="figure">–<\/dd><dd class="muted">not recorded/);
   });
 
+  it("charts a tool's usual latency, not a night's wait for approval", async () => {
+    const night = (tool) => ({ ...tool, medianMs: 20, p95Ms: 400, maxMs: 12 * 3_600_000 });
+    const html = await page({}, ({ effort, ...rest }) => ({
+      ...rest,
+      effort: { ...effort, time: { ...effort.time, tools: effort.time.tools.map(night) } },
+    }));
+    assert.match(html, /class="value muted">20ms · 95% in 400ms</);
+  });
+
   it("keeps its filters in reach when nothing matches", async () => {
     const html = await page({ branch: "gone" });
     assert.match(html, /<option selected value="gone">.*Clear filters.*No session matches/);
