@@ -120,6 +120,15 @@ describe("Timeline", () => {
     await seesMatch(" 6");
   });
 
+  it("names the file of a match far into its diff", async () => {
+    await open("Hide things");
+    await find("needle 2", "1 of 1");
+    await seesMatch("");
+    const list = await view().getByRole("feed").boundingBox();
+    assert.ok((await selected("Edit, a.txt").boundingBox()).y < list.y - 1000);
+    assert.ok((await selected("Edit, a.txt").locator(".head").boundingBox()).y >= list.y - 1);
+  });
+
   it("shows a search's hit in the middle of a long output", async () => {
     await editor.runCommand("View: Close All Editors");
     await editor.runCommand("Backstory: Search Sessions…");

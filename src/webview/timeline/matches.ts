@@ -1,8 +1,8 @@
 import { findPattern, matchesIn } from "../../model/timeline/find";
 import type { Finder } from "./finder";
 
-/** Room that a match is given from the edge of what scrolls. */
-const MARGIN = 24;
+/** Room that a match is given from the edge of what scrolls, where a row's head may stick. */
+const MARGIN = 40;
 
 /** Where a text occurs in an element, also across the spans of highlighted code. */
 function rangesIn(element: Element, pattern: RegExp): Range[] {
