@@ -13,6 +13,7 @@ const FIELDS = [
   "time",
   "subagent",
   "spawned",
+  "name",
   "toolKind",
   "outcome",
   "durationMs",

@@ -57,6 +57,8 @@ describe("reading order", () => {
 });
 
 describe("the overview", () => {
+  const QUESTIONS = new Set(["Ask"]);
+
   it("counts overlapping calls once, and draws a night's wait short", () => {
     const { overview } = overviewOf(
       momentsOf(
@@ -66,6 +68,7 @@ describe("the overview", () => {
         { kind: "reply", time: 10_000 },
         { kind: "prompt", time: 30_010_000 },
       ),
+      QUESTIONS,
     );
     assert.deepEqual(Object.fromEntries(overview.spent), { waiting: 30_000_000, shell: 8000, model: 2000 });
     const count = (wanted) => overview.slices.filter(({ activity }) => activity === wanted).length;
@@ -76,9 +79,24 @@ describe("the overview", () => {
     );
   });
 
+  it("takes a call that waited for the user for waiting, also within a subagent", () => {
+    const hour = 3_600_000;
+    const { overview } = overviewOf(
+      momentsOf(
+        { toolKind: "other", name: "Ask", time: 0, durationMs: 5000 },
+        { toolKind: "edit", time: 6000, durationMs: 60_000 },
+        { toolKind: "subagent", spawned: "a", time: 66_000, durationMs: hour + 3000 },
+        { toolKind: "shell", subagent: "a", time: 66_000, durationMs: hour },
+        { toolKind: "shell", subagent: "a", time: hour + 67_000, durationMs: 2000 },
+      ),
+      QUESTIONS,
+    );
+    assert.deepEqual(Object.fromEntries(overview.spent), { waiting: hour + 65_000, subagent: 3000, model: 1000 });
+  });
+
   it("fills the strip and gives each event a place, with or without times", () => {
     const isWhole = (moments) => {
-      const { overview, places } = overviewOf(inTimeOrder(moments));
+      const { overview, places } = overviewOf(inTimeOrder(moments), QUESTIONS);
       assert.equal(overview.slices.filter(Boolean).length, 200);
       assert.ok(moments.every((moment) => overview.slices[places.get(moment)]));
     };

@@ -17,12 +17,18 @@ interface Span {
   owner: Attributed;
 }
 
+type Call = Pick<Facts, "name" | "toolKind" | "outcome" | "durationMs" | "spawned">;
+
 /** Whether a call's duration is the tool's own, not the user's. */
-export function isToolAtWork(call: Facts, questionTools: ReadonlySet<string>): boolean {
+export function isToolAtWork(call: Call, questionTools: ReadonlySet<string>): boolean {
   const { name = "", toolKind, outcome, durationMs } = call;
   if (durationMs === undefined || outcome === "rejected" || questionTools.has(name)) return false;
   return durationMs <= (toolKind === "edit" || toolKind === "read" ? FILE_CALL_MS : BREAK_MS);
 }
+
+/** Whether it started a subagent whose own events tell where the time went. The main conversation is `undefined`. */
+export const isToldInDetail = ({ toolKind, spawned }: Call, conversations: ReadonlyMap<unknown, unknown>): boolean =>
+  toolKind === "subagent" && (spawned === undefined ? conversations.size > 1 : conversations.has(spawned));
 
 const endOf = ({ time, facts }: Attributed) => time + (facts.durationMs ?? 0);
 
@@ -80,9 +86,9 @@ export function splitTime(
 ): TimeSplit {
   const events = all.filter(({ facts }) => facts.time !== undefined && facts.kind !== "usage");
   const conversations = groupBy(events, ({ facts }) => facts.subagent);
-  const isToldInDetail = ({ toolKind, spawned }: Facts) =>
-    toolKind === "subagent" && (spawned === undefined ? conversations.size > 1 : conversations.has(spawned));
-  const calls = events.filter(({ facts }) => isToolAtWork(facts, questionTools) && !isToldInDetail(facts));
+  const calls = events.filter(
+    ({ facts }) => isToolAtWork(facts, questionTools) && !isToldInDetail(facts, conversations),
+  );
   const tools = cover(calls.map((owner) => ({ start: owner.time, end: endOf(owner), owner }))).covered;
   const model = cover([...conversations.values()].flatMap(modelSpans)).covered;
   const instants = events.flatMap((owner) => [owner.time, endOf(owner)].map((at) => ({ start: at, end: at, owner })));

@@ -11,6 +11,7 @@ export interface Moment {
   time?: number;
   subagent?: string;
   spawned?: string;
+  name?: string;
   toolKind?: ToolKind;
   outcome?: Outcome;
   durationMs?: number;

@@ -1,9 +1,11 @@
 // Where a session's time went, in equal slices.
+import { isToldInDetail, isToolAtWork } from "../analytics/time-split";
+import { groupBy } from "../collections";
 import { eventIdOf } from "../indexed";
 import type { Moment } from "./order";
 import { type Mark, marksOf } from "./outline";
 
-/** `model` is the time between calls; `waiting` is the time before a prompt, and any long silence. */
+/** `model` is the time between calls; `waiting` is the time before a prompt, in a call that waited for the user, and any long silence. */
 export type Activity = "model" | "read" | "edit" | "shell" | "subagent" | "other" | "waiting";
 
 export interface Slice {
@@ -32,7 +34,9 @@ const EVEN_SHARE = 0.05;
 type Stretch = [activity: Activity, ms: number];
 
 /** Each event with what went on from it until the next. Calls that overlap count once. */
-function stretchesOf(moments: readonly Moment[]): Stretch[][] {
+function stretchesOf(moments: readonly Moment[], questionTools: ReadonlySet<string>): Stretch[][] {
+  const conversations = groupBy(moments, ({ subagent }) => subagent);
+  let heldUntil = 0;
   let clock: number | undefined;
   let busy: { activity: Activity; until: number } | undefined;
   return moments.map((moment, i) => {
@@ -40,17 +44,24 @@ function stretchesOf(moments: readonly Moment[]): Stretch[][] {
     if (inherited) return [];
     if (time !== undefined) clock = Math.max(clock ?? time, time);
     if (clock === undefined) return [];
-    if (toolKind && durationMs !== undefined && clock + durationMs > (busy?.until ?? 0)) {
-      busy = { activity: toolKind === "search" ? "read" : toolKind, until: clock + durationMs };
+    const inSubagent = moment.subagent !== undefined;
+    if (toolKind && durationMs !== undefined && !isToldInDetail(moment, conversations)) {
+      const until = clock + durationMs;
+      const activity = inSubagent ? "subagent" : toolKind === "search" ? "read" : toolKind;
+      if (!isToolAtWork(moment, questionTools)) heldUntil = Math.max(heldUntil, until);
+      else if (until > (busy?.until ?? 0)) busy = { activity, until };
     }
     const next = moments[i + 1];
-    const gap = Math.max(0, (next ? (next.time ?? clock) : (busy?.until ?? clock)) - clock);
+    const gap = Math.max(0, (next ? (next.time ?? clock) : Math.max(busy?.until ?? 0, heldUntil)) - clock);
     const working = Math.min(gap, Math.max(0, (busy?.until ?? 0) - clock));
-    const waits = (next && marksOf(next).includes("prompt")) || gap - working > LONGEST_THOUGHT_MS;
-    const rest = waits ? "waiting" : moment.subagent === undefined ? "model" : "subagent";
+    // An event that comes while a call is still held shows that something else was at work.
+    const held = heldUntil <= clock + gap ? Math.max(0, heldUntil - clock - working) : 0;
+    const rest = gap - working - held;
+    const waits = (next && marksOf(next).includes("prompt")) || rest > LONGEST_THOUGHT_MS;
     return [
       [busy?.activity ?? "other", working],
-      [rest, gap - working],
+      ["waiting", held],
+      [waits ? "waiting" : inSubagent ? "subagent" : "model", rest],
     ];
   });
 }
@@ -61,8 +72,11 @@ const largestFirst = (sums: Map<Activity, number>) => [...sums].filter(([, ms]) 
 const total = (stretches: Iterable<Stretch>) => [...stretches].reduce((sum, [, ms]) => sum + ms, 0);
 
 /** Takes the events in time order, and also gives the slice in which each began. */
-export function overviewOf(moments: readonly Moment[]): { overview: Overview; places: Map<Moment, number> } {
-  const real = stretchesOf(moments);
+export function overviewOf(
+  moments: readonly Moment[],
+  questionTools: ReadonlySet<string>,
+): { overview: Overview; places: Map<Moment, number> } {
+  const real = stretchesOf(moments, questionTools);
   const spent = new Map<Activity, number>();
   for (const stretches of real) for (const [activity, ms] of stretches) add(spent, activity, ms);
   const work = Math.max(1, total(spent) - (spent.get("waiting") ?? 0));

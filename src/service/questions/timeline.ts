@@ -1,4 +1,5 @@
 // A timeline's shape comes from the index. Text is read back only for the rows that are asked for.
+import { QUESTION_TOOLS } from "../../agents/agents";
 import { UserError } from "../../model/errors";
 import { keyOfEventId } from "../../model/indexed";
 import { isAbsolutePath, joinPath, pathKey } from "../../model/paths";
@@ -47,7 +48,7 @@ export class Timeline {
     const revision = JSON.stringify([session, filter, this.context.index.moments.revision(this.entry.row)]);
     if (revision === knownRevision) return undefined;
     const moments = this.context.index.moments.ofSession(this.entry.row);
-    const { overview, places } = overviewOf(inTimeOrder(moments));
+    const { overview, places } = overviewOf(inTimeOrder(moments), QUESTION_TOOLS);
     const counts = { prompt: 0, edit: 0, error: 0 };
     for (const moment of moments) for (const mark of marksOf(moment)) counts[mark]++;
     const sliceOf = (moment: Moment) => places.get(moment);
