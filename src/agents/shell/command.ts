@@ -10,7 +10,7 @@ import { hasAny, names, splitArguments } from "./options";
 import { PROGRAMS } from "./programs";
 import { streamsOf } from "./redirections";
 import type { Shell } from "./shell";
-import { forgetVariables, setVariables, variablesOf } from "./variables";
+import { forgetVariables, setVariables, trackGitLocation, variablesOf } from "./variables";
 import { isShapeless, literal, literalOrMessage, type Text } from "./words";
 import { worktreesNamed } from "./worktrees";
 
@@ -90,7 +90,9 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   const words = command.args.map((word) => literal(word, variables));
   const { name = "", args, folders } = launchOf([command.name ? literal(command.name) : ":", ...words]);
   setVariables(command, name, shell, fate);
-  const folder = folders.reduce<Folder>((from, to) => resolve(from, to) ?? null, shell.folder);
+  const redirectsGit = trackGitLocation(command, name, shell);
+  const launchedIn = folders.reduce<Folder>((from, to) => resolve(from, to) ?? null, shell.folder);
+  const folder = redirectsGit && GIT_CLIENT.test(name) ? null : launchedIn;
   const isOwn = run.functions.has(name);
   const asksForHelp = name !== "echo" && (args.includes("--help") || args.includes("--version"));
   const program = isOwn || asksForHelp ? undefined : PROGRAMS.get(name);
@@ -103,7 +105,7 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
     recordOpened(streams.touches(undefined), shell, fate);
     const text = SHELLS.has(name) && !isOwn ? scriptFor(args, stdin, shell) : undefined;
     if (text !== undefined) {
-      const inner = { ...shell, folder, silenced };
+      const inner = { ...shell, folder, silenced, redirectsGit };
       forgetVariables(inner);
       return { inner: { text, shell: inner } };
     }

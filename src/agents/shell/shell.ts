@@ -26,6 +26,8 @@ export interface Shell {
   folderInDoubt?: boolean;
   /** Absent where they are not followed. Replaced, never changed, so that a subshell's stay its own. */
   variables?: Variables;
+  /** A variable such as GIT_DIR points git away from `folder`. */
+  redirectsGit?: boolean;
   /** This shell's own exit status is known to be 0. */
   passed: boolean;
   exited?: "maybe" | "yes";

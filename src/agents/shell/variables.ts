@@ -9,6 +9,7 @@ import { literal, type Variables } from "./words";
 const USUAL_HOME = /^(?:(?:\/var)?\/home\/[^/]+|(?:[a-z]:)?\/Users\/[^/]+|\/root)(?=\/|$)/i;
 const DECLARES = names("export readonly local declare typeset");
 const MAY_SET_ANY = names("read unset mapfile readarray getopts let eval source .");
+const GIT_LOCATION = /^GIT_(?:DIR|COMMON_DIR|WORK_TREE)=/;
 /** Each assignment copies the others, so their number is bounded. */
 const MOST_VARIABLES = 100;
 
@@ -40,4 +41,11 @@ export function setVariables(command: Command, name: string, shell: Shell, fate:
   if (MAY_SET_ANY.has(name) || shell.run.functions.has(name)) forgetVariables(shell);
   const words = command.name ? (DECLARES.has(name) ? command.args : []) : command.prefix;
   for (const word of words) if (word.type === "Assignment") assign(word, shell, fate);
+}
+
+/** Whether git would work on another repository than its folder's, in this command. Notes it if that lasts. */
+export function trackGitLocation(command: Command, name: string, shell: Shell): boolean {
+  const setsIt = [...command.prefix, ...command.args].some((word) => "text" in word && GIT_LOCATION.test(word.text));
+  if (setsIt && (!command.name || DECLARES.has(name))) shell.redirectsGit = true;
+  return setsIt || !!shell.redirectsGit;
 }
