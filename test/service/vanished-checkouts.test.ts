@@ -199,6 +199,15 @@ describe("Places: folders that vanished unseen", () => {
     });
   }
 
+  it("takes a worktree that was made from a bare repository for one of its checkouts", async () => {
+    world.git(".", "clone", "--bare", "shop", "blog.git");
+    world.git("blog.git", "remote", "set-url", "origin", "git@github.com:example/blog.git");
+    world.git("blog.git", "worktree", "add", "../blog");
+    world.session("maker", "blog", {}, { ran: [["git -C ../blog.git worktree add ../made"]] });
+    world.session("made", "made");
+    assert.deepEqual(await world.repositories(), { maker: "example/blog", made: "example/blog" });
+  });
+
   it("gives worktrees that are gone the repository's new name", async () => {
     world.git("shop", "worktree", "add", "../seen");
     world.session("seen", "seen");

@@ -110,7 +110,9 @@ export class VanishedCheckouts {
   private async repositoryThatNamed({ origin, path }: GoneFolder): Promise<Checkout | undefined> {
     const checkouts: Checkout[] = [];
     for (const real of this.sources.placements.foldersThatNamed(origin, path)) {
-      const checkout = await this.checkoutOf({ origin, real });
+      // A bare repository's folder is in none of its checkouts.
+      const bare = origin === LOCAL_ORIGIN ? this.clones.find(({ commonDir }) => commonDir === real) : undefined;
+      const checkout = bare ?? (await this.checkoutOf({ origin, real }));
       if (checkout) checkouts.push(checkout);
     }
     const [first] = checkouts;
