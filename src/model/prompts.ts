@@ -28,7 +28,7 @@ export function promptExcerpt(text: string): string {
 export const titleLine = (excerpt: string): string =>
   oneLine(excerpt.trimStart().split("\n", 1)[0] ?? "", TITLE_LENGTH);
 
-const wordSet = (words: string) => new Set(words.split(" "));
+export const wordSet = (words: string): Set<string> => new Set(words.split(" "));
 const YES = wordSet(
   "y yes yeah yea yep yup sure ok okay k lgtm agreed approved correct exactly ja oui si sí sim да はい 好 好的 是 可以 继续 네",
 );

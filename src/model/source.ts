@@ -4,6 +4,7 @@ import { titleLine } from "./prompts";
 import { repositoryName } from "./remotes";
 import type { ParseStats, PullRequest, Session, Tokens } from "./session";
 import { present } from "./text";
+import { titleFrom } from "./title";
 
 /** What one source (a file, or a session's rows in a database) records about its session. */
 export interface SourceMeta {
@@ -73,16 +74,6 @@ export function mergeMeta(sources: readonly SourceSummary[]): SourceMeta {
   return { ...merged, startTime: times[0], endTime: times.at(-1), models: models.length > 0 ? models : undefined };
 }
 
-function titleFrom(opening: readonly Facts[]): string {
-  const prompts = opening.filter(({ kind }) => kind === "prompt");
-  const call = opening.findIndex(({ kind }) => kind === "tool");
-  const commandThatBeganIt = opening.slice(0, Math.max(call, 0)).findLast(({ kind }) => kind === "command");
-  const typed = prompts.find(({ approves, excerpt }) => excerpt && !approves) ?? commandThatBeganIt;
-  const text = (typed ?? prompts.find(({ excerpt }) => excerpt))?.excerpt;
-  const did = opening[call]?.name ?? (prompts.length > 0 ? "Image" : "Untitled session");
-  return titleLine(text ?? `${did} ${opening[call]?.excerpt ?? ""}`);
-}
-
 function durationOf({ startTime, endTime }: SourceMeta, { ownStart, opening }: Activity): number | undefined {
   // A format that records only the start says nothing of the length.
   if (!startTime || !endTime || (startTime === endTime && opening.every(({ time }) => !time))) return undefined;
@@ -99,7 +90,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
   const meta = mergeMeta(sources);
   const fileTime = sources.reduce((latest, source) => (source.fileTime > latest ? source.fileTime : latest), "");
   const { name, summary, cwd, gitRoot, branch, models } = meta;
-  const { promptCount, toolCalls, tokens } = activity;
+  const { promptCount, toolCalls, tokens, opening } = activity;
   const given = name ?? summary;
   const branches = [...new Set(activity.branches.concat(branch ?? []))];
   const commits = commitsOf(activity.gitCalls, gitRoot ?? cwd);
@@ -107,7 +98,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
   return present<Session>({
     id,
     agent,
-    title: given === undefined ? titleFrom(activity.opening) : titleLine(given),
+    title: given === undefined ? titleFrom({ opening, branches, commits, pullRequests }) : titleLine(given),
     name,
     summary,
     startTime: meta.startTime ?? fileTime,

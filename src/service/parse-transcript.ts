@@ -57,7 +57,7 @@ async function parse(file: string): Promise<Transcript> {
     events.push(event);
     if (event.kind === "tool" && event.unanswered !== undefined) orphans.push(orphanWarning(event.unanswered));
     if (event.kind === "prompt") promptCount++;
-    const opens = event.kind === "tool" ? toolCalls++ === 0 : event.kind === "prompt" || event.kind === "command";
+    const opens = event.kind === "tool" ? toolCalls++ === 0 : ["prompt", "command", "feedback"].includes(event.kind);
     if (opens && opening.length <= OPENING_PROMPTS) opening.push(event);
   }
 

@@ -83,6 +83,7 @@ describe("a Claude Code transcript", () => {
       isRemote: false,
       cwd: "/home/dev/app",
       branch: "fix",
+      branches: ["main", "fix"],
       models: ["claude-sonnet-4-5"],
       durationMs: 4000,
       promptCount: 3,
