@@ -1,6 +1,7 @@
+import { approvedPart } from "../model/choices/choices";
 import { messageOf } from "../model/errors";
 import { type Prompt, saysLess, type SessionEvent, type ToolCall, type Usage } from "../model/events";
-import { approvedPart, isContinuation, isMereApproval, promptExcerpt } from "../model/prompts";
+import { isContinuation, isMereApproval, promptExcerpt } from "../model/prompts";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { clip } from "../model/text";
 import { elapsedMs, isoTime, type Json, nestsDeeperThan } from "./json";
@@ -177,7 +178,7 @@ export class Recorder {
   private explain(prompt: Prompt): void {
     if (isContinuation(prompt.text)) prompt.approves = this.lastTask;
     else if (this.lastReply && isMereApproval(prompt.text)) {
-      prompt.approves = approvedPart(this.lastReply.slice(-KEPT_REPLY), prompt.text) || undefined;
+      prompt.approves = approvedPart(this.lastReply.slice(-KEPT_REPLY), prompt.text);
     }
     this.lastTask = prompt.approves ?? promptExcerpt(prompt.text);
   }

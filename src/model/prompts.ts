@@ -1,6 +1,6 @@
 import { clip, oneLine } from "./text";
 
-const EXCERPT_LENGTH = 400;
+export const EXCERPT_LENGTH = 400;
 const TITLE_LENGTH = 160;
 
 /** One short line that asks for a plan to be carried out, then the plan. */
@@ -59,36 +59,3 @@ export function isMereApproval(text: string): boolean {
 
 /** Whether a prompt only says to go on with the task in hand. */
 export const isContinuation = (text: string): boolean => text.length <= LONGEST_APPROVAL && CONTINUATION.test(text);
-
-const plain = (line: string) =>
-  line.replace(/^[#>*\s-]+|\*\*|`|\]\([^)\s]*\)/g, (mark) => (mark.startsWith("]") ? "]" : "")).trim();
-const OPTION_LINE = /^(?:option |approach )?(\d\d?|[a-d])[.):]\s/i;
-/** A question shorter than this, such as "Shall I do that?", does not say what it is about. */
-const SHORTEST_CLEAR_QUESTION = 50;
-
-/** What an approval agreed to, from the reply before it: the options that it picks, else the closing question. */
-export function approvedPart(reply: string, approval: string): string {
-  // Fences are counted from the end, since the reply's beginning may have been cut.
-  const lines = reply
-    .split("```")
-    .filter((_, i, parts) => (parts.length - i) % 2 === 1)
-    .flatMap((prose) => prose.split("\n"))
-    .map(plain)
-    .filter((line) => /\p{L}/u.test(line));
-  // "All 3" counts the options, and picks none.
-  const picks = approval.replace(/\ball \d+/gi, "").match(/\b(?:\d\d?|[A-D]|(?<=option )[a-d])\b/g) ?? [];
-  const picked = picks.flatMap(
-    (pick) => lines.findLast((line) => OPTION_LINE.exec(line)?.[1]?.toLowerCase() === pick.toLowerCase()) ?? [],
-  );
-  if (picked.length > 0) return oneLine(picked.join("; "), EXCERPT_LENGTH);
-
-  const asked = lines.findLastIndex((line) => line.includes("?"));
-  const at = asked >= 0 && asked >= lines.length - 6 ? asked : lines.length - 1;
-  const closing = lines.slice(at).join(" ");
-  const lead =
-    closing.length < SHORTEST_CLEAR_QUESTION ? lines.slice(0, at).findLast((line) => line.length > 20) : undefined;
-  return oneLine(
-    lead ? `${clip(lead, EXCERPT_LENGTH - SHORTEST_CLEAR_QUESTION - 1)} ${closing}` : closing,
-    EXCERPT_LENGTH,
-  );
-}

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { approvedPart, isMereApproval, promptExcerpt } from "../../src/model/prompts";
+import { approvedPart } from "../../src/model/choices/choices";
+import { isMereApproval, promptExcerpt } from "../../src/model/prompts";
 
 describe("a mere approval", () => {
   for (const text of ["yes", "Yes, please!", "go ahead", "Let’s do option 2", "B", "ok ship it", "好的", "👍"]) {

@@ -1,5 +1,6 @@
 // An event as a timeline draws it, with its text cut to what a page can hold.
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "../changes";
+import { type QuestionAnswer, questionAnswers } from "../choices/question-answers";
 import type { Image, Outcome, SessionEvent, ToolCall, ToolKind } from "../events";
 import { eventIdOf, keyOf } from "../indexed";
 import { shortPath } from "../paths";
@@ -44,6 +45,8 @@ export interface ShownCall extends ShownBase {
   durationMs?: number;
   /** The opening of a failed call's output. */
   problem?: string;
+  /** Where it put questions to the person. */
+  answers?: QuestionAnswer[];
   diffs: ShownDiff[];
   input?: ShownText & { language?: string };
   output?: ShownText;
@@ -150,6 +153,8 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
     file: path === undefined ? undefined : { path, line },
     problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET).replace(ERROR_TAGS, "") : undefined,
   };
+  const answers = questionAnswers(call);
+  if (answers.length > 0) shown.answers = answers;
   if (base.detail === "brief") return shown;
   const input = shownInput(call, shown, room);
   return { ...shown, input, output: output ? cutMiddle(output, room) : undefined, images: call.images };
