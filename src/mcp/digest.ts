@@ -1,74 +1,87 @@
-// A session in short: what was asked, what changed, what was tried in vain, and how it ended.
-import { CANCELLED } from "../model/events";
-import { type EventNode, eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
-import type { ShownEvent } from "../model/timeline/shown-event";
+// A session in short, for the agent that carries on: what it left behind, what was asked, and how it ended.
+import type { OutlineNode } from "../model/timeline/outline";
 import { plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
-import { linesOf } from "../report/wording";
-import { answerOf, inAnswerTo, inQuotes, quoted, sessionLine } from "./answer-text";
-import { eventText } from "./event-text";
+import { answerOf, sessionLine } from "./answer-text";
 import { type Caller, outlineOf } from "./caller";
-import { pageOfTexts, type TextPaging } from "./paging";
+import { digestEntries, type Entry } from "./digest-entries";
+import { filesText, gitText } from "./digest-results";
+import { bothEnds } from "./event-text";
+import { pageOfTexts } from "./paging";
 
-const LENGTH = { event: 600, lastReply: 1500 };
-const MOST_FILES = 25;
-/** A digest leaves out these kinds of event: not even their failures say anything about the work. */
-const ROUTINE_TONES = new Set<Tone>(["read", "search", "reply", "thinking", "context"]);
-
-const idsOf = (nodes: readonly { id: string }[]) => nodes.map(({ id }) => id);
-
-async function filesText({ service }: Caller, sessionId: string): Promise<string> {
-  const files = await service.sessionFiles(sessionId);
-  const changed = files.filter(({ edits }) => edits > 0).sort((a, b) => b.added + b.removed - a.added - a.removed);
-  const shown = await Promise.all(
-    changed
-      .slice(0, MOST_FILES)
-      .map(async (file) => joined(" ", ["-", inQuotes(await service.masked(sessionId, file.label)), linesOf(file)])),
-  );
-  return lines(`## ${plural(changed.length, "changed file")}`, ...shown, changed.length > MOST_FILES && "- …");
+export interface DigestSize {
+  /** In characters, as are `prompt` and `lastReply`. */
+  room: number;
+  prompt: number;
+  lastReply: number;
+  files: number;
+  commits: number;
 }
 
-/** A call that was cancelled along with another was never tried. */
-function wentWrong(event: ShownEvent): boolean {
-  if (event.kind !== "tool") return event.kind === "error";
-  return event.outcome === "rejected" || (event.outcome === "failed" && !CANCELLED.test(event.problem ?? ""));
-}
+/** For the title, the headings and the notes on what is left out. */
+const FRAME_LENGTH = 1000;
 
-/** What the user said, and what was rejected or failed. */
-async function promptsAndSetbacks(caller: Caller, sessionId: string, nodes: EventNode[]): Promise<ShownEvent[]> {
-  const calls = nodes.filter(({ tone, marks }) => !ROUTINE_TONES.has(tone) && !marks?.includes("prompt"));
-  const events = await caller.service.timelineEvents(sessionId, idsOf(calls), "brief");
-  const wrong = new Set(idsOf(events.filter(wentWrong)));
-  const chosen = nodes.filter(({ id, marks }) => wrong.has(id) || marks?.includes("prompt"));
-  return caller.service.maskedEvents(sessionId, idsOf(chosen));
-}
-
-async function lastReplyText(caller: Caller, sessionId: string, outline: OutlineNode[]) {
+async function lastReplyText({ service }: Caller, sessionId: string, outline: OutlineNode[], most: number) {
   // A subagent's replies lie deeper.
-  const replies = outline.filter((node) => "tone" in node && node.tone === "reply");
-  const [last] = await caller.service.maskedEvents(sessionId, idsOf(replies.slice(-1)));
-  if (last?.kind !== "reply") return undefined;
-  return paragraphs(dotted("## Last reply", `event ${last.id}`), quoted(last.text.text, LENGTH.lastReply));
+  const lastAt = (tone: string) => outline.findLastIndex((node) => "tone" in node && node.tone === tone);
+  const node = outline[lastAt("reply")];
+  const [last] = node ? await service.maskedEvents(sessionId, [node.id]) : [];
+  if (last?.kind !== "reply") return "";
+  return paragraphs(
+    dotted("## Last reply", `event ${last.id}`),
+    lastAt("prompt") > lastAt("reply") && "It came before the last prompt, which has no reply.",
+    bothEnds(last.text.text, most),
+  );
 }
 
-/** `longestPrompt` is for a reader who cannot ask for the rest of a prompt. */
-export async function digest(caller: Caller, id: string, paging: TextPaging, longestPrompt?: number): Promise<string> {
-  const { session, outline } = await outlineOf(caller, id);
+/** The user's first and newest words, then as many before the newest as fit, then the newest setbacks that fit. */
+function mostNeeded(entries: readonly Entry[], room: number): Set<Entry> {
+  const said = entries.filter(({ isSaid }) => isSaid);
+  const kept = new Set([...said.slice(0, 1), ...said.slice(-1)]);
+  const sizeOf = ({ text }: Entry) => text.length + "\n\n".length;
+  let left = [...kept].reduce((rest, entry) => rest - sizeOf(entry), room);
+  for (const candidates of [said.slice(1, -1), entries.filter(({ isSaid }) => !isSaid)]) {
+    for (const entry of candidates.reverse()) {
+      if (sizeOf(entry) > left) break;
+      left -= sizeOf(entry);
+      kept.add(entry);
+    }
+  }
+  return kept;
+}
 
-  const events = await promptsAndSetbacks(caller, session.id, eventNodes(outline));
-  const texts = events.map((event) => {
-    const approved = event.kind !== "tool" && event.approves;
-    const most = event.kind === "prompt" || event.kind === "feedback" ? longestPrompt : undefined;
-    return paragraphs(eventText(event, most ?? LENGTH.event), approved && inAnswerTo(approved, most));
-  });
-  const { items, place } = pageOfTexts(texts, paging);
-  const isFirst = (paging.page ?? 1) === 1;
+/** The kept entries in time order, with a note at the one place where the user's words are missing. */
+function keptTexts(entries: readonly Entry[], kept: ReadonlySet<Entry>): string[] {
+  const missing = entries.filter((entry) => entry.isSaid && !kept.has(entry));
+  const note = `(Left out here: ${plural(missing.length, "prompt")}.)`;
+  return entries.flatMap((entry) => (kept.has(entry) ? entry.text : entry === missing[0] ? note : []));
+}
+
+/** Later pages hold what the first had no room for. Without a `page`, the reader cannot ask for them. */
+export async function digest(caller: Caller, id: string, size: DigestSize, page?: number): Promise<string> {
+  const { session, outline } = await outlineOf(caller, id);
+  const results = paragraphs(
+    await gitText(caller, session, size.commits),
+    await filesText(caller, session.id, size.files),
+  );
+  const lastReply = await lastReplyText(caller, session.id, outline, size.lastReply);
+  const entries = await digestEntries(caller, session.id, outline, size.prompt);
+
+  const room = size.room - FRAME_LENGTH;
+  const kept = mostNeeded(entries, room - results.length - lastReply.length);
+  const rest = entries.filter((entry) => !kept.has(entry)).map(({ text }) => text);
+  const { items, place } = pageOfTexts(rest, { page, room, firstPage: keptTexts(entries, kept) });
+  const isFirst = (page ?? 1) === 1;
+  const omission = isFirst
+    ? `For lack of room, this has the first prompt and the newest, and leaves out ${plural(rest.length, "event")}.`
+    : "These are the ones that page 1 left out, oldest first.";
+  const status = joined(" ", [`${plural(entries.length, "event")}.`, rest.length > 0 && omission]);
   return answerOf(
     await sessionLine(caller, session),
     `${plural(session.promptCount, "prompt")}, ${plural(session.toolCalls, "tool call")}.`,
-    isFirst && (await filesText(caller, session.id)),
-    `## Prompts, and what was rejected or failed\n${plural(texts.length, "event")}.${place}`,
+    isFirst && results,
+    lines("## Prompts, answers, and what was rejected or failed", page === undefined ? status : status + place),
     ...items,
-    isFirst && (await lastReplyText(caller, session.id, outline)),
+    isFirst && lastReply,
   );
 }

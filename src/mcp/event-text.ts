@@ -20,8 +20,8 @@ export function eventHeading(event: ShownEvent): string {
   return dotted(`call ${inQuotes(event.name, 60)}`, file && inQuotes(file), event.outcome, `event ${event.id}`);
 }
 
-/** A build or a test run says at its end what went wrong. */
-function bothEnds(output: string, most: number): string {
+/** A build or a test run says at its end what went wrong, and a reply what is to come next. */
+export function bothEnds(output: string, most: number): string {
   const whole = quoted(output, Infinity);
   if (whole.length <= most) return whole;
   const end = whole.slice(-Math.floor((most * 2) / 3));

@@ -6,10 +6,12 @@ export interface Paging {
   size: number;
 }
 
-export interface TextPaging {
+interface TextPaging {
   page?: number;
   /** In characters. */
   room: number;
+  /** Where the first page is chosen apart, the texts begin on the second. */
+  firstPage?: readonly string[];
 }
 
 /** A sentence to append, if there are several pages. */
@@ -33,11 +35,11 @@ export function pageOf<T>(
 /** Each page takes as many texts as it has room for. */
 export function pageOfTexts(
   texts: readonly string[],
-  { page = 1, room }: TextPaging,
+  { page = 1, room, firstPage }: TextPaging,
 ): { items: string[]; place: string } {
-  const items: string[] = [];
+  const items = page === 1 && firstPage ? [...firstPage] : [];
   let pages = 1;
-  let used = 0;
+  let used = firstPage ? Infinity : 0;
   for (const text of texts) {
     if (used > 0 && used + text.length > room) {
       pages++;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UserError } from "../model/errors";
 import { clip } from "../model/text";
 import { LONGEST_ANSWER } from "./answer-text";
-import { digest } from "./digest";
+import { digest, type DigestSize } from "./digest";
 import { type BlameQuestion, fileSessions, lineAuthors } from "./file-answers";
 import type { Caller } from "./caller";
 import { aroundEvent, searchResults } from "./session-answers";
@@ -18,10 +18,10 @@ export interface Tool {
 }
 
 const PAGE_SIZE = 10;
-/** For its events. The rest of an answer is for the changed files and the last reply. */
-const DIGEST_ROOM = 9000;
+const DIGEST: DigestSize = { room: LONGEST_ANSWER, prompt: 600, lastReply: 1500, files: 24, commits: 10 };
 /** A person's copy is not paged, within reason. */
-const WHOLE = { size: 200, room: 150_000, prompt: 20_000 };
+const COPIED_DIGEST: DigestSize = { room: 150_000, prompt: 20_000, lastReply: 20_000, files: 200, commits: 100 };
+const COPIED_PROMPTS = 200;
 
 function tool<Shape extends z.ZodRawShape>(
   about: Pick<Tool, "name" | "title" | "description">,
@@ -93,7 +93,7 @@ export const TOOLS: readonly Tool[] = [
       name: "read_session",
       title: "Read a Session",
       description:
-        "Gives a digest of a past coding-agent session: its prompts, changed files, what was rejected or failed, and its last reply. With event_id, gives that event and the conversation around it.",
+        "Gives a digest of a past coding-agent session: its commits, pull requests, changed files, prompts, what was rejected or failed, and its last reply. With event_id, gives that event and the conversation around it.",
     },
     {
       id: text("A session's id from another of these tools, or a unique prefix of it."),
@@ -102,12 +102,12 @@ export const TOOLS: readonly Tool[] = [
     },
     (caller, input) =>
       input.event_id === undefined
-        ? digest(caller, input.id, { page: input.page, room: DIGEST_ROOM })
+        ? digest(caller, input.id, DIGEST, input.page ?? 1)
         : aroundEvent(caller, input.id, input.event_id, input.page),
   ),
 ];
 
 /** For Copy as Context. */
-export const sessionContext = (caller: Caller, id: string): Promise<string> => digest(caller, id, WHOLE, WHOLE.prompt);
+export const sessionContext = (caller: Caller, id: string): Promise<string> => digest(caller, id, COPIED_DIGEST);
 export const linesContext = (caller: Caller, question: BlameQuestion): Promise<string> =>
-  lineAuthors(caller, question, WHOLE);
+  lineAuthors(caller, question, { size: COPIED_PROMPTS });
