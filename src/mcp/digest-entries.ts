@@ -48,7 +48,8 @@ function optionsText(options: readonly NamedOption[], most: number): string {
   const share = Math.max(SHORTEST_SHARE, (most * 2) / options.length);
   const block = (heading: string, some: readonly NamedOption[]) =>
     some.length > 0 && lines(heading, ...some.map(({ text }) => quoted(text, share)));
-  const [chosen, others] = [options.filter(({ isChosen }) => isChosen), options.filter(({ isChosen }) => !isChosen)];
+  const chosen = options.filter(({ isChosen }) => isChosen);
+  const others = options.filter(({ isChosen }) => !isChosen);
   return paragraphs(block("Chosen from the reply before:", chosen), block("Refers to, in the reply before:", others));
 }
 

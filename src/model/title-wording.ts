@@ -66,7 +66,7 @@ export const isRoutine = (text: string): boolean =>
 /** Names from code, such as `getUser` or `cart.js`, keep their case. */
 const capitalised = (text: string) => text.replace(/^[a-z](?=[a-z']*(?:[,:]? |$))/, (letter) => letter.toUpperCase());
 
-export function withoutCourtesies(line: string): string {
+function withoutCourtesies(line: string): string {
   let rest = line;
   while (OPENING.test(rest)) rest = rest.replace(OPENING, "");
   return rest === line ? line : capitalised(rest.replace(CLOSING, ""));

@@ -70,7 +70,7 @@ describe("the agents' tools", () => {
 
   it("mask a secret that a title cuts, once the session has grown to give it away", async () => {
     const titles = Array.from({ length: 16 }, (_, i) =>
-      session(`s${i}-`).prompt(`${"-".repeat(45 + i * 5)} ${PASSWORD} now`),
+      session(`s${i}-`).prompt(`${"x".repeat(45 + i * 5)} ${PASSWORD} now`),
     );
     const { ask, caller } = await serve(titles);
     const headings = async () =>

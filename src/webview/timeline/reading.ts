@@ -113,7 +113,10 @@ export class Reading {
     this.onChange();
     if (eventId === undefined) return;
     this.wantsFocus = true;
-    if (find === undefined) return this.reveal(eventId, { unfold: true });
+    if (find === undefined) {
+      this.reveal(eventId, { unfold: true });
+      return;
+    }
     this.saved.query = find;
     this.events.lookFor(find);
     this.onHit?.(eventId);
@@ -164,9 +167,10 @@ export class Reading {
   /** Shows all of an event, and goes there unless the reader is there already. */
   unfold(id: string): void {
     this.open.add(id);
-    if (id !== this.place) return this.reveal(id);
-    this.saved.selected = id;
-    this.layOut();
+    if (id === this.place) {
+      this.saved.selected = id;
+      this.layOut();
+    } else this.reveal(id);
   }
 
   /** Goes to the next or the previous event of a kind. */

@@ -8,7 +8,7 @@ import { writeOldFormats } from "./examples";
 import { CWD, idAt, jsonLines, patchOf, Rollout, said, usageOf } from "./rollout";
 
 const parsed = (rollout: Rollout) => parseTranscript(rollout.save(scratch()));
-const first = () => new Rollout(0).turn().prompt("One").edit("a", "a.ts").tokens(100, 60, 10);
+const first = () => new Rollout(0).turn().prompt("Cart").edit("a", "a.ts").tokens(100, 60, 10);
 
 describe("Codex's sessions", () => {
   const { open } = useServices();
@@ -82,14 +82,14 @@ describe("Codex's sessions", () => {
     const fork = new Rollout(5, { forked_from_id: idAt(0) })
       .copy(first())
       .turn()
-      .prompt("Two")
+      .prompt("Tax")
       .reply("Yes")
       .tokens(9, 0, 3);
     assert.deepEqual(await listed(scratch(), first(), fork), [
-      [fork.id, "Two", 1, 0, 3],
-      [idAt(0), "One", 1, 1, 10],
+      [fork.id, "Tax", 1, 0, 3],
+      [idAt(0), "Cart", 1, 1, 10],
     ]);
-    assert.deepEqual(await listed(scratch(), fork), [[fork.id, "One", 2, 1, 3]]);
+    assert.deepEqual(await listed(scratch(), fork), [[fork.id, "Cart", 2, 1, 3]]);
   });
 
   it("tell a copy in versions whose turns have no ids", async () => {
@@ -110,20 +110,20 @@ describe("Codex's sessions", () => {
     const fork = new Rollout(5, { forked_from_id: idAt(0) });
     const turn = (turn_id: string, time: string) =>
       fork.event("task_started", { turn_id, started_at: Date.parse(time) / 1000 }).add("turn_context", { turn_id });
-    turn("t1", "2026-10-01T09:00:00Z").prompt("One").reply("Yes").tokens(100, 0, 10);
-    turn("t2", "2026-10-01T09:05:00Z").prompt("Two").reply("Yes").tokens(9, 0, 3);
+    turn("t1", "2026-10-01T09:00:00Z").prompt("Cart").reply("Yes").tokens(100, 0, 10);
+    turn("t2", "2026-10-01T09:05:00Z").prompt("Tax").reply("Yes").tokens(9, 0, 3);
     assert.equal((await parsed(fork)).session.tokens.output, 3);
   });
 
   it("take in a reviewer that names only its session, without the total that it inherits", async () => {
     const reviewer = new Rollout(1, { session_id: idAt(0), source: { subagent: "review" } });
     reviewer.turn().tokens(100, 60, 10).prompt("Review").reply("Fine").tokens(5, 0, 2);
-    assert.deepEqual(await listed(scratch(), first(), reviewer), [[idAt(0), "One", 1, 1, 12]]);
+    assert.deepEqual(await listed(scratch(), first(), reviewer), [[idAt(0), "Cart", 1, 1, 12]]);
   });
 
   it("count a patch once when its item has an id of its own, and take the item's time", async () => {
     const item = { type: "FileChange", id: "own", status: "completed", changes: { "a.ts": { type: "update" } } };
-    const rollout = new Rollout(0).turn().prompt("One").call("a", "apply_patch", patchOf("a.ts"));
+    const rollout = new Rollout(0).turn().prompt("Cart").call("a", "apply_patch", patchOf("a.ts"));
     rollout.event("item_completed", { item, started_at_ms: 100, completed_at_ms: 141 }).output("a", "Success.");
     const [, ...calls] = (await parsed(rollout)).events;
     assert.deepEqual(
@@ -134,7 +134,7 @@ describe("Codex's sessions", () => {
 
   it("take PowerShell's reads from Codex's own parse", async () => {
     const command = ["pwsh", "-Command", "Get-Content a.ts"];
-    const rollout = new Rollout(0).turn().prompt("One").call("a", "shell", { command });
+    const rollout = new Rollout(0).turn().prompt("Cart").call("a", "shell", { command });
     const parsed_cmd = [{ type: "read", path: "a.ts" }];
     rollout.item("CommandExecution", { id: rollout.callId("a"), command, parsed_cmd, exit_code: 0 });
     const [, call] = (await parsed(rollout)).events;
@@ -146,12 +146,12 @@ describe("Codex's sessions", () => {
     const reverted = new Rollout(5, { id: idAt(0), history_base: { thread_id: idAt(0) } });
     reverted
       .turn()
-      .prompt("Two")
+      .prompt("Tax")
       .tokens(100, 60, 10)
       .reply("Yes")
       .tokens(9, 0, 3)
       .save(home, undefined, `${idAt(0)}_${idAt(5)}`);
-    assert.deepEqual(await listed(home, first()), [[idAt(0), "One", 2, 1, 13]]);
+    assert.deepEqual(await listed(home, first()), [[idAt(0), "Cart", 2, 1, 13]]);
   });
 
   it("take in subagents at any depth, without the history that those copied", async () => {
@@ -160,7 +160,7 @@ describe("Codex's sessions", () => {
     });
     const child = new Rollout(1, spawn(0, 1)).copy(first()).turn().prompt("Do b").edit("b", "b.ts").tokens(5, 0, 2);
     const grandchild = new Rollout(2, spawn(1, 2)).turn().prompt("Do c").edit("c", "c.ts").tokens(5, 0, 1);
-    assert.deepEqual(await listed(scratch(), first(), child, grandchild), [[idAt(0), "One", 1, 3, 13]]);
+    assert.deepEqual(await listed(scratch(), first(), child, grandchild), [[idAt(0), "Cart", 1, 3, 13]]);
     assert.deepEqual(
       (await parsed(child)).events.map(({ kind, subagent }) => [kind, subagent]),
       [
@@ -174,7 +174,7 @@ describe("Codex's sessions", () => {
     const home = scratch();
     new Rollout(0, { git: { repository_url: "https://me:secret@example.com/acme/app.git" } })
       .turn()
-      .prompt("One")
+      .prompt("Cart")
       .save(home);
     const service = await open(home);
     await service.refresh();
