@@ -38,10 +38,10 @@ describe("the reason for an edit", () => {
     });
   });
 
-  it("is not the third option after 'all 3'", async () => {
+  it("is every option, not the third, after 'all 3'", async () => {
     const question = "Which of these three changes do you want me to make now?";
     const session = asked().reply(`1. Lines\n2. Tax\n3. Total\n${question}`).prompt("all 3");
-    assert.equal((await reasonOf(session)).approves, question);
+    assert.equal((await reasonOf(session)).approves, "1. Lines; 2. Tax; 3. Total");
   });
 
   it("is a short new request by itself", async () => {

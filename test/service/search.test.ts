@@ -77,14 +77,14 @@ describe("search", () => {
 
   it("prefers the words as typed, short texts, and edits to reads", async () => {
     const { service } = await serve(
-      session("apart").prompt("Go").prompt("log in to git"),
+      session("apart").prompt("Tidy").prompt("log in to git"),
       session("pasted")
-        .prompt("Go")
+        .prompt("Tidy")
         .prompt(`git log ${"noise ".repeat(2000)}`),
-      session("typed").prompt("Go").prompt("Now please have a look at the git log of last week"),
+      session("typed").prompt("Tidy").prompt("Now please have a look at the git log of last week"),
       session("title").prompt("Logging and .gitignore"),
-      session("a-read").prompt("Go").read("git/log.ts"),
-      session("b-edit").prompt("Go").edit("git/log.ts"),
+      session("a-read").prompt("Tidy").read("git/log.ts"),
+      session("b-edit").prompt("Tidy").edit("git/log.ts"),
     );
     assert.deepEqual(idsOf(await service.search("git log")), ["typed", "title", "apart", "pasted", "b-edit", "a-read"]);
   });
