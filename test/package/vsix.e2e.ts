@@ -59,7 +59,7 @@ describe("the VSIX", () => {
   it("holds the media that the manifest and the code name, and no others", () => {
     const named = new Set([
       ...captures(read("package.json"), /"(media\/[^"]+)"/g),
-      ...captures(read("dist/extension.js"), /"media", "([^"]+)"/g).map((name) => `media/${name}`),
+      ...captures(read("dist/extension.js"), /"media", ?"([^"]+)"/g).map((name) => `media/${name}`),
     ]);
     for (const page of [...named].filter((file) => file.endsWith(".md")))
       for (const image of captures(read(page), /!\[.*?\]\((.+?)\)/g))
