@@ -236,8 +236,8 @@ export class SessionService {
   }
 
   /** @internal */
-  committedFile(folder: string, commit: string, label: string): Promise<Uint8Array> {
-    return this.answer({}, (context) => committedFile(context, folder, commit, label));
+  committedFile(file: string, commit: string): Promise<Uint8Array | undefined> {
+    return this.answer({}, (context) => committedFile(context, file, commit));
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
+import { slashed } from "../../model/paths";
 import type { App } from "../app";
 import type { DiffTarget } from "../invoke";
 import { oneLine } from "../rows/wording";
@@ -9,15 +10,15 @@ const SHORT_ID = 7;
 /** What VS Code opens in a preview, which fails on an empty side. */
 const MEDIA = /\.(?:png|jpe?g|jpe|gif|bmp|ico|webp|avif|svg|mp3|wav|og[ga]|mp4|webm)$/i;
 
-/** Without a commit, the empty side of a new or deleted file. */
-interface Address {
-  root: string;
-  label: string;
-  commit?: string;
-}
+/** In place of a commit, for the empty side of a new or deleted file. */
+const NO_COMMIT = "empty";
 
-const uriOf = (address: Address) =>
-  vscode.Uri.from({ scheme: SCHEME, path: `/${address.label}`, query: JSON.stringify(address) });
+/** The commit is the address's authority. In a query it would keep VS Code's preview from loading an image. */
+const uriOf = (file: string, commit = NO_COMMIT) =>
+  vscode.Uri.from({ scheme: SCHEME, authority: commit, path: slashed(file).replace(/^(?!\/)/, "/") });
+
+/** A Windows drive has a slash before it in an address. */
+const fileOf = ({ path }: vscode.Uri) => path.replace(/^\/(?=[a-z]:)/i, "");
 
 function refuse(uri: vscode.Uri): never {
   throw vscode.FileSystemError.NoPermissions(uri);
@@ -39,11 +40,11 @@ export class CommitDocuments implements vscode.FileSystemProvider, vscode.Dispos
   constructor(private readonly app: App) {}
 
   async showDiff({ root, base, head, label, fromLabel = label, status, line = 1 }: DiffTarget): Promise<void> {
-    const before = uriOf({ root, label: fromLabel, commit: status === "added" ? undefined : base });
+    const before = uriOf(join(root, fromLabel), status === "added" ? undefined : base);
     const isOnDisk = !head && status !== "deleted";
     const after = isOnDisk
       ? vscode.Uri.file(join(root, label))
-      : uriOf({ root, label, commit: status === "deleted" ? undefined : head });
+      : uriOf(join(root, label), status === "deleted" ? undefined : head);
     const title = `${oneLine(basename(label))} (${head?.slice(0, SHORT_ID) ?? "Working Tree"})`;
     const how = { preserveFocus: true, selection: new vscode.Range(line - 1, 0, line - 1, 0) };
     if (MEDIA.test(label) && (status === "added" || status === "deleted")) {
@@ -57,11 +58,11 @@ export class CommitDocuments implements vscode.FileSystemProvider, vscode.Dispos
   }
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
-    // VS Code also asks about a file's folders and neighbours, keeping its query or not.
-    const { root, label, commit } = JSON.parse(uri.query || "{}") as Partial<Address>;
-    if (root === undefined || label === undefined || uri.path !== `/${label}`)
-      throw vscode.FileSystemError.FileNotFound(uri);
-    return commit ? this.app.service.committedFile(root, commit, label) : new Uint8Array();
+    if (uri.authority === NO_COMMIT) return new Uint8Array();
+    const bytes = await this.app.service.committedFile(fileOf(uri), uri.authority);
+    // VS Code also asks about a file's folders and neighbours.
+    if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
+    return bytes;
   }
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {

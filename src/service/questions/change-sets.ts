@@ -44,16 +44,16 @@ export async function changeSet(context: Context, folder: string, revision?: str
 export const revisionsAt = (context: Context, folder: string): Promise<Revisions> =>
   revisionsOf(context.git, path.normalize(checkoutAt(context, folder).root));
 
+/** Undefined if the commit has no such file. */
 export async function committedFile(
-  context: Context,
-  folder: string,
+  { git, places }: Context,
+  file: string,
   commit: string,
-  label: string,
-): Promise<Uint8Array> {
-  const bytes = await new GitHistory(context.git, checkoutAt(context, folder).root).bytesAt(commit, label);
-  if (!bytes)
-    throw new UserError(`${label} is not a file in this commit. If it is a submodule, open its own repository.`);
-  return bytes;
+): Promise<Uint8Array | undefined> {
+  // The file itself may be a link today, which says nothing of what the commit has.
+  const folder = places.forGit(path.dirname(file));
+  const name = path.posix.join(folder?.relative ?? "", path.basename(file));
+  return folder && new GitHistory(git, folder.checkout.root).bytesAt(commit, name);
 }
 
 export interface RepositoryNames {
