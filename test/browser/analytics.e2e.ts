@@ -47,7 +47,7 @@ describe("Analytics", () => {
     await editor.page.keyboard.press("Enter");
     await card("Calls by tool").getByRole("table").waitFor();
     const rows = await card("Calls by tool").locator("tbody tr").allInnerTexts();
-    const counts = rows.map((row) => row.split("\t")).map(([name, calls]) => [name, Number(calls)]);
+    const counts = rows.map((row) => row.split("\t")).map(([name, calls]) => [name.trim(), Number(calls)]);
     assert.deepEqual(Object.fromEntries(counts), stats.toolCounts);
   });
 

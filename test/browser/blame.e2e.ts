@@ -40,7 +40,7 @@ describe("blame in the editor", () => {
   it("follows the typing, in the status bar, the line's note and File History", async () => {
     const history = (name: RegExp) => editor.view("File History").getByRole("treeitem", { name });
     await editor.runCommand("Backstory: Sessions That Touched This File");
-    await history(/2 lines still here.*Fix slug collisions/).waitFor();
+    await history(/^Fix slug collisions, .* · 2 left/).waitFor();
     await editor.runCommand("Backstory: Toggle Blame Note at Line End");
     await decorated("Codex, ");
     await line("while (links.has").click(ON_TEXT);
@@ -49,14 +49,14 @@ describe("blame in the editor", () => {
     try {
       await status("No session").waitFor();
       await decorated("Codex, ", { present: false });
-      await history(/1 line still here.*Fix slug collisions/).waitFor();
+      await history(/^Fix slug collisions, .* · 1 left/).waitFor();
     } finally {
       // The editor may have saved by itself, so reverting would not do.
       await editor.page.keyboard.press("Backspace");
       await editor.runCommand("File: Save");
       await editor.runCommand("Backstory: Toggle Blame Note at Line End");
     }
-    await history(/2 lines still here.*Fix slug collisions/).waitFor();
+    await history(/^Fix slug collisions, .* · 2 left/).waitFor();
   });
 
   it("annotates the file from its title, until Escape", async () => {

@@ -30,7 +30,7 @@ describe("a session's changes", () => {
     await editor.openFile("src/links.js");
     const code = editor.page.locator(".view-line", { hasText: "randomSlug" }).first();
     await editor.chooseFromContextMenu(code, "Sessions That Touched This File");
-    await openTab(/^Fix slug collisions/, () => row("File History", /Fix slug collisions, Codex$/).click());
+    await openTab(/^Fix slug collisions/, () => row("File History", /^Fix slug collisions, .*, Codex$/).click());
 
     const edit = editor.webview().locator('[aria-current="true"]');
     await edit.getByText("links.has(slug)").waitFor();

@@ -66,7 +66,7 @@ describe("File History", () => {
   it("covers all below a folder", async () => {
     await editor.chooseFromContextMenu(inExplorer("test"), COMMAND);
     await row("Validate URLs before shortening").waitFor();
-    await row(/^Expire links after 30 days/).waitFor();
+    await row(/^Expire links after 30 days, /).waitFor();
     assert.equal(await view().locator(".pane-header .description").textContent(), "test");
   });
 
