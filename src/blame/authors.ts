@@ -23,6 +23,11 @@ export class Authors {
     for (const line of today) if (this.claims[line]?.isTentative) this.claims[line] = undefined;
   }
 
+  /** The index of the edit that wrote a line which is not blank. */
+  of(line: number): number | undefined {
+    return this.claims[line]?.editIndex;
+  }
+
   /** For each of today's lines, the index of its edit. */
   result(isBlank: readonly boolean[]): (number | undefined)[] {
     const authors = isBlank.map((_, line) => this.claims[line]?.editIndex);

@@ -4,6 +4,7 @@ import { type Replacement, splitLines } from "../model/changes";
 import { entryOf, groupBy } from "../model/collections";
 import { withoutSpace } from "../model/text";
 import { align, type Alignment, NOT_FOUND } from "./align";
+import { Ancestry } from "./ancestry";
 import { Authors } from "./authors";
 import { CLOCK_MS } from "./committed";
 import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunk } from "./edits";
@@ -69,6 +70,8 @@ function returningLines({ lines }: ParsedHunk, found: FoundLines): Map<number, H
 /** Holds the draft: the file as it was before the edits that have been taken back so far. */
 class Rewind {
   readonly authors = new Authors();
+  /** The indexes of the edits of which the draft had a hunk. */
+  readonly foundEdits = new Set<number>();
   private readonly draft: DraftLine[] = [];
 
   /** `texts` are today's lines without white space. */
@@ -76,6 +79,7 @@ class Rewind {
     texts: readonly string[],
     private readonly contents: Contents,
     private readonly committedAt: readonly (number | undefined)[],
+    private readonly ancestry?: Ancestry,
   ) {
     let blanksBefore = 0;
     texts.forEach((text, line) => {
@@ -96,7 +100,9 @@ class Rewind {
       if (edit.isPartial) completeEnds(hunk.lines, this.draft, index, this.contents);
       const found = this.find(hunk, edit.kind === "append");
       if (found) {
-        const added = this.credit(parsed, found, removedAmong(hunk.lines), removedByEdit);
+        this.foundEdits.add(index);
+        const { added, written } = this.credit(parsed, found, removedAmong(hunk.lines), removedByEdit);
+        this.ancestry?.takeBack(hunk.lines, written);
         if (!isTentative) this.restoreOldSide(hunk, found, added);
       } else if (withinLine) {
         this.undoSubstitution(withinLine, parsed, false);
@@ -107,7 +113,9 @@ class Rewind {
   private undoSubstitution(change: Replacement, { edit, index }: ParsedEdit, isFromSed: boolean): void {
     const candidates = this.draft.filter((line) => this.mayHaveWritten(edit, line));
     for (const line of undoSubstitution(candidates, change, index, this.contents, isFromSed)) {
+      this.foundEdits.add(index);
       this.authors.claim(line, { editIndex: index, isTentative: false });
+      this.ancestry?.takeBackSubstitution(line);
     }
   }
 
@@ -129,15 +137,17 @@ class Rewind {
     return found;
   }
 
-  /** Gives the edit the lines that it wrote. Returns the indexes of the draft's lines that the hunk added. */
+  /** Gives the edit the lines that it wrote. Returns those, and the indexes in the draft of all that the hunk added. */
   private credit(
     { edit, index, isTentative }: ParsedEdit,
     found: FoundLines,
     removedByHunk: RemovedLines,
     removedByEdit: RemovedLines,
-  ): Set<number> {
+  ) {
     const added = new Set<number>();
-    for (const [{ mark, content, addsBlankBefore, addsBlankAfter }, at] of found) {
+    const written = new Map<HunkLine, DraftLine>();
+    for (const [hunkLine, at] of found) {
+      const { mark, content, addsBlankBefore, addsBlankAfter } = hunkLine;
       const line = this.draft[at];
       if (!line) continue;
       if (mark === " " || !this.mayHaveWritten(edit, line)) {
@@ -147,10 +157,14 @@ class Rewind {
       added.add(at);
       const former = takeFormerLine(content, removedByHunk, removedByEdit);
       // A line that was only indented or moved goes back into the draft unclaimed, for an older edit to find.
-      if (former?.today.length === 0) former.today = line.today;
-      else this.authors.claim(line, { editIndex: index, isTentative, addsBlankBefore, addsBlankAfter });
+      if (former?.today.length === 0) {
+        former.today = line.today;
+        continue;
+      }
+      this.authors.claim(line, { editIndex: index, isTentative, addsBlankBefore, addsBlankAfter });
+      written.set(hunkLine, line);
     }
-    return added;
+    return { added, written };
   }
 
   /** Takes the lines that the hunk added out of the draft, and puts back those that it removed. */
@@ -198,6 +212,19 @@ function parseEdits(edits: readonly Edit[], contents: Contents): ParsedEdit[] {
   });
 }
 
+function rewound(
+  texts: readonly string[],
+  edits: readonly Edit[],
+  committedAt: readonly (number | undefined)[],
+  ancestry?: Ancestry,
+): Rewind {
+  const contents = new Contents();
+  const history = parseEdits(edits, contents);
+  const rewind = new Rewind(texts, contents, committedAt, ancestry);
+  for (const edit of history.reverse()) rewind.undo(edit);
+  return rewind;
+}
+
 /**
  * For each line of a text, the index of the edit that wrote it, if one did. `edits` are oldest first, without failed and
  * rejected ones. `committedAt` gives, where git knows it, when each line was committed.
@@ -207,10 +234,30 @@ export function blameLines(
   edits: readonly Edit[],
   committedAt: readonly (number | undefined)[] = [],
 ): (number | undefined)[] {
-  const contents = new Contents();
-  const history = parseEdits(edits, contents);
   const texts = splitLines(text).map(withoutSpace);
-  const rewind = new Rewind(texts, contents, committedAt);
-  for (const edit of history.reverse()) rewind.undo(edit);
-  return rewind.authors.result(texts.map((line) => line === ""));
+  return rewound(texts, edits, committedAt).authors.result(texts.map((line) => line === ""));
+}
+
+export interface EarlierVersions {
+  /** The lines that the asked ones replaced, directly or not: each one's text without white space, and its edit's index. */
+  lines: { text: string; author?: number }[];
+  /** The indexes of the edits that left no trace in the file's history: they were undone, or are on another branch. */
+  passedOver: number[];
+}
+
+/** As `blameLines`, for what came before some of the lines, which count from 0. */
+export function earlierVersions(
+  text: string,
+  edits: readonly Edit[],
+  committedAt: readonly (number | undefined)[],
+  lines: readonly number[],
+): EarlierVersions {
+  const texts = splitLines(text).map(withoutSpace);
+  const ancestry = new Ancestry(texts, lines);
+  const { authors, foundEdits } = rewound(texts, edits, committedAt, ancestry);
+  const earlier = [...ancestry.followed].filter(([number]) => number >= texts.length);
+  return {
+    lines: earlier.map(([number, former]) => ({ text: former, author: authors.of(number) })),
+    passedOver: edits.flatMap((_, index) => (foundEdits.has(index) ? [] : index)),
+  };
 }

@@ -47,6 +47,11 @@ export const DISTINCTIVE_FRAGMENT = 0.35;
 /** Removed lines that weigh this much together name the edit that removed them by their text alone. */
 export const DISTINCTIVE_REMOVAL = 0.5;
 
+// Following a line back
+
+/** An edited line keeps at least this share of its pairs of characters. Two unrelated lines of one file share about a fifth. */
+export const LIKE_ITS_FORMER_LINE = 0.5;
+
 // What became of a session's lines
 
 /** A missing line is looked for elsewhere. One less distinctive than this would be found by chance. */
