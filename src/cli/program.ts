@@ -14,6 +14,7 @@ import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSessionCommands } from "./commands/sessions";
 import { addStatsCommand } from "./commands/stats";
+import { addWhyCommand } from "./commands/why";
 import { addGlobalOptions } from "./options";
 import { printError, watchOutput } from "./output";
 
@@ -24,6 +25,7 @@ const COMMANDS = [
   addSessionCommands,
   addFileCommands,
   addBlameCommand,
+  addWhyCommand,
   addChangesCommand,
   addSearchCommand,
   addDiffCommand,

@@ -18,7 +18,7 @@ import { toggleSetting } from "./settings";
 type CommandTable = { [Id in CommandId]: { doing: string; run: (...args: CommandArguments[Id]) => unknown } };
 
 function commandTable(app: App, features: Features): CommandTable {
-  const { scope, sessions, fileHistory, blame, analytics, timelines, changes, bySession } = features;
+  const { scope, sessions, fileHistory, blame, story, analytics, timelines, changes, bySession } = features;
 
   /** The palette hands a command no row. It then means the session that the user is looking at, or asks for one. */
   const onSession =
@@ -31,6 +31,11 @@ function commandTable(app: App, features: Features): CommandTable {
   return {
     "backstory.sessionsByFile": { doing: "show the file's history", run: (uri) => fileHistory.show(uri) },
     "backstory.blameLine": { doing: "blame the line", run: () => blame.showLine() },
+    // A menu hands over its file, and means the selection in it.
+    "backstory.explainLines": {
+      doing: "explain the lines",
+      run: (target) => story.show(target instanceof vscode.Uri ? undefined : target),
+    },
     "backstory.sessionsBySelection": { doing: "blame the lines", run: () => blame.pickFromSelection() },
     "backstory.annotateFile": { doing: "annotate the file", run: (uri) => blame.annotate(uri) },
     "backstory.clearAnnotations": { doing: "clear the annotations", run: (uri) => blame.clearAnnotations(uri) },

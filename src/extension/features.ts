@@ -9,6 +9,7 @@ import { ChangesBySessionView } from "./pending-changes/changes-view";
 import { SessionScope } from "./sessions/session-scope";
 import { SessionsView } from "./sessions/sessions-view";
 import { TimelinePanels } from "./timeline/timeline-panels";
+import { StoryPanel } from "./why/story-panel";
 
 /** The parts that live as long as the window. Each is a disposable. */
 export function createFeatures(app: App) {
@@ -17,6 +18,7 @@ export function createFeatures(app: App) {
   return {
     sessions: new SessionsView(app, scope),
     blame: new EditorBlame(app, blames),
+    story: new StoryPanel(app),
     fileHistory: new FileHistoryView(app, blames),
     analytics: new AnalyticsPanel(app),
     timelines: new TimelinePanels(app),

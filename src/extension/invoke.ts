@@ -15,12 +15,19 @@ export interface DiffTarget extends Compared, Pick<BlamedChange, "label" | "from
   line?: number;
 }
 
+/** A line of an open document, from 1. */
+export interface LinesTarget {
+  uri: string;
+  line: number;
+}
+
 export type FileTarget = Pick<SessionFile, "label" | "localPath">;
 
 /** Every command and its arguments. A test holds these against package.json. */
 export interface CommandArguments {
   "backstory.sessionsByFile": [uri?: vscode.Uri];
   "backstory.blameLine": [];
+  "backstory.explainLines": [target?: LinesTarget | vscode.Uri];
   "backstory.sessionsBySelection": [];
   "backstory.annotateFile": [uri?: vscode.Uri];
   "backstory.clearAnnotations": [uri?: vscode.Uri];

@@ -8,9 +8,9 @@ import { UserError } from "../model/errors";
 import type { Outcome } from "../model/events";
 import { isAbsolutePath, pathKey } from "../model/paths";
 import { formatCount, plural } from "../report/format";
-import { dotted, joined, lines } from "../report/joined";
+import { dotted, joined, lines, paragraphs } from "../report/joined";
 import { linesOf } from "../report/wording";
-import { answerOf, inQuotes, listed, reasonLines, sessionLine } from "./answer-text";
+import { answerOf, inQuotes, listed, quoted, reasonLines, sessionLine } from "./answer-text";
 import { type Caller, sessionsInScope } from "./caller";
 import { pageOf, type Paging } from "./paging";
 
@@ -79,7 +79,21 @@ export async function fileSessions(caller: Caller, given: string, paging: Paging
 
 const spanOf = ({ start, end }: BlameRange) => (start === end ? String(start) : `${String(start)}-${String(end)}`);
 
-/** The lines that one prompt led to, perhaps in several edits. */
+/** An edit's ask and explanation are a few quotations, each cut short already. */
+const LONGEST_REASON = 1500;
+
+async function editReasonLines(caller: Caller, range: BlameRange): Promise<string> {
+  const { ask, explanation } = await caller.service.masked(range.sessionId, {
+    ask: range.ask,
+    explanation: range.explanation,
+  });
+  return paragraphs(
+    ask ? `Asked:\n${quoted(ask, LONGEST_REASON)}` : await reasonLines(caller, range.sessionId, range),
+    explanation && `The agent said:\n${quoted(explanation, LONGEST_REASON)}`,
+  );
+}
+
+/** The lines that were written for one reason, perhaps in several edits. */
 async function requestText(
   caller: Caller,
   ranges: [BlameRange, ...BlameRange[]],
@@ -94,7 +108,7 @@ async function requestText(
   return lines(
     `## Lines ${listed(ranges.map(spanOf), MOST.spans)}`,
     dotted(session && (await sessionLine(caller, session, first.timestamp)), listed(events, MOST.events)),
-    await reasonLines(caller, first.sessionId, first),
+    await editReasonLines(caller, first),
   );
 }
 
@@ -117,14 +131,16 @@ export async function lineAuthors(caller: Caller, question: BlameQuestion, pagin
     throw new UserError(
       `${file} does not exist. sessions_by_file finds a file by a part of its path, even a deleted one.`,
     );
-  const blame = await caller.service.blame(file, { text });
+  const blame = await caller.service.blame(file, { text, withReasons: true });
   const { length } = splitLines(text ?? fs.readFileSync(blame.path, "utf8"));
   const name = inQuotes(question.label ?? question.path, 300);
   if (startLine > length) throw new UserError(`${name} has ${length > 0 ? "only " : ""}${plural(length, "line")}.`);
   const last = Math.min(endLine, length);
   const ranges = rangesWithin(blame.ranges, startLine, last).filter(({ sessionId }) => inScope.has(sessionId));
-  const requests = groupBy(ranges, ({ sessionId, prompt, approves }) => JSON.stringify([sessionId, prompt, approves]));
-  const { items, status } = pageOf([...requests.values()], "prompt", paging);
+  const requests = groupBy(ranges, ({ sessionId, prompt, ask, explanation }) =>
+    JSON.stringify([sessionId, ask ?? prompt, explanation]),
+  );
+  const { items, status } = pageOf([...requests.values()], "reason", paging);
   const written = linesIn(ranges);
   const asked = last - startLine + 1;
   return answerOf(

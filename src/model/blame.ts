@@ -1,7 +1,8 @@
 import type { Session } from "./session";
+import type { EditReason } from "./why/story";
 
-/** Lines that one edit wrote. They count from 1, and `end` is included. */
-export interface BlameRange {
+/** Lines that one edit wrote. They count from 1, and `end` is included. The edit's reason is there only if it was asked for. */
+export interface BlameRange extends EditReason {
   start: number;
   end: number;
   sessionId: string;

@@ -24,7 +24,6 @@ import type { ArchiveState, ExclusionChange, Forgotten, Restored } from "../mode
 import type { FileBlame } from "../model/blame";
 import type { Change, Subject } from "../model/change";
 import type { ChangeSet, Revisions } from "../model/change-set";
-import type { EditStory, LineInContext } from "../model/edit-story";
 import { UserError } from "../model/errors";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
@@ -37,6 +36,8 @@ import type { GroupField, GroupId, SessionGroup } from "../model/session-groups"
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
+import type { LineInContext } from "../model/why/excerpt";
+import type { EditStory, LineStory } from "../model/why/story";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
@@ -51,7 +52,6 @@ import { changeSet, committedFile, repositoryNames, type RepositoryNames, revisi
 import { filesWithChanges, sessionChanges } from "./questions/changes";
 import { concerns } from "./questions/concerns";
 import { doctor, leftOut } from "./questions/doctor";
-import { type BlamedEdit, editStory } from "./questions/edit-story";
 import { effort, fileFigures, toolFigures } from "./questions/effort";
 import { exportFile, exportText } from "./questions/export";
 import {
@@ -71,6 +71,8 @@ import { analytics, costliest, slices } from "./questions/spend";
 import { SurvivalQueue } from "./questions/survival";
 import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
+import { type BlamedEdit, editStory } from "./why/edit-story";
+import { type LinesQuestion, lineStory } from "./why/line-story";
 
 export type { ByFileOptions, ServiceOptions };
 
@@ -216,11 +218,16 @@ export class SessionService {
   }
 
   /** @internal In the order given. A file that is refused costs only its own answer. */
-  blameFiles(paths: string[]): Promise<BlameOrRefusal[]> {
-    return this.answer(aboutPaths(paths), (context) => blameFiles(context, paths));
+  blameFiles(paths: string[], options: Pick<BlameOptions, "withReasons"> = {}): Promise<BlameOrRefusal[]> {
+    return this.answer(aboutPaths(paths), (context) => blameFiles(context, paths, options));
   }
 
-  /** @internal What the agent said before an edit that blame names, and its change around one line. */
+  /** @internal Why some lines are as they are. Rejects as `blame` does. */
+  lineStory(question: LinesQuestion): Promise<LineStory> {
+    return this.answer(aboutPaths([question.path]), (context) => lineStory(context, question));
+  }
+
+  /** @internal The reason for an edit that blame names, and its change around one line. */
   editStory(edit: BlamedEdit, line: LineInContext): Promise<EditStory> {
     return this.answer({ sessionId: edit.sessionId }, (context) => editStory(context, edit, line));
   }
@@ -294,10 +301,10 @@ export class SessionService {
     return this.answer(aboutSessions(filter), (context) => search(context, text, filter));
   }
 
-  /** @internal Every event with its text, in reading order: a subagent's follow the call that `spawned` it. */
-  transcript(id: string): Promise<Transcript> {
+  /** @internal Every event with its text, in reading order: a subagent's follow the call that `spawned` it. Or only one. */
+  transcript(id: string, eventId?: string): Promise<Transcript> {
     return this.answer({ sessionId: id }, async (context) =>
-      transcript(context, id, await doctor(this.engine, context, id)),
+      transcript(context, id, await doctor(this.engine, context, id), eventId),
     );
   }
 

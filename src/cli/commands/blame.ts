@@ -55,16 +55,18 @@ async function printTrace(service: SessionService, blames: FileBlame[]) {
 
 async function blame(files: string[], { lines, format }: Options, command: Command): Promise<void> {
   const { json } = command.optsWithGlobals<GlobalOptions>();
+  const isJson = format !== "agent-trace" && (json ?? format === "json");
   await ask(
     command,
-    async (service) => (await service.blameFiles(files)).map((one) => (lines ? narrowed(one, lines) : one)),
+    async (service) =>
+      (await service.blameFiles(files, { withReasons: isJson })).map((one) => (lines ? narrowed(one, lines) : one)),
     async (blames, service) => {
       for (const { error } of blames) if (error) printError(error);
       const answered = blames.filter(({ error }) => !error);
       if (answered.length < blames.length) process.exitCode = 1;
       if (answered.length === 0) return;
       if (format === "agent-trace") await printTrace(service, answered);
-      else if (json ?? format === "json") printJson(blames);
+      else if (isJson) printJson(blames);
       else await printText(service, answered, lines, files.length > 1);
     },
   );

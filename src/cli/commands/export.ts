@@ -34,8 +34,9 @@ async function exportSession(id: string, { output, mask, format: chosen }: Optio
   else process.stdout.write(exported.text);
 }
 
-async function show(id: string, { full = false }, command: Command): Promise<void> {
-  const transcript = await ask(command, (service) => service.transcript(id));
+async function show(id: string, options: { full?: boolean; event?: string }, command: Command): Promise<void> {
+  const { event, full = event !== undefined } = options;
+  const transcript = await ask(command, (service) => service.transcript(id, event));
   if (command.optsWithGlobals<GlobalOptions>().json) {
     printJson(transcript.events);
     return;
@@ -49,6 +50,7 @@ export function addExportCommands(program: Command): void {
   ofSession("show")
     .description("print a session's timeline")
     .option("--full", "with every input and output, and nothing cut")
+    .option("--event <id>", "only this event, in full, by the id that why and blame give", nonEmpty)
     .action(show);
   ofSession("export")
     .description("write a session as one file to hand on, with its secrets masked")

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { LineInContext } from "../../model/edit-story";
+import type { LineInContext } from "../../model/why/excerpt";
 import { paragraphs } from "../../report/joined";
 import type { App } from "../app";
 import { setting } from "../settings";
@@ -56,7 +56,8 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
       this.app.log.error("Could not read an edit from its transcript", error);
       return undefined;
     });
-    const text = paragraphs(hoverText(blamed, Date.now(), story), warningsText(blame));
+    const target = { uri: document.uri.toString(), line: position.line + 1 };
+    const text = paragraphs(hoverText(blamed, target, Date.now(), story), warningsText(blame));
     return new vscode.Hover(linkedMarkdown(text), new vscode.Range(position, position));
   }
 

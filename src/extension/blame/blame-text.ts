@@ -1,18 +1,24 @@
 // What the editor says about a line. All transcript text passes through `literal` or stands in a code block.
 import { agentLabel } from "../../model/agent-labels";
 import type { BlameRange, FileBlame } from "../../model/blame";
-import type { EditStory } from "../../model/edit-story";
 import type { Session } from "../../model/session";
+import type { EditStory } from "../../model/why/story";
 import { codeBlock } from "../../report/export/markdown-text";
 import { formatAge, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
-import type { Invocation } from "../invoke";
+import { quotesOf } from "../../report/story-wording";
+import type { Invocation, LinesTarget } from "../invoke";
 import { facts, literal } from "../rows/tooltips";
 import { oneLine, reasonText, unmarked } from "../rows/wording";
 import { rangeAt } from "./line-ranges";
 
 /** The only commands that a link in a hover may run. */
-export const LINKED_COMMANDS = ["backstory.openSession", "backstory.showChanges", "backstory.resume"] as const;
+export const LINKED_COMMANDS = [
+  "backstory.explainLines",
+  "backstory.openSession",
+  "backstory.showChanges",
+  "backstory.resume",
+] as const;
 
 export interface BlamedLine {
   range: BlameRange;
@@ -44,8 +50,12 @@ function link(label: string, hint: string, ...[command, ...args]: Invocation): s
   return `[${label}](command:${command}?${encodeURIComponent(json)} "${hint}")`;
 }
 
-function links({ range: { sessionId, eventId, recordedPath: path }, session }: BlamedLine): string {
+function links(
+  { range: { sessionId, eventId, recordedPath: path }, session }: BlamedLine,
+  target: LinesTarget,
+): string {
   return dotted(
+    link("Why?", "Show this line's story", "backstory.explainLines", target),
     link("Open Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
     link("Show Changes", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
     !session.isEditorOnly &&
@@ -64,13 +74,18 @@ export const warningsText = ({ warnings = [] }: FileBlame): string =>
 
 const plain = (text?: string) => text && unmarked(text);
 
-/** Markdown. A hover is low, so the links come early and each text keeps only its opening. */
-export function hoverText(blamed: BlamedLine, now: number, story?: EditStory): string {
+const quotes = (story: EditStory) =>
+  paragraphs(...quotesOf(story).map(([label, texts]) => `**${label}:** ${texts.map(literal).join("  \n")}`));
+
+/** Markdown. A hover is low, so the links come early. */
+export function hoverText(blamed: BlamedLine, target: LinesTarget, now: number, story?: EditStory): string {
   const { range, session } = blamed;
   const about = dotted(whoAndWhen(blamed, now), formatDateTime(timeOf(blamed)), range.model && oneLine(range.model));
   return paragraphs(
-    [`**${literal(oneLine(session.title, 80))}**`, literal(about), links(blamed)].join("  \n"),
-    facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves), Agent: plain(story?.said) }),
+    [`**${literal(oneLine(session.title, 80))}**`, literal(about), links(blamed, target)].join("  \n"),
+    (story?.ask ?? story?.explanation)
+      ? quotes(story)
+      : facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves) }),
     story && diffBlock(story),
   );
 }

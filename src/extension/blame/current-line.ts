@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { paragraphs } from "../../report/joined";
+import type { LinesTarget } from "../invoke";
 import { withoutIcons } from "../rows/wording";
 import { onDidChangeSettings, setting } from "../settings";
 import { linkedMarkdown } from "./blame-hover";
@@ -49,16 +50,17 @@ export class CurrentLine implements vscode.Disposable {
     this.editor = editor;
     const blamed = blame && blamedLineAt(blame, editor.selection.active.line + 1);
     const warnings = blame ? warningsText(blame) : "";
-    this.drawStatus(showsStatus && (Boolean(blame?.ranges.length) || warnings !== ""), blamed, warnings);
+    const target = { uri: editor?.document.uri.toString() ?? "", line: (editor?.selection.active.line ?? 0) + 1 };
+    this.drawStatus(showsStatus && (Boolean(blame?.ranges.length) || warnings !== ""), blamed, target, warnings);
     this.drawNote(showsNote ? blamed : undefined);
   }
 
   /** In a file that sessions wrote it stays on show, so that it does not blink as the cursor passes other lines. */
-  private drawStatus(isShown: boolean, blamed: BlamedLine | undefined, warnings: string): void {
+  private drawStatus(isShown: boolean, blamed: BlamedLine | undefined, target: LinesTarget, warnings: string): void {
     const now = Date.now();
     const text = blamed ? lineNote(blamed, now, PROMPT_LENGTH.statusBar) : warnings ? "Session unknown" : "No session";
     const tooltip = blamed
-      ? paragraphs(hoverText(blamed, now), warnings)
+      ? paragraphs(hoverText(blamed, target, now), warnings)
       : warnings || "No session that Backstory has read wrote this line.";
     const status = isShown ? text + tooltip : "";
     if (status === this.drawn.status) return;

@@ -7,7 +7,7 @@ import { oneLine } from "../rows/wording";
 import { pageHtml } from "./page-html";
 
 export interface PageKind<FromView> {
-  /** Its folder in src/webview. The manifest must activate on "onWebviewPanel:backstory.<name>". */
+  /** Its folder in src/webview. For it to outlast a reload, the manifest must activate on "onWebviewPanel:backstory.<name>". */
   name: string;
   title: string;
   /** The editor's find widget sees only what is drawn. */
@@ -29,8 +29,11 @@ export const tabTitle = ({ title }: Session): string => oneLine(title, LONGEST_T
 
 const viewTypeOf = ({ name }: PageKind<unknown>) => `backstory.${name}`;
 
-export const createPanel = (kind: PageKind<unknown>): vscode.WebviewPanel =>
-  vscode.window.createWebviewPanel(viewTypeOf(kind), kind.title, vscode.ViewColumn.Active, {
+export const createPanel = (
+  kind: PageKind<unknown>,
+  where = { viewColumn: vscode.ViewColumn.Active, preserveFocus: false },
+): vscode.WebviewPanel =>
+  vscode.window.createWebviewPanel(viewTypeOf(kind), kind.title, where, {
     enableFindWidget: !kind.findsByItself,
   });
 

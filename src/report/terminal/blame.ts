@@ -8,7 +8,8 @@ import type { ListLayout } from "./sessions";
 import { formatTable } from "./table";
 
 /** Controls show as signs, so that no line can hide a part of itself. */
-const shownCode = (line: string) => withControlSigns(line).replace(/[\r\f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
+export const shownCode = (line: string): string =>
+  withControlSigns(line).replace(/[\r\f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
 
 /** Laid out like `git blame`, then a key to the sessions. `lines` are the lines to show, by their numbers. */
 export function blameText({ ranges, sessions }: FileBlame, lines: Map<number, string>, layout: ListLayout): string {

@@ -49,6 +49,17 @@ export function fitLine(text: string, width: number, cut: Cut = "end"): string {
   return (cut === "start" ? kept.reverse() : kept).join("");
 }
 
+/** Untrusted text as lines of at most `width` terminal cells, broken at spaces. A longer word stays whole. */
+export function wrapLine(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of terminalLine(text).split(" ")) {
+    const longer = `${lines.at(-1) ?? ""} ${word}`;
+    if (lines.length > 0 && stringWidth(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 const widest = (texts: readonly string[]) => texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
 
 /** A column that may shrink takes at most `cap` cells, and an optional one half as many. */

@@ -5,7 +5,8 @@ import { UserError } from "../../model/errors";
 import { GitError } from "../../repository/git-error";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
-import { blameOf, textOnDisk, writesAmong } from "./blame";
+import { EditReasons } from "../why/edit-reasons";
+import { blameOf, type BlameOptions, textOnDisk, writesAmong } from "./blame";
 import { batchesOf, HeadVersions, withWarnings } from "./file-versions";
 
 /** Most of a file's time is spent waiting for git. */
@@ -25,20 +26,28 @@ export async function blameOrRefusal(file: string, blame: () => Promise<FileBlam
   }
 }
 
-export async function blameFiles(context: Context, given: string[]): Promise<BlameOrRefusal[]> {
+export async function blameFiles(
+  context: Context,
+  given: string[],
+  { withReasons }: Pick<BlameOptions, "withReasons"> = {},
+): Promise<BlameOrRefusal[]> {
   const withEdits = async (file: string) => ({
     file,
     edits: writesAmong(context, await accessesOfFile(context, file)),
   });
+  const reasons = withReasons ? new EditReasons(context) : undefined;
   const blames: BlameOrRefusal[] = [];
   for (const batch of batchesOf(given.map((file) => path.resolve(file)))) {
     const files = await pMap(batch, withEdits, FILES_AT_ONCE);
-    const versions = new HeadVersions(context, files);
+    const versions = new HeadVersions(
+      context,
+      files.filter(({ edits }) => edits.length > 0),
+    );
     const blameOne = ({ file, edits }: (typeof files)[number]) =>
       blameOrRefusal(file, async () => {
         const text = textOnDisk(file);
         const committed = edits.length > 0 ? await versions.linesOf(file) : [];
-        return blameOf(context, { file, text, edits, committed });
+        return blameOf(context, { file, text, edits, committed }, reasons);
       });
     blames.push(...(await pMap(files, blameOne, FILES_AT_ONCE)));
   }

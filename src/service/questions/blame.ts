@@ -14,6 +14,7 @@ import type { AccessRow } from "../../store/accesses";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
+import { EditReasons } from "../why/edit-reasons";
 import { HeadVersions, historyNeededFor, withWarnings } from "./file-versions";
 
 export interface BlameOptions {
@@ -23,6 +24,8 @@ export interface BlameOptions {
   revision?: string;
   /** @internal A first answer that does not wait for `git blame`. It leaves out the lines that would need it. */
   withoutHistory?: boolean;
+  /** Gives each range its `ask` and `explanation`, for which transcripts are read. */
+  withReasons?: boolean;
 }
 
 const LARGEST_FILE_MIB = 8;
@@ -71,10 +74,12 @@ export function writesAmong({ index, catalog }: Context, accesses: readonly Acce
     .sort((a, b) => orderOf(a) - orderOf(b));
 }
 
-function describe({ index }: Context, row: AccessRow) {
+function describe({ index }: Context, edit: Write, reasons?: EditReasons) {
+  const { row } = edit;
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
-  return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
+  const where = { eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
+  return { timestamp, prompt, approves, ...reasons?.of(row, edit), ...where };
 }
 
 interface Evidence {
@@ -101,7 +106,7 @@ export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
 }
 
 /** Throws a UserError for a text that is binary or too large. */
-export function blameOf(context: Context, evidence: Evidence): FileBlame {
+export function blameOf(context: Context, evidence: Evidence, reasons?: EditReasons): FileBlame {
   const { file, text, edits } = evidence;
   requireBlamable(file, text);
   const authors = edits.length > 0 ? authorsOf(evidence).authors : [];
@@ -114,7 +119,7 @@ export function blameOf(context: Context, evidence: Evidence): FileBlame {
     if (last && authors[line - 1] === author) last.end++;
     else {
       const { id: sessionId, agent } = edit.entry.session;
-      const details = entryOf(described, edit, () => describe(context, edit.row));
+      const details = entryOf(described, edit, () => describe(context, edit, reasons));
       ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details }));
     }
   });
@@ -122,47 +127,70 @@ export function blameOf(context: Context, evidence: Evidence): FileBlame {
   return { path: file, ranges, sessions: [...entries].map(({ session }) => session) };
 }
 
-/** Of a commit's version of the file, which holds nothing of an edit that came after its newest line. */
-export function blameOfCommitted(
-  context: Context,
-  { file, text, edits, committed }: Pick<Evidence, "file" | "edits"> & { text?: string; committed: CommittedLine[] },
-): FileBlame {
+/** For a commit's version of the file, which holds nothing of an edit that came after its newest line. */
+export function evidenceOfCommitted({
+  file,
+  text,
+  edits,
+  committed,
+}: Pick<Evidence, "file" | "edits"> & { text?: string; committed: CommittedLine[] }): Evidence {
   const latest = committed.reduce((last, { time }) => Math.max(last, time + CLOCK_MS), 0);
-  return blameOf(context, {
+  return {
     file,
     text: text ?? committed.map((line) => `${line.text}\n`).join(""),
     edits: edits.filter(({ time = 0 }) => time < latest),
     committed,
-  });
+  };
 }
 
-async function blameAtRevision(context: Context, file: string, revision: string, text?: string) {
+interface FileEvidence extends Evidence {
+  /** Reads, and failed and rejected writes too. */
+  accesses: AccessRow[];
+  /** The id of the commit that was asked about. */
+  revision?: string;
+}
+
+interface EvidenceOptions extends BlameOptions {
+  /** Has git asked even about a file that no session wrote. */
+  needsCommitted?: boolean;
+}
+
+async function evidenceAtRevision(context: Context, file: string, revision: string, text?: string) {
   const { git, places } = context;
   const place = places.forGit(file);
   if (!place) throw new UserError(`${file} is not in a git repository that may be read. Ask without a revision.`);
   const { checkout, relative } = place;
   const commit = await requireCommit(git, checkout.root, revision);
   const version = { commit, time: await commitTime(git, checkout.root, commit), hasFile: true };
-  const edits = writesAmong(context, await accessesOfFile(context, file, version));
+  const accesses = await accessesOfFile(context, file, version);
+  const edits = writesAmong(context, accesses);
   const times = new CommitTimes(git, checkout, commit, new Map([[relative, historyNeededFor(edits)]]));
-  return blameOfCommitted(context, { file, text, edits, committed: await times.linesOf(relative) });
+  const committed = await times.linesOf(relative);
+  return { ...evidenceOfCommitted({ file, text, edits, committed }), accesses, revision: commit };
 }
 
-async function blameAsItIs(context: Context, file: string, options: BlameOptions) {
+async function evidenceAsItIs(context: Context, file: string, options: EvidenceOptions) {
   const text = options.text ?? textOnDisk(file);
   requireBlamable(file, text);
-  const edits = writesAmong(context, await accessesOfFile(context, file));
+  const accesses = await accessesOfFile(context, file);
+  const edits = writesAmong(context, accesses);
+  const asksGit = edits.length > 0 || options.needsCommitted;
   const versions = new HeadVersions(context, [{ file, edits }]);
-  const committed = edits.length > 0 ? await versions.linesOf(file, { dated: !options.withoutHistory }) : [];
-  return blameOf(context, { file, text, edits, committed, onlyDated: options.withoutHistory });
+  const committed = asksGit ? await versions.linesOf(file, { dated: edits.length > 0 && !options.withoutHistory }) : [];
+  return { file, text, edits, committed, onlyDated: options.withoutHistory, accesses };
 }
 
 /** Throws a UserError for a file that is missing, binary or too large. */
-export async function blameFile(context: Context, given: string, options: BlameOptions = {}): Promise<FileBlame> {
+export async function evidenceFor(context: Context, given: string, options: EvidenceOptions): Promise<FileEvidence> {
   const file = path.resolve(given);
-  const blame =
-    options.revision === undefined
-      ? await blameAsItIs(context, file, options)
-      : await blameAtRevision(context, file, options.revision, options.text);
-  return withWarnings(context, blame);
+  if (options.revision === undefined) return evidenceAsItIs(context, file, options);
+  const evidence = await evidenceAtRevision(context, file, options.revision, options.text);
+  requireBlamable(file, evidence.text);
+  return evidence;
+}
+
+/** Throws as `evidenceFor` does. */
+export async function blameFile(context: Context, given: string, options: BlameOptions = {}): Promise<FileBlame> {
+  const evidence = await evidenceFor(context, given, options);
+  return withWarnings(context, blameOf(context, evidence, options.withReasons ? new EditReasons(context) : undefined));
 }

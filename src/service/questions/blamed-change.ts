@@ -11,7 +11,7 @@ import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
-import { blameOf, blameOfCommitted, textOnDisk, type Write, writesAmong } from "./blame";
+import { blameOf, evidenceOfCommitted, textOnDisk, type Write, writesAmong } from "./blame";
 import { blameOrRefusal, FILES_AT_ONCE } from "./blame-many";
 import { type BaseVersion, sharesOf } from "./change-shares";
 import { batchesOf, historyNeededFor } from "./file-versions";
@@ -95,7 +95,7 @@ export class ChangeBlamer {
     const { ranges } = await blameOrRefusal(file, async () => {
       if (!head) return blameOf(context, { file, text: textOnDisk(file), edits, committed: base.lines });
       const committed = (await context.git.optional(head.linesOf(diff.label))) ?? [];
-      return blameOfCommitted(context, { file, edits, committed });
+      return blameOf(context, evidenceOfCommitted({ file, edits, committed }));
     });
     return ranges;
   }

@@ -55,7 +55,7 @@ export class HeadVersions {
     files: readonly EditedFile[],
   ) {
     for (const { file, edits } of files) {
-      const place = edits.length > 0 ? context.places.forGit(file) : undefined;
+      const place = context.places.forGit(file);
       if (place) this.files.set(file, { ...place, since: historyNeededFor(edits) });
     }
   }

@@ -1,0 +1,86 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { isCancellation, messageOf, UserError } from "../../model/errors";
+import { Throttler } from "../../model/throttler";
+import type { LineStory } from "../../model/why/story";
+import { placeOf } from "../../report/story-wording";
+import type { LinesQuestion } from "../../service/why/line-story";
+import { checkFromView, type FromView, type ToView } from "../../webview/why/messages";
+import type { App } from "../app";
+import { isBlamable } from "../blame/document-blames";
+import { lastLineOf } from "../blame/line-ranges";
+import { invoke, type LinesTarget } from "../invoke";
+import { createPanel, type PageKind, PagePanel } from "../panels/page-panel";
+
+const WHY: PageKind<FromView> = { name: "why", title: "Why", check: checkFromView };
+
+/** The line that a hover names, else the selection. */
+function questionOf(target?: LinesTarget): LinesQuestion {
+  const editor = vscode.window.activeTextEditor;
+  const document = target
+    ? vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === target.uri)
+    : editor?.document;
+  const start = target?.line ?? (editor && editor.selection.start.line + 1);
+  if (!document || !isBlamable(document) || start === undefined) {
+    throw new UserError("Open a file in a text editor, and choose the lines to explain.");
+  }
+  const end = target || !editor ? start : lastLineOf(editor.selection);
+  return { path: document.uri.fsPath, text: document.getText(), start, end };
+}
+
+/** The story of some lines, beside their file. There is one panel, which each question takes over. */
+export class StoryPanel implements vscode.Disposable {
+  private page?: PagePanel<ToView, FromView>;
+  private question?: LinesQuestion;
+  private story?: LineStory;
+  private readonly loads = new Throttler((signal) => this.load(signal));
+
+  constructor(private readonly app: App) {}
+
+  async show(target?: LinesTarget): Promise<void> {
+    const question = (this.question = questionOf(target));
+    const isNew = !this.page;
+    this.page ??= new PagePanel(
+      this.app,
+      WHY,
+      createPanel(WHY, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true }),
+      {
+        onReady: () => this.loads.restart(),
+        onMessage: (message) => this.open(message),
+        onClose: () => (this.page = undefined),
+      },
+    );
+    const { panel } = this.page;
+    panel.title = `Why ${placeOf(basename(question.path), { start: question.start, end: question.end ?? 0 })}`;
+    if (isNew) return;
+    panel.reveal(undefined, true);
+    await this.loads.restart();
+  }
+
+  dispose(): void {
+    this.page?.dispose();
+  }
+
+  private async load(signal: AbortSignal): Promise<void> {
+    if (!this.question) return;
+    try {
+      const story = await this.app.service.withSignal(signal).lineStory(this.question);
+      this.story = story;
+      await this.page?.send({ kind: "story", name: basename(story.path), story });
+    } catch (error) {
+      if (isCancellation(error)) return;
+      if (!(error instanceof UserError)) this.app.log.error("Could not explain lines", error);
+      await this.page?.send({ kind: "failed", reason: messageOf(error) });
+    }
+  }
+
+  private async open({ kind, step }: FromView): Promise<void> {
+    const { sessionId, eventId, recordedPath: path, pullRequest } = this.story?.steps[step] ?? {};
+    if (kind === "openPullRequest") {
+      if (pullRequest?.url?.startsWith("https://")) await vscode.env.openExternal(vscode.Uri.parse(pullRequest.url));
+    } else if (sessionId !== undefined) {
+      if (kind === "openTimeline") await invoke("backstory.openSession", { sessionId, eventId });
+      else await invoke("backstory.showChanges", { sessionId, path, eventId });
+    }
+  }
+}

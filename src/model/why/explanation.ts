@@ -1,0 +1,82 @@
+// Why an edit was made, in the agent's words about that edit. Words that may be about another are left out.
+import { narrowed, passagesOf, quoteOf, sentencesOf, textOf } from "./passages";
+import type { Topic } from "./topic";
+
+/** What the agent wrote around an edit. */
+export interface WordsAround {
+  /** Its replies and thoughts since its last call. */
+  leading: readonly string[];
+  /** Those before them, back to its last edit. */
+  sinceLastEdit: readonly string[];
+  /** The rest of the turn before the edit, the proposal that the person answered, and a subagent's brief. */
+  earlier: readonly string[];
+  /** The reply that ends the turn. */
+  closing?: string;
+}
+
+const LONGEST_QUOTE = 320;
+/** How close to the edit a passage must be, by how far from it it stands. One name and one word weigh about 3. */
+const LEAST_CLOSENESS = { sinceLastEdit: 1, earlier: 2.5, closing: 3 };
+const GIVES_REASON =
+  /\b(?:because|since|so (?:that|it|we|the|they)|otherwise|instead of|rather than|to (?:avoid|prevent|ensure|match|keep)|(?:issue|problem|bug|cause|reason|fix)(?: here)?(?: is| was|:)|fail(?:s|ed|ing)|complain\w*|missing|unused|no longer|doesn't|isn't|can't|won't|never|wrong|incorrect\w*|should|must|prevents?|ensures?)\b/i;
+/** A reason is worth more than a closer passage that only says what is done. */
+const REASON_BONUS = 1.6;
+const LOOKS_AHEAD = /\b(?:let me|let's|now|next|I'll|I will|I need|I should|I can|need to|going to)\b/i;
+/** Such a sentence announces a look, not a change. */
+const ONLY_LOOKS =
+  /^(?:(?:first|now|next|but|so),? )*(?:let me|let's|I'll|I need to|I should) (?:first |also |now )?(?:check|look|read|see|find|search|verify|run|examine|explore|understand|start by|mark|update (?:the|my) todo)\b(?!.*\b(?:and|then) (?:fix|update|add|remove)\b)/i;
+const INTERJECTION = /^(?:good|great|perfect|excellent|ok|okay|right|done|i see)[,.!]\s+(?=\S)/i;
+
+const withoutLooks = (text: string) =>
+  sentencesOf(text.replace(INTERJECTION, ""))
+    .filter((sentence) => !ONLY_LOOKS.test(sentence))
+    .join(" ");
+
+const textsOf = (messages: readonly string[], topic: Topic) =>
+  messages
+    .flatMap(passagesOf)
+    .map((passage) => withoutLooks(textOf(narrowed(passage, topic))))
+    .filter(Boolean);
+
+/** The words that announce the edit, without the opening ones that close the step before. */
+function announcementOf(leading: readonly string[], topic: Topic): string | undefined {
+  const last = textsOf(leading, topic).at(-1);
+  if (last === undefined) return undefined;
+  const sentences = sentencesOf(last);
+  const bearsOnIt = (sentence: string) =>
+    !topic.namesOnlyOtherFiles(sentence) &&
+    (LOOKS_AHEAD.test(sentence) || GIVES_REASON.test(sentence) || topic.closeness(sentence) > 0);
+  const start = sentences.findIndex(bearsOnIt);
+  const text = sentences.slice(Math.max(0, start)).join(" ");
+  const isAboutAnother = topic.namesOnlyOtherFiles(text) && topic.fitsAnotherEdit(text);
+  return isAboutAnother ? undefined : text;
+}
+
+interface Candidate {
+  text: string;
+  score: number;
+}
+
+function candidatesOf(messages: readonly string[], topic: Topic, least: number): Candidate[] {
+  return textsOf(messages, topic).flatMap((whole) => {
+    const text = quoteOf(whole, topic, LONGEST_QUOTE);
+    const closeness = topic.closeness(text);
+    if (closeness < least || topic.namesOnlyOtherFiles(text) || topic.fitsAnotherEdit(text)) return [];
+    return { text, score: (closeness / Math.sqrt(least)) * (GIVES_REASON.test(text) ? REASON_BONUS : 1) };
+  });
+}
+
+/** One or two quotations, each on a line: the passage that gives the reason, and the words that announce the edit. */
+export function explanationOf(words: WordsAround, topic: Topic): string | undefined {
+  const announced = announcementOf(words.leading, topic);
+  const announcement = announced && quoteOf(announced, topic, LONGEST_QUOTE);
+  const candidates = [
+    ...candidatesOf([...words.sinceLastEdit, ...words.leading], topic, LEAST_CLOSENESS.sinceLastEdit),
+    ...candidatesOf(words.earlier, topic, LEAST_CLOSENESS.earlier),
+    ...candidatesOf(words.closing === undefined ? [] : [words.closing], topic, LEAST_CLOSENESS.closing),
+  ];
+  const [best] = candidates.sort((a, b) => b.score - a.score);
+  if (!best || !announced) return best?.text ?? announcement;
+  const repeats = best.text.includes(announced) || announced.includes(best.text.replaceAll("…", ""));
+  return repeats ? announcement : `${best.text}\n${announcement ?? ""}`;
+}

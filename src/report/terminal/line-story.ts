@@ -1,0 +1,54 @@
+import { agentLabel } from "../../model/agent-labels";
+import type { LineStory, Step } from "../../model/why/story";
+import { formatDateTime, plural } from "../format";
+import { dotted, lines, paragraphs } from "../joined";
+import { commitText, placeOf, quotesOf, ROLE_LABELS, storyNotes } from "../story-wording";
+import { terminalLine } from "../terminal-text";
+import { NO_SESSION } from "../wording";
+import { shownCode } from "./blame";
+import type { ListLayout } from "./sessions";
+import { fitLine, wrapLine } from "./table";
+
+const MOST_LINES_SHOWN = 8;
+const LABEL_WIDTH = "  Commit  ".length;
+/** Prose that is wider than this is hard to read. */
+const WIDEST = 120;
+
+const codeLine = (text: string, width: number) => fitCode(shownCode(text.replaceAll("\t", "  ")), width);
+const fitCode = (text: string, width: number) => (/^ */.exec(text)?.[0] ?? "") + fitLine(text.trimStart(), width);
+
+function field(label: string, rows: readonly string[]): string {
+  return rows.map((row, at) => `  ${at === 0 ? label : ""}`.padEnd(LABEL_WIDTH) + row).join("\n");
+}
+
+function stepText(step: Step, { sessions }: LineStory, { width, shortId }: ListLayout): string {
+  const { sessionId, eventId = "", pullRequest, diff, omitted } = step;
+  const room = Math.min(width, WIDEST) - LABEL_WIDTH;
+  const wrapped = (texts: readonly string[]) => texts.flatMap((text) => wrapLine(text, room));
+  const session = sessions.find(({ id }) => id === sessionId);
+  const who = session ? dotted(agentLabel(session.agent), session.title) : NO_SESSION;
+  const commit = commitText(step);
+  const more = omitted > 0 ? [`… ${plural(omitted, "more changed line")}`] : [];
+  return lines(
+    fitLine(dotted(ROLE_LABELS[step.role], step.timestamp && formatDateTime(step.timestamp), who), width),
+    ...quotesOf(step).map(([label, texts]) => field(label, wrapped(texts))),
+    diff.length > 0 && field("Change", [...diff.map((line) => codeLine(line, room)), ...more]),
+    commit && field("Commit", wrapped([commit])),
+    pullRequest && field("PR", wrapped([dotted(`#${pullRequest.number}`, pullRequest.title, pullRequest.url)])),
+    sessionId && field("Open", [terminalLine(`backstory show ${shortId(sessionId)} --event ${eventId}`)]),
+  );
+}
+
+/** The lines, then each step of their story. `name` is what the user called the file. */
+export function storyText(story: LineStory, name: string, layout: ListLayout): string {
+  const numberWidth = String(story.end).length;
+  const code = story.lines
+    .slice(0, MOST_LINES_SHOWN)
+    .map((text, at) => `${String(story.start + at).padStart(numberWidth + 2)}  ${codeLine(text, layout.width)}`);
+  const more = story.lines.length - code.length;
+  return paragraphs(
+    lines(terminalLine(placeOf(name, story)), ...code, more > 0 && `  … ${plural(more, "more line")}`),
+    ...story.steps.map((step) => stepText(step, story, layout)),
+    ...storyNotes(story),
+  );
+}

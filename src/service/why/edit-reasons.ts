@@ -1,0 +1,178 @@
+// Reads the conversation around edits, for what the person asked and what the agent said of each.
+import { questionAnswers } from "../../model/choices/question-answers";
+import { entryOf } from "../../model/collections";
+import { isSaid, type SessionEvent } from "../../model/events";
+import type { StoredChange } from "../../model/indexed";
+import { oneLine, present } from "../../model/text";
+import { branchesOf, inReadingOrder, type Moment } from "../../model/timeline/order";
+import { askOf, type Request } from "../../model/why/ask";
+import { explanationOf, type WordsAround } from "../../model/why/explanation";
+import type { EditReason } from "../../model/why/story";
+import { termsOf, Topic, type TurnEdit } from "../../model/why/topic";
+import type { AccessRow } from "../../store/accesses";
+import type { Context } from "../context";
+import { readEvents } from "../read-back";
+
+/** Limits on work in a turn of hours. What lies further from an edit is about something else. */
+const REACH = { messages: 60, edits: 25, requests: 13 };
+const LONGEST_RESPONSE = 300;
+
+const isWords = ({ kind }: Moment) => kind === "reply" || kind === "thinking";
+const isRequest = ({ kind, subagent }: Moment) => isSaid(kind) && subagent === undefined;
+
+function changedText({ hunks, substitutions = [] }: StoredChange): string {
+  const changed = hunks.flatMap(({ lines }) => lines.filter((line) => /^[+-]/.test(line)));
+  return [...changed, ...substitutions.flatMap(({ oldText, newText }) => [oldText, newText])].join("\n");
+}
+
+/** A plan, or a subagent's brief: whatever the tool calls it, it is the longest text of its input. */
+function longestTextIn(input: unknown): string {
+  const texts = typeof input === "object" && input !== null ? Object.values(input) : [input];
+  return texts.reduce<string>((best, one) => (typeof one === "string" && one.length > best.length ? one : best), "");
+}
+
+/** One session's events in reading order. Each text is read when it is first needed. */
+class Conversation {
+  private readonly moments: Moment[];
+  private readonly places: Map<number, number>;
+  private readonly events = new Map<number, SessionEvent | undefined>();
+  private readonly writes: AccessRow[];
+  private readonly edits = new Map<number, TurnEdit>();
+
+  constructor(
+    private readonly context: Context,
+    session: number,
+  ) {
+    this.moments = inReadingOrder(branchesOf(context.index.moments.ofSession(session)));
+    this.places = new Map(this.moments.map(({ row }, at) => [row, at]));
+    this.writes = context.index.accesses.ofSession(session).filter(({ write }) => write);
+  }
+
+  reasonOf(row: AccessRow, change: StoredChange): EditReason {
+    const at = this.places.get(row.event);
+    if (at === undefined) return {};
+    const start = this.moments.findLastIndex((moment, place) => place < at && isRequest(moment));
+    const next = this.moments.findIndex((moment, place) => place > at && isRequest(moment));
+    const end = next < 0 ? this.moments.length : next;
+    const topic = new Topic({ path: row.path, terms: termsOf(changedText(change)) }, this.otherEdits(row, start, end));
+    return present<EditReason>({
+      ask: askOf(this.requestsBefore(at), topic),
+      explanation: explanationOf(this.wordsAround(at, start, end), topic),
+    });
+  }
+
+  /** The first thing that the person said after this event. */
+  saidAfter(event: number): string | undefined {
+    const at = this.places.get(event) ?? Infinity;
+    return this.shortTextOf(this.moments.find((moment, place) => place > at && isRequest(moment)));
+  }
+
+  /** The last thing that the person said between two events. */
+  saidBetween(first: number, last: number): string | undefined {
+    const between = this.moments.slice(this.places.get(first) ?? Infinity, this.places.get(last) ?? 0);
+    return this.shortTextOf(between.findLast(isRequest));
+  }
+
+  private shortTextOf(moment: Moment | undefined): string | undefined {
+    const [text] = this.textsOf(moment ? [moment] : []);
+    return text ? oneLine(text, LONGEST_RESPONSE) : undefined;
+  }
+
+  private otherEdits(row: AccessRow, start: number, end: number): TurnEdit[] {
+    const inTurn = this.writes.filter(({ event }) => {
+      const at = this.places.get(event) ?? -1;
+      return at > start && at < end;
+    });
+    const own = inTurn.findIndex(({ id }) => id === row.id);
+    const near = inTurn.slice(Math.max(0, own - REACH.edits), own + REACH.edits).filter(({ id }) => id !== row.id);
+    const unread = near.filter(({ id }) => !this.edits.has(id));
+    const changes = this.context.index.accesses.changesOf(unread);
+    for (const { id, path } of unread) {
+      const change = changes.get(id);
+      if (change) this.edits.set(id, { path, terms: termsOf(changedText(change)) });
+    }
+    return near.flatMap(({ id }) => this.edits.get(id) ?? []);
+  }
+
+  private wordsAround(at: number, start: number, end: number): WordsAround {
+    const { subagent } = this.moments[at] ?? {};
+    const inThread = (from: number, to: number) =>
+      this.moments.slice(from, to).filter((moment) => moment.subagent === subagent);
+    const before = inThread(start + 1, at);
+    // A failed try at the edit does not part it from the words that announced it.
+    const lastEdit = before.findLastIndex(({ writes, outcome }) => writes && outcome !== "failed");
+    const lastCall = before.findLastIndex(({ kind }) => kind === "tool");
+    const wordsIn = (from: number, to?: number) =>
+      this.textsOf(before.slice(from, to).filter(isWords).slice(-REACH.messages));
+    const last = inThread(at, end).findLast((moment) => moment.kind === "tool" || moment.kind === "reply");
+    const brief = this.moments.slice(0, at).findLast(({ spawned }) => subagent !== undefined && spawned === subagent);
+    return {
+      leading: wordsIn(lastCall + 1),
+      sinceLastEdit: wordsIn(lastEdit + 1, lastCall + 1),
+      earlier: [this.proposalBefore(start) ?? "", ...this.textsOf(brief ? [brief] : []), ...wordsIn(0, lastEdit + 1)],
+      closing: last?.kind === "reply" ? this.textsOf([last])[0] : undefined,
+    };
+  }
+
+  /** What the request at this place answers: the reply before it, or the call that asked for permission. */
+  private proposalBefore(at: number): string | undefined {
+    const answers = this.moments[at]?.kind === "feedback" ? "tool" : "reply";
+    const moment = this.moments.findLast(
+      (one, place) => place < at && one.subagent === undefined && (one.kind === answers || isRequest(one)),
+    );
+    return moment?.kind === answers && !moment.writes ? this.textsOf([moment])[0] : undefined;
+  }
+
+  private requestsBefore(edit: number): Request[] {
+    const places = this.moments.flatMap((moment, at) => (at < edit && isRequest(moment) ? at : []));
+    return places.slice(-REACH.requests).map((at, index, recent) => {
+      const [moment] = this.moments.slice(at, at + 1);
+      const mayAsk = ({ toolKind, writes }: Moment) => toolKind === "other" && !writes;
+      const calls = () => this.read(this.moments.slice(at, recent[index + 1] ?? edit).filter(mayAsk));
+      return {
+        text: this.textsOf(moment ? [moment] : [])[0] ?? "",
+        approves: moment?.approves,
+        reply: () => this.proposalBefore(at),
+        answers: () => calls().flatMap((event) => (event.kind === "tool" ? questionAnswers(event) : [])),
+      };
+    });
+  }
+
+  private textsOf(moments: readonly Moment[]): string[] {
+    return this.read(moments).map((event) => (event.kind === "tool" ? longestTextIn(event.input) : event.text));
+  }
+
+  private read(moments: readonly Moment[]): SessionEvent[] {
+    const unread = moments.map(({ row }) => row).filter((row) => !this.events.has(row));
+    const found = unread.length > 0 ? readEvents(this.context, unread) : undefined;
+    for (const row of unread) this.events.set(row, found?.get(row));
+    return moments.flatMap(({ row }) => this.events.get(row) ?? []);
+  }
+}
+
+/** It lives for one question, and reads each session's conversation once. */
+export class EditReasons {
+  private readonly conversations = new Map<number, Conversation>();
+  private readonly reasons = new Map<number, EditReason>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Empty if the transcript no longer has the edit. */
+  of(row: AccessRow, change: StoredChange): EditReason {
+    return entryOf(this.reasons, row.id, () => this.conversationOf(row).reasonOf(row, change));
+  }
+
+  /** What the person said on rejecting this edit. */
+  saidAfter(row: AccessRow): string | undefined {
+    return this.conversationOf(row).saidAfter(row.event);
+  }
+
+  /** What the person said after this edit that led to a later event of its session. */
+  saidBetween(row: AccessRow, laterEvent: number): string | undefined {
+    return this.conversationOf(row).saidBetween(row.event, laterEvent);
+  }
+
+  private conversationOf({ session }: AccessRow): Conversation {
+    return entryOf(this.conversations, session, () => new Conversation(this.context, session));
+  }
+}

@@ -1,0 +1,161 @@
+// Answers "why are these lines so?". docs/why.md has the method.
+import { earlierVersions } from "../../blame/blame";
+import { CLOCK_MS } from "../../blame/committed";
+import { distinctivenessOf } from "../../blame/weights";
+import { splitLines } from "../../model/changes";
+import { groupBy } from "../../model/collections";
+import { UserError } from "../../model/errors";
+import { eventIdOf, type StoredChange } from "../../model/indexed";
+import { compareText, present, timestampOf, withoutSpace } from "../../model/text";
+import { excerptOf, type LineInContext, markedLinesOf } from "../../model/why/excerpt";
+import type { LineStory, Step, StepRole } from "../../model/why/story";
+import type { LineCommit } from "../../repository/line-log";
+import type { AccessRow } from "../../store/accesses";
+import type { Context } from "../context";
+import { authorsOf, type BlameOptions, evidenceFor, type Write } from "../questions/blame";
+import { withWarnings } from "../questions/file-versions";
+import { attemptsNotKept, rejectedAttempts, undoingCall } from "./attempts";
+import { EditReasons } from "./edit-reasons";
+import { LineCommits } from "./line-commits";
+
+export interface LinesQuestion extends Pick<BlameOptions, "text" | "revision"> {
+  path: string;
+  /** From 1, and both included. */
+  start: number;
+  end?: number;
+}
+
+/** More would not be read, and each costs a look into a transcript. */
+const MOST_STEPS = 30;
+
+/** One version of a line: one of today's, or one that those replaced. */
+interface Version {
+  /** Without white space. */
+  text: string;
+  edit?: Write;
+  /** Of one of today's lines, from 1. */
+  number?: number;
+}
+
+/** A step whose words have not been read from the transcript yet. */
+interface PlannedStep {
+  role: StepRole;
+  time: number;
+  edit?: { row: AccessRow; change: StoredChange };
+  commit?: LineCommit;
+  /** The line around which its change is shown. */
+  line: LineInContext;
+}
+
+const mostTelling = (versions: readonly [Version, ...Version[]]) =>
+  versions.reduce((best, one) => (distinctivenessOf(one.text) > distinctivenessOf(best.text) ? one : best));
+
+function editSteps(versions: readonly Version[], commits: LineCommits, texts: readonly string[]): PlannedStep[] {
+  return [...groupBy(versions, ({ edit }) => edit)].flatMap(([edit, own]): PlannedStep | [] => {
+    if (!edit) return [];
+    const [current, ...more] = own.filter(({ number }) => number !== undefined);
+    const time = edit.time ?? Date.parse(edit.entry.session.modifiedTime);
+    const { text, number } = mostTelling(current ? [current, ...more] : own);
+    const commit = number === undefined ? commits.after(time - CLOCK_MS, text) : commits.ofLine(number, text);
+    const first = current?.number;
+    const textAt = (line: number) => texts[line - 1] ?? "";
+    const line: LineInContext = first ? [textAt(first - 1), textAt(first), textAt(first + 1)] : ["", text, ""];
+    return { role: current ? "current" : "earlier", time, edit: { row: edit.row, change: edit }, commit, line };
+  });
+}
+
+/** The commits that brought a version which no edit wrote. */
+function commitSteps(versions: readonly Version[], commits: LineCommits, edits: readonly Write[]): PlannedStep[] {
+  const unclaimed = versions.filter(({ edit, number }) => !edit && number !== undefined);
+  const byCommit = groupBy(unclaimed, ({ number = 0, text }) => commits.ofLine(number, text));
+  const addedByEdits = edits.flatMap((edit) => markedLinesOf(edit).flat()).filter((line) => line.startsWith("+"));
+  const explained = new Set([
+    ...addedByEdits.map((line) => withoutSpace(line.slice(1))),
+    ...versions.filter(({ edit, number }) => edit ?? number).map(({ text }) => text),
+  ]);
+  return [...commits.added].flatMap(([commit, added]): PlannedStep | [] => {
+    const current = byCommit.get(commit)?.[0].text;
+    const text = current ?? [...added].find((one) => !explained.has(one) && /[\p{L}\p{N}]/u.test(one));
+    if (text === undefined) return [];
+    return { role: current ? "current" : "earlier", time: commit.time, commit, line: ["", text, ""] };
+  });
+}
+
+function responseTo(context: Context, reasons: EditReasons, role: StepRole, row: AccessRow): string | undefined {
+  if (role === "rejected") return reasons.saidAfter(row);
+  const undoing = role === "notKept" ? undoingCall(context, row) : undefined;
+  return undoing === undefined ? undefined : reasons.saidBetween(row, undoing);
+}
+
+function stepOf(context: Context, reasons: EditReasons, { role, time, edit, commit, line }: PlannedStep): Step {
+  const committed = { commit: commit?.id, author: commit?.author, subject: commit?.subject };
+  if (!edit) {
+    const excerpt = excerptOf([commit?.lines ?? []], line);
+    return present<Step>({ role, outcome: "ok", timestamp: timestampOf(time), ...committed, ...excerpt });
+  }
+  const { row, change } = edit;
+  return present<Step>({
+    role,
+    outcome: row.outcome,
+    sessionId: context.catalog.at(row.session)?.session.id,
+    eventId: eventIdOf(row.key),
+    recordedPath: row.path,
+    timestamp: timestampOf(row.time),
+    ...reasons.of(row, change),
+    response: responseTo(context, reasons, role, row),
+    ...committed,
+    ...excerptOf(markedLinesOf(change), line),
+  });
+}
+
+/** Throws a UserError for a file that cannot be blamed, or that lacks the first line. */
+export async function lineStory(context: Context, question: LinesQuestion): Promise<LineStory> {
+  const evidence = await evidenceFor(context, question.path, { ...question, needsCommitted: true });
+  const { file, text, edits, accesses } = evidence;
+  const lines = splitLines(text);
+  const { start } = question;
+  if (start > lines.length) throw new UserError(`${file} has no line ${start}: it ends at ${lines.length}.`);
+  const end = Math.min(question.end ?? start, lines.length);
+  const texts = lines.map(withoutSpace);
+  const asked = Array.from({ length: end - start + 1 }, (_, at) => start - 1 + at);
+
+  const commits = await LineCommits.of(context, { ...evidence, committed: evidence.committed ?? [], start, end });
+  const { authors, times } = authorsOf(evidence);
+  const earlier = earlierVersions(text, edits, times, asked);
+  const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1 }));
+  const versions = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];
+
+  const elsewhere = new Set(texts.toSpliced(start - 1, asked.length));
+  const followed = {
+    texts: new Set(versions.map((one) => one.text).filter((one) => !elsewhere.has(one))),
+    edits: versions.flatMap(({ edit }) => edit ?? []),
+  };
+  const passedOver = earlier.passedOver.flatMap((at) => edits[at] ?? []);
+  const attempts = [...rejectedAttempts(context, accesses, followed), ...attemptsNotKept(passedOver, followed)];
+  const planned = [
+    ...editSteps(versions, commits, texts),
+    ...commitSteps(versions, commits, edits),
+    ...attempts.map(({ line, ...edit }): PlannedStep => {
+      const role = edit.row.outcome === "rejected" ? "rejected" : "notKept";
+      return { role, time: edit.row.time ?? 0, edit, line: ["", line, ""] };
+    }),
+  ].sort((a, b) => b.time - a.time || (b.edit?.row.id ?? 0) - (a.edit?.row.id ?? 0));
+
+  const reasons = new EditReasons(context);
+  const steps = planned.slice(0, MOST_STEPS).map((step) => stepOf(context, reasons, step));
+  const unexplained = today.filter((one) => one.text && !one.edit && !commits.ofLine(one.number ?? 0, one.text));
+  const ids = [...new Set(steps.flatMap(({ sessionId }) => sessionId ?? []))].sort(compareText);
+  return withWarnings(
+    context,
+    present<LineStory>({
+      path: file,
+      start,
+      end,
+      lines: lines.slice(start - 1, end),
+      steps,
+      omittedSteps: planned.length - steps.length || undefined,
+      unexplainedLines: unexplained.length > 0 ? unexplained.flatMap(({ number }) => number ?? []) : undefined,
+      sessions: ids.map((id) => context.catalog.require(id).session),
+    }),
+  );
+}
