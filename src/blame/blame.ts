@@ -207,7 +207,8 @@ export function hidesOldText(edit: Edit, previous: Edit | undefined): boolean {
 function parseEdits(edits: readonly Edit[], contents: Contents): ParsedEdit[] {
   return edits.map((edit, index) => {
     const isTentative = hidesOldText(edit, edits[index - 1]);
-    const hunks = edit.kind === "delete" ? [] : edit.hunks.map((hunk) => parseHunk(hunk, index, contents));
+    const hunks =
+      edit.kind === "delete" || edit.isAbandoned ? [] : edit.hunks.map((hunk) => parseHunk(hunk, index, contents));
     return { edit, index, hunks, isTentative };
   });
 }
@@ -221,7 +222,7 @@ function rewound(
   const contents = new Contents();
   const history = parseEdits(edits, contents);
   const rewind = new Rewind(texts, contents, committedAt, ancestry);
-  for (const edit of history.reverse()) rewind.undo(edit);
+  for (const parsed of history.reverse()) if (!parsed.edit.isAbandoned) rewind.undo(parsed);
   return rewind;
 }
 

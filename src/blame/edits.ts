@@ -7,6 +7,8 @@ import type { Content, Contents, DraftLine } from "./lines";
 export interface Edit extends StoredChange {
   /** Milliseconds since 1970. */
   time?: number;
+  /** Part of an attempt in another checkout or on another branch, whose rival was kept. It wrote none of the text. */
+  isAbandoned?: boolean;
 }
 
 /** Its `blanksBefore` counts the blank lines of the hunk's old side. */
