@@ -13,8 +13,9 @@ export interface GlobalOptions {
   mapPath?: PathMappings;
 }
 
-export interface FilterOptions extends Omit<SessionFilter, "workspace"> {
+export interface FilterOptions extends Omit<SessionFilter, "workspace" | "pullRequest"> {
   all?: true;
+  pr?: number;
 }
 
 export const ID_HELP = "a session's id, or a unique prefix of it";
@@ -53,6 +54,11 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function pullRequestNumber(text: string): number {
+  if (!/^#?[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a pull request's number, such as 12.");
+  return Number(text.replace("#", ""));
+}
+
 export function addGlobalOptions(program: Command): void {
   program
     .option("--json", "print one JSON value instead of text")
@@ -74,6 +80,7 @@ export const withFilters = (command: Command): Command =>
     .option("--repository <owner/name>", "sessions of this repository", nonEmpty)
     .optionsGroup("Filters:")
     .option("--branch <name>", "on this branch", nonEmpty)
+    .option("--pr <number>", "that worked on this pull request, or on its branch", pullRequestNumber)
     .option("--agent <id>", `of this agent: ${Object.keys(AGENT_LABELS).join(", ")}`, knownAgent)
     .option("--model <text>", "with a model whose name contains this", nonEmpty)
     .option("--pinned", "that you have pinned")
@@ -83,7 +90,8 @@ export const withFilters = (command: Command): Command =>
 export const withLimit = (command: Command): Command =>
   command.option("-n, --limit <count>", "at most this many sessions", wholeNumber);
 
-export function filterOf({ all, ...filter }: FilterOptions): SessionFilter {
+export function filterOf({ all, pr, ...others }: FilterOptions): SessionFilter {
+  const filter: SessionFilter = pr === undefined ? others : { ...others, pullRequest: pr };
   const replacesScope = all ?? filter.cwd ?? filter.gitRoot ?? filter.repository;
   return replacesScope ? filter : { ...filter, workspace: [process.cwd()] };
 }

@@ -8,7 +8,7 @@ interface Placed {
   folder?: string;
 }
 
-export interface Committed extends Placed, Omit<SessionCommit, "eventId"> {
+export interface Committed extends Placed, Omit<SessionCommit, "eventId" | "url"> {
   kind: "commit";
 }
 
@@ -57,6 +57,10 @@ export interface GitCall {
 
 export const isTreeAction = (action: GitAction): action is TreeAction => "position" in action;
 
+/** Either id may be shortened. */
+export const isSameCommit = (a: string | undefined, b: string | undefined): boolean =>
+  !!a && !!b && (a.startsWith(b) || b.startsWith(a));
+
 /** `home` is the session's own folder or checkout, which goes without saying. */
 export function commitsOf(calls: readonly GitCall[], home: string | undefined): SessionCommit[] {
   const commits = new Map<string, SessionCommit>();
@@ -71,12 +75,42 @@ export function commitsOf(calls: readonly GitCall[], home: string | undefined): 
   return [...commits.values()];
 }
 
-/** Each once, as the session left it. `linked` are those that the agent recorded by itself. */
-export function pullRequestsOf(calls: readonly GitCall[], linked: readonly PullRequest[]): PullRequest[] {
-  const acted = calls.flatMap(({ actions }) => actions.filter((action) => action.kind === "pullRequest"));
+/** A fork may propose its trunk, but most work on that branch belongs to no pull request. */
+const TRUNK = /^(?:main|master|trunk|dev|develop|development|HEAD)$/;
+
+/**
+ * With the branch of each that was opened: the one that the command names, else the only one that was pushed since the
+ * last was opened, else the only one committed to, else the only one of `branches`.
+ */
+function requestActionsOf(calls: readonly GitCall[], branches: readonly string[]): PullRequest[] {
+  const since = { push: new Set<string>(), commit: new Set<string>() };
+  return calls
+    .flatMap(({ actions }) => actions)
+    .flatMap((action) => {
+      if ((action.kind === "push" || action.kind === "commit") && action.branch) since[action.kind].add(action.branch);
+      if (action.kind !== "pullRequest") return [];
+      if (!action.isOpenedHere) return action;
+      const evidence = [action.branch ? [action.branch] : [], [...since.push], [...since.commit], branches];
+      const [branch, another] = evidence.find(({ length }) => length > 0)?.filter((name) => !TRUNK.test(name)) ?? [];
+      since.push.clear();
+      since.commit.clear();
+      return { ...action, branch: another === undefined ? branch : undefined };
+    });
+}
+
+/**
+ * Each once, as the session left it. `linked` are those that the agent recorded by itself, and `branches` those that
+ * the session worked on.
+ */
+export function pullRequestsOf(
+  calls: readonly GitCall[],
+  linked: readonly PullRequest[],
+  branches: readonly string[],
+): PullRequest[] {
+  const acted = requestActionsOf(calls, branches);
   const all: PullRequest[] = [];
-  for (const { number, url, title, isDraft, isOpenedHere } of [...acted, ...linked]) {
-    const news = present<PullRequest>({ number, url, title, isDraft, isOpenedHere });
+  for (const { number, url, title, isDraft, isOpenedHere, branch } of [...acted, ...linked]) {
+    const news = present<PullRequest>({ number, url, title, isDraft, isOpenedHere, branch });
     const known = all.find((one) => one.number === number && (!one.url || !url || one.url === url));
     if (known) Object.assign(known, news);
     else all.push(news);

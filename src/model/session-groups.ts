@@ -6,6 +6,7 @@ export type GroupField =
   | "agent"
   | "branch"
   | "branches"
+  | "pullRequests"
   | "models"
   | "cwd"
   | "gitRoot"

@@ -18,6 +18,8 @@ export interface SessionCommit {
   folder?: string;
   /** The call that made it. */
   eventId: string;
+  /** Its page at the repository's remote, which exists once it has been pushed. */
+  url?: string;
 }
 
 /** A pull request as the session left it. */
@@ -27,6 +29,8 @@ export interface PullRequest {
   title?: string;
   isDraft?: boolean;
   isOpenedHere?: true;
+  /** The one that it proposes, where the session opened it and leaves no doubt. */
+  branch?: string;
 }
 
 /** Times are ISO 8601 in UTC with milliseconds. What is unknown is absent. */
@@ -81,6 +85,8 @@ export interface SessionFilter {
   repository?: string;
   /** Any branch that a session worked on. */
   branch?: string;
+  /** The number of a pull request that a session opened or worked on, or on whose branch it worked. */
+  pullRequest?: number;
   agent?: string;
   /** A case-insensitive part of a model's name. */
   model?: string;

@@ -94,7 +94,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
   const given = name ?? summary;
   const branches = [...new Set(activity.branches.concat(branch ?? []))];
   const commits = commitsOf(activity.gitCalls, gitRoot ?? cwd);
-  const pullRequests = pullRequestsOf(activity.gitCalls, ownLinks(meta, activity));
+  const pullRequests = pullRequestsOf(activity.gitCalls, ownLinks(meta, activity), branches);
   return present<Session>({
     id,
     agent,

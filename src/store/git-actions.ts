@@ -1,8 +1,10 @@
 // What sessions did with git.
 import { parseIndexed } from "../model/errors";
+import { pageUrl } from "../model/forges";
 import type { GitAction, GitCall } from "../model/git-actions";
 import { eventIdOf } from "../model/indexed";
 import type { PullRequest, Session, SessionCommit } from "../model/session";
+import { present } from "../model/text";
 import type { Database } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";
 
@@ -15,7 +17,8 @@ export const GIT_TABLES = `
     eventId TEXT NOT NULL, PRIMARY KEY (session, position)) WITHOUT ROWID;
   CREATE TABLE sessionPullRequests (
     session INTEGER, position INTEGER, number INTEGER NOT NULL, url TEXT, title TEXT, isDraft INTEGER, isOpenedHere INTEGER,
-    PRIMARY KEY (session, position)) WITHOUT ROWID;`;
+    branch TEXT, PRIMARY KEY (session, position)) WITHOUT ROWID;
+  CREATE INDEX pullRequestsByNumber ON sessionPullRequests (number);`;
 
 /** A session's own, in time order. */
 export function gitCallsOf(database: Database, session: number): (GitCall & { event: number; time?: number })[] {
@@ -43,9 +46,9 @@ export function writeGitResults(database: Database, row: number, { commits = [],
     const sql = "INSERT INTO sessionCommits VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
     database.run(sql, row, at, id, subject, branch, bit(isAmend), folder, eventId);
   }
-  for (const [at, { number, url, title, isDraft, isOpenedHere }] of pullRequests.entries()) {
-    const sql = "INSERT INTO sessionPullRequests VALUES (?, ?, ?, ?, ?, ?, ?)";
-    database.run(sql, row, at, number, url, title, bit(isDraft), bit(isOpenedHere));
+  for (const [at, { number, url, title, isDraft, isOpenedHere, branch }] of pullRequests.entries()) {
+    const sql = "INSERT INTO sessionPullRequests VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    database.run(sql, row, at, number, url, title, bit(isDraft), bit(isOpenedHere), branch);
   }
 }
 
@@ -56,7 +59,7 @@ const listOf = (table: string, fields: string) =>
 /** Columns for a query of `sessions`, for `parseCommits` and `parsePullRequests`. The tables' keys give the order. */
 export const GIT_RESULT_COLUMNS = `
   ${listOf("sessionCommits", `'id', made.id, 'subject', subject, 'branch', made.branch, ${flag("isAmend")}, 'folder', made.folder, 'eventId', eventId`)} AS commits,
-  ${listOf("sessionPullRequests", `'number', number, 'url', url, 'title', made.title, ${flag("isDraft")}, ${flag("isOpenedHere")}`)} AS pullRequests`;
+  ${listOf("sessionPullRequests", `'number', number, 'url', url, 'title', made.title, ${flag("isDraft")}, ${flag("isOpenedHere")}, 'branch', made.branch`)} AS pullRequests`;
 
 function parseList(column: string | undefined): unknown[] | undefined {
   if (column === undefined) return undefined;
@@ -64,5 +67,9 @@ function parseList(column: string | undefined): unknown[] | undefined {
   return (parseIndexed(column) as object[]).map(withoutNulls);
 }
 
-export const parseCommits = (column: string | undefined) => parseList(column) as SessionCommit[] | undefined;
+/** `remote` is the `remoteKey` of the session's repository. A commit that was made in another folder may be another's. */
+export const parseCommits = (column: string | undefined, remote: string | undefined) =>
+  (parseList(column) as SessionCommit[] | undefined)?.map((commit) =>
+    present<SessionCommit>({ ...commit, url: commit.folder ? undefined : pageUrl(remote, "commit", commit.id) }),
+  );
 export const parsePullRequests = (column: string | undefined) => parseList(column) as PullRequest[] | undefined;

@@ -50,7 +50,7 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
 type Flags = "isRemote" | "isEditorOnly" | "archived";
 
 type SessionRow = Omit<Session, Flags | "branches" | "models" | "tokens" | "commits" | "pullRequests"> &
-  Partial<Record<"commits" | "pullRequests", string>> &
+  Partial<Record<"commits" | "pullRequests" | "remote", string>> &
   Record<Flags, number> &
   Tokens &
   Omit<StoredSession, "session" | "files"> & { branches?: string; models?: string; files: string; foundRoot?: string };
@@ -68,6 +68,7 @@ const GROUP_VALUES: Record<GroupField, string> = {
   agent: "sessions.agent",
   branch: "branch",
   branches: `coalesce(${BRANCHES}, branch)`,
+  pullRequests: "(SELECT json_group_array(number) FROM sessionPullRequests WHERE session = sessions.id)",
   models: "models",
   cwd: "cwd",
   gitRoot: "coalesce(gitRootKey, rootKey)",
@@ -102,7 +103,7 @@ function storedSession(row: SessionRow): StoredSession {
     branch: row.branch,
     branches: row.branches === undefined ? undefined : (parseIndexed(row.branches) as string[]),
     models: row.models === undefined ? undefined : (parseIndexed(row.models) as string[]),
-    commits: parseCommits(row.commits),
+    commits: parseCommits(row.commits, row.remote),
     pullRequests: parsePullRequests(row.pullRequests),
     durationMs: row.durationMs,
     promptCount: row.promptCount,
@@ -138,7 +139,8 @@ export class Sessions {
         startTime, modifiedTime, isRemote, isEditorOnly, cwd, gitRoot, root AS foundRoot, ${REPOSITORY} AS repository,
         branch, ${BRANCHES} AS branches, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
         startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived, ${GIT_RESULT_COLUMNS},
-        (SELECT json_group_array(DISTINCT path) FROM ${this.mainSources}) AS files
+        (SELECT json_group_array(DISTINCT path) FROM ${this.mainSources}) AS files,
+        coalesce(remoteKey, repositories.remote) AS remote
       FROM ${this.tables} WHERE sessions.id IN (${chosen}) ORDER BY ${NEWEST_FIRST}`;
     return this.database.all<SessionRow>(sql, ...values).map(storedSession);
   }
@@ -205,6 +207,7 @@ export class Sessions {
     }
     add("sessions.agent = ?", query.agent);
     add("sessions.id IN (SELECT session FROM sessionBranches WHERE name = ?)", query.branch);
+    if (query.pullRequest !== undefined) conditions.push(this.ofPullRequest(query.pullRequest));
     add("cwd IS NOT NULL AND sessions.folder IN (SELECT id FROM folders WHERE key = ?)", key(query.cwd));
     add("coalesce(gitRootKey, rootKey) = ?", key(query.gitRoot));
     add(`${REPOSITORY} = ? COLLATE NOCASE`, query.repository);
@@ -215,6 +218,17 @@ export class Sessions {
     for (const part of titleParts) add("instr(titleWords, ?)", part);
     conditions.push([`EXISTS (SELECT 1 FROM ${this.mainSources})`]);
     return [conditions.map(([sql]) => sql).join(" AND "), ...conditions.flatMap(([, ...values]) => values)];
+  }
+
+  /** Those that name it, and those that worked on its branch in the project of the session that opened it. */
+  private ofPullRequest(number: number): Condition {
+    const project = `lower(coalesce(${REPOSITORY}, repositories.commonDir, gitRootKey, cwd))`;
+    const sql = `(sessions.id IN (SELECT session FROM sessionPullRequests WHERE number = ?) OR EXISTS (
+      SELECT 1 FROM sessionPullRequests opened WHERE number = ? AND opened.branch IN (
+          SELECT name FROM sessionBranches WHERE session = sessions.id
+          UNION ALL SELECT made.branch FROM sessionCommits made WHERE session = sessions.id)
+        AND ${project} = (SELECT ${project} FROM ${this.tables} WHERE sessions.id = opened.session)))`;
+    return [sql, number, number];
   }
 
   private inScope(scope: SessionScope): Condition {

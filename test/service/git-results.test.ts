@@ -77,7 +77,7 @@ describe("a session's pull requests", () => {
     const { service } = await serve(parent.prompt("Thanks"), fork);
 
     const indexed = await service.getSessionMetadata(parent.id);
-    assert.deepEqual(indexed?.pullRequests, [opened, { number: 7 }]);
+    assert.deepEqual(indexed?.pullRequests, [{ ...opened, branch: "topic" }, { number: 7 }]);
     assert.deepEqual(indexed.commits, (await parsed(parent)).session.commits);
     assert.match(sessionText(indexed), /Commits.* 1a2b3c4 Round totals\nPull requests.* #12 Round · draft · https/);
     const forked = await service.getSessionMetadata(fork.id);

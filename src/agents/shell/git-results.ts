@@ -63,6 +63,9 @@ const PRINTS_URL = names("create new edit");
 const CHANGES_STATE = names("ready merge close reopen");
 const STATE_LINE = /^\S (?:[\w ]{1,30} )?pull request \S{0,200}#(\d{1,9})\b/im;
 
+/** A fork's branch is given as "owner:branch". */
+const ownBranchName = (head: string | undefined) => head?.replace(/^[^:]*:/, "");
+
 function requestAt(url: string | undefined, number: string | undefined, more: Partial<PullRequestAction>) {
   const title = more.title && oneLine(more.title, LONGEST_TITLE);
   return present<PullRequestAction>({ ...more, kind: "pullRequest", number: Number(number), url, title });
@@ -95,7 +98,9 @@ function pullRequestsMade(commands: readonly GitCommand[], output: string): Pull
     if (url === undefined || (outcome === "failed" && !existed)) return [];
     const [title] = valuesOf(given, "t", "title");
     if (given.operands[1] === "edit") return requestAt(url, number, { title });
-    return requestAt(url, number, existed ? {} : { title, isDraft: hasAny(given, "d", "draft"), isOpenedHere: true });
+    if (existed) return requestAt(url, number, {});
+    const branch = ownBranchName(valuesOf(given, "H", "head", "source-branch")[0]);
+    return requestAt(url, number, { title, isDraft: hasAny(given, "d", "draft"), isOpenedHere: true, branch });
   });
   const changers = doing(CHANGES_STATE).filter(({ outcome }) => outcome === "ok");
   return [...made, ...changers.flatMap(({ given }) => requestChanged(given, output))];
@@ -111,9 +116,14 @@ export function gitResults(commands: readonly GitCommand[], printed: string): Gi
 /** The pull request that a tool of a forge's MCP server opened. */
 export function openedByTool({ name, outcome, input, output = "" }: ToolCall): PullRequestAction | undefined {
   if (outcome !== "ok" || !name.endsWith("create_pull_request")) return undefined;
-  const { title, draft, body } = object(input);
+  const { title, draft, body, head } = object(input);
   const [, url, number] = ANY_URL.exec(output) ?? [];
   // The answer may repeat the description, which may name other requests.
   if (url === undefined || filled(body)?.includes(url)) return undefined;
-  return requestAt(url, number, { title: filled(title), isDraft: draft === true, isOpenedHere: true });
+  return requestAt(url, number, {
+    title: filled(title),
+    isDraft: draft === true,
+    isOpenedHere: true,
+    branch: ownBranchName(filled(head)),
+  });
 }

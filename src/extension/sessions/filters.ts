@@ -10,7 +10,17 @@ import { readTime, SPAN, TIME_FORMS } from "../../report/typed-time";
 import type { RemoteService } from "../../service/process/rpc";
 import { oneLine } from "../rows/wording";
 
-export const FIELDS = ["agent", "branch", "model", "since", "until", "cwd", "gitRoot", "repository"] as const;
+export const FIELDS = [
+  "agent",
+  "branch",
+  "pullRequest",
+  "model",
+  "since",
+  "until",
+  "cwd",
+  "gitRoot",
+  "repository",
+] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** `since` and `until` hold a time as it is typed: "2026-03-01", or a span such as "7d", which moves with the clock. */
@@ -80,6 +90,16 @@ function branches(groups: SessionGroup[]): Choice[] {
   }));
 }
 
+/** The newest first. They have no count, since the filter also keeps the sessions that only worked on one's branch. */
+function pullRequests(groups: SessionGroup[]): Choice[] {
+  const named = groups.flatMap(({ newest }) => newest.pullRequests ?? []).sort((a, b) => b.number - a.number);
+  return [...groupBy(named, ({ number }) => String(number))].map(([value, same]) => ({
+    value,
+    label: valueLabel("pullRequest", value),
+    description: oneLine(same.find(({ title }) => title)?.title ?? ""),
+  }));
+}
+
 /** As in the CLI, a model's name also stands for the longer names that contain it. */
 function models(groups: SessionGroup[]): Choice[] {
   const modelsOf = ({ newest }: SessionGroup) => newest.models ?? [];
@@ -115,6 +135,13 @@ function untilChoices(groups: SessionGroup[], now: number): Choice[] {
 export const KINDS: Record<Field, Kind> = {
   agent: { name: "Agent", icon: "hubot", groupedBy: "agent", label: agentLabel, choices: recorded("agent") },
   branch: { name: "Branch", icon: "git-branch", groupedBy: "branches", choices: branches },
+  pullRequest: {
+    name: "Pull Request",
+    icon: "git-pull-request",
+    groupedBy: "pullRequests",
+    label: (number) => `#${number}`,
+    choices: pullRequests,
+  },
   model: { name: "Model", icon: "chip", groupedBy: "models", choices: models },
   since: { name: "Since", icon: "calendar", groupedBy: "modifiedDay", label: timeLabel, choices: sinceChoices },
   until: { name: "Until", icon: "calendar", groupedBy: "startDay", label: timeLabel, choices: untilChoices },
@@ -152,9 +179,10 @@ export const valueLabel = (field: Field, value: string): string => oneLine(KINDS
 export const describeFilters = (filters: Filters): string =>
   dotted(...FIELDS.map((field) => filters[field] && `${KINDS[field].name}: ${valueLabel(field, filters[field])}`));
 
-export function sessionFilterOf({ since, until, ...exact }: Filters, now: number): SessionFilter {
+export function sessionFilterOf({ since, until, pullRequest, ...exact }: Filters, now: number): SessionFilter {
   return {
     ...exact,
+    ...(pullRequest && { pullRequest: Number(pullRequest) }),
     since: since && readTime(since, "start", now)?.toISOString(),
     until: until && readTime(until, "end", now)?.toISOString(),
   };

@@ -1,7 +1,7 @@
 // Follows a session's writes through git's index, commits and stashes, to find those that it threw away again.
 import type { FileChange } from "../changes";
 import { entryOf } from "../collections";
-import type { TreeAction } from "../git-actions";
+import { isSameCommit, type TreeAction } from "../git-actions";
 import { pathBelow, pathKey } from "../paths";
 import type { Step } from "./rebuild";
 
@@ -34,9 +34,6 @@ export interface FollowedWrite {
 export type CheckoutOf = (file: string) => string | undefined;
 
 export const mayUndo = ({ kind }: TreeAction): boolean => kind === "discard" || kind === "stash";
-
-const isSameCommit = (a: string | undefined, b: string | undefined) =>
-  !!a && !!b && (a.startsWith(b) || b.startsWith(a));
 
 class WorkingTree {
   readonly writes: FollowedWrite[] = [];

@@ -11,6 +11,7 @@ import { excerptOf, type LineInContext, markedLinesOf } from "../../model/why/ex
 import type { LineStory, Step, StepRole } from "../../model/why/story";
 import type { LineCommit } from "../../repository/line-log";
 import type { AccessRow } from "../../store/accesses";
+import { withPullRequests } from "../commits/step-pull-requests";
 import type { Context } from "../context";
 import { authorsOf, type BlameOptions, evidenceFor, type Write } from "../questions/blame";
 import { withWarnings } from "../questions/file-versions";
@@ -142,7 +143,8 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   ].sort((a, b) => b.time - a.time || (b.edit?.row.id ?? 0) - (a.edit?.row.id ?? 0));
 
   const reasons = new EditReasons(context);
-  const steps = planned.slice(0, MOST_STEPS).map((step) => stepOf(context, reasons, step));
+  const told = planned.slice(0, MOST_STEPS).map((step) => stepOf(context, reasons, step));
+  const steps = await withPullRequests(context, told, file, question.revision);
   const unexplained = today.filter((one) => one.text && !one.edit && !commits.ofLine(one.number ?? 0, one.text));
   const ids = [...new Set(steps.flatMap(({ sessionId }) => sessionId ?? []))].sort(compareText);
   return withWarnings(

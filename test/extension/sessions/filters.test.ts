@@ -81,6 +81,7 @@ describe("the Sessions view's filters and groups, on a real service", () => {
       new ClaudeSession({ id, cwd, start: hoursAgo(id === "upper" ? 1 : 50) })
         .prompt("Go on")
         .assistant([{ type: "text", text: "Done" }], { model })
+        .raw({ type: "pr-link", prNumber: id.length + model.length })
         .save(home);
     }
     service = await openService(home);
