@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { Editor } from "../support/editor";
+import { seriousFaults } from "../support/accessibility";
 import { sharedEditor } from "../support/editor-shared";
 
 describe("blame in the editor", () => {
@@ -23,12 +24,25 @@ describe("blame in the editor", () => {
 
   it("tells a line's story in a hover, whose link leads to the edit in the timeline", async () => {
     await line("while (links.has").hover({ position: { x: 4, y: 8 } });
-    await hover().getByText("Prompt: yes").waitFor();
-    await hover().getByText("In answer to: I can draw slugs").waitFor();
+    await hover()
+      .getByText(/Asked: .*yes → I can draw slugs/)
+      .waitFor();
     await hover().getByText("const slug = randomSlug();").waitFor();
     await hover().getByText("Open Timeline").click();
     const selected = editor.webview().locator('[aria-current="true"]', { hasText: "src/links.js" });
     await selected.getByText("while").waitFor();
+  });
+
+  it("leads from the hover to the line's whole story, and from there to an edit", async () => {
+    await line("while (links.has").hover({ position: { x: 4, y: 8 } });
+    await hover().getByText("Why?").click();
+    const step = editor.webview().getByRole("listitem").first();
+    await step.getByRole("heading", { name: "Current Fix slug collisions" }).waitFor();
+    await step.getByText(/^yes → I can draw slugs/).waitFor();
+    await step.getByText(/Never reuse a slug/).waitFor();
+    assert.deepEqual(await seriousFaults(editor), []);
+    await step.getByRole("button", { name: "Show Changes" }).click();
+    await editor.page.locator(".tab.active", { hasText: "links.js (one edit" }).waitFor();
   });
 
   it("opens the story from the status bar, and the diff from there", async () => {

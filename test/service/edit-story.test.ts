@@ -19,7 +19,7 @@ describe("an edit's story", () => {
       .save(home);
     const service = await open(home);
     const [range] = (await service.blame(file)).ranges;
-    return service.editStory({ ...range, ...fields }, [LINES[19], LINES[20], LINES[21]]);
+    return service.editStory({ ...range, ...fields }, LINES, 20);
   }
 
   it("has the agent's last words before it, and the change around the line", async () => {
@@ -27,12 +27,12 @@ describe("an edit's story", () => {
       s.prompt("Count").reply("Let me look.").reply("I will number them.").read("b"),
     );
     const diff = LINES.slice(18, 24).map((line) => `+${line.trim()}`);
-    assert.deepEqual(story, { said: "I will number them.", diff, omitted: 34 });
+    assert.deepEqual(story, { ask: "Count", explanation: "I will number them.", diff, omitted: 34 });
   });
 
   it("takes no words from before the prompt", async () => {
     const story = await storyAfter((s) => s.prompt("Hello").reply("Hello to you.").prompt("Count"));
-    assert.deepEqual([story.said, story.diff.length], [undefined, 6]);
+    assert.deepEqual([story.explanation, story.diff.length], [undefined, 6]);
   });
 
   it("is empty for an edit that is gone", async () => {

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import type { LineInContext } from "../../model/why/excerpt";
+import type { BlameRange } from "../../model/blame";
+import { splitLines } from "../../model/changes";
 import { paragraphs } from "../../report/joined";
 import type { App } from "../app";
 import { setting } from "../settings";
@@ -16,10 +17,8 @@ export function linkedMarkdown(text: string): vscode.MarkdownString {
   return markdown;
 }
 
-function lineInContext(document: vscode.TextDocument, line: number): LineInContext {
-  const textAt = (at: number) => (at >= 0 && at < document.lineCount ? document.lineAt(at).text : "");
-  return [textAt(line - 1), textAt(line), textAt(line + 1)];
-}
+const linesOf = (document: vscode.TextDocument, { start, end }: BlameRange) =>
+  splitLines(document.getText(new vscode.Range(start - 1, 0, end, 0)));
 
 /** A line's story. It shows on Backstory's own annotations, and on code only where no other hover has anything to say. */
 export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
@@ -50,12 +49,15 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     const blame = this.blames.peek(document) ?? (await this.blames.answer(document.uri.fsPath).catch(() => undefined));
     const blamed = blame && blamedLineAt(blame, position.line + 1);
     if (!blamed) return undefined;
-    const line = lineInContext(document, position.line);
+    const { range } = blamed;
+    const lines = linesOf(document, range);
     if (!isAskedFor && (await this.isTaken(document, position, positionKey))) return undefined;
-    const story = await this.app.service.editStory(blamed.range, line).catch((error: unknown) => {
-      this.app.log.error("Could not read an edit from its transcript", error);
-      return undefined;
-    });
+    const story = await this.app.service
+      .editStory(range, lines, position.line + 1 - range.start)
+      .catch((error: unknown) => {
+        this.app.log.error("Could not read an edit from its transcript", error);
+        return undefined;
+      });
     const target = { uri: document.uri.toString(), line: position.line + 1 };
     const text = paragraphs(hoverText(blamed, target, Date.now(), story), warningsText(blame));
     return new vscode.Hover(linkedMarkdown(text), new vscode.Range(position, position));

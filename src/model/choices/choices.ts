@@ -120,6 +120,8 @@ export function approvedPart(reply: string, prompt: string): string | undefined 
   const chosen = namedOptions(reply, prompt).filter(({ isChosen }) => isChosen);
   if (chosen.length > 0) return oneLine(chosen.map(({ title }) => title).join("; "), EXCERPT_LENGTH);
   // The question's lead may be an option, and not the one that a number meant.
-  const isYes = isMereApproval(prompt) && referencesIn(prompt).every(({ to }) => "all" in to);
+  const references = referencesIn(prompt);
+  const picksNone = references.length > 0 ? references.every(({ to }) => "all" in to) : !/\d/.test(prompt);
+  const isYes = isMereApproval(prompt) && picksNone;
   return (isYes && oneLine(closingQuestion(reply), EXCERPT_LENGTH)) || undefined;
 }

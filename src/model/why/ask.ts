@@ -1,8 +1,10 @@
 // What the person wanted of an edit, in their words. A prompt that only points back is followed to what it means.
 import { type NamedOption, namedOptions } from "../choices/choices";
+import { type Option, withoutMarkdown } from "../choices/options";
 import type { QuestionAnswer } from "../choices/question-answers";
-import { isContinuation, isMereApproval, promptExcerpt } from "../prompts";
-import { oneLine } from "../text";
+import { referencesIn } from "../choices/references";
+import { EXCERPT_LENGTH, isContinuation, isMereApproval, planExcerpt, promptExcerpt } from "../prompts";
+import { clip, oneLine } from "../text";
 import { closestPassage, passagesOf, quoteOf, textOf } from "./passages";
 import { termsOf, type Topic } from "./topic";
 
@@ -11,90 +13,149 @@ export interface Request {
   text: string;
   /** The proposal or plan that it agreed to. */
   approves?: string;
-  /** The agent's reply before it. */
-  reply: () => string | undefined;
+  /** It answers a call that asked for permission, and was not typed as a prompt. */
+  isFeedback: boolean;
+  /** The agent's reply before it, or the plan that it was asked to approve. */
+  proposal: () => string | undefined;
   /** What the person answered to the agent's questions after it, until the next request or the edit. */
   answers: () => QuestionAnswer[];
 }
 
-const LONGEST = { prompt: 300, opening: 160, passage: 260, option: 280, answer: 200 };
-const MOST = { options: 3, answers: 2, requestsBack: 12 };
+const LONGEST = { opening: 200, passage: 260, option: 280, answer: 200 };
+const MOST_ANSWERS = 2;
+const MOST_REPLIES_BACK = 10;
 /** How close to the edit a passage of a long prompt must be, to be quoted beside its opening. */
 const LEAST_CLOSENESS = 1.5;
 /** A prompt with fewer telling words than this, such as "can you double check again?", does not say what it is about. */
 const FEWEST_TERMS = 4;
-/** An earlier request is preferred to a later one only if it is this much closer to the edit. */
+/** Of several options or answers, one is left out if another is this much closer to the edit. */
 const CLEARLY_CLOSER = 1.5;
+/** With each request that came after it, an earlier one keeps this share of its chance to be the task. */
+const KEPT_PER_REQUEST = 0.9;
+/** A request that is itself a turn of a discussion is seldom the task. */
+const VAGUE_SHARE = 0.6;
+/** What a request gains for each term that it shares with the proposal that was then approved. */
+const PROPOSED_TERM = 0.5;
+/** A prompt that shares nothing with the edit may be an aside. An earlier one that is this close is then the task. */
+const CLOSE_TASK = 2;
+/** Such a prompt is one turn of a discussion, unless it is long. */
+const GOES_ON =
+  /^\W*(?:yes|yeah|yep|yup|no|nope|ok|okay|sure|right|and|also|but)\b|\b(?:this|that|those|these|them|it|too|again|same)\b/i;
+const FEWEST_TERMS_GOING_ON = 10;
+
+/** At most `most` characters, ending with a sentence if one ends in their second half, else with a word. */
+function openingOf(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const start = text.slice(0, most);
+  const sentenceEnd = Math.max(...[". ", "? ", "! "].map((end) => start.lastIndexOf(end)));
+  if (sentenceEnd > most / 2) return `${start.slice(0, sentenceEnd + 1)} …`;
+  return start.includes(" ", most / 2) ? `${start.slice(0, start.lastIndexOf(" "))} …` : clip(text, most);
+}
 
 /** A short prompt whole. Of a long one, such as a plan or a pasted review, its opening and the part about this edit. */
-function quoted(text: string, topic: Topic): string {
-  const excerpt = promptExcerpt(text);
-  if (text.length <= LONGEST.prompt) return oneLine(excerpt, LONGEST.prompt);
-  const passage = closestPassage(passagesOf(text), topic, LEAST_CLOSENESS);
-  const opening = oneLine(excerpt, LONGEST.opening);
-  const part = passage && quoteOf(passage, topic, LONGEST.passage);
-  if (!part || oneLine(excerpt, LONGEST.prompt).includes(part.slice(0, 40))) return oneLine(excerpt, LONGEST.prompt);
-  return `${opening.replace(/…$/, "")} … ${part.replace(/^…/, "")}`;
+function quoted(text: string, topic: Topic, excerpt = promptExcerpt(text)): string {
+  // A heading's line has no full stop to part it from the next.
+  const beginning = oneLine(excerpt.replace(/^(\S[^\n]{0,100}[^\s.:?!,])\n(?=\S)/u, "$1 — "), EXCERPT_LENGTH);
+  if (text.length <= EXCERPT_LENGTH) return beginning;
+  const opening = openingOf(beginning, LONGEST.opening).replace(/ ?…$/, "");
+  const isInOpening = (words: string) => withoutMarkdown(opening).includes(words.slice(0, 40));
+  const passages = passagesOf(text).map((one) =>
+    one.items.length > 0 && isInOpening(one.opening) ? { ...one, opening: "" } : one,
+  );
+  // After a pasted log or review, the person's own question comes last.
+  const question = passages
+    .slice(-1)
+    .map(textOf)
+    .find((last) => last.includes("?"));
+  const passage = closestPassage(passages, topic, LEAST_CLOSENESS) ?? question;
+  const part = passage && quoteOf(passage, topic, LONGEST.passage).replace(/^…/, "");
+  return !part || isInOpening(part) ? beginning : `${opening} … ${part}`;
 }
 
 /** Those that are about as close to the edit as the closest: all of them, if nothing tells them apart. */
 function closestOf<T>(items: readonly T[], textOfItem: (item: T) => string, topic: Topic): T[] {
-  const scores = items.map((item) => topic.relevance(termsOf(textOfItem(item))));
+  const all = items.map((item) => termsOf(textOfItem(item)));
+  const tellsApart = ([term]: [string, number]) => !all.every((terms) => terms.has(term));
+  const scores = all.map((terms) => topic.relevance(new Map([...terms].filter(tellsApart))));
   const best = Math.max(...scores);
   return items.filter((_, at) => best < LEAST_CLOSENESS || (scores[at] ?? 0) * CLEARLY_CLOSER > best);
 }
 
-function optionsText(options: readonly NamedOption[], topic: Topic): string {
-  const chosen = options.filter(({ isChosen }) => isChosen);
-  const meant = closestOf(chosen, ({ text }) => text, topic);
-  const [only, another] = meant;
-  if (!only || another) return oneLine(meant.map(({ title }) => title).join("; "), LONGEST.option);
+/** An option's first paragraph, or the titles of several. */
+function optionsText([only, ...others]: readonly Option[]): string | undefined {
+  if (!only) return undefined;
+  if (others.length > 0) return oneLine([only, ...others].map(({ title }) => title).join("; "), LONGEST.option);
   const [first] = passagesOf(only.text);
   const opening = first && textOf(first);
   return oneLine(opening?.includes(only.title.slice(-20)) ? opening : only.title, LONGEST.option);
 }
 
+/** Of the options that a prompt names, those that the edit is about. */
+function optionsMeant(request: Request, earlier: readonly Request[], topic: Topic): Option[] {
+  const isClose = ({ text }: Option) => topic.relevance(topic.termsIn(text)) >= LEAST_CLOSENESS;
+  const closest = (options: readonly NamedOption[]) => closestOf(options, ({ text }) => text, topic);
+  const named = namedOptions(request.proposal() ?? "", request.text);
+  const chosen = named.filter(({ isChosen }) => isChosen);
+  if (isMereApproval(request.text) && chosen.length > 0) return closest(chosen);
+  // A longer prompt may also name options that it turns down, or that have nothing to do with this edit.
+  const fitting = closest(named).filter(isClose);
+  if (fitting.length > 0 && fitting.length < named.length) return fitting;
+  if (chosen.some(isClose)) return closest(chosen).filter(isClose);
+  // People work through a list over many turns.
+  for (const { proposal } of referencesIn(request.text).length > 0 ? earlier.slice(-MOST_REPLIES_BACK).reverse() : []) {
+    const found = namedOptions(proposal() ?? "", request.text).filter((one) => one.isChosen && isClose(one));
+    if (found.length > 0) return closest(found);
+  }
+  return [];
+}
+
 const pointsBack = ({ text, approves }: Request) => approves !== undefined || isMereApproval(text);
 
 /** What a request points at, if it does. */
-function meaningOf(request: Request, topic: Topic): string | undefined {
-  if (isContinuation(request.text)) return undefined;
-  const options = optionsText(namedOptions(request.reply() ?? "", request.text), topic);
-  return options || (request.approves && oneLine(request.approves, LONGEST.option));
+function meaningOf(request: Request, requests: readonly Request[], topic: Topic): string | undefined {
+  const { isFeedback, approves } = request;
+  if (isFeedback && approves) {
+    const plan = request.proposal();
+    return plan ? quoted(plan, topic, planExcerpt(plan)) : approves;
+  }
+  const options = optionsMeant(request, requests.slice(0, requests.indexOf(request)), topic);
+  return optionsText(options) ?? (approves && oneLine(approves, LONGEST.option));
 }
 
-function requestLine(request: Request, topic: Topic): string {
-  const meaning = meaningOf(request, topic);
-  return meaning ? `${oneLine(request.text, LONGEST.opening)} → ${meaning}` : quoted(request.text, topic);
+function standsAlone(request: Request, topic: Topic): boolean {
+  const { size } = topic.termsIn(request.text);
+  return !pointsBack(request) && size >= (GOES_ON.test(request.text) ? FEWEST_TERMS_GOING_ON : FEWEST_TERMS);
 }
-
-const standsAlone = (request: Request) => !pointsBack(request) && termsOf(request.text).size >= FEWEST_TERMS;
 
 function closenessOf({ text }: Request, topic: Topic): number {
   return Math.max(0, ...passagesOf(text).map((passage) => topic.closeness(textOf(passage))));
 }
 
-/** The request that a vague one goes on from: the last that says something, unless an older one clearly fits better. */
-function taskAmong(earlier: readonly Request[], topic: Topic): Request | undefined {
-  const recent = earlier.slice(-MOST.requestsBack);
-  const telling = recent.filter((request) => standsAlone(request) || Boolean(meaningOf(request, topic)));
-  let best = telling.pop() ?? recent.findLast((request) => !pointsBack(request));
-  if (!best || pointsBack(best)) return recent.findLast(standsAlone) ?? best;
-  let bar = Math.max(LEAST_CLOSENESS, closenessOf(best, topic)) * CLEARLY_CLOSER;
-  for (const request of telling.filter(standsAlone).reverse()) {
-    const closeness = closenessOf(request, topic);
-    if (closeness <= bar) continue;
-    best = request;
-    bar = closeness * CLEARLY_CLOSER;
-  }
-  return best;
+/** The earlier request that set the work going, if the last one does not say what that is. */
+function taskBefore(last: Request, earlier: readonly Request[], topic: Topic): Request | undefined {
+  const isVague = !standsAlone(last, topic);
+  const own = pointsBack(last) ? 0 : closenessOf(last, topic);
+  if (own >= (isVague ? CLOSE_TASK * CLEARLY_CLOSER : 1)) return undefined;
+  const proposed = termsOf(last.approves ?? "");
+  const telling = earlier.filter((request) => !pointsBack(request) && topic.termsIn(request.text).size > 0).reverse();
+  const scores = telling.map((request, back) => {
+    const proposedToo = [...topic.termsIn(promptExcerpt(request.text)).keys()].filter((term) => proposed.has(term));
+    const closeness = closenessOf(request, topic) + proposedToo.length * PROPOSED_TERM;
+    return closeness * (standsAlone(request, topic) ? 1 : VAGUE_SHARE) * KEPT_PER_REQUEST ** back;
+  });
+  const best = Math.max(0, ...scores);
+  if (best >= (isVague ? LEAST_CLOSENESS : CLOSE_TASK) && best > own) return telling[scores.indexOf(best)];
+  // With no word in common, only the request just before can be taken for the task.
+  const saysTooLittle = pointsBack(last) || termsOf(last.text).size < FEWEST_TERMS;
+  const [previous] = telling;
+  return saysTooLittle && previous && (telling.length === 1 || standsAlone(previous, topic)) ? previous : undefined;
 }
 
 function answerLines(requests: readonly Request[], topic: Topic): string[] {
   const answers = requests.flatMap((request) => request.answers());
   const whole = ({ question, answer, meaning = "" }: QuestionAnswer) => `${question} ${answer} ${meaning}`;
   const meant = closestOf(answers, whole, topic);
-  if (meant.length > MOST.answers) return [];
+  if (meant.length > MOST_ANSWERS) return [];
   return meant.map(
     ({ question, answer }) => `${oneLine(question, LONGEST.answer)} → ${oneLine(answer, LONGEST.answer)}`,
   );
@@ -104,11 +165,16 @@ function answerLines(requests: readonly Request[], topic: Topic): string[] {
 export function askOf(requests: readonly Request[], topic: Topic): string | undefined {
   const last = requests.at(-1);
   if (!last) return undefined;
-  const task = standsAlone(last) ? undefined : taskAmong(requests.slice(0, -1), topic);
+  const task = taskBefore(last, requests.slice(0, -1), topic);
+  // A mere "continue" stands for the request before it.
+  const chosen = isContinuation(last.text) ? requests.findLast(({ text }) => !isContinuation(text)) : last;
+  const said = [...new Set([task, chosen ?? last])].filter((request) => request !== undefined);
   const lines = [
-    ...(task ? [requestLine(task, topic), ...answerLines(requests.slice(requests.indexOf(task), -1), topic)] : []),
-    ...(task && isContinuation(last.text) ? [] : [requestLine(last, topic)]),
-    ...answerLines([last], topic),
+    ...said.map((request) => {
+      const meaning = meaningOf(request, requests, topic);
+      return meaning ? `${oneLine(request.text, LONGEST.opening)} → ${meaning}` : quoted(request.text, topic);
+    }),
+    ...answerLines(requests.slice(pointsBack(last) && task ? requests.indexOf(task) : -1), topic),
   ];
   return lines.filter(Boolean).join("\n") || undefined;
 }

@@ -7,6 +7,12 @@ import type { Excerpt } from "./story";
 /** A line of today's file, with its neighbours, which tell it from others like it. */
 export type LineInContext = [above: string, line: string, below: string];
 
+export const inContext = (lines: readonly string[], at: number): LineInContext => [
+  lines[at - 1] ?? "",
+  lines[at] ?? "",
+  lines[at + 1] ?? "",
+];
+
 const SHOWN = { above: 2, lines: 6, characters: 160 };
 const isChanged = (line: string) => /^[+-]/.test(line);
 

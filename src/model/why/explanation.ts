@@ -1,6 +1,6 @@
 // Why an edit was made, in the agent's words about that edit. Words that may be about another are left out.
-import { narrowed, passagesOf, quoteOf, sentencesOf, textOf } from "./passages";
-import type { Topic } from "./topic";
+import { narrowed, type Passage, passagesOf, quoteOf, sentencesOf, textOf } from "./passages";
+import { termsOf, type Topic } from "./topic";
 
 /** What the agent wrote around an edit. */
 export interface WordsAround {
@@ -10,6 +10,8 @@ export interface WordsAround {
   sinceLastEdit: readonly string[];
   /** The rest of the turn before the edit, the proposal that the person answered, and a subagent's brief. */
   earlier: readonly string[];
+  /** Those of the turn that came just before another edit, and so end by announcing that one. */
+  beforeOtherEdits: readonly string[];
   /** The reply that ends the turn. */
   closing?: string;
 }
@@ -21,26 +23,30 @@ const GIVES_REASON =
   /\b(?:because|since|so (?:that|it|we|the|they)|otherwise|instead of|rather than|to (?:avoid|prevent|ensure|match|keep)|(?:issue|problem|bug|cause|reason|fix)(?: here)?(?: is| was|:)|fail(?:s|ed|ing)|complain\w*|missing|unused|no longer|doesn't|isn't|can't|won't|never|wrong|incorrect\w*|should|must|prevents?|ensures?)\b/i;
 /** A reason is worth more than a closer passage that only says what is done. */
 const REASON_BONUS = 1.6;
+/** By how much another edit must fit a passage better, to take it. A reason may hold for several edits; an intention is for one. */
+const RIVAL_FACTOR = { intention: 1.1, other: 1.5 };
+/** A passage with fewer plain words is a heading or a piece of code. */
+const FEWEST_WORDS = 5;
+/** A quotation that has this share of its terms in another adds nothing to it. */
+const REPEATED_SHARE = 0.7;
 const LOOKS_AHEAD = /\b(?:let me|let's|now|next|I'll|I will|I need|I should|I can|need to|going to)\b/i;
 /** Such a sentence announces a look, not a change. */
 const ONLY_LOOKS =
   /^(?:(?:first|now|next|but|so),? )*(?:let me|let's|I'll|I need to|I should) (?:first |also |now )?(?:check|look|read|see|find|search|verify|run|examine|explore|understand|start by|mark|update (?:the|my) todo)\b(?!.*\b(?:and|then) (?:fix|update|add|remove)\b)/i;
-const INTERJECTION = /^(?:good|great|perfect|excellent|ok|okay|right|done|i see)[,.!]\s+(?=\S)/i;
+const INTERJECTION =
+  /^(?:good|great|perfect|excellent|ok|okay|right|done|(?:now )?I (?:see|understand|have)(?: \w+){0,3})[,.!]\s+(?=\S)/i;
 
 const withoutLooks = (text: string) =>
   sentencesOf(text.replace(INTERJECTION, ""))
     .filter((sentence) => !ONLY_LOOKS.test(sentence))
     .join(" ");
 
-const textsOf = (messages: readonly string[], topic: Topic) =>
-  messages
-    .flatMap(passagesOf)
-    .map((passage) => withoutLooks(textOf(narrowed(passage, topic))))
-    .filter(Boolean);
+const textsOf = (passages: readonly Passage[], topic: Topic) =>
+  passages.map((passage) => withoutLooks(textOf(narrowed(passage, topic))).replace(/:$/, ".")).filter(Boolean);
 
 /** The words that announce the edit, without the opening ones that close the step before. */
 function announcementOf(leading: readonly string[], topic: Topic): string | undefined {
-  const last = textsOf(leading, topic).at(-1);
+  const last = textsOf(leading.flatMap(passagesOf), topic).at(-1);
   if (last === undefined) return undefined;
   const sentences = sentencesOf(last);
   const bearsOnIt = (sentence: string) =>
@@ -48,7 +54,7 @@ function announcementOf(leading: readonly string[], topic: Topic): string | unde
     (LOOKS_AHEAD.test(sentence) || GIVES_REASON.test(sentence) || topic.closeness(sentence) > 0);
   const start = sentences.findIndex(bearsOnIt);
   const text = sentences.slice(Math.max(0, start)).join(" ");
-  const isAboutAnother = topic.namesOnlyOtherFiles(text) && topic.fitsAnotherEdit(text);
+  const isAboutAnother = topic.namesOnlyOtherFiles(text) && topic.fitsAnotherEdit(text, RIVAL_FACTOR.other);
   return isAboutAnother ? undefined : text;
 }
 
@@ -57,26 +63,45 @@ interface Candidate {
   score: number;
 }
 
-function candidatesOf(messages: readonly string[], topic: Topic, least: number): Candidate[] {
-  return textsOf(messages, topic).flatMap((whole) => {
+const plainWordsIn = (text: string) => text.split(" ").filter((word) => /^\p{L}\p{Ll}*[,.:;]?$/u.test(word)).length;
+
+function candidatesOf(passages: readonly Passage[], topic: Topic, least: number): Candidate[] {
+  return textsOf(passages, topic).flatMap((whole) => {
     const text = quoteOf(whole, topic, LONGEST_QUOTE);
     const closeness = topic.closeness(text);
-    if (closeness < least || topic.namesOnlyOtherFiles(text) || topic.fitsAnotherEdit(text)) return [];
-    return { text, score: (closeness / Math.sqrt(least)) * (GIVES_REASON.test(text) ? REASON_BONUS : 1) };
+    if (closeness < least || (plainWordsIn(text) < FEWEST_WORDS && !/\p{Lo}/u.test(text))) return [];
+    const givesReason = GIVES_REASON.test(text);
+    const factor = LOOKS_AHEAD.test(text) && !givesReason ? RIVAL_FACTOR.intention : RIVAL_FACTOR.other;
+    if (topic.namesOnlyOtherFiles(text) || topic.fitsAnotherEdit(text, factor)) return [];
+    return { text, score: (closeness / Math.sqrt(least)) * (givesReason ? REASON_BONUS : 1) };
   });
+}
+
+function isRepeatedIn(text: string, other: string): boolean {
+  const terms = [...termsOf(text).keys()];
+  const known = termsOf(other);
+  return terms.filter((term) => known.has(term)).length >= terms.length * REPEATED_SHARE;
 }
 
 /** One or two quotations, each on a line: the passage that gives the reason, and the words that announce the edit. */
 export function explanationOf(words: WordsAround, topic: Topic): string | undefined {
   const announced = announcementOf(words.leading, topic);
   const announcement = announced && quoteOf(announced, topic, LONGEST_QUOTE);
-  const candidates = [
-    ...candidatesOf([...words.sinceLastEdit, ...words.leading], topic, LEAST_CLOSENESS.sinceLastEdit),
-    ...candidatesOf(words.earlier, topic, LEAST_CLOSENESS.earlier),
-    ...candidatesOf(words.closing === undefined ? [] : [words.closing], topic, LEAST_CLOSENESS.closing),
+  const earlier = [
+    ...words.earlier.flatMap(passagesOf),
+    ...words.beforeOtherEdits.flatMap((message) => passagesOf(message).slice(0, -1)),
   ];
-  const [best] = candidates.sort((a, b) => b.score - a.score);
-  if (!best || !announced) return best?.text ?? announcement;
-  const repeats = best.text.includes(announced) || announced.includes(best.text.replaceAll("…", ""));
-  return repeats ? announcement : `${best.text}\n${announcement ?? ""}`;
+  const [best] = [
+    ...candidatesOf(
+      [...words.sinceLastEdit, ...words.leading].flatMap(passagesOf),
+      topic,
+      LEAST_CLOSENESS.sinceLastEdit,
+    ),
+    ...candidatesOf(earlier, topic, LEAST_CLOSENESS.earlier),
+    ...candidatesOf(passagesOf(words.closing ?? ""), topic, LEAST_CLOSENESS.closing),
+  ].sort((a, b) => b.score - a.score);
+  if (!best || !announcement) return best?.text ?? announcement;
+  if (isRepeatedIn(best.text, announcement)) return announcement;
+  const addsNothing = isRepeatedIn(announcement, best.text) && !GIVES_REASON.test(announcement);
+  return addsNothing ? best.text : `${best.text}\n${announcement}`;
 }

@@ -16,7 +16,9 @@ export interface Passage {
 }
 
 export const textOf = ({ opening, items }: Passage): string =>
-  [opening && items.length > 0 ? opening.replace(/[:.]?$/, ":") : opening, items.join("; ")].filter(Boolean).join(" ");
+  [opening && items.length > 0 ? opening.replace(/[:.]?$/, ":") : opening, items.join("; ").replaceAll(":;", ":")]
+    .filter(Boolean)
+    .join(" ");
 
 /** Without code blocks and Markdown's marks. A heading goes with what follows it. */
 export function passagesOf(message: string): Passage[] {
@@ -43,7 +45,7 @@ export function passagesOf(message: string): Passage[] {
 
 /** Of a list of several things, only those that this edit is about, if it is about some. */
 export function narrowed(passage: Passage, topic: Topic): Passage {
-  const scores = passage.items.map((item) => topic.closeness(item));
+  const scores = passage.items.map((item) => (topic.namesOnlyOtherFiles(item) ? 0 : topic.closeness(item)));
   const best = Math.max(0, ...scores);
   return { ...passage, items: passage.items.filter((_, at) => (scores[at] ?? 0) >= best * 0.6) };
 }

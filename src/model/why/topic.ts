@@ -1,5 +1,4 @@
 // What an edit is about, as the words of its changed lines, and how far a passage is about the same.
-import { sumOf } from "../collections";
 import { baseName } from "../paths";
 import { wordSet } from "../prompts";
 
@@ -42,48 +41,73 @@ export interface TurnEdit {
   terms: Terms;
 }
 
-export const namesFile = (text: string, path: string): boolean => {
-  const name = baseName(path).replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  // "README" is README.md, but "setup" need not be setup.go.
-  const bare = /^[A-Z]{4,}(?=\\\.)/.exec(name)?.[0];
-  return new RegExp(`(?<![\\w-])(?:${bare ?? name})(?![\\w-])`).test(text);
-};
+/** "README" is README.md, but "setup" need not be setup.go. */
+function spokenName(path: string): string {
+  const name = baseName(path);
+  return /^[A-Z]{4,}(?=\.)/.exec(name)?.[0] ?? name;
+}
 
-/** One edit among those of its turn. */
+function hasName(text: string, name: string): boolean {
+  const parts = text.includes(name) ? text.split(name) : [];
+  return parts.some((after, at) => at > 0 && !/^[\w-]/.test(after) && !/[\w-]/.test(parts[at - 1]?.at(-1) ?? ""));
+}
+
+/** One edit can do two things. What only its other lines share with a text counts for this much. */
+const OTHER_LINES_SHARE = 0.35;
+const FEWEST_FOCUS_TERMS = 3;
+
+/** Some lines of one edit, among the other edits of its turn. */
 export class Topic {
   private readonly editsWith = new Map<string, number>();
+  private readonly fileName: string;
+  private readonly otherFileNames: string[];
 
   constructor(
-    readonly edit: TurnEdit,
-    readonly others: readonly TurnEdit[],
+    private readonly edit: TurnEdit,
+    /** Of the lines that are asked about. */
+    private readonly focus: Terms,
+    private readonly others: readonly TurnEdit[],
+    /** `termsOf`, with a memory: the edits of one session are weighed against the same passages. */
+    readonly termsIn = termsOf,
   ) {
+    this.fileName = spokenName(edit.path);
+    this.otherFileNames = [...new Set(others.map(({ path }) => spokenName(path)))];
     for (const { terms } of [edit, ...others]) {
       for (const term of terms.keys()) this.editsWith.set(term, (this.editsWith.get(term) ?? 0) + 1);
     }
   }
 
-  /** The weight of the terms that a text shares with an edit. A term that many edits have says less of any one. */
-  relevance(terms: Terms, edit = this.edit): number {
-    return sumOf([...terms], ([term, weight]) =>
-      edit.terms.has(term) ? weight / Math.cbrt(this.editsWith.get(term) ?? 1) : 0,
-    );
+  /** The weight of the terms that a text shares with the lines. */
+  relevance(terms: Terms): number {
+    const ofEdit = this.shared(terms, this.edit.terms);
+    // A few short lines, such as a closing bracket, say nothing by themselves.
+    if (this.focus.size < FEWEST_FOCUS_TERMS) return ofEdit;
+    return OTHER_LINES_SHARE * ofEdit + (1 - OTHER_LINES_SHARE) * this.shared(terms, this.focus);
   }
 
   /** As `relevance`, but a long text gains nothing by its length alone. */
   closeness(text: string): number {
-    const terms = termsOf(text);
-    return (this.relevance(terms) + (namesFile(text, this.edit.path) ? WEIGHT.word : 0)) / (1 + terms.size / 40);
+    const terms = this.termsIn(text);
+    return (this.relevance(terms) + (hasName(text, this.fileName) ? WEIGHT.word : 0)) / (1 + terms.size / 40);
   }
 
   /** Whether the text names another file that the turn edits, and not this one. */
   namesOnlyOtherFiles(text: string): boolean {
-    return !namesFile(text, this.edit.path) && this.others.some(({ path }) => namesFile(text, path));
+    return !hasName(text, this.fileName) && this.otherFileNames.some((name) => hasName(text, name));
   }
 
-  /** Whether another edit of the turn fits the text clearly better. */
-  fitsAnotherEdit(text: string): boolean {
-    const terms = termsOf(text);
-    const own = this.relevance(terms);
-    return this.others.some((other) => this.relevance(terms, other) > own * 1.5);
+  /** Whether another edit of the turn fits the text better, by this factor. */
+  fitsAnotherEdit(text: string, factor: number): boolean {
+    const terms = this.termsIn(text);
+    const own = this.shared(terms, this.edit.terms);
+    return this.others.some((other) => this.shared(terms, other.terms) > own * factor);
+  }
+
+  /** A term that many of the turn's edits have says less of any one. */
+  private shared(terms: Terms, withThese: Terms): number {
+    let sum = 0;
+    for (const [term, weight] of terms)
+      if (withThese.has(term)) sum += weight / Math.cbrt(this.editsWith.get(term) ?? 1);
+    return sum;
   }
 }

@@ -4,6 +4,7 @@ import { blameLines, hidesOldText } from "../../blame/blame";
 import { CLOCK_MS, committedLinesIn } from "../../blame/committed";
 import type { Edit } from "../../blame/edits";
 import type { BlameRange, FileBlame } from "../../model/blame";
+import { splitLines } from "../../model/changes";
 import { entryOf } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
@@ -74,12 +75,10 @@ export function writesAmong({ index, catalog }: Context, accesses: readonly Acce
     .sort((a, b) => orderOf(a) - orderOf(b));
 }
 
-function describe({ index }: Context, edit: Write, reasons?: EditReasons) {
-  const { row } = edit;
+function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
-  const where = { eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
-  return { timestamp, prompt, approves, ...reasons?.of(row, edit), ...where };
+  return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
 }
 
 interface Evidence {
@@ -119,10 +118,15 @@ export function blameOf(context: Context, evidence: Evidence, reasons?: EditReas
     if (last && authors[line - 1] === author) last.end++;
     else {
       const { id: sessionId, agent } = edit.entry.session;
-      const details = entryOf(described, edit, () => describe(context, edit, reasons));
+      const details = entryOf(described, edit, () => describe(context, edit.row));
       ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details }));
     }
   });
+  const lines = reasons ? splitLines(text) : [];
+  for (const range of ranges) {
+    const edit = edits[authors[range.start - 1] ?? -1];
+    if (edit && reasons) Object.assign(range, reasons.of(edit.row, edit, lines.slice(range.start - 1, range.end)));
+  }
   const entries = new Set([...described.keys()].map(({ entry }) => entry));
   return { path: file, ranges, sessions: [...entries].map(({ session }) => session) };
 }

@@ -1,11 +1,12 @@
 // Reads the conversation around edits, for what the person asked and what the agent said of each.
 import { questionAnswers } from "../../model/choices/question-answers";
-import { entryOf } from "../../model/collections";
+import { entryOf, memo } from "../../model/collections";
 import { isSaid, type SessionEvent } from "../../model/events";
 import type { StoredChange } from "../../model/indexed";
 import { oneLine, present } from "../../model/text";
 import { branchesOf, inReadingOrder, type Moment } from "../../model/timeline/order";
 import { askOf, type Request } from "../../model/why/ask";
+import { markedLinesOf } from "../../model/why/excerpt";
 import { explanationOf, type WordsAround } from "../../model/why/explanation";
 import type { EditReason } from "../../model/why/story";
 import { termsOf, Topic, type TurnEdit } from "../../model/why/topic";
@@ -14,16 +15,17 @@ import type { Context } from "../context";
 import { readEvents } from "../read-back";
 
 /** Limits on work in a turn of hours. What lies further from an edit is about something else. */
-const REACH = { messages: 60, edits: 25, requests: 13 };
+const REACH = { messages: 60, edits: 25, requests: 30 };
 const LONGEST_RESPONSE = 300;
 
 const isWords = ({ kind }: Moment) => kind === "reply" || kind === "thinking";
 const isRequest = ({ kind, subagent }: Moment) => isSaid(kind) && subagent === undefined;
 
-function changedText({ hunks, substitutions = [] }: StoredChange): string {
-  const changed = hunks.flatMap(({ lines }) => lines.filter((line) => /^[+-]/.test(line)));
-  return [...changed, ...substitutions.flatMap(({ oldText, newText }) => [oldText, newText])].join("\n");
-}
+const changedText = (change: StoredChange) =>
+  markedLinesOf(change)
+    .flat()
+    .filter((line) => /^[+-]/.test(line))
+    .join("\n");
 
 /** A plan, or a subagent's brief: whatever the tool calls it, it is the longest text of its input. */
 function longestTextIn(input: unknown): string {
@@ -38,6 +40,7 @@ class Conversation {
   private readonly events = new Map<number, SessionEvent | undefined>();
   private readonly writes: AccessRow[];
   private readonly edits = new Map<number, TurnEdit>();
+  private readonly termsIn = memo(termsOf);
 
   constructor(
     private readonly context: Context,
@@ -48,13 +51,18 @@ class Conversation {
     this.writes = context.index.accesses.ofSession(session).filter(({ write }) => write);
   }
 
-  reasonOf(row: AccessRow, change: StoredChange): EditReason {
+  reasonOf(row: AccessRow, change: StoredChange, lines: readonly string[]): EditReason {
     const at = this.places.get(row.event);
     if (at === undefined) return {};
     const start = this.moments.findLastIndex((moment, place) => place < at && isRequest(moment));
     const next = this.moments.findIndex((moment, place) => place > at && isRequest(moment));
     const end = next < 0 ? this.moments.length : next;
-    const topic = new Topic({ path: row.path, terms: termsOf(changedText(change)) }, this.otherEdits(row, start, end));
+    const topic = new Topic(
+      { path: row.path, terms: this.termsIn(changedText(change)) },
+      termsOf(lines.join("\n")),
+      this.otherEdits(row, start, end),
+      this.termsIn,
+    );
     return present<EditReason>({
       ask: askOf(this.requestsBefore(at), topic),
       explanation: explanationOf(this.wordsAround(at, start, end), topic),
@@ -104,12 +112,18 @@ class Conversation {
     const lastCall = before.findLastIndex(({ kind }) => kind === "tool");
     const wordsIn = (from: number, to?: number) =>
       this.textsOf(before.slice(from, to).filter(isWords).slice(-REACH.messages));
+    const older = before.slice(0, lastEdit + 1).filter((moment) => isWords(moment) || moment.writes);
+    const olderWords = (announces: boolean) =>
+      this.textsOf(
+        older.filter((one, place) => isWords(one) && older[place + 1]?.writes === announces).slice(-REACH.messages),
+      );
     const last = inThread(at, end).findLast((moment) => moment.kind === "tool" || moment.kind === "reply");
     const brief = this.moments.slice(0, at).findLast(({ spawned }) => subagent !== undefined && spawned === subagent);
     return {
       leading: wordsIn(lastCall + 1),
       sinceLastEdit: wordsIn(lastEdit + 1, lastCall + 1),
-      earlier: [this.proposalBefore(start) ?? "", ...this.textsOf(brief ? [brief] : []), ...wordsIn(0, lastEdit + 1)],
+      earlier: [this.proposalBefore(start) ?? "", ...this.textsOf(brief ? [brief] : []), ...olderWords(false)],
+      beforeOtherEdits: olderWords(true),
       closing: last?.kind === "reply" ? this.textsOf([last])[0] : undefined,
     };
   }
@@ -132,7 +146,8 @@ class Conversation {
       return {
         text: this.textsOf(moment ? [moment] : [])[0] ?? "",
         approves: moment?.approves,
-        reply: () => this.proposalBefore(at),
+        isFeedback: moment?.kind === "feedback",
+        proposal: () => this.proposalBefore(at),
         answers: () => calls().flatMap((event) => (event.kind === "tool" ? questionAnswers(event) : [])),
       };
     });
@@ -153,13 +168,12 @@ class Conversation {
 /** It lives for one question, and reads each session's conversation once. */
 export class EditReasons {
   private readonly conversations = new Map<number, Conversation>();
-  private readonly reasons = new Map<number, EditReason>();
 
   constructor(private readonly context: Context) {}
 
-  /** Empty if the transcript no longer has the edit. */
-  of(row: AccessRow, change: StoredChange): EditReason {
-    return entryOf(this.reasons, row.id, () => this.conversationOf(row).reasonOf(row, change));
+  /** For these of the edit's lines, or for all that it changed. Empty if the transcript no longer has the edit. */
+  of(row: AccessRow, change: StoredChange, lines: readonly string[] = []): EditReason {
+    return this.conversationOf(row).reasonOf(row, change, lines);
   }
 
   /** What the person said on rejecting this edit. */

@@ -1,14 +1,14 @@
 import type { BlameRange } from "../../model/blame";
 import { keyOfEventId } from "../../model/indexed";
-import { excerptOf, type LineInContext, markedLinesOf } from "../../model/why/excerpt";
+import { excerptOf, inContext, markedLinesOf } from "../../model/why/excerpt";
 import type { EditStory } from "../../model/why/story";
 import type { Context } from "../context";
 import { EditReasons } from "./edit-reasons";
 
 export type BlamedEdit = Pick<BlameRange, "sessionId" | "eventId" | "recordedPath">;
 
-/** Empty if the session no longer has the edit. */
-export function editStory(context: Context, edit: BlamedEdit, line: LineInContext): EditStory {
+/** For one of a range's lines, counted from 0. Empty if the session no longer has the edit. */
+export function editStory(context: Context, edit: BlamedEdit, lines: string[], at: number): EditStory {
   const { accesses } = context.index;
   const key = keyOfEventId(edit.eventId);
   const row = accesses
@@ -16,5 +16,8 @@ export function editStory(context: Context, edit: BlamedEdit, line: LineInContex
     .findLast((one) => one.write && one.key === key && one.path === edit.recordedPath);
   const change = row && accesses.changesOf([row]).get(row.id);
   if (!row || !change) return { diff: [], omitted: 0 };
-  return { ...new EditReasons(context).of(row, change), ...excerptOf(markedLinesOf(change), line) };
+  return {
+    ...new EditReasons(context).of(row, change, lines),
+    ...excerptOf(markedLinesOf(change), inContext(lines, at)),
+  };
 }

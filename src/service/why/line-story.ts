@@ -7,7 +7,7 @@ import { groupBy } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf, type StoredChange } from "../../model/indexed";
 import { compareText, present, timestampOf, withoutSpace } from "../../model/text";
-import { excerptOf, type LineInContext, markedLinesOf } from "../../model/why/excerpt";
+import { excerptOf, inContext, type LineInContext, markedLinesOf } from "../../model/why/excerpt";
 import type { LineStory, Step, StepRole } from "../../model/why/story";
 import type { LineCommit } from "../../repository/line-log";
 import type { AccessRow } from "../../store/accesses";
@@ -46,22 +46,41 @@ interface PlannedStep {
   commit?: LineCommit;
   /** The line around which its change is shown. */
   line: LineInContext;
+  /** The edit's lines that its reason should be about. */
+  focus?: string[];
 }
 
 const mostTelling = (versions: readonly [Version, ...Version[]]) =>
   versions.reduce((best, one) => (distinctivenessOf(one.text) > distinctivenessOf(best.text) ? one : best));
 
-function editSteps(versions: readonly Version[], commits: LineCommits, texts: readonly string[]): PlannedStep[] {
+/** Today's lines, and the index of each one's edit. */
+interface Blamed {
+  lines: readonly string[];
+  authors: readonly (number | undefined)[];
+}
+
+/** The whole range of blame that holds a line, so that both give the same reason. `at` counts from 0. */
+function rangeAround({ lines, authors }: Blamed, at: number): string[] {
+  const isAnothers = (author: number | undefined) => author !== authors[at];
+  const after = authors.slice(at).findIndex(isAnothers);
+  return lines.slice(authors.slice(0, at).findLastIndex(isAnothers) + 1, after < 0 ? undefined : at + after);
+}
+
+function editSteps(versions: readonly Version[], commits: LineCommits, blamed: Blamed): PlannedStep[] {
   return [...groupBy(versions, ({ edit }) => edit)].flatMap(([edit, own]): PlannedStep | [] => {
     if (!edit) return [];
     const [current, ...more] = own.filter(({ number }) => number !== undefined);
     const time = edit.time ?? Date.parse(edit.entry.session.modifiedTime);
     const { text, number } = mostTelling(current ? [current, ...more] : own);
     const commit = number === undefined ? commits.after(time - CLOCK_MS, text) : commits.ofLine(number, text);
-    const first = current?.number;
-    const textAt = (line: number) => texts[line - 1] ?? "";
-    const line: LineInContext = first ? [textAt(first - 1), textAt(first), textAt(first + 1)] : ["", text, ""];
-    return { role: current ? "current" : "earlier", time, edit: { row: edit.row, change: edit }, commit, line };
+    const step = { time, edit: { row: edit.row, change: edit }, commit };
+    if (current?.number !== undefined) {
+      const at = current.number - 1;
+      return { ...step, role: "current", line: inContext(blamed.lines, at), focus: rangeAround(blamed, at) };
+    }
+    const texts = new Set(own.map((one) => one.text));
+    const focus = markedLinesOf(edit).flatMap((hunk) => hunk.filter((line) => texts.has(withoutSpace(line.slice(1)))));
+    return { ...step, role: "earlier", line: ["", text, ""], focus };
   });
 }
 
@@ -88,7 +107,7 @@ function responseTo(context: Context, reasons: EditReasons, role: StepRole, row:
   return undoing === undefined ? undefined : reasons.saidBetween(row, undoing);
 }
 
-function stepOf(context: Context, reasons: EditReasons, { role, time, edit, commit, line }: PlannedStep): Step {
+function stepOf(context: Context, reasons: EditReasons, { role, time, edit, commit, line, focus }: PlannedStep): Step {
   const committed = { commit: commit?.id, author: commit?.author, subject: commit?.subject };
   if (!edit) {
     const excerpt = excerptOf([commit?.lines ?? []], line);
@@ -102,7 +121,7 @@ function stepOf(context: Context, reasons: EditReasons, { role, time, edit, comm
     eventId: eventIdOf(row.key),
     recordedPath: row.path,
     timestamp: timestampOf(row.time),
-    ...reasons.of(row, change),
+    ...reasons.of(row, change, focus),
     response: responseTo(context, reasons, role, row),
     ...committed,
     ...excerptOf(markedLinesOf(change), line),
@@ -134,7 +153,7 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const passedOver = earlier.passedOver.flatMap((at) => edits[at] ?? []);
   const attempts = [...rejectedAttempts(context, accesses, followed), ...attemptsNotKept(passedOver, followed)];
   const planned = [
-    ...editSteps(versions, commits, texts),
+    ...editSteps(versions, commits, { lines, authors }),
     ...commitSteps(versions, commits, edits),
     ...attempts.map(({ line, ...edit }): PlannedStep => {
       const role = edit.row.outcome === "rejected" ? "rejected" : "notKept";

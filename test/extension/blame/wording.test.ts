@@ -13,21 +13,23 @@ describe("what the editor shows of a blame", () => {
     const recordedPath = 'C:\\a (1))\\100%20 "b".ts';
     const blamed = blamedLineAt(blameOf([1, 1, "s1", { prompt: text, approves: text, model: text, recordedPath }]), 1);
     blamed.session.title = text;
-    const story = { said: text, diff: [" ```", " ````", `+${text}`], omitted: 0 };
-    const html = new MarkdownIt({ html: true }).render(hoverText(blamed, NOW, story));
+    const story = { ask: text, explanation: text, diff: [" ```", " ````", `+${text}`], omitted: 0 };
+    const html = new MarkdownIt({ html: true }).render(
+      hoverText(blamed, { uri: "file:///a (1).js", line: 1 }, NOW, story),
+    );
     const links = [...html.matchAll(/<a href="(.*?)"/g)].map(([, href]) => new URL(href));
     assert.deepEqual(
       links.map(({ pathname }) => pathname),
       LINKED_COMMANDS,
     );
     assert.doesNotMatch(html, /<img|<h1/);
-    assert.equal(JSON.parse(decodeURIComponent(decodeURIComponent(links[1].search.slice(1))))[0].path, recordedPath);
+    assert.equal(JSON.parse(decodeURIComponent(decodeURIComponent(links[2].search.slice(1))))[0].path, recordedPath);
   });
 
   it("offers no Resume for a session that has none", () => {
     const blamed = blamedLineAt(blameOf([1, 1]), 1);
     blamed.session.isEditorOnly = true;
-    assert.doesNotMatch(hoverText(blamed, NOW), /Resume/);
+    assert.doesNotMatch(hoverText(blamed, { uri: "file:///a.js", line: 1 }, NOW), /Resume/);
   });
 
   it("names a session once for each run of lines, and grades the days", () => {
