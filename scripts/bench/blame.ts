@@ -4,7 +4,7 @@ import { ClaudeSession } from "../../test/support/claude";
 import { put, scratch } from "../../test/support/scratch";
 import { atMostTimes, fastest, ms, realCorpus, serviceOn, type Suite } from "./measure";
 
-async function mostEditedFile() {
+async function* mostEditedFile() {
   const { home, root } = realCorpus();
   const service = await serviceOn(home);
   const edits = new Map<string, number>();
@@ -15,13 +15,24 @@ async function mostEditedFile() {
   const [[name, count]] = [...edits]
     .filter(([label]) => fs.existsSync(path.join(root, label)))
     .sort((a, b) => b[1] - a[1]);
-  const [time] = await fastest(15, () => service.blame(path.join(root, name)));
+  const file = path.join(root, name);
+  const [time] = await fastest(15, () => service.blame(file));
+  // The first line of every tenth range, so that short and long stories are among them.
+  const lines = (await service.blame(file)).ranges.filter((_, at) => at % 10 === 0).map(({ start }) => start);
+  const stories = await fastest(5, ...lines.map((start) => () => service.lineStory({ path: file, start })));
+  const sorted = stories.toSorted((a, b) => a - b);
   await service.close();
-  return {
+  yield {
     work: `Blame the most edited file (${count} edits)`,
     measured: ms(time),
     target: "under 50 ms",
     holds: time < 50,
+  };
+  yield {
+    work: `Why, for ${lines.length} of its lines`,
+    measured: `${ms(sorted[sorted.length >> 1])} in the middle, ${ms(sorted.at(-1))} at most`,
+    target: "under 100 ms",
+    holds: sorted.at(-1) < 100,
   };
 }
 
@@ -42,6 +53,6 @@ async function equalLines() {
 }
 
 export const blameSuite: Suite = async function* () {
-  yield await mostEditedFile();
+  yield* mostEditedFile();
   yield await equalLines();
 };

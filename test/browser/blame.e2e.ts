@@ -40,7 +40,7 @@ describe("blame in the editor", () => {
     await step.getByRole("heading", { name: "Current Fix slug collisions" }).waitFor();
     await step.getByText(/^yes → I can draw slugs/).waitFor();
     await step.getByText(/Never reuse a slug/).waitFor();
-    assert.deepEqual(await seriousFaults(editor), []);
+    assert.deepEqual(await seriousFaults(editor.webview().locator("body")), []);
     await step.getByRole("button", { name: "Show Changes" }).click();
     await editor.page.locator(".tab.active", { hasText: "links.js (one edit" }).waitFor();
   });

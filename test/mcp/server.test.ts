@@ -186,7 +186,7 @@ describe("backstory mcp", () => {
 
   it("gives a prompt once for all the lines that it led to", async () => {
     const text = await call("blame_lines", { path: "lib/tax/rates.js" });
-    assert.match(text, /2 of 2 lines, for 1 prompt[^]*event \w+ \(from line 1\), event \w+ \(from line 2\)/);
+    assert.match(text, /2 of 2 lines, for 1 reason[^]*event \w+ \(from line 1\), event \w+ \(from line 2\)/);
     assert.equal(text.match(/> go ahead/g).length, 1);
   });
 

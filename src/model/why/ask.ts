@@ -40,7 +40,7 @@ const PROPOSED_TERM = 0.5;
 const CLOSE_TASK = 2;
 /** Such a prompt is one turn of a discussion, unless it is long. */
 const GOES_ON =
-  /^\W*(?:yes|yeah|yep|yup|no|nope|ok|okay|sure|right|and|also|but)\b|\b(?:this|that|those|these|them|it|too|again|same)\b/i;
+  /^\W*(?:yes|yeah|yep|yup|no|nope|ok|okay|sure|right|and|also|but)\b|\b(?:this|that|those|these|them|it|again|same)\b|\btoo\W*$/i;
 const FEWEST_TERMS_GOING_ON = 10;
 
 /** At most `most` characters, ending with a sentence if one ends in their second half, else with a word. */
@@ -86,8 +86,9 @@ function optionsText([only, ...others]: readonly Option[]): string | undefined {
   if (!only) return undefined;
   if (others.length > 0) return oneLine([only, ...others].map(({ title }) => title).join("; "), LONGEST.option);
   const [first] = passagesOf(only.text);
+  const title = only.title.replace(/^\d\d?[.)] /, "");
   const opening = first && textOf(first);
-  return oneLine(opening?.includes(only.title.slice(-20)) ? opening : only.title, LONGEST.option);
+  return oneLine(opening?.includes(title.slice(-20)) ? opening : title, LONGEST.option);
 }
 
 /** Of the options that a prompt names, those that the edit is about. */

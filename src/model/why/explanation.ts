@@ -18,7 +18,7 @@ export interface WordsAround {
 
 const LONGEST_QUOTE = 320;
 /** How close to the edit a passage must be, by how far from it it stands. One name and one word weigh about 3. */
-const LEAST_CLOSENESS = { sinceLastEdit: 1, earlier: 2.5, closing: 3 };
+const LEAST_CLOSENESS = { sinceLastEdit: 0.8, earlier: 2.5, closing: 3 };
 const GIVES_REASON =
   /\b(?:because|since|so (?:that|it|we|the|they)|otherwise|instead of|rather than|to (?:avoid|prevent|ensure|match|keep)|(?:issue|problem|bug|cause|reason|fix)(?: here)?(?: is| was|:)|fail(?:s|ed|ing)|complain\w*|missing|unused|no longer|doesn't|isn't|can't|won't|never|wrong|incorrect\w*|should|must|prevents?|ensures?)\b/i;
 /** A reason is worth more than a closer passage that only says what is done. */
