@@ -163,6 +163,7 @@ describe("why a line is so", () => {
       assert.deepEqual(brief(story), [
         ["current", "s4", "Wait for the bank"],
         ["earlier", undefined, "Wait a little"],
+        ["earlier", "s1", "Retry payments"],
       ]);
       assert.deepEqual([story.steps[1].commit, story.steps[1].author], [byHand, "T"]);
       assert.deepEqual(brief(await why(2, { revision: "HEAD~3" })), [["current", "s1", "Retry payments"]]);

@@ -29,11 +29,8 @@ export const tabTitle = ({ title }: Session): string => oneLine(title, LONGEST_T
 
 const viewTypeOf = ({ name }: PageKind<unknown>) => `backstory.${name}`;
 
-export const createPanel = (
-  kind: PageKind<unknown>,
-  where = { viewColumn: vscode.ViewColumn.Active, preserveFocus: false },
-): vscode.WebviewPanel =>
-  vscode.window.createWebviewPanel(viewTypeOf(kind), kind.title, where, {
+export const createPanel = (kind: PageKind<unknown>, column = vscode.ViewColumn.Active): vscode.WebviewPanel =>
+  vscode.window.createWebviewPanel(viewTypeOf(kind), kind.title, column, {
     enableFindWidget: !kind.findsByItself,
   });
 

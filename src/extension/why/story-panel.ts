@@ -40,20 +40,15 @@ export class StoryPanel implements vscode.Disposable {
   async show(target?: LinesTarget): Promise<void> {
     const question = (this.question = questionOf(target));
     const isNew = !this.page;
-    this.page ??= new PagePanel(
-      this.app,
-      WHY,
-      createPanel(WHY, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true }),
-      {
-        onReady: () => this.loads.restart(),
-        onMessage: (message) => this.open(message),
-        onClose: () => (this.page = undefined),
-      },
-    );
+    this.page ??= new PagePanel(this.app, WHY, createPanel(WHY, vscode.ViewColumn.Beside), {
+      onReady: () => this.loads.restart(),
+      onMessage: (message) => this.open(message),
+      onClose: () => (this.page = undefined),
+    });
     const { panel } = this.page;
     panel.title = `Why ${placeOf(basename(question.path), { start: question.start, end: question.end ?? 0 })}`;
     if (isNew) return;
-    panel.reveal(undefined, true);
+    panel.reveal();
     await this.loads.restart();
   }
 

@@ -26,10 +26,12 @@ const REASON_BONUS = 1.6;
 /** By how much another edit must fit a passage better, to take it. A reason may hold for several edits; an intention is for one. */
 const RIVAL_FACTOR = { intention: 1.1, other: 1.5 };
 /** A passage with fewer plain words is a heading or a piece of code. */
-const FEWEST_WORDS = 5;
+const FEWEST_WORDS = 4;
 /** A quotation that has this share of its terms in another adds nothing to it. */
 const REPEATED_SHARE = 0.7;
 const LOOKS_AHEAD = /\b(?:let me|let's|now|next|I'll|I will|I need|I should|I can|need to|going to)\b/i;
+/** Such a paragraph is about what the agent did right after it. */
+const NEXT_STEP = /^(?:(?:first|now|next),? )?(?:let me|let's)\b|^(?:now|next)\b/i;
 /** Such a sentence announces a look, not a change. */
 const ONLY_LOOKS =
   /^(?:(?:first|now|next|but|so),? )*(?:let me|let's|I'll|I need to|I should) (?:first |also |now )?(?:check|look|read|see|find|search|verify|run|examine|explore|understand|start by|mark|update (?:the|my) todo)\b(?!.*\b(?:and|then) (?:fix|update|add|remove)\b)/i;
@@ -90,7 +92,7 @@ export function explanationOf(words: WordsAround, topic: Topic): string | undefi
   const earlier = [
     ...words.earlier.flatMap(passagesOf),
     ...words.beforeOtherEdits.flatMap((message) => passagesOf(message).slice(0, -1)),
-  ];
+  ].filter(({ opening, items }) => items.length > 0 || !NEXT_STEP.test(opening.replace(INTERJECTION, "")));
   const [best] = [
     ...candidatesOf(
       [...words.sinceLastEdit, ...words.leading].flatMap(passagesOf),

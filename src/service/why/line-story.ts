@@ -1,9 +1,9 @@
 // Answers "why are these lines so?". docs/why.md has the method.
 import { earlierVersions } from "../../blame/blame";
 import { CLOCK_MS } from "../../blame/committed";
-import { distinctivenessOf } from "../../blame/weights";
+import { DISTINCTIVE_REMOVAL, distinctivenessOf } from "../../blame/weights";
 import { splitLines } from "../../model/changes";
-import { groupBy } from "../../model/collections";
+import { entryOf, groupBy } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf, type StoredChange } from "../../model/indexed";
 import { compareText, present, timestampOf, withoutSpace } from "../../model/text";
@@ -36,6 +36,8 @@ interface Version {
   edit?: Write;
   /** Of one of today's lines, from 1. */
   number?: number;
+  /** Of an earlier version that no edit wrote. */
+  commit?: LineCommit;
 }
 
 /** A step whose words have not been read from the transcript yet. */
@@ -84,21 +86,38 @@ function editSteps(versions: readonly Version[], commits: LineCommits, blamed: B
   });
 }
 
-/** The commits that brought a version which no edit wrote. */
-function commitSteps(versions: readonly Version[], commits: LineCommits, edits: readonly Write[]): PlannedStep[] {
-  const unclaimed = versions.filter(({ edit, number }) => !edit && number !== undefined);
-  const byCommit = groupBy(unclaimed, ({ number = 0, text }) => commits.ofLine(number, text));
-  const addedByEdits = edits.flatMap((edit) => markedLinesOf(edit).flat()).filter((line) => line.startsWith("+"));
-  const explained = new Set([
-    ...addedByEdits.map((line) => withoutSpace(line.slice(1))),
-    ...versions.filter(({ edit, number }) => edit ?? number).map(({ text }) => text),
-  ]);
-  return [...commits.added].flatMap(([commit, added]): PlannedStep | [] => {
-    const current = byCommit.get(commit)?.[0].text;
-    const text = current ?? [...added].find((one) => !explained.has(one) && /[\p{L}\p{N}]/u.test(one));
-    if (text === undefined) return [];
-    return { role: current ? "current" : "earlier", time: commit.time, commit, line: ["", text, ""] };
+/** By a line's text, the edits that added such a line, oldest first. */
+function addersOf(edits: readonly Write[]): Map<string, Write[]> {
+  const adders = new Map<string, Write[]>();
+  for (const edit of edits) {
+    const added = markedLinesOf(edit).flatMap((hunk) => hunk.filter((line) => line.startsWith("+")));
+    for (const line of added) entryOf(adders, withoutSpace(line.slice(1)), () => []).push(edit);
+  }
+  return adders;
+}
+
+/** The versions that only git knows of, as when a change by hand has broken the chain of edits. */
+function committedVersions(known: readonly Version[], commits: LineCommits, edits: readonly Write[]): Version[] {
+  const texts = new Set(known.filter(({ edit, number }) => edit ?? number).map(({ text }) => text));
+  const missing = [...commits.added].flatMap(([commit, added]) =>
+    [...added].filter((text) => !texts.has(text) && /[\p{L}\p{N}]/u.test(text)).map((text) => ({ text, commit })),
+  );
+  const adders = addersOf(missing.length > 0 ? edits : []);
+  return missing.flatMap(({ text, commit }): Version | [] => {
+    const edit = adders.get(text)?.findLast(({ time = 0 }) => time < commit.time + CLOCK_MS);
+    if (!edit) return { text, commit };
+    // A common line that some edit also added, perhaps elsewhere, is neither that edit's nor surely a person's.
+    return distinctivenessOf(text) >= DISTINCTIVE_REMOVAL ? { text, edit } : [];
   });
+}
+
+/** The commits that brought a version which no edit wrote. */
+function commitSteps(versions: readonly Version[], commits: LineCommits): PlannedStep[] {
+  const unclaimed = versions.filter(({ edit }) => !edit);
+  const byCommit = groupBy(unclaimed, ({ commit, number, text }) => (number ? commits.ofLine(number, text) : commit));
+  return [...byCommit].flatMap(([commit, [{ text, number }]]): PlannedStep | [] =>
+    commit ? { role: number ? "current" : "earlier", time: commit.time, commit, line: ["", text, ""] } : [],
+  );
 }
 
 function responseTo(context: Context, reasons: EditReasons, role: StepRole, row: AccessRow): string | undefined {
@@ -143,7 +162,8 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const { authors, times } = authorsOf(evidence);
   const earlier = earlierVersions(text, edits, times, asked);
   const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1 }));
-  const versions = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];
+  const traced = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];
+  const versions = [...traced, ...committedVersions(traced, commits, edits)];
 
   const elsewhere = new Set(texts.toSpliced(start - 1, asked.length));
   const followed = {
@@ -154,7 +174,7 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const attempts = [...rejectedAttempts(context, accesses, followed), ...attemptsNotKept(passedOver, followed)];
   const planned = [
     ...editSteps(versions, commits, { lines, authors }),
-    ...commitSteps(versions, commits, edits),
+    ...commitSteps(versions, commits),
     ...attempts.map(({ line, ...edit }): PlannedStep => {
       const role = edit.row.outcome === "rejected" ? "rejected" : "notKept";
       return { role, time: edit.row.time ?? 0, edit, line: ["", line, ""] };
