@@ -90,6 +90,8 @@ export interface Agent {
   deletesAfterDays?: number;
   /** The agent's tools that end only when the user answers. */
   questionTools?: string[];
+  /** Those of its tools of the kind "other" that change no file and wait for no one. */
+  harmlessTools?: string[];
   /** The agent records a CRLF file's text with bare newlines. */
   dropsCarriageReturns?: true;
   /** The whole text of the one file that a call read, if the output shows all of it. */

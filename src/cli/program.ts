@@ -14,6 +14,7 @@ import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSessionCommands } from "./commands/sessions";
 import { addStatsCommand } from "./commands/stats";
+import { addVersionsCommand } from "./commands/versions";
 import { addWhyCommand } from "./commands/why";
 import { addGlobalOptions } from "./options";
 import { printError, watchOutput } from "./output";
@@ -29,6 +30,7 @@ const COMMANDS = [
   addChangesCommand,
   addSearchCommand,
   addDiffCommand,
+  addVersionsCommand,
   addStatsCommand,
   addResumeCommand,
   addExportCommands,

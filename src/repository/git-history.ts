@@ -22,10 +22,19 @@ export class GitHistory {
   ) {}
 
   /** Those of these commits that the repository has. */
-  async commitsAmong(commits: readonly string[]): Promise<Set<string>> {
-    const ids = [...new Set(commits)].filter((id) => COMMIT_ID.test(id));
+  commitsAmong(commits: readonly string[]): Promise<Set<string>> {
+    return this.objectsAmong(commits, "commit");
+  }
+
+  /** Those of these texts, by their ids, that were ever staged or committed and that the repository still has. */
+  blobsAmong(blobs: readonly string[]): Promise<Set<string>> {
+    return this.objectsAmong(blobs, "blob");
+  }
+
+  private async objectsAmong(objects: readonly string[], type: string): Promise<Set<string>> {
+    const ids = [...new Set(objects)].filter((id) => COMMIT_ID.test(id));
     const answers = (await this.run(["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`)).split("\n");
-    return new Set(ids.filter((_, i) => answers[i] === "commit"));
+    return new Set(ids.filter((_, i) => answers[i] === type));
   }
 
   /** Whether any commit had a file below this folder. */

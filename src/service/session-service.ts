@@ -29,6 +29,7 @@ import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import { tidyName, whyNoName } from "../model/names";
 import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
+import type { GoneFile, RecoveredVersions } from "../model/recovery/recovered";
 import type { Resumption } from "../model/resumption";
 import type { FileInUse } from "../model/running";
 import type { Session, SessionFilter } from "../model/session";
@@ -70,6 +71,7 @@ import { analytics, costliest, slices } from "./questions/spend";
 import { SurvivalQueue } from "./questions/survival";
 import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
+import { goneFiles } from "./recovery/gone-files";
 import { type BlamedEdit, editStory } from "./why/edit-story";
 import { type LinesQuestion, lineStory } from "./why/line-story";
 
@@ -209,6 +211,23 @@ export class SessionService {
   /** @internal For a file or folder. Sessions that edited come first. */
   fileHistory(path: string): Promise<FileHistoryEntry[]> {
     return this.answer(aboutFile(path), (context) => fileHistory(context, path));
+  }
+
+  /** @internal The whole texts of a file, present or gone, that the transcripts can rebuild. */
+  async recoveredVersions(path: string): Promise<RecoveredVersions> {
+    const { recoveredVersions } = await import("./recovery/recover");
+    return this.answer(aboutPaths([path]), (context) => recoveredVersions(context, path));
+  }
+
+  /** @internal Rejects with a UserError for an unknown or ambiguous version. */
+  async recoveredText(path: string, version: string): Promise<string> {
+    const { recoveredText } = await import("./recovery/recover");
+    return this.answer(aboutPaths([path]), (context) => recoveredText(context, path, version));
+  }
+
+  /** @internal The files that sessions wrote below a folder, and that it now lacks. */
+  goneFiles(folder: string): Promise<GoneFile[]> {
+    return this.answer(aboutPaths([folder]), (context) => goneFiles(context, folder));
   }
 
   /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */

@@ -15,6 +15,7 @@ export const claudeCode: Agent = {
   formats: [transcriptFormat],
   deletesAfterDays: 30,
   questionTools: ["AskUserQuestion", "ExitPlanMode", "EnterPlanMode"],
+  harmlessTools: ["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ToolSearch", "WebFetch", "WebSearch"],
   dropsCarriageReturns: true,
   wholeFileIn,
   resume: (id) => ({ command: "claude", args: ["--resume", id] }),

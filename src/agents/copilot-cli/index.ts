@@ -16,6 +16,7 @@ export const copilotCli: Agent = {
   enters: (relative) => /^(?:session-state(?:\/[^/]+)?|history-session-state)$/i.test(relative),
   formats: [eventLogFormat, historyFormat],
   questionTools: ["ask_user", "exit_plan_mode"],
+  harmlessTools: ["report_intent", "update_todo", "sql", "web_fetch", "web_search"],
   // Older versions of `view` numbered the lines and lost the last newline, so their output is not the file.
   wholeFileIn: (call, output) =>
     call.name === "view" && !/^ *1\. /.test(output) ? plainRead(call, output) : undefined,

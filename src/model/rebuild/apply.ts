@@ -1,5 +1,5 @@
 // Applies one recorded change to a whole text, or takes it back. Each answer is undefined unless the change fits.
-import { type FileChange, type Hunk, type Replacement, splitLines } from "../changes";
+import { countLines, type FileChange, type Hunk, type Replacement, splitLines } from "../changes";
 
 /** Each with its own line ending. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -75,6 +75,11 @@ function agrees(text: string, hunks: readonly Hunk[] = [], side: "-" | "+"): boo
   });
 }
 
+function growsAs(before: string, after: string, hunks: readonly Hunk[] = []): boolean {
+  const { added, removed } = countLines(hunks);
+  return splitLines(after).length - splitLines(before).length === added - removed;
+}
+
 /** A tool that removes text may take the newline after it too. Its hunks tell. */
 const withLineEnd = (one: Replacement) => (one.newText === "" ? { ...one, oldText: `${one.oldText}\n` } : one);
 
@@ -86,11 +91,15 @@ export function applied(before: string, change: FileChange): string | undefined 
   if (kind === "delete") return "";
   if (after !== undefined) return after;
   if (substitutions) return substituted(before, substitutions);
-  const readings = replacements?.length ? [replacements, replacements.map(withLineEnd)] : [];
-  for (const reading of hunks?.length ? readings : readings.slice(0, 1)) {
-    const exact = replaced(before, reading);
-    if (exact !== undefined && agrees(exact, hunks, "+")) return exact;
-  }
+  const readings = replacements?.length ? [replacements] : [];
+  if (hunks?.length && replacements?.some(({ newText }) => newText === ""))
+    readings.push(replacements.map(withLineEnd));
+  const fitting = readings
+    .flatMap((reading) => replaced(before, reading) ?? [])
+    .filter((text) => agrees(text, hunks, "+"));
+  // At the end of a file both readings have the hunks' lines, and only their number tells.
+  if (fitting.length > 1) return fitting.find((text) => growsAs(before, text, hunks)) ?? fitting[0];
+  if (fitting.length === 1) return fitting[0];
   // Beside replacements, hunks are for show, and cannot be trusted with a file's tabs.
   const isForShow = replacements?.some(({ oldText, newText }) => (oldText + newText).includes("\t"));
   return hunks?.length && !isForShow ? patched(before, hunks) : undefined;

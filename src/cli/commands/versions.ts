@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { NO_VERSIONS, unknownWritesNote } from "../../report/recovery-wording";
+import { withControlSigns } from "../../report/terminal/patch";
+import { ask, listLayout } from "../answer";
+import { type GlobalOptions, nonEmpty } from "../options";
+import { print, printError, printJson } from "../output";
+
+function list(path: string, json: boolean, command: Command): Promise<unknown> {
+  return ask(
+    command,
+    (service) => service.recoveredVersions(path),
+    async ({ versions, unknownWrites }, service) => {
+      if (json) printJson(versions);
+      else if (versions.length === 0) printError(NO_VERSIONS);
+      else {
+        const { versionsText } = await import("../../report/terminal/recovered-versions");
+        const sessions = versions.map(({ sessionId }) => ({ id: sessionId }));
+        print(versionsText(versions, process.cwd(), await listLayout(service, sessions)));
+      }
+      if (unknownWrites > 0) printError(`${unknownWritesNote(unknownWrites)} "backstory diff" shows what is recorded.`);
+    },
+  );
+}
+
+/** A terminal would act on the text's control characters, so only a file or a pipe gets them. */
+function printText(text: string): void {
+  const shown = process.stdout.isTTY ? withControlSigns(text) : text;
+  process.stdout.write(shown);
+  if (shown !== text) printError("Control characters are shown as signs. A file or a pipe gets the exact text.");
+}
+
+async function versions(path: string, { print: version }: { print?: string }, command: Command): Promise<void> {
+  const { json = false } = command.optsWithGlobals<GlobalOptions>();
+  if (version === undefined) {
+    await list(path, json, command);
+    return;
+  }
+  const text = await ask(command, (service) => service.recoveredText(path, version));
+  if (json) printJson({ version, text });
+  else printText(text);
+}
+
+export function addVersionsCommand(program: Command): void {
+  program
+    .command("versions")
+    .description("list the whole versions of a file that the transcripts can rebuild, or print one")
+    .argument("<path>", "a file, which need not exist any more", nonEmpty)
+    .option("--print <version>", "print this version's text, and nothing else", nonEmpty)
+    .action(versions);
+}
