@@ -10,7 +10,8 @@ import { CLOCK_MS } from "./committed";
 import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunk } from "./edits";
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
 import { type Content, Contents, type DraftLine, indexOfLineNumber, replaceLines, weightOf } from "./lines";
-import { reflow } from "./reflow";
+import { isNotebook, sourceLinesIn, withSourceLines } from "./notebooks";
+import { Reflow } from "./reflow";
 import { MOVED_LINE, PRESENT_SHARE, PRESENT_WEIGHT } from "./weights";
 
 /** A limit on work: each round of restoring line breaks may bring more wrapped lines beside a found one. */
@@ -72,20 +73,15 @@ class Rewind {
   readonly authors = new Authors();
   /** The indexes of the edits of which the draft had a hunk. */
   readonly foundEdits = new Set<number>();
-  private readonly draft: DraftLine[] = [];
+  private readonly reflow: Reflow;
 
-  /** `texts` are today's lines without white space. */
   constructor(
-    texts: readonly string[],
+    private draft: DraftLine[],
     private readonly contents: Contents,
     private readonly committedAt: readonly (number | undefined)[],
     private readonly ancestry?: Ancestry,
   ) {
-    let blanksBefore = 0;
-    texts.forEach((text, line) => {
-      if (text !== "") this.draft.push({ content: contents.of(text), blanksBefore, today: [line] });
-      blanksBefore = text === "" ? blanksBefore + 1 : 0;
-    });
+    this.reflow = new Reflow(draft);
   }
 
   undo(parsed: ParsedEdit): void {
@@ -121,13 +117,19 @@ class Rewind {
 
   /** Where the lines of a hunk's new side are, if the draft has this change. */
   private find({ lines, start }: ParsedHunk, isAppended: boolean): FoundLines | undefined {
-    const { draft } = this;
+    let { draft } = this;
     const newSide = newSideOf(lines);
     const locate = () =>
       align(newSide, draft, start === undefined ? undefined : indexOfLineNumber(draft, start), isAppended);
     let alignment = locate();
-    for (let n = 0; n < MOST_REFLOWS && reflow(draft, newSide, alignment.positions); n++) alignment = locate();
+    for (let n = 0; n < MOST_REFLOWS; n++) {
+      const respelled = this.reflow.of(draft, lines, alignment.positions);
+      if (!respelled) break;
+      draft = respelled;
+      alignment = locate();
+    }
     if (!isPresent(newSide, alignment)) return undefined;
+    this.draft = draft;
 
     const found = new Map<HunkLine, number>();
     newSide.forEach((line, i) => {
@@ -213,15 +215,30 @@ function parseEdits(edits: readonly Edit[], contents: Contents): ParsedEdit[] {
   });
 }
 
+function draftOf(text: string, linesIn: (line: string) => string[], contents: Contents): DraftLine[] {
+  const draft: DraftLine[] = [];
+  let blanksBefore = 0;
+  splitLines(text).forEach((whole, line) => {
+    for (const part of linesIn(whole).map(withoutSpace)) {
+      if (part !== "") draft.push({ content: contents.of(part), blanksBefore, today: [line] });
+      blanksBefore = part === "" ? blanksBefore + 1 : 0;
+    }
+  });
+  return draft;
+}
+
 function rewound(
-  texts: readonly string[],
+  text: string,
   edits: readonly Edit[],
   committedAt: readonly (number | undefined)[],
   ancestry?: Ancestry,
 ): Rewind {
   const contents = new Contents();
-  const history = parseEdits(edits, contents);
-  const rewind = new Rewind(texts, contents, committedAt, ancestry);
+  const hasCells = isNotebook(text);
+  const readable = hasCells ? edits.map((edit) => ({ ...edit, hunks: edit.hunks.map(withSourceLines) })) : edits;
+  const history = parseEdits(readable, contents);
+  const draft = draftOf(text, hasCells ? sourceLinesIn : (line) => [line], contents);
+  const rewind = new Rewind(draft, contents, committedAt, ancestry);
   for (const parsed of history.reverse()) if (!parsed.edit.isAbandoned) rewind.undo(parsed);
   return rewind;
 }
@@ -235,8 +252,7 @@ export function blameLines(
   edits: readonly Edit[],
   committedAt: readonly (number | undefined)[] = [],
 ): (number | undefined)[] {
-  const texts = splitLines(text).map(withoutSpace);
-  return rewound(texts, edits, committedAt).authors.result(texts.map((line) => line === ""));
+  return rewound(text, edits, committedAt).authors.result(splitLines(text).map((line) => line.trim() === ""));
 }
 
 export interface EarlierVersions {
@@ -255,7 +271,7 @@ export function earlierVersions(
 ): EarlierVersions {
   const texts = splitLines(text).map(withoutSpace);
   const ancestry = new Ancestry(texts, lines);
-  const { authors, foundEdits } = rewound(texts, edits, committedAt, ancestry);
+  const { authors, foundEdits } = rewound(text, edits, committedAt, ancestry);
   const earlier = [...ancestry.followed].filter(([number]) => number >= texts.length);
   return {
     lines: earlier.map(([number, former]) => ({ text: former, author: authors.of(number) })),

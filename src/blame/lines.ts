@@ -13,6 +13,9 @@ export interface Content {
   firstSeen: number;
   /** Kept by `weightOf`. */
   weight?: number;
+  /** Kept by `Reflow`: the text as any formatter would spell it, and its first letters and digits. */
+  spelling?: string;
+  letters?: string;
   /** Where such lines stand in the text that is being searched. Set only during a search, where it saves a map. */
   positions?: number[];
 }
@@ -24,7 +27,7 @@ export class Contents {
   of(text: string): Content {
     let content = this.byText.get(text);
     if (!content) {
-      content = { text, timesAdded: 0, lastAddedBy: -1, firstSeen: Infinity, weight: undefined, positions: undefined };
+      content = { text, timesAdded: 0, lastAddedBy: -1, firstSeen: Infinity, weight: undefined, spelling: undefined, letters: undefined, positions: undefined };
       this.byText.set(text, content);
     }
     return content;
