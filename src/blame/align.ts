@@ -5,6 +5,7 @@ import {
   GAP_LINES,
   GAP_LINES_PER_WEIGHT,
   NEARLY_WHOLE_SHARE,
+  ORDERLY_MATCH,
   SAME_PLACE_LINES,
   STRONG_MATCH,
   WHOLE_HUNK,
@@ -119,16 +120,15 @@ class AcceptedMatches {
     return { inHunk: inHunk + start, inText: inText + start, length: end - start, weight };
   }
 
-  /** Whether the match lies in order between its accepted neighbours, and near one of them. */
-  adjoins(match: Match): boolean {
+  /** How many lines lie between the match and its nearest accepted neighbour. Negative if it is out of order. */
+  gapTo(match: Match): number {
     const index = this.indexAfter(match);
     const before = this.matches[index - 1];
     const after = this.matches[index];
-    const gap = Math.min(
+    return Math.min(
       before ? match.inText - before.inText - before.length : Infinity,
       after ? after.inText - match.inText - match.length : Infinity,
     );
-    return gap >= 0 && gap <= GAP_LINES + match.weight * GAP_LINES_PER_WEIGHT;
   }
 
   private indexAfter({ inHunk }: Match): number {
@@ -162,8 +162,10 @@ function acceptMatches(matches: Match[], weights: readonly number[], doubtful: R
     for (const match of waiting) {
       const part = accepted.freePart(match);
       if (!part) continue;
-      const isStrong = part.weight >= STRONG_MATCH && !doubtful.has(match);
-      if (match === heaviest || isStrong || accepted.adjoins(part)) accepted.add(part);
+      const gap = accepted.gapTo(part);
+      const isStrong = part.weight >= (gap >= 0 ? ORDERLY_MATCH : STRONG_MATCH) && !doubtful.has(match);
+      const adjoins = gap >= 0 && gap <= GAP_LINES + part.weight * GAP_LINES_PER_WEIGHT;
+      if (match === heaviest || isStrong || adjoins) accepted.add(part);
       else stillWaiting.push(match);
     }
     if (stillWaiting.length === waiting.length) break;
@@ -172,11 +174,34 @@ function acceptMatches(matches: Match[], weights: readonly number[], doubtful: R
   return accepted.positions;
 }
 
+/** Finds common lines, which start no match, between two found ones that are about as far apart as in the hunk. */
+function fillGaps(hunk: readonly Line[], text: readonly Line[], positions: number[]): void {
+  const taken = new Set(positions);
+  let previous = NOT_FOUND;
+  positions.forEach((end, last) => {
+    if (end === NOT_FOUND) return;
+    let next = (positions[previous] ?? end) + 1;
+    const missing = last - previous - 1;
+    const isClose = end - next <= 2 * missing + GAP_LINES && (end - next) * missing <= MOST_COMPARISONS;
+    for (let i = previous + 1; isClose && i < last; i++) {
+      let at = next;
+      while (at < end && (text[at]?.content !== hunk[i]?.content || taken.has(at))) at++;
+      if (at >= end) continue;
+      positions[i] = at;
+      taken.add(at);
+      next = at + 1;
+    }
+    previous = last;
+  });
+}
+
+export const foundWeight = ({ positions, weights }: Alignment): number =>
+  sum(weights.filter((_, i) => positions[i] !== NOT_FOUND));
+
 /** Whether the lines found are evidence enough: as much as a strong match, or nearly all of a lighter hunk. */
-function isEnough({ positions, weights }: Alignment): boolean {
-  const found = sum(weights.filter((_, i) => positions[i] !== NOT_FOUND));
-  const nearlyWhole = Math.max(WHOLE_HUNK, sum(weights) * NEARLY_WHOLE_SHARE);
-  return found >= Math.min(STRONG_MATCH, nearlyWhole);
+function isEnough(alignment: Alignment): boolean {
+  const nearlyWhole = Math.max(WHOLE_HUNK, sum(alignment.weights) * NEARLY_WHOLE_SHARE);
+  return foundWeight(alignment) >= Math.min(STRONG_MATCH, nearlyWhole);
 }
 
 /** `expectedAt` is the index at which the hunk's recorded line number puts it. */
@@ -206,5 +231,6 @@ export function align(
   const doubtful = new Set(expectedAt === undefined ? repeatedAmong(matches) : []);
   const positions = acceptMatches(matches, weights, doubtful);
   if (!isEnough({ positions, weights })) positions.fill(NOT_FOUND);
+  else fillGaps(hunk, text, positions);
   return { positions, weights };
 }

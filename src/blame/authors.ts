@@ -3,7 +3,7 @@ import type { DraftLine } from "./lines";
 /** An edit's claim to have written a line. */
 interface Claim {
   editIndex: number;
-  /** Made by an edit that replaced text which it does not show: it may only have carried the line along. */
+  /** The edit replaced text which it does not show, or the line is far from the rest of its hunk. It may be older. */
   isTentative: boolean;
   addsBlankBefore?: boolean;
   addsBlankAfter?: boolean;
@@ -21,6 +21,10 @@ export class Authors {
   /** For a line that was there before the edits taken back so far: none of them wrote it. */
   dropTentativeClaim({ today }: DraftLine): void {
     for (const line of today) if (this.claims[line]?.isTentative) this.claims[line] = undefined;
+  }
+
+  dropClaim({ today }: DraftLine): void {
+    for (const line of today) this.claims[line] = undefined;
   }
 
   /** The index of the edit that wrote a line which is not blank. */

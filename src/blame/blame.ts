@@ -3,7 +3,7 @@
 import { type Replacement, splitLines } from "../model/changes";
 import { entryOf, groupBy } from "../model/collections";
 import { withoutSpace } from "../model/text";
-import { align, type Alignment, NOT_FOUND } from "./align";
+import { align, foundWeight, NOT_FOUND } from "./align";
 import { Ancestry } from "./ancestry";
 import { Authors } from "./authors";
 import { CLOCK_MS } from "./committed";
@@ -11,8 +11,10 @@ import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunk } from 
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
 import { type Content, Contents, type DraftLine, indexOfLineNumber, replaceLines, weightOf } from "./lines";
 import { isNotebook, sourceLinesIn, withSourceLines } from "./notebooks";
+import { isPresent, straysAmong } from "./presence";
+import { PutBack } from "./put-back";
 import { Reflow } from "./reflow";
-import { MOVED_LINE, PRESENT_SHARE, PRESENT_WEIGHT } from "./weights";
+import { MOVED_LINE, STRONG_MATCH } from "./weights";
 
 /** A limit on work: each round of restoring line breaks may bring more wrapped lines beside a found one. */
 const MOST_REFLOWS = 8;
@@ -33,19 +35,6 @@ type RemovedLines = ReadonlyMap<Content, HunkLine[]>;
 function removedAmong(lines: readonly HunkLine[]): RemovedLines {
   const removed = lines.filter(({ mark }) => mark === "-");
   return groupBy(removed.reverse(), ({ content }) => content);
-}
-
-/** Whether the draft has enough of the lines that the hunk added. */
-function isPresent(newSide: readonly HunkLine[], { positions, weights }: Alignment): boolean {
-  if (positions.every((position) => position === NOT_FOUND)) return false;
-  let added = 0;
-  let found = 0;
-  newSide.forEach(({ mark }, i) => {
-    if (mark !== "+") return;
-    added += weights[i] ?? 0;
-    if (positions[i] !== NOT_FOUND) found += weights[i] ?? 0;
-  });
-  return found >= PRESENT_SHARE * added || found >= PRESENT_WEIGHT;
 }
 
 /** The removed line that an added one is, if the edit only indented it, or moved it from another hunk. */
@@ -74,6 +63,9 @@ class Rewind {
   /** The indexes of the edits of which the draft had a hunk. */
   readonly foundEdits = new Set<number>();
   private readonly reflow: Reflow;
+  private readonly putBack: PutBack;
+  /** How far from its recorded line number the last hunk of this edit was found. The next one is likely as far off. */
+  private drift = 0;
 
   constructor(
     private draft: DraftLine[],
@@ -82,6 +74,7 @@ class Rewind {
     private readonly ancestry?: Ancestry,
   ) {
     this.reflow = new Reflow(draft);
+    this.putBack = new PutBack(committedAt);
   }
 
   undo(parsed: ParsedEdit): void {
@@ -90,14 +83,17 @@ class Rewind {
       this.undoSubstitution(substitution, parsed, true);
     }
     const removedByEdit = removedAmong(hunks.flatMap(({ lines }) => lines));
+    this.drift = 0;
     for (const hunk of [...hunks].reverse()) {
       // Taken first, since completing the hunk's ends changes its lines.
       const withinLine = edit.isPartial && asSubstitution(hunk.lines);
       if (edit.isPartial) completeEnds(hunk.lines, this.draft, index, this.contents);
-      const found = this.find(hunk, edit.kind === "append");
+      const { found, strays = [] } = this.find(hunk, edit.kind === "append") ?? {};
       if (found) {
         this.foundEdits.add(index);
+        this.creditStrays(parsed, strays, removedAmong(hunk.lines));
         const { added, written } = this.credit(parsed, found, removedAmong(hunk.lines), removedByEdit);
+        if (!isTentative) this.returnPutBackLines(edit, hunk, found, written.values());
         this.ancestry?.takeBack(hunk.lines, written);
         if (!isTentative) this.restoreOldSide(hunk, found, added);
       } else if (withinLine) {
@@ -116,11 +112,15 @@ class Rewind {
   }
 
   /** Where the lines of a hunk's new side are, if the draft has this change. */
-  private find({ lines, start }: ParsedHunk, isAppended: boolean): FoundLines | undefined {
+  private find(
+    { lines, start }: ParsedHunk,
+    isAppended: boolean,
+  ): { found: FoundLines; strays: FoundLines } | undefined {
     let { draft } = this;
     const newSide = newSideOf(lines);
+    const recordedAt = start === undefined ? undefined : indexOfLineNumber(draft, start);
     const locate = () =>
-      align(newSide, draft, start === undefined ? undefined : indexOfLineNumber(draft, start), isAppended);
+      align(newSide, draft, recordedAt === undefined ? undefined : recordedAt + this.drift, isAppended);
     let alignment = locate();
     for (let n = 0; n < MOST_REFLOWS; n++) {
       const respelled = this.reflow.of(draft, lines, alignment.positions);
@@ -128,15 +128,37 @@ class Rewind {
       draft = respelled;
       alignment = locate();
     }
-    if (!isPresent(newSide, alignment)) return undefined;
+    if (!isPresent(lines, alignment, draft)) return undefined;
     this.draft = draft;
 
+    const isStray = straysAmong(newSide, alignment);
     const found = new Map<HunkLine, number>();
+    const strays = new Map<HunkLine, number>();
+    const anchor = newSide.findIndex((line, i) => alignment.positions[i] !== NOT_FOUND && !isStray.has(line));
+    if (recordedAt !== undefined && foundWeight(alignment) >= STRONG_MATCH) {
+      this.drift = (alignment.positions[anchor] ?? 0) - anchor - recordedAt;
+    }
     newSide.forEach((line, i) => {
       const at = alignment.positions[i] ?? NOT_FOUND;
-      if (at !== NOT_FOUND) found.set(line, at);
+      if (at === NOT_FOUND) return;
+      (isStray.has(line) && line.mark === "+" ? strays : found).set(line, at);
     });
-    return found;
+    return { found, strays };
+  }
+
+  /** Stray lines stay in the draft, where an older edit may show that they were there before. */
+  private creditStrays({ edit, index }: ParsedEdit, strays: Iterable<[HunkLine, number]>, removed: RemovedLines): void {
+    for (const [{ content, addsBlankBefore, addsBlankAfter }, at] of strays) {
+      const line = this.draft[at];
+      if (!line || removed.has(content) || !this.mayHaveWritten(edit, line)) continue;
+      this.authors.claim(line, { editIndex: index, isTentative: true, addsBlankBefore, addsBlankAfter });
+    }
+  }
+
+  private returnPutBackLines(edit: Edit, { lines }: ParsedHunk, found: FoundLines, written: Iterable<DraftLine>): void {
+    const removed = lines.filter(({ mark }) => mark === "-");
+    const inDraft = [...found.values()].flatMap((at) => this.draft[at] ?? []);
+    for (const line of this.putBack.takeBack(edit, removed, inDraft, written)) this.authors.dropClaim(line);
   }
 
   /** Gives the edit the lines that it wrote. Returns those, and the indexes in the draft of all that the hunk added. */

@@ -7,6 +7,7 @@ import type { Content, Contents, DraftLine } from "./lines";
 export interface Edit extends StoredChange {
   /** Milliseconds since 1970. */
   time?: number;
+  sessionId?: string;
   /** Part of an attempt in another checkout or on another branch, whose rival was kept. It wrote none of the text. */
   isAbandoned?: boolean;
 }

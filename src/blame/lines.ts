@@ -27,7 +27,16 @@ export class Contents {
   of(text: string): Content {
     let content = this.byText.get(text);
     if (!content) {
-      content = { text, timesAdded: 0, lastAddedBy: -1, firstSeen: Infinity, weight: undefined, spelling: undefined, letters: undefined, positions: undefined };
+      content = {
+        text,
+        timesAdded: 0,
+        lastAddedBy: -1,
+        firstSeen: Infinity,
+        weight: undefined,
+        spelling: undefined,
+        letters: undefined,
+        positions: undefined,
+      };
       this.byText.set(text, content);
     }
     return content;

@@ -20,7 +20,8 @@ function openingAt(lines: readonly Line[], index: number): string {
   let opening = "";
   for (let at = index; at < index + OPENING_LETTERS && opening.length < OPENING_LETTERS; at++) {
     const content = lines[at]?.content;
-    if (content) opening += content.letters ??= content.text.slice(0, 4 * OPENING_LETTERS).replace(/[!-/:-@[-`{-~]+/g, "");
+    if (content)
+      opening += content.letters ??= content.text.slice(0, 4 * OPENING_LETTERS).replace(/[!-/:-@[-`{-~]+/g, "");
     if (opening === "") break;
   }
   return opening.slice(0, OPENING_LETTERS);
@@ -61,7 +62,7 @@ class Comparison {
 
   /** Follows both sides down for as long as they are the same code. */
   downFrom(line: number, start: number): void {
-    for (let i = line, at = start; this.positions[i] === NOT_FOUND && !this.taken.has(at); ) {
+    for (let i = line, at = start; this.positions[i] === NOT_FOUND && !this.taken.has(at);) {
       const counts = sameCodeAt(this.inHunk, i, this.inDraft, at);
       if (!counts) return;
       this.note(i, at, counts);

@@ -78,7 +78,8 @@ class Reader {
   skipLayout(other: Reader): boolean {
     const { char, at } = this;
     const isSeparator = (char === "," || char === ";") && other.at === 0 && other.lineCount > 1;
-    const beginsUnion = char === "|" && at === 0 && this.lineCount > 1 && /^\|[^|]/.test(this.line) && other.follows(/[=:]/);
+    const beginsUnion =
+      char === "|" && at === 0 && this.lineCount > 1 && /^\|[^|]/.test(this.line) && other.follows(/[=:]/);
     const opensWrap = (char === "(" || char === "{") && at === this.line.length - 1;
     if (!isSeparator && !beginsUnion && !opensWrap) return false;
     this.advance();

@@ -33,11 +33,19 @@ export const SAME_PLACE_LINES = 3;
 export const GAP_LINES = 2;
 /** The heavier a weak match is, the less it needs its neighbour, and the wider that gap may be. */
 export const GAP_LINES_PER_WEIGHT = 10;
+/** A match this heavy needs no near neighbour if it lies in order with the accepted ones. */
+export const ORDERLY_MATCH = 0.5;
+/** Lines further than this from the rest of their hunk, about a short function, have lost their place in it. */
+export const STRAY_LINES = 12;
 
 // Crediting an edit
 
 /** A hunk with less than this share of its added weight in the file was undone, or is on another branch. */
 export const PRESENT_SHARE = 0.3;
+/** Less will do where the hunk's context stands on both sides of it: the place is certain. */
+export const ENCLOSED_SHARE = 0.1;
+/** With most of what a hunk removed still in its place, it was undone. */
+export const UNDONE_SHARE = 0.6;
 /** This much of a hunk is no coincidence whatever its share: most of a large one may have been rewritten since. */
 export const PRESENT_WEIGHT = 3;
 /** A line that one hunk removes and another adds has moved if it weighs this much. Lighter ones recur by chance. */
