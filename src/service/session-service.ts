@@ -37,6 +37,8 @@ import type { GroupField, GroupId, SessionGroup } from "../model/session-groups"
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
+import type { LineInContext } from "../model/why/excerpt";
+import type { Focus } from "../model/why/sections";
 import type { EditStory, LineStory } from "../model/why/story";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
@@ -245,9 +247,9 @@ export class SessionService {
     return this.answer(aboutPaths([question.path]), (context) => lineStory(context, question));
   }
 
-  /** @internal The reason for a range that blame names, given its lines, and the change around one of them. */
-  editStory(edit: BlamedEdit, lines: string[], at: number): Promise<EditStory> {
-    return this.answer({ sessionId: edit.sessionId }, (context) => editStory(context, edit, lines, at));
+  /** @internal The reason for some lines of an edit that blame names, and its change around one of them. */
+  editStory(edit: BlamedEdit, focus: Focus, line: LineInContext): Promise<EditStory> {
+    return this.answer({ sessionId: edit.sessionId }, (context) => editStory(context, edit, focus, line));
   }
 
   /** @internal Which session made each change of the working tree that holds `folder`, or of a commit or range. */

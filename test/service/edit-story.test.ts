@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
+import { inContext } from "../../src/model/why/excerpt";
 import { ClaudeSession } from "../support/claude";
 import { put, scratch } from "../support/scratch";
 import { useServices } from "../support/service";
@@ -19,7 +20,7 @@ describe("an edit's story", () => {
       .save(home);
     const service = await open(home);
     const [range] = (await service.blame(file)).ranges;
-    return service.editStory({ ...range, ...fields }, LINES, 20);
+    return service.editStory({ ...range, ...fields }, { lines: LINES }, inContext(LINES, 20));
   }
 
   it("has the agent's last words before it, and the change around the line", async () => {

@@ -91,6 +91,18 @@ describe("why a line is so", () => {
       assert.equal(ask, `${task}\nnow can you double check again?`);
     });
 
+    it("is the prompt that a proposal answered, though an older one shares more words", async () => {
+      const review = "Please review the whole branch for payment faults";
+      const { ask } = await stepAfter((s) =>
+        s
+          .prompt("Rename retryDelayInSeconds in the manual's examples")
+          .prompt(review)
+          .reply("Shall I wait longer for the bank before each new attempt?")
+          .prompt("yes"),
+      );
+      assert.equal(ask, `${review}\nyes → Shall I wait longer for the bank before each new attempt?`);
+    });
+
     it("is a long plan's heading and its part about the edit", async () => {
       const filler = "Tidy the checkout page and its styles. ".repeat(15);
       const plan = `Implement the following plan:\n\n# Harden payments\n\n${filler}\n\nRaise retryDelayInSeconds, as banks are slow.`;
@@ -134,14 +146,33 @@ describe("why a line is so", () => {
         (s) => edited(s.prompt("Fix it")),
         (s) => s.reply(summary),
       );
-      assert.equal(step.explanation, "Done: retryDelayInSeconds is 120, since banks settle in 90");
+      assert.equal(step.explanation, "Done: … retryDelayInSeconds is 120, since banks settle in 90");
+    });
+
+    it("is about the line's own function, where one edit wrote several", async () => {
+      const text = "function sendPayment() {\n  post();\n}\n\nfunction waitForBank() {\n  sleep(120);\n}\n";
+      const reasons = [
+        "I need sendPayment because the form posts twice.",
+        "I need waitForBank because the bank is slow.",
+      ];
+      on(2).prompt("Retry").reply(reasons.join("\n\n")).read("a.js").write("retry.js", text).save(home);
+      project.write({ "retry.js": text });
+      const { ranges } = await (await open(home)).blame(path.join(cwd, "retry.js"), { withReasons: true });
+      assert.deepEqual(
+        ranges.map(({ start, explanation }) => [start, explanation]),
+        [
+          [1, reasons[0]],
+          [5, reasons[1]],
+        ],
+      );
+      assert.equal((await why(6)).steps[0].explanation, reasons[1]);
     });
 
     it("is the same in blame and in the hover", async () => {
       const step = await stepAfter((s) => s.prompt("Wait longer").reply("The bank needs 90 seconds."));
       const service = await open(home);
       const [range] = (await service.blame(path.join(cwd, "retry.js"), { withReasons: true })).ranges;
-      const hover = await service.editStory(range, [delay(120)], 0);
+      const hover = await service.editStory(range, { lines: [delay(120)] }, ["", delay(120), ""]);
       for (const { ask, explanation } of [step, range, hover]) {
         assert.deepEqual([ask, explanation], ["Wait longer", "The bank needs 90 seconds."]);
       }

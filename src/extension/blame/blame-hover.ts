@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import type { BlameRange } from "../../model/blame";
 import { splitLines } from "../../model/changes";
+import { inContext } from "../../model/why/excerpt";
+import { Sections } from "../../model/why/sections";
 import { paragraphs } from "../../report/joined";
 import type { App } from "../app";
 import { setting } from "../settings";
@@ -16,9 +17,6 @@ export function linkedMarkdown(text: string): vscode.MarkdownString {
   markdown.isTrusted = { enabledCommands: LINKED_COMMANDS };
   return markdown;
 }
-
-const linesOf = (document: vscode.TextDocument, { start, end }: BlameRange) =>
-  splitLines(document.getText(new vscode.Range(start - 1, 0, end, 0)));
 
 /** A line's story. It shows on Backstory's own annotations, and on code only where no other hover has anything to say. */
 export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
@@ -50,10 +48,11 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     const blamed = blame && blamedLineAt(blame, position.line + 1);
     if (!blamed) return undefined;
     const { range } = blamed;
-    const lines = linesOf(document, range);
+    const lines = splitLines(document.getText());
+    const focus = new Sections(document.uri.path, lines).focusAt(range, position.line + 1);
     if (!isAskedFor && (await this.isTaken(document, position, positionKey))) return undefined;
     const story = await this.app.service
-      .editStory(range, lines, position.line + 1 - range.start)
+      .editStory(range, focus, inContext(lines, position.line))
       .catch((error: unknown) => {
         this.app.log.error("Could not read an edit from its transcript", error);
         return undefined;

@@ -15,6 +15,8 @@ export interface Request {
   approves?: string;
   /** It answers a call that asked for permission, and was not typed as a prompt. */
   isFeedback: boolean;
+  /** It is feedback on a call that neither edits nor plans, and may have nothing to do with the task. */
+  isAside: boolean;
   /** The agent's reply before it, or the plan that it was asked to approve. */
   proposal: () => string | undefined;
   /** What the person answered to the agent's questions after it, until the next request or the edit. */
@@ -30,17 +32,14 @@ const LEAST_CLOSENESS = 1.5;
 const FEWEST_TERMS = 4;
 /** Of several options or answers, one is left out if another is this much closer to the edit. */
 const CLEARLY_CLOSER = 1.5;
-/** With each request that came after it, an earlier one keeps this share of its chance to be the task. */
-const KEPT_PER_REQUEST = 0.9;
-/** A request that is itself a turn of a discussion is seldom the task. */
-const VAGUE_SHARE = 0.6;
-/** What a request gains for each term that it shares with the proposal that was then approved. */
-const PROPOSED_TERM = 0.5;
+/** An older request is taken for the task, in place of the last that says something, only if it is this much closer. */
+const FAR_CLOSER = 2.5;
 /** A prompt that shares nothing with the edit may be an aside. An earlier one that is this close is then the task. */
 const CLOSE_TASK = 2;
 /** Such a prompt is one turn of a discussion, unless it is long. */
 const GOES_ON =
-  /^\W*(?:yes|yeah|yep|yup|no|nope|ok|okay|sure|right|and|also|but)\b|\b(?:this|that|those|these|them|it|again|same)\b|\btoo\W*$/i;
+  /^\W*(?:yes|yeah|yep|yup|no|nope|ok|okay|sure|right|and|but)\b|\b(?:those|these|them|again|same)\b|\b(?:this|that|it|too)(?:\W*$|[,.?!]| (?:is|to|too|for|in)\b)/i;
+const PATH = /(?<!\S)\S*\/\S*/g;
 const FEWEST_TERMS_GOING_ON = 10;
 
 /** At most `most` characters, ending with a sentence if one ends in their second half, else with a word. */
@@ -123,33 +122,51 @@ function meaningOf(request: Request, requests: readonly Request[], topic: Topic)
   return optionsText(options) ?? (approves && oneLine(approves, LONGEST.option));
 }
 
-function standsAlone(request: Request, topic: Topic): boolean {
-  const { size } = topic.termsIn(request.text);
-  return !pointsBack(request) && size >= (GOES_ON.test(request.text) ? FEWEST_TERMS_GOING_ON : FEWEST_TERMS);
-}
+/** How many telling words it has. A path only says where to look. */
+const sizeOf = ({ text }: Request, topic: Topic) => topic.termsIn(text.slice(0, EXCERPT_LENGTH).replace(PATH, "")).size;
+
+const standsAlone = (request: Request, topic: Topic) =>
+  !pointsBack(request) &&
+  sizeOf(request, topic) >=
+    (GOES_ON.test(request.text.slice(0, EXCERPT_LENGTH)) ? FEWEST_TERMS_GOING_ON : FEWEST_TERMS);
 
 function closenessOf({ text }: Request, topic: Topic): number {
   return Math.max(0, ...passagesOf(text).map((passage) => topic.closeness(textOf(passage))));
 }
 
+/** The closest to the edit, and of equally close ones the newest. */
+function closestRequest(requests: readonly Request[], topic: Topic): { request?: Request; closeness: number } {
+  return requests.reduce<ReturnType<typeof closestRequest>>(
+    (best, request) => {
+      const closeness = closenessOf(request, topic);
+      return closeness >= best.closeness ? { request, closeness } : best;
+    },
+    { closeness: 0 },
+  );
+}
+
 /** The earlier request that set the work going, if the last one does not say what that is. */
 function taskBefore(last: Request, earlier: readonly Request[], topic: Topic): Request | undefined {
+  const previous = earlier.at(-1);
+  const isTelling = (request: Request) => !pointsBack(request) && sizeOf(request, topic) >= FEWEST_TERMS;
+  // A proposal answers the prompt just before it. A plan may have taken many turns.
+  if (pointsBack(last) && !last.isFeedback && previous && isTelling(previous)) return previous;
+
   const isVague = !standsAlone(last, topic);
   const own = pointsBack(last) ? 0 : closenessOf(last, topic);
   if (own >= (isVague ? CLOSE_TASK * CLEARLY_CLOSER : 1)) return undefined;
-  const proposed = termsOf(last.approves ?? "");
-  const telling = earlier.filter((request) => !pointsBack(request) && topic.termsIn(request.text).size > 0).reverse();
-  const scores = telling.map((request, back) => {
-    const proposedToo = [...topic.termsIn(promptExcerpt(request.text)).keys()].filter((term) => proposed.has(term));
-    const closeness = closenessOf(request, topic) + proposedToo.length * PROPOSED_TERM;
-    return closeness * (standsAlone(request, topic) ? 1 : VAGUE_SHARE) * KEPT_PER_REQUEST ** back;
-  });
-  const best = Math.max(0, ...scores);
-  if (best >= (isVague ? LEAST_CLOSENESS : CLOSE_TASK) && best > own) return telling[scores.indexOf(best)];
+  const closest = closestRequest(
+    earlier.filter((request) => standsAlone(request, topic)),
+    topic,
+  );
+  if (!isVague) return closest.closeness >= CLOSE_TASK * CLEARLY_CLOSER ? closest.request : undefined;
+
+  const nearest =
+    earlier.findLast((request) => standsAlone(request, topic)) ?? earlier.findLast((request) => !pointsBack(request));
+  const closeness = nearest ? closenessOf(nearest, topic) : 0;
+  if (closest.closeness >= Math.max(LEAST_CLOSENESS, closeness * FAR_CLOSER)) return closest.request;
   // With no word in common, only the request just before can be taken for the task.
-  const saysTooLittle = pointsBack(last) || termsOf(last.text).size < FEWEST_TERMS;
-  const [previous] = telling;
-  return saysTooLittle && previous && (telling.length === 1 || standsAlone(previous, topic)) ? previous : undefined;
+  return closeness > 0 || nearest === previous ? nearest : undefined;
 }
 
 function answerLines(requests: readonly Request[], topic: Topic): string[] {
@@ -162,8 +179,9 @@ function answerLines(requests: readonly Request[], topic: Topic): string[] {
   );
 }
 
-/** One line for each thing said, oldest first. `requests` are all that came before the edit, in order. */
-export function askOf(requests: readonly Request[], topic: Topic): string | undefined {
+/** One line for each thing said, oldest first. `all` are those that came before the edit, in order. */
+export function askOf(all: readonly Request[], topic: Topic): string | undefined {
+  const requests = all.filter((request) => !request.isAside || closenessOf(request, topic) >= LEAST_CLOSENESS);
   const last = requests.at(-1);
   if (!last) return undefined;
   const task = taskBefore(last, requests.slice(0, -1), topic);

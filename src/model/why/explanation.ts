@@ -8,10 +8,14 @@ export interface WordsAround {
   leading: readonly string[];
   /** Those before them, back to its last edit. */
   sinceLastEdit: readonly string[];
-  /** The rest of the turn before the edit, the proposal that the person answered, and a subagent's brief. */
+  /** The rest of the turn before the edit, and the proposal that the person answered. */
   earlier: readonly string[];
   /** Those of the turn that came just before another edit, and so end by announcing that one. */
   beforeOtherEdits: readonly string[];
+  /** If the edit is one of several with no word between them, those before the first. */
+  beforeRun: readonly string[];
+  /** What a subagent was told to do. */
+  brief?: string;
   /** The reply that ends the turn. */
   closing?: string;
 }
@@ -29,12 +33,16 @@ const RIVAL_FACTOR = { intention: 1.1, other: 1.5 };
 const FEWEST_WORDS = 4;
 /** A quotation that has this share of its terms in another adds nothing to it. */
 const REPEATED_SHARE = 0.7;
+/** A passage whose opening of this length is in the ask has been quoted there. */
+const QUOTED_ALREADY = 60;
 const LOOKS_AHEAD = /\b(?:let me|let's|now|next|I'll|I will|I need|I should|I can|need to|going to)\b/i;
 /** Such a paragraph is about what the agent did right after it. */
 const NEXT_STEP = /^(?:(?:first|now|next),? )?(?:let me|let's)\b|^(?:now|next)\b/i;
 /** Such a sentence announces a look, not a change. */
 const ONLY_LOOKS =
   /^(?:(?:first|now|next|but|so),? )*(?:let me|let's|I'll|I need to|I should) (?:first |also |now )?(?:check|look|read|see|find|search|verify|run|examine|explore|understand|start by|mark|update (?:the|my) todo)\b(?!.*\b(?:and|then) (?:fix|update|add|remove)\b)/i;
+/** "I should:" before a code block says nothing without it. */
+const DANGLING = /(?:^|(?<=[.!?]) )\S+ \S+:$/;
 const INTERJECTION =
   /^(?:good|great|perfect|excellent|ok|okay|right|done|(?:now )?I (?:see|understand|have)(?: \w+){0,3})[,.!]\s+(?=\S)/i;
 
@@ -44,7 +52,13 @@ const withoutLooks = (text: string) =>
     .join(" ");
 
 const textsOf = (passages: readonly Passage[], topic: Topic) =>
-  passages.map((passage) => withoutLooks(textOf(narrowed(passage, topic))).replace(/:$/, ".")).filter(Boolean);
+  passages
+    .map((passage) =>
+      withoutLooks(textOf(narrowed(passage, topic)))
+        .replace(DANGLING, "")
+        .replace(/:$/, "."),
+    )
+    .filter(Boolean);
 
 /** The words that announce the edit, without the opening ones that close the step before. */
 function announcementOf(leading: readonly string[], topic: Topic): string | undefined {
@@ -52,11 +66,11 @@ function announcementOf(leading: readonly string[], topic: Topic): string | unde
   if (last === undefined) return undefined;
   const sentences = sentencesOf(last);
   const bearsOnIt = (sentence: string) =>
-    !topic.namesOnlyOtherFiles(sentence) &&
+    !topic.namesOnlyOthers(sentence) &&
     (LOOKS_AHEAD.test(sentence) || GIVES_REASON.test(sentence) || topic.closeness(sentence) > 0);
   const start = sentences.findIndex(bearsOnIt);
   const text = sentences.slice(Math.max(0, start)).join(" ");
-  const isAboutAnother = topic.namesOnlyOtherFiles(text) && topic.fitsAnotherEdit(text, RIVAL_FACTOR.other);
+  const isAboutAnother = topic.namesOnlyOthers(text) && topic.fitsAnotherEdit(text, RIVAL_FACTOR.other);
   return isAboutAnother ? undefined : text;
 }
 
@@ -74,7 +88,7 @@ function candidatesOf(passages: readonly Passage[], topic: Topic, least: number)
     if (closeness < least || (plainWordsIn(text) < FEWEST_WORDS && !/\p{Lo}/u.test(text))) return [];
     const givesReason = GIVES_REASON.test(text);
     const factor = LOOKS_AHEAD.test(text) && !givesReason ? RIVAL_FACTOR.intention : RIVAL_FACTOR.other;
-    if (topic.namesOnlyOtherFiles(text) || topic.fitsAnotherEdit(text, factor)) return [];
+    if (topic.namesOnlyOthers(text) || topic.fitsAnotherEdit(text, factor)) return [];
     return { text, score: (closeness / Math.sqrt(least)) * (givesReason ? REASON_BONUS : 1) };
   });
 }
@@ -86,22 +100,25 @@ function isRepeatedIn(text: string, other: string): boolean {
 }
 
 /** One or two quotations, each on a line: the passage that gives the reason, and the words that announce the edit. */
-export function explanationOf(words: WordsAround, topic: Topic): string | undefined {
-  const announced = announcementOf(words.leading, topic);
+export function explanationOf(words: WordsAround, topic: Topic, ask = ""): string | undefined {
+  const [task] = passagesOf(words.brief ?? "");
+  const announced = announcementOf(words.leading, topic) ?? (task && textOf(task));
   const announcement = announced && quoteOf(announced, topic, LONGEST_QUOTE);
   const earlier = [
-    ...words.earlier.flatMap(passagesOf),
+    ...[...words.earlier, words.brief ?? ""].flatMap(passagesOf),
     ...words.beforeOtherEdits.flatMap((message) => passagesOf(message).slice(0, -1)),
   ].filter(({ opening, items }) => items.length > 0 || !NEXT_STEP.test(opening.replace(INTERJECTION, "")));
   const [best] = [
     ...candidatesOf(
-      [...words.sinceLastEdit, ...words.leading].flatMap(passagesOf),
+      [...words.beforeRun, ...words.sinceLastEdit, ...words.leading].flatMap(passagesOf),
       topic,
       LEAST_CLOSENESS.sinceLastEdit,
     ),
     ...candidatesOf(earlier, topic, LEAST_CLOSENESS.earlier),
     ...candidatesOf(passagesOf(words.closing ?? ""), topic, LEAST_CLOSENESS.closing),
-  ].sort((a, b) => b.score - a.score);
+  ]
+    .filter(({ text }) => !ask.includes(text.slice(0, QUOTED_ALREADY)))
+    .sort((a, b) => b.score - a.score);
   if (!best || !announcement) return best?.text ?? announcement;
   if (isRepeatedIn(best.text, announcement)) return announcement;
   const addsNothing = isRepeatedIn(announcement, best.text) && !GIVES_REASON.test(announcement);

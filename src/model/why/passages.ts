@@ -1,13 +1,18 @@
 // Cuts a prompt, a reply or a thought into the pieces that are worth quoting.
 import { proseLines, withoutMarkdown } from "../choices/options";
+import { keepRecent } from "../collections";
 import { oneLine } from "../text";
 import type { Topic } from "./topic";
 
 /** A limit on work, far above what a person or a model writes in one message. */
 const LONGEST_MESSAGE = 60_000;
 const ITEM = /^\s*(?:[-*•]|\d\d?[.)])\s/;
+/** Some agents record a thought without its line breaks: "I need to:1. Add it2. Test it". */
+const RUN_ON_ITEM = /(?<=[:)\p{Ll}])(?=\d\. \p{Lu})/gu;
 const HEADING = /^#{1,6} |^\*\*[^*]+\*\*:?$/;
 const ROW = /^\s*\|/;
+/** An item stays in a list if it has this share of the closest one's closeness. */
+const KEPT_ITEM_SHARE = 0.6;
 
 /** A paragraph, with the list that it opens. */
 export interface Passage {
@@ -20,12 +25,11 @@ export const textOf = ({ opening, items }: Passage): string =>
     .filter(Boolean)
     .join(" ");
 
-/** Without code blocks and Markdown's marks. A heading goes with what follows it. */
-export function passagesOf(message: string): Passage[] {
+function cutIntoPassages(message: string): Passage[] {
   const passages: Passage[] = [];
   let current: Passage | undefined;
   let awaitsMore = false;
-  for (const line of proseLines(message.slice(0, LONGEST_MESSAGE))) {
+  for (const line of proseLines(message.slice(0, LONGEST_MESSAGE).replace(RUN_ON_ITEM, "\n"))) {
     const words = ROW.test(line) ? withoutMarkdown(line.split("|").slice(1, -1).join("·")) : withoutMarkdown(line);
     if (!/[\p{L}\p{N}]/u.test(words)) {
       if (!awaitsMore && !ROW.test(line)) current = undefined;
@@ -43,11 +47,25 @@ export function passagesOf(message: string): Passage[] {
   return passages.map(({ opening, items }) => ({ opening: opening.replace(/ —$/, ""), items }));
 }
 
+/** The sections of an edit, and the edits of a turn, are all weighed against the same messages. */
+const remembered = new Map<string, Passage[]>();
+const MOST_REMEMBERED = 200;
+
+/** Without code blocks and Markdown's marks. A heading goes with what follows it. */
+export const passagesOf = (message: string): readonly Passage[] =>
+  keepRecent(remembered, message, remembered.get(message) ?? cutIntoPassages(message), MOST_REMEMBERED);
+
 /** Of a list of several things, only those that this edit is about, if it is about some. */
 export function narrowed(passage: Passage, topic: Topic): Passage {
-  const scores = passage.items.map((item) => (topic.namesOnlyOtherFiles(item) ? 0 : topic.closeness(item)));
+  const isNamed = passage.items.some((item) => topic.namesSection(item));
+  const isAnothers = (item: string) => (isNamed ? !topic.namesSection(item) : topic.namesOnlyOthers(item));
+  const scores = passage.items.map((item) => (isAnothers(item) ? 0 : topic.closeness(item)));
   const best = Math.max(0, ...scores);
-  return { ...passage, items: passage.items.filter((_, at) => (scores[at] ?? 0) >= best * 0.6) };
+  const isKept = (at: number) => (scores[at] ?? 0) >= best * KEPT_ITEM_SHARE;
+  const items = passage.items.flatMap((item, at) =>
+    isKept(at) ? `${at > 0 && !isKept(at - 1) ? "… " : ""}${item}` : [],
+  );
+  return { ...passage, items };
 }
 
 export const sentencesOf = (text: string): string[] => text.split(/(?<=[^\d\s][.!?])\s+(?=[\p{Lu}"])/u);
@@ -70,7 +88,7 @@ export function closestPassage(passages: readonly Passage[], topic: Topic, least
   for (const passage of passages) {
     const text = textOf(narrowed(passage, topic));
     const score = topic.closeness(text);
-    if (score > best.score && !topic.namesOnlyOtherFiles(text)) best = { text, score };
+    if (score > best.score && !topic.namesOnlyOthers(text)) best = { text, score };
   }
   return best.text;
 }

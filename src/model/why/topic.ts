@@ -1,6 +1,7 @@
 // What an edit is about, as the words of its changed lines, and how far a passage is about the same.
 import { baseName } from "../paths";
 import { wordSet } from "../prompts";
+import type { Focus } from "./sections";
 
 /** Words of everyday speech and of every programming language. Sharing one says nothing. */
 const COMMON = wordSet(
@@ -39,7 +40,24 @@ export interface TurnEdit {
   path: string;
   /** Of its added and removed lines. */
   terms: Terms;
+  /** The names that it declares at the file's top level. */
+  declared: readonly string[];
 }
+
+/** `func (s *Store) LoadState(id string)` declares LoadState: the last name before the parameters or the body. */
+function declaredBy(line: string): string[] {
+  const opening = /^(?:[\w*&<>]+ +|\([^()]{0,80}\) +){1,5}(\w+) *(?:[({=:<]|struct\b|interface\b)/.exec(
+    line.slice(0, 200),
+  );
+  return [...termsOf(opening?.[1] ?? "")].flatMap(([term, weight]) => (weight === WEIGHT.name ? term : []));
+}
+
+/** `changed` lines begin with "+" or "-". */
+export const turnEditOf = (path: string, changed: readonly string[]): TurnEdit => ({
+  path,
+  terms: termsOf(changed.join("\n")),
+  declared: changed.flatMap((line) => declaredBy(line.slice(1))),
+});
 
 /** "README" is README.md, but "setup" need not be setup.go. */
 function spokenName(path: string): string {
@@ -59,17 +77,23 @@ const FEWEST_FOCUS_TERMS = 3;
 /** Some lines of one edit, among the other edits of its turn. */
 export class Topic {
   private readonly editsWith = new Map<string, number>();
+  private readonly focus: Terms;
+  private readonly ownNames: readonly string[];
+  /** What the edit declares in its other sections. */
+  private readonly otherNames: readonly string[];
   private readonly fileName: string;
   private readonly otherFileNames: string[];
 
   constructor(
     private readonly edit: TurnEdit,
-    /** Of the lines that are asked about. */
-    private readonly focus: Terms,
+    { lines, heading = "" }: Focus,
     private readonly others: readonly TurnEdit[],
     /** `termsOf`, with a memory: the edits of one session are weighed against the same passages. */
     readonly termsIn = termsOf,
   ) {
+    this.focus = termsOf([heading, ...lines].join("\n"));
+    this.ownNames = declaredBy(heading);
+    this.otherNames = lines.length > 0 ? edit.declared.filter((name) => !this.focus.has(name)) : [];
     this.fileName = spokenName(edit.path);
     this.otherFileNames = [...new Set(others.map(({ path }) => spokenName(path)))];
     for (const { terms } of [edit, ...others]) {
@@ -88,11 +112,20 @@ export class Topic {
   /** As `relevance`, but a long text gains nothing by its length alone. */
   closeness(text: string): number {
     const terms = this.termsIn(text);
-    return (this.relevance(terms) + (hasName(text, this.fileName) ? WEIGHT.word : 0)) / (1 + terms.size / 40);
+    const namesFile = hasName(text, this.fileName) ? WEIGHT.word : 0;
+    const namesSection = this.namesSection(text) ? WEIGHT.name : 0;
+    return (this.relevance(terms) + namesFile + namesSection) / (1 + terms.size / 40);
   }
 
-  /** Whether the text names another file that the turn edits, and not this one. */
-  namesOnlyOtherFiles(text: string): boolean {
+  /** Whether the text has the name of the lines' function or class. */
+  namesSection(text: string): boolean {
+    return this.ownNames.some((name) => this.termsIn(text).has(name));
+  }
+
+  /** Whether the text names another file of the turn, or another section of the edit, and not this one. */
+  namesOnlyOthers(text: string): boolean {
+    const terms = this.termsIn(text);
+    if (this.otherNames.some((name) => terms.has(name))) return !this.namesSection(text);
     return !hasName(text, this.fileName) && this.otherFileNames.some((name) => hasName(text, name));
   }
 

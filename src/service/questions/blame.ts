@@ -9,6 +9,7 @@ import { entryOf } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
 import { present, timestampOf } from "../../model/text";
+import { Sections } from "../../model/why/sections";
 import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
 import { commitTime, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
@@ -122,13 +123,17 @@ export function blameOf(context: Context, evidence: Evidence, reasons?: EditReas
       ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details }));
     }
   });
-  const lines = reasons ? splitLines(text) : [];
-  for (const range of ranges) {
-    const edit = edits[authors[range.start - 1] ?? -1];
-    if (edit && reasons) Object.assign(range, reasons.of(edit.row, edit, lines.slice(range.start - 1, range.end)));
-  }
+  const explained = (all: EditReasons, sections: Sections) =>
+    ranges.flatMap((range) => {
+      const edit = edits[authors[range.start - 1] ?? -1];
+      return edit ? all.explain(range, edit.row, edit, sections) : range;
+    });
   const entries = new Set([...described.keys()].map(({ entry }) => entry));
-  return { path: file, ranges, sessions: [...entries].map(({ session }) => session) };
+  return {
+    path: file,
+    ranges: reasons ? explained(reasons, new Sections(file, splitLines(text))) : ranges,
+    sessions: [...entries].map(({ session }) => session),
+  };
 }
 
 /** For a commit's version of the file, which holds nothing of an edit that came after its newest line. */

@@ -45,32 +45,44 @@ function rejectedEdits(context: Context, accesses: readonly AccessRow[]): Omit<A
 export interface Followed {
   /** Without white space, and none that the file has elsewhere too. */
   texts: ReadonlySet<string>;
+  /** Those, and all other lines of the file. */
+  everyLine: ReadonlySet<string>;
   /** The edits that wrote them. */
   edits: readonly Write[];
 }
 
-/** Those that would have changed or written one of the lines, or in whose place the session then made an edit that did. */
+/** Those that would have changed one of the lines, or in whose place the session then made an edit that did. */
 export function rejectedAttempts(context: Context, accesses: readonly AccessRow[], followed: Followed): Attempt[] {
   return rejectedEdits(context, accesses).flatMap(({ row, change }) => {
+    // It was rejected for something else, if the line was then written just as it proposed.
+    if (distinctiveLines(change, "+").some((text) => followed.texts.has(text))) return [];
     const later = accesses.slice(accesses.indexOf(row));
     const next = later.find(({ session, write, outcome }) => session === row.session && write && outcome === "ok");
     const instead = followed.edits.find((edit) => edit.row === next);
     const itsPlace = new Set(instead && distinctiveLines(instead, " -"));
     const line =
-      distinctiveLines(change, "+-").find((text) => followed.texts.has(text)) ??
+      distinctiveLines(change, "-").find((text) => followed.texts.has(text)) ??
       distinctiveLines(change, " -").find((text) => itsPlace.has(text));
     return line === undefined ? [] : { row, change, line };
   });
 }
 
 /** Of the edits that left no trace in the file, those that replaced or removed one of the lines. */
-export function attemptsNotKept(passedOver: readonly Write[], { texts }: Followed): Attempt[] {
+export function attemptsNotKept(
+  context: Context,
+  passedOver: readonly Write[],
+  { texts, everyLine }: Followed,
+): Attempt[] {
   return passedOver.flatMap((edit) => {
     const added = new Set(distinctiveLines(edit, "+"));
     // An edit that adds nothing distinctive may be passed over only because it is too slight to be found.
     if (edit.row.outcome !== "ok" || added.size === 0 || [...added].some((text) => texts.has(text))) return [];
-    const line = distinctiveLines(edit, "-").find((text) => texts.has(text));
-    return line === undefined ? [] : { row: edit.row, change: edit, line };
+    const removed = distinctiveLines(edit, "-");
+    const line = removed.find((text) => texts.has(text));
+    if (line === undefined) return [];
+    // Otherwise it may have removed a line like this one from code that is gone.
+    const isUndone = removed.every((text) => everyLine.has(text)) || undoingCall(context, edit.row) !== undefined;
+    return isUndone ? { row: edit.row, change: edit, line } : [];
   });
 }
 

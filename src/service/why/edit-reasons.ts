@@ -1,4 +1,5 @@
 // Reads the conversation around edits, for what the person asked and what the agent said of each.
+import type { BlameRange } from "../../model/blame";
 import { questionAnswers } from "../../model/choices/question-answers";
 import { entryOf, memo } from "../../model/collections";
 import { isSaid, type SessionEvent } from "../../model/events";
@@ -8,8 +9,9 @@ import { branchesOf, inReadingOrder, type Moment } from "../../model/timeline/or
 import { askOf, type Request } from "../../model/why/ask";
 import { markedLinesOf } from "../../model/why/excerpt";
 import { explanationOf, type WordsAround } from "../../model/why/explanation";
+import type { Focus, Sections } from "../../model/why/sections";
 import type { EditReason } from "../../model/why/story";
-import { termsOf, Topic, type TurnEdit } from "../../model/why/topic";
+import { termsOf, Topic, type TurnEdit, turnEditOf } from "../../model/why/topic";
 import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";
 import { readEvents } from "../read-back";
@@ -21,11 +23,11 @@ const LONGEST_RESPONSE = 300;
 const isWords = ({ kind }: Moment) => kind === "reply" || kind === "thinking";
 const isRequest = ({ kind, subagent }: Moment) => isSaid(kind) && subagent === undefined;
 
-const changedText = (change: StoredChange) =>
-  markedLinesOf(change)
-    .flat()
-    .filter((line) => /^[+-]/.test(line))
-    .join("\n");
+const editOf = (path: string, change: StoredChange) =>
+  turnEditOf(
+    path,
+    markedLinesOf(change).flatMap((hunk) => hunk.filter((line) => /^[+-]/.test(line))),
+  );
 
 /** A plan, or a subagent's brief: whatever the tool calls it, it is the longest text of its input. */
 function longestTextIn(input: unknown): string {
@@ -40,6 +42,7 @@ class Conversation {
   private readonly events = new Map<number, SessionEvent | undefined>();
   private readonly writes: AccessRow[];
   private readonly edits = new Map<number, TurnEdit>();
+  private readonly surroundings = new Map<number, ReturnType<Conversation["surroundingsOf"]>>();
   private readonly termsIn = memo(termsOf);
 
   constructor(
@@ -51,22 +54,15 @@ class Conversation {
     this.writes = context.index.accesses.ofSession(session).filter(({ write }) => write);
   }
 
-  reasonOf(row: AccessRow, change: StoredChange, lines: readonly string[]): EditReason {
+  reasonOf(row: AccessRow, change: StoredChange, focus: Focus): EditReason {
     const at = this.places.get(row.event);
     if (at === undefined) return {};
-    const start = this.moments.findLastIndex((moment, place) => place < at && isRequest(moment));
-    const next = this.moments.findIndex((moment, place) => place > at && isRequest(moment));
-    const end = next < 0 ? this.moments.length : next;
-    const topic = new Topic(
-      { path: row.path, terms: this.termsIn(changedText(change)) },
-      termsOf(lines.join("\n")),
-      this.otherEdits(row, start, end),
-      this.termsIn,
+    const { edit, others, requests, words } = entryOf(this.surroundings, row.id, () =>
+      this.surroundingsOf(row, change, at),
     );
-    return present<EditReason>({
-      ask: askOf(this.requestsBefore(at), topic),
-      explanation: explanationOf(this.wordsAround(at, start, end), topic),
-    });
+    const topic = new Topic(edit, focus, others, this.termsIn);
+    const ask = askOf(requests, topic);
+    return present<EditReason>({ ask, explanation: explanationOf(words, topic, ask) });
   }
 
   /** The first thing that the person said after this event. */
@@ -79,6 +75,18 @@ class Conversation {
   saidBetween(first: number, last: number): string | undefined {
     const between = this.moments.slice(this.places.get(first) ?? Infinity, this.places.get(last) ?? 0);
     return this.shortTextOf(between.findLast(isRequest));
+  }
+
+  private surroundingsOf(row: AccessRow, change: StoredChange, at: number) {
+    const start = this.moments.findLastIndex((moment, place) => place < at && isRequest(moment));
+    const next = this.moments.findIndex((moment, place) => place > at && isRequest(moment));
+    const end = next < 0 ? this.moments.length : next;
+    return {
+      edit: entryOf(this.edits, row.id, () => editOf(row.path, change)),
+      others: this.otherEdits(row, start, end),
+      requests: this.requestsBefore(at),
+      words: this.wordsAround(at, start, end),
+    };
   }
 
   private shortTextOf(moment: Moment | undefined): string | undefined {
@@ -97,7 +105,7 @@ class Conversation {
     const changes = this.context.index.accesses.changesOf(unread);
     for (const { id, path } of unread) {
       const change = changes.get(id);
-      if (change) this.edits.set(id, { path, terms: termsOf(changedText(change)) });
+      if (change) this.edits.set(id, editOf(path, change));
     }
     return near.flatMap(({ id }) => this.edits.get(id) ?? []);
   }
@@ -110,6 +118,7 @@ class Conversation {
     // A failed try at the edit does not part it from the words that announced it.
     const lastEdit = before.findLastIndex(({ writes, outcome }) => writes && outcome !== "failed");
     const lastCall = before.findLastIndex(({ kind }) => kind === "tool");
+    const lastWords = before.findLastIndex(isWords);
     const wordsIn = (from: number, to?: number) =>
       this.textsOf(before.slice(from, to).filter(isWords).slice(-REACH.messages));
     const older = before.slice(0, lastEdit + 1).filter((moment) => isWords(moment) || moment.writes);
@@ -122,8 +131,13 @@ class Conversation {
     return {
       leading: wordsIn(lastCall + 1),
       sinceLastEdit: wordsIn(lastEdit + 1, lastCall + 1),
-      earlier: [this.proposalBefore(start) ?? "", ...this.textsOf(brief ? [brief] : []), ...olderWords(false)],
+      earlier: [this.proposalBefore(start) ?? "", ...olderWords(false)],
       beforeOtherEdits: olderWords(true),
+      beforeRun:
+        lastWords < lastEdit && before.slice(lastWords + 1).every(({ writes }) => writes)
+          ? wordsIn(lastWords, lastEdit)
+          : [],
+      brief: this.textsOf(brief ? [brief] : [])[0],
       closing: last?.kind === "reply" ? this.textsOf([last])[0] : undefined,
     };
   }
@@ -147,6 +161,7 @@ class Conversation {
         text: this.textsOf(moment ? [moment] : [])[0] ?? "",
         approves: moment?.approves,
         isFeedback: moment?.kind === "feedback",
+        isAside: moment?.kind === "feedback" && !moment.approves && !this.moments[at - 1]?.writes,
         proposal: () => this.proposalBefore(at),
         answers: () => calls().flatMap((event) => (event.kind === "tool" ? questionAnswers(event) : [])),
       };
@@ -172,8 +187,20 @@ export class EditReasons {
   constructor(private readonly context: Context) {}
 
   /** For these of the edit's lines, or for all that it changed. Empty if the transcript no longer has the edit. */
-  of(row: AccessRow, change: StoredChange, lines: readonly string[] = []): EditReason {
-    return this.conversationOf(row).reasonOf(row, change, lines);
+  of(row: AccessRow, change: StoredChange, focus: Focus = { lines: [] }): EditReason {
+    return this.conversationOf(row).reasonOf(row, change, focus);
+  }
+
+  /** A range of blame with its reason. It is split where its sections have different reasons. */
+  explain(range: BlameRange, row: AccessRow, change: StoredChange, sections: Sections): BlameRange[] {
+    const parts: BlameRange[] = [];
+    for (const part of sections.partsOf(range)) {
+      const reason = this.of(row, change, sections.focusAt(range, part.start));
+      const last = parts.at(-1);
+      if (last && last.ask === reason.ask && last.explanation === reason.explanation) last.end = part.end;
+      else parts.push({ ...range, ...part, ...reason });
+    }
+    return parts;
   }
 
   /** What the person said on rejecting this edit. */

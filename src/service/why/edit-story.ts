@@ -1,14 +1,15 @@
 import type { BlameRange } from "../../model/blame";
 import { keyOfEventId } from "../../model/indexed";
-import { excerptOf, inContext, markedLinesOf } from "../../model/why/excerpt";
+import { excerptOf, type LineInContext, markedLinesOf } from "../../model/why/excerpt";
+import type { Focus } from "../../model/why/sections";
 import type { EditStory } from "../../model/why/story";
 import type { Context } from "../context";
 import { EditReasons } from "./edit-reasons";
 
 export type BlamedEdit = Pick<BlameRange, "sessionId" | "eventId" | "recordedPath">;
 
-/** For one of a range's lines, counted from 0. Empty if the session no longer has the edit. */
-export function editStory(context: Context, edit: BlamedEdit, lines: string[], at: number): EditStory {
+/** Empty if the session no longer has the edit. */
+export function editStory(context: Context, edit: BlamedEdit, focus: Focus, line: LineInContext): EditStory {
   const { accesses } = context.index;
   const key = keyOfEventId(edit.eventId);
   const row = accesses
@@ -17,7 +18,7 @@ export function editStory(context: Context, edit: BlamedEdit, lines: string[], a
   const change = row && accesses.changesOf([row]).get(row.id);
   if (!row || !change) return { diff: [], omitted: 0 };
   return {
-    ...new EditReasons(context).of(row, change, lines),
-    ...excerptOf(markedLinesOf(change), inContext(lines, at)),
+    ...new EditReasons(context).of(row, change, focus),
+    ...excerptOf(markedLinesOf(change), line),
   };
 }

@@ -8,6 +8,7 @@ import { UserError } from "../../model/errors";
 import { eventIdOf, type StoredChange } from "../../model/indexed";
 import { compareText, present, timestampOf, withoutSpace } from "../../model/text";
 import { excerptOf, inContext, type LineInContext, markedLinesOf } from "../../model/why/excerpt";
+import { type Focus, Sections } from "../../model/why/sections";
 import type { LineStory, Step, StepRole } from "../../model/why/story";
 import type { LineCommit } from "../../repository/line-log";
 import type { AccessRow } from "../../store/accesses";
@@ -49,7 +50,7 @@ interface PlannedStep {
   /** The line around which its change is shown. */
   line: LineInContext;
   /** The edit's lines that its reason should be about. */
-  focus?: string[];
+  focus?: Focus;
 }
 
 const mostTelling = (versions: readonly [Version, ...Version[]]) =>
@@ -58,14 +59,16 @@ const mostTelling = (versions: readonly [Version, ...Version[]]) =>
 /** Today's lines, and the index of each one's edit. */
 interface Blamed {
   lines: readonly string[];
+  sections: Sections;
   authors: readonly (number | undefined)[];
 }
 
-/** The whole range of blame that holds a line, so that both give the same reason. `at` counts from 0. */
-function rangeAround({ lines, authors }: Blamed, at: number): string[] {
+/** As in the range of blame that holds the line, so that both give the same reason. `at` counts from 0. */
+function focusAt({ sections, authors }: Blamed, at: number): Focus {
   const isAnothers = (author: number | undefined) => author !== authors[at];
   const after = authors.slice(at).findIndex(isAnothers);
-  return lines.slice(authors.slice(0, at).findLastIndex(isAnothers) + 1, after < 0 ? undefined : at + after);
+  const start = authors.slice(0, at).findLastIndex(isAnothers) + 2;
+  return sections.focusAt({ start, end: after < 0 ? authors.length : at + after }, at + 1);
 }
 
 function editSteps(versions: readonly Version[], commits: LineCommits, blamed: Blamed): PlannedStep[] {
@@ -78,11 +81,11 @@ function editSteps(versions: readonly Version[], commits: LineCommits, blamed: B
     const step = { time, edit: { row: edit.row, change: edit }, commit };
     if (current?.number !== undefined) {
       const at = current.number - 1;
-      return { ...step, role: "current", line: inContext(blamed.lines, at), focus: rangeAround(blamed, at) };
+      return { ...step, role: "current", line: inContext(blamed.lines, at), focus: focusAt(blamed, at) };
     }
     const texts = new Set(own.map((one) => one.text));
-    const focus = markedLinesOf(edit).flatMap((hunk) => hunk.filter((line) => texts.has(withoutSpace(line.slice(1)))));
-    return { ...step, role: "earlier", line: ["", text, ""], focus };
+    const lines = markedLinesOf(edit).flatMap((hunk) => hunk.filter((line) => texts.has(withoutSpace(line.slice(1)))));
+    return { ...step, role: "earlier", line: ["", text, ""], focus: { lines } };
   });
 }
 
@@ -168,12 +171,16 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const elsewhere = new Set(texts.toSpliced(start - 1, asked.length));
   const followed = {
     texts: new Set(versions.map((one) => one.text).filter((one) => !elsewhere.has(one))),
+    everyLine: new Set([...texts, ...versions.map((one) => one.text)]),
     edits: versions.flatMap(({ edit }) => edit ?? []),
   };
   const passedOver = earlier.passedOver.flatMap((at) => edits[at] ?? []);
-  const attempts = [...rejectedAttempts(context, accesses, followed), ...attemptsNotKept(passedOver, followed)];
+  const attempts = [
+    ...rejectedAttempts(context, accesses, followed),
+    ...attemptsNotKept(context, passedOver, followed),
+  ];
   const planned = [
-    ...editSteps(versions, commits, { lines, authors }),
+    ...editSteps(versions, commits, { lines, authors, sections: new Sections(file, lines) }),
     ...commitSteps(versions, commits),
     ...attempts.map(({ line, ...edit }): PlannedStep => {
       const role = edit.row.outcome === "rejected" ? "rejected" : "notKept";
