@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { webLink } from "../model/forges";
 import { copyLinesContext, copySessionContext } from "./agent-tools/copy-context";
 import type { App } from "./app";
 import { includeProject } from "./archive";
@@ -43,6 +44,11 @@ function commandTable(app: App, features: Features): CommandTable {
     "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
     "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
     "backstory.pickChanges": { doing: "show changes by session", run: () => bySession.pick() },
+    "backstory.showCommit": { doing: "show the commit", run: (target) => bySession.showCommit(target) },
+    "backstory.openPullRequest": {
+      doing: "open the pull request",
+      run: ({ url }) => webLink(url) && vscode.env.openExternal(vscode.Uri.parse(url)),
+    },
     "backstory.openChange": { doing: "show the changes", run: (target) => bySession.documents.showDiff(target) },
     // Two commands, since a button in a view's title is also handed the row that has the focus.
     "backstory.showAnalytics": { doing: "show analytics", run: () => analytics.show() },

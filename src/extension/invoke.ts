@@ -15,6 +15,12 @@ export interface DiffTarget extends Compared, Pick<BlamedChange, "label" | "from
   line?: number;
 }
 
+/** One of a session's commits, by the id that the session has for it. */
+export interface CommitTarget {
+  sessionId: string;
+  commit: string;
+}
+
 /** A line of an open document, from 1. */
 export interface LinesTarget {
   uri: string;
@@ -35,6 +41,8 @@ export interface CommandArguments {
   "backstory.openSession": [target: TimelineTarget];
   "backstory.showChanges": [target: ChangesTarget];
   "backstory.pickChanges": [];
+  "backstory.showCommit": [target: CommitTarget];
+  "backstory.openPullRequest": [request: { url: string }];
   "backstory.openChange": [target: DiffTarget];
   "backstory.showAnalytics": [];
   "backstory.showSessionAnalytics": [row: { sessionId: string }];

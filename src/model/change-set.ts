@@ -1,7 +1,9 @@
 import type { FileBlame } from "./blame";
 import type { LineCounts } from "./changes";
+import type { Check } from "./checks";
 import { groupBy } from "./collections";
-import type { Session } from "./session";
+import type { CommitRelation } from "./commit-matches";
+import type { Session, SessionCommit } from "./session";
 
 /** Two versions of a checkout. */
 export interface Compared {
@@ -19,6 +21,8 @@ export interface Share extends LineCounts {
   line?: number;
   /** What its edits were asked for. */
   prompts: string[];
+  /** The calls that made those edits. */
+  eventIds: string[];
 }
 
 /** Its `ranges` cover added lines only, and its `sessions` are those of the ranges and the shares. */
@@ -35,6 +39,36 @@ export interface ChangeSet extends Compared {
   files: BlamedChange[];
   /** Why some of git's evidence is lacking, if it is. */
   warnings?: string[];
+}
+
+/** A session's commit, and the commit of a change set that it is or became. */
+export interface MadeCommit extends Pick<SessionCommit, "id" | "subject" | "branch" | "eventId"> {
+  sessionId: string;
+  timestamp: string;
+  commit: string;
+  relation: CommitRelation;
+}
+
+export interface ReviewedChanges extends ChangeSet {
+  /** Oldest first, as the checks are. */
+  commits: MadeCommit[];
+  checks: Check[];
+  /** Those that made, committed or checked the changes. */
+  sessions: Session[];
+}
+
+/** One thing that the person asked for. After "→" stands what a "yes" or a "2" pointed at. */
+export interface Ask {
+  sessionId: string;
+  text: string;
+  /** How many lines its edits added and removed. */
+  lines: number;
+}
+
+/** Its asks, its checks' commands and the titles of its `sessions` have their secrets masked. */
+export interface ChangeDescription extends ReviewedChanges {
+  /** In time order. */
+  asks: Ask[];
 }
 
 /** What there is to compare in a checkout. */

@@ -1,35 +1,88 @@
+// A description for a pull request: what was asked, what was checked, and folded below them who changed which file.
 import { agentLabel } from "../model/agent-labels";
-import { type ChangeSet, groupsOf } from "../model/change-set";
-import { plainLine } from "./export/markdown-text";
+import { type Ask, type ChangeDescription, type ChangeGroup, groupsOf } from "../model/change-set";
+import type { Check } from "../model/checks";
+import { sumOf } from "../model/collections";
+import { caveatsOf, checksNote, OUTCOMES } from "./check-wording";
+import { codeSpan, plainLine } from "./export/markdown-text";
 import { plural } from "./format";
-import { paragraphs } from "./joined";
+import { dotted, joined, lines, paragraphs } from "./joined";
 import { maskSecrets } from "./secrets/mask-secrets";
+import { terminalLine } from "./terminal-text";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "./wording";
 
-const MOST_PROMPTS = 5;
+const MOST_ASKS = 8;
+const MOST_NAMED_FILES = 3;
 
-/** A word joiner keeps a pull request from making a mention, a reference or a link of the text. */
-const inert = (text: string) => plainLine(text).replace(/[@#]|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&&#8288;");
+/** A word joiner keeps a pull request from making a mention, a reference or a link of the text. "&#96;" is a backtick. */
+const inert = (text: string) =>
+  plainLine(text).replace(/@|(?<!&)#|#(?!96;)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&&#8288;");
+const code = (text: string) => codeSpan(terminalLine(text));
 
-/** For a pull request's description, with secrets masked. */
-export function changeSetMarkdown({ files }: ChangeSet, shortId: (id: string) => string): string {
-  const groups = groupsOf(files).map((group) => ({
-    title: group.session?.title ?? NO_SESSION,
-    facts: [...(group.session ? [agentLabel(group.session.agent), shortId(group.session.id)] : []), totalsOf(group)],
-    prompts: group.prompts.map((text) => ({ text })),
-    rows: group.files.map((part) => ({ label: part.file.label, lines: linesOf(part.share), notes: notesOf(part) })),
-  }));
-  const sections = maskSecrets(groups).value.map(({ title, facts, prompts, rows }) =>
-    paragraphs(
-      `### ${inert(title)}`,
-      inert(facts.join(" · ")),
-      ...prompts.slice(0, MOST_PROMPTS).map(({ text }) => `> “${inert(text)}”`),
-      prompts.length > MOST_PROMPTS && `And ${plural(prompts.length - MOST_PROMPTS, "more prompt")}.`,
-      [
-        "| File | Lines | Notes |\n| --- | ---: | --- |",
-        ...rows.map(({ label, lines, notes }) => `| ${inert(label)} | ${lines} | ${inert(notes)} |`),
-      ].join("\n"),
+/** Those that led to the most lines, in time order. */
+function asksText(asks: readonly Ask[]): string {
+  const largest = new Set(asks.toSorted((a, b) => b.lines - a.lines).slice(0, MOST_ASKS));
+  const quotes = asks.filter((ask) => largest.has(ask)).map(({ text }) => `“${inert(text)}”`);
+  if (quotes.length < 2) return quotes.map((quote) => `> ${quote}`).join("");
+  return paragraphs(
+    "What was asked for, in order:",
+    lines(...quotes.map((quote, at) => `${at + 1}. ${quote}`)),
+    asks.length > quotes.length && `And ${plural(asks.length - quotes.length, "smaller request")}.`,
+  );
+}
+
+function editsText({ editedAfter }: Check): string {
+  if (editedAfter.length === 0) return "No edits since.";
+  const named = editedAfter.length <= MOST_NAMED_FILES;
+  return `**Edited since:** ${named ? editedAfter.map(code).join(", ") : plural(editedAfter.length, "file")}.`;
+}
+
+function checkItem(check: Check): string {
+  const { command, folder, outcome } = check;
+  const result = outcome === "failed" ? "**failed**" : OUTCOMES[outcome].replace("unknown", "outcome unknown");
+  const caveats = caveatsOf(check).join("; ");
+  const what = joined(" in ", [code(command), folder && code(folder)]);
+  return `- ${what}: ${joined(" ", [result, caveats && `(${caveats})`])}. ${editsText(check)}`;
+}
+
+function tableOf(group: ChangeGroup, title: string, shortId: (id: string) => string): string {
+  const { session, files } = group;
+  return paragraphs(
+    `#### ${inert(title)}`,
+    inert(dotted(session && agentLabel(session.agent), session && shortId(session.id), totalsOf(group))),
+    lines(
+      "| File | Lines | Notes |\n| --- | ---: | --- |",
+      ...files.map((part) => `| ${inert(part.file.label)} | ${linesOf(part.share)} | ${inert(notesOf(part))} |`),
     ),
   );
-  return paragraphs("## Changes by session", ...sections, sections.length === 0 && "Nothing has changed.");
+}
+
+export function changeSetMarkdown(described: ChangeDescription, shortId: (id: string) => string): string {
+  if (described.files.length === 0) return "Nothing has changed.";
+  // Each text is masked already by what its own session reveals. One session may also repeat another's secret.
+  const { asks, checks, titles } = maskSecrets({
+    asks: described.asks,
+    checks: described.checks,
+    titles: described.sessions.map(({ title }) => ({ title })),
+  }).value;
+  const titleOf = ({ session }: ChangeGroup) =>
+    titles[described.sessions.findIndex(({ id }) => id === session?.id)]?.title ?? NO_SESSION;
+
+  const all = groupsOf(described.files);
+  const ofSessions = all.filter(({ session }) => session).reverse();
+  const [main] = ofSessions.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
+  const totals = { added: sumOf(all, ({ added }) => added), removed: sumOf(all, ({ removed }) => removed) };
+  const summary = [plural(described.files.length, "file"), linesOf(totals), plural(ofSessions.length, "session")];
+  return paragraphs(
+    main && `## ${inert(titleOf(main))}`,
+    main ? asksText(asks) : "No transcript shows these changes.",
+    "### Checks",
+    lines(...checks.map(checkItem)),
+    checksNote(described),
+    `<details>\n<summary>Changes by session: ${joined(", ", summary)}</summary>`,
+    ...[...ofSessions, ...all.filter(({ session }) => !session)].map((group) =>
+      tableOf(group, titleOf(group), shortId),
+    ),
+    "</details>",
+  );
 }

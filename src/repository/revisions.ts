@@ -30,9 +30,13 @@ export const commitTime = (git: Git, root: string, commit: string): Promise<numb
     async () => Number(await git.run(root, ["log", "-1", "--format=%ct", commit, "--"])) * 1000,
   );
 
-export async function requireCommit(git: Git, root: string, name: string): Promise<string> {
+export async function commitNamed(git: Git, root: string, name: string): Promise<string | undefined> {
   const object = await objectNamed(git, root, name);
-  const commit = object && (await objectNamed(git, root, `${object}^{commit}`));
+  return object && objectNamed(git, root, `${object}^{commit}`);
+}
+
+export async function requireCommit(git: Git, root: string, name: string): Promise<string> {
+  const commit = await commitNamed(git, root, name);
   if (!commit)
     throw new UserError(`${name} names no commit in ${root}. Give a branch, a tag or a hash from "git log".`);
   return commit;

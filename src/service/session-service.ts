@@ -23,7 +23,7 @@ import type { GitCall } from "../model/git-actions";
 import type { ArchiveState, ExclusionChange, Forgotten, Restored } from "../model/archive";
 import type { FileBlame } from "../model/blame";
 import type { Change, Subject } from "../model/change";
-import type { ChangeSet, Revisions } from "../model/change-set";
+import type { ChangeDescription, ReviewedChanges, Revisions } from "../model/change-set";
 import { UserError } from "../model/errors";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
@@ -50,7 +50,7 @@ import type { ServiceOptions } from "./options";
 import { projectSessions } from "./questions/agent-scope";
 import { blameFile, type BlameOptions } from "./questions/blame";
 import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
-import { changeSet, committedFile, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
+import { committedFile, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
 import { filesWithChanges, sessionChanges } from "./questions/changes";
 import { concerns } from "./questions/concerns";
 import { doctor, leftOut } from "./questions/doctor";
@@ -253,8 +253,21 @@ export class SessionService {
   }
 
   /** @internal Which session made each change of the working tree that holds `folder`, or of a commit or range. */
-  changeSet(folder: string, revision?: string): Promise<ChangeSet> {
-    return this.answer(aboutPaths([folder]), (context) => changeSet(context, folder, revision));
+  async changeSet(folder: string, revision?: string): Promise<ReviewedChanges> {
+    const { reviewedChanges } = await import("./commits/reviewed-changes");
+    return this.answer(aboutPaths([folder]), (context) => reviewedChanges(context, folder, revision));
+  }
+
+  /** @internal As `changeSet`, with what was asked for, and fit to be posted. */
+  async changeDescription(folder: string, revision?: string): Promise<ChangeDescription> {
+    const { changeDescription } = await import("./commits/reviewed-changes");
+    return this.answer(aboutPaths([folder]), (context) => changeDescription(context, this.masking, folder, revision));
+  }
+
+  /** @internal Where a session's commit is now, also after a rebase or a squash. Rejects with a UserError if nowhere. */
+  async findCommit(id: string, commit: string): Promise<{ root: string; revision: string }> {
+    const { findCommit } = await import("./commits/committers");
+    return this.answer({ sessionId: id }, (context) => findCommit(context, id, commit));
   }
 
   /** @internal Rejects with a UserError outside git. */

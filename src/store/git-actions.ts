@@ -5,7 +5,7 @@ import type { GitAction, GitCall } from "../model/git-actions";
 import { eventIdOf } from "../model/indexed";
 import type { PullRequest, Session, SessionCommit } from "../model/session";
 import { present } from "../model/text";
-import type { Database } from "../sqlite/database";
+import { type Database, EACH } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";
 
 export const GIT_TABLES = `
@@ -33,6 +33,13 @@ export function gitCallsOf(database: Database, session: number): (GitCall & { ev
       actions: parseIndexed(actions) as GitAction[],
     }));
 }
+
+/** The rows of the sessions that made a commit with one of these subjects. */
+export const sessionsThatCommitted = (database: Database, subjects: readonly string[]): number[] =>
+  database.list(
+    `SELECT json_group_array(DISTINCT session) FROM sessionCommits WHERE subject IN (${EACH})`,
+    JSON.stringify(subjects),
+  );
 
 export function clearGitResults(database: Database, session: number): void {
   database.run("DELETE FROM sessionCommits WHERE session = ?", session);

@@ -1,6 +1,6 @@
 import { UserError } from "../model/errors";
 import { Accesses } from "./accesses";
-import { gitCallsOf } from "./git-actions";
+import { gitCallsOf, sessionsThatCommitted } from "./git-actions";
 import { Archive } from "./archive";
 import { ArchivedSources } from "./archived-sources";
 import { Efforts } from "./efforts";
@@ -11,6 +11,7 @@ import { IndexFile } from "./index-file";
 import { Placements } from "./placements";
 import { deleteOldIndexes, scrub } from "./scrub";
 import { Sessions, type Visibility } from "./sessions";
+import { branchesAt, type DatedCall, shellCallsOf } from "./shell-calls";
 import { Tallies } from "./tallies";
 import { Sources } from "./sources";
 import { type Database, EACH } from "../sqlite/database";
@@ -92,6 +93,18 @@ export class IndexStore {
 
   gitCalls(session: number): ReturnType<typeof gitCallsOf> {
     return gitCallsOf(this.database, session);
+  }
+
+  sessionsThatCommitted(subjects: readonly string[]): number[] {
+    return sessionsThatCommitted(this.database, subjects);
+  }
+
+  shellCalls(sessions: readonly number[], since: number): DatedCall[] {
+    return shellCallsOf(this.database, sessions, since);
+  }
+
+  branchesAt(events: readonly number[]): Map<number, string> {
+    return branchesAt(this.database, events);
   }
 
   get accesses(): Accesses {

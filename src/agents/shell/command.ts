@@ -94,6 +94,17 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   const launchedIn = folders.reduce<Folder>((from, to) => resolve(from, to) ?? null, shell.folder);
   const folder = redirectsGit && GIT_CLIENT.test(name) ? null : launchedIn;
   const isOwn = run.functions.has(name);
+  run.seen?.push({
+    name: isOwn ? "" : name,
+    args,
+    text: [...command.prefix, command.name, ...command.args]
+      .map((word) => (word && "text" in word ? word.text : ""))
+      .join(" "),
+    folder: launchedIn,
+    fate: shell.exited ? "maybe" : fate,
+    isInBackground: !!shell.isInBackground,
+    position: run.touches.length,
+  });
   const asksForHelp = name !== "echo" && (args.includes("--help") || args.includes("--version"));
   const program = isOwn || asksForHelp ? undefined : PROGRAMS.get(name);
   if (name === "git worktree" && folder && fate !== "failed" && !asksForHelp) {

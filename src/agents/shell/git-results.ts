@@ -1,4 +1,5 @@
 // The commits, pushes and pull requests that a call made. Output counts only beside a command that prints such output.
+import { LONGEST_SUBJECT } from "../../model/commit-matches";
 import type { ToolCall } from "../../model/events";
 import type { Committed, GitAction, PullRequestAction, Pushed } from "../../model/git-actions";
 import { oneLine, present } from "../../model/text";
@@ -32,7 +33,7 @@ function commitsMade(commands: readonly GitCommand[], output: string): Committed
     return present<Committed>({
       kind: "commit",
       id,
-      subject: oneLine(subject, LONGEST_TITLE),
+      subject: oneLine(subject, LONGEST_SUBJECT),
       branch: branch === "detached HEAD" ? undefined : branch,
       isAmend: hasAny(given, "amend") || undefined,
       folder: command.folder,

@@ -2,12 +2,11 @@
 import { CANCELLED, type FileTouch, type Outcome, type ToolCall, type Worktree } from "../../model/events";
 import type { GitAction } from "../../model/git-actions";
 import { pathKey } from "../../model/paths";
-import { Evidence, examined, type Fate } from "./evidence";
+import { examined, type Fate } from "./evidence";
 import type { GitCommand } from "./git-command";
 import { gitResults, openedByTool } from "./git-results";
 import { treeActions } from "./git-tree";
-import { SCRIPT_LIMITS, walkScript } from "./script";
-import type { ScriptState } from "./shell";
+import { scriptStateFor, walkScript } from "./script";
 import { variablesAtStart } from "./variables";
 import type { Variables } from "./words";
 
@@ -29,17 +28,8 @@ type Script = NonNullable<ToolCall["scripts"]>[number];
 const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text) || MAY_USE_GIT.test(text);
 
 function effectsOf({ text, cwd }: Script, call: ToolCall, variables?: Variables): Effects {
-  const evidence = new Evidence(call.output);
-  const run: ScriptState = {
-    evidence,
-    touches: [],
-    worktrees: [],
-    gitCommands: [],
-    madeFolders: new Set(),
-    functions: new Set(),
-    mayFailEarly: false,
-    stepsLeft: SCRIPT_LIMITS.steps,
-  };
+  const run = scriptStateFor(call.output);
+  const { evidence } = run;
   const failed = call.outcome === "failed";
   const fate: Fate = failed ? "failed" : "passed";
   try {

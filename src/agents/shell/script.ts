@@ -2,9 +2,9 @@
 import type { AndOr, CompoundList, For, Pipeline, PipelineNode, Statement } from "unbash";
 import { parsers } from "../reading/parsers";
 import { recordOpened, type Result, runCommand } from "./command";
-import { certainlyRan, type Fate, unobserved } from "./evidence";
+import { certainlyRan, Evidence, type Fate, unobserved } from "./evidence";
 import { streamsOf } from "./redirections";
-import { dropDoubtfulFolder, type Shell } from "./shell";
+import { dropDoubtfulFolder, type ScriptState, type Shell } from "./shell";
 import { forgetVariables, variablesOf } from "./variables";
 import { literal, type Text } from "./words";
 
@@ -17,11 +17,23 @@ export const SCRIPT_LIMITS = {
   rereadCharacters: 20_000_000,
 };
 
+export const scriptStateFor = (output: string | undefined): ScriptState => ({
+  evidence: new Evidence(output),
+  touches: [],
+  worktrees: [],
+  gitCommands: [],
+  madeFolders: new Set(),
+  functions: new Set(),
+  mayFailEarly: false,
+  stepsLeft: SCRIPT_LIMITS.steps,
+});
+
 const subshell = (shell: Shell, fate: Fate): Shell => ({ ...shell, passed: fate === "passed" });
 
 function walkList(statements: readonly Statement[], shell: Shell, fate: Fate): void {
   statements.forEach(({ command, background }, at) => {
-    if (background) walk(command, subshell(shell, "maybe"), fate === "branch" ? fate : "maybe");
+    if (background)
+      walk(command, { ...subshell(shell, "maybe"), isInBackground: true }, fate === "branch" ? fate : "maybe");
     else walk(command, shell, at === statements.length - 1 ? fate : unobserved(fate));
     dropDoubtfulFolder(shell);
   });

@@ -1,8 +1,21 @@
 import type { FileTouch, Outcome, Worktree } from "../../model/events";
-import type { Evidence } from "./evidence";
+import type { Evidence, Fate } from "./evidence";
 import type { Folder } from "./folders";
 import type { GitCommand } from "./git-command";
-import type { Variables } from "./words";
+import type { Text, Variables } from "./words";
+
+/** A simple command, as the walk through a script met it. */
+export interface SeenCommand {
+  name: string;
+  args: Text[];
+  /** Its words as they were written. */
+  text: string;
+  folder: Folder;
+  fate: Fate;
+  isInBackground: boolean;
+  /** How many accesses the script had made by then. */
+  position: number;
+}
 
 /** What all shells of one script share. */
 export interface ScriptState {
@@ -10,6 +23,8 @@ export interface ScriptState {
   touches: (FileTouch & { outcome: Outcome })[];
   worktrees: Worktree[];
   gitCommands: GitCommand[];
+  /** Filled only where it is given, which indexing does not. */
+  seen?: SeenCommand[];
   madeFolders: Set<string>;
   functions: Set<string>;
   /** A failure need not be the last command's: there was an `exit`, a `set -e` or the like. */
@@ -32,6 +47,7 @@ export interface Shell {
   passed: boolean;
   exited?: "maybe" | "yes";
   silenced?: boolean;
+  isInBackground?: boolean;
   depth: number;
 }
 

@@ -1,40 +1,42 @@
 import { type Command, Option } from "commander";
-import { changeSetText } from "../../report/terminal/change-set";
+import type { ReviewedChanges } from "../../model/change-set";
 import { ask, listLayout } from "../answer";
 import { type GlobalOptions, nonEmpty } from "../options";
 import { print, printJson } from "../output";
 
+/** The JSON is a list of files, so each carries the checks and whether it was edited after them. */
+const filesJson = ({ files, checks }: ReviewedChanges) =>
+  files.map((file) => ({
+    ...file,
+    checks: checks.map(({ editedAfter, ...check }) => ({ ...check, isEditedAfter: editedAfter.includes(file.label) })),
+  }));
+
+const describe = (revision: string | undefined, command: Command) =>
+  ask(
+    command,
+    (service) => service.changeDescription(process.cwd(), revision),
+    async (description, service) => {
+      const { changeSetMarkdown } = await import("../../report/change-set-markdown");
+      print(changeSetMarkdown(description, (await listLayout(service, description.sessions)).shortId));
+    },
+  );
+
 async function changes(revision: string | undefined, { format = "text" }, command: Command): Promise<void> {
-  const { json } = command.optsWithGlobals<GlobalOptions>();
+  const isJson = command.optsWithGlobals<GlobalOptions>().json ?? format === "json";
+  if (format === "markdown" && !isJson) {
+    await describe(revision, command);
+    return;
+  }
   await ask(
     command,
     (service) => service.changeSet(process.cwd(), revision),
     async (set, service) => {
-      if (json ?? format === "json") printJson(set.files);
-      else if (format === "markdown") {
-        const { changeSetMarkdown } = await import("../../report/change-set-markdown");
-        print(
-          changeSetMarkdown(
-            set,
-            (
-              await listLayout(
-                service,
-                set.files.flatMap(({ sessions }) => sessions),
-              )
-            ).shortId,
-          ),
-        );
-      } else if (set.files.length === 0) print(revision ? "Nothing has changed there." : "Nothing is uncommitted.");
-      else
-        print(
-          changeSetText(
-            set,
-            await listLayout(
-              service,
-              set.files.flatMap(({ sessions }) => sessions),
-            ),
-          ),
-        );
+      if (isJson) printJson(filesJson(set));
+      else if (set.files.length === 0) print(revision ? "Nothing has changed there." : "Nothing is uncommitted.");
+      else {
+        const { changeSetText } = await import("../../report/terminal/change-set");
+        print(changeSetText(set, await listLayout(service, set.sessions)));
+      }
     },
   );
 }
@@ -42,7 +44,7 @@ async function changes(revision: string | undefined, { format = "text" }, comman
 export function addChangesCommand(program: Command): void {
   program
     .command("changes")
-    .description("show which session made each uncommitted change, or each change of a commit or a branch")
+    .description("show which sessions made the uncommitted changes, a commit or a branch, and what they checked")
     .argument("[revision]", "a commit, or a range such as main..HEAD", nonEmpty)
     .addOption(
       new Option("-f, --format <format>", "markdown suits a pull request").choices(["text", "json", "markdown"]),

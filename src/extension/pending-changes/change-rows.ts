@@ -1,10 +1,11 @@
 import { posix } from "node:path";
-import { type ChangeSet, type Compared, groupsOf, type SharedFile } from "../../model/change-set";
+import { type ChangeSet, type Compared, groupsOf, type ReviewedChanges, type SharedFile } from "../../model/change-set";
 import { dotted, paragraphs } from "../../report/joined";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "../../report/wording";
 import { type Row, sessionFields } from "../rows/row";
 import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";
+import { reviewRows } from "./review-rows";
 
 const MOST_PROMPTS = 3;
 const NO_SESSION_MEANS = "No transcript shows these changes. A person, a script or a formatter may have made them.";
@@ -42,11 +43,11 @@ const warningRow = (warning: string): Row => ({
   tooltip: () => literal(oneLine(warning, Infinity)),
 });
 
-/** A row for each session, and one for what no session made, each with its files. Warnings come last. */
-export const changeRows = ({ files, warnings = [], ...compared }: ChangeSet): Row[] => [
-  ...groupRows(files, compared),
-  ...warnings.map(warningRow),
-];
+/** After the checks and commits, a row for each session and one for what no session made. Warnings come last. */
+export function changeRows(set: ReviewedChanges): Row[] {
+  const { root, base, head, files, warnings = [] } = set;
+  return [...reviewRows(set), ...groupRows(files, { root, base, head }), ...warnings.map(warningRow)];
+}
 
 const groupRows = (files: ChangeSet["files"], compared: Compared): Row[] =>
   groupsOf(files).map((group): Row => {

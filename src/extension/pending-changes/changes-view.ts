@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import type { ChangeSet } from "../../model/change-set";
+import type { ReviewedChanges } from "../../model/change-set";
 import type { Subject } from "../../model/change";
 import { UserError } from "../../model/errors";
 import { Throttler } from "../../model/throttler";
@@ -8,6 +8,7 @@ import { dotted } from "../../report/joined";
 import type { RemoteService } from "../../service/process/rpc";
 import type { App } from "../app";
 import { guarded } from "../guarded";
+import type { CommitTarget } from "../invoke";
 import type { Row } from "../rows/row";
 import { type Content, RowTree } from "../rows/row-tree";
 import { oneLine } from "../rows/wording";
@@ -20,12 +21,13 @@ const VIEW_ID = "backstory.changesBySession";
 /** An agent records an edit a moment after it has made it. */
 const SETTLE_MS = 1000;
 
-/** A file that joins the changes is noticed by the watcher. */
-function subjectOf({ root, files }: ChangeSet): Subject {
+/** A file that joins the changes is noticed by the watcher. Any session of the repository may check pending ones. */
+function subjectOf({ root, head, files, sessions }: ReviewedChanges): Subject {
   const labels = files.flatMap(({ label, fromLabel }) => (fromLabel === undefined ? label : [label, fromLabel]));
   return {
     files: labels.map((label) => join(root, label)),
-    sessions: [...new Set(files.flatMap(({ sessions }) => sessions.map(({ id }) => id)))],
+    sessions: sessions.map(({ id }) => id),
+    workspace: head === undefined && files.length > 0 ? [root] : undefined,
   };
 }
 
@@ -55,16 +57,24 @@ export class ChangesBySessionView implements vscode.Disposable {
 
   async pick(): Promise<void> {
     const choice = await pickChanges(this.app);
-    if (!choice) return;
-    this.choice = choice;
-    this.tree.redraw();
-    await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
+    if (choice) await this.show(choice);
+  }
+
+  /** A session's commit, or what a rebase or a squash made of it. */
+  async showCommit({ sessionId, commit }: CommitTarget): Promise<void> {
+    await this.show(await this.app.service.findCommit(sessionId, commit));
   }
 
   dispose(): void {
     clearTimeout(this.timer);
     this.watch(undefined);
     this.owned.dispose();
+  }
+
+  private async show(choice: Choice): Promise<void> {
+    this.choice = choice;
+    this.tree.redraw();
+    await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
   }
 
   private async load(service: RemoteService): Promise<Content> {

@@ -1,6 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { clip } from "../../model/text";
+import { gitWorkOf, type Linked } from "../../report/commit-wording";
 import { formatCompact, formatDateTime, formatSessionDuration, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { oneLine } from "./wording";
@@ -21,6 +22,19 @@ export const facts = (values: Record<string, string | undefined>): string =>
   Object.entries(values)
     .flatMap(([name, value]) => (value ? [`**${name}:** ${literal(oneLine(value))}`] : []))
     .join(LINE_BREAK);
+
+/** `url` must have passed `webLink`. */
+export const linked = ({ text, url }: Linked): string =>
+  url ? `[${literal(oneLine(text))}](${url})` : literal(oneLine(text));
+
+const MOST_LISTED = 5;
+
+/** The latest pull requests and commits. */
+const gitWorkText = (session: Session) =>
+  gitWorkOf(session).map(([name, items]) => {
+    const earlier = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} earlier`] : [];
+    return [`**${name}:**`, ...items.slice(-MOST_LISTED).map(linked), ...earlier].join(LINE_BREAK);
+  });
 
 function tokensText({ input, output, cacheRead, cacheWrite }: Tokens): string {
   const counts = { in: input, out: output, "cache read": cacheRead, "cache write": cacheWrite };
@@ -45,4 +59,5 @@ export const sessionTooltip = (session: Session, here: Record<string, string | u
       Archived: session.archived && "the agent no longer has the whole transcript",
       Session: session.id,
     }),
+    ...gitWorkText(session),
   );

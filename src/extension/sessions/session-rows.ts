@@ -8,6 +8,7 @@ import { fateOf, isStillChanged, linesOf } from "../../report/wording";
 import { sessionFields, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
 import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
+import { gitRows } from "./git-rows";
 
 export type Grouping = "day" | "branch" | "agent";
 
@@ -104,6 +105,6 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
     ),
     tooltip: () => sessionTooltip(session),
     onClick: ["backstory.openSession", { sessionId: session.id }],
-    children: async () => fileRows(session.id, id, await filesOf(session.id)),
+    children: async () => [...gitRows(id, session), ...fileRows(session.id, id, await filesOf(session.id))],
   };
 }

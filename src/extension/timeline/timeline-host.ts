@@ -49,6 +49,7 @@ export function timelineHost(app: App, sessionId: string): Omit<Host, "takeTarge
     }),
     openText: guarded(app, "open the text", ({ eventId, part }) => openWholeText({ sessionId, eventId, part })),
     showEdit: ({ eventId, path }) => invoke("backstory.showChanges", { sessionId, eventId, path }),
+    showCommit: ({ commit }) => invoke("backstory.showCommit", { sessionId, commit }),
     run: (action) => invoke(COMMANDS[action], { sessionId }),
   };
 }

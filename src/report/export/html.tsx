@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { renderToString } from "preact-render-to-string";
 import type { Transcript } from "../../model/events";
 import type { ExportSummary } from "../../model/exports";
+import { gitWorkOf } from "../commit-wording";
 import pageStyles from "../page/page.css" with { type: "text" };
 import { terminalLine, withoutControls } from "../terminal-text";
 import { StaticTimeline } from "../timeline/static-timeline";
@@ -43,6 +44,22 @@ function Page({ transcript: { session, events }, summary }: { transcript: Transc
                 <div>
                   <dt>{label}</dt>
                   <dd>{value}</dd>
+                </div>
+              ))}
+              {gitWorkOf(session).map(([name, items]) => (
+                <div class="listed">
+                  <dt>{name}</dt>
+                  {items.map(({ text, url }) => (
+                    <dd>
+                      {url ? (
+                        <a href={url} rel="noreferrer">
+                          {text}
+                        </a>
+                      ) : (
+                        text
+                      )}
+                    </dd>
+                  ))}
                 </div>
               ))}
             </dl>

@@ -2,6 +2,7 @@ import type { SessionEvent, ToolCall, Transcript } from "../../model/events";
 import type { ExportSummary } from "../../model/exports";
 import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
+import { gitWorkOf } from "../commit-wording";
 import { dotted, joined, lines, paragraphs } from "../joined";
 import { KIND_LABELS } from "../session-labels";
 import { prose } from "./markdown-prose";
@@ -14,8 +15,12 @@ const block = (text: string | undefined, language = "text", most = MOST_SHOWN.ou
 
 function header(session: Session, summary: ExportSummary): string {
   const fields = sessionFields(session).map(([label, value]) => `- **${label}:** ${plainLine(value)}`);
+  const work = gitWorkOf(session).flatMap(([name, items]) => [
+    `- **${name}:**`,
+    ...items.map(({ text, url }) => `  - ${url ? `[${plainLine(text)}](${url})` : plainLine(text)}`),
+  ]);
   const note = `Exported by Backstory. ${maskingNote(summary)}`;
-  return paragraphs(`# ${plainLine(session.title)}`, lines(...fields), note);
+  return paragraphs(`# ${plainLine(session.title)}`, lines(...fields, ...work), note);
 }
 
 function callMarkdown(call: ToolCall, marks: string[], cwd: string | undefined): string {

@@ -1,10 +1,14 @@
 import { agentLabel } from "../../model/agent-labels";
-import { type ChangeGroup, type ChangeSet, groupsOf } from "../../model/change-set";
-import { paragraphs } from "../joined";
+import { type ChangeGroup, groupsOf, type ReviewedChanges } from "../../model/change-set";
+import { groupBy } from "../../model/collections";
+import { caveatsOf, checksNote, editsSince, OUTCOMES } from "../check-wording";
+import { fateOfCommit } from "../commit-wording";
+import { formatDateTime } from "../format";
+import { dotted, joined, lines, paragraphs } from "../joined";
 import { terminalLine } from "../terminal-text";
 import { linesOf, NO_SESSION, notesOf, totalsOf } from "../wording";
 import type { ListLayout } from "./sessions";
-import { fitLine } from "./table";
+import { fitLine, wrapLine } from "./table";
 
 const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
 
@@ -25,5 +29,33 @@ function groupText(group: ChangeGroup, { width, shortId }: ListLayout): string {
   return [fitLine(heading, width), ...rows].join("\n");
 }
 
-export const changeSetText = ({ files }: ChangeSet, layout: ListLayout): string =>
-  paragraphs(...groupsOf(files).map((group) => groupText(group, layout)));
+function commitsText({ commits, sessions }: ReviewedChanges, { width, shortId }: ListLayout): string {
+  const parts = [...groupBy(commits, ({ sessionId }) => sessionId)].flatMap(([id, own]) => [
+    `Committed by ${shortId(id)}  ${sessions.find((session) => session.id === id)?.title ?? ""}`,
+    ...own.map(
+      (commit) => `  ${joined("  ", [commit.id, fateOfCommit(commit) && `(${fateOfCommit(commit)})`, commit.subject])}`,
+    ),
+  ]);
+  return lines(...parts.map((line) => fitLine(line, width)));
+}
+
+function checksText(set: ReviewedChanges, { width, shortId }: ListLayout): string {
+  const indent = " ".repeat("  unknown  ".length);
+  const rows = set.checks.flatMap((check) => {
+    const { outcome, command, folder, timestamp, sessionId } = check;
+    const facts = dotted(editsSince(check), ...caveatsOf(check), `${shortId(sessionId)}, ${formatDateTime(timestamp)}`);
+    return [
+      terminalLine(`  ${OUTCOMES[outcome]}`).padEnd(indent.length) +
+        terminalLine(joined("  ", [command, folder && `(in ${folder})`])),
+      ...wrapLine(facts, width - indent.length).map((line) => indent + line),
+    ];
+  });
+  return lines(rows.length > 0 && "Checks, as they last ran", ...rows, checksNote(set));
+}
+
+export const changeSetText = (set: ReviewedChanges, layout: ListLayout): string =>
+  paragraphs(
+    ...groupsOf(set.files).map((group) => groupText(group, layout)),
+    commitsText(set, layout),
+    checksText(set, layout),
+  );

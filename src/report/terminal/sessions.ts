@@ -1,6 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { PullRequest, Session, SessionCommit } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
+import { commitLabel, pullRequestLabel } from "../commit-wording";
 import { formatAge, formatCount, formatDateTime, formatSessionDuration } from "../format";
 import { dotted } from "../joined";
 import { reportedTokens, UNKNOWN } from "./analytics";
@@ -39,11 +40,11 @@ export function sessionsText(sessions: readonly Session[], { width, shortId }: L
 const listedField = (name: string, values: readonly string[] = []) =>
   values.map((value, at): [string, string] => [at === 0 ? name : "", value]);
 
-const commitLine = ({ id, subject, isAmend, folder }: SessionCommit) =>
-  dotted(`${id} ${subject}`, isAmend && "amended", folder && `in ${folder}`);
+const commitLine = (commit: SessionCommit) =>
+  dotted(commitLabel(commit), commit.isAmend && "amended", commit.folder && `in ${commit.folder}`, commit.url);
 
-const pullRequestLine = ({ number, title, isDraft, url }: PullRequest) =>
-  dotted(`#${String(number)} ${title ?? ""}`.trim(), isDraft && "draft", url);
+const pullRequestLine = (request: PullRequest) =>
+  dotted(pullRequestLabel(request), request.isDraft && "draft", request.url);
 
 export const sessionText = (session: Session): string =>
   formatFields([

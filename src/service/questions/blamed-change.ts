@@ -6,6 +6,7 @@ import { rangesWithin } from "../../model/blame";
 import type { BlamedChange, Compared } from "../../model/change-set";
 import type { Checkout } from "../../model/checkouts";
 import { memo } from "../../model/collections";
+import { eventIdOf } from "../../model/indexed";
 import { baseName } from "../../model/paths";
 import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
@@ -33,6 +34,7 @@ interface Sides {
 const NOT_IN_BASE: BaseVersion = { lines: [], lastChange: 0 };
 
 const oldNameOf = ({ label, fromLabel }: FileDiff) => fromLabel ?? label;
+const eventIdsOf = (writes: Set<Write>) => [...new Set([...writes].map(({ row }) => eventIdOf(row.key)))];
 const byTime = (a: Write, b: Write) => (a.time ?? 0) - (b.time ?? 0);
 
 /** Tells who made each part of the changes between two versions of a checkout. */
@@ -69,7 +71,7 @@ export class ChangeBlamer {
     const allRanges = additions.length > 0 ? await this.rangesOfNewSide(change, base, sides) : [];
     const ranges = additions.flatMap(({ line, added }) => rangesWithin(allRanges, line, line + added.length - 1));
     const shares = sharesOf({ status: names.status, blocks, ranges: allRanges, writes: change.writes, base }).map(
-      ({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes) }),
+      ({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes), eventIds: eventIdsOf(writes) }),
     );
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
     const sessions = [...ids].map((id) => this.context.catalog.require(id).session);

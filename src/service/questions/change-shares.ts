@@ -26,7 +26,7 @@ interface FileChange {
   base: BaseVersion;
 }
 
-interface ShareOfWrites extends Omit<Share, "prompts"> {
+interface ShareOfWrites extends Omit<Share, "prompts" | "eventIds"> {
   writes: Set<Write>;
 }
 

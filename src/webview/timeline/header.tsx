@@ -1,7 +1,10 @@
 import { agentLabel } from "../../model/agent-labels";
-import type { Session } from "../../model/session";
+import { webLink } from "../../model/forges";
+import type { Session, SessionCommit } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
+import { pullRequestLabel } from "../../report/commit-wording";
 import { formatClock, formatDate, formatSessionDuration, plural } from "../../report/format";
+import { terminalLine } from "../../report/terminal-text";
 import { Icon } from "../../report/timeline/icon";
 import type { SessionAction } from "./messages";
 
@@ -14,7 +17,39 @@ const ACTIONS: [SessionAction, name: string, word: string][] = [
   ["copy", "Copy as Context", "Copy"],
 ];
 
-export function Header({ session, run }: { session: Session; run: (action: SessionAction) => void }) {
+const MOST_COMMITS = 6;
+
+interface HeaderProps {
+  session: Session;
+  run: (action: SessionAction) => void;
+  showCommit: (commit: SessionCommit) => void;
+}
+
+/** The pull requests, and the latest commits. */
+function GitWork({ session: { pullRequests = [], commits = [] }, showCommit }: Omit<HeaderProps, "run">) {
+  if (pullRequests.length + commits.length === 0) return null;
+  return (
+    <p class="muted git-work">
+      {pullRequests.map((request) => (
+        <a class="request" href={webLink(request.url)} title={webLink(request.url)}>
+          {terminalLine(pullRequestLabel(request))}
+        </a>
+      ))}
+      {commits.length > 0 && (
+        <span>
+          {plural(commits.length, "commit")}:{commits.length > MOST_COMMITS && " …"}
+        </span>
+      )}
+      {commits.slice(-MOST_COMMITS).map((commit) => (
+        <button type="button" class="link" title={terminalLine(commit.subject)} onClick={() => showCommit(commit)}>
+          {commit.id}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+export function Header({ session, run, showCommit }: HeaderProps) {
   const { title, agent, startTime, durationMs, branch, models, toolCalls, isEditorOnly } = session;
   const facts = [
     session.isRunning && "Running",
@@ -40,6 +75,7 @@ export function Header({ session, run }: { session: Session; run: (action: Sessi
       <p class="muted" title={[session.id, session.cwd].filter(Boolean).join("\n")}>
         {facts.join(" · ")}
       </p>
+      <GitWork session={session} showCommit={showCommit} />
     </header>
   );
 }

@@ -43,6 +43,7 @@ export interface Host {
   openFile(file: { path: string; line?: number }): Promise<void>;
   openText(of: { eventId: string; part: TextPart }): Promise<void>;
   showEdit(edit: { eventId: string; path: string }): Promise<void>;
+  showCommit(of: { commit: string }): Promise<void>;
   run(action: SessionAction): Promise<void>;
 }
 

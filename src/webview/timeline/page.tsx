@@ -48,7 +48,13 @@ export function TimelinePage({ reading, finder, host }: { reading: Reading; find
   return (
     <main class="session">
       <div class="top">
-        <Header session={session} run={(action) => void host.run(action)} />
+        <Header
+          session={session}
+          run={(action) => void host.run(action)}
+          showCommit={({ id, folder, eventId }) =>
+            void (folder ? reading.reveal(eventId) : host.showCommit({ commit: id }))
+          }
+        />
         <Strip overview={outline?.overview} at={sliceInView(reading)} jump={(id) => reading.reveal(id)} />
         <Toolbar reading={reading} finder={finder} pickFile={pickFile} />
       </div>

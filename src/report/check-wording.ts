@@ -1,0 +1,41 @@
+// Phrases about checks that the terminal, the description and the editor share.
+import type { ReviewedChanges } from "../model/change-set";
+import type { Check, CheckOutcome } from "../model/checks";
+import { sumOf } from "../model/collections";
+import { plural } from "./format";
+
+export const OUTCOMES: Record<CheckOutcome, string> = {
+  passed: "passed",
+  failed: "failed",
+  hidden: "unknown",
+  inFailedLine: "unknown",
+  conditional: "unknown",
+  unfinished: "unknown",
+};
+
+const DOUBTS: Partial<Record<CheckOutcome, string>> = {
+  hidden: "the command line hides its exit status",
+  inFailedLine: "the command line failed, at this step or another",
+  conditional: "it may not have run",
+  unfinished: "it was not seen to end",
+};
+
+/** What qualifies the outcome. */
+export const caveatsOf = ({ outcome, outputShowsFailure, isPartial }: Check): string[] =>
+  [DOUBTS[outcome], outputShowsFailure && "its output reports failures", isPartial && "a partial run"].flatMap(
+    (caveat) => caveat ?? [],
+  );
+
+/** "2 files edited since" */
+export const editsSince = ({ editedAfter }: Check): string =>
+  editedAfter.length === 0 ? "no edits since" : `${plural(editedAfter.length, "file")} edited since`;
+
+/** What the checks leave open. */
+export function checksNote({ head, files, checks }: ReviewedChanges): string | undefined {
+  if (checks.length === 0) return "No transcript shows a test, lint or build command run on these changes.";
+  const unclaimed = files.flatMap(({ shares }) => shares.filter(({ sessionId }) => sessionId === undefined));
+  const count = sumOf(unclaimed, ({ added, removed }) => added + removed);
+  // A pending file tells by itself when it was last saved.
+  if (head === undefined || count === 0) return undefined;
+  return `No session made ${plural(count, "changed line")}, which may be newer than these runs.`;
+}
