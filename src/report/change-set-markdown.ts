@@ -19,10 +19,11 @@ const inert = (text: string) =>
   plainLine(text).replace(/@|(?<!&)#|#(?!96;)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&&#8288;");
 const code = (text: string) => codeSpan(terminalLine(text));
 
-/** Those that led to the most lines, in time order. */
-function asksText(asks: readonly Ask[]): string {
+/** Those that led to the most lines, in time order. A plan begins with its heading, which may be the title already. */
+function asksText(asks: readonly Ask[], title: string): string {
+  const withoutTitle = (text: string) => (text.startsWith(`${title} — `) ? text.slice(`${title} — `.length) : text);
   const largest = new Set(asks.toSorted((a, b) => b.lines - a.lines).slice(0, MOST_ASKS));
-  const quotes = asks.filter((ask) => largest.has(ask)).map(({ text }) => `“${inert(text)}”`);
+  const quotes = asks.filter((ask) => largest.has(ask)).map(({ text }) => `“${inert(withoutTitle(text))}”`);
   if (quotes.length < 2) return quotes.map((quote) => `> ${quote}`).join("");
   return paragraphs(
     "What was asked for, in order:",
@@ -75,7 +76,7 @@ export function changeSetMarkdown(described: ChangeDescription, shortId: (id: st
   const summary = [plural(described.files.length, "file"), linesOf(totals), plural(ofSessions.length, "session")];
   return paragraphs(
     main && `## ${inert(titleOf(main))}`,
-    main ? asksText(asks) : "No transcript shows these changes.",
+    main ? asksText(asks, titleOf(main)) : "No transcript shows these changes.",
     "### Checks",
     lines(...checks.map(checkItem)),
     checksNote(described),

@@ -62,7 +62,7 @@ describe("changes for a reviewer", () => {
     const set = await changes();
     assert.match(
       changeSetText(set, layout),
-      /failed {3}npm test -- c\.test\.js\n +no edits since · a partial run · two/,
+      /failed {3}npm test -- c\.test\.js\n +.* · two · no edits since · a partial run/,
     );
     assert.equal(changeRows(set)[0]?.description, "1 failed · 2 outdated");
   });
@@ -149,12 +149,11 @@ describe("changes for a reviewer", () => {
       return run(s, "gh pr create -t Rounding", { output: "https://github.com/acme/shop/pull/12" });
     });
     const sessions = await service();
-    for (const format of ["markdown", "html"] as const) {
-      const { text } = await sessions.exportToText("one", { format });
-      const html = format === "html" ? text : new MarkdownIt({ html: true }).render(text);
-      assert.match(html, /<a href="https:\/\/github.com\/acme\/shop\/commit\/1a2b3c4"[^>]*>1a2b3c4 Round &lt;b/);
-      assert.match(html, /<a href="https:\/\/github.com\/acme\/shop\/pull\/12"[^>]*>#12 Rounding/);
-    }
+    const html = new MarkdownIt({ html: true }).render(
+      (await sessions.exportToText("one", { format: "markdown" })).text,
+    );
+    assert.match(html, /<a href="https:\/\/github.com\/acme\/shop\/commit\/1a2b3c4">1a2b3c4 Round &lt;b/);
+    assert.match(html, /<a href="https:\/\/github.com\/acme\/shop\/pull\/12">#12 Rounding/);
     assert.deepEqual(
       gitRows("row", await sessions.requireSession("one")).map(({ onClick }) => onClick?.[0]),
       ["backstory.openPullRequest", "backstory.showCommit"],

@@ -43,7 +43,7 @@ function checksText(set: ReviewedChanges, { width, shortId }: ListLayout): strin
   const indent = " ".repeat("  unknown  ".length);
   const rows = set.checks.flatMap((check) => {
     const { outcome, command, folder, timestamp, sessionId } = check;
-    const facts = dotted(editsSince(check), ...caveatsOf(check), `${shortId(sessionId)}, ${formatDateTime(timestamp)}`);
+    const facts = dotted(formatDateTime(timestamp), shortId(sessionId), editsSince(check), ...caveatsOf(check));
     return [
       terminalLine(`  ${OUTCOMES[outcome]}`).padEnd(indent.length) +
         terminalLine(joined("  ", [command, folder && `(in ${folder})`])),
