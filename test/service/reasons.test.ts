@@ -44,6 +44,21 @@ describe("the reason for an edit", () => {
     assert.equal((await reasonOf(session)).approves, "1. Lines; 2. Tax; 3. Total");
   });
 
+  describe("with input that was typed during the turn", () => {
+    const queue = (session, operation, content?) =>
+      session.raw({ type: "queue-operation", operation, content, timestamp: "2026-10-01T09:00:00.500Z" });
+
+    it("is that input, where only the queue records it", async () => {
+      const session = queue(queue(asked(), "enqueue", "Only the tax"), "remove");
+      assert.deepEqual(await reasonOf(session), { prompt: "Only the tax" });
+    });
+
+    it("is not input that was taken back, or that still waits", async () => {
+      const session = queue(queue(queue(asked(), "enqueue", "Stop"), "popAll", "Stop"), "enqueue", "Later");
+      assert.deepEqual(await reasonOf(session), { prompt: "Round the total" });
+    });
+  });
+
   it("is a short new request by itself", async () => {
     assert.deepEqual(await reasonOf(asked().reply("Keep it?").prompt("ok, revert")), { prompt: "ok, revert" });
   });

@@ -6,6 +6,7 @@ import { disk } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
 import { idOf, type Envelope, readAssistant, readUser, readUserContent } from "./messages";
+import { deliverQueued, type Queue, readQueueOperation } from "./queue";
 import { unindexed } from "./unindexed";
 
 interface State extends Branches {
@@ -16,6 +17,7 @@ interface State extends Branches {
   sawMessage: boolean;
   cwd?: string;
   aiTitle?: string;
+  queue: Queue;
   /** The worktree that the session has entered, until a call has carried it into the index. */
   worktree?: Worktree;
   /** Older titles, each with the record that it describes. It counts once that record turns up in this file. */
@@ -31,7 +33,7 @@ const SESSION_FILE =
 /** Known, and of no use here. */
 const BOOKKEEPING = new Set(
   (
-    "file-history-snapshot file-history-delta queue-operation agent-name agent-color agent-setting " +
+    "file-history-snapshot file-history-delta agent-name agent-color agent-setting " +
     "last-prompt tag mode permission-mode continued-in call-started tools-used cost-state atis-latch " +
     "api-request api-request-blob api-request-route api-request-shape attribution-snapshot content-replacement"
   ).split(" "),
@@ -189,7 +191,16 @@ export const transcriptFormat: LogFormat<State> = {
     if (subagent) meta.isSubagent = true;
     // A copy kept elsewhere under a name such as "full.jsonl" is known by the id in its records.
     const needsId = !subagent && !SESSION_FILE.test(file);
-    return { subagent, needsId, sawMessage: false, waitingSummaries: [], prompts: [], sidechains: [], linked: [] };
+    return {
+      subagent,
+      needsId,
+      sawMessage: false,
+      waitingSummaries: [],
+      prompts: [],
+      sidechains: [],
+      linked: [],
+      queue: { waiting: [], handedOver: [] },
+    };
   },
 
   record(record, state, out) {
@@ -199,10 +210,14 @@ export const transcriptFormat: LogFormat<State> = {
     if (read || record.type === "progress") readEnvelope(record, state, out);
     if (read) {
       const envelope = envelopeOf(record, timestamp, state.subagent ?? subagentOf(record, state, out), state);
+      // A version that records queued input as an attachment has said it all.
+      if (object(record.attachment).type === "queued_command") state.queue.handedOver = [];
+      if (read === readAssistant && envelope.subagent === undefined) deliverQueued(state.queue, out);
       if (read === readUser && isTurn(record, envelope)) readTurn(record, envelope, state, out);
       else read(record, envelope, out);
       handOnWorktree(record, state, out);
     } else if (record.type === "progress") readProgress(record, timestamp, state, out);
+    else if (record.type === "queue-operation") readQueueOperation(record, timestamp, state.queue, out);
     else if (record.type === "custom-title") meta.name = filled(record.customTitle);
     else if (record.type === "ai-title") state.aiTitle = filled(record.aiTitle);
     else if (record.type === "summary") readSummary(record, state, out);
