@@ -8,7 +8,7 @@ import { exportSession } from "./export/export-session";
 import type { Features } from "./features";
 import { guarded } from "./guarded";
 import type { CommandArguments, CommandId } from "./invoke";
-import { openFile } from "./file-tabs";
+import { namedFile, openFile } from "./file-tabs";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
 import { chooseSession } from "./sessions/choose-session";
@@ -43,6 +43,14 @@ function commandTable(app: App, features: Features): CommandTable {
     "backstory.toggleLineNote": { doing: "change the setting", run: () => toggleSetting("backstory.blame.lineNote") },
     "backstory.openSession": { doing: "open the timeline", run: (target) => timelines.show(target) },
     "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
+    "backstory.recoverVersion": {
+      doing: "rebuild the file's versions",
+      run: (uri) => features.recovery.pick(namedFile(uri)),
+    },
+    "backstory.recoverHistoryVersion": {
+      doing: "rebuild the file's versions",
+      run: () => features.recovery.pick(fileHistory.file),
+    },
     "backstory.pickChanges": { doing: "show changes by session", run: () => bySession.pick() },
     "backstory.showCommit": { doing: "show the commit", run: (target) => bySession.showCommit(target) },
     "backstory.openPullRequest": {

@@ -6,6 +6,7 @@ import { ChangesEditors } from "./changes/changes-editors";
 import { FileHistoryView } from "./file-history/file-history-view";
 import { ExplorerBadges } from "./live/explorer-badges";
 import { ChangesBySessionView } from "./pending-changes/changes-view";
+import { Recovery } from "./recovery/recovery";
 import { SessionScope } from "./sessions/session-scope";
 import { SessionsView } from "./sessions/sessions-view";
 import { TimelinePanels } from "./timeline/timeline-panels";
@@ -23,6 +24,7 @@ export function createFeatures(app: App) {
     analytics: new AnalyticsPanel(app),
     timelines: new TimelinePanels(app),
     changes: new ChangesEditors(app),
+    recovery: new Recovery(app),
     bySession: new ChangesBySessionView(app),
     badges: new ExplorerBadges(app),
     scope,

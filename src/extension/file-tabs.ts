@@ -29,3 +29,7 @@ export function activeFile(): string | undefined {
   const uri = input?.uri ?? input?.modified;
   return uri?.scheme === "file" ? uri.fsPath : undefined;
 }
+
+/** The file that a menu handed to its command, else the one in the active tab. */
+export const namedFile = (uri: unknown): string | undefined =>
+  uri instanceof vscode.Uri && uri.scheme === "file" ? uri.fsPath : activeFile();

@@ -40,6 +40,8 @@ export interface CommandArguments {
   "backstory.toggleLineNote": [];
   "backstory.openSession": [target: TimelineTarget];
   "backstory.showChanges": [target: ChangesTarget];
+  "backstory.recoverVersion": [uri?: vscode.Uri];
+  "backstory.recoverHistoryVersion": [];
   "backstory.pickChanges": [];
   "backstory.showCommit": [target: CommitTarget];
   "backstory.openPullRequest": [request: { url: string }];

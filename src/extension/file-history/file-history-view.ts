@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import { dotted } from "../../report/joined";
 import type { RemoteService } from "../../service/process/rpc";
-import { activeFile } from "../file-tabs";
+import { activeFile, namedFile } from "../file-tabs";
 import type { App } from "../app";
 import type { DocumentBlames } from "../blame/document-blames";
 import { linesBySession } from "../blame/line-ranges";
@@ -46,7 +46,7 @@ export class FileHistoryView implements vscode.Disposable {
 
   /** Fills and reveals the view: for `uri`, else for the active editor's file. */
   async show(uri?: vscode.Uri): Promise<void> {
-    const path = uri instanceof vscode.Uri && uri.scheme === "file" ? uri.fsPath : activeFile();
+    const path = namedFile(uri);
     if (!path) throw new UserError("Open a saved file, or right-click one in the Explorer, to see its sessions.");
     this.setTarget(path);
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
@@ -60,6 +60,11 @@ export class FileHistoryView implements vscode.Disposable {
     this.lastActive = undefined;
     this.follow();
     this.describe();
+  }
+
+  /** The file or folder on show. */
+  get file(): string | undefined {
+    return this.target;
   }
 
   get selectedSession(): string | undefined {

@@ -40,6 +40,11 @@ interface Copy {
 export interface Surroundings {
   /** Whether nothing can have changed the file between the steps at these indexes, as far as the transcripts show. */
   isUndisturbed: (earlier: number, later: number) => boolean;
+  /**
+   * Whether the later step goes on with the earlier one's work. Edits that were made on another branch may fit a text,
+   * and a merge may then bear out the last result, although the file never held those on the way.
+   */
+  isSameWork: (earlier: number, later: number) => boolean;
   /** An exact text of the file from outside the transcripts, such as today's. */
   kept?: string;
 }
@@ -144,13 +149,13 @@ class Follower {
     }
     const { held: basis } = copy;
     const step = this.steps[at];
-    const text = basis && applied(basis.text, change);
-    if (!basis || !step || text === undefined) return undefined;
     const isCarriedOver = change.before === undefined;
+    const since = copy.at ?? at;
+    if (!basis || !step || (isCarriedOver && !this.around.isSameWork(since, at))) return undefined;
+    const text = applied(basis.text, change);
+    if (text === undefined) return undefined;
     const isCertain =
-      basis.isCertain &&
-      appliesExactly(basis.text, step) &&
-      (!isCarriedOver || (copy.at !== undefined && this.around.isUndisturbed(copy.at, at)));
+      basis.isCertain && appliesExactly(basis.text, step) && (!isCarriedOver || this.around.isUndisturbed(since, at));
     return this.note({ text, at, origin: "made", isCertain, copy, basis, isCarriedOver });
   }
 

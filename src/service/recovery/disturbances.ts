@@ -4,7 +4,9 @@ import { agentNamed } from "../../agents/agents";
 import { countWriters } from "../../agents/shell/writers";
 import { entryOf, sumOf } from "../../model/collections";
 import type { ToolCall } from "../../model/events";
+import { type GitAction, isTreeAction } from "../../model/git-actions";
 import { pathKey } from "../../model/paths";
+import { mayUndo } from "../../model/rebuild/undo";
 import type { Moment } from "../../model/timeline/order";
 import type { Context } from "../context";
 import { readEvents } from "../read-back";
@@ -33,19 +35,41 @@ function isOpaque({ kind, toolKind, name = "", writes }: Moment, agent: Agent | 
   return toolKind !== "read" && toolKind !== "search" && toolKind !== "shell" && !agent?.harmlessTools?.includes(name);
 }
 
+/** Gives the moments that stand between two events in this order, unless the events are not in it that way round. */
+function spansIn(moments: readonly Moment[]) {
+  const places = new Map(moments.map(({ row }, place) => [row, place]));
+  return (from: number, to: number) => {
+    const [start, end] = [places.get(from), places.get(to)];
+    if (start === undefined || end === undefined || end < start) return undefined;
+    return moments[start]?.subagent === moments[end]?.subagent ? moments.slice(start + 1, end) : undefined;
+  };
+}
+
+function courseOf({ index }: Context, session: number) {
+  const moments = index.moments.ofSession(session);
+  const swapsFiles = (action: GitAction) => isTreeAction(action) && (mayUndo(action) || action.kind === "unstash");
+  return {
+    inFile: spansIn(moments),
+    inTime: spansIn(moments.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0))),
+    swaps: index.gitCalls(session).filter(({ actions }) => actions.some(swapsFiles)),
+  };
+}
+
 export class Disturbances {
-  private readonly moments = new Map<
-    number,
-    { all: Moment[]; places: Map<number, number>; hasSeveralFiles: boolean }
-  >();
+  private readonly courses = new Map<number, ReturnType<typeof courseOf>>();
 
   constructor(private readonly context: Context) {}
 
+  /** In one session, with no sign that git put another text in the file's place. */
+  isSameWork({ access: from }: RecordedStep, { access: to }: RecordedStep): boolean {
+    const isBetween = ({ time = 0 }: { time?: number }) => time >= (from.time ?? 0) && time <= (to.time ?? 0);
+    return from.session === to.session && !this.courseOf(to.session).swaps.some(isBetween);
+  }
+
   /** True only within one turn of one agent, where no call in between can have changed a file that it does not name. */
   isUndisturbed(earlier: RecordedStep, later: RecordedStep): boolean {
-    if (earlier.access.source !== later.access.source || !isAccountedFor(earlier) || !isAccountedFor(later))
-      return false;
-    const between = this.between(earlier, later);
+    const isOneAgent = earlier.access.source === later.access.source;
+    const between = isOneAgent && isAccountedFor(earlier) && isAccountedFor(later) && this.between(earlier, later);
     const agent = agentNamed(later.session.agent);
     if (!between || between.some((moment) => isOpaque(moment, agent))) return false;
     const rows = between.filter(({ toolKind }) => toolKind === "shell" || toolKind === "edit").map(({ row }) => row);
@@ -58,19 +82,12 @@ export class Disturbances {
 
   /** With what the session's other files, which are its subagents', record for that time. */
   private between({ access: from }: RecordedStep, { access: to }: RecordedStep): Moment[] | undefined {
-    const { all, places, hasSeveralFiles } = entryOf(this.moments, to.session, () => {
-      const moments = this.context.index.moments.ofSession(to.session);
-      return {
-        all: moments,
-        places: new Map(moments.map(({ row }, place) => [row, place])),
-        hasSeveralFiles: moments.at(0)?.source !== moments.at(-1)?.source,
-      };
-    });
-    const [start, end] = [places.get(from.event), places.get(to.event)];
-    if (start === undefined || end === undefined || end < start) return undefined;
-    if (all[start]?.subagent !== all[end]?.subagent) return undefined;
-    const isMeanwhile = ({ source, time }: Moment) =>
-      source !== to.source && time !== undefined && time > (from.time ?? 0) && time < (to.time ?? Infinity);
-    return [...all.slice(start + 1, end), ...(hasSeveralFiles ? all.filter(isMeanwhile) : [])];
+    const { inFile, inTime } = this.courseOf(to.session);
+    const meanwhile = inTime(from.event, to.event)?.filter(({ source }) => source !== to.source) ?? [];
+    return inFile(from.event, to.event)?.concat(meanwhile);
+  }
+
+  private courseOf(session: number) {
+    return entryOf(this.courses, session, () => courseOf(this.context, session));
   }
 }

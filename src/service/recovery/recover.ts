@@ -59,12 +59,14 @@ async function recover(context: Context, given: string) {
   }
   const current = readText(file);
   const disturbances = new Disturbances(context);
+  const byIndex = (holds: (earlier: RecordedStep, later: RecordedStep) => boolean) => (from: number, to: number) => {
+    const [earlier, later] = [steps[from], steps[to]];
+    return !!earlier && !!later && holds(earlier, later);
+  };
   const held = heldTexts(steps, {
     kept: current ?? (await committedWithCrlf(context, file, steps)),
-    isUndisturbed(...indexes) {
-      const [earlier, later] = indexes.map((at) => steps[at]);
-      return !!earlier && !!later && disturbances.isUndisturbed(earlier, later);
-    },
+    isUndisturbed: byIndex((earlier, later) => disturbances.isUndisturbed(earlier, later)),
+    isSameWork: byIndex((earlier, later) => disturbances.isSameWork(earlier, later)),
   });
   const doubted = held.filter(needsProof).map(({ text }) => text);
   const onDisk = [current, ...[...new Set(steps.map((step) => slashed(step.path)))].map(readText)];

@@ -1,0 +1,80 @@
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import { agentLabel } from "../../model/agent-labels";
+import { UserError } from "../../model/errors";
+import { pathKey } from "../../model/paths";
+import type { RecoveredVersion } from "../../model/recovery/recovered";
+import { formatDateTime, plural } from "../../report/format";
+import { dotted } from "../../report/joined";
+import { NO_VERSIONS, originOf, unknownWritesNote } from "../../report/recovery-wording";
+import type { App } from "../app";
+import { ageOrDay, oneLine, reasonText, withoutIcons } from "../rows/wording";
+
+type Choice = { version: string; restores: boolean } | "goneFile";
+type Item = vscode.QuickPickItem & { version?: string };
+
+const plain = (text: string) => withoutIcons(oneLine(text));
+
+function itemOf(one: RecoveredVersion, file: string): Item {
+  const { version, timestamp, lines, isCurrent, origin, agent, title, reason, path } = one;
+  const elsewhere = pathKey(path) !== pathKey(file) && vscode.workspace.asRelativePath(path);
+  return {
+    version,
+    label: timestamp ? formatDateTime(timestamp) : "No time recorded",
+    iconPath: new vscode.ThemeIcon(isCurrent ? "check" : origin === "made" ? "edit" : "eye"),
+    description: plain(dotted(isCurrent && "current", plural(lines, "line"), originOf(one), version, elsewhere)),
+    detail: plain(dotted(agentLabel(agent), title, reason && reason.prompt !== title && reasonText(reason))),
+    buttons: [{ iconPath: new vscode.ThemeIcon("discard"), tooltip: "Restore This Version" }],
+  };
+}
+
+function itemsOf(versions: readonly RecoveredVersion[], file: string): Item[] {
+  return [
+    ...versions.map((one) => itemOf(one, file)),
+    { label: "", kind: vscode.QuickPickItemKind.Separator },
+    { label: "A File That Is Gone…", iconPath: new vscode.ThemeIcon("trash"), alwaysShow: true },
+  ];
+}
+
+const whileRebuilding = <T>(work: Promise<T>) =>
+  vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Rebuilding files" }, () => work);
+
+export async function pickVersion(app: App, file: string, exists: boolean): Promise<Choice | undefined> {
+  // An agent in this window's terminal may have written since the last look.
+  const found = app.refresh().then(() => app.service.recoveredVersions(file));
+  const { versions, unknownWrites } = await whileRebuilding(found);
+  const picker = vscode.window.createQuickPick<Item>();
+  picker.title = dotted(`Versions of ${plain(basename(file))}`, unknownWrites > 0 && unknownWritesNote(unknownWrites));
+  picker.placeholder =
+    versions.length === 0
+      ? NO_VERSIONS
+      : `Choose a version to ${exists ? "compare with" : "see"}, or restore it with its button`;
+  picker.items = itemsOf(versions, file);
+  picker.matchOnDescription = picker.matchOnDetail = true;
+  return new Promise<Choice | undefined>((resolve) => {
+    const choose = (item: Item | undefined, restores: boolean) =>
+      resolve(item && (item.version === undefined ? "goneFile" : { version: item.version, restores }));
+    picker.onDidAccept(() => choose(picker.activeItems[0], false));
+    picker.onDidTriggerItemButton(({ item }) => choose(item, true));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
+}
+
+export async function pickGoneFile(app: App, folders: string[]): Promise<string | undefined> {
+  const ask = () => Promise.all(folders.map((folder) => app.service.goneFiles(folder)));
+  const files = (await whileRebuilding(app.refresh().then(ask))).flat();
+  if (files.length === 0) {
+    throw new UserError("Every file that sessions wrote here still exists. Open one to see its versions.");
+  }
+  const now = Date.now();
+  const items = files.map(({ path, timestamp }) => {
+    const folder = dirname(vscode.workspace.asRelativePath(path));
+    const description = plain(dotted(folder !== "." && folder, timestamp && ageOrDay(timestamp, now)));
+    return { path, label: plain(basename(path)), description };
+  });
+  const placeHolder = "Choose a file that was deleted or renamed, or lay in another worktree";
+  return (
+    await vscode.window.showQuickPick(items, { title: "Files That Are Gone", placeHolder, matchOnDescription: true })
+  )?.path;
+}
