@@ -30,7 +30,7 @@ describe("a file's versions", () => {
       .write("lost/notes.txt", FIRST)
       .edit("lost/notes.txt", "first draft", "second\ndraft")
       .save(home);
-    editor = await openEditor({ home, folder });
+    editor = await openEditor({ home, folder, settings: { "files.autoSave": "off" } });
   });
   after(() => editor.close());
 
@@ -52,6 +52,8 @@ describe("a file's versions", () => {
     assert.equal(fs.readFileSync(inFolder("kept.txt"), "utf8"), "typed by hand\n");
     await editor.page.keyboard.press("ControlOrMeta+z");
     await line("typed by hand").waitFor();
+    await editor.page.keyboard.press("ControlOrMeta+z");
+    await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
     await editor.runCommand("View: Close All Editors");
   });
 
@@ -62,10 +64,6 @@ describe("a file's versions", () => {
     await line("first draft").waitFor();
     assert.equal(fs.readFileSync(inFolder("lost/notes.txt"), "utf8"), FIRST);
     await editor.page.keyboard.press("ControlOrMeta+z");
-    await editor.page
-      .getByRole("dialog")
-      .getByRole("button", { name: /^(Yes|Undo)/ })
-      .click();
     await until(() => !fs.existsSync(inFolder("lost/notes.txt")));
   });
 });

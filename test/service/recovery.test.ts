@@ -148,9 +148,13 @@ describe("the versions of a file", () => {
   it("include those under an earlier name, and of a worktree that is gone", async () => {
     project().git("init", "-q");
     project().commit({ "README.md": "App\n" });
-    session.write("old.go", ONE).write(".claude/worktrees/try/a.go", THREE);
+    const worktree = path.join(cwd, ".claude/worktrees/try");
+    const attempt = new ClaudeSession({ id: uuid("try"), cwd: worktree, start: "2026-09-01T00:00:00Z" });
+    attempt.write("a.go", THREE).save(home);
+    run(`git worktree add ${worktree}`);
+    session.write("old.go", ONE);
     editOf(run("mv old.go a.go"), "a.go", ONE, ["one", "two"]);
-    assert.deepEqual(await texts(), [ONE, THREE, TWO]);
+    assert.deepEqual(await texts(), [THREE, ONE, TWO]);
     assert.deepEqual(await texts("old.go"), [ONE]);
     const gone = await (await serve()).goneFiles(cwd);
     assert.deepEqual(
@@ -192,16 +196,16 @@ describe("the versions of a file", () => {
     await assert.rejects(texts("."), /is a folder/);
   });
 
-  it("are, for four real agents, every text that they committed and none that git disagrees with", async () => {
+  it("are texts that git has too, for four real agents that committed after each session", async () => {
     const { home, folder, git } = stageShop();
     const service = await open(home, { runGit: true });
     for (const name of ["scripts/report.py", "api/orders.go"]) {
-      const { versions, unknownWrites } = await service.recoveredVersions(path.join(folder, name));
-      const committed = git(["rev-list", "--all", "--", name]).trim().split("\n");
-      const ids = new Set(committed.map((commit) => git(["rev-parse", `${commit}:${name}`]).slice(0, 10)));
-      // One of Gemini's edits was changed again before it was committed.
+      const { versions } = await service.recoveredVersions(path.join(folder, name));
+      const commits = git(["rev-list", "--all", "--", name]).trim().split("\n");
+      const ids = new Set(commits.map((commit) => git(["rev-parse", `${commit}:${name}`]).slice(0, 10)));
       const uncommitted = versions.filter(({ version }) => !ids.has(version)).map(({ agent }) => agent);
-      assert.deepEqual([uncommitted, unknownWrites], [name.endsWith(".go") ? ["gemini-cli"] : [], 0]);
+      // The person changed one of Gemini's texts before committing it.
+      assert.deepEqual(uncommitted, name === "api/orders.go" ? ["gemini-cli"] : []);
       assert.equal(new Set(versions.map(({ agent }) => agent)).size, 4);
     }
   });

@@ -10,8 +10,8 @@ function list(path: string, json: boolean, command: Command): Promise<unknown> {
     command,
     (service) => service.recoveredVersions(path),
     async ({ versions, unknownWrites }, service) => {
-      if (json) printJson(versions);
-      else if (versions.length === 0) printError(NO_VERSIONS);
+      if (json) return printJson(versions);
+      if (versions.length === 0) printError(NO_VERSIONS);
       else {
         const { versionsText } = await import("../../report/terminal/recovered-versions");
         const sessions = versions.map(({ sessionId }) => ({ id: sessionId }));
