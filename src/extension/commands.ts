@@ -8,7 +8,7 @@ import { exportSession } from "./export/export-session";
 import type { Features } from "./features";
 import { guarded } from "./guarded";
 import type { CommandArguments, CommandId } from "./invoke";
-import { namedFile, openFile } from "./file-tabs";
+import { openFile } from "./file-tabs";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
 import { chooseSession } from "./sessions/choose-session";
@@ -45,8 +45,9 @@ function commandTable(app: App, features: Features): CommandTable {
     "backstory.showChanges": { doing: "show the changes", run: (target) => changes.show(target) },
     "backstory.recoverVersion": {
       doing: "rebuild the file's versions",
-      run: (uri) => features.recovery.pick(namedFile(uri)),
+      run: (uri) => features.recovery.show(uri),
     },
+    // A second command, since a button in a view's title means that view's file, which may be pinned.
     "backstory.recoverHistoryVersion": {
       doing: "rebuild the file's versions",
       run: () => features.recovery.pick(fileHistory.file),

@@ -7,4 +7,4 @@ export const originOf = ({ origin }: RecoveredVersion): string => (origin === "m
 
 /** For the writes that gave no version. */
 export const unknownWritesNote = (count: number): string =>
-  `The exact text after ${plural(count, "edit")} cannot be known, and is left out.`;
+  `${plural(count, "edit")} left no text that is known exactly`;

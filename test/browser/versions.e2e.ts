@@ -60,7 +60,11 @@ describe("a file's versions", () => {
   it("bring back a file that is gone, which can be undone too", async () => {
     await editor.runCommand(`Backstory: ${COMMAND}`);
     await entry("notes.txt").click();
+    await entry("2 lines").click();
+    await line("first draft").waitFor();
+    await editor.page.locator(".editor-actions").getByRole("button", { name: COMMAND }).click();
     await restore("2 lines");
+    await editor.page.locator(".tab.active").getByText("notes.txt", { exact: true }).waitFor();
     await line("first draft").waitFor();
     assert.equal(fs.readFileSync(inFolder("lost/notes.txt"), "utf8"), FIRST);
     await editor.page.keyboard.press("ControlOrMeta+z");

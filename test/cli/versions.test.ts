@@ -26,7 +26,7 @@ describe("backstory versions", () => {
   it("says how many edits gave no version", () => {
     const { stdout, stderr } = cli.run(["versions", "lost.txt"]);
     assert.match(stdout, /^[\da-f]{10} .* 2 +written .*Sketch a menu$/m);
-    assert.match(stderr, /after 1 edit cannot be known/);
+    assert.match(stderr, /1 edit left no text that is known/);
   });
 
   it("tells a file without versions from an unknown version", () => {

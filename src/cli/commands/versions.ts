@@ -17,7 +17,8 @@ function list(path: string, json: boolean, command: Command): Promise<unknown> {
         const sessions = versions.map(({ sessionId }) => ({ id: sessionId }));
         print(versionsText(versions, process.cwd(), await listLayout(service, sessions)));
       }
-      if (unknownWrites > 0) printError(`${unknownWritesNote(unknownWrites)} "backstory diff" shows what is recorded.`);
+      if (unknownWrites > 0)
+        printError(`${unknownWritesNote(unknownWrites)}. "backstory diff" shows what is recorded.`);
     },
   );
 }

@@ -23,7 +23,7 @@ function itemOf(one: RecoveredVersion, file: string): Item {
     label: timestamp ? formatDateTime(timestamp) : "No time recorded",
     iconPath: new vscode.ThemeIcon(isCurrent ? "check" : origin === "made" ? "edit" : "eye"),
     description: plain(dotted(isCurrent && "current", plural(lines, "line"), originOf(one), version, elsewhere)),
-    detail: plain(dotted(agentLabel(agent), title, reason && reason.prompt !== title && reasonText(reason))),
+    detail: plain(dotted(agentLabel(agent), reason ? reasonText(reason) : title)),
     buttons: [{ iconPath: new vscode.ThemeIcon("discard"), tooltip: "Restore This Version" }],
   };
 }
@@ -39,7 +39,13 @@ function itemsOf(versions: readonly RecoveredVersion[], file: string): Item[] {
 const whileRebuilding = <T>(work: Promise<T>) =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Rebuilding files" }, () => work);
 
-export async function pickVersion(app: App, file: string, exists: boolean): Promise<Choice | undefined> {
+/** The list opens at the version `shown`. */
+export async function pickVersion(
+  app: App,
+  file: string,
+  exists: boolean,
+  shown?: string,
+): Promise<Choice | undefined> {
   // An agent in this window's terminal may have written since the last look.
   const found = app.refresh().then(() => app.service.recoveredVersions(file));
   const { versions, unknownWrites } = await whileRebuilding(found);
@@ -50,6 +56,7 @@ export async function pickVersion(app: App, file: string, exists: boolean): Prom
       ? NO_VERSIONS
       : `Choose a version to ${exists ? "compare with" : "see"}, or restore it with its button`;
   picker.items = itemsOf(versions, file);
+  if (shown) picker.activeItems = picker.items.filter(({ version }) => version === shown).slice(0, 1);
   picker.matchOnDescription = picker.matchOnDetail = true;
   return new Promise<Choice | undefined>((resolve) => {
     const choose = (item: Item | undefined, restores: boolean) =>

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import type { App } from "../app";
+import { namedFile } from "../file-tabs";
 import { oneLine } from "../rows/wording";
 import { pickGoneFile, pickVersion } from "./pick-version";
 import { restoreText } from "./restore-text";
@@ -14,6 +15,8 @@ interface Address {
   version: string;
 }
 
+const addressOf = (uri: vscode.Uri) => JSON.parse(uri.query) as Address;
+
 const statOf = (uri: vscode.Uri) => Promise.resolve(vscode.workspace.fs.stat(uri)).catch(() => undefined);
 
 /** Lets the user choose a version of a file, and compares with it or restores it. */
@@ -22,13 +25,21 @@ export class Recovery implements vscode.TextDocumentContentProvider, vscode.Disp
 
   constructor(private readonly app: App) {}
 
+  /** For the file that a menu names, else the active one. A version on show stands for its file. */
+  show(uri: unknown): Promise<void> {
+    const shown = uri instanceof vscode.Uri ? uri : vscode.window.activeTextEditor?.document.uri;
+    if (shown?.scheme !== SCHEME) return this.pick(namedFile(uri));
+    const { file, version } = addressOf(shown);
+    return this.pick(file, version);
+  }
+
   /** For a folder, or for none, it first asks which of the files that are gone is meant. */
-  async pick(path: string | undefined): Promise<void> {
+  async pick(path: string | undefined, shown?: string): Promise<void> {
     if (path === undefined) return this.pickGone(this.app.workspace());
     const file = vscode.Uri.file(path);
     const stat = await statOf(file);
     if (stat && stat.type & vscode.FileType.Directory) return this.pickGone([path]);
-    const choice = await pickVersion(this.app, path, stat !== undefined);
+    const choice = await pickVersion(this.app, path, stat !== undefined, shown);
     if (choice === "goneFile") return this.pickGone(this.app.workspace());
     if (!choice) return;
     const { version } = choice;
@@ -43,7 +54,7 @@ export class Recovery implements vscode.TextDocumentContentProvider, vscode.Disp
   }
 
   provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const { file, version } = JSON.parse(uri.query) as Address;
+    const { file, version } = addressOf(uri);
     return this.app.service.recoveredText(file, version);
   }
 
