@@ -55,6 +55,74 @@ describe("blame", () => {
     assert.equal(blamed([A, "send(", "  first,", "  second,", ");", B, "log(third);", C], edits), "00000000");
   });
 
+  for (const [written, formatted] of [
+    ["const greeting = 'it\\'s a fine morning'", 'const greeting = "it\'s a fine morning";'],
+    ["const totals = orders.map(order => order.total)", "const totals = orders.map(\n(order) => order.total,\n);"],
+    ["return firstCondition and secondCondition", "return (\nfirstCondition\nand secondCondition\n)"],
+    ["type PaymentState = 'open' | 'paid'", 'type PaymentState =\n| "open"\n| "paid";'],
+    ["Some(order) => ship_to_customer(order),", "Some(order) => {\nship_to_customer(order)\n}"],
+    ["interface Customer {\nname: string\nage: number\n}", "interface Customer { name: string; age: number }"],
+    ["openOrders := load(); closedOrders := none()", "openOrders := load()\nclosedOrders := none()"],
+  ]) {
+    it(`follows a formatter that makes ${JSON.stringify(formatted)}`, () => {
+      const lines = formatted.split("\n");
+      const own = "0".repeat(lines.length);
+      assert.equal(blamed(lines, [whole("create", [written])]), own);
+      assert.equal(blamed([A, ...lines, B], [update([A, B], [A, ...written.split("\n"), B])]), `.${own}.`);
+    });
+  }
+
+  it("does not take a real change for a formatter's", () => {
+    for (const [written, changed] of [
+      ["const greeting = 'fine morning'", 'const greeting = "fine evening";'],
+      ["echo 'the folder is $HOME'", 'echo "the folder is $HOME"'],
+      ["const total = net + tax * rate;", "const total = (net + tax) * rate;"],
+      ["sendToCustomer(first, second);", "sendToCustomer(\nfirst,\nsecond,\nthird,\n);"],
+      ["single_element = (element,)", "single_element = (element)"],
+    ]) {
+      const lines = changed.split("\n");
+      assert.equal(blamed([A, ...lines, B], [whole("create", [A, written, B])]), `0${".".repeat(lines.length)}0`);
+    }
+  });
+
+  it("does not credit a change of quotes that was undone", () => {
+    const [single, double] = ["const name = 'a long enough text';", 'const name = "a long enough text";'];
+    assert.equal(blamed([A, single, B], [update([A, single, B], [A, double, B])]), "...");
+  });
+
+  it("follows a notebook's cell between one string and a list of lines", () => {
+    const saved = (...sources: unknown[]) =>
+      JSON.stringify({ cells: sources.map((source) => ({ source })), nbformat: 4 }, null, 1).split("\n");
+    const today = saved([`${A}\n`, `${B}\n`, C]);
+    const authors = (edits) => blamed(today, edits).slice(4, 7);
+    assert.equal(authors([update(saved([A]), saved(`${A}\n${B}`))]), ".0.");
+    assert.equal(authors([replace("", `${B}\n${C}`)]), ".00");
+  });
+
+  it("leaves a line with its author when a session removes it and puts it back", () => {
+    const by = (sessionId: string, edit) => ({ ...edit, sessionId });
+    const away = by("a", update([A, B, C], [A, D, C], 10_000));
+    const back = update([A, D, C], [A, B, C], 30_000);
+    assert.equal(blamed([A, B, C], [away, by("a", back)]), "...");
+    assert.equal(blamed([A, B, C], [by("c", whole("create", [A, B, C])), away, by("a", back)]), "000");
+    assert.equal(blamed([A, B, C], [away, by("b", back)]), ".1.");
+    assert.equal(blamed([A, B, C], [away, by("a", back)], [20_000, 40_000, 0]), ".1.");
+  });
+
+  it("passes over a removal that was undone", () => {
+    assert.equal(blamed([A, B, C, D], [update([A, D], [A, B, C, D]), update([A, B, C, D], [A, D])]), ".00.");
+  });
+
+  it("does not give an edit the older code that it copied, once the copy is gone", () => {
+    const rest = Array.from({ length: 15 }, (_, i) => line(`other${i}`));
+    const own = ["one", "two", "three"].map(line);
+    const edits = [
+      whole("create", [A, B, C, ...rest]),
+      update([A, B, C, ...rest], [A, B, C, ...rest, ...own, A, B, C]),
+    ];
+    assert.equal(blamed([A, B, C, ...rest, ...own], edits), `${"0".repeat(18)}111`);
+  });
+
   it("leaves lines with their author when an edit only indents or moves them", () => {
     assert.equal(
       blamed(["if (x) {", `  ${A}`, "}"], [whole("create", [A]), update([A], ["if (x) {", `  ${A}`, "}"])]),
