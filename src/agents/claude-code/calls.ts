@@ -13,6 +13,7 @@ import {
   replacementOf,
   writeOf,
 } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { filled, isObject, type Json, list, object, objects, string } from "../json";
 
 const FILELESS = new Map<string, Fileless>([
@@ -55,7 +56,7 @@ export function describeCall(name: string, input: Json, cwd: string | undefined)
     case "NotebookEdit":
       return describeEdit(writeOf(input.file_path ?? input.notebook_path, cwd, proposedChange(name, input)));
   }
-  return describeOther(FILELESS.get(name), input, cwd);
+  return describeMcpEdit(name, input, cwd) ?? describeOther(FILELESS.get(name), input, cwd);
 }
 
 const REFUSAL =

@@ -3,6 +3,7 @@ import type { FileChange, Replacement } from "../../model/changes";
 import type { ToolKind } from "../../model/events";
 import { isWindowsPath } from "../../model/paths";
 import { type Described, describeEdit, describeOther, readOf, shellCommand, writeOf } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches, unifiedHunks } from "../calls/patch";
 import { count, filled, isObject, type Json, object, string } from "../json";
 
@@ -114,6 +115,8 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
     case "execute_command":
       return describeCommands(input, cwd);
   }
+  const edit = describeMcpEdit(name, input, cwd);
+  if (edit) return edit;
   const known = FILELESS.get(name);
   if (known) {
     const targets = itemsOf(input, known[1]).flatMap((item) => filled(object(item).url ?? item) ?? []);

@@ -1,3 +1,4 @@
+import type { Hunk, Replacement } from "../../model/changes";
 import type { Image, Outcome, ToolCall } from "../../model/events";
 import { ifAny, imageOf } from "../calls/images";
 import { filled, isObject, type Json, object, objects, parseJson, string } from "../json";
@@ -36,6 +37,17 @@ function savedText(output: string): string | undefined {
   return opening && end > opening.index ? output.slice(opening.index + opening[0].length, end) : undefined;
 }
 
+/**
+ * A replacement may name a part of a line. For one that stays within a line, the result shows that whole line before
+ * and after, with its number. A longer one's own text says more, since the result has no context and may be cut.
+ */
+function shownHunks(output: string, [replacement]: readonly Replacement[]): Hunk[] | undefined {
+  const [, number, before, after] = /^```diff\n-(\d+): (.*)\r?\n\+\1: (.*)\r?\n```/m.exec(output) ?? [];
+  if (!replacement || before === undefined || after === undefined || replacement.oldText.includes("\n"))
+    return undefined;
+  return [{ oldStart: Number(number), newStart: Number(number), lines: [`-${before}`, `+${after}`] }];
+}
+
 export function addOutput(call: ToolCall, output: string, isError = false): void {
   call.output = output;
   call.outcome = statedOutcome(output) ?? (isError ? "failed" : "ok");
@@ -44,6 +56,10 @@ export function addOutput(call: ToolCall, output: string, isError = false): void
   if (call.name === "editor" && output.startsWith("File created")) {
     touch.change = { kind: "create", after: string(object(call.input).new_text) };
   } else if (call.name !== "editor") touch.change.after = savedText(output) ?? touch.change.after;
+  else {
+    const hunks = shownHunks(output, touch.change.replacements ?? []);
+    if (hunks) touch.change.hunks = hunks;
+  }
 }
 
 const hasFailed = (entry: Json) => entry.success === false || filled(entry.error) !== undefined;

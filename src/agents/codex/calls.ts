@@ -10,6 +10,7 @@ import {
   shellCommand,
   workingFolder,
 } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches } from "../calls/patch";
 import { pathOfUri } from "../editors";
 import { filled, list, object, string } from "../json";
@@ -80,6 +81,8 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
     case "spawn_agent":
       return { toolKind: "subagent", target: filled(fields.task_name ?? fields.message), files: [] };
   }
+  const edit = describeMcpEdit(name, input, cwd);
+  if (edit) return edit;
   const files = guessedReads(input, cwd);
   return { toolKind: "other", target: files[0]?.path ?? filled(fields.query ?? fields.url), files };
 }

@@ -1,4 +1,5 @@
 // Items and end events tell what a call really did: the commands that ran, and the patches as they were applied.
+import { groupBy } from "../../model/collections";
 import type { FileTouch, ToolCall } from "../../model/events";
 import { joinPath, pathKey } from "../../model/paths";
 import { describeEdit, readOf } from "../calls/described";
@@ -74,18 +75,30 @@ function touchesOf(path: string, change: Json, cwd: string | undefined): FileTou
   return [{ path, operation: "write", change: { kind: "update", hunks } }];
 }
 
+/** A patch may have several sections for one file, of which Codex records only the last. The others stay as proposed. */
+function withEarlierSections(recorded: readonly FileTouch[], proposed: readonly FileTouch[]): FileTouch[] {
+  const sections = groupBy(proposed, ({ path }) => pathKey(path));
+  return recorded.flatMap((touch) => {
+    const own = sections.get(pathKey(touch.path)) ?? [];
+    if (own.length < 2 || ![touch, ...own].every(({ change }) => change?.kind === "update")) return touch;
+    const hunks = [...own.slice(0, -1), touch].flatMap(({ change }) => change?.hunks ?? []);
+    return { ...touch, change: { kind: "update", hunks } };
+  });
+}
+
 /** What a patch did, with line numbers. It takes the place of what the call proposed. */
 export function readPatchEnd(item: Json, reading: Reading): void {
   const { state, out } = reading;
   const outcome = outcomeOfItem(item);
-  const made = Object.entries(object(item.changes))
+  const recorded = Object.entries(object(item.changes))
     .flatMap(([path, change]) => touchesOf(joinPath(state.cwd, path), object(change), state.cwd))
     .map((touch): FileTouch => ({ ...touch, outcome }));
-  const paths = new Set(made.map(({ path }) => pathKey(path)));
+  const paths = new Set(recorded.map(({ path }) => pathKey(path)));
   const isProposal = ({ outcome: own, change }: FileTouch) => own === undefined && change !== undefined;
   const call = hostOf(item, ({ files }) => files.some((f) => isProposal(f) && paths.has(pathKey(f.path))), reading);
   if (call) {
-    const isWhole = call.name !== SCRIPT_TOOL && made.length > 0;
+    const isWhole = call.name !== SCRIPT_TOOL && recorded.length > 0;
+    const made = isWhole ? withEarlierSections(recorded, call.files.filter(isProposal)) : recorded;
     const left = isWhole ? [] : call.files.filter((touch) => !(isProposal(touch) && paths.delete(pathKey(touch.path))));
     call.files = [...left.filter((touch) => !isProposal(touch)), ...made, ...left.filter(isProposal)];
     if (call.name === SCRIPT_TOOL && call.toolKind !== "edit") Object.assign(call, describeEdit(call.files));
@@ -94,7 +107,7 @@ export function readPatchEnd(item: Json, reading: Reading): void {
   }
   const callId = callIdOf(item) ?? `#${String(reading.position)}`;
   if (out.sawEarlier("call_id", callId)) return;
-  out.add({ ...newCall(callId, "apply_patch", item.changes, describeEdit(made), reading), outcome });
+  out.add({ ...newCall(callId, "apply_patch", item.changes, describeEdit(recorded), reading), outcome });
 }
 
 export function readMcpEnd(item: Json, reading: Reading): void {

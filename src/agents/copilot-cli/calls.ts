@@ -10,6 +10,7 @@ import {
   readOf,
   writeOf,
 } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches, unifiedHunks } from "../calls/patch";
 import { filled, type Json, object, scalar, string } from "../json";
 
@@ -51,7 +52,7 @@ export function describeCall(name: string, given: unknown, cwd: string | undefin
     case "bash":
       return describeShell(filled(input.command), cwd, true);
   }
-  return describeOther(FILELESS.get(name), input, cwd);
+  return describeMcpEdit(name, input, cwd) ?? describeOther(FILELESS.get(name), input, cwd);
 }
 
 const EXIT_LINE = /<(?:shellId: .{1,80} completed|exited) with exit code (-?\d+)>\s*$/;

@@ -11,6 +11,7 @@ import {
   workingFolder,
   writeOf,
 } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches } from "../calls/patch";
 import { filled, type Json, object, objects, string } from "../json";
 
@@ -63,6 +64,8 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
     return describeShell(filled(fields.command), workingFolder(firstOf(fields, ["cwd", "working_directory"]), cwd));
   }
   if (toolKind === "edit") return describeEdit(writesOf(tool, input, cwd));
+  const edit = describeMcpEdit(name, input, cwd);
+  if (edit) return edit;
   const files = toolKind === "other" ? guessedReads(input, cwd) : readOf(firstOf(fields, PATH_FIELDS), cwd);
   return { toolKind, target: firstOf(fields, TOPIC_FIELDS) ?? files[0]?.path, files };
 }

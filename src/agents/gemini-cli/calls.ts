@@ -12,6 +12,7 @@ import {
   workingFolder,
   writeOf,
 } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { unifiedHunks } from "../calls/patch";
 import { count, filled, isObject, type Json, list, object, string } from "../json";
 import { isFileName } from "../shell/effect";
@@ -94,7 +95,7 @@ function describe(name: string, call: Json, output: string, root: string | undef
     const patterns = [...list(args.paths), ...list(args.include)].flatMap((pattern) => filled(pattern) ?? []);
     return { toolKind: "read", target: filled(patterns.join(", ")), files: filesRead(patterns, output, root) };
   }
-  const other = describeOther(FILELESS.get(name), args, root);
+  const other = describeMcpEdit(name, args, root) ?? describeOther(FILELESS.get(name), args, root);
   return !FILELESS.has(name) && filled(call.agentId) ? { ...other, toolKind: "subagent" } : other;
 }
 

@@ -12,6 +12,7 @@ import {
   writeOf,
 } from "../calls/described";
 import { ifAny, imageAtUrl } from "../calls/images";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches, unifiedHunks } from "../calls/patch";
 import { count, filled, type Json, object, objects, string } from "../json";
 
@@ -86,6 +87,8 @@ function describeCall(
         spawned: filled(metadata.sessionId),
       };
   }
+  const edit = describeMcpEdit(name, input, cwd);
+  if (edit) return edit;
   const toolKind = KINDS.get(name);
   const files = toolKind ? readOf(input.filePath ?? input.path, cwd) : guessedReads(input, cwd);
   const target = filled(input.pattern) ?? files[0]?.path ?? filled(input.url ?? input.query ?? input.name);

@@ -5,6 +5,7 @@ import { runBuiltin } from "./builtins";
 import type { Effect } from "./effect";
 import { type Attempt, type Fate, outcomeOf, unobserved } from "./evidence";
 import { type Folder, resolve, resolveTouch } from "./folders";
+import { inlineScriptWrites, SCRIPT_ERROR } from "./inline";
 import { launchOf } from "./launch";
 import { hasAny, names, splitArguments } from "./options";
 import { PROGRAMS } from "./programs";
@@ -114,6 +115,13 @@ export function runCommand(command: Command, shell: Shell, fate: Fate, piped: Te
   if (!program) {
     if (isGit) noteGitCommand(command, shell, fate, folder, silenced);
     recordOpened(streams.touches(undefined), shell, fate);
+    const inline = isOwn || command.args.some(isShapeless) ? [] : inlineScriptWrites(name, args, stdin);
+    if (inline.length > 0) {
+      const suspect =
+        fate !== "passed" && (silenced || run.evidence.faults(name) || SCRIPT_ERROR.test(run.evidence.output));
+      // A script that fails may have written first.
+      record(inline, shell, { name, folder, fate, suspect, alone: false });
+    }
     const text = SHELLS.has(name) && !isOwn ? scriptFor(args, stdin, shell) : undefined;
     if (text !== undefined) {
       const inner = { ...shell, folder, silenced, redirectsGit };

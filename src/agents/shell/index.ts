@@ -14,6 +14,8 @@ import type { Variables } from "./words";
 const MAY_ACCESS =
   />(?!&\d|>? ?\/dev\/)|(?<!<)<(?![<(])|\b(?:cat|nl|g?sed|tee|cp|mv|rm|[ef]?grep|rg|apply_?patch|worktree|(?:head|tail)(?! -(?:n )?\d+$))\b/;
 
+const MAY_RUN_INLINE = /\b(?:python[\d.]*|node|ruby|perl) +[-<]/;
+
 const MAY_USE_GIT =
   /\bgit\b.{0,300}? (?:add|commit|cherry-pick|revert|push|checkout|restore|reset|stash)\b|\b(?:gh pr|glab mr) (?!view|list|diff|checks)/;
 
@@ -25,7 +27,7 @@ interface Effects {
 
 type Script = NonNullable<ToolCall["scripts"]>[number];
 
-const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text) || MAY_USE_GIT.test(text);
+const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text) || MAY_RUN_INLINE.test(text) || MAY_USE_GIT.test(text);
 
 function effectsOf({ text, cwd }: Script, call: ToolCall, variables?: Variables): Effects {
   const run = scriptStateFor(call.output);

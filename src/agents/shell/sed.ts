@@ -21,7 +21,7 @@ function literalPattern(pattern: string, extended: boolean): Text {
 }
 
 /** Undefined unless every command of the script replaces literal text, on all lines. */
-function substitutionsOf(script: string, extended: boolean): Replacement[] | undefined {
+export function substitutionsOf(script: string, extended: boolean): Replacement[] | undefined {
   const command = /[\s;]*s([^\w\s\\])((?:\\.|(?!\1)[^\\\n])*)\1((?:\\.|(?!\1)[^\\\n])*)\1(g?)[ \t]*(?:[;\n][\s;]*|$)/y;
   const found: Replacement[] = [];
   while (command.lastIndex < script.length) {

@@ -2,6 +2,7 @@ import type { FileChange } from "../../model/changes";
 import type { FileTouch } from "../../model/events";
 import { isWindowsPath } from "../../model/paths";
 import { type Described, describeEdit, describeOther, type Fileless, readOf, writeOf } from "../calls/described";
+import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches } from "../calls/patch";
 import {} from "../copilot-cli/calls";
 import { filled, type Json, object, objects, string } from "../json";
@@ -89,7 +90,7 @@ export function describeCall(name: string, given: unknown, cwd: string | undefin
       return { toolKind: "shell", target: text, files: [], scripts: text && isPosix ? [{ text }] : undefined };
     }
   }
-  return describeOther(FILELESS.get(name), input, cwd);
+  return describeMcpEdit(name, input, cwd) ?? describeOther(FILELESS.get(name), input, cwd);
 }
 
 /** A chat keeps one terminal, so its commands begin in the workspace's folder only until one of them leaves it. */

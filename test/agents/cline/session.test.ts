@@ -65,6 +65,9 @@ describe("Cline's sessions", () => {
       callOf("editor", { path: "a.ts", ...input }, JSON.stringify({ result, success: true })).files[0].change;
     const replacing = { old_text: "x", new_text: "y" };
     assert.deepEqual(changeOf(replacing), { kind: "update", replacements: [{ oldText: "x", newText: "y" }] });
+    assert.deepEqual(changeOf(replacing, "Edited a.ts\n```diff\n-7: a = x;\n+7: a = y;\n```").hunks, [
+      { oldStart: 7, newStart: 7, lines: ["-a = x;", "+a = y;"] },
+    ]);
     assert.deepEqual(changeOf(replacing, "File created successfully"), { kind: "create", after: "y" });
     assert.deepEqual(changeOf({ new_text: "a\nb", insert_line: 3 }).hunks, [
       { oldStart: 3, newStart: 3, lines: ["+a", "+b"] },

@@ -86,6 +86,21 @@ describe("Codex's calls", () => {
     );
   });
 
+  it("keeps every section of a patch for one file, although only the last is recorded", async () => {
+    const section = (word: string) => `*** Update File: /a\n@@\n-${word}\n+${word}!\n`;
+    const rollout = begun().call("a", "apply_patch", `*** Begin Patch\n${section("x")}${section("y")}*** End Patch`);
+    const changes = { "/a": { type: "update", unified_diff: "@@ -3 +3 @@\n-y\n+y!\n" } };
+    const [{ files }] = await callsOf(
+      rollout
+        .event("patch_apply_end", { call_id: rollout.callId("a"), success: true, changes })
+        .output("a", "Success."),
+    );
+    assert.deepEqual(
+      files.map(({ change }) => change.hunks),
+      [[{ lines: ["-x", "+x!"] }, { oldStart: 3, newStart: 3, lines: ["-y", "+y!"] }]],
+    );
+  });
+
   it("keeps the proposal of a declined patch", async () => {
     const rollout = begun().call("a", "apply_patch", patchOf("a.ts"));
     const [call] = await callsOf(
