@@ -32,18 +32,18 @@ export interface Check extends CheckRun {
   timestamp: string;
   /** The labels of the changed files that were edited after it. */
   editedAfter: string[];
+  /** Where the outcome is unknown: that of an earlier run of the same command, with no edit between the two. */
+  earlierOutcome?: CheckOutcome;
 }
 
 const ONLY_AFFECTS_OUTPUT = / (?:-v+|-q|--verbose|--quiet|--silent|-(?:count|timeout)[= ]\w+)(?= |$)/g;
 
 const identityOf = ({ command, folder }: Check) => `${folder ?? ""}\n${command.replace(ONLY_AFFECTS_OUTPUT, "")}`;
-const isKnown = ({ outcome, outputShowsFailure }: Check) =>
-  outcome === "passed" || outcome === "failed" || outputShowsFailure === true;
+const isKnown = (outcome: CheckOutcome) => outcome === "passed" || outcome === "failed";
 
-/** The last run of one command. If its outcome is unknown, a run just before it on the same files may tell more. */
-function mostTelling(runs: readonly [Check, ...Check[]], versionOf: (check: Check) => string): Check {
-  const last = runs.at(-1) ?? runs[0];
-  return runs.findLast((run) => isKnown(run) && versionOf(run) === versionOf(last)) ?? last;
+function withEarlierOutcome(check: Check, runs: readonly Check[], versionOf: (check: Check) => string): Check {
+  const earlier = isKnown(check.outcome) ? undefined : runs.findLast(({ outcome }) => isKnown(outcome));
+  return earlier && versionOf(earlier) === versionOf(check) ? { ...check, earlierOutcome: earlier.outcome } : check;
 }
 
 /**
@@ -52,8 +52,11 @@ function mostTelling(runs: readonly [Check, ...Check[]], versionOf: (check: Chec
  * `versionOf` is equal for runs between which nothing was edited.
  */
 export function lastChecks(runs: readonly Check[], versionOf: (check: Check) => string): Check[] {
-  const chosen = new Set([...groupBy(runs, identityOf).values()].map((same) => mostTelling(same, versionOf)));
-  const last = runs.filter((run) => chosen.has(run));
+  const byCommand = groupBy(runs, identityOf);
+  const last = runs.flatMap((run) => {
+    const same = byCommand.get(identityOf(run));
+    return same?.at(-1) === run ? withEarlierOutcome(run, same, versionOf) : [];
+  });
   return last.filter((check, at) => {
     if (!check.isPartial) return true;
     const later = last.slice(at + 1).filter(({ kind }) => kind === check.kind);

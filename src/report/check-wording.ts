@@ -21,10 +21,13 @@ const DOUBTS: Partial<Record<CheckOutcome, string>> = {
 };
 
 /** What qualifies the outcome. */
-export const caveatsOf = ({ outcome, outputShowsFailure, isPartial }: Check): string[] =>
-  [DOUBTS[outcome], outputShowsFailure && "its output reports failures", isPartial && "a partial run"].flatMap(
-    (caveat) => caveat ?? [],
-  );
+export const caveatsOf = ({ outcome, outputShowsFailure, earlierOutcome, isPartial }: Check): string[] =>
+  [
+    DOUBTS[outcome],
+    outputShowsFailure && "its output reports failures",
+    earlierOutcome && `an earlier run on the same code ${OUTCOMES[earlierOutcome]}`,
+    isPartial && "a partial run",
+  ].flatMap((caveat) => caveat ?? []);
 
 /** "2 files edited since" */
 export const editsSince = ({ editedAfter }: Check): string =>

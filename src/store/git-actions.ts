@@ -41,6 +41,10 @@ export const sessionsThatCommitted = (database: Database, subjects: readonly str
     JSON.stringify(subjects),
   );
 
+/** The numbers of the pull requests whose branch is known, in any repository. */
+export const requestsWithBranch = (database: Database): Set<number> =>
+  new Set(database.list<number>("SELECT json_group_array(number) FROM sessionPullRequests WHERE branch IS NOT NULL"));
+
 export function clearGitResults(database: Database, session: number): void {
   database.run("DELETE FROM sessionCommits WHERE session = ?", session);
   database.run("DELETE FROM sessionPullRequests WHERE session = ?", session);

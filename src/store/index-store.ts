@@ -1,6 +1,6 @@
 import { UserError } from "../model/errors";
 import { Accesses } from "./accesses";
-import { gitCallsOf, sessionsThatCommitted } from "./git-actions";
+import { gitCallsOf, requestsWithBranch, sessionsThatCommitted } from "./git-actions";
 import { Archive } from "./archive";
 import { ArchivedSources } from "./archived-sources";
 import { Efforts } from "./efforts";
@@ -97,6 +97,10 @@ export class IndexStore {
 
   sessionsThatCommitted(subjects: readonly string[]): number[] {
     return sessionsThatCommitted(this.database, subjects);
+  }
+
+  requestsWithBranch(): Set<number> {
+    return requestsWithBranch(this.database);
   }
 
   shellCalls(sessions: readonly number[], since: number): DatedCall[] {

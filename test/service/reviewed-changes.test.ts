@@ -56,7 +56,7 @@ describe("changes for a reviewer", () => {
     pending("b", "c");
     assert.deepEqual(await checks(), [
       "npm test: passed [c.js]",
-      "npm run lint: passed [c.js]",
+      "npm run lint: hidden [c.js]",
       "npm test -- c.test.js: failed []",
     ]);
     const set = await changes();
@@ -64,7 +64,8 @@ describe("changes for a reviewer", () => {
       changeSetText(set, layout),
       /failed {3}npm test -- c\.test\.js\n +.* · two · no edits since · a partial run/,
     );
-    assert.equal(changeRows(set)[0]?.description, "1 failed · 2 outdated");
+    assert.equal(changeRows(set)[0]?.description, "1 failed · 1 outdated · 1 unknown");
+    assert.equal(set.checks[1]?.earlierOutcome, "passed");
   });
 
   it("count a pending file that was saved by hand after the run", async () => {
@@ -140,6 +141,21 @@ describe("changes for a reviewer", () => {
     git("gc", "-q", "--prune=now");
     assert.ok((await (await service()).findCommit("committer", made)).revision.startsWith(squash));
     await assert.rejects((await service()).findCommit("author", "7654321"), /neither the commit 7654321/);
+  });
+
+  it("name the committers of a pull request whose squash lists none of their subjects", async () => {
+    const { session, pending, commitAt, changes } = shop();
+    session("opener", (s) => {
+      run(s, "git commit -a", { output: "[topic 1a2b3c4] First try" });
+      run(s, "gh pr create -t Rounding", { output: "https://github.com/acme/shop/pull/12" });
+      return run(s, "git commit -a", { output: "[other 2b3c4d5] Something else" });
+    });
+    pending("b");
+    commitAt("20:00:00", "-m", "Rounding (#12)");
+    assert.deepEqual(
+      (await changes("HEAD")).commits.map(({ id, relation }) => [id, relation]),
+      [["1a2b3c4", "squashed"]],
+    );
   });
 
   it("link a session's commits and pull requests in its rows and exports", async () => {

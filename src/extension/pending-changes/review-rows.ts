@@ -11,6 +11,8 @@ import { facts, literal } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";
 
 const MOST_FILES = 10;
+/** A longer command would push its outcome out of a narrow view. */
+const LONGEST_LABEL = 24;
 
 /** The worst first. A pass is `outdated` if files were edited after it. */
 const ICONS = {
@@ -51,7 +53,8 @@ function checkRow(check: Check, at: number, sessions: readonly Session[]): Row {
   const { command, folder, outcome, isPartial, sessionId, eventId } = check;
   return {
     id: `check ${at}`,
-    label: oneLine(command),
+    label: oneLine(command, LONGEST_LABEL),
+    fullLabel: oneLine(command),
     description: oneLine(
       dotted(OUTCOMES[outcome], editsSince(check), isPartial && "partial", folder && `in ${folder}`),
     ),

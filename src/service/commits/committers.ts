@@ -21,10 +21,9 @@ function datedCommits({ index }: Context, { row, session }: StoredSession) {
 
 type DatedCommit = ReturnType<typeof datedCommits>[number];
 
-/** The commits that sessions made on the branch of the pull request that this commit is the squash of. */
-function ofSquashedRequest(context: Context, root: string, { subject, committed }: LoggedCommit): DatedCommit[] {
-  const pullRequest = squashedRequest(subject)?.number;
-  const entries = pullRequest === undefined ? [] : context.catalog.select({ workspace: [root], pullRequest });
+/** The commits that sessions made on the branch of a pull request, before it was squashed. */
+function ofSquashedRequest(context: Context, root: string, pullRequest: number, committed: number): DatedCommit[] {
+  const entries = context.catalog.select({ workspace: [root], pullRequest });
   const requests = entries.flatMap(({ session }) => session.pullRequests ?? []);
   const branch = requests.find((one) => one.number === pullRequest && one.branch)?.branch;
   const commits = branch === undefined ? [] : entries.flatMap((entry) => datedCommits(context, entry));
@@ -40,6 +39,7 @@ export async function commitsMadeFor(context: Context, compared: Compared, branc
   const rows = index.sessionsThatCommitted([...new Set(logged.flatMap(subjectsIn))]);
   const candidates = catalog.select({ workspace: [root], rows }).flatMap((entry) => datedCommits(context, entry));
   const bySubject = groupBy(candidates, ({ subject }) => subject);
+  const knownRequests = index.requestsWithBranch();
 
   const found = new Map<string, MadeCommit>();
   function add(
@@ -59,8 +59,9 @@ export async function commitsMadeFor(context: Context, compared: Compared, branc
     // Of several commits with one subject, the id tells which this is.
     const same = matches.filter(({ relation }) => relation === "same");
     for (const { made, relation } of same.length > 0 ? same : matches) if (relation) add(made, relation, commit.id);
-    if (same.length > 0) continue;
-    for (const made of ofSquashedRequest(context, root, commit)) add(made, "squashed", commit.id);
+    const number = squashedRequest(commit.subject)?.number;
+    if (same.length > 0 || number === undefined || !knownRequests.has(number)) continue;
+    for (const made of ofSquashedRequest(context, root, number, commit.committed)) add(made, "squashed", commit.id);
   }
   return [...found.values()].sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp));
 }
