@@ -8,6 +8,7 @@ import { DISTINCTIVE_REMOVAL, distinctivenessOf } from "./weights";
 export interface DiffLine {
   /** From 1, on its own side. */
   number: number;
+  text: string;
   /** Its text without white space. */
   content: string;
 }
@@ -37,9 +38,10 @@ export function diffBlocksOf(hunks: readonly Hunk[]): DiffBlock[] {
         block = { line: Math.max(1, newNumber), added: [], removed: [] };
         blocks.push(block);
       }
-      const content = withoutSpace(line.slice(1));
-      if (line.startsWith("+")) block.added.push({ number: newNumber++, content });
-      else block.removed.push({ number: oldNumber++, content });
+      const text = line.slice(1);
+      const content = withoutSpace(text);
+      if (line.startsWith("+")) block.added.push({ number: newNumber++, text, content });
+      else block.removed.push({ number: oldNumber++, text, content });
     }
   }
   return blocks;

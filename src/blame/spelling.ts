@@ -24,6 +24,12 @@ export function spellingOf(text: string): string {
     .replace(/[,;]$|[,;](?=[\]}])/g, "");
 }
 
+/** The text of those strings of a line that have white space, without quotes and escapes. */
+export function spacedStringsIn(line: string): string[] {
+  const strings = line.length > LONGEST_LINE ? [line] : (line.match(STRING) ?? []);
+  return strings.map((literal) => literal.replace(/[\\'"]/g, "")).filter((text) => /\s/.test(text));
+}
+
 /** The spelling of the line with this index, if there is one. */
 export type Spellings = (index: number) => string | undefined;
 

@@ -17,6 +17,8 @@ export interface Compared {
 /** One session's part in a file's change. Without `sessionId`, the part that no session made. */
 export interface Share extends LineCounts {
   sessionId?: string;
+  /** No session made this part, and it changes only white space, line breaks, quotes, semicolons or trailing commas. */
+  formattingOnly?: true;
   /** Where it begins, on the new side. */
   line?: number;
   /** What its edits were asked for. */
@@ -87,17 +89,20 @@ export interface SharedFile {
 
 export interface ChangeGroup extends LineCounts {
   session?: Session;
+  formattingOnly?: true;
   files: SharedFile[];
   prompts: string[];
 }
 
-/** The latest session first, and last what no session made. */
+/** The latest session first, then what no session made, and last what only formats. */
 export function groupsOf(files: readonly BlamedChange[]): ChangeGroup[] {
   const parts = files.flatMap((file) => file.shares.map((share) => ({ file, share })));
-  const timeOf = ({ session }: ChangeGroup) => (session ? Date.parse(session.modifiedTime) : -Infinity);
-  return [...groupBy(parts, ({ share }) => share.sessionId)]
+  const timeOf = ({ session, formattingOnly }: ChangeGroup) =>
+    session ? Date.parse(session.modifiedTime) : formattingOnly ? -2 : -1;
+  return [...groupBy(parts, ({ share }) => share.sessionId ?? share.formattingOnly)]
     .map(([id, own]) => ({
       session: own[0].file.sessions.find((session) => session.id === id),
+      formattingOnly: own[0].share.formattingOnly,
       files: own,
       added: own.reduce((sum, { share }) => sum + share.added, 0),
       removed: own.reduce((sum, { share }) => sum + share.removed, 0),

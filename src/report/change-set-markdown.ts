@@ -9,7 +9,7 @@ import { plural } from "./format";
 import { dotted, joined, lines, paragraphs } from "./joined";
 import { maskSecrets } from "./secrets/mask-secrets";
 import { terminalLine } from "./terminal-text";
-import { linesOf, NO_SESSION, notesOf, totalsOf } from "./wording";
+import { linesOf, notesOf, totalsOf, withoutSession } from "./wording";
 
 const MOST_ASKS = 8;
 const MOST_NAMED_FILES = 3;
@@ -66,17 +66,20 @@ export function changeSetMarkdown(described: ChangeDescription, shortId: (id: st
     checks: described.checks,
     titles: described.sessions.map(({ title }) => ({ title })),
   }).value;
-  const titleOf = ({ session }: ChangeGroup) =>
-    titles[described.sessions.findIndex(({ id }) => id === session?.id)]?.title ?? NO_SESSION;
+  const titleOf = (group: ChangeGroup) =>
+    titles[described.sessions.findIndex(({ id }) => id === group.session?.id)]?.title ?? withoutSession(group);
 
   const all = groupsOf(described.files);
   const ofSessions = all.filter(({ session }) => session).reverse();
   const [main] = ofSessions.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
   const totals = { added: sumOf(all, ({ added }) => added), removed: sumOf(all, ({ removed }) => removed) };
   const summary = [plural(described.files.length, "file"), linesOf(totals), plural(ofSessions.length, "session")];
+  const unexplained = all.every(({ formattingOnly }) => formattingOnly)
+    ? "Only the formatting changes."
+    : "No transcript shows these changes.";
   return paragraphs(
     main && `## ${inert(titleOf(main))}`,
-    main ? asksText(asks, titleOf(main)) : "No transcript shows these changes.",
+    main ? asksText(asks, titleOf(main)) : unexplained,
     "### Checks",
     lines(...checks.map(checkItem)),
     checksNote(described),

@@ -6,6 +6,10 @@ import { formatLines, plural } from "./format";
 
 export const NO_SESSION = "No session";
 
+/** The name of a part of a change that no session made. */
+export const withoutSession = ({ formattingOnly }: { formattingOnly?: true }): string =>
+  formattingOnly ? "Formatting only" : NO_SESSION;
+
 /** "+12 −3", unless no line changed. */
 export const linesOf = (counts: { added: number; removed: number }): string =>
   counts.added + counts.removed > 0 ? formatLines(counts) : "";

@@ -17,7 +17,10 @@ describe("changes by session", () => {
     const changeSet = async (revision?: string) => (await open(home, { runGit: true })).changeSet(cwd, revision);
     const shares = async (revision?: string) =>
       (await changeSet(revision)).files.flatMap(({ label, status, shares: parts }) =>
-        parts.map(({ sessionId = "none", added, removed }) => `${label} ${status} ${sessionId} +${added} -${removed}`),
+        parts.map(
+          ({ sessionId, formattingOnly, added, removed }) =>
+            `${label} ${status} ${sessionId ?? (formattingOnly ? "formatting" : "none")} +${added} -${removed}`,
+        ),
       );
     return { ...made, home, cwd, changeSet, shares, at: (name: string) => path.join(cwd, name) };
   }
@@ -42,6 +45,28 @@ describe("changes by session", () => {
       ranges.map(({ start, end, sessionId, prompt }) => [start, end, sessionId, prompt]),
       [[1, 1, "one", "Task of one"]],
     );
+  });
+
+  it("tell formatting from a person's change, and do not charge it to the lines' author", async () => {
+    const { commit, session, write, shares } = project();
+    const written = "const greeting = makeGreeting('good morning', name)\n";
+    session("one", (s) => s.write("a.js", written));
+    commit({
+      "a.js": written,
+      "b.js": "send(first, 'x')\nrun(1)\nsay('a b')\n",
+      "c.py": "if ready:\n    stop()\n    go()\n",
+    });
+    write({
+      "a.js": 'const greeting = makeGreeting(\n  "good morning",\n  name,\n);\n\n',
+      "b.js": 'send(first, "x");\nrun(2);\nsay("a  b");\n',
+      "c.py": "if ready:\n    stop()\ngo()\n",
+    });
+    assert.deepEqual(await shares(), [
+      "a.js modified formatting +5 -1",
+      "b.js modified formatting +1 -1",
+      "b.js modified none +2 -2",
+      "c.py modified none +1 -1",
+    ]);
   });
 
   it("give a removed line to the edit that replaced a part of it", async () => {

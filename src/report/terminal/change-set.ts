@@ -6,7 +6,7 @@ import { fateOfCommit } from "../commit-wording";
 import { formatDateTime } from "../format";
 import { dotted, joined, lines, paragraphs } from "../joined";
 import { terminalLine } from "../terminal-text";
-import { linesOf, NO_SESSION, notesOf, totalsOf } from "../wording";
+import { linesOf, notesOf, totalsOf, withoutSession } from "../wording";
 import type { ListLayout } from "./sessions";
 import { fitLine, wrapLine } from "./table";
 
@@ -16,7 +16,7 @@ function groupText(group: ChangeGroup, { width, shortId }: ListLayout): string {
   const { session, files } = group;
   const heading = session
     ? `${shortId(session.id)}  ${agentLabel(session.agent)} (${totalsOf(group)})  ${session.title}`
-    : `${NO_SESSION} (${totalsOf(group)})`;
+    : `${withoutSession(group)} (${totalsOf(group)})`;
   const countWidth = Math.max(...files.map(({ share }) => linesOf(share).length));
   // Paths are never cut, so that they can be copied.
   const rows = files.map((part) => {

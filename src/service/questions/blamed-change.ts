@@ -70,9 +70,14 @@ export class ChangeBlamer {
     const base = await this.baseVersionOf(change, sides);
     const allRanges = additions.length > 0 ? await this.rangesOfNewSide(change, base, sides) : [];
     const ranges = additions.flatMap(({ line, added }) => rangesWithin(allRanges, line, line + added.length - 1));
-    const shares = sharesOf({ status: names.status, blocks, ranges: allRanges, writes: change.writes, base }).map(
-      ({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes), eventIds: eventIdsOf(writes) }),
-    );
+    const shares = sharesOf({
+      status: names.status,
+      label: names.label,
+      blocks,
+      ranges: allRanges,
+      writes: change.writes,
+      base,
+    }).map(({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes), eventIds: eventIdsOf(writes) }));
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
     const sessions = [...ids].map((id) => this.context.catalog.require(id).session);
     return { path: this.pathOf(names.label), ranges, ...names, shares, sessions };

@@ -1,5 +1,6 @@
 // Splits one file's change among the sessions that made it.
 import { addersOf, joinNeighbours } from "../../blame/diff-authors";
+import { type Reformatted, reformattedIn } from "../../blame/reformatted";
 import { type DiffBlock, removersOf } from "../../blame/removals";
 import type { BlameRange } from "../../model/blame";
 import type { BlamedChange, Share } from "../../model/change-set";
@@ -18,6 +19,7 @@ export interface BaseVersion {
 
 interface FileChange {
   status: BlamedChange["status"];
+  label: string;
   blocks: DiffBlock[];
   /** The blame of the whole new side. */
   ranges: BlameRange[];
@@ -49,13 +51,17 @@ function findAdders({ blocks, ranges, writes, base }: FileChange): LineWrites {
   return addersOf(blocks, authors, (write) => isNew(base, write));
 }
 
-/** The added lines that are committed ones, only indented or moved: for each new number, the old one. */
-function findCarriedLines({ blocks, base }: FileChange, adders: LineWrites): Map<number, number> {
+/** The added lines that are committed ones, only formatted or moved: for each new number, the old one. */
+function findCarriedLines(
+  { blocks, base }: FileChange,
+  adders: LineWrites,
+  reformatted: Reformatted,
+): Map<number, number> {
   const oldNumbers = new Map(blocks.flatMap(({ removed }) => removed.map((line) => [line.content, line.number])));
   const carried = new Map<number, number>();
   for (const { number, content } of blocks.flatMap(({ added }) => added)) {
     const adder = adders.get(number);
-    const oldNumber = oldNumbers.get(content);
+    const oldNumber = reformatted.added.get(number) ?? oldNumbers.get(content);
     if (oldNumber !== undefined && !(adder && cameAfter(base, adder, oldNumber))) carried.set(number, oldNumber);
   }
   return carried;
@@ -84,18 +90,20 @@ function findFileWrite({ status, writes, base }: FileChange): Write | undefined 
 export function sharesOf(change: FileChange): ShareOfWrites[] {
   const adders = findAdders(change);
   // A carried line keeps its author, but the change is that of whoever took it from its old place.
-  const carried = findCarriedLines(change, adders);
+  const reformatted = reformattedIn(change.blocks, change.label);
+  const carried = findCarriedLines(change, adders, reformatted);
   for (const line of carried.keys()) adders.delete(line);
   const removers = findRemovers(change, adders);
   const fileWrite = findFileWrite(change);
   const deletion = change.status === "deleted" ? fileWrite : undefined;
   const removerOf = (line: number) => removers.get(line) ?? deletion;
 
-  const shares = new Map<string | undefined, ShareOfWrites>();
-  function shareOf(write: Write | undefined, line?: number): ShareOfWrites {
+  const shares = new Map<string | boolean, ShareOfWrites>();
+  function shareOf(write: Write | undefined, line?: number, isFormatting = false): ShareOfWrites {
     const sessionId = write?.sessionId;
-    const share = entryOf(shares, sessionId, () => ({
+    const share = entryOf(shares, sessionId ?? isFormatting, () => ({
       sessionId,
+      ...(!write && isFormatting && { formattingOnly: true as const }),
       added: 0,
       removed: 0,
       line,
@@ -104,12 +112,18 @@ export function sharesOf(change: FileChange): ShareOfWrites[] {
     if (write) share.writes.add(write);
     return share;
   }
-  for (const { line, added, removed } of change.blocks) {
+  const hasBothSides = change.status === "modified" || change.status === "renamed";
+  for (const block of change.blocks) {
+    const { line, added, removed } = block;
+    const isWhole = hasBothSides && reformatted.blocks.has(block);
     for (const { number } of added) {
       const oldNumber = carried.get(number);
-      shareOf(oldNumber === undefined ? adders.get(number) : removerOf(oldNumber), number).added++;
+      const write = oldNumber === undefined ? adders.get(number) : removerOf(oldNumber);
+      shareOf(write, number, isWhole || reformatted.added.has(number)).added++;
     }
-    for (const { number } of removed) shareOf(removerOf(number), line).removed++;
+    for (const { number } of removed) {
+      shareOf(removerOf(number), line, isWhole || reformatted.removed.has(number)).removed++;
+    }
   }
   if (shares.size === 0 || change.status === "renamed" || deletion) shareOf(fileWrite);
   return [...shares.values()];
