@@ -19,6 +19,9 @@ export interface DiffBlock {
   line: number;
   added: DiffLine[];
   removed: DiffLine[];
+  /** The unchanged lines just above and below it, without white space, where the hunk shows them. */
+  above?: string;
+  below?: string;
 }
 
 export function diffBlocksOf(hunks: readonly Hunk[]): DiffBlock[] {
@@ -27,15 +30,18 @@ export function diffBlocksOf(hunks: readonly Hunk[]): DiffBlock[] {
     let oldNumber = oldStart;
     let newNumber = newStart;
     let block: DiffBlock | undefined;
+    let above: string | undefined;
     for (const line of lines) {
       if (line.startsWith(" ")) {
+        above = withoutSpace(line);
+        if (block) block.below = above;
         block = undefined;
         oldNumber++;
         newNumber++;
       }
       if (!/^[+-]/.test(line)) continue;
       if (!block) {
-        block = { line: Math.max(1, newNumber), added: [], removed: [] };
+        block = { line: Math.max(1, newNumber), added: [], removed: [], above };
         blocks.push(block);
       }
       const text = line.slice(1);
@@ -52,6 +58,8 @@ export interface RemovalEvidence<E> {
   cameAfter: (edit: E, line: number) => boolean;
   /** Whether the old side cannot hold the edit yet. */
   isNew: (edit: E) => boolean;
+  /** The old side's line of this number, without white space. */
+  oldLine: (line: number) => string | undefined;
   /** Who added the new side's line of this number, unless the old side has it too. */
   authorOf: (line: number) => E | undefined;
 }
@@ -61,7 +69,7 @@ interface Removal<E> {
   edit: E;
   /** Higher for a later one. */
   order: number;
-  size: number;
+  block: DiffBlock;
   /** By content, those that no line of the diff has been matched with yet. */
   unmatched: Map<string, DiffLine[]>;
 }
@@ -83,8 +91,8 @@ class Removers<E extends Edit> {
     for (const edit of edits) {
       const fragments = (edit.substitutions ?? []).map(({ oldText }) => withoutSpace(oldText));
       this.fragments.set(edit, fragments);
-      for (const { removed } of diffBlocksOf(edit.hunks)) {
-        const removal = { edit, order: order++, size: removed.length, unmatched: byContent(removed) };
+      for (const block of diffBlocksOf(edit.hunks)) {
+        const removal = { edit, order: order++, block, unmatched: byContent(block.removed) };
         for (const content of removal.unmatched.keys()) {
           entryOf(this.removalsByContent, content, () => []).push(removal);
           if (edit.isPartial ?? edit.kind === "overwrite") fragments.push(content);
@@ -98,14 +106,15 @@ class Removers<E extends Edit> {
     const { isNew } = this.evidence;
     const wanted = byContent(removed);
     const candidates = new Set([...wanted.keys()].flatMap((content) => this.removalsByContent.get(content) ?? []));
-    for (const { edit, size, unmatched } of [...candidates].sort((a, b) => b.order - a.order)) {
+    for (const { edit, block, unmatched } of [...candidates].sort((a, b) => b.order - a.order)) {
       // An older edit may be committed already, and have removed another line like this one.
-      if (!isNew(edit) && !adders.has(edit)) continue;
+      const isPending = isNew(edit) || this.standsAmong(removed, block);
+      if (!isPending && !adders.has(edit)) continue;
       const matched = [...unmatched].flatMap(([content, { length }]) =>
         (wanted.get(content) ?? []).filter((line) => this.mayHaveRemoved(edit, line)).slice(0, length),
       );
       const isDistinctive = sumOf(matched, ({ content }) => distinctivenessOf(content)) >= DISTINCTIVE_REMOVAL;
-      const isWhole = matched.length === size && isNew(edit);
+      const isWhole = matched.length === block.removed.length && isPending;
       if (!isDistinctive && !isWhole && !writers.has(edit)) continue;
       // An edit removes a line once, however many like it are gone.
       for (const { number, content } of matched) {
@@ -123,6 +132,19 @@ class Removers<E extends Edit> {
     for (const line of removed) {
       if (this.mayHaveRemoved(writer, line) && (showsNothing || showsPartOf(line))) this.found.set(line.number, writer);
     }
+  }
+
+  /** Whether the old side still has what an edit's block removed, among these lines and between the same neighbours. */
+  private standsAmong(lines: readonly DiffLine[], { above, removed, below }: DiffBlock): boolean {
+    const stretch = [above, ...removed.map(({ content }) => content), below];
+    // Without neighbours on record, only several lines together tell their place.
+    if (stretch.filter(Boolean).length < 2) return false;
+    const standsAt = (first: number) =>
+      stretch.every((content, i) => content === undefined || content === this.evidence.oldLine(first + i));
+    // A diff may slide a block along equal lines, so the edit's first line need not be among the diff's.
+    const [first, last] = [lines[0]?.number ?? 0, lines.at(-1)?.number ?? 0];
+    for (let at = first - removed.length; at < last; at++) if (standsAt(at)) return true;
+    return false;
   }
 
   private mayHaveRemoved(edit: E, { number }: DiffLine): boolean {

@@ -55,6 +55,13 @@ export const DISTINCTIVE_FRAGMENT = 0.35;
 /** Removed lines that weigh this much together name the edit that removed them by their text alone. */
 export const DISTINCTIVE_REMOVAL = 0.5;
 
+// Telling rivals and renamed files
+
+/** An attempt has a rival if another also added this share of what the file has of it. Less is shared boilerplate. */
+export const RIVALS_SHARE = 0.5;
+/** As git tells a rename: two files are one if they are this much alike. */
+export const RENAMED_SHARE = 0.5;
+
 // Following a line back
 
 /** An edited line keeps at least this share of its pairs of characters. Two unrelated lines of one file share about a fifth. */

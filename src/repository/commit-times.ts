@@ -1,9 +1,12 @@
+import { splitLines } from "../model/changes";
 import type { Checkout } from "../model/checkouts";
-import { keepRecent } from "../model/collections";
+import { groupBy, keepRecent } from "../model/collections";
+import { withoutSpace } from "../model/text";
 import { blobsAt, textsOf } from "./blobs";
 import type { Git } from "./git";
 import { GitError } from "./git-error";
 import { shallowCommitsOf } from "./git-files";
+import { GitHistory } from "./git-history";
 import {
   blamedOrigins,
   type Commit,
@@ -15,6 +18,7 @@ import {
   isStraight,
   lineChanges,
 } from "./line-origins";
+import { Reflog } from "./reflog";
 import { commitTime } from "./revisions";
 
 /** A line of a file in some commit. */
@@ -24,6 +28,10 @@ export interface CommittedLine {
   time: number;
   /** Git cannot see further back, so it may have been committed earlier. */
   mayBeOlder?: boolean;
+  /** Unless it is older than the time that was asked from, or git was not asked. */
+  commit?: Commit;
+  /** Its commit was amended, squashed or rebased, and nothing tells whether it had the line from this time on. */
+  mayDateFrom?: number;
 }
 
 const LARGEST_FILE_MIB = 8;
@@ -43,10 +51,11 @@ function lazily<T>(compute: () => Promise<T>): () => Promise<T> {
 export class CommitTimes {
   private readonly root: string;
   private readonly shallowCommits: Set<string>;
+  private reflog?: Reflog;
 
   constructor(
     private readonly git: Git,
-    checkout: Checkout,
+    private readonly checkout: Checkout,
     private readonly commit: string,
     /** By name from the root: the time before which commits need not be told apart. */
     private readonly since: ReadonlyMap<string, number>,
@@ -55,8 +64,11 @@ export class CommitTimes {
     this.shallowCommits = shallowCommitsOf(checkout.commonDir);
   }
 
-  /** None if the commit lacks the file. If git has the text but fails on the history, that is noted. */
-  async linesOf(file: string): Promise<CommittedLine[]> {
+  /**
+   * None if the commit lacks the file. If git has the text but fails on the history, that is noted. `moments` are times
+   * at which it matters whether a line was committed yet, even if its commit has been given a new date since.
+   */
+  async linesOf(file: string, moments: readonly number[] = []): Promise<CommittedLine[]> {
     const texts = await this.textLinesOf(file);
     if (texts.length === 0) return [];
     const origins = await this.git.optional(this.originsOf(file, texts.length));
@@ -64,12 +76,19 @@ export class CommitTimes {
     const lines = texts.map((text, line): CommittedLine => {
       const origin = origins[line];
       if (!origin || origin.time < this.sinceOf(file)) return { text, time: 0 };
-      return { text, time: origin.time, mayBeOlder: this.shallowCommits.has(origin.id) };
+      return { text, time: origin.time, commit: origin, mayBeOlder: this.shallowCommits.has(origin.id) };
     });
     if (lines.some(({ mayBeOlder }) => mayBeOlder)) {
       this.git.note(`${this.root} is a shallow clone, so git cannot date some lines. Run "git fetch --unshallow".`);
     }
+    for (const [commit, own] of groupBy(lines, (line) => line.commit)) {
+      if (commit) await this.backdate(file, commit, own, moments);
+    }
     return lines;
+  }
+
+  async has(file: string): Promise<boolean> {
+    return (await this.blobs()).has(file);
   }
 
   /** Without reading any history: a line is only known to be no newer than the commit. */
@@ -85,6 +104,22 @@ export class CommitTimes {
     }
     const blob = (await this.blobs()).get(file);
     return (await this.histories()).get(file)?.find(({ after }) => after === blob?.id)?.time ?? 0;
+  }
+
+  /** Gives a rewritten commit's lines the time of an earlier form of it that had them. */
+  private async backdate(file: string, commit: Commit, lines: CommittedLine[], moments: readonly number[]) {
+    const doubtful = moments.filter((time) => commit.authored < time && time < commit.time);
+    for (const form of new Set(
+      doubtful.map((time) => (this.reflog ??= new Reflog(this.checkout)).formAt(commit, time)),
+    )) {
+      const history = new GitHistory(this.git, this.root);
+      const text = form && (await this.git.optional(history.textAt(form.id, file)));
+      const had = new Set(splitLines(text ?? "").map(withoutSpace));
+      for (const line of lines) {
+        if (!form || text === undefined) line.mayDateFrom = commit.authored;
+        else if (had.has(withoutSpace(line.text))) line.time = Math.min(line.time, form.time);
+      }
+    }
   }
 
   private sinceOf(file: string): number {

@@ -4,7 +4,7 @@ import { baseName, joinPath, parentOf } from "../model/paths";
 import { remoteKey, repositoryName } from "../model/remotes";
 import { childOf, entriesOf, exists, readText, statOf, type Disk } from "./disk";
 
-function gitDirOf(root: string, disk: Disk): string | undefined {
+export function gitDirOf(root: string, disk: Disk): string | undefined {
   const dotGit = childOf(root, ".git");
   if (!exists(dotGit)) return undefined;
   if (exists(`${dotGit}/HEAD`)) return disk.real(dotGit);

@@ -5,8 +5,11 @@ import type { Git } from "./git";
 
 export interface Commit {
   id: string;
-  /** Milliseconds since 1970. */
+  /** When it was committed, in milliseconds since 1970. */
   time: number;
+  /** Earlier than `time` if it was amended, squashed, rebased or cherry-picked since. */
+  authored: number;
+  subject: string;
 }
 
 /** What one commit did to one file. */
@@ -25,9 +28,17 @@ interface LineChange {
 }
 
 const LAST_SECOND = 2 ** 32 - 1;
-const RAW_ENTRY = /@(\w+) (\d+)\0|(:+)([^\0]*)\0([^\0]*)\0/g;
+const COMMIT_FORMAT = "--format=@%H %ct %at %s";
+const RAW_ENTRY = /@(\w+) (\d+) (\d+) ([^\0]*)\0|(:+)([^\0]*)\0([^\0]*)\0/g;
 const BLOBS = /^index (\w+\.\.\w+)/;
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
+
+const commitIn = ([, id = "", committed, authored, subject = ""]: RegExpExecArray): Commit => ({
+  id,
+  time: Number(committed) * 1000,
+  authored: Number(authored) * 1000,
+  subject,
+});
 
 const sinceOption = (time: number) => `--since=@${Math.min(LAST_SECOND, Math.max(0, Math.floor(time / 1000)))} +0000`;
 
@@ -47,8 +58,10 @@ export async function blamedOrigins(git: Git, root: string, commit: string, file
   let current: Commit | undefined;
   for (const line of output.split("\n")) {
     const [word = "", value] = line.split(" ", 2);
-    current ??= entryOf(commits, word, () => ({ id: word, time: Infinity }));
+    current ??= entryOf(commits, word, () => ({ id: word, time: Infinity, authored: Infinity, subject: "" }));
     if (word === "committer-time") current.time = Number(value) * 1000;
+    if (word === "author-time") current.authored = Number(value) * 1000;
+    if (word === "summary") current.subject = line.slice("summary ".length);
     if (line.startsWith("\t")) {
       origins.push(current);
       current = undefined;
@@ -57,15 +70,28 @@ export async function blamedOrigins(git: Git, root: string, commit: string, file
   return origins;
 }
 
+/** Those that `head` has and `base` lacks. */
+export async function commitsBetween(
+  git: Git,
+  root: string,
+  base: string | undefined,
+  head: string,
+): Promise<Commit[]> {
+  const range = base === undefined ? [head] : [head, `^${base}`];
+  const output = await git.run(root, ["log", "-z", COMMIT_FORMAT, ...range, "--"]);
+  return [...output.matchAll(RAW_ENTRY)].map(commitIn);
+}
+
 /** By file, newest first. A merge counts only if the file differs from all its parents. No blob is read. */
 export async function fileCommits(git: Git, root: string, commit: string, files: readonly string[], since: number) {
-  const options = ["--format=@%H %ct", "--raw", "-c", "-z", "--no-abbrev", "--no-renames", sinceOption(since)];
+  const options = [COMMIT_FORMAT, "--raw", "-c", "-z", "--no-abbrev", "--no-renames", sinceOption(since)];
   const output = await git.run(root, ["log", ...options, "--stdin"], { input: logInput([commit], files) });
   const byFile = new Map<string, FileCommit[]>();
-  let current: Commit = { id: commit, time: Infinity };
-  for (const [, id, seconds, colons = "", entry = "", file = ""] of output.matchAll(RAW_ENTRY)) {
-    if (id) {
-      current = { id, time: Number(seconds) * 1000 };
+  let current: Commit = { id: commit, time: Infinity, authored: Infinity, subject: "" };
+  for (const match of output.matchAll(RAW_ENTRY)) {
+    const [colons, entry = "", file = ""] = match.slice(5);
+    if (!colons) {
+      current = commitIn(match);
       continue;
     }
     // An entry is the modes, then the blobs, then the status. It has a colon for each parent.

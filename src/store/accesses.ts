@@ -21,6 +21,8 @@ export interface AccessRow extends LineCounts {
   outcome: Outcome;
   inferred: boolean;
   model?: string;
+  /** That the session's own folder was on. */
+  branch?: string;
 }
 
 type PromptRow = Omit<Reason, "eventId"> & { key: number };
@@ -35,6 +37,7 @@ type AccessTuple = [
     added: number,
     removed: number,
     model: string | null,
+    branch: string | null,
   ],
 ];
 
@@ -87,12 +90,30 @@ export class Accesses {
   /** Equal or missing times are ordered by source, since row ids across sources follow the order of reading. */
   private select(where: string, value: string | number): AccessRow[] {
     const sql = `SELECT json_group_array(json_array(accesses.id, session, source, event, events.key, time, events.name,
-        coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed, model)
+        coalesce(spelling, paths.path), write, accesses.outcome, inferred, added, removed, model,
+        coalesce((SELECT name FROM branches WHERE branches.id = events.branch),
+          (SELECT name FROM sessionBranches WHERE sessionBranches.session = sources.session ORDER BY position LIMIT 1)))
         ORDER BY time, isMain DESC, sources.path, part, event, accesses.id)
       FROM ${JOINED} WHERE ${where} AND ${IS_OWN}`;
     const rows = this.database.list<AccessTuple>(sql, value);
     return rows.map(
-      ([id, session, source, event, key, time, toolName, path, write, outcome, inferred, added, removed, model]) => ({
+      ([
+        id,
+        session,
+        source,
+        event,
+        key,
+        time,
+        toolName,
+        path,
+        write,
+        outcome,
+        inferred,
+        added,
+        removed,
+        model,
+        branch,
+      ]) => ({
         id,
         session,
         source,
@@ -107,6 +128,7 @@ export class Accesses {
         write: write === 1,
         inferred: inferred === 1,
         model: model ?? undefined,
+        branch: branch ?? undefined,
       }),
     );
   }

@@ -68,6 +68,11 @@ export class Places {
     return this.checkoutAt(this.disk.real(path));
   }
 
+  /** The same for a path that a transcript of this origin names. */
+  recordedCheckoutOf(path: string, origin: number): Checkout | undefined {
+    return origin === LOCAL_ORIGIN ? this.checkoutOf(path) : this.checkoutAt(slashed(path), origin);
+  }
+
   /** These folders' repositories with all their checkouts; outside a repository, the folder and what is below it. */
   scopeOf(folders: readonly string[]): SessionScope {
     const checkouts = folders.flatMap((folder) => this.checkoutOf(folder) ?? []);
@@ -129,7 +134,7 @@ export class Places {
   /** A checkout that is on disk, of the repository that a session's folder belongs to. */
   presentCheckoutFor({ cwd, origin = LOCAL_ORIGIN }: RecordedIn): Checkout | undefined {
     if (cwd === undefined) return undefined;
-    const own = origin === LOCAL_ORIGIN ? this.checkoutOf(cwd) : this.checkoutAt(slashed(cwd), origin);
+    const own = this.recordedCheckoutOf(cwd, origin);
     return own && this.presentCheckoutOf(own, origin);
   }
 

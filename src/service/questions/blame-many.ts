@@ -6,7 +6,7 @@ import { GitError } from "../../repository/git-error";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
-import { blameOf, type BlameOptions, textOnDisk, writesAmong } from "./blame";
+import { blameOf, type BlameOptions, textOnDisk, weighed, writesAmong } from "./blame";
 import { batchesOf, HeadVersions, withWarnings } from "./file-versions";
 
 /** Most of a file's time is spent waiting for git. */
@@ -47,7 +47,7 @@ export async function blameFiles(
       blameOrRefusal(file, async () => {
         const text = textOnDisk(file);
         const committed = edits.length > 0 ? await versions.linesOf(file) : [];
-        return blameOf(context, { file, text, edits, committed }, reasons);
+        return blameOf(context, weighed(context, { file, text, edits, committed }), reasons);
       });
     blames.push(...(await pMap(files, blameOne, FILES_AT_ONCE)));
   }

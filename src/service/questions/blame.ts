@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { blameLines, hidesOldText } from "../../blame/blame";
 import { CLOCK_MS, committedLinesIn } from "../../blame/committed";
-import type { Edit } from "../../blame/edits";
 import type { BlameRange, FileBlame } from "../../model/blame";
 import { splitLines } from "../../model/changes";
 import { entryOf } from "../../model/collections";
@@ -11,18 +10,19 @@ import { eventIdOf } from "../../model/indexed";
 import { present, timestampOf } from "../../model/text";
 import { Sections } from "../../model/why/sections";
 import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
-import { commitTime, requireCommit } from "../../repository/revisions";
+import { commitTime, headOf, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
-import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
-import { HeadVersions, historyNeededFor, withWarnings } from "./file-versions";
+import { HeadVersions, historyNeededFor, rewriteTimesOf, withWarnings } from "./file-versions";
+import { correctionFor, type WrittenVersion } from "./weighed-writes";
+import { type Write, writesAmong } from "./writes";
 
 export interface BlameOptions {
   /** In place of the file on disk: an unsaved buffer. */
   text?: string;
-  /** The id of a commit, whose version of the file is meant. */
+  /** A branch, a tag or a commit, whose version of the file is meant. */
   revision?: string;
   /** @internal A first answer that does not wait for `git blame`. It leaves out the lines that would need it. */
   withoutHistory?: boolean;
@@ -56,25 +56,7 @@ function requireBlamable(file: string, text: string): void {
   if (isBinary(text)) throw new UserError(`${file} is binary, so it has no lines.`);
 }
 
-export interface Write extends Edit {
-  row: AccessRow;
-  entry: StoredSession;
-  sessionId: string;
-}
-
-/** The writes among these accesses that may have happened, oldest first. One with no time is placed by its session's. */
-export function writesAmong({ index, catalog }: Context, accesses: readonly AccessRow[]): Write[] {
-  const rows = accesses.filter(({ write }) => write);
-  const changes = index.accesses.changesOf(rows);
-  const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
-  return rows
-    .flatMap((row) => {
-      const entry = catalog.at(row.session);
-      const change = changes.get(row.id);
-      return entry && change ? { ...change, time: row.time, row, entry, sessionId: entry.session.id } : [];
-    })
-    .sort((a, b) => orderOf(a) - orderOf(b));
-}
+export { type Write, writesAmong };
 
 function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
@@ -82,15 +64,16 @@ function describe({ index }: Context, row: AccessRow) {
   return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
 }
 
-interface Evidence {
-  file: string;
-  text: string;
-  edits: readonly Write[];
-  /** The file as it was last committed. Undefined if git could not tell. */
-  committed: readonly CommittedLine[] | undefined;
+interface Evidence extends WrittenVersion {
   /** Leaves out every line that git has not dated. */
   onlyDated?: boolean;
 }
+
+/** With the edits as git and their checkouts show them to be. */
+export const weighed = <E extends Evidence>(context: Context, evidence: E): E => ({
+  ...evidence,
+  edits: evidence.edits.map(correctionFor(context, evidence)),
+});
 
 /** For each line, the index of its edit and the time of its commit. */
 export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
@@ -98,9 +81,13 @@ export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
   const times = matches.map((line) => line?.time);
   const rewrites = edits.map((edit, index) => hidesOldText(edit, edits[index - 1]));
   const authors = blameLines(text, edits, times).map((author, line) => {
-    const isUndated = committed === undefined || matches[line]?.mayBeOlder;
+    if (author === undefined) return undefined;
+    const { mayBeOlder, mayDateFrom = Infinity } = matches[line] ?? {};
+    const isUndated = committed === undefined || mayBeOlder === true;
+    if (isUndated && onlyDated) return undefined;
     // Only git can tell a rewrite's own lines from those that a person had committed.
-    return author !== undefined && isUndated && (onlyDated === true || rewrites[author]) ? undefined : author;
+    const mayBeCarried = isUndated || mayDateFrom + CLOCK_MS <= (edits[author]?.time ?? 0);
+    return rewrites[author] && mayBeCarried ? undefined : author;
   });
   return { authors, times };
 }
@@ -136,21 +123,11 @@ export function blameOf(context: Context, evidence: Evidence, reasons?: EditReas
   };
 }
 
-/** For a commit's version of the file, which holds nothing of an edit that came after its newest line. */
-export function evidenceOfCommitted({
-  file,
-  text,
-  edits,
-  committed,
-}: Pick<Evidence, "file" | "edits"> & { text?: string; committed: CommittedLine[] }): Evidence {
-  const latest = committed.reduce((last, { time }) => Math.max(last, time + CLOCK_MS), 0);
-  return {
-    file,
-    text: text ?? committed.map((line) => `${line.text}\n`).join(""),
-    edits: edits.filter(({ time = 0 }) => time < latest),
-    committed,
-  };
-}
+/** A commit holds nothing of an edit that came after it. */
+export const madeBefore = (committedAt: number, edits: readonly Write[]): Write[] =>
+  edits.filter(({ time = 0 }) => time < committedAt + CLOCK_MS);
+
+export const textOf = (lines: readonly CommittedLine[]): string => lines.map(({ text }) => `${text}\n`).join("");
 
 interface FileEvidence extends Evidence {
   /** Reads, and failed and rejected writes too. */
@@ -170,12 +147,16 @@ async function evidenceAtRevision(context: Context, file: string, revision: stri
   if (!place) throw new UserError(`${file} is not in a git repository that may be read. Ask without a revision.`);
   const { checkout, relative } = place;
   const commit = await requireCommit(git, checkout.root, revision);
-  const version = { commit, time: await commitTime(git, checkout.root, commit), hasFile: true };
-  const accesses = await accessesOfFile(context, file, version);
+  const [time, head] = await Promise.all([commitTime(git, checkout.root, commit), headOf(git, checkout.root)]);
+  const accesses = await accessesOfFile(context, file, { commit, time, hasFile: true });
   const edits = writesAmong(context, accesses);
   const times = new CommitTimes(git, checkout, commit, new Map([[relative, historyNeededFor(edits)]]));
-  const committed = await times.linesOf(relative);
-  return { ...evidenceOfCommitted({ file, text, edits, committed }), accesses, revision: commit };
+  if (!(await times.has(relative))) throw new UserError(`${revision} has no file ${relative}. Check its name there.`);
+  const committed = await times.linesOf(relative, rewriteTimesOf(edits));
+  const version = { file, text: text ?? textOf(committed), edits, committed, isDetached: commit !== head };
+  requireBlamable(file, version.text);
+  const evidence = weighed(context, version);
+  return { ...evidence, edits: madeBefore(time, evidence.edits), accesses, revision: commit };
 }
 
 async function evidenceAsItIs(context: Context, file: string, options: EvidenceOptions) {
@@ -186,16 +167,14 @@ async function evidenceAsItIs(context: Context, file: string, options: EvidenceO
   const asksGit = edits.length > 0 || options.needsCommitted;
   const versions = new HeadVersions(context, [{ file, edits }]);
   const committed = asksGit ? await versions.linesOf(file, { dated: edits.length > 0 && !options.withoutHistory }) : [];
-  return { file, text, edits, committed, onlyDated: options.withoutHistory, accesses };
+  return weighed(context, { file, text, edits, committed, onlyDated: options.withoutHistory, accesses });
 }
 
 /** Throws a UserError for a file that is missing, binary or too large. */
 export async function evidenceFor(context: Context, given: string, options: EvidenceOptions): Promise<FileEvidence> {
   const file = path.resolve(given);
   if (options.revision === undefined) return evidenceAsItIs(context, file, options);
-  const evidence = await evidenceAtRevision(context, file, options.revision, options.text);
-  requireBlamable(file, evidence.text);
-  return evidence;
+  return evidenceAtRevision(context, file, options.revision, options.text);
 }
 
 /** Throws as `evidenceFor` does. */

@@ -1,21 +1,25 @@
 import path from "node:path";
 import pMap from "p-map";
-import { CLOCK_MS } from "../../blame/committed";
-import { diffBlocksOf } from "../../blame/removals";
-import { rangesWithin } from "../../model/blame";
+import { type DiffBlock, diffBlocksOf } from "../../blame/removals";
+import { type BlameRange, rangesWithin } from "../../model/blame";
 import type { BlamedChange, Compared } from "../../model/change-set";
 import type { Checkout } from "../../model/checkouts";
 import { memo } from "../../model/collections";
+import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
 import { baseName } from "../../model/paths";
 import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
+import { type Commit, commitsBetween } from "../../repository/line-origins";
+import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
-import { blameOf, evidenceOfCommitted, textOnDisk, type Write, writesAmong } from "./blame";
+import { blameOf, madeBefore, textOf, textOnDisk, type Write, writesAmong } from "./blame";
 import { blameOrRefusal, FILES_AT_ONCE } from "./blame-many";
 import { type BaseVersion, sharesOf } from "./change-shares";
-import { batchesOf, historyNeededFor } from "./file-versions";
+import { EditPlaces, isOtherCheckout, TIE } from "./edit-places";
+import { batchesOf, historyNeededFor, rewriteTimesOf } from "./file-versions";
+import { correctionFor } from "./weighed-writes";
 
 interface WrittenChange {
   diff: FileDiff;
@@ -23,6 +27,15 @@ interface WrittenChange {
   edits: Write[];
   /** Those, the writes under its old name, and the deletions of its folders. Oldest first. */
   writes: Write[];
+}
+
+interface BlamedSides extends Omit<WrittenChange, "edits"> {
+  blocks: DiffBlock[];
+  base: BaseVersion;
+  /** Of the whole new side. */
+  allRanges: BlameRange[];
+  /** Of the added lines. */
+  ranges: BlameRange[];
 }
 
 /** Git's times for each side that is a commit. */
@@ -37,8 +50,21 @@ const oldNameOf = ({ label, fromLabel }: FileDiff) => fromLabel ?? label;
 const eventIdsOf = (writes: Set<Write>) => [...new Set([...writes].map(({ row }) => eventIdOf(row.key)))];
 const byTime = (a: Write, b: Write) => (a.time ?? 0) - (b.time ?? 0);
 
+/** Empty for a file that is refused. */
+function blamableText(file: string): string {
+  try {
+    return textOnDisk(file);
+  } catch (error) {
+    if (error instanceof UserError) return "";
+    throw error;
+  }
+}
+
 /** Tells who made each part of the changes between two versions of a checkout. */
 export class ChangeBlamer {
+  /** The ids of the sessions that added a line. */
+  private readonly adders = new Set<string>();
+
   constructor(
     private readonly context: Context,
     private readonly compared: Compared & { checkout: Checkout; headTime: number },
@@ -48,10 +74,42 @@ export class ChangeBlamer {
     const blamed: BlamedChange[] = [];
     for (const batch of batchesOf(diffs)) {
       const changes = await pMap(batch, (diff) => this.withWrites(diff), FILES_AT_ONCE);
-      const sides = this.sidesOf(changes.filter(({ writes }) => writes.length > 0));
-      blamed.push(...(await pMap(changes, (change) => this.blameChange(change, sides), FILES_AT_ONCE)));
+      const written = changes.filter(({ writes }) => writes.length > 0);
+      const sides = this.sidesOf(written);
+      const commits = written.length > 0 ? await this.commits() : [];
+      const found = await pMap(changes, (change) => this.withNewSide(change, sides, commits), FILES_AT_ONCE);
+      for (const { ranges } of found) for (const { sessionId } of ranges) this.adders.add(sessionId);
+      const mayCount = this.mayCountAmong(
+        written.flatMap(({ writes }) => writes),
+        commits,
+      );
+      blamed.push(...found.map((change) => this.blameChange({ ...change, writes: change.writes.filter(mayCount) })));
     }
     return blamed;
+  }
+
+  /** None for the working tree, or if git cannot tell. */
+  private async commits(): Promise<Commit[]> {
+    const { git } = this.context;
+    const { root, base, head } = this.compared;
+    if (head === undefined) return [];
+    const read = () => commitsBetween(git, root, base, head);
+    return (await git.optional(git.once(`commits ${base ?? ""} ${head}`, read))) ?? [];
+  }
+
+  /** A removal leaves no text to prove where it came from. One in another checkout counts if its session's work came here. */
+  private mayCountAmong(writes: readonly Write[], commits: readonly Commit[]): (write: Write) => boolean {
+    const places = new EditPlaces(this.context, this.compared.root, writes);
+    const mayBeIn = (write: Write, commit: Commit) => {
+      const place = places.ofCommit(commit);
+      return !place || !isOtherCheckout(places.of(write), place) || places.tieTo(write, commit) === TIE.madeCommit;
+    };
+    return (write) => {
+      if (write.isAbandoned) return false;
+      if (this.adders.has(write.sessionId)) return true;
+      if (this.compared.head === undefined) return !isOtherCheckout(places.of(write), places.here);
+      return commits.length === 0 || commits.some((commit) => mayBeIn(write, commit));
+    };
   }
 
   private sidesOf(changes: readonly WrittenChange[]): Sides {
@@ -63,21 +121,11 @@ export class ChangeBlamer {
     return { base: timesAt(base, oldNameOf), head: timesAt(head, ({ label }) => label) };
   }
 
-  private async blameChange(change: WrittenChange, sides: Sides): Promise<BlamedChange> {
-    const { hunks, ...names } = change.diff;
-    const blocks = diffBlocksOf(hunks);
-    const additions = blocks.filter(({ added }) => added.length > 0);
-    const base = await this.baseVersionOf(change, sides);
-    const allRanges = additions.length > 0 ? await this.rangesOfNewSide(change, base, sides) : [];
-    const ranges = additions.flatMap(({ line, added }) => rangesWithin(allRanges, line, line + added.length - 1));
-    const shares = sharesOf({
-      status: names.status,
-      label: names.label,
-      blocks,
-      ranges: allRanges,
-      writes: change.writes,
-      base,
-    }).map(({ writes, ...share }) => ({ ...share, prompts: this.promptsOf(writes), eventIds: eventIdsOf(writes) }));
+  private blameChange({ diff, blocks, base, writes, allRanges, ranges }: BlamedSides): BlamedChange {
+    const { hunks, ...names } = diff;
+    const shares = sharesOf({ status: names.status, label: names.label, blocks, ranges: allRanges, writes, base }).map(
+      ({ writes: own, ...share }) => ({ ...share, prompts: this.promptsOf(own), eventIds: eventIdsOf(own) }),
+    );
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
     const sessions = [...ids].map((id) => this.context.catalog.require(id).session);
     return { path: this.pathOf(names.label), ranges, ...names, shares, sessions };
@@ -88,23 +136,37 @@ export class ChangeBlamer {
     const { git } = this.context;
     const name = oldNameOf(diff);
     const [lines, lastChange] = await Promise.all([
-      diff.hunks.length > 0 ? git.optional(base.linesOf(name)) : [],
+      diff.hunks.length > 0 ? git.optional(base.linesOf(name, rewriteTimesOf(writes))) : [],
       git.optional(base.lastChangeOf(name)),
     ]);
     // Without git's word, any write may be in the base already.
     return { lines, lastChange: lastChange ?? Infinity };
   }
 
-  private async rangesOfNewSide({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
-    if (edits.length === 0) return [];
+  private async withNewSide(change: WrittenChange, sides: Sides, commits: Commit[]): Promise<BlamedSides> {
     const { context } = this;
+    const { diff, edits } = change;
     const file = this.pathOf(diff.label);
-    const { ranges } = await blameOrRefusal(file, async () => {
-      if (!head) return blameOf(context, { file, text: textOnDisk(file), edits, committed: base.lines });
-      const committed = (await context.git.optional(head.linesOf(diff.label))) ?? [];
-      return blameOf(context, evidenceOfCommitted({ file, edits, committed }));
-    });
-    return ranges;
+    const blocks = diffBlocksOf(diff.hunks);
+    const additions = blocks.filter(({ added }) => added.length > 0);
+    const base = await this.baseVersionOf(change, sides);
+    const isBlamed = additions.length > 0 && edits.length > 0;
+    const version = isBlamed ? await this.newSideOf(change, base, sides) : { text: "", committed: base.lines };
+    const evidence = { file, edits, commits, ...version };
+    const corrected = correctionFor(context, evidence);
+    const inTime = (writes: Write[]) => madeBefore(this.compared.headTime, writes.map(corrected));
+    const blame = () => Promise.resolve(blameOf(context, { ...evidence, edits: inTime(edits) }));
+    const allRanges = isBlamed ? (await blameOrRefusal(file, blame)).ranges : [];
+    const ranges = additions.flatMap(({ line, added }) => rangesWithin(allRanges, line, line + added.length - 1));
+    return { diff, blocks, base, writes: inTime(change.writes), allRanges, ranges };
+  }
+
+  private async newSideOf({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
+    const { git } = this.context;
+    if (!head) return { text: blamableText(this.pathOf(diff.label)), committed: base.lines };
+    const committed = (await git.optional(head.linesOf(diff.label, rewriteTimesOf(edits)))) ?? [];
+    const isDetached = this.compared.head !== (await git.optional(headOf(git, this.compared.checkout.root)));
+    return { text: textOf(committed), committed, isDetached };
   }
 
   private promptsOf(writes: Set<Write>): string[] {
@@ -137,8 +199,7 @@ export class ChangeBlamer {
   private async accessesAt(label: string, isOnNewSide: boolean) {
     const { head, headTime } = this.compared;
     const version = head === undefined ? undefined : { commit: head, time: headTime, hasFile: isOnNewSide };
-    const accesses = await accessesOfFile(this.context, this.pathOf(label), version);
-    return accesses.filter(({ time = 0 }) => time < headTime + CLOCK_MS);
+    return accessesOfFile(this.context, this.pathOf(label), version);
   }
 
   private pathOf(label: string): string {

@@ -6,6 +6,7 @@ import type { BlameRange } from "../../model/blame";
 import type { BlamedChange, Share } from "../../model/change-set";
 import { entryOf } from "../../model/collections";
 import { eventIdOf } from "../../model/indexed";
+import { withoutSpace } from "../../model/text";
 import type { CommittedLine } from "../../repository/commit-times";
 import type { Write } from "./blame";
 
@@ -68,9 +69,11 @@ function findCarriedLines(
 }
 
 function findRemovers({ blocks, writes, base }: FileChange, adders: LineWrites): LineWrites {
+  const oldLines = (base.lines ?? []).map(({ text }) => withoutSpace(text));
   const removers = removersOf(blocks, writes, {
     cameAfter: (write, line) => cameAfter(base, write, line),
     isNew: (write) => isNew(base, write),
+    oldLine: (line) => oldLines[line - 1],
     authorOf: (line) => adders.get(line),
   });
   for (const { removed } of blocks) joinNeighbours(removed, removers, (remover) => !remover);

@@ -1,6 +1,7 @@
 // What git knows of files that sessions wrote, as evidence for blame.
 import path from "node:path";
-import { CLOCK_MS } from "../../blame/committed";
+import { hidesOldText } from "../../blame/blame";
+import { MOST_LEAD_MS } from "../../blame/clocks";
 import type { Edit } from "../../blame/edits";
 import type { Checkout } from "../../model/checkouts";
 import { entryOf } from "../../model/collections";
@@ -12,7 +13,7 @@ import type { Context } from "../context";
 export interface EditedFile {
   /** Absolute. */
   file: string;
-  edits: readonly Pick<Edit, "time">[];
+  edits: readonly Edit[];
 }
 
 /** The texts of all the files that git is asked about together are in memory at once. */
@@ -23,9 +24,13 @@ export function batchesOf<T>(files: readonly T[]): T[][] {
   return Array.from({ length: count }, (_, i) => files.slice(i * FILES_PER_BATCH, (i + 1) * FILES_PER_BATCH));
 }
 
-/** A line's time only ever rules out an edit that came after it, so commits before the earliest edit are all alike. */
+/** A line's time only ever rules out an edit that came after it, so commits well before the earliest edit are all alike. */
 export const historyNeededFor = (edits: EditedFile["edits"]): number =>
-  edits.reduce((first, { time = Infinity }) => Math.min(first, time), Infinity) - CLOCK_MS;
+  edits.reduce((first, { time = Infinity }) => Math.min(first, time), Infinity) - MOST_LEAD_MS;
+
+/** When the file was written anew without its old text on record. Only git can tell which lines it had then. */
+export const rewriteTimesOf = (edits: EditedFile["edits"]): number[] =>
+  edits.flatMap((edit, at) => (hidesOldText(edit, edits[at - 1]) ? (edit.time ?? []) : []));
 
 export function withWarnings<Answer extends { warnings?: string[] }>({ git }: Context, answer: Answer): Answer {
   return git.problems.length > 0 ? { ...answer, warnings: git.problems } : answer;
@@ -35,6 +40,7 @@ interface FileInCheckout {
   checkout: Checkout;
   relative: string;
   since: number;
+  rewriteTimes: number[];
 }
 
 /** A checkout's HEAD. */
@@ -56,7 +62,8 @@ export class HeadVersions {
   ) {
     for (const { file, edits } of files) {
       const place = context.places.forGit(file);
-      if (place) this.files.set(file, { ...place, since: historyNeededFor(edits) });
+      if (place)
+        this.files.set(file, { ...place, since: historyNeededFor(edits), rewriteTimes: rewriteTimesOf(edits) });
     }
   }
 
@@ -74,7 +81,7 @@ export class HeadVersions {
     const head = await entryOf(this.heads, known.checkout.root, () => this.headIn(known.checkout));
     if (!head) return [];
     const name = head.nameOf(known.relative);
-    return dated ? head.times.linesOf(name) : head.times.undatedLinesOf(name);
+    return dated ? head.times.linesOf(name, known.rewriteTimes) : head.times.undatedLinesOf(name);
   }
 
   private async headIn(checkout: Checkout): Promise<Head | undefined> {

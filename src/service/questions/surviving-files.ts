@@ -17,7 +17,7 @@ import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { Moves } from "../places/moves";
-import { authorsOf, isBinary, isTooLarge, type Write, writesAmong } from "./blame";
+import { authorsOf, isBinary, isTooLarge, weighed, type Write, writesAmong } from "./blame";
 import { FILES_AT_ONCE } from "./blame-many";
 import { batchesOf, HeadVersions } from "./file-versions";
 
@@ -40,7 +40,7 @@ interface Uncounted {
 }
 
 /** Raise it when lines are counted or blamed otherwise. */
-const METHOD = 3;
+const METHOD = 4;
 /** Their names must fit a command line on Windows. */
 const FILES_PER_LOG = 100;
 
@@ -167,9 +167,10 @@ export class SurvivingFiles {
     this.remember(counted);
   }
 
-  private async worksOf({ file, edits }: Uncounted, text: string, versions?: HeadVersions): Promise<Work[]> {
+  private async worksOf({ file, edits: recorded }: Uncounted, text: string, versions?: HeadVersions): Promise<Work[]> {
     const committed = versions ? await versions.linesOf(file) : [];
     await setImmediate();
+    const { edits } = weighed(this.context, { file, text, edits: recorded, committed });
     const { authors, times } = text === "" ? { authors: [], times: [] } : authorsOf({ file, text, edits, committed });
     const withModels = edits.map((edit) => ({ ...edit, model: edit.row.model, eventKey: edit.row.key }));
     return worksIn(text, withModels, authors, times);

@@ -1,0 +1,24 @@
+import type { Edit } from "../../blame/edits";
+import type { AccessRow } from "../../store/accesses";
+import type { StoredSession } from "../../store/sessions";
+import type { Context } from "../context";
+
+export interface Write extends Edit {
+  row: AccessRow;
+  entry: StoredSession;
+  sessionId: string;
+}
+
+/** The writes among these accesses that may have happened, oldest first. One with no time is placed by its session's. */
+export function writesAmong({ index, catalog }: Context, accesses: readonly AccessRow[]): Write[] {
+  const rows = accesses.filter(({ write }) => write);
+  const changes = index.accesses.changesOf(rows);
+  const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
+  return rows
+    .flatMap((row) => {
+      const entry = catalog.at(row.session);
+      const change = changes.get(row.id);
+      return entry && change ? { ...change, time: row.time, row, entry, sessionId: entry.session.id } : [];
+    })
+    .sort((a, b) => orderOf(a) - orderOf(b));
+}
