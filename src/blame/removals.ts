@@ -110,8 +110,11 @@ class Removers<E extends Edit> {
       // An older edit may be committed already, and have removed another line like this one.
       const isPending = isNew(edit) || this.standsAmong(removed, block);
       if (!isPending && !adders.has(edit)) continue;
+      // Its new lines stand in the place of these, so it came after them even if git's clock is ahead.
+      const isOpen = (line: DiffLine) =>
+        isPending && writers.has(edit) ? !this.found.has(line.number) : this.mayHaveRemoved(edit, line);
       const matched = [...unmatched].flatMap(([content, { length }]) =>
-        (wanted.get(content) ?? []).filter((line) => this.mayHaveRemoved(edit, line)).slice(0, length),
+        (wanted.get(content) ?? []).filter(isOpen).slice(0, length),
       );
       const isDistinctive = sumOf(matched, ({ content }) => distinctivenessOf(content)) >= DISTINCTIVE_REMOVAL;
       const isWhole = matched.length === block.removed.length && isPending;

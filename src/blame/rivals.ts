@@ -3,7 +3,7 @@
 import { entryOf, sumOf } from "../model/collections";
 import { withoutSpace } from "../model/text";
 import type { Edit } from "./edits";
-import { distinctivenessOf, RIVALS_SHARE, WHOLE_HUNK } from "./weights";
+import { distinctivenessOf, PRESENT_SHARE, RIVALS_SHARE, WHOLE_HUNK } from "./weights";
 
 /** What one session did to a file in one checkout and on one branch. */
 export interface Attempt {
@@ -32,6 +32,8 @@ class Trace {
   readonly added: Counts = new Map();
   /** Those that it found in the file. */
   readonly met = new Set<string>();
+  /** The last edit that added each. */
+  readonly addedBy = new Map<string, Edit>();
 
   constructor(readonly attempt: Attempt) {
     for (const edit of attempt.edits) {
@@ -40,6 +42,7 @@ class Trace {
         const content = withoutSpace(line.slice(1));
         if (line.startsWith("+")) count(this.added, content, 1);
         else if (!this.added.get(content)) this.met.add(content);
+        if (line.startsWith("+")) this.addedBy.set(content, edit);
         if (line.startsWith("-")) count(this.added, content, -1);
       }
     }
@@ -89,7 +92,16 @@ class Rivalry {
       }
     }
     const least = Math.max(WHOLE_HUNK, RIVALS_SHARE * weightOf(present));
-    return [...contested].filter(([, contents]) => weightOf(contents) >= least);
+    return [...contested].filter(
+      ([other, contents]) => weightOf(contents) >= least && this.isMuchOfItsEdits(other, contents),
+    );
+  }
+
+  /** If not, a large edit has these lines by chance, as two tests have the same set-up. */
+  private isMuchOfItsEdits(trace: Trace, contents: readonly string[]): boolean {
+    const edits = new Set(contents.map((content) => trace.addedBy.get(content)));
+    const alongside = this.presentLinesOf(trace).filter((content) => edits.has(trace.addedBy.get(content)));
+    return weightOf(contents) >= PRESENT_SHARE * weightOf(alongside);
   }
 
   private beats(winner: Trace, loser: Trace, contested: readonly string[]): boolean {

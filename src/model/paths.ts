@@ -56,7 +56,10 @@ export function baseName(path: string): string {
   return text.slice(text.lastIndexOf("/") + 1);
 }
 
-export const foldedName = (path: string): string => baseName(path).toLowerCase();
+/** Equal whatever the letter case, and whether "é" is one character or two, as macOS may store it. */
+export const folded = (name: string): string => name.toLowerCase().normalize();
+
+export const foldedName = (path: string): string => folded(baseName(path));
 
 /** Of a `slashed` path. */
 export function parentOf(path: string): string | undefined {

@@ -1,7 +1,6 @@
 import { splitLines } from "../model/changes";
 import type { Checkout } from "../model/checkouts";
-import { groupBy, keepRecent } from "../model/collections";
-import { withoutSpace } from "../model/text";
+import { keepRecent } from "../model/collections";
 import { blobsAt, textsOf } from "./blobs";
 import type { Git } from "./git";
 import { GitError } from "./git-error";
@@ -10,6 +9,7 @@ import { GitHistory } from "./git-history";
 import {
   blamedOrigins,
   type Commit,
+  commitIdsSince,
   commitsThatDelete,
   type FileCommit,
   fileCommits,
@@ -18,7 +18,7 @@ import {
   isStraight,
   lineChanges,
 } from "./line-origins";
-import { Reflog } from "./reflog";
+import { type LocalCommit, Reflog } from "./reflog";
 import { commitTime } from "./revisions";
 
 /** A line of a file in some commit. */
@@ -64,11 +64,8 @@ export class CommitTimes {
     this.shallowCommits = shallowCommitsOf(checkout.commonDir);
   }
 
-  /**
-   * None if the commit lacks the file. If git has the text but fails on the history, that is noted. `moments` are times
-   * at which it matters whether a line was committed yet, even if its commit has been given a new date since.
-   */
-  async linesOf(file: string, moments: readonly number[] = []): Promise<CommittedLine[]> {
+  /** None if the commit lacks the file. If git has the text but fails on the history, that is noted. */
+  async linesOf(file: string): Promise<CommittedLine[]> {
     const texts = await this.textLinesOf(file);
     if (texts.length === 0) return [];
     const origins = await this.git.optional(this.originsOf(file, texts.length));
@@ -80,9 +77,6 @@ export class CommitTimes {
     });
     if (lines.some(({ mayBeOlder }) => mayBeOlder)) {
       this.git.note(`${this.root} is a shallow clone, so git cannot date some lines. Run "git fetch --unshallow".`);
-    }
-    for (const [commit, own] of groupBy(lines, (line) => line.commit)) {
-      if (commit) await this.backdate(file, commit, own, moments);
     }
     return lines;
   }
@@ -106,21 +100,41 @@ export class CommitTimes {
     return (await this.histories()).get(file)?.find(({ after }) => after === blob?.id)?.time ?? 0;
   }
 
-  /** Gives a rewritten commit's lines the time of an earlier form of it that had them. */
-  private async backdate(file: string, commit: Commit, lines: CommittedLine[], moments: readonly number[]) {
-    const doubtful = moments.filter((time) => commit.authored < time && time < commit.time);
-    for (const form of new Set(
-      doubtful.map((time) => (this.reflog ??= new Reflog(this.checkout)).formAt(commit, time)),
-    )) {
-      const history = new GitHistory(this.git, this.root);
-      const text = form && (await this.git.optional(history.textAt(form.id, file)));
-      const had = new Set(splitLines(text ?? "").map(withoutSpace));
-      for (const line of lines) {
-        if (!form || text === undefined) line.mayDateFrom = commit.authored;
-        else if (had.has(withoutSpace(line.text))) line.time = Math.min(line.time, form.time);
-      }
+  /**
+   * The file as it was committed at a moment, where commits of this history have since taken the place of that one.
+   * `unknown` are those of the `later` commits that are known to date from before the moment, but not with which lines.
+   */
+  async replacedVersionsOf(file: string, moment: { time: number; branch?: string }, later: readonly Commit[]) {
+    const reflog = (this.reflog ??= new Reflog(this.checkout));
+    const versions: CommittedLine[][] = [];
+    const isRead = async (form: LocalCommit | undefined) => {
+      const text = form && (await this.git.optional(this.textIn(form.id, file)));
+      if (form && text !== undefined) versions.push(splitLines(text).map((line) => ({ text: line, time: form.time })));
+      return text !== undefined;
+    };
+    const unknown = new Set<Commit>();
+    for (const commit of later.filter(({ authored }) => authored < moment.time)) {
+      if (!(await isRead(reflog.formAt(commit, moment.time)))) unknown.add(commit);
     }
+    // A squash merge keeps nothing of the commits that it replaces, not even a date.
+    const last = reflog.lastOn(moment.branch, moment.time);
+    if (
+      last &&
+      (await this.git.optional(this.ownCommits()))?.has(last.id) === false &&
+      last.time >= this.sinceOf(file)
+    ) {
+      await isRead(last);
+    }
+    return { versions, unknown };
   }
+
+  private textIn(commit: string, file: string): Promise<string | undefined> {
+    return this.git.once(`text ${commit} ${file}`, () => new GitHistory(this.git, this.root).textAt(commit, file));
+  }
+
+  private readonly ownCommits = lazily(() =>
+    commitIdsSince(this.git, this.root, this.commit, Math.min(...this.since.values())),
+  );
 
   private sinceOf(file: string): number {
     return this.since.get(file) ?? 0;

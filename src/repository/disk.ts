@@ -3,7 +3,7 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type 
 import { isAbsolute } from "node:path";
 import { memo } from "../model/collections";
 import { mappedPath, type PathMappings } from "../model/path-mappings";
-import { baseName, foldedName, isWindowsPath, parentOf, slashed } from "../model/paths";
+import { baseName, folded, foldedName, isWindowsPath, parentOf, slashed } from "../model/paths";
 
 const LARGEST_TEXT = 2_000_000;
 
@@ -58,11 +58,17 @@ export function lineage(path: string): string[] {
   return paths;
 }
 
+/** "é" can be one character or two. If the folder has the name in only the other form, that is the file meant. */
+function nameOnDisk(folder: string, name: string): string {
+  if (name.normalize("NFD") === name.normalize("NFC") || exists(childOf(folder, name))) return name;
+  return entriesOf(folder).find((entry) => entry.name.normalize() === name.normalize())?.name ?? name;
+}
+
 /** The disk at one moment: each question is asked of it once. */
 export class Disk {
   constructor(private readonly mappings: PathMappings = {}) {}
 
-  /** Mappings applied, and symbolic links and letter case resolved as far as the path exists. */
+  /** Mappings applied, and symbolic links, letter case and Unicode form resolved as far as the path exists. */
   readonly real = memo((recorded) => {
     const path = mappedPath(this.mappings, slashed(recorded));
     return this.resolved(isWindowsPath(recorded) && !isWindowsPath(path) ? this.inCaseOnDisk(path) : path);
@@ -73,7 +79,7 @@ export class Disk {
     const parent = parentOf(path);
     if (parent === undefined || exists(path)) return path;
     const folder = this.inCaseOnDisk(parent);
-    const entry = entriesOf(folder).find(({ name }) => name.toLowerCase() === foldedName(path));
+    const entry = entriesOf(folder).find(({ name }) => folded(name) === foldedName(path));
     return childOf(folder, entry?.name ?? baseName(path));
   });
 
@@ -81,7 +87,10 @@ export class Disk {
     const resolved = exists(path) ? attempt(() => realpathSync.native(path)) : undefined;
     if (resolved) return slashed(resolved);
     const parent = parentOf(path);
-    return parent === undefined ? path : childOf(this.resolved(parent), baseName(path));
+    if (parent === undefined) return path;
+    const folder = this.resolved(parent);
+    const spelled = childOf(folder, nameOnDisk(folder, baseName(path)));
+    return spelled !== path && exists(spelled) ? this.resolved(spelled) : spelled;
   });
 
   /** Missing, or left with only what tools put back into a deleted folder. */

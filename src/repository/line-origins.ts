@@ -115,6 +115,17 @@ export function isStraight(commits: readonly FileCommit[], blob: string): boolea
   return true;
 }
 
+/** In a commit's history. */
+export async function commitIdsSince(git: Git, root: string, commit: string, since: number): Promise<Set<string>> {
+  return new Set((await git.run(root, ["rev-list", sinceOption(since), commit, "--"])).split("\n"));
+}
+
+/** Whether a commit from this time on made a file of this name. `history` is a commit's id or "--all". */
+export async function wasAddedSince(git: Git, root: string, history: string, file: string, since: number) {
+  const options = ["-1", "--format=%H", "--no-patch", "--no-renames", "--diff-filter=A", sinceOption(since)];
+  return (await git.run(root, ["log", ...options, history, "--", file])) !== "";
+}
+
 /** Those of these commits that deleted a file. A file that one of them added may be that file under a new name. */
 export async function commitsThatDelete(git: Git, root: string, commits: ReadonlySet<string>): Promise<Set<string>> {
   if (commits.size === 0) return new Set();

@@ -56,9 +56,15 @@ export class Reflog {
 
   /** What a commit that was later amended, squashed or rebased was at some time. */
   formAt({ authored, subject }: Commit, time: number): LocalCommit | undefined {
-    const forms = this.commits.filter(
-      (one) => one.time <= time && (one.time === authored || (one.time > authored && one.subject === subject)),
-    );
-    return forms.sort((a, b) => b.time - a.time)[0];
+    return this.lastBefore(time, (one) => one.time === authored || (one.time > authored && one.subject === subject));
+  }
+
+  /** The last commit that was made on a branch up to some time. */
+  lastOn(branch: string | undefined, time: number): LocalCommit | undefined {
+    return branch === undefined ? undefined : this.lastBefore(time, (one) => one.branch === branch);
+  }
+
+  private lastBefore(time: number, fits: (commit: LocalCommit) => boolean): LocalCommit | undefined {
+    return this.commits.filter((one) => one.time <= time && fits(one)).sort((a, b) => b.time - a.time)[0];
   }
 }

@@ -36,7 +36,7 @@ export async function commitNamed(git: Git, root: string, name: string): Promise
 }
 
 export async function requireCommit(git: Git, root: string, name: string): Promise<string> {
-  const commit = await commitNamed(git, root, name);
+  const commit = await git.once(`commit ${root} ${name}`, () => commitNamed(git, root, name));
   if (!commit)
     throw new UserError(`${name} names no commit in ${root}. Give a branch, a tag or a hash from "git log".`);
   return commit;

@@ -49,7 +49,7 @@ import { aboutPaths, aboutSessions, type Topic } from "./freshness";
 import type { ServiceOptions } from "./options";
 import { projectSessions } from "./questions/agent-scope";
 import { blameFile, type BlameOptions } from "./questions/blame";
-import { blameFiles, type BlameOrRefusal } from "./questions/blame-many";
+import { blameFiles, type BlameFilesOptions, type BlameOrRefusal } from "./questions/blame-many";
 import { committedFile, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
 import { filesWithChanges, sessionChanges } from "./questions/changes";
 import { concerns } from "./questions/concerns";
@@ -238,7 +238,7 @@ export class SessionService {
   }
 
   /** @internal In the order given. A file that is refused costs only its own answer. */
-  blameFiles(paths: string[], options: Pick<BlameOptions, "withReasons"> = {}): Promise<BlameOrRefusal[]> {
+  blameFiles(paths: string[], options: BlameFilesOptions = {}): Promise<BlameOrRefusal[]> {
     return this.answer(aboutPaths(paths), (context) => blameFiles(context, paths, options));
   }
 

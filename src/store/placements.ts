@@ -1,7 +1,7 @@
 // Which checkout of which repository each recorded folder belongs to. place-tables.ts has the tables.
 import { type Checkout, type Repository, sameRepository } from "../model/checkouts";
 import type { RecordedPath } from "../model/indexed";
-import { pathBelow, pathKey } from "../model/paths";
+import { folded, pathBelow, pathKey } from "../model/paths";
 import { present } from "../model/text";
 import { type Database, EACH } from "../sqlite/database";
 import { atOrBelow } from "./conditions";
@@ -186,20 +186,25 @@ export class Placements {
   /** The recorded paths with this name, in this folder of these repositories' checkouts. In any letter case. */
   pathsNamed(repositories: readonly number[], relativeFolder: string, name: string): PlacedPath[] {
     const where = "relative = ? AND paths.name = ?";
-    return this.pathsOf(repositories, where, relativeFolder.toLowerCase(), name.toLowerCase());
+    return this.pathsOf(repositories, where, folded(relativeFolder), folded(name));
   }
 
   /** The recorded paths below this folder of these repositories' checkouts. In any letter case. */
   pathsBelow(repositories: readonly number[], relativeFolder: string): PlacedPath[] {
     if (relativeFolder === "") return this.pathsOf(repositories, "TRUE");
-    return this.pathsOf(repositories, atOrBelow("relative", "?3"), relativeFolder.toLowerCase());
+    return this.pathsOf(repositories, atOrBelow("relative", "?3"), folded(relativeFolder));
+  }
+
+  /** The recorded paths in these repositories' checkouts to which a session wrote. */
+  writtenPaths(repositories: readonly number[]): PlacedPath[] {
+    return this.pathsOf(repositories, "EXISTS (SELECT 1 FROM accesses WHERE accesses.path = paths.id AND write)");
   }
 
   /** The recorded paths with this name, in any letter case, in exactly this real folder. */
   pathsNamedIn(origin: number, folder: string, name: string): PlacedPath[] {
     const sql = `SELECT ${PATH} FROM ${this.placed} CROSS JOIN paths ON paths.folder = folders.id
       WHERE realKey = ? AND origin = ? AND name = ?`;
-    return this.database.all(sql, pathKey(folder), origin, name.toLowerCase());
+    return this.database.all(sql, pathKey(folder), origin, folded(name));
   }
 
   /** The recorded paths below this real folder, in the order of their names. */
@@ -246,8 +251,8 @@ export class Placements {
     this.database.transaction(() => {
       for (const folder of folders) {
         const { origin, real, checkout } = folder;
-        const relative = checkout && pathBelow(checkout.root, real)?.toLowerCase();
-        writeOne(folder, checkout && this.checkoutRow(origin, checkout), relative);
+        const relative = checkout && pathBelow(checkout.root, real);
+        writeOne(folder, checkout && this.checkoutRow(origin, checkout), relative && folded(relative));
       }
       this.database.run(
         "DELETE FROM checkouts WHERE settings = ? AND NOT EXISTS (SELECT 1 FROM placements WHERE checkout = id)",

@@ -56,6 +56,28 @@ describe("backstory blame and changes", () => {
     assert.match(stderr, /a\.png is binary/);
   });
 
+  it("blame a commit's version of a file, in every format", () => {
+    const { commit, git, session } = projectIn(cli.home, cli.repository, cli.env);
+    session("session-2", (s) => s.write("gone.js", code("x", "y")));
+    const before = git("stash", "create");
+    const id = commit({ "gone.js": code("mine", "x", "y") }, "2026-10-02");
+    git("reset", "--hard", head);
+    git("stash", "apply", before);
+    const at = (...args) => ["blame", "gone.js", "--revision", id.slice(0, 9), ...args];
+    assert.deepEqual(spans(cli.json(at())[0]), [[2, 3]]);
+    assert.match(cli.text(at("-L", "3,3")), /^session-\S* \(Claude Code [^)]* 3\) export const y/);
+    assert.equal(JSON.parse(cli.text(at("-f", "agent-trace"))).vcs.revision, id);
+    for (const [args, reason] of [
+      [at("-L", "4,4"), /has only 3 lines/],
+      [["blame", "gone.js", "--revision", "HEAD"], /HEAD has no file gone\.js/],
+      [["blame", "a.js", "--revision", "nowhere"], /nowhere names no commit/],
+    ]) {
+      const { status, stdout, stderr } = cli.run(args);
+      assert.deepEqual([status, stdout], [1, ""]);
+      assert.match(stderr, reason);
+    }
+  });
+
   it("take -L in git's forms", () => {
     const within = (...given) => spans(cli.json(["blame", "a.js", ...given.map((span) => `-L${span}`)])[0]);
     assert.deepEqual(

@@ -1,9 +1,11 @@
 import { type Command, Option } from "commander";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { relative } from "node:path";
+import pMap from "p-map";
 import { version } from "../../../package.json";
-import { type FileBlame, rangesWithin } from "../../model/blame";
+import { rangesWithin } from "../../model/blame";
 import { splitLines } from "../../model/changes";
+import { UserError } from "../../model/errors";
 import { agentTrace } from "../../report/agent-trace";
 import { plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
@@ -17,15 +19,24 @@ import { print, printError, printJson } from "../output";
 
 interface Options {
   lines?: LineSpan[];
+  revision?: string;
   format?: "text" | "json" | "agent-trace";
 }
 
 const anotherFile = (file: string, earlier: string[] = []) => [...earlier, nonEmpty(file)];
-const linesOnDisk = (file: string) => splitLines(new TextDecoder().decode(readFileSync(file)));
+/** Blame follows a link. */
+const realPathOf = (file: string) => (existsSync(file) ? realpathSync(file) : file);
 
-function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
+/** Of the version that was blamed. */
+async function linesOf(service: SessionService, { path, revision }: BlameOrRefusal): Promise<string[]> {
+  const bytes = revision === undefined ? readFileSync(path) : await service.committedFile(realPathOf(path), revision);
+  if (!bytes) throw new UserError(`Git could not read ${path} as it was committed. Try "git show" on it.`);
+  return splitLines(new TextDecoder().decode(bytes));
+}
+
+async function narrowed(service: SessionService, blame: BlameOrRefusal, spans: LineSpan[]): Promise<BlameOrRefusal> {
   if (blame.error) return blame;
-  const { length } = linesOnDisk(blame.path);
+  const { length } = await linesOf(service, blame);
   if (spans.some(([first]) => first > length)) {
     return { ...blame, ranges: [], sessions: [], error: `${blame.path} has only ${plural(length, "line")}.` };
   }
@@ -34,32 +45,39 @@ function narrowed(blame: BlameOrRefusal, spans: LineSpan[]): BlameOrRefusal {
   return { ...blame, ranges, sessions: blame.sessions.filter(({ id }) => ids.has(id)) };
 }
 
-async function printText(service: SessionService, blames: FileBlame[], spans: LineSpan[] | undefined, named: boolean) {
+async function printText(
+  service: SessionService,
+  blames: BlameOrRefusal[],
+  spans: LineSpan[] | undefined,
+  named: boolean,
+) {
   const layout = await listLayout(
     service,
     blames.flatMap(({ sessions }) => sessions),
   );
-  blames.forEach((blame, index) => {
-    const numbered = linesOnDisk(blame.path).map((text, at) => [at + 1, text] as const);
+  for (const [index, blame] of blames.entries()) {
+    const numbered = (await linesOf(service, blame)).map((text, at) => [at + 1, text] as const);
     const shown = numbered.filter(([line]) => spans?.some(([first, last]) => first <= line && line <= last) ?? true);
     if (named) print(`${index > 0 ? "\n" : ""}==> ${terminalLine(relative(".", blame.path))} <==`);
     if (shown.length > 0) print(blameText(blame, new Map(shown), layout));
-  });
+  }
 }
 
-async function printTrace(service: SessionService, blames: FileBlame[]) {
+async function printTrace(service: SessionService, blames: BlameOrRefusal[]) {
   const { labels, revision } = await service.repositoryNames(blames.map(({ path }) => path));
   const files = blames.map(({ path, ranges }, index) => ({ path: labels[index] ?? path, ranges }));
-  printJson(agentTrace(files, version, revision));
+  printJson(agentTrace(files, version, blames[0]?.revision ?? revision));
 }
 
-async function blame(files: string[], { lines, format }: Options, command: Command): Promise<void> {
+async function blame(files: string[], { lines, format, revision }: Options, command: Command): Promise<void> {
   const { json } = command.optsWithGlobals<GlobalOptions>();
   const isJson = format !== "agent-trace" && (json ?? format === "json");
   await ask(
     command,
-    async (service) =>
-      (await service.blameFiles(files, { withReasons: isJson })).map((one) => (lines ? narrowed(one, lines) : one)),
+    async (service) => {
+      const blames = await service.blameFiles(files, { withReasons: isJson, revision });
+      return lines ? pMap(blames, (one) => narrowed(service, one, lines), { concurrency: 1 }) : blames;
+    },
     async (blames, service) => {
       for (const { error } of blames) if (error) printError(error);
       const answered = blames.filter(({ error }) => !error);
@@ -76,7 +94,8 @@ export function addBlameCommand(program: Command): void {
   program
     .command("blame")
     .description("show which session wrote each line of a file, and what it was asked")
-    .argument("<file...>", "files as they are on disk", anotherFile)
+    .argument("<file...>", "files, by default as they are on disk", anotherFile)
+    .option("--revision <commit>", "the files as a commit, a branch or a tag has them", nonEmpty)
     .option("-L, --lines <start,end>", "only these lines, as in 10,20 or 10,+5 (repeatable)", anotherSpan)
     .addOption(new Option("-f, --format <format>", "by default text").choices(["text", "json", "agent-trace"]))
     .action(blame);

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import type { App } from "../app";
-import { isBlamable } from "../blame/document-blames";
+import { isWorkingFile } from "../blame/document-blames";
 import { lastLineOf } from "../blame/line-ranges";
 
 const MESSAGE_MS = 4000;
@@ -22,7 +22,7 @@ export async function copySessionContext(app: App, sessionId: string): Promise<v
 /** Of the selection, or the cursor's line. */
 export async function copyLinesContext(app: App): Promise<void> {
   const editor = vscode.window.activeTextEditor;
-  if (!editor || !isBlamable(editor.document))
+  if (!editor || !isWorkingFile(editor.document))
     throw new UserError("Select lines in a file to copy who wrote them, and why.");
   const { document, selection } = editor;
   const startLine = selection.start.line + 1;

@@ -32,8 +32,11 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
   ) {}
 
   /** Shows it at the cursor, whatever the settings say. */
-  async summon({ document, selection, viewColumn }: vscode.TextEditor): Promise<void> {
-    const editor = await vscode.window.showTextDocument(document, viewColumn);
+  async summon(editor: vscode.TextEditor): Promise<void> {
+    const { document, selection, viewColumn } = editor;
+    // Showing one side of a diff would open it in a tab of its own.
+    const isInDiff = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff;
+    if (!isInDiff) await vscode.window.showTextDocument(document, viewColumn);
     editor.revealRange(new vscode.Range(selection.active, selection.active));
     this.summons = { document, line: selection.active.line, until: Date.now() + SUMMONS_MS };
     await vscode.commands.executeCommand("editor.action.showHover", { focus: "autoFocusImmediately" });
@@ -44,7 +47,7 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     if (this.consulting.has(positionKey)) return undefined;
     const isAskedFor = this.isAskedFor(document, position);
     if (!isAskedFor && !this.isOffered(document, position)) return undefined;
-    const blame = this.blames.peek(document) ?? (await this.blames.answer(document.uri.fsPath).catch(() => undefined));
+    const blame = this.blames.peek(document) ?? (await this.blames.answerFor(document).catch(() => undefined));
     const blamed = blame && blamedLineAt(blame, position.line + 1);
     if (!blamed) return undefined;
     const { range } = blamed;

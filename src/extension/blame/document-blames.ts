@@ -5,12 +5,13 @@ import { isCancellation, UserError } from "../../model/errors";
 import type { BlameOptions } from "../../service/questions/blame";
 import type { App } from "../app";
 import { followChanges, type Shown } from "../follow-changes";
+import { fileVersionOf } from "./file-version";
 import { LiveBlame } from "./live-blame";
 
 const NOTHING: FileBlame = { path: "", ranges: [], sessions: [] };
 const AGES_MOVE_MS = 60_000;
 
-export const isBlamable = ({ uri }: vscode.TextDocument): boolean => uri.scheme === "file";
+export const isWorkingFile = ({ uri }: vscode.TextDocument): boolean => uri.scheme === "file";
 
 const isVisible = (document: vscode.TextDocument) =>
   vscode.window.visibleTextEditors.some((editor) => editor.document === document);
@@ -20,7 +21,7 @@ async function shownBy(blame: LiveBlame, document: vscode.TextDocument): Promise
   const { known } = blame;
   // Marking a hidden document as stale costs nothing until it is looked at, unlike finding out whether it is.
   if (!isVisible(document) || !known || known instanceof Error) return "everything";
-  return { files: [document.uri.fsPath], sessions: known.sessions.map(({ id }) => id) };
+  return { files: [known.path], sessions: known.sessions.map(({ id }) => id) };
 }
 
 /** The blame of open documents, shared by all that show it. A document is blamed only while something looks at it. */
@@ -52,7 +53,7 @@ export class DocumentBlames implements vscode.Disposable {
    * it gives a stand-in, unless only a `settled` answer will do.
    */
   peek(document: vscode.TextDocument, { settled = false } = {}): FileBlame | undefined {
-    if (!isBlamable(document) || document.isClosed) return NOTHING;
+    if (!fileVersionOf(document) || document.isClosed) return NOTHING;
     const blame = this.of(document);
     blame.update();
     if (settled && !blame.isSettled) return undefined;
@@ -64,12 +65,17 @@ export class DocumentBlames implements vscode.Disposable {
     const { service } = this.app;
     const document = this.documentAt(path);
     // An open document's blame is shared, so no one caller cancels it.
-    if (document) return this.of(document).answer();
+    if (document) return this.answerFor(document);
     return (signal ? service.withSignal(signal) : service).blame(path);
   }
 
+  /** The same for a document, which may show a commit's version of its file. */
+  answerFor(document: vscode.TextDocument): Promise<FileBlame> {
+    return fileVersionOf(document) ? this.of(document).answer() : Promise.resolve(NOTHING);
+  }
+
   documentAt(path: string): vscode.TextDocument | undefined {
-    return vscode.workspace.textDocuments.find((document) => isBlamable(document) && document.uri.fsPath === path);
+    return vscode.workspace.textDocuments.find((document) => isWorkingFile(document) && document.uri.fsPath === path);
   }
 
   dispose(): void {
@@ -97,10 +103,9 @@ export class DocumentBlames implements vscode.Disposable {
   }
 
   private async ask(document: vscode.TextDocument, signal: AbortSignal, options?: BlameOptions): Promise<FileBlame> {
+    const { path = "", revision } = fileVersionOf(document) ?? {};
     try {
-      return await this.app.service
-        .withSignal(signal)
-        .blame(document.uri.fsPath, { ...options, text: document.getText() });
+      return await this.app.service.withSignal(signal).blame(path, { ...options, revision, text: document.getText() });
     } catch (error) {
       if (!(error instanceof UserError) && !isCancellation(error)) this.app.log.error("Could not blame a file", error);
       throw error;

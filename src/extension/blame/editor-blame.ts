@@ -9,8 +9,9 @@ import { agentMark } from "../rows/agent-mark";
 import { BlameHover } from "./blame-hover";
 import { blamedLineAt } from "./blame-text";
 import { CurrentLine } from "./current-line";
-import { type DocumentBlames, isBlamable } from "./document-blames";
+import type { DocumentBlames } from "./document-blames";
 import { FileAnnotations } from "./file-annotations";
+import { fileVersionOf } from "./file-version";
 import { selectionAuthors } from "./selection-authors";
 
 /** A button in an editor's title hands over its file, which need not be the active one. */
@@ -45,17 +46,17 @@ export class EditorBlame implements vscode.Disposable {
     // The whole answer may wait seconds for git. What is known is drawn at once, and the rest follows.
     const document = editorOf(uri)?.document;
     if (document && this.blames.peek(document)?.ranges.length) {
-      this.annotations.set(document.uri, true);
+      this.setAnnotated(document.uri, true);
       return;
     }
     const { editor, blame } = await this.ask(uri);
-    if (blame.ranges.length > 0) this.annotations.set(editor.document.uri, true);
+    if (blame.ranges.length > 0) this.setAnnotated(editor.document.uri, true);
     else this.sayNoneWrote("any line of this file", blame);
   }
 
   clearAnnotations(uri?: vscode.Uri): void {
     const editor = editorOf(uri);
-    if (editor) this.annotations.set(editor.document.uri, false);
+    if (editor) this.setAnnotated(editor.document.uri, false);
   }
 
   async pickFromSelection(): Promise<void> {
@@ -78,19 +79,27 @@ export class EditorBlame implements vscode.Disposable {
     this.owned.dispose();
   }
 
+  /** Both sides of a diff are annotated together, so that their lines stay comparable. */
+  private setAnnotated(uri: vscode.Uri, isAnnotated: boolean): void {
+    const diff = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+    const sides = diff instanceof vscode.TabInputTextDiff ? [diff.original, diff.modified] : [];
+    const isInDiff = sides.some((side) => side.toString() === uri.toString());
+    for (const one of isInDiff ? sides : [uri]) this.annotations.set(one, isAnnotated);
+  }
+
   private async ask(uri?: vscode.Uri): Promise<{ editor: vscode.TextEditor; blame: FileBlame }> {
     const editor = editorOf(uri);
-    if (editor && isBlamable(editor.document)) {
-      return { editor, blame: await this.blameOf(editor.document.uri.fsPath) };
+    if (editor && fileVersionOf(editor.document)) {
+      return { editor, blame: await this.withAdvice(this.blames.answerFor(editor.document)) };
     }
     // A binary or huge file has a tab but no text editor. The service names the reason.
     const path = activeFile();
-    if (path) await this.blameOf(path);
+    if (path) await this.withAdvice(this.blames.answer(path));
     throw new UserError("Open a file in a text editor to see which sessions wrote its lines.");
   }
 
-  private blameOf(path: string): Promise<FileBlame> {
-    return this.blames.answer(path).catch((error: unknown) => {
+  private withAdvice(answer: Promise<FileBlame>): Promise<FileBlame> {
+    return answer.catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       throw new UserError(`${error.message} File History lists the sessions that touched it.`);
     });

@@ -57,6 +57,11 @@ function topLine({ document, visibleRanges }: vscode.TextEditor): number {
   return top + covered;
 }
 
+function documentsIn(input: unknown): vscode.Uri[] {
+  if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
+  return input instanceof vscode.TabInputText ? [input.uri] : [];
+}
+
 /** The margin that names the session of every line, in the documents for which it was switched on. */
 export class FileAnnotations implements vscode.Disposable {
   private readonly margin = vscode.window.createTextEditorDecorationType({
@@ -119,7 +124,7 @@ export class FileAnnotations implements vscode.Disposable {
 
   private forgetClosed(): void {
     const inputs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ input }) => input));
-    const open = new Set(inputs.map((input) => input instanceof vscode.TabInputText && input.uri.toString()));
+    const open = new Set(inputs.flatMap(documentsIn).map((uri) => uri.toString()));
     for (const [key, uri] of this.annotated) if (!open.has(key)) this.set(uri, false);
   }
 

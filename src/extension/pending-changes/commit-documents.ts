@@ -20,6 +20,10 @@ const uriOf = (file: string, commit = NO_COMMIT) =>
 /** A Windows drive has a slash before it in an address. */
 const fileOf = ({ path }: vscode.Uri) => path.replace(/^\/(?=[a-z]:)/i, "");
 
+/** Undefined for another kind of address, and for the empty side of a diff. */
+export const committedVersionOf = (uri: vscode.Uri): { path: string; revision: string } | undefined =>
+  uri.scheme === SCHEME && uri.authority !== NO_COMMIT ? { path: fileOf(uri), revision: uri.authority } : undefined;
+
 function refuse(uri: vscode.Uri): never {
   throw vscode.FileSystemError.NoPermissions(uri);
 }

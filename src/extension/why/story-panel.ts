@@ -7,7 +7,7 @@ import { placeOf } from "../../report/story-wording";
 import type { LinesQuestion } from "../../service/why/line-story";
 import { checkFromView, type FromView, type ToView } from "../../webview/why/messages";
 import type { App } from "../app";
-import { isBlamable } from "../blame/document-blames";
+import { fileVersionOf } from "../blame/file-version";
 import { lastLineOf } from "../blame/line-ranges";
 import { invoke, type LinesTarget } from "../invoke";
 import { createPanel, type PageKind, PagePanel } from "../panels/page-panel";
@@ -21,11 +21,12 @@ function questionOf(target?: LinesTarget): LinesQuestion {
     ? vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === target.uri)
     : editor?.document;
   const start = target?.line ?? (editor && editor.selection.start.line + 1);
-  if (!document || !isBlamable(document) || start === undefined) {
+  const version = document && fileVersionOf(document);
+  if (!version || start === undefined) {
     throw new UserError("Open a file in a text editor, and choose the lines to explain.");
   }
   const end = target || !editor ? start : lastLineOf(editor.selection);
-  return { path: document.uri.fsPath, text: document.getText(), start, end };
+  return { ...version, text: document.getText(), start, end };
 }
 
 /** The story of some lines, beside their file. There is one panel, which each question takes over. */

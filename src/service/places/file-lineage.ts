@@ -1,7 +1,8 @@
 // Follows a file back through its earlier names. docs/repositories.md has the rules.
-import { exists, statOf } from "../../repository/disk";
+import { childOf, exists, statOf } from "../../repository/disk";
 import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";
+import { HandRenames } from "./hand-renames";
 import { type CommitAt, type Move, Moves } from "./moves";
 
 type Moment = AccessRow | Move;
@@ -105,6 +106,20 @@ class Lineage {
  * With a version, it is the file that had this name then, whatever is on disk.
  */
 export async function accessesOfFile(context: Context, path: string, version?: Version): Promise<AccessRow[]> {
+  const own = await recordedAccessesOf(context, path, version);
+  const place = version?.hasFile === false ? undefined : context.places.forGit(path);
+  if (!place || !statOf(childOf(place.checkout.root, place.relative))?.isFile()) return own;
+  const renames = await HandRenames.in(context, place.checkout);
+  const former = await context.git.optional(renames.formerNameOf(place.relative, own));
+  if (former === undefined) return own;
+  const earlier = await recordedAccessesOf(context, childOf(place.checkout.root, former), version);
+  return [...new Map([...earlier, ...own].map((row) => [row.id, row])).values()].sort(inTimeOrder);
+}
+
+const inTimeOrder = (a: AccessRow, b: AccessRow) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id;
+
+/** By the names that transcripts and git tell of. */
+async function recordedAccessesOf(context: Context, path: string, version?: Version): Promise<AccessRow[]> {
   const { index, places } = context;
   const rows = index.accesses.ofPaths(places.recordedPathsOf(path, version?.hasFile));
   const view = places.viewFrom(path);
@@ -114,5 +129,5 @@ export async function accessesOfFile(context: Context, path: string, version?: V
   const isPresent = version?.hasFile ?? stats !== undefined;
   const lineage = new Lineage(context, await Moves.seenFrom(context, view, version), isFile, isPresent);
   lineage.follow(name, rows);
-  return [...lineage.found.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0) || a.event - b.event || a.id - b.id);
+  return [...lineage.found.values()].sort(inTimeOrder);
 }

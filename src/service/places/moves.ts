@@ -1,6 +1,6 @@
 import { CLOCK_MS } from "../../blame/committed";
 import { groupBy } from "../../model/collections";
-import { foldedName, isWindowsPath, pathBelow } from "../../model/paths";
+import { folded, foldedName, isWindowsPath, pathBelow } from "../../model/paths";
 import { childOf, lineage } from "../../repository/disk";
 import { type GitRename, gitRenames } from "../../repository/git-renames";
 import type { AccessRow } from "../../store/accesses";
@@ -112,7 +112,7 @@ export class Moves {
   }
 
   private isSameName(a: string, b: string, onWindows: boolean): boolean {
-    if (a.toLowerCase() !== b.toLowerCase()) return false;
+    if (folded(a) !== folded(b)) return false;
     return a === b || onWindows || this.view.realOf(a) === this.view.realOf(b);
   }
 

@@ -1,5 +1,6 @@
 import { normalize as native } from "node:path";
 import { type Checkout, namesOf, remotesOf, sameRepository } from "../../model/checkouts";
+import { groupBy } from "../../model/collections";
 import type { RecordedPath } from "../../model/indexed";
 import { baseName, isWindowsPath, parentOf, pathBelow, pathKey, slashed } from "../../model/paths";
 import { childOf, type Disk, exists, lineage, statOf } from "../../repository/disk";
@@ -94,6 +95,12 @@ export class Places {
       ...(isFile || wasFile ? [] : this.pathsBelow(name)),
     ]);
     return [...new Map(found.map(({ id, path: recorded }) => [id, { id, path: recorded }])).values()];
+  }
+
+  /** The files that sessions wrote in any checkout of this one's repository, by their names from the root. */
+  writtenFilesOf(checkout: Checkout): Map<string, RecordedPath[]> {
+    const written = this.placements.writtenPaths(this.placements.rowsOf(checkout));
+    return groupBy(written, (recorded) => pathBelow(recorded.root ?? "", realPathOf(recorded)) ?? "");
   }
 
   /** From the checkout that holds or held this path. */
@@ -204,9 +211,10 @@ export class Places {
       .filter((recorded) => this.isSameName(named, recorded));
   }
 
-  /** The index finds names in any letter case. Another case is the same name only on Windows, or if the disk says so. */
+  /** The index finds names in any letter case and Unicode form. Another is the same name only on Windows, or if the disk says so. */
   private isSameName({ checkout, relative }: RepositoryPath, recorded: PlacedPath): boolean {
-    const theirs = pathBelow(recorded.root ?? "", realPathOf(recorded))?.slice(0, relative.length) ?? "";
+    const depth = relative === "" ? 0 : relative.split("/").length;
+    const theirs = (pathBelow(recorded.root ?? "", realPathOf(recorded)) ?? "").split("/", depth).join("/");
     if (theirs === relative || isWindowsPath(recorded.path)) return true;
     const real = (name: string) => this.disk.real(childOf(checkout.root, name));
     return real(theirs) === real(relative);

@@ -6,7 +6,7 @@ import { GitError } from "../../repository/git-error";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
-import { blameOf, type BlameOptions, textOnDisk, weighed, writesAmong } from "./blame";
+import { blameOf, type BlameOptions, evidenceFor, textOnDisk, weighed, writesAmong } from "./blame";
 import { batchesOf, HeadVersions, withWarnings } from "./file-versions";
 
 /** Most of a file's time is spent waiting for git. */
@@ -15,9 +15,11 @@ export const FILES_AT_ONCE = { concurrency: 6 };
 export interface BlameOrRefusal extends FileBlame {
   /** Why it has no ranges: it is missing, binary or too large. */
   error?: string;
+  /** The id of the commit that was asked about. */
+  revision?: string;
 }
 
-export async function blameOrRefusal(file: string, blame: () => Promise<FileBlame>): Promise<BlameOrRefusal> {
+export async function blameOrRefusal(file: string, blame: () => Promise<BlameOrRefusal>): Promise<BlameOrRefusal> {
   try {
     return await blame();
   } catch (error) {
@@ -26,16 +28,29 @@ export async function blameOrRefusal(file: string, blame: () => Promise<FileBlam
   }
 }
 
+async function blameAtRevision(context: Context, file: string, name: string, reasons?: EditReasons) {
+  return blameOrRefusal(file, async () => {
+    const evidence = await evidenceFor(context, file, { revision: name });
+    return { ...blameOf(context, evidence, reasons), revision: evidence.revision };
+  });
+}
+
+export type BlameFilesOptions = Pick<BlameOptions, "withReasons" | "revision">;
+
 export async function blameFiles(
   context: Context,
   given: string[],
-  { withReasons }: Pick<BlameOptions, "withReasons"> = {},
+  { withReasons, revision }: BlameFilesOptions = {},
 ): Promise<BlameOrRefusal[]> {
   const withEdits = async (file: string) => ({
     file,
     edits: writesAmong(context, await accessesOfFile(context, file)),
   });
   const reasons = withReasons ? new EditReasons(context) : undefined;
+  if (revision !== undefined) {
+    const blameOne = (file: string) => blameAtRevision(context, path.resolve(file), revision, reasons);
+    return (await pMap(given, blameOne, FILES_AT_ONCE)).map((blame) => withWarnings(context, blame));
+  }
   const blames: BlameOrRefusal[] = [];
   for (const batch of batchesOf(given.map((file) => path.resolve(file)))) {
     const files = await pMap(batch, withEdits, FILES_AT_ONCE);

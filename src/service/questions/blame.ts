@@ -15,7 +15,8 @@ import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
-import { HeadVersions, historyNeededFor, rewriteTimesOf, withWarnings } from "./file-versions";
+import { datedLines, textOf } from "./dated-lines";
+import { HeadVersions, historyNeededFor, withWarnings } from "./file-versions";
 import { correctionFor, type WrittenVersion } from "./weighed-writes";
 import { type Write, writesAmong } from "./writes";
 
@@ -127,8 +128,6 @@ export function blameOf(context: Context, evidence: Evidence, reasons?: EditReas
 export const madeBefore = (committedAt: number, edits: readonly Write[]): Write[] =>
   edits.filter(({ time = 0 }) => time < committedAt + CLOCK_MS);
 
-export const textOf = (lines: readonly CommittedLine[]): string => lines.map(({ text }) => `${text}\n`).join("");
-
 interface FileEvidence extends Evidence {
   /** Reads, and failed and rejected writes too. */
   accesses: AccessRow[];
@@ -152,7 +151,7 @@ async function evidenceAtRevision(context: Context, file: string, revision: stri
   const edits = writesAmong(context, accesses);
   const times = new CommitTimes(git, checkout, commit, new Map([[relative, historyNeededFor(edits)]]));
   if (!(await times.has(relative))) throw new UserError(`${revision} has no file ${relative}. Check its name there.`);
-  const committed = await times.linesOf(relative, rewriteTimesOf(edits));
+  const committed = await datedLines(times, relative, edits);
   const version = { file, text: text ?? textOf(committed), edits, committed, isDetached: commit !== head };
   requireBlamable(file, version.text);
   const evidence = weighed(context, version);

@@ -14,11 +14,12 @@ import { type Commit, commitsBetween } from "../../repository/line-origins";
 import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
-import { blameOf, madeBefore, textOf, textOnDisk, type Write, writesAmong } from "./blame";
+import { blameOf, madeBefore, textOnDisk, type Write, writesAmong } from "./blame";
 import { blameOrRefusal, FILES_AT_ONCE } from "./blame-many";
 import { type BaseVersion, sharesOf } from "./change-shares";
+import { datedLines, textOf } from "./dated-lines";
 import { EditPlaces, isOtherCheckout, TIE } from "./edit-places";
-import { batchesOf, historyNeededFor, rewriteTimesOf } from "./file-versions";
+import { batchesOf, historyNeededFor } from "./file-versions";
 import { correctionFor } from "./weighed-writes";
 
 interface WrittenChange {
@@ -136,7 +137,7 @@ export class ChangeBlamer {
     const { git } = this.context;
     const name = oldNameOf(diff);
     const [lines, lastChange] = await Promise.all([
-      diff.hunks.length > 0 ? git.optional(base.linesOf(name, rewriteTimesOf(writes))) : [],
+      diff.hunks.length > 0 ? git.optional(datedLines(base, name, writes)) : [],
       git.optional(base.lastChangeOf(name)),
     ]);
     // Without git's word, any write may be in the base already.
@@ -164,7 +165,7 @@ export class ChangeBlamer {
   private async newSideOf({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
     const { git } = this.context;
     if (!head) return { text: blamableText(this.pathOf(diff.label)), committed: base.lines };
-    const committed = (await git.optional(head.linesOf(diff.label, rewriteTimesOf(edits)))) ?? [];
+    const committed = (await git.optional(datedLines(head, diff.label, edits))) ?? [];
     const isDetached = this.compared.head !== (await git.optional(headOf(git, this.compared.checkout.root)));
     return { text: textOf(committed), committed, isDetached };
   }

@@ -1,19 +1,19 @@
 // What git knows of files that sessions wrote, as evidence for blame.
 import path from "node:path";
-import { hidesOldText } from "../../blame/blame";
 import { MOST_LEAD_MS } from "../../blame/clocks";
-import type { Edit } from "../../blame/edits";
 import type { Checkout } from "../../model/checkouts";
 import { entryOf } from "../../model/collections";
 import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
-import { stagedRenames } from "../../repository/git-renames";
 import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
+import { namesInHead } from "../places/hand-renames";
+import { datedLines } from "./dated-lines";
+import type { Write } from "./writes";
 
 export interface EditedFile {
   /** Absolute. */
   file: string;
-  edits: readonly Edit[];
+  edits: readonly Write[];
 }
 
 /** The texts of all the files that git is asked about together are in memory at once. */
@@ -28,10 +28,6 @@ export function batchesOf<T>(files: readonly T[]): T[][] {
 export const historyNeededFor = (edits: EditedFile["edits"]): number =>
   edits.reduce((first, { time = Infinity }) => Math.min(first, time), Infinity) - MOST_LEAD_MS;
 
-/** When the file was written anew without its old text on record. Only git can tell which lines it had then. */
-export const rewriteTimesOf = (edits: EditedFile["edits"]): number[] =>
-  edits.flatMap((edit, at) => (hidesOldText(edit, edits[at - 1]) ? (edit.time ?? []) : []));
-
 export function withWarnings<Answer extends { warnings?: string[] }>({ git }: Context, answer: Answer): Answer {
   return git.problems.length > 0 ? { ...answer, warnings: git.problems } : answer;
 }
@@ -40,13 +36,13 @@ interface FileInCheckout {
   checkout: Checkout;
   relative: string;
   since: number;
-  rewriteTimes: number[];
+  edits: readonly Write[];
 }
 
 /** A checkout's HEAD. */
 interface Head {
   times: CommitTimes;
-  /** What HEAD calls a file, which differs if a rename is staged. */
+  /** What HEAD calls a file, which differs while its rename is not committed. */
   nameOf: (relative: string) => string;
 }
 
@@ -62,8 +58,7 @@ export class HeadVersions {
   ) {
     for (const { file, edits } of files) {
       const place = context.places.forGit(file);
-      if (place)
-        this.files.set(file, { ...place, since: historyNeededFor(edits), rewriteTimes: rewriteTimesOf(edits) });
+      if (place) this.files.set(file, { ...place, since: historyNeededFor(edits), edits });
     }
   }
 
@@ -81,16 +76,14 @@ export class HeadVersions {
     const head = await entryOf(this.heads, known.checkout.root, () => this.headIn(known.checkout));
     if (!head) return [];
     const name = head.nameOf(known.relative);
-    return dated ? head.times.linesOf(name, known.rewriteTimes) : head.times.undatedLinesOf(name);
+    return dated ? datedLines(head.times, name, known.edits) : head.times.undatedLinesOf(name);
   }
 
   private async headIn(checkout: Checkout): Promise<Head | undefined> {
-    const { git, index } = this.context;
+    const { git } = this.context;
     const commit = await headOf(git, checkout.root);
     if (commit === undefined) return undefined;
-    const renames = await stagedRenames(git, checkout.root, commit, index);
-    const oldNames = new Map(renames.map(({ from, to }) => [to, from]));
-    const nameOf = (relative: string) => oldNames.get(relative) ?? relative;
+    const nameOf = await namesInHead(this.context, checkout, commit);
     const since = new Map<string, number>();
     for (const file of this.files.values()) {
       if (file.checkout.root !== checkout.root) continue;

@@ -2,10 +2,10 @@
 import { committedLinesIn } from "../../blame/committed";
 import { withoutSpace } from "../../model/text";
 import type { CommittedLine } from "../../repository/commit-times";
-import { stagedRenames } from "../../repository/git-renames";
 import { type LineCommit, lineLog } from "../../repository/line-log";
 import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
+import { namesInHead } from "../places/hand-renames";
 
 export interface AskedLines {
   file: string;
@@ -56,7 +56,8 @@ export class LineCommits {
   }
 
   /** None outside git. If git fails, that is noted. */
-  static async of({ git, places, index }: Context, asked: AskedLines): Promise<LineCommits> {
+  static async of(context: Context, asked: AskedLines): Promise<LineCommits> {
+    const { git, places } = context;
     const numbered = asked.committed.map(({ text }, at) => ({ text, number: at + 1 }));
     const numbers = committedLinesIn(asked.text, numbered).map((line) => line?.number);
     const span = committedSpan(asked, numbers, numbered.length);
@@ -64,8 +65,9 @@ export class LineCommits {
     const log = async () => {
       const commit = place && (asked.revision ?? (await headOf(git, place.checkout.root)));
       if (!place || !commit || span.end < span.start) return [];
-      const renames = asked.revision ? [] : await stagedRenames(git, place.checkout.root, commit, index);
-      const file = renames.find(({ to }) => to === place.relative)?.from ?? place.relative;
+      const file = asked.revision
+        ? place.relative
+        : (await namesInHead(context, place.checkout, commit))(place.relative);
       return lineLog(git, place.checkout, { commit, file, ...span });
     };
     return new LineCommits((await git.optional(log())) ?? [], numbers);
