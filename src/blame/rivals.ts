@@ -34,19 +34,44 @@ class Trace {
   readonly met = new Set<string>();
   /** The last edit that added each. */
   readonly addedBy = new Map<string, Edit>();
+  /** The lines just above and below each that it added, where its hunks show them. */
+  readonly neighbours = new Map<string, Set<string>>();
 
   constructor(readonly attempt: Attempt) {
     for (const edit of attempt.edits) {
       if (attempt.rewrites.includes(edit)) this.added.clear();
-      for (const line of edit.hunks.flatMap(({ lines }) => lines)) {
-        const content = withoutSpace(line.slice(1));
-        if (line.startsWith("+")) count(this.added, content, 1);
-        else if (!this.added.get(content)) this.met.add(content);
-        if (line.startsWith("+")) this.addedBy.set(content, edit);
-        if (line.startsWith("-")) count(this.added, content, -1);
-      }
+      for (const { lines } of edit.hunks) this.read(lines, edit);
     }
     for (const [content, times] of this.added) if (times <= 0) this.added.delete(content);
+  }
+
+  /** Whether both may have added this line at the same spot. */
+  agreesWith(other: Trace, content: string): boolean {
+    const [ours = new Set<string>(), theirs = new Set<string>()] = [this, other].map((one) =>
+      one.neighbours.get(content),
+    );
+    return ours.size === 0 || theirs.size === 0 || [...ours].some((neighbour) => theirs.has(neighbour));
+  }
+
+  private read(lines: readonly string[], edit: Edit): void {
+    let above: { content: string; isAdded: boolean } | undefined;
+    for (const line of lines) {
+      const content = withoutSpace(line.slice(1));
+      if (content === "") continue;
+      const isAdded = line.startsWith("+");
+      if (!isAdded && !this.added.get(content)) this.met.add(content);
+      if (line.startsWith("-")) {
+        count(this.added, content, -1);
+        continue;
+      }
+      if (isAdded) {
+        count(this.added, content, 1);
+        this.addedBy.set(content, edit);
+        if (above) entryOf(this.neighbours, content, () => new Set()).add(above.content);
+      }
+      if (above?.isAdded) entryOf(this.neighbours, above.content, () => new Set()).add(content);
+      above = { content, isAdded };
+    }
   }
 }
 
@@ -88,7 +113,8 @@ class Rivalry {
         // One that met the line in the file built on its author's work.
         const isBuiltOn = other.met.has(content) || trace.met.has(content);
         if (other.attempt.place === trace.attempt.place || isBuiltOn) continue;
-        if ((other.added.get(content) ?? 0) > spare) entryOf(contested, other, () => []).push(content);
+        if ((other.added.get(content) ?? 0) > spare && trace.agreesWith(other, content))
+          entryOf(contested, other, () => []).push(content);
       }
     }
     const least = Math.max(WHOLE_HUNK, RIVALS_SHARE * weightOf(present));

@@ -2,9 +2,11 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { ClaudeSession, REJECTION } from "../support/claude";
+import { useRepositories } from "../support/git";
 import { type Random, seeded } from "../support/random";
 import { put, scratch } from "../support/scratch";
 import { useServices } from "../support/service";
+import { TimedProject } from "../support/timed-project";
 import { hunksOf } from "../../src/model/changes";
 
 const COMMON = ["}", "return result;", "if (error) {", "break;"];
@@ -112,4 +114,138 @@ describe("blame of a random history of edits, renames and reformatting", () => {
     assert.ok(own.wrong === 0 && own.missed <= own.all * 0.005, JSON.stringify(own));
     assert.ok(common.wrong <= common.all * 0.02 && common.missed <= common.all * 0.05, JSON.stringify(common));
   });
+});
+
+interface Line {
+  text: string;
+  author?: string;
+}
+
+/** A file in a real repository, changed by a person and by sessions, in worktrees and on branches that are rewritten. */
+class GitHistory {
+  lines: Line[] = [];
+  /** By commit. */
+  readonly versions = new Map<string, Line[]>();
+  private made = 0;
+
+  constructor(
+    private readonly random: Random,
+    private readonly project: TimedProject,
+  ) {
+    project.gitLead = random.pick([0, 0, -3 * 3_600_000]);
+    this.lines = this.changed([], undefined);
+    this.commit();
+  }
+
+  step() {
+    const steps = [() => this.personsChange(), () => this.agentsChange(), () => this.rivals(), () => this.topic()];
+    this.random.pick(steps)();
+    this.versions.set(this.project.git("rev-parse", "HEAD"), this.lines);
+  }
+
+  private personsChange() {
+    this.lines = this.changed(this.lines, undefined);
+    this.commit();
+  }
+
+  private agentsChange(branch = "main") {
+    const id = this.name("s");
+    const session = this.project.session(id, { branch });
+    this.lines = this.changed(this.lines, id);
+    if (this.random.below(2)) session.rewrite(FILE, textOf(this.lines)).commit(this.name("Rewrite "));
+    else {
+      session.write(FILE, textOf(this.lines));
+      this.commit();
+    }
+  }
+
+  /** Two sessions make one change, but for its last line. Either may be the one that is kept. */
+  private rivals() {
+    const { project, random } = this;
+    const [added, at] = [this.block(), this.gapIn(this.lines)];
+    const tries = [0, 1].map(() => {
+      const branch = this.name("try");
+      const cwd = project.worktree(branch);
+      const own = [...added, this.distinctive()].map((text) => ({ text, author: branch }));
+      const lines = this.lines.toSpliced(at, 0, ...own);
+      project.session(branch, { cwd, branch }).write(FILE, textOf(lines));
+      project.commit("Try it", {}, cwd);
+      return { branch, cwd, lines };
+    });
+    const kept = random.pick(tries);
+    project.git(random.pick(["merge", "cherry-pick"]), kept.branch);
+    this.lines = kept.lines;
+    if (random.below(2)) project.git("worktree", "remove", random.pick(tries).cwd);
+  }
+
+  /** The person and then a session work on a branch, which is rebased or squashed onto a trunk that has moved on. */
+  private topic() {
+    const { project } = this;
+    const branch = this.name("topic");
+    project.git("switch", "-c", branch);
+    this.personsChange();
+    this.agentsChange(branch);
+    project.git("switch", "main");
+    project.commit("Something else", { [this.name("other")]: "text\n" });
+    if (this.random.below(2)) {
+      project.git("rebase", "main", branch);
+      project.git("switch", "-C", "main");
+    } else {
+      project.git("merge", "--squash", branch);
+      project.git("commit", "-m", this.name("Squash "));
+    }
+  }
+
+  private changed(lines: readonly Line[], author: string | undefined): Line[] {
+    return lines.toSpliced(this.gapIn(lines), 0, ...this.block().map((text) => ({ text, author })));
+  }
+
+  /** Not beside a repeated line, which an equal new one could be taken for with as much right. */
+  private gapIn(lines: readonly Line[]): number {
+    const isRepeated = (at: number) => COMMON.includes(lines[at]?.text);
+    return this.random.pick([...lines.keys(), lines.length].filter((at) => !isRepeated(at - 1) && !isRepeated(at)));
+  }
+
+  private block(): string[] {
+    const repeated = Array.from({ length: this.random.below(3) }, () => this.random.pick(COMMON));
+    return [this.distinctive(), ...repeated, this.distinctive()];
+  }
+
+  private distinctive() {
+    return `const ${this.name("value")} = computeTheNextPart(${this.made});`;
+  }
+
+  private name(prefix: string) {
+    return `${prefix}${this.made++}`;
+  }
+
+  private commit() {
+    this.project.commit(this.name("Change "), { [FILE]: textOf(this.lines) });
+  }
+}
+
+const FILE = "shared.ts";
+const textOf = (lines: readonly Line[]) => lines.map(({ text }) => `${text}\n`).join("");
+
+describe("blame of a random history in git, with worktrees, rebases and repeated lines", () => {
+  const { open } = useServices();
+  const newRepository = useRepositories();
+
+  for (let seed = 0; seed < Number(process.env.SEEDS ?? 5); seed++) {
+    it(`is right about every line, today and at every commit of the trunk (seed ${seed})`, async () => {
+      const { home, cwd, env } = newRepository();
+      const project = new TimedProject(home, cwd, env);
+      const history = new GitHistory(seeded(seed), project);
+      for (let step = 0; step < 6; step++) history.step();
+      const service = await open(home, { runGit: true });
+      for (const [revision, lines] of [...history.versions, [undefined, history.lines] as const]) {
+        const { ranges } = await service.blame(project.at(FILE), { revision });
+        const authorOf = (i: number) => ranges.find(({ start, end }) => start <= i + 1 && i < end)?.sessionId;
+        assert.deepEqual(
+          lines.map(({ text }, i) => ({ text, author: authorOf(i) })),
+          lines,
+        );
+      }
+    });
+  }
 });

@@ -57,18 +57,18 @@ describe("backstory blame and changes", () => {
   });
 
   it("blame a commit's version of a file, in every format", () => {
-    const { commit, git, session } = projectIn(cli.home, cli.repository, cli.env);
-    session("session-2", (s) => s.write("gone.js", code("x", "y")));
-    const before = git("stash", "create");
-    const id = commit({ "gone.js": code("mine", "x", "y") }, "2026-10-02");
+    const { commit, git } = projectIn(cli.home, cli.repository, cli.env);
+    const pending = git("stash", "create");
+    const id = commit({ "a.js": code("first", "a", "b", "c", "last"), "gone.js": code("x") }, "2026-10-02");
     git("reset", "--hard", head);
-    git("stash", "apply", before);
-    const at = (...args) => ["blame", "gone.js", "--revision", id.slice(0, 9), ...args];
-    assert.deepEqual(spans(cli.json(at())[0]), [[2, 3]]);
-    assert.match(cli.text(at("-L", "3,3")), /^session-\S* \(Claude Code [^)]* 3\) export const y/);
+    git("stash", "apply", pending);
+    const at = (...args) => ["blame", "a.js", "--revision", id.slice(0, 9), ...args];
+    assert.deepEqual(spans(cli.json(at())[0]), [[3, 4]]);
+    assert.match(cli.text(at("-L", "3,3")), /^session- \(Claude Code [^)]* 3\) export const b/);
+    assert.match(cli.text(["blame", "gone.js", "--revision", id]), /^- \(1\) export const x/);
     assert.equal(JSON.parse(cli.text(at("-f", "agent-trace"))).vcs.revision, id);
     for (const [args, reason] of [
-      [at("-L", "4,4"), /has only 3 lines/],
+      [at("-L", "6,6"), /has only 5 lines/],
       [["blame", "gone.js", "--revision", "HEAD"], /HEAD has no file gone\.js/],
       [["blame", "a.js", "--revision", "nowhere"], /nowhere names no commit/],
     ]) {
