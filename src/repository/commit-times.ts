@@ -51,7 +51,7 @@ function lazily<T>(compute: () => Promise<T>): () => Promise<T> {
 export class CommitTimes {
   private readonly root: string;
   private readonly shallowCommits: Set<string>;
-  private reflog?: Reflog;
+  private log?: Reflog;
 
   constructor(
     private readonly git: Git,
@@ -105,7 +105,7 @@ export class CommitTimes {
    * `unknown` are those of the `later` commits that are known to date from before the moment, but not with which lines.
    */
   async replacedVersionsOf(file: string, moment: { time: number; branch?: string }, later: readonly Commit[]) {
-    const reflog = (this.reflog ??= new Reflog(this.checkout));
+    const reflog = this.reflog();
     const versions: CommittedLine[][] = [];
     const isRead = async (form: LocalCommit | undefined) => {
       const text = form && (await this.git.optional(this.textIn(form.id, file)));
@@ -126,6 +126,10 @@ export class CommitTimes {
       await isRead(last);
     }
     return { versions, unknown };
+  }
+
+  reflog(): Reflog {
+    return (this.log ??= new Reflog(this.checkout));
   }
 
   private textIn(commit: string, file: string): Promise<string | undefined> {

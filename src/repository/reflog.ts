@@ -54,6 +54,11 @@ export class Reflog {
     return this.byId.get(id)?.[0] ?? this.byTime.get(authored)?.find((one) => one.subject === subject);
   }
 
+  /** By the opening of its id. */
+  named(prefix: string): LocalCommit | undefined {
+    return this.commits.find(({ id }) => id.startsWith(prefix));
+  }
+
   /** What a commit that was later amended, squashed or rebased was at some time. */
   formAt({ authored, subject }: Commit, time: number): LocalCommit | undefined {
     return this.lastBefore(time, (one) => one.time === authored || (one.time > authored && one.subject === subject));

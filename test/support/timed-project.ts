@@ -72,7 +72,8 @@ export class TimedProject {
         put(file_path, after);
         if (before === undefined) return record(() => session.write(name, after));
         const structuredPatch = hunksOf({ kind: "update", before, after });
-        return record(() => session.call("Edit", { file_path }, { result: { structuredPatch } }));
+        const result = { type: "update", originalFile: before, content: after, structuredPatch };
+        return record(() => session.call("Write", { file_path, content: after }, { result }));
       },
       /** With a command that does not. */
       rewrite: (name: string, text: string) => {

@@ -57,8 +57,6 @@ function requireBlamable(file: string, text: string): void {
   if (isBinary(text)) throw new UserError(`${file} is binary, so it has no lines.`);
 }
 
-export { type Write, writesAmong };
-
 function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
@@ -151,7 +149,7 @@ async function evidenceAtRevision(context: Context, file: string, revision: stri
   const edits = writesAmong(context, accesses);
   const times = new CommitTimes(git, checkout, commit, new Map([[relative, historyNeededFor(edits)]]));
   if (!(await times.has(relative))) throw new UserError(`${revision} has no file ${relative}. Check its name there.`);
-  const committed = await datedLines(times, relative, edits);
+  const committed = await datedLines(context, times, relative, edits);
   const version = { file, text: text ?? textOf(committed), edits, committed, isDetached: commit !== head };
   requireBlamable(file, version.text);
   const evidence = weighed(context, version);

@@ -137,7 +137,7 @@ export class ChangeBlamer {
     const { git } = this.context;
     const name = oldNameOf(diff);
     const [lines, lastChange] = await Promise.all([
-      diff.hunks.length > 0 ? git.optional(datedLines(base, name, writes)) : [],
+      diff.hunks.length > 0 ? git.optional(datedLines(this.context, base, name, writes)) : [],
       git.optional(base.lastChangeOf(name)),
     ]);
     // Without git's word, any write may be in the base already.
@@ -165,7 +165,7 @@ export class ChangeBlamer {
   private async newSideOf({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
     const { git } = this.context;
     if (!head) return { text: blamableText(this.pathOf(diff.label)), committed: base.lines };
-    const committed = (await git.optional(datedLines(head, diff.label, edits))) ?? [];
+    const committed = (await git.optional(datedLines(this.context, head, diff.label, edits))) ?? [];
     const isDetached = this.compared.head !== (await git.optional(headOf(git, this.compared.checkout.root)));
     return { text: textOf(committed), committed, isDetached };
   }

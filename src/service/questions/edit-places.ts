@@ -57,11 +57,14 @@ export class EditPlaces {
     return !this.checkout || isSamePlace(this.of(write), this.here);
   }
 
+  get reflog(): Reflog | undefined {
+    const branches = () => this.writes.flatMap(({ row }) => row.branch ?? []);
+    return (this.log ??= this.checkout && new Reflog(this.checkout, branches()));
+  }
+
   /** Undefined if it was not made in this clone, or long ago. */
   ofCommit(commit: Commit): Place | undefined {
-    const branches = () => this.writes.flatMap(({ row }) => row.branch ?? []);
-    this.log ??= this.checkout && new Reflog(this.checkout, branches());
-    return this.log?.originalOf(commit);
+    return this.reflog?.originalOf(commit);
   }
 
   tieTo(write: Write, commit: Commit): number {

@@ -76,7 +76,7 @@ export class HeadVersions {
     const head = await entryOf(this.heads, known.checkout.root, () => this.headIn(known.checkout));
     if (!head) return [];
     const name = head.nameOf(known.relative);
-    return dated ? datedLines(head.times, name, known.edits) : head.times.undatedLinesOf(name);
+    return dated ? datedLines(this.context, head.times, name, known.edits) : head.times.undatedLinesOf(name);
   }
 
   private async headIn(checkout: Checkout): Promise<Head | undefined> {

@@ -1,6 +1,6 @@
 // Corrects a file's edits by what git and their checkouts tell: which were abandoned, and when each was made by git's clock.
 import { hidesOldText } from "../../blame/blame";
-import { leadAtCommits, NewLines } from "../../blame/clocks";
+import { NewLines } from "../../blame/clocks";
 import { committedLinesIn } from "../../blame/committed";
 import { abandonedAmong, type Attempt } from "../../blame/rivals";
 import { splitLines } from "../../model/changes";
@@ -10,6 +10,7 @@ import type { CommittedLine } from "../../repository/commit-times";
 import type { Commit } from "../../repository/line-origins";
 import type { Context } from "../context";
 import { EditPlaces, TIE } from "./edit-places";
+import { leadOfSession } from "./session-clock";
 import type { Write } from "./writes";
 
 export interface WrittenVersion {
@@ -78,23 +79,19 @@ class Weighing {
     );
     for (const [sessionId, own] of groupBy(this.attempts, ({ edits: [first] }) => first.sessionId)) {
       const shownLeads = () => own.flatMap((attempt) => this.leadsShownBy(attempt, newLines));
-      leads.set(sessionId, this.leadAtCommitsOf(own[0].edits[0], byPrefix) ?? Math.max(0, ...shownLeads()));
+      leads.set(sessionId, this.leadAtCommitsOf(own, byPrefix) ?? Math.max(0, ...shownLeads()));
     }
     return leads;
   }
 
-  private leadAtCommitsOf({ entry }: Write, byPrefix: ReadonlyMap<string, Commit[]>): number | undefined {
-    const made = (entry.session.commits ?? []).flatMap(({ id, eventId }) => {
-      const commit = byPrefix.get(id.slice(0, SHORTEST_ID))?.find((one) => one.id.startsWith(id));
-      return commit ? { eventId, time: commit.time } : [];
+  private leadAtCommitsOf(own: [SessionAttempt, ...SessionAttempt[]], byPrefix: ReadonlyMap<string, Commit[]>) {
+    const { entry } = own[0].edits[0];
+    // Nothing else can date a rewrite, so for one it is worth looking up commits that were rebased or squashed since.
+    const hasRewrites = own.some(({ rewrites }) => rewrites.length > 0);
+    return leadOfSession(this.context, entry, (id) => {
+      const known = byPrefix.get(id.slice(0, SHORTEST_ID))?.find((one) => one.id.startsWith(id));
+      return known ?? (hasRewrites ? this.places.reflog?.named(id) : undefined);
     });
-    const calls = made.length > 0 ? this.context.index.gitCalls(entry.row) : [];
-    return leadAtCommits(
-      made.flatMap(({ eventId, time }) => {
-        const calledAt = calls.find((call) => call.eventId === eventId)?.time;
-        return calledAt === undefined ? [] : { calledAt, time };
-      }),
-    );
   }
 
   private leadsShownBy({ edits, rewrites, tieTo }: SessionAttempt, newLines: NewLines): number[] {
