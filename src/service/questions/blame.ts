@@ -57,6 +57,8 @@ function requireBlamable(file: string, text: string): void {
   if (isBinary(text)) throw new UserError(`${file} is binary, so it has no lines.`);
 }
 
+export { type Write, writesAmong };
+
 function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
