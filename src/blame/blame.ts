@@ -278,13 +278,15 @@ export function blameLines(
 }
 
 export interface EarlierVersions {
+  /** As `blameLines` gives them. */
+  authors: (number | undefined)[];
   /** The lines that the asked ones replaced, directly or not: each one's text without white space, and its edit's index. */
   lines: { text: string; author?: number }[];
   /** The indexes of the edits that left no trace in the file's history: they were undone, or are on another branch. */
   passedOver: number[];
 }
 
-/** As `blameLines`, for what came before some of the lines, which count from 0. */
+/** As `blameLines`, and also what came before some of the lines, which count from 0. */
 export function earlierVersions(
   text: string,
   edits: readonly Edit[],
@@ -296,6 +298,7 @@ export function earlierVersions(
   const { authors, foundEdits } = rewound(text, edits, committedAt, ancestry);
   const earlier = [...ancestry.followed].filter(([number]) => number >= texts.length);
   return {
+    authors: authors.result(texts.map((line) => line === "")),
     lines: earlier.map(([number, former]) => ({ text: former, author: authors.of(number) })),
     passedOver: edits.flatMap((_, index) => (foundEdits.has(index) ? [] : index)),
   };

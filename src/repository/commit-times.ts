@@ -1,7 +1,7 @@
 import { splitLines } from "../model/changes";
 import type { Checkout } from "../model/checkouts";
 import { keepRecent } from "../model/collections";
-import { blobsAt, textsOf } from "./blobs";
+import { type Blob, blobsAt, textsOf } from "./blobs";
 import type { Git } from "./git";
 import { GitError } from "./git-error";
 import { shallowCommitsOf } from "./git-files";
@@ -38,9 +38,12 @@ const LARGEST_FILE_MIB = 8;
 /** Reading the history for all files takes up to three processes, and blaming one takes one. */
 const MOST_BLAMED_ALONE = 3;
 const MOST_REMEMBERED = 32;
+const MOST_REMEMBERED_TEXTS = 4;
 
 /** Typing asks again and again about the same few files. A key names a commit, so no entry goes stale. */
 const remembered = new Map<string, Commit[]>();
+const rememberedBlobs = new Map<string, Map<string, Blob>>();
+const rememberedTexts = new Map<string, Map<string, string>>();
 
 function lazily<T>(compute: () => Promise<T>): () => Promise<T> {
   let value: Promise<T> | undefined;
@@ -167,12 +170,21 @@ export class CommitTimes {
     return keepRecent(remembered, key, origins, MOST_REMEMBERED);
   }
 
-  private readonly blobs = lazily(() => blobsAt(this.git, this.root, this.commit, [...this.since.keys()]));
+  private readonly blobs = lazily(() =>
+    this.recalled(rememberedBlobs, () => blobsAt(this.git, this.root, this.commit, [...this.since.keys()])),
+  );
 
   private readonly texts = lazily(async () => {
     const blobs = [...(await this.blobs()).values()].filter(({ size }) => size <= LARGEST_FILE_MIB * 2 ** 20);
-    return textsOf(this.git, this.root, blobs);
+    return this.recalled(rememberedTexts, () => textsOf(this.git, this.root, blobs));
   });
+
+  /** Only what was read for a single file is kept. */
+  private async recalled<T>(memory: Map<string, T>, read: () => Promise<T>): Promise<T> {
+    if (this.since.size > 1) return read();
+    const key = JSON.stringify([this.root, this.commit, ...this.since.keys()]);
+    return keepRecent(memory, key, memory.get(key) ?? (await read()), MOST_REMEMBERED_TEXTS);
+  }
 
   /** Of each file that the commit has: its commits since its own time. */
   private readonly histories = lazily(async () => {

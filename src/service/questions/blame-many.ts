@@ -6,8 +6,9 @@ import { GitError } from "../../repository/git-error";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
-import { blameOf, type BlameOptions, evidenceFor, textOnDisk, weighed, writesAmong } from "./blame";
+import { blameOf, type BlameOptions, evidenceFor, textOnDisk, weighed } from "./blame";
 import { batchesOf, HeadVersions, withWarnings } from "./file-versions";
+import { writesAmong } from "./writes";
 
 /** Most of a file's time is spent waiting for git. */
 export const FILES_AT_ONCE = { concurrency: 6 };

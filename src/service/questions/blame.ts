@@ -57,8 +57,6 @@ function requireBlamable(file: string, text: string): void {
   if (isBinary(text)) throw new UserError(`${file} is binary, so it has no lines.`);
 }
 
-export { type Write, writesAmong };
-
 function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
@@ -76,12 +74,11 @@ export const weighed = <E extends Evidence>(context: Context, evidence: E): E =>
   edits: evidence.edits.map(correctionFor(context, evidence)),
 });
 
-/** For each line, the index of its edit and the time of its commit. */
-export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
+/** What git says of a text's lines: when each was committed, and which of the authors that the edits show are beyond doubt. */
+export function datesOf({ text, edits, committed, onlyDated }: Evidence) {
   const matches = committedLinesIn(text, committed ?? []);
-  const times = matches.map((line) => line?.time);
   const rewrites = edits.map((edit, index) => hidesOldText(edit, edits[index - 1]));
-  const authors = blameLines(text, edits, times).map((author, line) => {
+  const ifCertain = (author: number | undefined, line: number) => {
     if (author === undefined) return undefined;
     const { mayBeOlder, mayDateFrom = Infinity } = matches[line] ?? {};
     const isUndated = committed === undefined || mayBeOlder === true;
@@ -89,8 +86,14 @@ export function authorsOf({ text, edits, committed, onlyDated }: Evidence) {
     // Only git can tell a rewrite's own lines from those that a person had committed.
     const mayBeCarried = isUndated || mayDateFrom + CLOCK_MS <= (edits[author]?.time ?? 0);
     return rewrites[author] && mayBeCarried ? undefined : author;
-  });
-  return { authors, times };
+  };
+  return { times: matches.map((line) => line?.time), ifCertain };
+}
+
+/** For each line, the index of its edit and the time of its commit. */
+export function authorsOf(evidence: Evidence) {
+  const { times, ifCertain } = datesOf(evidence);
+  return { authors: blameLines(evidence.text, evidence.edits, times).map(ifCertain), times };
 }
 
 /** Throws a UserError for a text that is binary or too large. */

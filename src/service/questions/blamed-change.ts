@@ -14,13 +14,14 @@ import { type Commit, commitsBetween } from "../../repository/line-origins";
 import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
-import { blameOf, madeBefore, textOnDisk, type Write, writesAmong } from "./blame";
+import { blameOf, madeBefore, textOnDisk } from "./blame";
 import { blameOrRefusal, FILES_AT_ONCE } from "./blame-many";
 import { type BaseVersion, sharesOf } from "./change-shares";
 import { datedLines, textOf } from "./dated-lines";
 import { EditPlaces, isOtherCheckout, TIE } from "./edit-places";
 import { batchesOf, historyNeededFor } from "./file-versions";
 import { correctionFor } from "./weighed-writes";
+import { type Write, writesAmong } from "./writes";
 
 interface WrittenChange {
   diff: FileDiff;

@@ -8,7 +8,7 @@ import { entryOf } from "../../model/collections";
 import { eventIdOf } from "../../model/indexed";
 import { withoutSpace } from "../../model/text";
 import type { CommittedLine } from "../../repository/commit-times";
-import type { Write } from "./blame";
+import type { Write } from "./writes";
 
 /** A file on the old side of a change. */
 export interface BaseVersion {

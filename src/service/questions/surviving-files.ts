@@ -17,9 +17,10 @@ import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { Moves } from "../places/moves";
-import { authorsOf, isBinary, isTooLarge, weighed, type Write, writesAmong } from "./blame";
+import { authorsOf, isBinary, isTooLarge, weighed } from "./blame";
 import { FILES_AT_ONCE } from "./blame-many";
 import { batchesOf, HeadVersions } from "./file-versions";
+import { type Write, writesAmong } from "./writes";
 
 interface Remembered extends CountedFile {
   /** Of the file and its edits. */
@@ -140,6 +141,7 @@ export class SurvivingFiles {
 
   /** Takes the file's count from the index if that is up to date. If not, gives what is needed to count it. */
   private recall(label: string, accesses: AccessRow[], stats?: fs.Stats): Uncounted | undefined {
+    this.context.catalog.load(accesses.flatMap(({ write, session }) => (write ? session : [])));
     const rows = accesses.filter(({ write, session }) => write && this.context.catalog.at(session));
     for (const { id } of rows) this.counted.add(id);
     const writes = rows.map(({ id, key, session, outcome }) => [id, key, session, outcome]);

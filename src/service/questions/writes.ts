@@ -13,6 +13,7 @@ export interface Write extends Edit {
 export function writesAmong({ index, catalog }: Context, accesses: readonly AccessRow[]): Write[] {
   const rows = accesses.filter(({ write }) => write);
   const changes = index.accesses.changesOf(rows);
+  catalog.load(rows.map(({ session }) => session));
   const orderOf = ({ time, entry }: Write) => time ?? Date.parse(entry.session.modifiedTime);
   return rows
     .flatMap((row) => {

@@ -7,8 +7,8 @@ import { withoutSpace } from "../../model/text";
 import { markedLinesOf } from "../../model/why/excerpt";
 import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";
-import type { Write } from "../questions/blame";
 import { readEvents } from "../read-back";
+import type { Write } from "../questions/writes";
 
 export interface Attempt {
   row: AccessRow;

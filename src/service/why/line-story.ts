@@ -14,8 +14,9 @@ import type { LineCommit } from "../../repository/line-log";
 import type { AccessRow } from "../../store/accesses";
 import { withPullRequests } from "../commits/step-pull-requests";
 import type { Context } from "../context";
-import { authorsOf, type BlameOptions, evidenceFor, type Write } from "../questions/blame";
+import { type BlameOptions, datesOf, evidenceFor } from "../questions/blame";
 import { withWarnings } from "../questions/file-versions";
+import type { Write } from "../questions/writes";
 import { attemptsNotKept, rejectedAttempts, undoingCall } from "./attempts";
 import { EditReasons } from "./edit-reasons";
 import { LineCommits } from "./line-commits";
@@ -162,8 +163,9 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const asked = Array.from({ length: end - start + 1 }, (_, at) => start - 1 + at);
 
   const commits = await LineCommits.of(context, { ...evidence, committed: evidence.committed ?? [], start, end });
-  const { authors, times } = authorsOf(evidence);
+  const { times, ifCertain } = datesOf(evidence);
   const earlier = earlierVersions(text, edits, times, asked);
+  const authors = earlier.authors.map(ifCertain);
   const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1 }));
   const traced = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];
   const versions = [...traced, ...committedVersions(traced, commits, edits)];
