@@ -204,24 +204,30 @@ function isEnough(alignment: Alignment): boolean {
   return foundWeight(alignment) >= Math.min(STRONG_MATCH, nearlyWhole);
 }
 
-/** `expectedAt` is the index at which the hunk's recorded line number puts it. */
-export function align(
-  hunk: readonly Line[],
-  text: readonly Line[],
-  expectedAt?: number,
-  isAppended = false,
-): Alignment {
+/** What is known of a hunk's place. */
+export interface Place {
+  /** The index at which the hunk's recorded line number puts it. */
+  expectedAt?: number;
+  isAppended?: boolean;
+  /** How many hunks of its edit, with itself, have these very lines and are still to be found. */
+  copies?: number;
+}
+
+export function align(hunk: readonly Line[], text: readonly Line[], place: Place = {}): Alignment {
+  const { expectedAt, isAppended = false, copies = 1 } = place;
   const occurrences = occurrencesOf(hunk, text);
   const weights = hunk.map(({ content }, i) => weightOf(content) / Math.max(1, occurrences[i]?.length ?? 0));
   const distance = (start: number) => Math.abs(start - (expectedAt ?? start));
 
-  const [start, otherStart] = wholeStarts(hunk, text, occurrences, expectedAt);
+  const starts = wholeStarts(hunk, text, occurrences, expectedAt);
+  // Hunks are taken back from the last, so of equal ones this is the lowest.
+  const start = starts.at(expectedAt === undefined ? -1 : 0);
   if (start !== undefined) {
     const hasEvidence = sum(weights) >= WHOLE_HUNK || (isAppended && start + hunk.length === text.length);
-    // Without a line number, nothing chooses between two places.
+    // Without a line number, nothing chooses between two places, unless the edit made this change in both.
     const isFound =
       expectedAt === undefined
-        ? hasEvidence && otherStart === undefined
+        ? hasEvidence && starts.length <= copies
         : hasEvidence || distance(start) <= SAME_PLACE_LINES;
     return { positions: hunk.map((_, i) => (isFound ? start + i : NOT_FOUND)), weights };
   }

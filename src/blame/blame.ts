@@ -7,7 +7,7 @@ import { align, foundWeight, NOT_FOUND } from "./align";
 import { Ancestry } from "./ancestry";
 import { Authors } from "./authors";
 import { CLOCK_MS } from "./committed";
-import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunk } from "./edits";
+import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunks } from "./edits";
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
 import { type Content, Contents, type DraftLine, indexOfLineNumber, replaceLines, weightOf } from "./lines";
 import { isNotebook, sourceLinesIn, withSourceLines } from "./notebooks";
@@ -83,6 +83,7 @@ class Rewind {
       this.undoSubstitution(substitution, parsed, true);
     }
     const removedByEdit = removedAmong(hunks.flatMap(({ lines }) => lines));
+    const lost: ParsedHunk[] = [];
     this.drift = 0;
     for (const hunk of [...hunks].reverse()) {
       // Taken first, since completing the hunk's ends changes its lines.
@@ -96,10 +97,20 @@ class Rewind {
         if (!isTentative) this.returnPutBackLines(edit, hunk, found, written.values());
         this.ancestry?.takeBack(hunk.lines, written);
         if (!isTentative) this.restoreOldSide(hunk, found, added);
-      } else if (withinLine) {
-        this.undoSubstitution(withinLine, parsed, false);
+      } else {
+        lost.push(hunk);
+        if (withinLine) this.undoSubstitution(withinLine, parsed, false);
       }
     }
+    for (const hunk of lost) this.returnMovedLines(hunk);
+  }
+
+  /** Lines that moved out of a hunk which was not found go back to about where it was, or no older edit could find them. */
+  private returnMovedLines({ lines, start = Infinity }: ParsedHunk): void {
+    const moved = lines.filter(({ mark, today }) => mark === "-" && today.length > 0);
+    if (moved.length === 0) return;
+    const at = indexOfLineNumber(this.draft, start);
+    replaceLines(this.draft, at, at, moved);
   }
 
   private undoSubstitution(change: Replacement, { edit, index }: ParsedEdit, isFromSed: boolean): void {
@@ -113,14 +124,14 @@ class Rewind {
 
   /** Where the lines of a hunk's new side are, if the draft has this change. */
   private find(
-    { lines, start }: ParsedHunk,
+    { lines, start, copies }: ParsedHunk,
     isAppended: boolean,
   ): { found: FoundLines; strays: FoundLines } | undefined {
     let { draft } = this;
     const newSide = newSideOf(lines);
     const recordedAt = start === undefined ? undefined : indexOfLineNumber(draft, start);
-    const locate = () =>
-      align(newSide, draft, recordedAt === undefined ? undefined : recordedAt + this.drift, isAppended);
+    const expectedAt = recordedAt === undefined ? undefined : recordedAt + this.drift;
+    const locate = () => align(newSide, draft, { expectedAt, isAppended, copies });
     let alignment = locate();
     for (let n = 0; n < MOST_REFLOWS; n++) {
       const respelled = this.reflow.of(draft, lines, alignment.positions);
@@ -231,8 +242,7 @@ export function hidesOldText(edit: Edit, previous: Edit | undefined): boolean {
 function parseEdits(edits: readonly Edit[], contents: Contents): ParsedEdit[] {
   return edits.map((edit, index) => {
     const isTentative = hidesOldText(edit, edits[index - 1]);
-    const hunks =
-      edit.kind === "delete" || edit.isAbandoned ? [] : edit.hunks.map((hunk) => parseHunk(hunk, index, contents));
+    const hunks = edit.kind === "delete" || edit.isAbandoned ? [] : parseHunks(edit.hunks, index, contents);
     return { edit, index, hunks, isTentative };
   });
 }

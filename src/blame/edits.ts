@@ -26,6 +26,8 @@ export interface ParsedHunk {
   lines: HunkLine[];
   /** The number of its first line on the new side, if the agent recorded it. */
   start?: number;
+  /** Without a `start`: how many of its edit's hunks, up to this one, make this very change. */
+  copies?: number;
 }
 
 export const oldSideOf = (lines: readonly HunkLine[]): HunkLine[] => lines.filter(({ mark }) => mark !== "+");
@@ -40,7 +42,7 @@ function noteOnNewSide(content: Content, editIndex: number, isAdded: boolean): v
 }
 
 /** Also notes in `contents` which lines the edit shows and adds. */
-export function parseHunk(hunk: Hunk, editIndex: number, contents: Contents): ParsedHunk {
+function parseHunk(hunk: Hunk, editIndex: number, contents: Contents): ParsedHunk {
   const lines: HunkLine[] = [];
   let start = hunk.newStart;
   let blanksBefore = 0;
@@ -72,4 +74,17 @@ export function parseHunk(hunk: Hunk, editIndex: number, contents: Contents): Pa
     }
   }
   return { lines, start };
+}
+
+/** As `parseHunk`, for all hunks of one edit. */
+export function parseHunks(hunks: readonly Hunk[], editIndex: number, contents: Contents): ParsedHunk[] {
+  const counts = new Map<string, number>();
+  return hunks.map((hunk) => {
+    const parsed = parseHunk(hunk, editIndex, contents);
+    if (parsed.start !== undefined || hunks.length === 1) return parsed;
+    const change = parsed.lines.map(({ mark, content }) => mark + content.text).join("\n");
+    const copies = (counts.get(change) ?? 0) + 1;
+    counts.set(change, copies);
+    return { ...parsed, copies };
+  });
 }

@@ -6,6 +6,19 @@ import { ENCLOSED_SHARE, PRESENT_SHARE, PRESENT_WEIGHT, STRAY_LINES, UNDONE_SHAR
 
 const isFound = (position: number) => position !== NOT_FOUND;
 
+/** Whether one run of added lines stands whole between its own context, whatever became of the hunk's other runs. */
+function hasWholeBlock(newSide: readonly HunkLine[], positions: readonly number[]): boolean {
+  let above = NOT_FOUND;
+  return newSide.some(({ mark }, i) => {
+    const at = positions[i] ?? NOT_FOUND;
+    if (!isFound(at) || at !== (positions[i - 1] ?? NOT_FOUND) + 1) above = NOT_FOUND;
+    if (mark !== " ") return false;
+    const endsBlock = above !== NOT_FOUND && above < i - 1;
+    above = isFound(at) ? i : NOT_FOUND;
+    return endsBlock;
+  });
+}
+
 /** Whether the draft has enough of the lines that the hunk added. Between the hunk's own context, fewer will do. */
 function hasAddedLines(newSide: readonly HunkLine[], { positions, weights }: Alignment): boolean {
   if (!positions.some(isFound)) return false;
@@ -16,7 +29,9 @@ function hasAddedLines(newSide: readonly HunkLine[], { positions, weights }: Ali
     added += weights[i] ?? 0;
     if (positions[i] !== NOT_FOUND) found += weights[i] ?? 0;
   });
-  const [first, last] = [positions.findIndex(isFound), positions.findLastIndex(isFound)];
+  if (hasWholeBlock(newSide, positions)) return true;
+  const first = positions.findIndex(isFound);
+  const last = positions.findLastIndex(isFound);
   const isEnclosed = newSide.every(({ mark }, i) => mark === " " || (i > first && i < last));
   return found >= PRESENT_SHARE * added || found >= PRESENT_WEIGHT || (isEnclosed && found >= ENCLOSED_SHARE * added);
 }
@@ -39,10 +54,11 @@ function isUndone(lines: readonly HunkLine[], { positions }: Alignment, draft: r
   const [first = NOT_FOUND] = positions;
   const isWhole = positions.every((at, i) => isFound(at) && at === first + i);
   if (isWhole || !lines.some(({ mark }) => mark === "-")) return false;
-  const [oldSide, newSide] = [oldSideOf(lines), newSideOf(lines)];
+  const oldSide = oldSideOf(lines);
+  const newSide = newSideOf(lines);
   if (ownShare(newSide, positions, oldSide) >= PRESENT_SHARE) return false;
   const place = new Set(positions.filter(isFound));
-  const old = align(oldSide, draft, positions.find(isFound)).positions;
+  const old = align(oldSide, draft, { expectedAt: positions.find(isFound) }).positions;
   return old.some((at) => place.has(at)) && ownShare(oldSide, old, newSide) >= UNDONE_SHARE;
 }
 

@@ -45,6 +45,28 @@ describe("blame", () => {
     assert.equal(blamed([A, "return;", E], [update([B, C], [B, "return;", C])]), "...");
   });
 
+  it("follows moved lines whose old place has changed since", () => {
+    const middle = ["fig", "grape", "hazel", "iris", "juniper", "kale", "lime", "mango"].map(line);
+    const edits = [
+      update([D, E], [D, A, B, C, E]),
+      update([...middle, D, A, B, C, E], [A, B, C, ...middle, "done();"]),
+    ];
+    assert.equal(blamed([A, B, C, ...middle], edits), "000........");
+  });
+
+  it("finds added lines between their context, when the rest of their hunk was undone", () => {
+    const edit = update([A, B, C], [A, "use(log);", B, D, E, line("fig"), line("grape"), C]);
+    assert.equal(blamed([A, "use(log);", B, C], [edit]), ".0..");
+    assert.equal(blamed([A, B, "use(log);", C], [edit]), "....");
+  });
+
+  it("finds a change that a patch without line numbers made in several equal places", () => {
+    const hunk = { lines: [` ${A}`, `-${D}`, `+${B}`, ` ${C}`] };
+    const patch = { kind: "update", hunks: [hunk, hunk] };
+    assert.equal(blamed([A, B, C, E, A, B, C], [patch]), ".0...0.");
+    assert.equal(blamed([A, B, C, E, A, B, C, A, B, C], [patch]), "..........");
+  });
+
   it("is not moved by indentation, CRLF or blank lines", () => {
     const text = `\uFEFF\t${A}\r\n\r\n    ${B.replaceAll(" ", "  ")}\r\n`;
     assert.deepEqual(blameLines(text, [whole("create", [A, B])]), [0, undefined, 0]);
