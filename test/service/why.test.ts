@@ -71,6 +71,23 @@ describe("why a line is so", () => {
       assert.match(ask, /^9 → The retry delay is too short$/m);
     });
 
+    it("has every point of a pasted review, unless the edit is clearly about one", async () => {
+      const review = (...points) =>
+        points.map((point) => `* ${point}. ${"Please look into it. ".repeat(14)}`).join("\n");
+      const { ask } = await stepAfter((s) => s.prompt(review("The key is logged", "Customers wait too little")));
+      assert.match(ask, /^The key is logged\..* · Customers wait too little\./);
+    });
+
+    it("is not an idea from many requests ago that has the same words", async () => {
+      const { ask } = await stepAfter((s) => {
+        s.prompt(TASK).reply("I see.").prompt("Maybe drop retryDelayInSeconds and the retry delay entirely someday");
+        for (const part of ["invoices", "refunds", "receipts", "coupons"])
+          s.reply("Noted.").prompt(`Explain how the ledger books foreign ${part}`);
+        return s.reply("Explained.").prompt("do it again");
+      });
+      assert.doesNotMatch(ask, /someday/);
+    });
+
     it("names no option for a number that cannot be told", async () => {
       const { ask } = await stepAfter((s) => s.prompt(TASK).reply("Which approach do you prefer?").prompt("2"));
       assert.equal(ask, `${TASK}\n2`);

@@ -25,6 +25,9 @@ export interface Request {
 
 const LONGEST = { opening: 200, passage: 260, option: 280, answer: 200 };
 const MOST_ANSWERS = 2;
+const MOST_POINTS = 6;
+/** An idea from further back may have been dropped since, however well its words fit. The first request sets the task. */
+const MOST_REQUESTS_BACK = 4;
 const MOST_REPLIES_BACK = 10;
 /** How close to the edit a passage of a long prompt must be, to be quoted beside its opening. */
 const LEAST_CLOSENESS = 1.5;
@@ -51,11 +54,25 @@ function openingOf(text: string, most: number): string {
   return start.includes(" ", most / 2) ? `${start.slice(0, start.lastIndexOf(" "))} …` : clip(text, most);
 }
 
+/** Of a prompt that lists several points, the first must not pass for the reason of all the work. */
+function pointsOf(text: string, topic: Topic): string | undefined {
+  const passages = passagesOf(text);
+  const first = passages.findIndex(({ items }) => items.length > 0);
+  const end = passages.findIndex(({ opening }, at) => at > first && opening !== "");
+  const points = passages.slice(first, end < 0 ? undefined : end).flatMap(({ items }) => items);
+  if (first < 0 || points.length < 2 || points.length > MOST_POINTS) return undefined;
+  const closest = closestOf(points, (point) => point, topic, FAR_CLOSER);
+  const meant = closest.length === 1 ? closest : points;
+  return meant.map((point) => openingOf(point, Math.floor(EXCERPT_LENGTH / meant.length))).join(" · ");
+}
+
 /** A short prompt whole. Of a long one, such as a plan or a pasted review, its opening and the part about this edit. */
 function quoted(text: string, topic: Topic, excerpt = promptExcerpt(text)): string {
   // A heading's line has no full stop to part it from the next.
   const beginning = oneLine(excerpt.replace(/^(\S[^\n]{0,100}[^\s.:?!,])\n(?=\S)/u, "$1 — "), EXCERPT_LENGTH);
   if (text.length <= EXCERPT_LENGTH) return beginning;
+  const points = /^[-*•] /.test(beginning) ? pointsOf(text, topic) : undefined;
+  if (points) return points;
   const opening = openingOf(beginning, LONGEST.opening).replace(/ ?…$/, "");
   const isInOpening = (words: string) => withoutMarkdown(opening).includes(words.slice(0, 40));
   const passages = passagesOf(text).map((one) =>
@@ -72,12 +89,17 @@ function quoted(text: string, topic: Topic, excerpt = promptExcerpt(text)): stri
 }
 
 /** Those that are about as close to the edit as the closest: all of them, if nothing tells them apart. */
-function closestOf<T>(items: readonly T[], textOfItem: (item: T) => string, topic: Topic): T[] {
+function closestOf<T>(
+  items: readonly T[],
+  textOfItem: (item: T) => string,
+  topic: Topic,
+  factor = CLEARLY_CLOSER,
+): T[] {
   const all = items.map((item) => termsOf(textOfItem(item)));
   const tellsApart = ([term]: [string, number]) => !all.every((terms) => terms.has(term));
   const scores = all.map((terms) => topic.relevance(new Map([...terms].filter(tellsApart))));
   const best = Math.max(...scores);
-  return items.filter((_, at) => best < LEAST_CLOSENESS || (scores[at] ?? 0) * CLEARLY_CLOSER > best);
+  return items.filter((_, at) => best < LEAST_CLOSENESS || (scores[at] ?? 0) * factor > best);
 }
 
 /** An option's first paragraph, or the titles of several. */
@@ -94,11 +116,14 @@ function optionsText([only, ...others]: readonly Option[]): string | undefined {
 function optionsMeant(request: Request, earlier: readonly Request[], topic: Topic): Option[] {
   const isClose = ({ text }: Option) => topic.relevance(topic.termsIn(text)) >= LEAST_CLOSENESS;
   const closest = (options: readonly NamedOption[]) => closestOf(options, ({ text }) => text, topic);
+  // One edit may carry out several, and the titles of all say less but never mislead.
+  const closestChosen = (options: readonly NamedOption[]) => closestOf(options, ({ text }) => text, topic, FAR_CLOSER);
   const named = namedOptions(request.proposal() ?? "", request.text);
   const chosen = named.filter(({ isChosen }) => isChosen);
-  if (isMereApproval(request.text) && chosen.length > 0) return closest(chosen);
+  if (isMereApproval(request.text) && chosen.length > 0) return closestChosen(chosen);
   // A longer prompt may also name options that it turns down, or that have nothing to do with this edit.
   const fitting = closest(named).filter(isClose);
+  if (chosen.some(isClose) && fitting.every(({ isChosen }) => isChosen)) return closestChosen(chosen);
   if (fitting.length > 0 && fitting.length < named.length) return fitting;
   if (chosen.some(isClose)) return closest(chosen).filter(isClose);
   // People work through a list over many turns.
@@ -156,7 +181,9 @@ function taskBefore(last: Request, earlier: readonly Request[], topic: Topic): R
   const own = pointsBack(last) ? 0 : closenessOf(last, topic);
   if (own >= (isVague ? CLOSE_TASK * CLEARLY_CLOSER : 1)) return undefined;
   const closest = closestRequest(
-    earlier.filter((request) => standsAlone(request, topic)),
+    earlier
+      .filter((request) => standsAlone(request, topic))
+      .filter((_, at, { length }) => at === 0 || at >= length - MOST_REQUESTS_BACK),
     topic,
   );
   if (!isVague) return closest.closeness >= CLOSE_TASK * CLEARLY_CLOSER ? closest.request : undefined;

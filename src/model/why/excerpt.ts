@@ -5,12 +5,16 @@ import { clip, withoutSpace } from "../text";
 import type { Excerpt } from "./story";
 
 /** A line of today's file, with its neighbours, which tell it from others like it. */
-export type LineInContext = [above: string, line: string, below: string];
+export type LineInContext = [above: string, line: string, below: string, furtherAbove?: string[]];
+
+/** Tests and handlers repeat whole paragraphs, so it can take this many lines to tell two copies apart. */
+const MOST_LINES_ABOVE = 30;
 
 export const inContext = (lines: readonly string[], at: number): LineInContext => [
   lines[at - 1] ?? "",
   lines[at] ?? "",
   lines[at + 1] ?? "",
+  lines.slice(Math.max(0, at - MOST_LINES_ABOVE), Math.max(0, at - 1)),
 ];
 
 const SHOWN = { above: 2, lines: 6, characters: 160 };
@@ -29,7 +33,8 @@ function withoutSharedIndent(lines: string[]): string[] {
 
 /** Around the changed line that is most like the one given; with none like it, around the first. */
 export function excerptOf(hunks: readonly string[][], context: LineInContext): Excerpt {
-  const [above, line, below] = context.map(withoutSpace);
+  const [above, line, below] = [context[0], context[1], context[2]].map(withoutSpace);
+  const furtherAbove = new Set(context[3]?.map(withoutSpace));
   let best = { lines: hunks[0] ?? [], at: 0, likeness: -1 };
   for (const lines of hunks) {
     const textAt = (at: number) => withoutSpace(lines[at]?.slice(1) ?? "");
@@ -38,7 +43,9 @@ export function excerptOf(hunks: readonly string[][], context: LineInContext): E
       const text = textAt(at);
       const itself = text === line ? 6 : text && line?.includes(text) ? 3 : 0;
       const neighbours = Number(textAt(at - 1) === above) + Number(textAt(at + 1) === below);
-      const likeness = itself + neighbours + Number(marked.startsWith("+"));
+      const before = itself > 0 ? lines.slice(Math.max(0, at - MOST_LINES_ABOVE), at) : [];
+      const shared = before.filter((one) => furtherAbove.has(withoutSpace(one.slice(1)))).length / MOST_LINES_ABOVE;
+      const likeness = itself + neighbours + shared + Number(marked.startsWith("+"));
       if (likeness > best.likeness) best = { lines, at, likeness };
     });
   }

@@ -1,5 +1,5 @@
 // Why an edit was made, in the agent's words about that edit. Words that may be about another are left out.
-import { narrowed, type Passage, passagesOf, quoteOf, sentencesOf, textOf } from "./passages";
+import { isElsewhere, narrowed, type Passage, passagesOf, quoteOf, sentencesOf, textOf } from "./passages";
 import { termsOf, type Topic } from "./topic";
 
 /** What the agent wrote around an edit. */
@@ -82,7 +82,8 @@ interface Candidate {
 const plainWordsIn = (text: string) => text.split(" ").filter((word) => /^\p{L}\p{Ll}*[,.:;]?$/u.test(word)).length;
 
 function candidatesOf(passages: readonly Passage[], topic: Topic, least: number): Candidate[] {
-  return textsOf(passages, topic).flatMap((whole) => {
+  const own = passages.filter((passage) => !isElsewhere(passage, topic));
+  return textsOf(own, topic).flatMap((whole) => {
     const text = quoteOf(whole, topic, LONGEST_QUOTE);
     const closeness = topic.closeness(text);
     if (closeness < least || (plainWordsIn(text) < FEWEST_WORDS && !/\p{Lo}/u.test(text))) return [];

@@ -18,6 +18,8 @@ const KEPT_ITEM_SHARE = 0.6;
 export interface Passage {
   opening: string;
   items: string[];
+  /** The heading that it stands under. */
+  heading?: string;
 }
 
 export const textOf = ({ opening, items }: Passage): string =>
@@ -28,6 +30,7 @@ export const textOf = ({ opening, items }: Passage): string =>
 function cutIntoPassages(message: string): Passage[] {
   const passages: Passage[] = [];
   let current: Passage | undefined;
+  let heading: string | undefined;
   let awaitsMore = false;
   for (const line of proseLines(message.slice(0, LONGEST_MESSAGE).replace(RUN_ON_ITEM, "\n"))) {
     const words = ROW.test(line) ? withoutMarkdown(line.split("|").slice(1, -1).join("·")) : withoutMarkdown(line);
@@ -38,13 +41,15 @@ function cutIntoPassages(message: string): Passage[] {
     const isHeading = HEADING.test(line.trim());
     const isItem = ITEM.test(line) || ROW.test(line);
     const followsColon = awaitsMore && !current?.opening.endsWith(" —");
-    if (!current || isHeading || (followsColon && !isItem)) passages.push((current = { opening: "", items: [] }));
+    if (line.startsWith("#")) heading = words;
+    if (!current || isHeading || (followsColon && !isItem))
+      passages.push((current = { opening: "", items: [], heading }));
     if (isItem) current.items.push(words.replace(/^\d\d?[.)] /, ""));
     else if (current.items.length > 0) current.items.push(`${current.items.pop() ?? ""} ${words}`);
     else current.opening = `${current.opening} ${words}${isHeading && !words.endsWith(":") ? " —" : ""}`.trim();
     awaitsMore = !isItem && (isHeading || words.endsWith(":"));
   }
-  return passages.map(({ opening, items }) => ({ opening: opening.replace(/ —$/, ""), items }));
+  return passages.map((passage) => ({ ...passage, opening: passage.opening.replace(/ —$/, "") }));
 }
 
 /** The sections of an edit, and the edits of a turn, are all weighed against the same messages. */
@@ -54,6 +59,10 @@ const MOST_REMEMBERED = 200;
 /** Without code blocks and Markdown's marks. A heading goes with what follows it. */
 export const passagesOf = (message: string): readonly Passage[] =>
   keepRecent(remembered, message, remembered.get(message) ?? cutIntoPassages(message), MOST_REMEMBERED);
+
+/** Whether its heading says that it is about another part of the work. */
+export const isElsewhere = ({ heading }: Passage, topic: Topic): boolean =>
+  heading !== undefined && topic.namesOnlyOthers(heading);
 
 /** Of a list of several things, only those that this edit is about, if it is about some. */
 export function narrowed(passage: Passage, topic: Topic): Passage {
@@ -88,7 +97,7 @@ export function closestPassage(passages: readonly Passage[], topic: Topic, least
   for (const passage of passages) {
     const text = textOf(narrowed(passage, topic));
     const score = topic.closeness(text);
-    if (score > best.score && !topic.namesOnlyOthers(text)) best = { text, score };
+    if (score > best.score && !topic.namesOnlyOthers(text) && !isElsewhere(passage, topic)) best = { text, score };
   }
   return best.text;
 }

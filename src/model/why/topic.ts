@@ -70,6 +70,15 @@ function hasName(text: string, name: string): boolean {
   return parts.some((after, at) => at > 0 && !/^[\w-]/.test(after) && !/[\w-]/.test(parts[at - 1]?.at(-1) ?? ""));
 }
 
+/** People drop the start that a file's tests share: `TestCart_RoundsTheTotalOnce` is "RoundsTheTotalOnce" in a plan. */
+const SHORTEST_ENDING = 16;
+
+const namesOneOf = (terms: Terms, names: readonly string[]) =>
+  names.some((name) => {
+    for (let at = 0; at <= Math.max(0, name.length - SHORTEST_ENDING); at++) if (terms.has(name.slice(at))) return true;
+    return false;
+  });
+
 /** One edit can do two things. What only its other lines share with a text counts for this much. */
 const OTHER_LINES_SHARE = 0.35;
 const FEWEST_FOCUS_TERMS = 3;
@@ -119,13 +128,13 @@ export class Topic {
 
   /** Whether the text has the name of the lines' function or class. */
   namesSection(text: string): boolean {
-    return this.ownNames.some((name) => this.termsIn(text).has(name));
+    return namesOneOf(this.termsIn(text), this.ownNames);
   }
 
   /** Whether the text names another file of the turn, or another section of the edit, and not this one. */
   namesOnlyOthers(text: string): boolean {
     const terms = this.termsIn(text);
-    if (this.otherNames.some((name) => terms.has(name))) return !this.namesSection(text);
+    if (namesOneOf(terms, this.otherNames)) return !this.namesSection(text);
     return !hasName(text, this.fileName) && this.otherFileNames.some((name) => hasName(text, name));
   }
 

@@ -134,7 +134,8 @@ class Conversation {
       earlier: [this.proposalBefore(start) ?? "", ...olderWords(false)],
       beforeOtherEdits: olderWords(true),
       beforeRun:
-        lastWords < lastEdit && before.slice(lastWords + 1).every(({ writes }) => writes)
+        lastWords < lastEdit &&
+        before.slice(lastWords + 1).every(({ writes, toolKind }) => writes || toolKind === "read")
           ? wordsIn(lastWords, lastEdit)
           : [],
       brief: this.textsOf(brief ? [brief] : [])[0],

@@ -73,6 +73,8 @@ function focusAt({ sections, authors }: Blamed, at: number): Focus {
 }
 
 function editSteps(versions: readonly Version[], commits: LineCommits, blamed: Blamed): PlannedStep[] {
+  const currentTimes = versions.flatMap(({ edit, number }) => (number === undefined ? [] : (edit?.time ?? Infinity)));
+  const newestCurrent = currentTimes.reduce((a, b) => Math.max(a, b), -Infinity);
   return [...groupBy(versions, ({ edit }) => edit)].flatMap(([edit, own]): PlannedStep | [] => {
     if (!edit) return [];
     const [current, ...more] = own.filter(({ number }) => number !== undefined);
@@ -86,7 +88,8 @@ function editSteps(versions: readonly Version[], commits: LineCommits, blamed: B
     }
     const texts = new Set(own.map((one) => one.text));
     const lines = markedLinesOf(edit).flatMap((hunk) => hunk.filter((line) => texts.has(withoutSpace(line.slice(1)))));
-    return { ...step, role: "earlier", line: ["", text, ""], focus: { lines } };
+    // A version from after today's was tried, and then the line was put back.
+    return { ...step, role: time > newestCurrent ? "notKept" : "earlier", line: ["", text, ""], focus: { lines } };
   });
 }
 
