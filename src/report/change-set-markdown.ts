@@ -12,18 +12,28 @@ import { terminalLine } from "./terminal-text";
 import { linesOf, notesOf, totalsOf, withoutSession } from "./wording";
 
 const MOST_ASKS = 8;
+const MOST_OPEN_CHECKS = 6;
 const MOST_NAMED_FILES = 3;
 
 /** A word joiner keeps a pull request from making a mention, a reference or a link of the text. "&#96;" is a backtick. */
 const inert = (text: string) =>
   plainLine(text).replace(/@|(?<!&)#|#(?!96;)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&&#8288;");
 const code = (text: string) => codeSpan(terminalLine(text));
+/** What the person set in backticks stays code, of which a pull request makes no mention or link either. */
+const prose = (text: string) =>
+  terminalLine(text)
+    .split(/(?<!`)`([^`]+)`(?!`)/)
+    .map((part, at) => (at % 2 === 1 ? codeSpan(part) : inert(part)))
+    .join("");
+const folded = (summary: string, ...parts: string[]) =>
+  paragraphs(`<details>\n<summary>${summary}</summary>`, ...parts, "</details>");
 
 /** Those that led to the most lines, in time order. A plan begins with its heading, which may be the title already. */
 function asksText(asks: readonly Ask[], title: string): string {
+  if (asks.length === 1 && asks[0]?.text === title) return "";
   const withoutTitle = (text: string) => (text.startsWith(`${title} — `) ? text.slice(`${title} — `.length) : text);
   const largest = new Set(asks.toSorted((a, b) => b.lines - a.lines).slice(0, MOST_ASKS));
-  const quotes = asks.filter((ask) => largest.has(ask)).map(({ text }) => `“${inert(withoutTitle(text))}”`);
+  const quotes = asks.filter((ask) => largest.has(ask)).map(({ text }) => `“${prose(withoutTitle(text))}”`);
   if (quotes.length < 2) return quotes.map((quote) => `> ${quote}`).join("");
   return paragraphs(
     "What was asked for, in order:",
@@ -46,10 +56,20 @@ function checkItem(check: Check): string {
   return `- ${what}: ${joined(" ", [result, caveats && `(${caveats})`])}. ${editsText(check)}`;
 }
 
+/** A long branch has many runs on code that has changed since. They would bury those that tell about it as it is. */
+function checksText(checks: readonly Check[]): string {
+  const isOld = (check: Check, at: number) => at < checks.length - MOST_OPEN_CHECKS && check.editedAfter.length > 0;
+  const old = checks.filter(isOld);
+  return paragraphs(
+    lines(...checks.filter((check) => !old.includes(check)).map(checkItem)),
+    old.length > 0 && folded(`${plural(old.length, "earlier run")}, with edits since`, lines(...old.map(checkItem))),
+  );
+}
+
 function tableOf(group: ChangeGroup, title: string, shortId: (id: string) => string): string {
   const { session, files } = group;
   return paragraphs(
-    `#### ${inert(title)}`,
+    `#### ${prose(title)}`,
     inert(dotted(session && agentLabel(session.agent), session && shortId(session.id), totalsOf(group))),
     lines(
       "| File | Lines | Notes |\n| --- | ---: | --- |",
@@ -78,15 +98,16 @@ export function changeSetMarkdown(described: ChangeDescription, shortId: (id: st
     ? "Only the formatting changes."
     : "No transcript shows these changes.";
   return paragraphs(
-    main && `## ${inert(titleOf(main))}`,
+    main && `## ${prose(titleOf(main))}`,
     main ? asksText(asks, titleOf(main)) : unexplained,
     "### Checks",
-    lines(...checks.map(checkItem)),
+    checksText(checks),
     checksNote(described),
-    `<details>\n<summary>Changes by session: ${joined(", ", summary)}</summary>`,
-    ...[...ofSessions, ...all.filter(({ session }) => !session)].map((group) =>
-      tableOf(group, titleOf(group), shortId),
+    folded(
+      `Changes by session: ${joined(", ", summary)}`,
+      ...[...ofSessions, ...all.filter(({ session }) => !session)].map((group) =>
+        tableOf(group, titleOf(group), shortId),
+      ),
     ),
-    "</details>",
   );
 }

@@ -37,8 +37,13 @@ export const editsSince = ({ editedAfter }: Check): string =>
 export function checksNote({ head, files, checks }: ReviewedChanges): string | undefined {
   if (checks.length === 0) return "No transcript shows a test, lint or build command run on these changes.";
   const unclaimed = files.flatMap(({ shares }) => shares.filter(({ sessionId }) => sessionId === undefined));
-  const count = sumOf(unclaimed, ({ added, removed }) => added + removed);
-  // A pending file tells by itself when it was last saved.
-  if (head === undefined || count === 0) return undefined;
-  return `No session made ${plural(count, "changed line")}, which may be newer than these runs.`;
+  // A pending file tells by itself when it was last saved, but not when it was deleted or renamed.
+  const lineCount = head === undefined ? 0 : sumOf(unclaimed, ({ added, removed }) => added + removed);
+  if (lineCount > 0) return `No session made ${plural(lineCount, "changed line")}, which may be newer than these runs.`;
+  const moved = files.filter(
+    ({ status, shares }) =>
+      (status === "deleted" || status === "renamed") && shares.every(({ sessionId }) => !sessionId),
+  );
+  if (moved.length === 0) return undefined;
+  return `${plural(moved.length, "file")} may have been deleted or renamed after these runs: no transcript tells when.`;
 }

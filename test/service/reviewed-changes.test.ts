@@ -77,6 +77,28 @@ describe("changes for a reviewer", () => {
     assert.deepEqual(await checks(), ["npm test: passed [mine.js]"]);
   });
 
+  it("say that a file may have been deleted or renamed by hand after the run", async () => {
+    const { session, pending, changes, git } = shop();
+    session("one", (s) => run(s.write("b.js", code("b")), "npm test"));
+    pending("a", "b");
+    const text = async () => changeSetText(await changes(), layout);
+    assert.doesNotMatch(await text(), /may have been/);
+    git("mv", "a.js", "moved.js");
+    assert.match(await text(), /1 file may have been deleted or renamed after these runs/);
+    git("rm", "-qf", "moved.js");
+    assert.match(await text(), /1 file may have been deleted or renamed after these runs/);
+  });
+
+  it("count an edit that a file got under its old name", async () => {
+    const { session, pending, commitAt, checks, git, write } = shop();
+    session("one", (s) => run(s.write("b.js", code("b")), "npm test").edit("a.js", code("a"), code("a") + "more();\n"));
+    pending("b");
+    git("mv", "a.js", "moved.js");
+    write({ "moved.js": code("a") + "more();\n" });
+    commitAt("10:30:00", "-m", "Add b");
+    assert.deepEqual(await checks("HEAD"), ["npm test: passed [moved.js]"]);
+  });
+
   it("leave out runs in another worktree, on another branch, or while the changes were stashed", async () => {
     const { session, pending, checks, changes, git, home } = shop();
     const other = path.join(home, "other").replaceAll("\\", "/");
@@ -195,6 +217,23 @@ describe("changes for a reviewer", () => {
     );
     const html = new MarkdownIt({ html: true }).render(markdown);
     assert.doesNotMatch(html, new RegExp(`${secret}|<img`));
-    assert.match(html, /each `invoice` down/);
+    assert.match(html, /each <code>invoice<\/code> down/);
+  });
+
+  it("are described without saying the title twice, and with outdated runs folded", async () => {
+    const { session, pending, service, cwd } = shop();
+    const work = (s: ClaudeSession) => {
+      s.write("b.js", code("b"));
+      for (const suite of "abcdefg") run(s, `npm run test:${suite}`);
+      return run(s.write("c.js", code("c")), "npm test");
+    };
+    session("one", work, "Show `<img src=x>` and ``<b>` to @ann");
+    pending("b", "c");
+    const markdown = changeSetMarkdown(await (await service()).changeDescription(cwd), (id) => id);
+    assert.match(
+      markdown,
+      /^## Show [^\n]*\n\n### Checks\n\n- `npm run test:c`.*`npm test`.*2 earlier runs.*test:a.*test:b/s,
+    );
+    assert.doesNotMatch(new MarkdownIt({ html: true }).render(markdown), /<img|<b>|@ann/);
   });
 });

@@ -34,7 +34,8 @@ const CALLS_AT_ONCE = 200;
 
 class CheckFinder {
   private readonly isPending: boolean;
-  private readonly labels: Set<string>;
+  /** The label of each changed file, by that and by the one that it had before a rename. */
+  private readonly labels: Map<string, string>;
   /** Of the checkouts in which the change was made. */
   private readonly roots: Set<string>;
   private readonly start: number;
@@ -50,7 +51,10 @@ class CheckFinder {
   ) {
     const { edits, files, commits, root } = change;
     this.isPending = change.head === undefined;
-    this.labels = new Set(files.flatMap(({ label, fromLabel }) => [label, fromLabel ?? label]));
+    this.labels = new Map([
+      ...files.map(({ label, fromLabel = label }) => [fromLabel, label] as const),
+      ...files.map(({ label }) => [label, label] as const),
+    ]);
     const here = this.placeOf(root)?.root ?? root;
     const edited = new Set(edits.flatMap(({ path }) => this.placeOf(path)?.root ?? []));
     this.roots = this.isPending && (edited.has(here) || edited.size === 0) ? new Set([here]) : edited;
@@ -73,7 +77,7 @@ class CheckFinder {
       .shellCalls(this.sessions, this.start)
       .filter((call) => call.time < end && isOnBranch(call));
     const lastEditBefore = (time: number) => own.findLast((edit) => edit.time <= time)?.time ?? 0;
-    const lastEdits = new Map(own.map(({ label, time }) => [label, time]));
+    const lastEdits = new Map(own.map(({ label, time }) => [this.labels.get(label) ?? label, time]));
 
     const runs = [...groupBy(calls, ({ session }) => session)].flatMap(([session, ofSession]) => {
       const stashes = this.stashesOf(session);
@@ -148,7 +152,9 @@ class CheckFinder {
         for (const { folder, writtenAfter, ...run } of checkRunsOf(event, cwd)) {
           const place = this.placeOf(folder);
           if (!place || !this.roots.has(place.root)) continue;
-          const written = writtenAfter.map(this.placeOf).flatMap((one) => (one?.root === place.root ? one.label : []));
+          const written = writtenAfter
+            .map(this.placeOf)
+            .flatMap((one) => (one?.root === place.root ? (this.labels.get(one.label) ?? []) : []));
           const isEditedAfter = (label: string) =>
             (lastEdits.get(label) ?? 0) > call.time || written.includes(label) || this.wasSavedAfter(label, call);
           const editedAfter = this.change.files.map(({ label }) => label).filter(isEditedAfter);
