@@ -34,8 +34,10 @@ describe("blame in the editor", () => {
   });
 
   it("leads from the hover to the line's whole story, and from there to an edit", async () => {
-    await line("while (links.has").hover({ position: { x: 4, y: 8 } });
+    await line("while (links.has").click({ position: { x: 60, y: 8 } });
+    await editor.runCommand("Backstory: Who Wrote This Line?");
     await hover().getByText("Why?").click();
+    await hover().waitFor({ state: "hidden" });
     const step = editor.webview().getByRole("listitem").first();
     await step.getByRole("heading", { name: "Current Fix slug collisions" }).waitFor();
     await step.getByText(/^yes → I can draw slugs/).waitFor();

@@ -40,6 +40,8 @@ export class StoryPanel implements vscode.Disposable {
 
   async show(target?: LinesTarget): Promise<void> {
     const question = (this.question = questionOf(target));
+    // A hover that has the focus would stay open, on top of the panel.
+    if (target) await vscode.commands.executeCommand("editor.action.hideHover");
     const isNew = !this.page;
     this.page ??= new PagePanel(this.app, WHY, createPanel(WHY, vscode.ViewColumn.Beside), {
       onReady: () => this.loads.restart(),
