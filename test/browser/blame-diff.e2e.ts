@@ -40,7 +40,8 @@ describe("blame in a diff editor", () => {
     await editor.runCommand("Backstory: Annotate File by Session");
     for (const side of ["original", "modified"]) {
       await page.waitForFunction(`[...document.querySelectorAll(".editor.${side} .view-line span")].some((span) =>
-        getComputedStyle(span, "::before").content.includes("Task of"))`);
+        getComputedStyle(span, "::before").content.startsWith('"Task of') &&
+        parseFloat(getComputedStyle(span, "::before").width) < 150)`);
     }
     await expectAuthor("original", "committed");
     await editor.runCommand("Backstory: Who Wrote This Line?");

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { DocumentBlames } from "./document-blames";
-import { depthOf, type MarginCell, marginCells } from "./margin";
+import { depthOf, type MarginCell, marginCells, withoutAge } from "./margin";
 
 /** Lines are drawn in pages of this many around those on show, so a long file costs no more than a short one. */
 const PAGE = 200;
@@ -16,10 +16,12 @@ const edgeOf = (age: number | undefined): vscode.ThemableDecorationAttachmentRen
   borderColor: age === undefined ? "transparent" : color(`backstory.blame.age${age}`),
 });
 
-function inMargin({ text, age, isHead }: MarginCell, line: number): vscode.DecorationOptions {
+/** A side of a diff is half as wide as an editor, and the whole margin would leave no room for its code. */
+function inMargin({ text, age, isHead }: MarginCell, line: number, isInDiff: boolean): vscode.DecorationOptions {
   const before = {
     ...edgeOf(age),
-    contentText: text || " ",
+    width: isInDiff ? "14ch" : "36ch",
+    contentText: (isInDiff ? withoutAge(text) : text) || " ",
     color: color(isHead ? "editor.foreground" : "descriptionForeground"),
     backgroundColor: age === undefined ? undefined : color("backstory.blame.marginBackground"),
   };
@@ -62,11 +64,18 @@ function documentsIn(input: unknown): vscode.Uri[] {
   return input instanceof vscode.TabInputText ? [input.uri] : [];
 }
 
+const showsInDiff = ({ uri }: vscode.TextDocument) =>
+  vscode.window.tabGroups.all
+    .flatMap(({ activeTab }) =>
+      activeTab?.input instanceof vscode.TabInputTextDiff ? documentsIn(activeTab.input) : [],
+    )
+    .some((side) => side.toString() === uri.toString());
+
 /** The margin that names the session of every line, in the documents for which it was switched on. */
 export class FileAnnotations implements vscode.Disposable {
   private readonly margin = vscode.window.createTextEditorDecorationType({
     rangeBehavior: vscode.DecorationRangeBehavior.OpenClosed,
-    before: { width: "36ch", height: "100%", margin: "0 1.5ch 0 0", fontStyle: "normal", textDecoration: BOX },
+    before: { height: "100%", margin: "0 1.5ch 0 0", fontStyle: "normal", textDecoration: BOX },
   });
   /** The editor wraps lines as if there were no margin. Where it wraps, an edge and labels stand in for one. */
   private readonly edge = vscode.window.createTextEditorDecorationType({
@@ -101,7 +110,10 @@ export class FileAnnotations implements vscode.Disposable {
         if (showsWrapping(textEditor)) this.seenWrapping.add(textEditor);
         draw();
       }),
-      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.forgetClosed()),
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+        if (closed.length > 0) this.forgetClosed();
+        draw();
+      }),
     );
   }
 
@@ -154,11 +166,12 @@ export class FileAnnotations implements vscode.Disposable {
     const end = Math.min(document.lineCount, (pageOf(visibleRanges.at(-1)?.end.line) + 2) * PAGE);
     const cells = marginCells(blame, first + 1, end, Date.now(), topLine(editor) + 1);
     const wraps = this.wraps(editor);
-    const drawing = JSON.stringify([document.version, first, wraps, cells]);
+    const isInDiff = showsInDiff(document);
+    const drawing = JSON.stringify([document.version, first, wraps, isInDiff, cells]);
     if (drawing === this.drawn.get(editor)) return;
     this.drawn.set(editor, drawing);
     const labels = cells.flatMap((cell, i) => (cell.isHead ? atLineEnd(cell, document.lineAt(first + i)) : []));
-    editor.setDecorations(this.margin, wraps ? [] : cells.map((cell, i) => inMargin(cell, first + i)));
+    editor.setDecorations(this.margin, wraps ? [] : cells.map((cell, i) => inMargin(cell, first + i, isInDiff)));
     editor.setDecorations(this.edge, wraps ? cells.map((cell, i) => asEdge(cell, first + i)) : []);
     editor.setDecorations(this.labels, wraps ? labels : []);
   }

@@ -47,6 +47,9 @@ export function marginCells(blame: FileBlame, first: number, last: number, now: 
   });
 }
 
+/** A cell's text for a narrow margin, where only its colour tells the age. */
+export const withoutAge = (text: string): string => text.slice(AGE_WIDTH);
+
 /** How many lines above `line` (from 0) enclose it, going by their indentation. */
 export function depthOf(textAt: (line: number) => string, line: number): number {
   let depth = -1;
