@@ -40,6 +40,9 @@ describe("a file's versions", () => {
     await entry("2 lines").click();
     await line("first draft", ".monaco-diff-editor").first().waitFor();
     await line("typed by hand", ".monaco-diff-editor").first().waitFor();
+    await editor.page.locator(".editor-actions").getByRole("button", { name: COMMAND }).click();
+    await entry("2 lines").waitFor();
+    await editor.page.keyboard.press("Escape");
     await editor.runCommand("View: Close All Editors");
   });
 

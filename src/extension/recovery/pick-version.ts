@@ -2,11 +2,10 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import { UserError } from "../../model/errors";
-import { pathKey } from "../../model/paths";
 import type { RecoveredVersion } from "../../model/recovery/recovered";
 import { formatDateTime, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { NO_VERSIONS, originOf, unknownWritesNote } from "../../report/recovery-wording";
+import { NO_VERSIONS, originOf, otherPlaceOf, unknownWritesNote } from "../../report/recovery-wording";
 import type { App } from "../app";
 import { ageOrDay, oneLine, reasonText, withoutIcons } from "../rows/wording";
 
@@ -17,12 +16,13 @@ const plain = (text: string) => withoutIcons(oneLine(text));
 
 function itemOf(one: RecoveredVersion, file: string): Item {
   const { version, timestamp, lines, isCurrent, origin, agent, title, reason, path } = one;
-  const elsewhere = pathKey(path) !== pathKey(file) && vscode.workspace.asRelativePath(path);
   return {
     version,
     label: timestamp ? formatDateTime(timestamp) : "No time recorded",
     iconPath: new vscode.ThemeIcon(isCurrent ? "check" : origin === "made" ? "edit" : "eye"),
-    description: plain(dotted(isCurrent && "current", plural(lines, "line"), originOf(one), version, elsewhere)),
+    description: plain(
+      dotted(isCurrent && "current", plural(lines, "line"), originOf(one), version, otherPlaceOf(path, file)),
+    ),
     detail: plain(dotted(agentLabel(agent), reason ? reasonText(reason) : title)),
     buttons: [{ iconPath: new vscode.ThemeIcon("discard"), tooltip: "Restore This Version" }],
   };

@@ -19,6 +19,14 @@ const addressOf = (uri: vscode.Uri) => JSON.parse(uri.query) as Address;
 
 const statOf = (uri: vscode.Uri) => Promise.resolve(vscode.workspace.fs.stat(uri)).catch(() => undefined);
 
+/** The version that a document is, or that it is being compared with. */
+function versionOnShow(document: vscode.Uri | undefined): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const isCompared = input instanceof vscode.TabInputTextDiff && input.modified.toString() === document?.toString();
+  const shown = isCompared ? input.original : document;
+  return shown?.scheme === SCHEME ? shown : undefined;
+}
+
 /** Lets the user choose a version of a file, and compares with it or restores it. */
 export class Recovery implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
@@ -27,8 +35,8 @@ export class Recovery implements vscode.TextDocumentContentProvider, vscode.Disp
 
   /** For the file that a menu names, else the active one. A version on show stands for its file. */
   show(uri: unknown): Promise<void> {
-    const shown = uri instanceof vscode.Uri ? uri : vscode.window.activeTextEditor?.document.uri;
-    if (shown?.scheme !== SCHEME) return this.pick(namedFile(uri));
+    const shown = versionOnShow(uri instanceof vscode.Uri ? uri : vscode.window.activeTextEditor?.document.uri);
+    if (!shown) return this.pick(namedFile(uri));
     const { file, version } = addressOf(shown);
     return this.pick(file, version);
   }
