@@ -51,11 +51,14 @@ describe("changes by session", () => {
     const { commit, session, write, shares } = project();
     const written = "const greeting = makeGreeting('good morning', name)\n";
     session("one", (s) => s.write("a.js", written));
-    commit({
-      "a.js": written,
-      "b.js": "send(first, 'x')\nrun(1)\nsay('a b')\n",
-      "c.py": "if ready:\n    stop()\n    go()\n",
-    });
+    commit(
+      {
+        "a.js": written,
+        "b.js": "send(first, 'x')\nrun(1)\nsay('a b')\n",
+        "c.py": "if ready:\n    stop()\n    go()\n",
+      },
+      "2026-10-02",
+    );
     write({
       "a.js": 'const greeting = makeGreeting(\n  "good morning",\n  name,\n);\n\n',
       "b.js": 'send(first, "x");\nrun(2);\nsay("a  b");\n',
@@ -67,6 +70,14 @@ describe("changes by session", () => {
       "b.js modified none +2 -2",
       "c.py modified none +1 -1",
     ]);
+  });
+
+  it("do not charge a blank line to the session whose committed lines stand around it", async () => {
+    const { commit, session, write, shares } = project();
+    session("one", (s) => s.write("a.js", `${code("a", "b")}\n${code("c")}`));
+    commit({ "a.js": `${code("a", "b")}\n${code("c")}` }, "2026-10-02");
+    write({ "a.js": `${code("a")}\n${code("b")}\n\n${code("c")}` });
+    assert.deepEqual(await shares(), ["a.js modified formatting +2 -0"]);
   });
 
   it("give a removed line to the edit that replaced a part of it", async () => {
@@ -102,7 +113,7 @@ describe("changes by session", () => {
     session("old", (s) => s.edit("a.js", code("a", "twice"), code("a", "kept")));
     commit({ "a.js": code("a", "kept", "b", "twice") }, "2026-10-02");
     write({ "a.js": `${code("a")}  ${code("kept", "b")}` });
-    assert.deepEqual(await shares(), ["a.js modified none +1 -2"]);
+    assert.deepEqual(await shares(), ["a.js modified formatting +1 -1", "a.js modified none +0 -1"]);
   });
 
   it("know deleted files and folders, and moves that are staged or not", async () => {
@@ -147,7 +158,7 @@ describe("changes by session", () => {
     const added = names.map((name) => `${name} added none +2 -0`);
     assert.deepEqual(await shares(), [".gitignore added none +1 -0", "a.png added none +0 -0", ...added]);
     commit({});
-    write({ ...files("++ b/x\rdiff --git a/y b/y\nend\n"), "a.png": "PNG\0\0" });
+    write({ ...files("++ b/x\rdiff --git a/y b/y\nlast\n"), "a.png": "PNG\0\0" });
     const modified = names.map((name) => `${name} modified none +2 -2`);
     assert.deepEqual(await shares(), ["a.png modified none +0 -0", ...modified]);
   });

@@ -68,6 +68,15 @@ function findCarriedLines(
   return carried;
 }
 
+/** Blame gives a blank line the author of the code around it. If that code is committed, its author did not add the line. */
+function releaseBlankLines({ blocks, base }: FileChange, adders: LineWrites): void {
+  const isOld = (write: Write | undefined) => write !== undefined && !isNew(base, write);
+  for (const { added } of blocks) {
+    for (const { number, content } of added) if (content === "" && isOld(adders.get(number))) adders.delete(number);
+    joinNeighbours(added, adders, (write) => write === undefined || isOld(write));
+  }
+}
+
 function findRemovers({ blocks, writes, base }: FileChange, adders: LineWrites): LineWrites {
   const oldLines = (base.lines ?? []).map(({ text }) => withoutSpace(text));
   const removers = removersOf(blocks, writes, {
@@ -96,6 +105,7 @@ export function sharesOf(change: FileChange): ShareOfWrites[] {
   const reformatted = reformattedIn(change.blocks, change.label);
   const carried = findCarriedLines(change, adders, reformatted);
   for (const line of carried.keys()) adders.delete(line);
+  releaseBlankLines(change, adders);
   const removers = findRemovers(change, adders);
   const fileWrite = findFileWrite(change);
   const deletion = change.status === "deleted" ? fileWrite : undefined;
