@@ -53,7 +53,11 @@ const TASK_WORDS = kindsByName({
 });
 const OTHER_WORK = names("watch dev serve clean setup install generate gen update deploy publish release docs");
 
-const ASKS_ONLY = names("h help version dry-run list collect-only watch watchAll init showConfig print-config");
+const ASKS_ONLY = names(
+  "h help V version dry-run list listTests co collect-only watch watchAll init showConfig print-config",
+);
+/** To these, `-v` is not "verbose" but "version". */
+const V_IS_VERSION = names("tsc eslint jest vitest webpack make");
 const FOLDER_OPTIONS = names("C directory prefix cwd dir cd project-dir");
 const FILTERS = names(
   "run skip short k grep testNamePattern testPathPattern test-name-pattern filter tests test Dtest package pl lib bin " +
@@ -173,6 +177,7 @@ export function checkCommand(name: Text, args: readonly Text[], depth = 0): Chec
   const program = baseName(name).replace(/(?<=.)@.*|\.(?:exe|cmd|bat)$/, "");
   const words = wordsOf(program, args);
   if ([...words.options].some((option) => ASKS_ONLY.has(option))) return undefined;
+  if (words.options.has("v") && V_IS_VERSION.has(program)) return undefined;
   const [next, ...rest] = launched(program, args, words) ?? [];
   const inner = checkCommand(next, rest, depth + 1);
   if (inner) return { ...inner, folders: words.folders };

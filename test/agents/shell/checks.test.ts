@@ -42,6 +42,7 @@ describe("a check command", () => {
       ...["npm ci", "npm install jest", "yarn add eslint", "pip install pytest", "npm run test:watch", "make -n test"],
       ...["go test --help", "pytest --collect-only", "echo npm test", "git commit -m 'go test'", "test -f a"],
       ...["prettier --write .", "mise run fmt", "cat test.sh", "python test.py", "go run ./test", "cd $X && npm test"],
+      ...["pytest --co", "npx jest --listTests", "npx tsc -v", "eslint -v", "pytest -V"],
       ...["git stash && npm test; git stash pop", "git checkout main && npm test"],
     ],
   };
