@@ -1,17 +1,22 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import type { Editor } from "../support/editor";
 import { openEditor } from "../support/editor";
-import { useRepositories } from "../support/git";
 import { code } from "../support/project";
+import { scratch } from "../support/scratch";
 import { TimedProject } from "../support/timed-project";
 
 describe("blame in a diff editor", () => {
-  const newRepository = useRepositories();
   let editor: Editor;
   afterEach(() => editor?.close());
 
   it("names the sessions of a commit's version, the staged one and the working tree's", async () => {
-    const { home, cwd, env } = newRepository();
-    const project = new TimedProject(home, cwd, env);
+    // Not `useRepositories`: it replaces this process's home, where the editor is installed.
+    const home = fs.realpathSync.native(scratch());
+    const cwd = path.join(home, "app");
+    const project = new TimedProject(home, cwd, isolatedEnvironment(home, home));
+    project.gitIn(home, "init", "-qb", "main", cwd);
     for (const id of ["committed", "staged", "pending"]) {
       project.session(id).write("a.js", code("first", id, "last"));
       if (id === "committed") project.commit("Add");
