@@ -9,7 +9,8 @@ export const originOf = ({ origin }: RecoveredVersion): string => (origin === "m
 /** "in .worktrees/3" or "as old.js": only what tells a version's path from the file's, since a list has no room for more. */
 export function otherPlaceOf(path: string, file: string): string | undefined {
   if (pathKey(path) === pathKey(file)) return undefined;
-  const [own, others] = [slashed(path).split("/"), slashed(file).split("/")];
+  const own = slashed(path).split("/");
+  const others = slashed(file).split("/");
   if (own.at(-1) !== others.at(-1)) return `as ${own.at(-1) ?? ""}`;
   while (own.length > 2 && own.at(-1) === others.pop()) own.pop();
   return `in ${own.slice(-2).join("/")}`;
