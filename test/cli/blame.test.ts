@@ -70,6 +70,7 @@ describe("backstory blame and changes", () => {
     for (const [args, reason] of [
       [at("-L", "6,6"), /has only 5 lines/],
       [["blame", "gone.js", "--revision", "HEAD"], /HEAD has no file gone\.js/],
+      [["blame", ".", "--revision", "HEAD"], /is not a file/],
       [["blame", "a.js", "--revision", "nowhere"], /nowhere names no commit/],
     ]) {
       const { status, stdout, stderr } = cli.run(args);

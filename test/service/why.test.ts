@@ -88,6 +88,25 @@ describe("why a line is so", () => {
       assert.doesNotMatch(ask, /someday/);
     });
 
+    it("is not an errand before a prompt that names an item", async () => {
+      const { ask } = await stepAfter((s) =>
+        s
+          .prompt("File a ticket about the slow retry dashboard")
+          .reply("Filed.")
+          .prompt("update the branch, then tackle #10"),
+      );
+      assert.doesNotMatch(ask, /ticket/);
+    });
+
+    it("comes with no words about an option that was turned down", async () => {
+      const offer =
+        "Option A: drop retryDelayInSeconds, because the retry delay is never needed.\n\nOption B: ask the bank.";
+      const { explanation } = await stepAfter((s) =>
+        s.prompt(TASK).reply(offer).prompt("neither, just wait two minutes"),
+      );
+      assert.equal(explanation, undefined);
+    });
+
     it("names no option for a number that cannot be told", async () => {
       const { ask } = await stepAfter((s) => s.prompt(TASK).reply("Which approach do you prefer?").prompt("2"));
       assert.equal(ask, `${TASK}\n2`);

@@ -177,6 +177,9 @@ function taskBefore(last: Request, earlier: readonly Request[], topic: Topic): R
   // A proposal answers the prompt just before it. A plan may have taken many turns.
   if (pointsBack(last) && !last.isFeedback && previous && isTelling(previous)) return previous;
 
+  // "Let's tackle #10" is about that item, not about whatever was asked before.
+  if (!pointsBack(last) && referencesIn(last.text).length > 0 && !standsAlone(last, topic)) return undefined;
+
   const isVague = !standsAlone(last, topic);
   const own = pointsBack(last) ? 0 : closenessOf(last, topic);
   if (own >= (isVague ? CLOSE_TASK * CLEARLY_CLOSER : 1)) return undefined;

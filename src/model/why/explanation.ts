@@ -8,8 +8,10 @@ export interface WordsAround {
   leading: readonly string[];
   /** Those before them, back to its last edit. */
   sinceLastEdit: readonly string[];
-  /** The rest of the turn before the edit, and the proposal that the person answered. */
+  /** The rest of the turn before the edit. */
   earlier: readonly string[];
+  /** The reply that the person answered. */
+  proposal?: string;
   /** Those of the turn that came just before another edit, and so end by announcing that one. */
   beforeOtherEdits: readonly string[];
   /** If the edit is one of several with no word between them, those before the first. */
@@ -41,6 +43,9 @@ const NEXT_STEP = /^(?:(?:first|now|next),? )?(?:let me|let's)\b|^(?:now|next)\b
 /** Such a sentence announces a look, not a change. */
 const ONLY_LOOKS =
   /^(?:(?:first|now|next|but|so),? )*(?:let me|let's|I'll|I need to|I should) (?:first |also |now )?(?:check|look|read|see|find|search|verify|run|examine|explore|understand|start by|mark|update (?:the|my) todo)\b(?!.*\b(?:and|then) (?:fix|update|add|remove)\b)/i;
+/** Of a reply that offers a choice, any passage may be about what the person turned down. The ask has what they chose. */
+const OFFERS_CHOICE =
+  /\b(?:(?:option|approach) [A-D1-4]|alternative(?:ly|s)?|(?:two|three|few|several) (?:options|approaches|ways))\b/i;
 /** "I should:" before a code block says nothing without it. */
 const DANGLING = /(?:^|(?<=[.!?]) )\S+ \S+:$/;
 const INTERJECTION =
@@ -105,8 +110,9 @@ export function explanationOf(words: WordsAround, topic: Topic, ask = ""): strin
   const [task] = passagesOf(words.brief ?? "");
   const announced = announcementOf(words.leading, topic) ?? (task && textOf(task));
   const announcement = announced && quoteOf(announced, topic, LONGEST_QUOTE);
+  const { proposal = "" } = words;
   const earlier = [
-    ...[...words.earlier, words.brief ?? ""].flatMap(passagesOf),
+    ...[OFFERS_CHOICE.test(proposal) ? "" : proposal, ...words.earlier, words.brief ?? ""].flatMap(passagesOf),
     ...words.beforeOtherEdits.flatMap((message) => passagesOf(message).slice(0, -1)),
   ].filter(({ opening, items }) => items.length > 0 || !NEXT_STEP.test(opening.replace(INTERJECTION, "")));
   const [best] = [

@@ -74,6 +74,8 @@ export function narrowed(passage: Passage, topic: Topic): Passage {
   const items = passage.items.flatMap((item, at) =>
     isKept(at) ? `${at > 0 && !isKept(at - 1) ? "… " : ""}${item}` : [],
   );
+  // Several items must not pass for the whole list.
+  if (items.length > 1 && !isKept(scores.length - 1)) items.push("…");
   return { ...passage, items };
 }
 

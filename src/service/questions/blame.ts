@@ -148,6 +148,7 @@ async function evidenceAtRevision(context: Context, file: string, revision: stri
   const place = places.forGit(file);
   if (!place) throw new UserError(`${file} is not in a git repository that may be read. Ask without a revision.`);
   const { checkout, relative } = place;
+  if (relative === "") throw new UserError(`${file} is not a file. Choose a file in it.`);
   const commit = await requireCommit(git, checkout.root, revision);
   const [time, head] = await Promise.all([commitTime(git, checkout.root, commit), headOf(git, checkout.root)]);
   const accesses = await accessesOfFile(context, file, { commit, time, hasFile: true });

@@ -131,7 +131,8 @@ class Conversation {
     return {
       leading: wordsIn(lastCall + 1),
       sinceLastEdit: wordsIn(lastEdit + 1, lastCall + 1),
-      earlier: [this.proposalBefore(start) ?? "", ...olderWords(false)],
+      earlier: olderWords(false),
+      proposal: this.proposalBefore(start),
       beforeOtherEdits: olderWords(true),
       beforeRun:
         lastWords < lastEdit &&
