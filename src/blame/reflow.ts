@@ -158,7 +158,8 @@ export class Reflow {
 
 /** Whether two different lines may begin the same statement. */
 function mayBeRespelled(a: Content, b: Content): boolean {
-  const [x, y] = [a.letters ?? "", b.letters ?? ""];
+  const x = a.letters ?? "";
+  const y = b.letters ?? "";
   const shared = Math.min(x.length, y.length);
   return a !== b && shared > 0 && x.slice(0, shared) === y.slice(0, shared);
 }

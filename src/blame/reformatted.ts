@@ -35,7 +35,8 @@ function pairsIn(removed: DiffLine[], added: DiffLine[], keepsIndent: boolean): 
       j,
     );
     if (!counts) return undefined;
-    const [old, now] = [removed.slice(i, i + counts[0]), added.slice(j, j + counts[1])];
+    const old = removed.slice(i, i + counts[0]);
+    const now = added.slice(j, j + counts[1]);
     const isSame = spacingOf(old) === spacingOf(now) && (!keepsIndent || indentOf(old) === indentOf(now));
     return isSame ? [old, now] : undefined;
   };
@@ -58,7 +59,8 @@ export function reformattedIn(blocks: readonly DiffBlock[], fileName: string): R
   const found: Reformatted = { added: new Map(), removed: new Set(), blocks: new Set() };
   const filled = (lines: DiffLine[]) => lines.filter(({ content }) => content !== "");
   for (const block of blocks) {
-    const [removed, added] = [filled(block.removed), filled(block.added)];
+    const removed = filled(block.removed);
+    const added = filled(block.added);
     for (const [old, now] of pairsIn(removed, added, INDENTED.test(fileName))) {
       for (const { number } of old) found.removed.add(number);
       for (const { number } of now) found.added.set(number, old[0]?.number ?? 0);

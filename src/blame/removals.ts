@@ -145,7 +145,8 @@ class Removers<E extends Edit> {
     const standsAt = (first: number) =>
       stretch.every((content, i) => content === undefined || content === this.evidence.oldLine(first + i));
     // A diff may slide a block along equal lines, so the edit's first line need not be among the diff's.
-    const [first, last] = [lines[0]?.number ?? 0, lines.at(-1)?.number ?? 0];
+    const first = lines[0]?.number ?? 0;
+    const last = lines.at(-1)?.number ?? 0;
     for (let at = first - removed.length; at < last; at++) if (standsAt(at)) return true;
     return false;
   }

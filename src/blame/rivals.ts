@@ -131,7 +131,8 @@ class Rivalry {
   }
 
   private beats(winner: Trace, loser: Trace, contested: readonly string[]): boolean {
-    const [ours, theirs] = [this.fateOf(winner, loser), this.fateOf(loser, winner)];
+    const ours = this.fateOf(winner, loser);
+    const theirs = this.fateOf(loser, winner);
     if (theirs > 0) return false;
     const tie = () => winner.attempt.tieTo(contested) - loser.attempt.tieTo(contested);
     // A later rewrite has an older attempt's lines whether it carried them along or wrote them again.

@@ -36,6 +36,10 @@ export const commitsBetween = async (git: Git, { root, base, head }: Compared): 
 /** On any branch from a time on, oldest first. */
 export const commitsMentioning = (git: Git, root: string, texts: string[], since: number): Promise<LoggedCommit[]> =>
   log(git, root, [
-    ...["--reverse", "--branches", "--remotes", "--fixed-strings", `--since=${new Date(since).toISOString()}`],
+    "--reverse",
+    "--branches",
+    "--remotes",
+    "--fixed-strings",
+    `--since=${new Date(since).toISOString()}`,
     ...texts.map((text) => `--grep=${text.replaceAll("\0", "")}`),
   ]);

@@ -63,12 +63,12 @@ describe("a line that is appended to a transcript", () => {
     assert.deepEqual(await append(stranger.write("cart.ts", code("blog"))), { asked: ["concerns"], refreshes: 0 });
   });
 
-  it("about another file updates the list of sessions, and no view of this file", async () => {
+  it("about another file updates the list of sessions and the checks of pending changes, and no view of this file", async () => {
     const { asked, refreshes } = await append(neighbour.read("tax.ts"));
     assert.ok(asked.includes("listSessions"));
     assert.deepEqual(
       asked.filter((name) => FILE_QUESTIONS.includes(name)),
-      [],
+      ["changeSet"],
     );
     assert.equal(refreshes, 0);
   });

@@ -52,7 +52,10 @@ describe("the VSIX", () => {
   });
 
   it("holds each webview's script and styles", () => {
-    const pages = ["analytics", "timeline"].flatMap((name) => [`dist/webview/${name}.css`, `dist/webview/${name}.js`]);
+    const pages = ["analytics", "timeline", "why"].flatMap((name) => [
+      `dist/webview/${name}.css`,
+      `dist/webview/${name}.js`,
+    ]);
     assert.deepEqual(matching(/^dist\/webview\//), pages);
   });
 

@@ -81,7 +81,8 @@ function touchesOf({ fields: [field = ""], change }: EditingTool, input: Json, c
   const folder = filled(input.projectPath) ?? cwd;
   const made = change(input);
   if (made.kind !== "move") return writeOf(input[field], folder, made);
-  const [from, to] = [filled(input.source), filled(input.destination)];
+  const from = filled(input.source);
+  const to = filled(input.destination);
   return from && to ? moveTouches(joinPath(folder, from), joinPath(folder, to)) : [];
 }
 

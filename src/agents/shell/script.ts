@@ -8,7 +8,7 @@ import { dropDoubtfulFolder, type ScriptState, type Shell } from "./shell";
 import { forgetVariables, variablesOf } from "./variables";
 import { literal, type Text } from "./words";
 
-export const SCRIPT_LIMITS = {
+const SCRIPT_LIMITS = {
   characters: 1024 * 1024,
   nesting: 32,
   /** Commands, words and accesses together. */

@@ -10,7 +10,10 @@ function list(path: string, json: boolean, command: Command): Promise<unknown> {
     command,
     (service) => service.recoveredVersions(path),
     async ({ versions, unknownWrites }, service) => {
-      if (json) return printJson(versions);
+      if (json) {
+        printJson(versions);
+        return;
+      }
       if (versions.length === 0) printError(NO_VERSIONS);
       else {
         const { versionsText } = await import("../../report/terminal/recovered-versions");

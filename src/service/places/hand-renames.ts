@@ -140,7 +140,8 @@ export class HandRenames {
         return shownBy(writes.flatMap(({ id }) => changes.get(id) ?? []));
       };
       const shown = keepRecent(remembered, key, remembered.get(key) ?? read(), MOST_REMEMBERED);
-      const [firstWrite, lastWrite] = [writes[0]?.time ?? 0, writes.at(-1)?.time ?? 0];
+      const firstWrite = writes[0]?.time ?? 0;
+      const lastWrite = writes.at(-1)?.time ?? 0;
       return shown.lines.size > 0 ? { ...shown, relative, firstWrite, lastWrite } : null;
     });
   }

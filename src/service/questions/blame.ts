@@ -9,7 +9,7 @@ import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
 import { present, timestampOf } from "../../model/text";
 import { Sections } from "../../model/why/sections";
-import { type CommittedLine, CommitTimes } from "../../repository/commit-times";
+import { CommitTimes } from "../../repository/commit-times";
 import { commitTime, headOf, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
 import type { Context } from "../context";

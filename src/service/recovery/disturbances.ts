@@ -39,7 +39,8 @@ function isOpaque({ kind, toolKind, name = "", writes }: Moment, agent: Agent | 
 function spansIn(moments: readonly Moment[]) {
   const places = new Map(moments.map(({ row }, place) => [row, place]));
   return (from: number, to: number) => {
-    const [start, end] = [places.get(from), places.get(to)];
+    const start = places.get(from);
+    const end = places.get(to);
     if (start === undefined || end === undefined || end < start) return undefined;
     return moments[start]?.subagent === moments[end]?.subagent ? moments.slice(start + 1, end) : undefined;
   };

@@ -60,7 +60,8 @@ async function recover(context: Context, given: string) {
   const current = readText(file);
   const disturbances = new Disturbances(context);
   const byIndex = (holds: (earlier: RecordedStep, later: RecordedStep) => boolean) => (from: number, to: number) => {
-    const [earlier, later] = [steps[from], steps[to]];
+    const earlier = steps[from];
+    const later = steps[to];
     return !!earlier && !!later && holds(earlier, later);
   };
   const held = heldTexts(steps, {

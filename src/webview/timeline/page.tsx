@@ -51,9 +51,10 @@ export function TimelinePage({ reading, finder, host }: { reading: Reading; find
         <Header
           session={session}
           run={(action) => void host.run(action)}
-          showCommit={({ id, folder, eventId }) =>
-            void (folder ? reading.reveal(eventId) : host.showCommit({ commit: id }))
-          }
+          showCommit={({ id, folder, eventId }) => {
+            if (folder) reading.reveal(eventId);
+            else void host.showCommit({ commit: id });
+          }}
         />
         <Strip overview={outline?.overview} at={sliceInView(reading)} jump={(id) => reading.reveal(id)} />
         <Toolbar reading={reading} finder={finder} pickFile={pickFile} />
