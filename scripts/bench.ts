@@ -10,6 +10,7 @@ import { indexSuite } from "./bench/indexing";
 import type { Suite } from "./bench/measure";
 import { parseSuite } from "./bench/parse";
 import { searchSuite } from "./bench/search";
+import { secretsSuite } from "./bench/secrets";
 import { survivalSuite } from "./bench/survival";
 import { stallSuite } from "./bench/stall";
 import { statsSuite } from "./bench/stats";
@@ -25,6 +26,7 @@ const SUITES: Record<string, Suite> = {
   append: appendSuite,
   growth: growthSuite,
   search: searchSuite,
+  secrets: secretsSuite,
   survival: survivalSuite,
   stall: stallSuite,
   activation: activationSuite,

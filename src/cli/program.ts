@@ -12,6 +12,7 @@ import { addMarkCommands } from "./commands/marks";
 import { addMcpCommand } from "./commands/mcp";
 import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
+import { addSecretsCommand } from "./commands/secrets";
 import { addSessionCommands } from "./commands/sessions";
 import { addStatsCommand } from "./commands/stats";
 import { addVersionsCommand } from "./commands/versions";
@@ -35,6 +36,7 @@ const COMMANDS = [
   addResumeCommand,
   addExportCommands,
   addMarkCommands,
+  addSecretsCommand,
   addArchiveCommands,
   addMcpCommand,
   addMaintenanceCommands,

@@ -6,6 +6,7 @@ import { activeFile } from "./file-tabs";
 import type { App } from "./app";
 import { guarded } from "./guarded";
 import { notify, openSetting } from "./notify";
+import { followRetention } from "./retention";
 import { onDidChangeSettings, problemOf, setting, setUserSetting } from "./settings";
 import { resolveFolders } from "./transcript-folders";
 
@@ -48,10 +49,10 @@ export async function includeProject(app: App): Promise<void> {
   await app.refresh();
 }
 
-/** Says once that transcripts are copied, and follows the setting that excludes projects. */
+/** Says once that transcripts are copied, and follows the settings that exclude projects and limit the archive. */
 export function startArchive(app: App): vscode.Disposable {
   const apply = guarded(app, "exclude projects", () => applyExclusions(app));
   void apply();
   void guarded(app, "announce the archive", announce, { quiet: true })(app);
-  return onDidChangeSettings([EXCLUDED], apply);
+  return vscode.Disposable.from(onDidChangeSettings([EXCLUDED], apply), followRetention(app));
 }

@@ -11,6 +11,7 @@ import type { CommandArguments, CommandId } from "./invoke";
 import { openFile } from "./file-tabs";
 import { resume } from "./resume";
 import { searchSessions } from "./search/search-pick";
+import { findSecrets } from "./secrets/pick-secret";
 import { chooseSession } from "./sessions/choose-session";
 import { forgetSession, renameSession, restoreSession } from "./sessions/session-commands";
 import { toggleSetting } from "./settings";
@@ -64,6 +65,7 @@ function commandTable(app: App, features: Features): CommandTable {
     "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
     "backstory.resume": { doing: "resume the session", run: onSession("Resume Session", resume) },
     "backstory.searchSessions": { doing: "search", run: () => searchSessions(app, scope) },
+    "backstory.findSecrets": { doing: "find or redact secrets", run: () => findSecrets(app, scope) },
     "backstory.renameSession": { doing: "rename the session", run: (row) => renameSession(app, row.sessionId) },
     "backstory.pinSession": { doing: "pin the session", run: (row) => app.service.pin(row.sessionId, true) },
     "backstory.unpinSession": { doing: "unpin the session", run: (row) => app.service.pin(row.sessionId, false) },

@@ -50,6 +50,7 @@ export interface CommandArguments {
   "backstory.showSessionAnalytics": [row: { sessionId: string }];
   "backstory.resume": [row?: { sessionId: string }];
   "backstory.searchSessions": [];
+  "backstory.findSecrets": [];
   "backstory.renameSession": [row: { sessionId: string }];
   "backstory.pinSession": [row: { sessionId: string }];
   "backstory.unpinSession": [row: { sessionId: string }];

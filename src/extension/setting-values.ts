@@ -45,6 +45,11 @@ function mappings(given: unknown = {}): Checked<Record<string, string>> {
   return { value, problem: `"${wrong[0]}" is ignored: a mapping leads from an absolute path to a path.` };
 }
 
+function days(given: unknown = 0): Checked<number> {
+  if (typeof given === "number" && Number.isInteger(given) && given >= 0) return { value: given };
+  return { value: 0, problem: "It must be a whole number of days, so the limit stays as it was." };
+}
+
 function prices(given: unknown = {}): Checked<Prices> {
   const { prices: value, problem } = readPrices(given);
   return { value, problem };
@@ -60,6 +65,7 @@ const CHECKS = {
   "backstory.export.maskSecrets": flag(true),
   "backstory.pathMappings": mappings,
   "backstory.prices": prices,
+  "backstory.retentionDays": days,
   "backstory.transcriptFolders": paths,
   "git.path": paths,
 };

@@ -3,7 +3,7 @@ import { NO_WORDS, parseQuery } from "../model/search/words";
 import { eventNodes } from "../model/timeline/outline";
 import { formatCount } from "../report/format";
 import { lines, paragraphs } from "../report/joined";
-import type { MaskedResult } from "../service/questions/masked-search";
+import type { MaskedResult } from "../service/secrets/masked-search";
 import { answerOf, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventHeading, eventLines, eventText } from "./event-text";
 import { type Caller, outlineOf, sessionsInScope } from "./caller";

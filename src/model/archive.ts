@@ -34,6 +34,8 @@ export interface ArchiveReport {
   bytes: number;
   transcripts: number;
   excludedProjects: string[];
+  /** Absent if it keeps every session. */
+  retentionDays?: number;
 }
 
 export const ARCHIVE_NOTICE =

@@ -7,7 +7,6 @@ import { caveatsOf, checksNote, OUTCOMES } from "./check-wording";
 import { codeSpan, plainLine } from "./export/markdown-text";
 import { plural } from "./format";
 import { dotted, joined, lines, paragraphs } from "./joined";
-import { maskSecrets } from "./secrets/mask-secrets";
 import { terminalLine } from "./terminal-text";
 import { linesOf, notesOf, totalsOf, withoutSession } from "./wording";
 
@@ -80,14 +79,8 @@ function tableOf(group: ChangeGroup, title: string, shortId: (id: string) => str
 
 export function changeSetMarkdown(described: ChangeDescription, shortId: (id: string) => string): string {
   if (described.files.length === 0) return "Nothing has changed.";
-  // Each text is masked already by what its own session reveals. One session may also repeat another's secret.
-  const { asks, checks, titles } = maskSecrets({
-    asks: described.asks,
-    checks: described.checks,
-    titles: described.sessions.map(({ title }) => ({ title })),
-  }).value;
-  const titleOf = (group: ChangeGroup) =>
-    titles[described.sessions.findIndex(({ id }) => id === group.session?.id)]?.title ?? withoutSession(group);
+  const { asks, checks } = described;
+  const titleOf = (group: ChangeGroup) => group.session?.title ?? withoutSession(group);
 
   const all = groupsOf(described.files);
   const ofSessions = all.filter(({ session }) => session).reverse();

@@ -4,7 +4,8 @@ import { plural } from "./format";
 
 export const NO_VERSIONS = "The transcripts hold no whole version of this file.";
 
-export const originOf = ({ origin }: RecoveredVersion): string => (origin === "made" ? "written" : "as found");
+export const originOf = ({ origin, isRedacted }: RecoveredVersion): string =>
+  (origin === "made" ? "written" : "as found") + (isRedacted ? ", then redacted" : "");
 
 /** "in .worktrees/3" or "as old.js": only what tells a version's path from the file's, since a list has no room for more. */
 export function otherPlaceOf(path: string, file: string): string | undefined {

@@ -6,6 +6,7 @@ import type { Prices } from "../model/analytics/prices";
 import type { IndexCounts } from "../model/answers";
 import type { Change } from "../model/change";
 import { messageOf, UserError } from "../model/errors";
+import type { Expiry } from "../model/secrets";
 import type { Session } from "../model/session";
 import { Git } from "../repository/git";
 import { IndexStore } from "../store/index-store";
@@ -15,6 +16,8 @@ import { LOCAL_ORIGIN } from "../store/source-tables";
 import { writeFailure } from "../store/write-failure";
 import { Archiver } from "./archive/archiver";
 import { finishForgetting } from "./archive/forget";
+import { purgeRedacted } from "./archive/redact-store";
+import { expireCopies } from "./archive/retention";
 import { Catalog, type Marks } from "./catalog";
 import type { Context } from "./context";
 import { Freshness, rowsAbout, type Topic } from "./freshness";
@@ -105,7 +108,7 @@ export class Engine {
       beforeWrite,
     });
     const archives = options.archive !== false && !/^(?:off|false|no|0)$/i.test(process.env.BACKSTORY_ARCHIVE ?? "");
-    this.archiver = new Archiver(this.index, { isOn: archives, folders });
+    this.archiver = new Archiver(this.index, this.marks, { isOn: archives, folders });
     if (options.watch)
       this.live = {
         watcher: new Watcher(this.indexer, (work) => this.inBackground(work)),
@@ -115,9 +118,11 @@ export class Engine {
 
   /** Looks at everything, now. */
   async refresh(): Promise<IndexCounts> {
+    await this.finishRedacting();
     const counts = await this.recovering(async () => {
       await finishForgetting(this);
       const read = await this.reconcile();
+      await this.expire();
       this.placer.surveyAll();
       return { ...read, sessions: this.sessions().count({}) };
     });
@@ -129,6 +134,7 @@ export class Engine {
   async answer<T>(question: (context: Context) => T | Promise<T>, options: AnswerOptions = {}): Promise<T> {
     const { about = "everything", signal, isLong } = options;
     signal?.throwIfAborted();
+    await this.finishRedacting();
     const git = this.git.forQuestion(signal);
     try {
       return await this.recovering(async () => {
@@ -146,6 +152,21 @@ export class Engine {
   changed(change: Change = "everything"): void {
     if (change === "everything") this.loadedMarks = undefined;
     this.options.onChange?.(change);
+  }
+
+  /** Applies the limit on the archive's age, if there is one. The index must be up to date. */
+  async expire(): Promise<Expiry> {
+    const expiry = await expireCopies(this);
+    if (expiry.onlyInArchive > 0) {
+      await this.reconcile();
+      this.index.scrub();
+    }
+    return expiry;
+  }
+
+  /** Until a redaction that was cut off has come to its end, the index may still answer with the secret. */
+  private async finishRedacting(): Promise<void> {
+    if (this.index.redactions.unfinished()) await purgeRedacted(this);
   }
 
   /** The index tells of its own changes, but not of names and pins that another process has set. */

@@ -19,19 +19,31 @@ export interface TextSources {
   origins: readonly Origin[];
 }
 
-function filesAt({ index, origins }: TextSources, { origin, path, isCopy }: Locator): Files | undefined {
-  if (origin !== LOCAL_ORIGIN) return origins.find((other) => originId(other) === origin)?.open({ path });
-  const isArchived = isCopy || !fs.existsSync(path);
-  return filesOf({ path, copy: isArchived ? copyOfSource(index.archive, path).folder : undefined });
+/** A file of this machine, and the copy that is read in its place, if one is. */
+export interface StoredFile {
+  path: string;
+  copy?: string;
 }
 
-function eventsAt(from: TextSources, locators: readonly Locator[]): SessionEvent[] {
+export function storedFileOf({ archive }: IndexStore, { path, isCopy }: Locator): StoredFile {
+  return { path, copy: isCopy || !fs.existsSync(path) ? copyOfSource(archive, path).folder : undefined };
+}
+
+/** As they are, with any secrets that were redacted. */
+export function filesAt({ index, origins }: TextSources, locator: Locator): Files | undefined {
+  const { origin, path } = locator;
+  if (origin !== LOCAL_ORIGIN) return origins.find((other) => originId(other) === origin)?.open({ path });
+  return filesOf(storedFileOf(index, locator));
+}
+
+/** `locators` are of one source. */
+export function eventsIn(open: (first: Locator) => Files | undefined, locators: readonly Locator[]): SessionEvent[] {
   const [first] = locators;
   const reader = readerNamed(first?.format);
   if (!first || !reader) return [];
   const spans = locators.flatMap((locator) => (locator.spans ? locator.spans.split(",").map(Number) : []));
   try {
-    const files = filesAt(from, first);
+    const files = open(first);
     if (!files) return [];
     return readBack(reader.format, { path: transcriptOf(first.path), part: first.part || undefined, files }, spans);
   } catch {
@@ -46,12 +58,14 @@ let lastWhole: { name: string; events: Map<number, SessionEvent>; timer: NodeJS.
 
 function eventsByKey(from: TextSources, locators: readonly [Locator, ...Locator[]]): Map<number, SessionEvent> {
   const [{ origin, path, part, version, format }] = locators;
-  const name = JSON.stringify([origin, path, part, version]);
+  const redactor = from.index.redactions.redactor();
+  const name = JSON.stringify([origin, path, part, version, redactor?.id]);
   if (lastWhole?.name === name) {
     lastWhole.timer.refresh();
     return lastWhole.events;
   }
-  const events = new Map(eventsAt(from, locators).map((event) => [keyOf(event.id), event]));
+  const open = (first: Locator) => filesAt(from, first)?.through(redactor);
+  const events = new Map(eventsIn(open, locators).map((event) => [keyOf(event.id), event]));
   if (events.size > 0 && "read" in (readerNamed(format)?.format ?? {})) {
     clearTimeout(lastWhole?.timer);
     lastWhole = { name, events, timer: setTimeout(() => (lastWhole = undefined), KEPT_FOR_MS).unref() };

@@ -32,6 +32,7 @@ import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
 import type { GoneFile, RecoveredVersions } from "../model/recovery/recovered";
 import type { Resumption } from "../model/resumption";
 import type { FileInUse } from "../model/running";
+import type { Expiry, FoundSecrets, Redacted } from "../model/secrets";
 import type { Session, SessionFilter } from "../model/session";
 import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
@@ -43,6 +44,7 @@ import type { EditStory, LineStory } from "../model/why/story";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
+import { previewExpiry } from "./archive/retention";
 import type { Context } from "./context";
 import { Engine } from "./engine";
 import { aboutPaths, aboutSessions, type Topic } from "./freshness";
@@ -64,8 +66,6 @@ import {
   sessionFiles,
   sessionsByFile,
 } from "./questions/files";
-import { type MaskedResult, maskedSearch } from "./questions/masked-search";
-import { Masking } from "./questions/masking";
 import { resumption } from "./questions/resume";
 import { filesInUse } from "./questions/running";
 import { search } from "./questions/search";
@@ -74,6 +74,7 @@ import { SurvivalQueue } from "./questions/survival";
 import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
 import { goneFiles } from "./recovery/gone-files";
+import type { MaskedResult } from "./secrets/masked-search";
 import { type BlamedEdit, editStory } from "./why/edit-story";
 import { type LinesQuestion, lineStory } from "./why/line-story";
 
@@ -87,7 +88,6 @@ export class SessionService {
   private constructor(
     private readonly engine: Engine,
     private readonly survivals = new SurvivalQueue(),
-    private readonly masking = new Masking(engine),
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -97,7 +97,7 @@ export class SessionService {
 
   /** @internal The same service, whose questions stop and reject with an AbortError once the signal is aborted. */
   withSignal(signal: AbortSignal): SessionService {
-    return new SessionService(this.engine, this.survivals, this.masking, signal);
+    return new SessionService(this.engine, this.survivals, signal);
   }
 
   /** Reads what is new or changed, now, and waits for its copies in the archive. */
@@ -261,7 +261,7 @@ export class SessionService {
   /** @internal As `changeSet`, with what was asked for, and fit to be posted. */
   async changeDescription(folder: string, revision?: string): Promise<ChangeDescription> {
     const { changeDescription } = await import("./commits/reviewed-changes");
-    return this.answer(aboutPaths([folder]), (context) => changeDescription(context, this.masking, folder, revision));
+    return this.answer(aboutPaths([folder]), (context) => changeDescription(context, folder, revision));
   }
 
   /** @internal Where a session's commit is now, also after a rebase or a squash. Rejects with a UserError if nowhere. */
@@ -368,21 +368,38 @@ export class SessionService {
     return this.answer(aboutSessions({ workspace: folders }), (context) => projectSessions(context, folders));
   }
 
-  /** @internal Plain data from a session, without the secrets that any part of the session reveals. */
-  masked<T>(id: string, value: T): Promise<T> {
-    return this.answer({ sessionId: id }, async (context) =>
-      (await this.masking.of(context.catalog.require(id)))(value),
-    );
+  /** @internal Plain data from one session or several, without the secrets that any part of them reveals. */
+  async masked<T>(of: string | string[], value: T): Promise<T> {
+    const { maskFor } = await import("./secrets/masking");
+    return this.answer(typeof of === "string" ? { sessionId: of } : {}, async (context) => {
+      const entries = [of].flat().map((id) => context.catalog.require(id));
+      return (await maskFor(context, entries))(value);
+    });
   }
 
   /** @internal Uncut, and without pictures. */
-  maskedEvents(id: string, eventIds: string[]): Promise<ShownEvent[]> {
-    return this.answer({ sessionId: id }, (context) => this.masking.events(context.catalog.require(id), eventIds));
+  async maskedEvents(id: string, eventIds: string[]): Promise<ShownEvent[]> {
+    const { maskedEvents } = await import("./secrets/masking");
+    return this.answer({ sessionId: id }, (context) => maskedEvents(context, context.catalog.require(id), eventIds));
   }
 
   /** @internal The best `limit` of these sessions that hold the words outside their secrets. */
-  maskedSearch(text: string, ids: string[], limit: number): Promise<MaskedResult[]> {
-    return this.answer({}, (context) => maskedSearch(context, this.masking, { text, ids, limit }));
+  async maskedSearch(text: string, ids: string[], limit: number): Promise<MaskedResult[]> {
+    const { maskedSearch } = await import("./secrets/masked-search");
+    return this.answer({}, (context) => maskedSearch(context, { text, ids, limit }));
+  }
+
+  /** @internal Where secrets are, and never what. With ids, only those: an unknown one rejects with a UserError. */
+  async secrets(filter: SessionFilter = {}, secretIds?: string[]): Promise<FoundSecrets> {
+    const { previewRedaction } = await import("./secrets/redact");
+    const options = { about: aboutSessions(filter), signal: this.signal, isLong: true };
+    return this.engine.answer((context) => previewRedaction(context, filter, secretIds), options);
+  }
+
+  /** @internal Takes those that `secrets` lists out of the whole store, for good. */
+  async redact(filter: SessionFilter, secretIds?: string[]): Promise<Redacted> {
+    const { redact } = await import("./secrets/redact");
+    return redact(this.engine, filter, secretIds);
   }
 
   /** @internal The first screen, at an event or at the start. It costs the same however long the session is. */
@@ -437,6 +454,17 @@ export class SessionService {
     const { index, indexer } = this.engine;
     const plan = this.answer("everything", ({ catalog }) => planForgetting(index, catalog, indexer.folderIds.all, ids));
     return forget(this.engine, plan);
+  }
+
+  /** @internal What a limit on the archive's age would take now. By default the limit that is set. */
+  previewExpiry(retentionDays?: number): Promise<Expiry> {
+    return this.answer("everything", () => previewExpiry(this.engine, retentionDays));
+  }
+
+  /** @internal For every process on this store, and at once. Without a number of days, the archive keeps all. */
+  setRetention(retentionDays?: number): Promise<Expiry> {
+    this.engine.index.settings.change({ retentionDays: retentionDays ?? undefined });
+    return this.engine.answer(() => this.engine.expire(), { isLong: true });
   }
 
   /** @internal For every process on this store. Resolves with all that are now excluded. */

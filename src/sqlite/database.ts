@@ -60,6 +60,8 @@ export class Database {
   private readonly connection: Connection;
   private readonly statements = new Map<string, Statement>();
   private isClosed = false;
+  /** Every value that a query gives goes through this. */
+  filter?: (value: unknown) => unknown;
 
   constructor(
     readonly file: string,
@@ -96,6 +98,7 @@ export class Database {
     try {
       const rows = this.statement(sql).all(...bindable(values)) as Record<string, unknown>[];
       for (const row of rows) for (const name in row) row[name] ??= undefined;
+      if (this.filter) for (const row of rows) for (const name in row) row[name] = this.filter(row[name]);
       return rows as Row[];
     } catch (error) {
       throw typedError(error, this.file);

@@ -28,6 +28,13 @@ export class ArchivedSources {
     );
   }
 
+  /** When any of the session's files was last changed. 0 for one that the index lacks. */
+  lastChangeOf(sessionId: string): number {
+    const sql =
+      "SELECT max(modifiedMs) AS time FROM sources WHERE heldSession = (SELECT id FROM sessions WHERE name = ?)";
+    return this.database.get<{ time?: number }>(sql, sessionId)?.time ?? 0;
+  }
+
   /** Of all sessions in the index, listed or not. */
   sessionIds(): string[] {
     return this.database.list("SELECT json_group_array(name) FROM sessions");
@@ -46,11 +53,11 @@ export class ArchivedSources {
     return this.database.list(sql, beforeMs, folder);
   }
 
-  /** How many sessions with a prompt or a call have such an original that is known to have none. */
-  countWithoutCopy(folder: number, beforeMs: number): number {
+  /** How many sessions with a prompt or a call have such an original, changed since a time, that is known to have none. */
+  countWithoutCopy(folder: number, beforeMs: number, sinceMs: number): number {
     const sql = `SELECT count(DISTINCT heldSession) AS count FROM sources INDEXED BY sourcesWithoutCopy
-      WHERE hasCopy IS NOT 1 AND hasWork AND ${IS_OLD_ORIGINAL}`;
-    return this.database.get<{ count: number }>(sql, beforeMs, folder)?.count ?? 0;
+      WHERE hasCopy IS NOT 1 AND hasWork AND modifiedMs >= ? AND ${IS_OLD_ORIGINAL}`;
+    return this.database.get<{ count: number }>(sql, sinceMs, beforeMs, folder)?.count ?? 0;
   }
 
   setHasCopy(paths: readonly string[], hasCopy: boolean): void {

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { promisify } from "node:util";
+import { isDeepStrictEqual, promisify } from "node:util";
 import zlib from "node:zlib";
 import {
   type Chunk,
@@ -16,6 +16,7 @@ import {
   shortenedGenerations,
   sizeOf,
 } from "./manifest";
+import { Redactions } from "./redactions";
 import {
   draftsOf,
   makeFolder,
@@ -53,6 +54,11 @@ let lastRead: { file: string; data: Buffer } | undefined;
 
 export class Copy {
   constructor(readonly folder: string) {}
+
+  /** Those of the store whose archive holds it. */
+  get redactions(): Redactions {
+    return new Redactions(path.join(this.folder, "..", ".."));
+  }
 
   /** Undefined if there is none. Throws if it is damaged, or a newer release's. */
   manifest(name = MANIFEST): Manifest | undefined {
@@ -234,6 +240,21 @@ export class Copy {
     if (!this.sweep()) isDone = false;
     this.removeFolderIfEmpty();
     return { sessions, isDone };
+  }
+
+  /** Changes every manifest, also those that are not read, and deletes the chunks that they no longer name. */
+  async rewrite(change: (manifest: Manifest) => Promise<Manifest>): Promise<{ hasUnusable: boolean; isDone: boolean }> {
+    let hasUnusable = false;
+    for (const name of namesIn(this.folder).filter(isManifest)) {
+      const file = path.join(this.folder, name);
+      const manifest = this.usableManifest(name);
+      hasUnusable ||= !manifest && !this.isEmptied();
+      const changed = manifest && (await change(manifest));
+      if (!changed || (isDeepStrictEqual(changed, manifest) && draftsOf(file).length === 0)) continue;
+      syncFolder(this.folder);
+      replaceJsonFile(file, { version: MANIFEST_VERSION, ...changed });
+    }
+    return { hasUnusable, isDone: this.sweep() };
   }
 
   /** The manifest goes first, so a crash leaves no copy that lacks chunks. `purge` clears what it does leave. */

@@ -6,10 +6,12 @@ import { ArchivedSources } from "./archived-sources";
 import { Efforts } from "./efforts";
 import { Exclusions } from "./exclusions";
 import { FullText } from "./full-text";
+import { MachineSettings } from "./machine-settings";
 import { Moments } from "./moments";
 import { IndexFile } from "./index-file";
 import { Placements } from "./placements";
-import { deleteOldIndexes, scrub } from "./scrub";
+import { Redactions } from "./redactions";
+import { deleteOldIndexes, scrub, scrubOthers } from "./scrub";
 import { Sessions, type Visibility } from "./sessions";
 import { branchesAt, type DatedCall, shellCallsOf } from "./shell-calls";
 import { Tallies } from "./tallies";
@@ -45,7 +47,7 @@ export class IndexStore {
   private refilled?: Promise<unknown> = Promise.resolve();
   private isClosed = false;
 
-  constructor(private readonly store: string) {
+  constructor(readonly store: string) {
     this.file = IndexFile.open(store);
     deleteOldIndexes(store, this.file);
   }
@@ -69,6 +71,14 @@ export class IndexStore {
 
   get exclusions(): Exclusions {
     return new Exclusions(this.store);
+  }
+
+  get redactions(): Redactions {
+    return new Redactions(this.store);
+  }
+
+  get settings(): MachineSettings {
+    return new MachineSettings(this.store);
   }
 
   get sources(): Sources {
@@ -175,11 +185,17 @@ export class IndexStore {
   }
 
   locators(events: readonly number[]): Locator[] {
-    return this.database.all(
-      `SELECT events.id AS event, key, spans, source, origin, path, part, format, version, isCopy FROM events
-       JOIN sources ON sources.id = source WHERE events.id IN (${EACH})`,
-      JSON.stringify(events),
+    const sql = `SELECT json_group_array(json_array(id, key, spans, source)) FROM events WHERE id IN (${EACH})`;
+    const rows = this.database.list<[number, number, string, number]>(sql, JSON.stringify(events));
+    const sources = this.database.all<Omit<Locator, "event" | "key" | "spans">>(
+      `SELECT id AS source, origin, path, part, format, version, isCopy FROM sources WHERE id IN (${EACH})`,
+      JSON.stringify([...new Set(rows.map(([, , , source]) => source))]),
     );
+    const byId = new Map(sources.map((one) => [one.source, one]));
+    return rows.flatMap(([event, key, spans, id]) => {
+      const source = byId.get(id);
+      return source ? { event, key, spans, ...source } : [];
+    });
   }
 
   cached(key: string): string | undefined {
@@ -201,6 +217,12 @@ export class IndexStore {
       this.moveTo(this.file.openEmpty());
       scrub(this.store, this.file);
     }
+  }
+
+  /** Goes on with an empty index, and leaves nothing in any other. */
+  startAfresh(): void {
+    this.moveTo(this.file.openEmpty());
+    scrubOthers(this.store, this.file);
   }
 
   close(): void {

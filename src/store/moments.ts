@@ -29,6 +29,11 @@ export class Moments {
     return this.sourcesOf(session).flatMap(({ id }) => this.select("source = ? ORDER BY id", id));
   }
 
+  /** Only their rows, which is much quicker. */
+  rowsOf(session: number): number[] {
+    return this.database.list(`SELECT json_group_array(id) FROM events WHERE ${SHOWN} AND ${OF_SESSION}`, session);
+  }
+
   withKeys(session: number, keys: readonly number[]): Moment[] {
     // The "+" keeps SQLite from walking through all of a source's events.
     return this.select(`key IN (${EACH}) AND +${OF_SESSION}`, JSON.stringify(keys), session);

@@ -91,21 +91,34 @@ function scrubCurrent({ database }: IndexFile): boolean {
   return compact(database);
 }
 
+/** Returns what stays. */
+function eraseOthers(store: string, current: IndexFile): string[] {
+  return indexesIn(store)
+    .filter(({ file }) => file !== current.database.file)
+    .flatMap((other) => {
+      try {
+        erase(other);
+        return [];
+      } catch (error) {
+        return `${other.file} (${messageOf(error)})`;
+      }
+    });
+}
+
+function refuseTraces(failures: readonly string[], inTerminal: string): void {
+  if (failures.length === 0) return;
+  const message = `Traces stay in ${failures.join(" and ")}. Close other editors, and the next refresh removes them.`;
+  throw new UserError(message, { inTerminal });
+}
+
+/** Leaves nothing in any index but the current one. */
+export function scrubOthers(store: string, current: IndexFile): void {
+  refuseTraces(eraseOthers(store, current), 'Or run "backstory index".');
+}
+
 /** Leaves no trace of deleted rows in the current index, and nothing at all in any other. */
 export function scrub(store: string, current: IndexFile): void {
-  const failures: string[] = [];
-  for (const other of indexesIn(store).filter(({ file }) => file !== current.database.file)) {
-    try {
-      erase(other);
-    } catch (error) {
-      failures.push(`${other.file} (${messageOf(error)})`);
-    }
-  }
+  const failures = eraseOthers(store, current);
   if (!scrubCurrent(current)) failures.push(`${current.database.file}-wal (another process is reading it)`);
-  if (failures.length > 0) {
-    throw new UserError(
-      `Traces stay in ${failures.join(" and ")}. Close other editors, and the next refresh removes them.`,
-      { inTerminal: 'Or run "backstory forget" again with the whole id.' },
-    );
-  }
+  refuseTraces(failures, 'Or run "backstory forget" again with the whole id.');
 }

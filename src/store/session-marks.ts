@@ -34,6 +34,11 @@ class MarkFolder<Value> {
     return fs.existsSync(this.folder) ? fs.statSync(this.folder).mtimeMs : undefined;
   }
 
+  /** Also if its file is damaged. */
+  has(sessionId: string): boolean {
+    return !isRemoved(path.join(this.folder, fileNameOf(sessionId)));
+  }
+
   all(): Marks<Value> {
     const marks: Marks<Value> = { bySession: new Map(), problems: [] };
     const noting = (file: string, read: () => void) => {

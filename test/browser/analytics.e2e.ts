@@ -6,6 +6,7 @@ import { root } from "../../scripts/lib/root.mjs";
 import { costText } from "../../src/report/analytics-figures";
 import { seriousFaults } from "../support/accessibility";
 import { sharedEditor } from "../support/editor-shared";
+import { until } from "../support/until";
 
 const SESSION = "Rate-limit link creation";
 
@@ -110,7 +111,7 @@ describe("Analytics", () => {
     const model = cli("stats", "--by", "model").at(-1);
     await select("Model").selectOption(model.key);
     await view().getByText("only the requests that match").waitFor();
-    assert.equal(await figure("Tool calls"), String(model.toolCalls));
+    await until(async () => (await figure("Tool calls")) === String(model.toolCalls));
 
     await select("Dates").selectOption("custom");
     await view().getByLabel("To", { exact: true }).fill("2020-01-01");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import type { Editor } from "../support/editor";
 import { sharedEditor } from "../support/editor-shared";
+import { until } from "../support/until";
 
 describe("a session's changes", () => {
   let editor: Editor;
@@ -9,7 +10,17 @@ describe("a session's changes", () => {
   const tab = (name: RegExp) => editor.page.locator(".tabs-container .tab.active", { hasText: name });
   const line = (side: "original" | "modified", hasText: string) =>
     editor.page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText }).first();
-  const fold = (target: Locator) => target.locator(".monaco-tl-twistie").click();
+
+  /** A click is lost if the view draws its rows again just then. */
+  async function fold(target: Locator) {
+    const before = await target.getAttribute("aria-expanded");
+    await until(async () => {
+      if ((await target.getAttribute("aria-expanded")) !== before) return true;
+      await target.locator(".monaco-tl-twistie").click();
+      await editor.page.waitForTimeout(500);
+      return false;
+    });
+  }
 
   async function openTab(name: RegExp, click: () => Promise<void>) {
     await click();

@@ -8,5 +8,6 @@ export const EVERY_SETTING = {
   "backstory.export.maskSecrets": false,
   "backstory.pathMappings": { "/workspace": "~/src/shop" },
   "backstory.prices": { "my-model": { input: 3, output: 15, cacheRead: 0.3 } },
+  "backstory.retentionDays": 3650,
   "backstory.transcriptFolders": ["~/kept"],
 };

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { maskSecrets } from "../../src/report/secrets/mask-secrets";
+import { madeUp, ORDINARY_TEXTS, SECRET_FORMS, shownOf } from "../support/secret-forms";
 import { KEY_LINES, PRIVATE_KEY, SECRETS } from "../support/secrets";
 
 const { github, password } = SECRETS;
@@ -72,6 +73,55 @@ describe("maskSecrets", () => {
       "commit 4b3102e5a5aceb25102c24a523c3f9050ccb053f task-list-with-a-long-name-2",
     ].join("\n");
     assert.deepEqual(maskSecrets(text), { value: text, count: 0 });
+  });
+
+  it("masks each form in which people paste secrets, whatever the value", () => {
+    const shown = SECRET_FORMS.flatMap(
+      (form) => Array.from({ length: 30 }, (_, seed) => shownOf(form, seed)).find(Boolean) ?? [],
+    );
+    assert.deepEqual(shown, []);
+  });
+
+  it("leaves ids, checksums, names and prose alone", () => {
+    const changed = ORDINARY_TEXTS.map((text) => maskSecrets(text).value).filter(
+      (text, at) => text !== ORDINARY_TEXTS[at],
+    );
+    assert.deepEqual(changed, []);
+  });
+
+  it("masks a known secret whatever stands around it, and however it is encoded", () => {
+    const secret = 'k9/Tr+0u&b"4dor é=';
+    const key = madeUp("key");
+    const repeats = [
+      [`/v6/${key}/latest`, "/v6/[masked]/latest"],
+      [`cache_${key}.json`, "cache_[masked].json"],
+      [`«${key}»`, "«[masked]»"],
+      [`\\n${key}\\n`, "\\n[masked]\\n"],
+      [`%22${key}%22`, "%22[masked]%22"],
+      [`branch-${key.toLowerCase()}`, "branch-[masked]"],
+      [`it begins ${key.slice(0, 20)} and ends …${key.slice(-14)}`, "it begins [masked] and ends …[masked]"],
+      [JSON.stringify([secret]), '["[masked]"]'],
+      [JSON.stringify([secret]).replace("/", "\\/"), '["[masked]"]'],
+      [`?q=${encodeURIComponent(secret)}`, "?q=[masked]"],
+      [new URLSearchParams({ q: secret }).toString(), "q=[masked]"],
+    ];
+    const { value } = maskSecrets({
+      env: `API_KEY=${key}`,
+      password: secret,
+      texts: repeats.map(([text]) => ({ text })),
+    });
+    assert.deepEqual(
+      value.texts.map(({ text }) => text),
+      repeats.map(([, masked]) => masked),
+    );
+  });
+
+  it("masks an ordinary word only in its place", () => {
+    assert.equal(maskSecrets("PASSWORD=postgres\nimage: postgres").value, "PASSWORD=[masked]\nimage: postgres");
+  });
+
+  it("masks the argument after a secret's flag", () => {
+    assert.deepEqual(maskSecrets(["login", "--password", "swordfish"]).value, ["login", "--password", "[masked]"]);
   });
 
   it("masks a private key in a diff, and keeps the lines and their marks", () => {

@@ -93,10 +93,10 @@ export const databaseFormat: WholeFormat = {
   recognises: (opening, file) => hasTables(opening, file, ["cursorDiskKV"]),
   sideFiles: databaseSideFiles,
   parts: (file) => readDatabase(file, partsIn),
-  read({ path: file, part }, out) {
+  read({ path: file, part, files }, out) {
     const { id, top } = namedByPart(part);
     const { meta } = out;
-    readDatabase(file, (database) => {
+    const readSessionIn = (database: Database) => {
       const stored = valueAt(database, `${CHAT}:${id}`);
       const own = stored === undefined ? undefined : parseRow(out, `${CHAT}:${id}`, stored);
       const bubbles = bubblesOf(database, id, object(own), out);
@@ -116,6 +116,7 @@ export const databaseFormat: WholeFormat = {
       readBubbles(bubbles, { id, chat, subagent: top === id ? undefined : id, contentAt, branchAt }, out);
       meta.branch = filled(object(chat.activeBranch).branchName) ?? meta.branch ?? filled(chat.createdOnBranch);
       out.time(chat.lastUpdatedAt);
-    });
+    };
+    readDatabase(file, readSessionIn, files);
   },
 };

@@ -77,9 +77,9 @@ export const databaseFormat: WholeFormat = {
   recognises: (opening, file) => hasTables(opening, file, ["session", "message", "part"]),
   sideFiles: databaseSideFiles,
   parts: (file) => readDatabase(file, partsIn),
-  read({ path: file, part }, out) {
+  read({ path: file, part, files }, out) {
     const { id, top } = namedByPart(part);
-    readDatabase(file, (database) => {
+    const readSessionIn = (database: Database) => {
       const row = database.get<Json>(`${selectSessions(database)} WHERE id = ?`, id);
       if (!row) return;
       const messages = messagesOf(database, id, out);
@@ -88,6 +88,7 @@ export const databaseFormat: WholeFormat = {
       out.meta.parentId = forkedFrom(database, created ?? 0, messages);
       const info = { ...row, projectID: row.project_id, revert: parseJson(string(row.revert)), time: { created } };
       readSession({ id, top, info, worktree: worktreeOf(database, filled(row.project_id)), messages }, out);
-    });
+    };
+    readDatabase(file, readSessionIn, files);
   },
 };

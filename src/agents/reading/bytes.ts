@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { parseJson } from "../json";
+import { type BytesFilter, filtered, filteredValue, filteredWithin } from "./filtered";
 import { inMebibytes, LIMITS } from "./limits";
 import { decompressed } from "./zstandard";
 
@@ -24,11 +25,34 @@ export interface HeldBytes extends Bytes {
   stamp: string;
 }
 
+const isCompressed = (path: string) => /\.zst$/i.test(path);
 const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs].join(":");
 
 /** The files that a reader is handed: those that are held for it, by their paths, and behind them the disk. */
 export class Files {
-  constructor(private readonly held: ReadonlyMap<string, HeldBytes> = new Map()) {}
+  constructor(
+    private readonly held: ReadonlyMap<string, HeldBytes> = new Map(),
+    private readonly filter?: BytesFilter,
+  ) {}
+
+  /** The same files as this filter leaves them, in place of any other. */
+  through(filter: BytesFilter | undefined): Files {
+    return filter ? new Files(this.held, filter) : this;
+  }
+
+  /** For what is read from a file by other means, as a database's value is. */
+  filteredValue(value: unknown): unknown {
+    return this.filter ? filteredValue(value, this.filter) : value;
+  }
+
+  /** False for a compressed file that is damaged: `withStoredBytes` then gives it as it is. */
+  canBeFiltered(path: string): boolean {
+    try {
+      return !isCompressed(path) || this.withBytes(path, ({ size }) => size >= 0);
+    } catch {
+      return false;
+    }
+  }
 
   exists(path: string): boolean {
     return this.held.has(path) || fs.existsSync(path);
@@ -36,7 +60,7 @@ export class Files {
 
   /** Changes when the file does. Throws if there is none. */
   stamp(path: string): string {
-    return this.held.get(path)?.stamp ?? stampOf(fs.statSync(path));
+    return (this.held.get(path)?.stamp ?? stampOf(fs.statSync(path))) + (this.filter?.id ?? "");
   }
 
   /** The names in a folder; none if it is not there. */
@@ -47,7 +71,15 @@ export class Files {
   }
 
   /** A file's bytes as they are stored, even if that is compressed. */
-  withStoredBytes<T>(path: string, use: (bytes: Bytes, stamp: string) => T): T {
+  withStoredBytes<T>(path: string, use: (bytes: Bytes) => T): T {
+    const { filter } = this;
+    return this.open(path, (bytes, stamp) => {
+      if (!filter) return use(bytes);
+      return use(isCompressed(path) ? filteredWithin(bytes, path, stamp, filter) : filtered(bytes, filter));
+    });
+  }
+
+  private open<T>(path: string, use: (bytes: Bytes, stamp: string) => T): T {
     const held = this.held.get(path);
     if (held) return use(held, held.stamp);
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -66,9 +98,10 @@ export class Files {
 
   /** The bytes of a ".zst" file are those that it holds compressed. */
   withBytes<T>(path: string, use: (bytes: Bytes) => T): T {
-    return this.withStoredBytes(path, (bytes, stamp) =>
-      use(/\.zst$/i.test(path) ? decompressed(bytes, path, stamp) : bytes),
-    );
+    return this.open(path, (stored, stamp) => {
+      const bytes = isCompressed(path) ? decompressed(stored, path, stamp) : stored;
+      return use(this.filter ? filtered(bytes, this.filter) : bytes);
+    });
   }
 
   /** A whole file as text. Throws if it cannot be read, or is past the limit. */

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { Database } from "../../sqlite/database";
 import { isLocked } from "../../sqlite/errors";
 import type { Opening } from "../agent";
-import { disk, slice } from "./bytes";
+import { disk, type Files, slice } from "./bytes";
 import { inMebibytes } from "./limits";
 
 const LOCK_WAIT_MS = 200;
@@ -79,8 +79,10 @@ function atRest<T>(file: string, use: (database: Database) => T): T {
   return inSnapshot(file, header[HEADER.journalModeAt] === HEADER.writeAhead ? "&immutable=1" : "", use);
 }
 
-/** Runs `use` on one consistent state of the database. Throws soon if it is locked, damaged or being rewritten. */
-export function readDatabase<T>(named: string, use: (database: Database) => T): T {
+/** Runs `read` on one consistent state of the database. Throws soon if it is locked, damaged or being rewritten. */
+export function readDatabase<T>(named: string, read: (database: Database) => T, files: Files = disk): T {
+  const use = (database: Database) =>
+    read(Object.assign(database, { filter: (value: unknown) => files.filteredValue(value) }));
   const file = fs.realpathSync.native(named);
   const isInUse = statOf(file)?.size && statOf(`${file}-wal`) && statOf(`${file}-shm`);
   if (isInUse) return inSnapshot(file, "&readonly_shm=1", use);

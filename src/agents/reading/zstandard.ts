@@ -94,3 +94,21 @@ export function decompressed(file: Readable, path: string, version: string): Rea
     read: (buffer, at, position) => content().read(buffer, at, position),
   };
 }
+
+const BLOCK_BYTES = 128 * 1024;
+/** No size and no checksum, and a window of one block. */
+const FRAME_HEADER = [0x00, 0x38];
+
+/** A Zstandard file that holds these bytes in raw blocks (RFC 8878, 3.1.1.2). Our library only decompresses. */
+export function asUncompressedFrame(content: Buffer): Buffer {
+  const header = Buffer.from([0, 0, 0, 0, ...FRAME_HEADER]);
+  header.writeUInt32LE(MAGIC);
+  const parts: Buffer[] = [header];
+  for (let at = 0; at < content.length; at += BLOCK_BYTES) {
+    const block = content.subarray(at, at + BLOCK_BYTES);
+    const blockHeader = Buffer.alloc(3);
+    blockHeader.writeUIntLE((block.length << 3) | Number(at + BLOCK_BYTES >= content.length), 0, 3);
+    parts.push(blockHeader, block);
+  }
+  return Buffer.concat(parts);
+}

@@ -1,15 +1,16 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { resolve } from "node:path";
 import type { Forgotten, Restored } from "../../model/archive";
 import { UserError } from "../../model/errors";
+import type { Expiry } from "../../model/secrets";
 import { plural } from "../../report/format";
+import { expiryText } from "../../report/secret-wording";
 import { terminalLine } from "../../report/terminal-text";
 import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
 import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters } from "../options";
-import { confirmed } from "../question";
+import { confirmed, PLAIN_YES } from "../question";
 
-const PLAIN_YES = /^\s*y(?:es)?\s*$/i;
 const lines = (...texts: (string | false)[]) => texts.flatMap((text) => (text ? terminalLine(text) : [])).join("\n");
 
 const restoredText = ({ id, restored }: Restored) =>
@@ -63,6 +64,32 @@ const exclude = (folder: string | undefined, { clear }: { clear?: true }, comman
     (projects) => (projects.length > 0 ? lines("Excluded:", ...projects) : "No project is excluded."),
   );
 
+/** 0 for "off". */
+function daysOf(text: string): number {
+  if (!/^(?:off|[1-9]\d{0,4}d?)$/i.test(text)) throw new InvalidArgumentError('Give a number of days, or "off".');
+  return parseInt(text) || 0;
+}
+
+function retentionText({ retentionDays }: Expiry): string {
+  if (retentionDays === undefined) return "The archive keeps every session.";
+  return `The archive keeps a session for ${plural(retentionDays, "day")} after its last activity, and pinned ones for ever.`;
+}
+
+function retention(days: number | undefined, { yes }: { yes?: true }, command: Command) {
+  const question = async (service: SessionService) => {
+    if (days === undefined) return service.previewExpiry();
+    const expiry = days > 0 && !yes ? await service.previewExpiry(days) : undefined;
+    if (expiry?.sessions) {
+      if (!process.stdin.isTTY) throw new UserError(`${expiryText(expiry)} Add --yes to do it.`);
+      if (!(await confirmed(`${expiryText(expiry)} Go on?`, PLAIN_YES))) throw new UserError("Nothing was changed.");
+    }
+    return service.setRetention(days || undefined);
+  };
+  const deleted = ({ sessions }: Expiry) =>
+    days !== undefined && sessions > 0 && `Deleted the copies of ${plural(sessions, "session")}.`;
+  return answer(command, question, (expiry) => lines(deleted(expiry), retentionText(expiry)));
+}
+
 export function addArchiveCommands(program: Command): void {
   program
     .command("restore")
@@ -84,4 +111,10 @@ export function addArchiveCommands(program: Command): void {
     .argument("[folder]", "without one, list the excluded projects", nonEmpty)
     .option("--clear", "include it again")
     .action(exclude);
+  program
+    .command("retention")
+    .description("limit the archive by age; pinned sessions stay")
+    .argument("[days]", 'how long a session is kept, or "off"; without it, show the limit', daysOf)
+    .option("-y, --yes", "do not ask before deleting copies")
+    .action(retention);
 }

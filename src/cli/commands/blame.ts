@@ -66,7 +66,8 @@ async function printText(
 async function printTrace(service: SessionService, blames: BlameOrRefusal[]) {
   const { labels, revision } = await service.repositoryNames(blames.map(({ path }) => path));
   const files = blames.map(({ path, ranges }, index) => ({ path: labels[index] ?? path, ranges }));
-  printJson(agentTrace(files, version, blames[0]?.revision ?? revision));
+  const ids = new Set(blames.flatMap(({ sessions }) => sessions.map(({ id }) => id)));
+  printJson(await service.masked([...ids], agentTrace(files, version, blames[0]?.revision ?? revision)));
 }
 
 async function blame(files: string[], { lines, format, revision }: Options, command: Command): Promise<void> {

@@ -80,14 +80,22 @@ async function slicesBy(service: SessionService, question: Question, by: SpendDi
   return slices.map((slice) => ({ ...slice, lasted: lasted.get(slice.key) }));
 }
 
+/** Days and agents are Backstory's own words. Any other row's name comes from a transcript. */
+async function maskedRows<Row>(service: SessionService, { of }: Question, by: Grouping, rows: Row[]): Promise<Row[]> {
+  if (by === "day" || by === "agent") return rows;
+  return service.masked(typeof of === "string" ? of : (await service.listSessions(of)).map(({ id }) => id), rows);
+}
+
 function breakdown(command: Command, question: Question, by: Grouping): Promise<void> {
   const rows = <Row extends object>(
     ask: (service: SessionService) => Promise<Row[]>,
     table: (rows: Row[], service: SessionService) => string | Promise<string>,
   ) =>
     answer(command, ask, async (found, service) => {
-      if (question.csv)
-        return (await import("../../report/terminal/stats-csv")).statsCsv(found, by, Boolean(question.survival));
+      if (question.csv) {
+        const { statsCsv } = await import("../../report/terminal/stats-csv");
+        return statsCsv(await maskedRows(service, question, by, found), by, Boolean(question.survival));
+      }
       return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
     });
   if (by === "tool")

@@ -17,6 +17,8 @@ export interface RecoveredVersion {
   lines: number;
   /** The file holds this text now. */
   isCurrent?: true;
+  /** A secret in it was redacted, so the file had another text in that place. */
+  isRedacted?: true;
   reason?: Reason;
 }
 

@@ -1,37 +1,45 @@
 // secretlint's recommended rules, run without its core, which keeps performance marks of every text for good.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-
-export type Span = readonly [start: number, end: number];
+import type { Match } from "./match";
+import { isBlanked } from "./values";
 
 type Rule = (typeof rules)[number];
 type Context = Parameters<Rule["create"]>[0];
 type Source = Parameters<NonNullable<ReturnType<Rule["create"]>["file"]>>[0];
 
-/** These report a whole address. patterns.ts finds the password in any address, and leaves the host readable. */
-const ADDRESS_RULES = /-(?:basicauth|database-connection-string)$/;
+/** These report a whole address or file, or a name with its value. Other rules find just the secret in those. */
+const NOT_OF_ONE_WORD = /-(?:basicauth|database-connection-string|gcp|privatekey)$/;
+const NOT_OF_A_TOKEN = /^(?:AWSAccountID|AWSSecretAccessKey|Npmrc_authToken)$/;
+/** The same few ids and paths recur all through a session. */
+const MOST_REMEMBERED = 20_000;
 
-let reports: { range: Span; message: { data?: unknown } }[] = [];
+let found: Match[] = [];
 
-const context = {
-  sharedOptions: {},
-  createTranslator: () => (messageId: string, data: unknown) => ({ messageId, message: "", data }),
-  report: (report) => void reports.push(report),
-  ignore: () => undefined,
-} as Context;
+const contextFor = (provider: string) =>
+  ({
+    sharedOptions: {},
+    createTranslator: () => (messageId: string) => ({ messageId, message: "", data: undefined }),
+    report({ range: [start, end], message }) {
+      if (!NOT_OF_A_TOKEN.test(message.messageId)) found.push({ start, end, kind: `${provider} token` });
+    },
+    ignore: () => undefined,
+  }) as Context;
 
 // Scanners only: a "secretlint-disable" comment in a transcript must not switch masking off.
 const scanners = rules
-  .filter(({ meta }) => meta.type === "scanner" && !ADDRESS_RULES.test(meta.id))
-  .map((rule) => rule.create(context, {}));
+  .filter(({ meta }) => meta.type === "scanner" && !NOT_OF_ONE_WORD.test(meta.id))
+  .map((rule) => rule.create(contextFor(rule.meta.id.replace(/^.*-rule-/, "")), { enableIDScanRule: true }));
 
-export function presetSpans(content: string): Span[] {
-  reports = [];
+const harmless = new Set<string>();
+
+/** The providers' tokens in one word. Running every rule on whole texts would take many times as long. */
+export function providerSecrets(word: string): Match[] {
+  if (harmless.has(word)) return [];
+  found = [];
   // Rules wait only for files that they open themselves, and this text has no path.
-  for (const scanner of scanners) void scanner.file?.({ content, contentType: "text", ext: "" } as Source);
-  return reports.map(({ range: [start, end], message }) => {
-    // The range of an AWS secret key has the key's length, but begins at the name before it.
-    const quoted = Object.values(message.data ?? {}).find((value) => String(value).length === end - start) as unknown;
-    const at = typeof quoted === "string" ? Math.max(start, content.indexOf(quoted, start)) : start;
-    return [at, at + end - start];
-  });
+  for (const scanner of scanners) void scanner.file?.({ content: word, contentType: "text", ext: "" } as Source);
+  if (harmless.size === MOST_REMEMBERED) harmless.clear();
+  // A slice would keep its whole text in memory.
+  if (found.length === 0) harmless.add(structuredClone(word));
+  return found.filter(({ start, end }) => !isBlanked(word.slice(start, end)));
 }

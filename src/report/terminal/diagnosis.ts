@@ -101,6 +101,7 @@ export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN
     formatFields([
       ["Store", store && `${store.path} (${formatBytes(store.bytes)})`],
       ["Archive", archive && archiveText(archive)],
+      ["Retention", archive?.retentionDays ? plural(archive.retentionDays, "day") : undefined],
       ["Excluded", archive?.excludedProjects.join(", ") || undefined],
       ["Forgotten", leftOut?.forgotten ? plural(leftOut.forgotten, "session") : undefined],
       ["Git", git && gitText(git)],

@@ -2,9 +2,11 @@ import { messageOf, UserError } from "../../model/errors";
 import { Copy } from "../../store/copy";
 import type { IndexStore } from "../../store/index-store";
 import { whereItWas } from "../../store/real-path";
+import type { SessionMarks } from "../../store/session-marks";
 import type { FoundFile, TranscriptFolder } from "../indexing/scan";
 import { dropIfMoved } from "./moved-copy";
 import { type CopyJob, keepCopy } from "./keep-copy";
+import { expiryTest } from "./retention";
 
 /** Compression runs on Node's pool of four threads. */
 const AT_ONCE = 4;
@@ -34,9 +36,9 @@ export class Archiver {
   /** Why the last run in the background failed. */
   problem?: string;
   private readonly waiting = new Map<string, Waiting>();
-  /** The stamps of the originals that need nothing more, as long as the same projects are excluded. */
+  /** The stamps of the originals that need nothing more, as long as the same sessions are kept out. */
   private readonly settled = new Map<string, string>();
-  private excludedProjects = "";
+  private keptOut = "";
   /** The folders of the copies in which damage has been found. */
   private readonly suspects = new Set<string>();
   private running: Promise<unknown> = Promise.resolve();
@@ -44,7 +46,8 @@ export class Archiver {
   private closed = false;
 
   constructor(
-    private readonly store: Pick<IndexStore, "archive" | "archivedSources" | "exclusions">,
+    private readonly store: Pick<IndexStore, "archive" | "archivedSources" | "exclusions" | "redactions" | "settings">,
+    private readonly marks: SessionMarks,
     options: ArchiverOptions,
   ) {
     this.isOn = options.isOn;
@@ -54,9 +57,10 @@ export class Archiver {
   /** Notes the files that the next run is to copy. */
   take({ files, folders }: Listing): void {
     if (!this.isOn) return;
-    const excludedProjects = this.store.exclusions.stamp();
-    if (excludedProjects !== this.excludedProjects) this.settled.clear();
-    this.excludedProjects = excludedProjects;
+    const { retentionDays } = this.store.settings.read();
+    const keptOut = [this.store.exclusions.stamp(), retentionDays, retentionDays && this.marks.pins.stamp()].join();
+    if (keptOut !== this.keptOut) this.settled.clear();
+    this.keptOut = keptOut;
     // A file that is both in an agent's folder and in a named one is the agent's, so those come last.
     for (const folder of folders.toSorted((a, b) => Number(Boolean(a.agent)) - Number(Boolean(b.agent)))) {
       let foundIn: Waiting["foundIn"] | undefined;
@@ -133,11 +137,16 @@ export class Archiver {
   /** Copies from the end of the queue until the turn is over. Returns the originals that have a copy. */
   private async takeTurn(queue: Waiting[]): Promise<string[]> {
     const until = performance.now() + TURN_MS;
-    const isExcluded = this.store.exclusions.test();
+    // Copies that still hold a redacted secret would seem to differ from their originals.
+    if (this.store.redactions.unfinished()) throw new Error("a redaction has not come to its end");
+    const rules = {
+      isExcluded: this.store.exclusions.test(),
+      isExpired: expiryTest({ index: this.store, marks: this.marks }),
+    };
     const copied: string[] = [];
     const work = async () => {
       for (let next; performance.now() < until && !this.closed && (next = queue.pop());) {
-        if (await this.copy(next, isExcluded)) copied.push(next.file.path);
+        if (await this.copy(next, rules)) copied.push(next.file.path);
       }
     };
     // The lock is held until all have stopped, also if one fails.
@@ -146,11 +155,11 @@ export class Archiver {
     return copied;
   }
 
-  private async copy(waiting: Waiting, isExcluded: CopyJob["isExcluded"]): Promise<boolean> {
+  private async copy(waiting: Waiting, rules: Pick<CopyJob, "isExcluded" | "isExpired">): Promise<boolean> {
     await new Promise(setImmediate);
     const { file, foundIn, movedFrom } = waiting;
     const copy = this.store.archive.copyOf(file.path);
-    const outcome = await keepCopy({ copy, file, foundIn, isExcluded, isSuspect: this.suspects.has(copy.folder) });
+    const outcome = await keepCopy({ copy, file, foundIn, ...rules, isSuspect: this.suspects.has(copy.folder) });
     // It may have been handed over again meanwhile.
     if (this.waiting.get(file.path) === waiting) this.waiting.delete(file.path);
     if (outcome === "tryAgain") return false;

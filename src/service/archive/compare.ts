@@ -12,6 +12,7 @@ import { sha256 } from "../../store/sha256";
 import { type FoundFile, ownStamp } from "../indexing/scan";
 import { type Contents, decide, type Decision, difference, type RecordKey } from "./decide";
 import { filesOfGeneration } from "./generation-files";
+import { originalsFor } from "./originals";
 
 const OPENING_STEP_BYTES = 16 * 1024;
 const NEWLINE = Buffer.from("\n");
@@ -94,7 +95,7 @@ const isExact = (manifest: Manifest) => !manifest.isJoined && !manifest.sides.so
 type Original = Pick<FoundFile, "path" | "stamp" | "size">;
 
 /** Whether the original begins with all of its copy. */
-function continues(manifest: Manifest, format: Format, file: Original): boolean {
+function continues({ manifest, copy }: Generation, format: Format, file: Original): boolean {
   const isAppendedTo = isLog(format, file.path);
   // Some formats keep the conversation in side files.
   const hasLostSide = () => manifest.sides.some((side) => !side.isExcerpt && !disk.exists(side.path));
@@ -103,7 +104,7 @@ function continues(manifest: Manifest, format: Format, file: Original): boolean 
   const inodeOf = (stamp: string) => stamp.split(":", 1)[0];
   const isSameFile = isExact(manifest) && inodeOf(manifest.stamp) === inodeOf(file.stamp);
   const onlyGrew = isAppendedTo && isSameFile && sizeOf(manifest.chunks) < file.size;
-  return disk.withStoredBytes(file.path, (bytes) => beginsWith(bytes, manifest.chunks, onlyGrew));
+  return originalsFor(copy).withStoredBytes(file.path, (bytes) => beginsWith(bytes, manifest.chunks, onlyGrew));
 }
 
 function isTranscript(file: string, files: Files): boolean {
@@ -119,14 +120,14 @@ function isTranscript(file: string, files: Files): boolean {
 export function judge(generation: Generation, format: Format, file: Original): Decision | "append" {
   const { manifest } = generation;
   if (manifest.isJoined && ownStamp(manifest.stamp) === ownStamp(file.stamp)) return "keep";
-  if (continues(manifest, format, file)) return "append";
+  if (continues(generation, format, file)) return "append";
   const kept = filesOfGeneration(generation, file.path, "skip");
   // A stub is no transcript, whatever a reader still makes of its side files.
   const isSmallerDocument = !isLog(format, file.path) && file.size < sizeOf(manifest.chunks);
   if (isSmallerDocument && !isTranscript(file.path, disk) && isTranscript(file.path, kept)) return "keep";
   const { records } = contentsOf(format, { path: file.path, files: kept });
   const before = { sessionId: manifest.sessionId, records, isLog: isLog(format, file.path) };
-  return decide(before, contentsOf(format, { path: file.path, files: disk }));
+  return decide(before, contentsOf(format, { path: file.path, files: originalsFor(generation.copy) }));
 }
 
 /** Whether the newer state of a transcript has each record of the older, if perhaps edited. */

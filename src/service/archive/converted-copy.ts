@@ -17,7 +17,7 @@ function promptsOf(format: Format, source: Source): string[] {
  */
 export function wasConvertedTo(generation: Generation, later: FoundFile): boolean {
   const { format: formatName, path } = generation.manifest;
-  const files = filesOf(later);
+  const files = filesOf(later).through(generation.copy.redactions.redactor());
   const format = readerNamed(formatName)?.format;
   const laterFormat = (readerNamed(later.format) ?? recognise(later.path, files))?.format;
   if (!format || !laterFormat) return false;

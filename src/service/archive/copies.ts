@@ -1,7 +1,6 @@
 // Which copies are read: in place of an original that is gone or has lost records, and beside one that was replaced.
 import path from "node:path";
 import { readerNamed } from "../../agents/agents";
-import { disk } from "../../agents/reading/bytes";
 import { groupBy } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
 import type { Archive } from "../../store/archive";
@@ -14,6 +13,7 @@ import { wasConvertedTo } from "./converted-copy";
 import { filesOfGeneration } from "./generation-files";
 import { addressOf, lostExcerpts } from "./open-source";
 import { isFromAnotherStore, Placement } from "./placement";
+import { originalsFor } from "./originals";
 
 /** A generation whose original is not where it was copied from, with where that belongs today. */
 interface Orphan {
@@ -46,7 +46,7 @@ function hasMovedTo({ generation, path: place }: Orphan, file: FoundFile): boole
   const format = formatOf(generation);
   if (!isNamedAlike || !format || lostExcerpts(manifest, format, file.path).length > 0) return false;
   const open = /\.zst$/i.test(manifest.path) ? "withStoredBytes" : "withBytes";
-  return disk[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
+  return originalsFor(generation.copy)[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
 }
 
 function isHeldBy(earlier: Generation, current: Generation): boolean {

@@ -1,11 +1,12 @@
 // Writes the chunks of a copy from its originals. The caller holds the archive's lock.
 import type { Format } from "../../agents/agent";
-import { type Bytes, disk, slice } from "../../agents/reading/bytes";
+import { type Bytes, slice } from "../../agents/reading/bytes";
 import { CHUNK_BYTES, type Copy } from "../../store/copy";
 import { type Chunk, type KeptFile, type Manifest, sizeOf } from "../../store/manifest";
 import { syncFolder } from "../../store/replace-file";
 import { sha256 } from "../../store/sha256";
 import { beginsWith } from "./compare";
+import { originalsFor } from "./originals";
 
 /** Each append is a chunk of its own, until the end has this many small ones. Then they are joined. */
 const MOST_SMALL_CHUNKS = 64;
@@ -22,12 +23,17 @@ export function readingOriginal<T>(file: string, read: () => T): T {
   }
 }
 
-export const fromOriginal = <T>(file: string, use: (bytes: Bytes) => T): T =>
-  readingOriginal(file, () => disk.withStoredBytes(file, use));
+export function fromOriginal<T>(copy: Copy, file: string, use: (bytes: Bytes) => T): T {
+  const originals = originalsFor(copy);
+  return readingOriginal(file, () => originals.withStoredBytes(file, use));
+}
 
 /** The first `size` bytes of a file. It is open only during a read, so that its agent can always delete it. */
-export function originalBytes(file: string, size: number): Bytes {
-  return { size, read: (buffer, at, position) => fromOriginal(file, (bytes) => bytes.read(buffer, at, position)) };
+export function originalBytes(copy: Copy, file: string, size: number): Bytes {
+  return {
+    size,
+    read: (buffer, at, position) => fromOriginal(copy, file, (bytes) => bytes.read(buffer, at, position)),
+  };
 }
 
 /** The chunks of these bytes, which begin with those that are `kept`. */
@@ -58,10 +64,13 @@ function isCutShort(bytes: Bytes, copy: Copy, { chunks }: KeptFile): boolean {
 async function keepSide(copy: Copy, file: string, before: KeptFile | undefined): Promise<KeptFile | undefined> {
   try {
     const kept = before?.chunks ?? [];
-    const { size, hasGrown } = fromOriginal(file, (bytes) => ({ size: bytes.size, hasGrown: beginsWith(bytes, kept) }));
+    const { size, hasGrown } = fromOriginal(copy, file, (bytes) => ({
+      size: bytes.size,
+      hasGrown: beginsWith(bytes, kept),
+    }));
     if (before && hasGrown && size === sizeOf(kept)) return before;
-    if (before && !hasGrown && fromOriginal(file, (bytes) => isCutShort(bytes, copy, before))) return before;
-    return { path: file, chunks: await writeChunks(copy, originalBytes(file, size), hasGrown ? kept : []) };
+    if (before && !hasGrown && fromOriginal(copy, file, (bytes) => isCutShort(bytes, copy, before))) return before;
+    return { path: file, chunks: await writeChunks(copy, originalBytes(copy, file, size), hasGrown ? kept : []) };
   } catch (error) {
     if (error instanceof OriginalChanged) return before;
     throw error;
@@ -90,7 +99,9 @@ export async function keepSides(
       const kept = await keepSide(copy, side, sides.get(side));
       if (kept) sides.set(side, kept);
     } else if (side.excerpt) {
-      const chunks = [await copy.write(Buffer.from(side.excerpt).subarray(-CHUNK_BYTES))];
+      const excerpt = Buffer.from(side.excerpt);
+      copy.redactions.redactor()?.apply(excerpt);
+      const chunks = [await copy.write(excerpt.subarray(-CHUNK_BYTES))];
       sides.set(side.path, { path: side.path, chunks, isExcerpt: true });
     }
   }
@@ -103,7 +114,7 @@ export async function mend(copy: Copy, manifest: Manifest): Promise<Set<KeptFile
   for (const { file, chunk, start } of await copy.damage(manifest)) {
     let data: Buffer | undefined;
     try {
-      data = disk.withStoredBytes(file.path, (bytes) => slice(bytes, start, chunk.length));
+      data = originalsFor(copy).withStoredBytes(file.path, (bytes) => slice(bytes, start, chunk.length));
     } catch {
       // The original is gone.
     }

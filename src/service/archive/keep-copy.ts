@@ -21,6 +21,7 @@ import {
   writeChunks,
 } from "./copy-chunks";
 import type { Decision } from "./decide";
+import { originalsFor } from "./originals";
 
 /** Often enough to mend a copy before its original is deleted. */
 const CHECK_EVERY_MS = 7 * 24 * 60 * 60 * 1000;
@@ -32,9 +33,10 @@ export interface CopyJob {
   /** Damage has been found in the copy. */
   isSuspect: boolean;
   isExcluded: (meta: SourceMeta) => boolean;
+  isExpired: (sessionId: string, modifiedMs: number) => boolean;
 }
 
-/** `leftOut`: a database, a file that is no transcript, or a session that the user keeps out. */
+/** `leftOut`: a database, a file that is no transcript, or a session that the user keeps out or that is too old. */
 export type Outcome = "copied" | "leftOut" | "tryAgain";
 
 type Action = Decision | "append";
@@ -56,10 +58,15 @@ function formatOf(file: FoundFile, before: Manifest | undefined): Format | undef
   return reader && !("parts" in reader.format) ? reader.format : undefined;
 }
 
-function ownerOf(file: FoundFile, format: Format, before: Manifest | undefined, action: Action): Owner | undefined {
+function ownerOf(
+  { copy, file }: CopyJob,
+  format: Format,
+  before: Manifest | undefined,
+  action: Action,
+): Owner | undefined {
   const goesOn = before !== undefined && (action === "append" || action === "join");
   if (goesOn && before.cwd !== undefined) return before;
-  const source = { path: file.path, files: disk };
+  const source = { path: file.path, files: originalsFor(copy) };
   const { meta, stats, recorded } = readingOriginal(file.path, () => readOpening(format, source));
   const sessionId = action === "join" ? before?.sessionId : meta.sessionId;
   if (sessionId === undefined) return undefined;
@@ -68,8 +75,12 @@ function ownerOf(file: FoundFile, format: Format, before: Manifest | undefined, 
 }
 
 async function writeTranscript({ copy, file }: CopyJob, action: Action, kept: Manifest["chunks"]) {
-  if (action !== "join") return writeChunks(copy, originalBytes(file.path, file.size), action === "append" ? kept : []);
-  const joined = fromOriginal(file.path, (original) => joinLogs(copy.bytes({ chunks: kept }), original));
+  if (action !== "join") {
+    // A redaction changes the size of a compressed file, which does not grow.
+    const size = /\.zst$/i.test(file.path) ? fromOriginal(copy, file.path, (bytes) => bytes.size) : file.size;
+    return writeChunks(copy, originalBytes(copy, file.path, size), action === "append" ? kept : []);
+  }
+  const joined = fromOriginal(copy, file.path, (original) => joinLogs(copy.bytes({ chunks: kept }), original));
   return writeChunks(copy, joined, kept);
 }
 
@@ -84,9 +95,9 @@ function sidesToCarry(before: Manifest | undefined, owner: Owner, action: Action
 }
 
 /** What was judged must be what was copied, though a log may have grown meanwhile. */
-function assertUnchanged(file: FoundFile, manifest: Manifest, mayGrow: boolean): void {
+function assertUnchanged({ copy, file }: CopyJob, manifest: Manifest, mayGrow: boolean): void {
   if (asItIsNow(file).stamp === file.stamp) return;
-  if (mayGrow && fromOriginal(file.path, (bytes) => beginsWith(bytes, manifest.chunks, true))) return;
+  if (mayGrow && fromOriginal(copy, file.path, (bytes) => beginsWith(bytes, manifest.chunks, true))) return;
   throw new OriginalChanged(file.path);
 }
 
@@ -115,8 +126,8 @@ async function rewrite(job: CopyJob, current: Generation | undefined, isDoubtful
   if (isPastMending && action === "keep" && before.isJoined) action = "join";
   if (action === "keep") return "copied";
 
-  const owner = ownerOf(file, format, before, action);
-  if (!owner || job.isExcluded(owner)) return "leftOut";
+  const owner = ownerOf(job, format, before, action);
+  if (!owner || job.isExcluded(owner) || job.isExpired(owner.sessionId, file.modifiedMs)) return "leftOut";
   const { sessionId, cwd, gitRoot, events, skippedLines } = owner;
   const kept = isPastMending && action === "join" ? await withoutDamage(copy, before) : (before?.chunks ?? []);
   const manifest: Manifest = {
@@ -135,7 +146,7 @@ async function rewrite(job: CopyJob, current: Generation | undefined, isDoubtful
     chunks: await writeTranscript(job, action, kept),
     sides: await keepSides(copy, file.path, format, sidesToCarry(before, owner, action, damaged)),
   };
-  assertUnchanged(file, manifest, action === "append" || (!before && isLog(format, file.path)));
+  assertUnchanged(job, manifest, action === "append" || (!before && isLog(format, file.path)));
   if (before && holdsTheSame(before, manifest)) return "copied";
 
   if (action === "setAside") copy.setAside();

@@ -10,6 +10,7 @@ import type { KeptFile, Manifest } from "../../store/manifest";
 import { type FoundFile, stampOf } from "../indexing/scan";
 import { isLog, joinLogs, judge } from "./compare";
 import { filesOfGeneration, placeOfSide } from "./generation-files";
+import { originalsFor } from "./originals";
 
 const ADDRESS = /^(.+)#archive-([0-9a-f]{32})-([0-9a-f]{16})$/s;
 
@@ -48,12 +49,13 @@ function withNewRecords(generation: Generation, format: Format, file: string): H
   const stats = isLog(format, file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
   if (!stats) return undefined;
   const stamp = stampOf(stats);
-  const key = [generation.id, stamp, file].join();
+  const originals = originalsFor(generation.copy);
+  const key = [generation.id, originals.stamp(file), file].join();
   const known = lastJoin?.key === key ? lastJoin.content.deref() : undefined;
   if (known) return known;
   if (judge(generation, format, { path: file, stamp, size: stats.size }) !== "join") return undefined;
   const kept = generation.copy.bytes(generation.manifest, "skip");
-  const content = disk.withStoredBytes(file, (original) => joinLogs(kept, original));
+  const content = originals.withStoredBytes(file, (original) => joinLogs(kept, original));
   lastJoin = { key, content: new WeakRef(content) };
   return content;
 }

@@ -4,14 +4,18 @@ import type { Copy } from "../../store/copy";
 import type { IndexStore } from "../../store/index-store";
 import { resolveFolder } from "../indexing/scan";
 import type { Archiver } from "./archiver";
+import { cutoffFor } from "./retention";
 
 const DAY_MS = 86_400_000;
 const WARNING_DAYS = 7;
 const UNFINISHED_FORGET =
   'Words of a forgotten session may be left in the store. Close other programs that use it, and run "backstory index".';
 
+const UNFINISHED_REDACTION =
+  'A redacted secret may be left in the store. Close other programs that use it, and run "backstory index".';
+
 /** How many sessions have no copy, though their agent may delete them within a week. */
-export function countAtRisk({ archive, archivedSources }: IndexStore, archiver: Archiver): number {
+export function countAtRisk({ archive, archivedSources, settings }: IndexStore, archiver: Archiver): number {
   if (!archiver.isOn) return 0;
   let count = 0;
   for (const { path, agent } of archiver.folders) {
@@ -26,7 +30,7 @@ export function countAtRisk({ archive, archivedSources }: IndexStore, archiver: 
       unknown.filter((file) => !copied.has(file)),
       false,
     );
-    count += archivedSources.countWithoutCopy(folder, beforeMs);
+    count += archivedSources.countWithoutCopy(folder, beforeMs, cutoffFor(settings.read().retentionDays));
   }
   return count;
 }
@@ -71,6 +75,7 @@ export async function checkArchive(parts: Parts): Promise<string[]> {
   }
   const problems = archiver.problem === undefined ? [] : [archiver.problem];
   if (!index.exclusions.isPurged()) problems.push(UNFINISHED_FORGET);
+  if (index.redactions.unfinished()) problems.push(UNFINISHED_REDACTION);
   if (damaged.size === 0) return problems;
   archiver.suspect([...damaged.keys()]);
   try {

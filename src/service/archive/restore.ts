@@ -17,6 +17,7 @@ import { removeFile } from "../../store/replace-file";
 import { contentsOf, holdsAll, isLog, joinLogs } from "./compare";
 import { filesOfGeneration, placeOfSide } from "./generation-files";
 import { copyOfSource, generationOfSource, transcriptOf } from "./open-source";
+import { originalsFor } from "./originals";
 
 /** One state of a transcript, with the files that it is read with. */
 interface State {
@@ -78,6 +79,7 @@ class TranscriptRestore {
   constructor(
     private readonly transcript: string,
     private readonly format: Format,
+    private readonly originals: Files,
     private readonly write: (file: string, bytes: Bytes) => void,
   ) {}
 
@@ -87,7 +89,7 @@ class TranscriptRestore {
     for (const generation of generations.toReversed()) this.restoreSides(generation);
     const states = this.merged(generations);
     if (isTaken(transcript)) {
-      const missing = states.filter((state) => !holdsAll(this.format, this.transcript, disk, state.files));
+      const missing = states.filter((state) => !holdsAll(this.format, this.transcript, this.originals, state.files));
       for (const { content } of missing) this.write(nameBeside(`${transcript}.earlier`, content), content);
       return;
     }
@@ -152,7 +154,8 @@ function restoreFiles(archive: Archive, sources: readonly SessionFile[], restore
         .sort((a, b) => a.manifest.modifiedMs - b.manifest.modifiedMs);
       const format = readerNamed(generations[0]?.manifest.format)?.format;
       if (isTaken(transcript)) existing.add(transcript);
-      if (format) new TranscriptRestore(transcript, format, write).run(generations);
+      const originals = originalsFor(archive.copyOf(transcript));
+      if (format) new TranscriptRestore(transcript, format, originals, write).run(generations);
     });
   }
   if (failures.size === 0) return [...existing];

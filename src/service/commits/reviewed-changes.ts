@@ -4,7 +4,7 @@ import { commitTime } from "../../repository/revisions";
 import type { Context } from "../context";
 import { changeSet } from "../questions/change-sets";
 import { withWarnings } from "../questions/file-versions";
-import type { Masking } from "../questions/masking";
+import { maskFor } from "../secrets/masking";
 import { asksOf } from "./change-asks";
 import { checksOf } from "./change-checks";
 import { editsOf } from "./change-edits";
@@ -28,14 +28,13 @@ async function review(context: Context, set: ChangeSet) {
 export const reviewedChanges = async (context: Context, folder: string, revision?: string): Promise<ReviewedChanges> =>
   (await review(context, await changeSet(context, folder, revision))).reviewed;
 
-/** It is meant to be posted, so what it quotes of a session is masked as that session's export would be. */
-export async function changeDescription(context: Context, masking: Masking, folder: string, revision?: string) {
+/** It is meant to be posted, so it is masked by what all its sessions reveal. */
+export async function changeDescription(
+  context: Context,
+  folder: string,
+  revision?: string,
+): Promise<ChangeDescription> {
   const { edits, reviewed } = await review(context, await changeSet(context, folder, revision));
-  const mask = async <T>(sessionId: string, value: T) => (await masking.of(context.catalog.require(sessionId)))(value);
-  const [asks, checks, sessions] = await Promise.all([
-    Promise.all(asksOf(context, edits).map(async (ask) => ({ ...ask, text: await mask(ask.sessionId, ask.text) }))),
-    Promise.all(reviewed.checks.map(async (one) => ({ ...one, command: await mask(one.sessionId, one.command) }))),
-    Promise.all(reviewed.sessions.map(async (one) => ({ ...one, title: await mask(one.id, one.title) }))),
-  ]);
-  return { ...reviewed, asks, checks, sessions } satisfies ChangeDescription;
+  const mask = await maskFor(context, context.catalog.select({ ids: reviewed.sessions.map(({ id }) => id) }));
+  return mask({ ...reviewed, asks: asksOf(context, edits) });
 }

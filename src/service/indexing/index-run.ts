@@ -1,5 +1,6 @@
 import type { IndexProgress } from "../../model/answers";
 import { sumOf } from "../../model/collections";
+import type { IndexStore } from "../../store/index-store";
 import type { SourceUpdate } from "../../store/source-change";
 import type { Sources, Stamps } from "../../store/sources";
 import { type Job, type JobResult, type OpenFiles, STEP_BYTES } from "./read-job";
@@ -38,7 +39,7 @@ function isOvertaken({ file, known }: Job, stampWhenListed: string | null | unde
   return known.stamp === file.stamp || (stampWhenListed !== undefined && known.modifiedMs > file.modifiedMs);
 }
 
-function jobsFor(sources: Sources, { origin, folders }: Holdings, files: readonly FoundFile[]): Job[] {
+function jobsFor(sources: Sources, { origin, folders }: Holdings, files: readonly FoundFile[]): Omit<Job, "store">[] {
   const foldersOf = new Map(files.map(({ path }) => [path, new Array<number>()]));
   for (const folder of folders) for (const path of folder.files) foldersOf.get(path)?.push(folder.id);
   return files.map((file) => ({
@@ -62,6 +63,7 @@ export class IndexRun {
   readonly progress: IndexProgress;
   /** Files whose steps were dropped because another process was there first. */
   readonly contested = new Set<string>();
+  private readonly sources: Sources;
   private readonly waiting: Job[];
   private batch: SourceUpdate[] = [];
   private batchBytes = 0;
@@ -72,13 +74,16 @@ export class IndexRun {
 
   /** `files` are read in the order given. `stamps` are what the index held of them when they were listed. */
   constructor(
-    private readonly sources: Sources,
+    { sources, store }: Pick<IndexStore, "sources" | "store">,
     private readonly holdings: Holdings,
     files: readonly FoundFile[],
     stamps: Stamps,
     private readonly listener: RunListener,
   ) {
-    const jobs = jobsFor(sources, holdings, files).filter((job) => !isOvertaken(job, stamps.get(job.file.path)));
+    this.sources = sources;
+    const jobs = jobsFor(sources, holdings, files)
+      .map((job) => ({ ...job, store }))
+      .filter((job) => !isOvertaken(job, stamps.get(job.file.path)));
     this.waiting = jobs.reverse();
     this.progress = { doneFiles: 0, totalFiles: jobs.length, doneBytes: 0, totalBytes: sumOf(jobs, bytesLeft) };
   }
@@ -141,7 +146,7 @@ export class IndexRun {
   }
 
   private openDatabase(
-    { origin, file, folders }: Job,
+    { store, origin, file, folders }: Job,
     update: SourceUpdate,
     parts: NonNullable<JobResult["parts"]>,
   ): void {
@@ -149,7 +154,7 @@ export class IndexRun {
     const changed = parts.filter(({ part, stamp }) => known.get(part)?.stamp !== stamp);
     const recognised = { ...file, format: update.format };
     for (const one of changed.reverse())
-      this.waiting.push({ origin, file: recognised, folders, part: one, known: known.get(one.part) });
+      this.waiting.push({ store, origin, file: recognised, folders, part: one, known: known.get(one.part) });
     const database = {
       update,
       partsLeft: changed.length,

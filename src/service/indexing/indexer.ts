@@ -273,7 +273,7 @@ export class Indexer {
     const { workspace, onProgress, beforeWrite } = this.options;
     let waiting = files;
     for (let round = 0; waiting.length > 0 && round < MOST_ROUNDS && !this.isClosed(); round++) {
-      const run = new IndexRun(this.index.sources, holdings, inReadingOrder(waiting, workspace), stamps, {
+      const run = new IndexRun(this.index, holdings, inReadingOrder(waiting, workspace), stamps, {
         beforeWrite: async () => (this.waitingQuestions > 0 ? undefined : beforeWrite()),
         stopped: () => this.isClosed(),
         wrote: (progress) => {

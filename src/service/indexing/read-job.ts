@@ -5,12 +5,15 @@ import type { Files } from "../../agents/reading/bytes";
 import { type Checkpoint, readStep } from "../../agents/reading/read-source";
 import { messageOf } from "../../model/errors";
 import { indexedEvent, keyOf } from "../../model/indexed";
+import { Redactions } from "../../store/redactions";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
 import { filesOf, transcriptOf } from "../archive/open-source";
 import type { FoundFile } from "./scan";
 
 /** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
 export interface Job {
+  /** Its redactions apply to all that is read. */
+  store: string;
   origin: number;
   file: FoundFile;
   /** The transcript folders that hold it. */
@@ -93,7 +96,7 @@ export function runJob(job: Job, open: OpenFiles = filesOf): JobResult {
   };
   const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
   try {
-    const files = open(file);
+    const files = open(file).through(new Redactions(job.store).redactor());
     const reader = readerNamed(file.format) ?? recognise(file.path, files);
     if (reader) return read(job, reader, files, blank);
     return {

@@ -18,24 +18,24 @@ const WORTH_A_WORKER_BYTES_PER_FILE = 8 * 1024;
 /** One thread writes the index, and more readers than this would only wait for it. */
 const MOST_WORKERS = 2;
 
-class ReadWorker {
-  readonly waiting: { resolve(result: JobResult): void; reject(error: unknown): void }[] = [];
-  readonly thread = new Worker(path.join(__dirname, "read-worker.js"), {
-    resourceLimits: { maxYoungGenerationSizeMb: 48 },
-  });
-
-  private last?: Promise<JobResult>;
+/** A thread that reads transcripts, to index them or to search them for secrets. It answers in order. */
+export class ReadWorker<Given, Result> {
+  readonly waiting: { resolve(result: Result): void; reject(error: unknown): void }[] = [];
+  private readonly thread: Worker;
+  private last?: Promise<Result>;
   private failure?: Error;
 
-  constructor() {
-    this.thread.on("message", (packed: PackedResult) => this.waiting.shift()?.resolve(unpack(packed)));
+  constructor(task: "index" | "search") {
+    const options = { workerData: task, resourceLimits: { maxYoungGenerationSizeMb: 48 } };
+    this.thread = new Worker(path.join(__dirname, "read-worker.js"), options);
+    this.thread.on("message", (result: Result) => this.waiting.shift()?.resolve(result));
     this.thread.on("error", (error) => {
       this.failure = error;
       for (const job of this.waiting.splice(0)) job.reject(error);
     });
   }
 
-  run(job: Job): Promise<JobResult> {
+  run(job: Given): Promise<Result> {
     return (this.last = new Promise((resolve, reject) => {
       if (this.failure) throw this.failure;
       this.waiting.push({ resolve, reject });
@@ -72,10 +72,13 @@ export function openReadPool({ totalBytes, totalFiles }: IndexProgress, open?: O
   const leastBytes = Math.max(WORTH_A_WORKER_BYTES, totalFiles * WORTH_A_WORKER_BYTES_PER_FILE);
   if (open || totalBytes < leastBytes) return inThisThread(open);
   const count = Math.max(1, Math.min(MOST_WORKERS, os.availableParallelism() - 1));
-  const workers = Array.from({ length: count }, () => new ReadWorker());
+  const workers = Array.from({ length: count }, () => new ReadWorker<Job, PackedResult>("index"));
   return {
     run: (job) =>
-      workers.reduce((idlest, next) => (next.waiting.length < idlest.waiting.length ? next : idlest)).run(job),
+      workers
+        .reduce((idlest, next) => (next.waiting.length < idlest.waiting.length ? next : idlest))
+        .run(job)
+        .then(unpack),
     close: async () => {
       await Promise.all(workers.map((worker) => worker.close()));
     },

@@ -90,17 +90,20 @@ export function datesOf({ text, edits, committed, onlyDated }: Evidence) {
   return { times: matches.map((line) => line?.time), ifCertain };
 }
 
+/** The text as its edits have it, in which a redaction has overwritten secrets. */
+export const asRecorded = ({ index }: Context, text: string): string => index.redactions.redactor()?.text(text) ?? text;
+
 /** For each line, the index of its edit and the time of its commit. */
-export function authorsOf(evidence: Evidence) {
+export function authorsOf(context: Context, evidence: Evidence) {
   const { times, ifCertain } = datesOf(evidence);
-  return { authors: blameLines(evidence.text, evidence.edits, times).map(ifCertain), times };
+  return { authors: blameLines(asRecorded(context, evidence.text), evidence.edits, times).map(ifCertain), times };
 }
 
 /** Throws a UserError for a text that is binary or too large. */
 export function blameOf(context: Context, evidence: Evidence, reasons?: EditReasons): FileBlame {
   const { file, text, edits } = evidence;
   requireBlamable(file, text);
-  const authors = edits.length > 0 ? authorsOf(evidence).authors : [];
+  const authors = edits.length > 0 ? authorsOf(context, evidence).authors : [];
   const ranges: BlameRange[] = [];
   const described = new Map<Write, ReturnType<typeof describe>>();
   authors.forEach((author, line) => {

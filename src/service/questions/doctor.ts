@@ -27,10 +27,20 @@ function bytesUnder(folder: string): number {
   return stats.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
 }
 
-function archiveReport({ index: { archive, exclusions } }: Context, archiver: Archiver): Diagnosis["archive"] {
+function archiveReport(
+  { index: { archive, exclusions, settings } }: Context,
+  archiver: Archiver,
+): Diagnosis["archive"] {
   const transcripts = archive.copies().length;
   const bytes = transcripts > 0 ? bytesUnder(archive.folder) : 0;
-  return { path: archive.folder, isOn: archiver.isOn, bytes, transcripts, excludedProjects: exclusions.projects() };
+  return {
+    path: archive.folder,
+    isOn: archiver.isOn,
+    bytes,
+    transcripts,
+    excludedProjects: exclusions.projects(),
+    retentionDays: settings.read().retentionDays,
+  };
 }
 
 export function leftOut({ index: { exclusions } }: Context, indexer: Indexer, folders: readonly string[]): LeftOut {

@@ -173,7 +173,8 @@ export class SurvivingFiles {
     const committed = versions ? await versions.linesOf(file) : [];
     await setImmediate();
     const { edits } = weighed(this.context, { file, text, edits: recorded, committed });
-    const { authors, times } = text === "" ? { authors: [], times: [] } : authorsOf({ file, text, edits, committed });
+    const { authors, times } =
+      text === "" ? { authors: [], times: [] } : authorsOf(this.context, { file, text, edits, committed });
     const withModels = edits.map((edit) => ({ ...edit, model: edit.row.model, eventKey: edit.row.key }));
     return worksIn(text, withModels, authors, times);
   }

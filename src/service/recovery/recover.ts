@@ -16,6 +16,7 @@ import { readText, statOf } from "../../repository/disk";
 import { GitHistory } from "../../repository/git-history";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
+import { asRecorded } from "../questions/blame";
 import { Disturbances } from "./disturbances";
 import { fileSteps, type RecordedStep } from "./file-steps";
 
@@ -72,12 +73,14 @@ async function recover(context: Context, given: string) {
   const doubted = held.filter(needsProof).map(({ text }) => text);
   const onDisk = [current, ...[...new Set(steps.map((step) => slashed(step.path)))].map(readText)];
   const real = [...onDisk.filter((text) => text !== undefined), ...(await knownToGit(context, file, doubted))];
-  return { steps, current, proven: provenTexts(held, new Set(real)) };
+  const recorded = real.flatMap((text) => [text, asRecorded(context, text)]);
+  return { steps, current, proven: provenTexts(held, new Set(recorded)) };
 }
 
 /** Rejects with a UserError for a folder. */
 export async function recoveredVersions(context: Context, given: string): Promise<RecoveredVersions> {
   const { steps, current, proven } = await recover(context, given);
+  const redactor = context.index.redactions.redactor();
   const nameOf = memo((text) => blobIdOf(text).slice(0, NAME_LENGTH));
   const versions = withoutRepeats(proven).flatMap(({ text, at, origin }) => {
     const { access, session } = steps[at] ?? {};
@@ -93,6 +96,7 @@ export async function recoveredVersions(context: Context, given: string): Promis
       origin,
       lines: splitLines(text).length,
       isCurrent: text === current || undefined,
+      isRedacted: (text !== current && redactor?.mayHaveChanged(text)) || undefined,
       reason: origin === "made" ? context.index.accesses.reasonFor(access) : undefined,
     });
   });

@@ -14,7 +14,7 @@ import type { LineCommit } from "../../repository/line-log";
 import type { AccessRow } from "../../store/accesses";
 import { withPullRequests } from "../commits/step-pull-requests";
 import type { Context } from "../context";
-import { type BlameOptions, datesOf, evidenceFor } from "../questions/blame";
+import { asRecorded, type BlameOptions, datesOf, evidenceFor } from "../questions/blame";
 import { withWarnings } from "../questions/file-versions";
 import type { Write } from "../questions/writes";
 import { attemptsNotKept, rejectedAttempts, undoingCall } from "./attempts";
@@ -167,7 +167,7 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
 
   const commits = await LineCommits.of(context, { ...evidence, committed: evidence.committed ?? [], start, end });
   const { times, ifCertain } = datesOf(evidence);
-  const earlier = earlierVersions(text, edits, times, asked);
+  const earlier = earlierVersions(asRecorded(context, text), edits, times, asked);
   const authors = earlier.authors.map(ifCertain);
   const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1 }));
   const traced = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];

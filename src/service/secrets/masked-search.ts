@@ -1,5 +1,4 @@
 // The index holds secrets as words, so its plain answer would let a caller guess one letter by letter.
-import { setImmediate } from "node:timers/promises";
 import { searchableText } from "../../model/search/searchable";
 import { Highlighter } from "../../model/search/snippet";
 import { holdsAll, parseQuery, type QueryTerm, wordLine } from "../../model/search/words";
@@ -7,8 +6,8 @@ import type { Session } from "../../model/session";
 import { type ShownEvent, shownEvent } from "../../model/timeline/shown-event";
 import type { Context } from "../context";
 import { readEvents } from "../read-back";
-import { type Mask, maskedEvent, type Masking } from "./masking";
-import { type Found, rankSessions } from "./search-ranking";
+import { type Mask, maskedEvent, maskFor } from "./masking";
+import { type Found, rankSessions } from "../questions/search-ranking";
 
 export interface MaskedResult {
   session: Session;
@@ -42,16 +41,13 @@ function hitsOf(context: Context, { entry, title = "", matches }: Found, terms: 
 
 export async function maskedSearch(
   context: Context,
-  masking: Masking,
   { text, ids, limit }: { text: string; ids: string[]; limit: number },
 ): Promise<MaskedResult[]> {
   const terms = parseQuery(text);
   const results: MaskedResult[] = [];
   for (const found of rankSessions(context, { ids }, terms)) {
     if (results.length === limit) break;
-    // Each session may be read whole, so other questions get their turn in between.
-    await setImmediate();
-    const hits = hitsOf(context, found, terms, await masking.of(found.entry));
+    const hits = hitsOf(context, found, terms, await maskFor(context, [found.entry]));
     if (hits) results.push({ session: found.entry.session, hits });
   }
   return results;
