@@ -13,14 +13,15 @@ export function committedLinesIn<Line extends { text: string }>(
   committed: readonly Line[],
 ): (Line | undefined)[] {
   if (committed.length === 0) return [];
-  const before = committed.map((line) => withoutSpace(line.text));
-  const after = splitLines(text).map(withoutSpace);
+  const before = committed.map((line) => line.text);
+  const after = splitLines(text);
+  const isSame = (a = "", b = "") => a === b || withoutSpace(a) === withoutSpace(b);
   // Equal lines at both ends are matched without the diff, so they keep their times even if it is given up.
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   let tail = 0;
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  while (head < shorter && isSame(before[head], after[head])) head++;
+  while (head + tail < shorter && isSame(before.at(-1 - tail), after.at(-1 - tail))) tail++;
 
   const matches = after.map((): Line | undefined => undefined);
   const keep = (from: number, to: number, count: number) => {
@@ -28,7 +29,7 @@ export function committedLinesIn<Line extends { text: string }>(
   };
   keep(0, 0, head);
   keep(before.length - tail, after.length - tail, tail);
-  const middle = (lines: string[]) => lines.slice(head, lines.length - tail);
+  const middle = (lines: string[]) => lines.slice(head, lines.length - tail).map(withoutSpace);
   const parts = diffArrays(middle(before), middle(after), { maxEditLength: MOST_CHANGED_LINES }) ?? [];
   let from = head;
   let to = head;

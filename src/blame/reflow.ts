@@ -119,6 +119,18 @@ function respelled(draft: readonly DraftLine[], reformatted: Reformatted[]): Dra
   return result.concat(draft.slice(next));
 }
 
+/** Most hunks look up a few lines, for which a search is quicker than a map of the whole draft. */
+const MOST_SEARCHES = 50;
+
+function indexerOf(draft: readonly Line[]): (line: Line) => number {
+  let searches = 0;
+  let indexes: Map<Line, number> | undefined;
+  return (line) => {
+    if (++searches <= MOST_SEARCHES) return draft.indexOf(line);
+    return (indexes ??= new Map(draft.map((each, index) => [each, index]))).get(line) ?? -1;
+  };
+}
+
 export class Reflow {
   /** Today's lines. A statement is found by its opening even if a formatter left no line of its hunk as it was. */
   private readonly byOpening = new Map<string, DraftLine[]>();
@@ -142,14 +154,14 @@ export class Reflow {
     positions.forEach((position, i) => {
       if (position !== NOT_FOUND) comparison.upFrom(i, position);
     });
-    let indexes: Map<Line, number> | undefined;
+    const indexOf = indexerOf(draft);
     hunk.forEach(({ content }, i) => {
       const alike = positions[i] === NOT_FOUND ? (this.byOpening.get(openingAt(hunk, i)) ?? []) : [];
       if (alike.length > MOST_ALIKE) return;
       for (const line of alike) {
         if (!mayBeRespelled(content, line.content)) continue;
-        const at = (indexes ??= new Map(draft.map((each, index) => [each, index]))).get(line);
-        if (at !== undefined) comparison.downFrom(i, at);
+        const at = indexOf(line);
+        if (at >= 0) comparison.downFrom(i, at);
       }
     });
     return comparison.reformatted.length > 0 ? respelled(draft, comparison.reformatted) : undefined;

@@ -1,8 +1,11 @@
 import type { Compared, Revisions } from "../model/change-set";
+import { keepRecent } from "../model/collections";
 import { UserError } from "../model/errors";
 import { branchesOf } from "./branches";
+import { Disk } from "./disk";
 import { withoutFilters } from "./filters";
 import type { Git } from "./git";
+import { checkoutStamps } from "./git-files";
 
 const MOST_OFFERED = 100;
 
@@ -16,12 +19,22 @@ async function objectNamed(git: Git, root: string, name: string): Promise<string
   return /^[\da-f]{40,64}(?=\n$)/.exec(answer)?.[0];
 }
 
+const MOST_REMEMBERED = 32;
+/** Starting git costs more than the rest of a small question. A key has what git's own files say of HEAD. */
+const heads = new Map<string, string | undefined>();
+
+async function readHead(git: Git, root: string): Promise<string | undefined> {
+  const stamp = () => checkoutStamps(root, new Disk())?.head;
+  const before = stamp();
+  const key = JSON.stringify([root, before]);
+  await git.executable();
+  const head = heads.get(key) ?? ((await answerOf(git, root, "rev-parse", "--verify", "--quiet", "HEAD")) || undefined);
+  return before !== undefined && stamp() === before ? keepRecent(heads, key, head, MOST_REMEMBERED) : head;
+}
+
 /** Undefined before the first commit. */
 export const headOf = (git: Git, root: string): Promise<string | undefined> =>
-  git.once(
-    `HEAD ${root}`,
-    async () => (await answerOf(git, root, "rev-parse", "--verify", "--quiet", "HEAD")) || undefined,
-  );
+  git.once(`HEAD ${root}`, () => readHead(git, root));
 
 /** Milliseconds since 1970. */
 export const commitTime = (git: Git, root: string, commit: string): Promise<number> =>

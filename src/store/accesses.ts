@@ -69,6 +69,13 @@ export class Accesses {
     return this.select(`accesses.path IN (${EACH})`, JSON.stringify(paths.map(({ id }) => id)));
   }
 
+  /** By a path's id, when it was last written. */
+  lastWritesOf(paths: readonly RecordedPath[]): Map<number, number> {
+    const sql = `SELECT json_group_array(json_array(path, last)) FROM (SELECT path, max(coalesce(time, 0)) AS last
+      FROM accesses JOIN events ON events.id = event WHERE path IN (${EACH}) AND write AND ${IS_OWN} GROUP BY path)`;
+    return new Map(this.database.list<[number, number]>(sql, JSON.stringify(paths.map(({ id }) => id))));
+  }
+
   /** By access id. A failed or rejected write has none. */
   changesOf(rows: readonly AccessRow[]): Map<number, StoredChange> {
     const sql = `SELECT access, change FROM changes WHERE access IN (${EACH})`;

@@ -72,6 +72,7 @@ export class HandRenames {
   /** By a file's new name, the old one by which HEAD still has it. */
   readonly pending = new Map<string, string>();
   private gone?: Map<string, RecordedPath[]>;
+  private lastWrites?: Map<number, number>;
   private readonly lost = new Map<string, LostFile | null>();
 
   private constructor(
@@ -92,7 +93,7 @@ export class HandRenames {
     const names = [...this.goneFiles().keys()].filter(
       (name) => extname(name) === extname(relative) || stemOf(name) === stemOf(relative),
     );
-    const earlier = names.flatMap((name) => this.lostFile(name) ?? []).filter(({ lastWrite }) => lastWrite < until);
+    const earlier = names.flatMap((name) => (this.lastWriteOf(name) < until ? (this.lostFile(name) ?? []) : []));
     if (earlier.length === 0) return undefined;
     const lines = linesOf(readText(childOf(this.checkout.root, relative)) ?? "");
     const alike = earlier
@@ -128,6 +129,12 @@ export class HandRenames {
     const isGone = ([relative, paths]: [string, RecordedPath[]]) =>
       !exists(childOf(this.checkout.root, relative)) && !paths.some(({ path }) => exists(path));
     return (this.gone ??= new Map([...this.context.places.writtenFilesOf(this.checkout)].filter(isGone)));
+  }
+
+  private lastWriteOf(relative: string): number {
+    const gone = this.goneFiles();
+    const times = (this.lastWrites ??= this.context.index.accesses.lastWritesOf([...gone.values()].flat()));
+    return Math.max(0, ...(gone.get(relative) ?? []).map(({ id }) => times.get(id) ?? 0));
   }
 
   private lostFile(relative: string): LostFile | null {
