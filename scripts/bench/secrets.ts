@@ -12,7 +12,7 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 
 export const secretsSuite: Suite = async function* () {
   const { home } = realCorpus();
-  const best = { index: Infinity, scan: Infinity, again: Infinity };
+  const best = { index: Infinity, archived: Infinity, scan: Infinity, again: Infinity };
   let found = { secrets: 0, events: 0 };
   for (let round = 0; round < ROUNDS; round++) {
     const service = await serviceOn(home);
@@ -22,8 +22,12 @@ export const secretsSuite: Suite = async function* () {
     const { places } = await service.secrets();
     found = { secrets: new Set(places.map(({ secretId }) => secretId)).size, events: places.length };
     await service.close();
+    const archiving = await serviceOn(home, { archive: true });
+    best.archived = Math.min(best.archived, await timed(() => archiving.refresh()));
+    await archiving.close();
   }
   yield atMostTimes("First scan of the corpus", best.scan, "its cold index", best.index, 1);
+  yield atMostTimes("The same", best.scan, "a cold index that also fills the archive", best.archived, 1);
   yield { work: "Next scan", measured: `${ms(best.again)}, ${found.secrets} secrets in ${found.events} events` };
 
   const masked = SECRET_FORMS.filter((form, at) => shownOf(form, at) === undefined).length;

@@ -15,6 +15,8 @@ const OPENING_LENGTH = 200;
 /** A paragraph keeps its whole text in memory. */
 const MOST_KEPT_CHARACTERS = 20_000_000;
 
+const withoutNumbers = (text: string) => (text.slice(0, 20).search(LINE_NUMBER) === 0 ? text.replace(LINE_NUMBER, "") : text);
+
 /** Most of a project's transcripts is the same few files over and over, each time with a small change. */
 export class Discovery {
   private readonly harmless = new Set<string>();
@@ -32,7 +34,7 @@ export class Discovery {
   }
 
   private longTextReveals(text: string, name: string): boolean {
-    const paragraphs = withoutEscapes(text).replace(LINE_NUMBER, "").split(PARAGRAPH_BREAK);
+    const paragraphs = withoutNumbers(withoutEscapes(text)).split(PARAGRAPH_BREAK);
     const isNew = paragraphs.map((paragraph) => !this.harmless.has(paragraph));
     if (!isNew.includes(true)) return false;
     for (let start = isNew.indexOf(true), end; start >= 0; start = isNew.indexOf(true, end)) {
