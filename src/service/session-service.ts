@@ -50,10 +50,9 @@ import { Engine } from "./engine";
 import { aboutPaths, aboutSessions, type Topic } from "./freshness";
 import type { ServiceOptions } from "./options";
 import { projectSessions } from "./questions/agent-scope";
-import { blameFile, type BlameOptions } from "./questions/blame";
-import { blameFiles, type BlameFilesOptions, type BlameOrRefusal } from "./questions/blame-many";
-import { committedFile, repositoryNames, type RepositoryNames, revisionsAt } from "./questions/change-sets";
-import { filesWithChanges, sessionChanges } from "./questions/changes";
+import type { BlameOptions } from "./questions/blame";
+import type { BlameFilesOptions, BlameOrRefusal } from "./questions/blame-many";
+import type { RepositoryNames } from "./questions/change-sets";
 import { concerns } from "./questions/concerns";
 import { doctor, leftOut } from "./questions/doctor";
 import { effort, fileFigures, toolFigures } from "./questions/effort";
@@ -75,8 +74,8 @@ import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
 import { goneFiles } from "./recovery/gone-files";
 import type { MaskedResult } from "./secrets/masked-search";
-import { type BlamedEdit, editStory } from "./why/edit-story";
-import { type LinesQuestion, lineStory } from "./why/line-story";
+import type { BlamedEdit } from "./why/edit-story";
+import type { LinesQuestion } from "./why/line-story";
 
 export type { ByFileOptions, ServiceOptions };
 
@@ -164,7 +163,8 @@ export class SessionService {
   }
 
   /** @internal As `sessionFiles`, with each file's net change, for which the transcript is read. */
-  filesWithChanges(id: string): Promise<SessionFile[]> {
+  async filesWithChanges(id: string): Promise<SessionFile[]> {
+    const { filesWithChanges } = await import("./questions/changes");
     return this.answer({ sessionId: id }, (context) => {
       const entry = context.catalog.find(id);
       return entry ? filesWithChanges(context, entry) : [];
@@ -206,7 +206,8 @@ export class SessionService {
   }
 
   /** @internal The net change to each file that a session wrote. */
-  changes(id: string, scope: ChangeScope = {}): Promise<ChangedFile[]> {
+  async changes(id: string, scope: ChangeScope = {}): Promise<ChangedFile[]> {
+    const { sessionChanges } = await import("./questions/changes");
     return this.answer({ sessionId: id }, (context) => sessionChanges(context, context.catalog.require(id), scope));
   }
 
@@ -233,22 +234,26 @@ export class SessionService {
   }
 
   /** @internal Which session wrote each line. Rejects with a UserError for a missing, binary or too large file. */
-  blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
+  async blame(path: string, options: BlameOptions = {}): Promise<FileBlame> {
+    const { blameFile } = await import("./questions/blame");
     return this.answer(aboutPaths([path]), (context) => blameFile(context, path, options));
   }
 
   /** @internal In the order given. A file that is refused costs only its own answer. */
-  blameFiles(paths: string[], options: BlameFilesOptions = {}): Promise<BlameOrRefusal[]> {
+  async blameFiles(paths: string[], options: BlameFilesOptions = {}): Promise<BlameOrRefusal[]> {
+    const { blameFiles } = await import("./questions/blame-many");
     return this.answer(aboutPaths(paths), (context) => blameFiles(context, paths, options));
   }
 
   /** @internal Why some lines are as they are. Rejects as `blame` does. */
-  lineStory(question: LinesQuestion): Promise<LineStory> {
+  async lineStory(question: LinesQuestion): Promise<LineStory> {
+    const { lineStory } = await import("./why/line-story");
     return this.answer(aboutPaths([question.path]), (context) => lineStory(context, question));
   }
 
   /** @internal The reason for some lines of an edit that blame names, and its change around one of them. */
-  editStory(edit: BlamedEdit, focus: Focus, line: LineInContext): Promise<EditStory> {
+  async editStory(edit: BlamedEdit, focus: Focus, line: LineInContext): Promise<EditStory> {
+    const { editStory } = await import("./why/edit-story");
     return this.answer({ sessionId: edit.sessionId }, (context) => editStory(context, edit, focus, line));
   }
 
@@ -271,17 +276,20 @@ export class SessionService {
   }
 
   /** @internal Rejects with a UserError outside git. */
-  revisions(folder: string): Promise<Revisions> {
+  async revisions(folder: string): Promise<Revisions> {
+    const { revisionsAt } = await import("./questions/change-sets");
     return this.answer({}, (context) => revisionsAt(context, folder));
   }
 
   /** @internal */
-  committedFile(file: string, commit: string): Promise<Uint8Array | undefined> {
+  async committedFile(file: string, commit: string): Promise<Uint8Array | undefined> {
+    const { committedFile } = await import("./questions/change-sets");
     return this.answer({}, (context) => committedFile(context, file, commit));
   }
 
   /** @internal */
-  repositoryNames(paths: string[]): Promise<RepositoryNames> {
+  async repositoryNames(paths: string[]): Promise<RepositoryNames> {
+    const { repositoryNames } = await import("./questions/change-sets");
     return this.answer({}, (context) => repositoryNames(context, paths));
   }
 

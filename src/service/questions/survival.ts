@@ -17,7 +17,6 @@ import type { Selection } from "../../store/tallies";
 import type { Context } from "../context";
 import { withWarnings } from "./file-versions";
 import { type Of, selectionOf } from "./spend";
-import { SurvivingFiles } from "./surviving-files";
 
 export interface SurvivalRequest {
   of: Of;
@@ -76,6 +75,7 @@ async function count(context: Context, request: SurvivalRequest, progress: Survi
   const trees: CountedTree[] = [];
   for (const root of roots) {
     signal?.throwIfAborted();
+    const { SurvivingFiles } = await import("./surviving-files");
     const files = await new SurvivingFiles(context, root, progress).count();
     trees.push({ root, files, branch: places.branchAt(root) });
   }
