@@ -38,6 +38,19 @@ function readRecord(file: string): Redaction {
   );
 }
 
+function redactionOf(needles: readonly Needle[]): Redaction {
+  const salt = randomBytes(16).toString("hex");
+  const usable = needles.filter(({ bytes }) => bytes.length >= SHORTEST_NEEDLE);
+  const all = usable.map((needle) => fingerprintOf(needle, salt));
+  return { salt, fingerprints: [...new Map(all.map((one) => [one.sha256, one])).values()] };
+}
+
+/** Does what adding these needles would, and records nothing. */
+export function redactorOf(needles: readonly Needle[]): Redactor {
+  const redaction = redactionOf(needles);
+  return new Redactor(redaction.salt, [redaction]);
+}
+
 export class Redactions {
   private readonly folder: string;
   private readonly doneFile: string;
@@ -63,10 +76,7 @@ export class Redactions {
 
   /** From now on, no process reads these from a transcript. They are one record, so a kill leaves all or none. */
   add(needles: readonly Needle[]): void {
-    const salt = randomBytes(16).toString("hex");
-    const usable = needles.filter(({ bytes }) => bytes.length >= SHORTEST_NEEDLE);
-    const all = usable.map((needle) => fingerprintOf(needle, salt));
-    const fingerprints = [...new Map(all.map((one) => [one.sha256, one])).values()];
+    const { salt, fingerprints } = redactionOf(needles);
     if (fingerprints.length > 0)
       replaceJsonFile(path.join(this.folder, `${salt}.json`), { version: VERSION, salt, fingerprints });
   }

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { linesContext, sessionContext, TOOLS } from "../../src/mcp/tools";
 import { filesUnder, holdersOf } from "../support/archive";
-import { ClaudeSession, REJECTION } from "../support/claude";
+import { ClaudeSession, REJECTION, uuid } from "../support/claude";
 import { code, projectIn } from "../support/project";
 import { seeded } from "../support/random";
 import { madeUp } from "../support/secret-forms";
@@ -38,6 +38,12 @@ describe("backstory secrets", () => {
     assert.ok(text.includes(file) && text.includes("Rotate"));
     assert.deepEqual([cli.json(["search", KEY]), cli.json(["secrets"])], [[], []]);
     assert.match(cli.text(["secrets"]), /^No secret was found\..* Looked in 1 session\./);
+  });
+
+  it("leaves an export its session's id, also where a command passes that as a token", () => {
+    const id = uuid("own");
+    cli.add({ id, day: "2026-10-02", prompt: `API_TOKEN=${id}` });
+    assert.equal(JSON.parse(cli.text(["export", id, "--format", "json"])).session.id, id);
   });
 
   it("refuses an unknown id, and --yes by itself", () => {

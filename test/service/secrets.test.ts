@@ -8,7 +8,7 @@ import { filtered } from "../../src/agents/reading/filtered";
 import { Redactions } from "../../src/store/redactions";
 import { fingerprintOf, Redactor } from "../../src/store/redactor";
 import { filesUnder, holdersOf, killedAt, lineOf } from "../support/archive";
-import { ClaudeSession } from "../support/claude";
+import { ClaudeSession, uuid } from "../support/claude";
 import { code } from "../support/project";
 import { put, scratch } from "../support/scratch";
 import { madeUp } from "../support/secret-forms";
@@ -145,6 +145,23 @@ describe("secrets", () => {
       for (const gone of ["swordfish", KEY.slice(0, 20), ...KEY_LINES])
         assert.deepEqual(holdersOf(store, gone), [], gone);
       assert.deepEqual((await service.secrets()).places, []);
+    });
+
+    it("do not include one that a session needs as its folder, its id or a word of its format", async () => {
+      const needed = ["tool_use", "old_string", "cache_read_input_tokens", "web-shop", uuid("two")];
+      const pasted = [...needed, "blue-heron"].map((value, at) => `DB${at}_PASSWORD="${value}"`);
+      const { service, store, home } = await history((s) => s.prompt(pasted.join("\n")));
+      const file = new ClaudeSession({ id: uuid("two"), cwd: "/src/web-shop" }).prompt("Go").edit("a.js").save(home);
+      await service.refresh();
+      fs.rmSync(file);
+      await service.refresh();
+      const before = await textOf(service, uuid("two"));
+      const { places, warnings } = await service.redact({});
+      assert.equal(await textOf(service, uuid("two")), before);
+      assert.deepEqual([...new Set(places.map(({ label }) => label))].sort(), ["DB5_PASSWORD", "WEATHER_API_KEY"]);
+      assert.equal(warnings.filter((warning) => warning.includes("was not redacted")).length, needed.length);
+      assert.deepEqual([...tracesOf(store, KEY), ...tracesOf(store, "blue-heron")], []);
+      await assert.rejects(service.redact({}), /was not redacted/);
     });
 
     it("are gone after a kill at any step and another run, and until then no question gives them", async () => {

@@ -36,12 +36,13 @@ export async function redactSecrets({ service }: App, filter: SessionFilter, pla
 
   const ids = secrets.map(([{ secretId }]) => secretId);
   const progress = { location: vscode.ProgressLocation.Notification, title: "Redacting" };
-  const { originals, warnings } = await vscode.window.withProgress(progress, () => service.redact(filter, ids));
+  const redacted = await vscode.window.withProgress(progress, () => service.redact(filter, ids));
+  const { originals, warnings } = redacted;
   for (const warning of warnings) notify("warning", warning);
   if (originals.length === 0) {
-    notify("info", `${redactedText(places)} ${ROTATE}`);
+    notify("info", `${redactedText(redacted.places)} ${ROTATE}`);
     return;
   }
   const left = `The agents keep them in ${plural(originals.length, "file")} of their own.`;
-  notify("info", `${redactedText(places)} ${left} ${ROTATE}`, { "Show Files": () => showFiles(originals) });
+  notify("info", `${redactedText(redacted.places)} ${left} ${ROTATE}`, { "Show Files": () => showFiles(originals) });
 }

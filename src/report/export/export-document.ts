@@ -24,5 +24,7 @@ export async function exportDocument(whole: Transcript, { format, mask = true }:
   const masked = mask ? maskSecrets(transcript) : undefined;
   const summary = masked ? { maskedSecrets: masked.count } : {};
   const write = await WRITERS[format]();
-  return { text: write(masked?.value ?? transcript, summary), ...summary };
+  const shown = masked?.value ?? transcript;
+  // A command may well pass the session's id as a token, and the export must still say whose it is.
+  return { text: write({ ...shown, session: { ...shown.session, id: whole.session.id } }, summary), ...summary };
 }

@@ -1,17 +1,14 @@
 // The bytes by which secrets stand in transcripts' files.
-import { readerNamed } from "../../agents/agents";
 import type { BytesFilter } from "../../agents/reading/filtered";
-import { readStep } from "../../agents/reading/read-source";
-import { groupBy } from "../../model/collections";
+import { entryOf } from "../../model/collections";
 import type { Secret } from "../../report/secrets/find-secrets";
 import { Repeats } from "../../report/secrets/repeats";
 import { jsonFormsOf, storedSpellingsOf } from "../../report/secrets/spellings";
 import { isOrdinary } from "../../report/secrets/values";
 import type { Needle } from "../../store/redactor";
 import type { StoredSession } from "../../store/sessions";
-import { transcriptOf } from "../archive/open-source";
 import type { Context } from "../context";
-import { filesAt } from "../read-back";
+import { wholeSourcesOf } from "./whole-sources";
 
 /** A shorter piece of a secret gives little away, and other text may have it too. */
 const SHORTEST_PIECE = 8;
@@ -38,7 +35,8 @@ function expectedNeedles(secret: Secret): Needle[] {
 class Witness implements BytesFilter {
   readonly id = "witness";
   readonly reach = 4096;
-  readonly needles: Needle[] = [];
+  /** By their secret's value. */
+  readonly needles = new Map<string, Needle[]>();
   private readonly repeats: Repeats;
   private readonly inTheirPlaces: RegExp[];
 
@@ -53,29 +51,35 @@ class Witness implements BytesFilter {
 
   apply(bytes: Buffer): boolean {
     const text = bytes.toString();
-    for (const { start, end, isBeginning } of this.repeats.in(text)) {
+    for (const { start, end, secret, isBeginning } of this.repeats.in(text)) {
       // At an edge, a secret only seems to be cut. The next read sees it whole.
       if (end - start < SHORTEST_PIECE || ((start === 0 || end === text.length) && text.length > this.reach)) continue;
       // Other keys may begin alike, so a beginning is redacted only where it ends the same way.
       const [after = ""] = isBeginning ? text.slice(end, end + 2) : "";
-      this.needles.push(needleOf("", text.slice(start, end).replace(/\\+$/, ""), text[end - 1] === "\\" ? "" : after));
+      this.note(
+        secret.value,
+        needleOf("", text.slice(start, end).replace(/\\+$/, ""), text[end - 1] === "\\" ? "" : after),
+      );
     }
     for (const pattern of this.inTheirPlaces) {
-      for (const [, before = "", value = ""] of text.matchAll(pattern)) this.needles.push(needleOf(before, value));
+      for (const [, before = "", value = ""] of text.matchAll(pattern)) this.note(value, needleOf(before, value));
     }
     return false;
   }
+
+  note(value: string, ...needles: Needle[]): void {
+    entryOf(this.needles, value, () => []).push(...needles);
+  }
 }
 
-/** Reads the files of the sessions that hold these secrets. */
-export function needlesOf(context: Context, secrets: readonly Secret[], holders: readonly StoredSession[]): Needle[] {
-  const { index } = context;
+/** By each secret's value. Reads the files of the sessions that hold them. */
+export function needlesOf(
+  context: Context,
+  secrets: readonly Secret[],
+  holders: readonly StoredSession[],
+): Map<string, Needle[]> {
   const witness = new Witness(secrets);
-  const rows = holders.flatMap(({ row }) => index.moments.rowsOf(row));
-  for (const [locator] of groupBy(index.locators(rows), ({ source }) => source).values()) {
-    const format = readerNamed(locator.format)?.format;
-    const files = filesAt(context, locator)?.through(witness);
-    if (format && files) readStep(format, { path: transcriptOf(locator.path), part: locator.part || undefined, files });
-  }
-  return [...secrets.flatMap(expectedNeedles), ...witness.needles];
+  for (const secret of secrets) witness.note(secret.value, ...expectedNeedles(secret));
+  for (const entry of holders) for (const read of wholeSourcesOf(context, entry)) read(witness);
+  return witness.needles;
 }
