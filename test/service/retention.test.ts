@@ -70,6 +70,14 @@ describe("a limit on the archive's age", () => {
     assert.deepEqual(copied(), ["one"]);
   });
 
+  it("keeps a session whose file cannot be looked at, and still takes the others", async () => {
+    const { service, files, copied } = await archived({ old: 100, unreachable: 100 });
+    fs.rmSync(files.unreachable);
+    fs.symlinkSync(files.unreachable, files.unreachable);
+    await service.setRetention(90);
+    assert.deepEqual(copied(), ["unreachable"]);
+  });
+
   it("deletes nothing if its file is damaged, and says so", async () => {
     const { service, store, copied } = await archived({ one: 100 });
     put(path.join(store, "settings-v1.json"), '{"retentionDays": -1}');

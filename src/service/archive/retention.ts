@@ -24,6 +24,15 @@ export function expiryTest({ index, marks }: Store, retentionDays = index.settin
     modifiedMs < cutoff && !marks.pins.has(sessionId) && index.archivedSources.lastChangeOf(sessionId) < cutoff;
 }
 
+/** Undefined if it is gone. One that cannot be looked at may have gone on, so it counts as new. */
+function lastChangeOfOriginal(file: string): number | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+  } catch {
+    return Infinity;
+  }
+}
+
 /** By the id of each session that is too old: whether its agent still has it. */
 async function expiredSessions(store: Store, retentionDays: number): Promise<Map<string, boolean>> {
   const sessions = new Map<string, { modifiedMs: number; hasOriginal: boolean }>();
@@ -31,8 +40,8 @@ async function expiredSessions(store: Store, retentionDays: number): Promise<Map
     await setImmediate();
     for (const { manifest } of copy.generations()) {
       const known = entryOf(sessions, manifest.sessionId, () => ({ modifiedMs: 0, hasOriginal: true }));
-      const original = fs.statSync(manifest.path, { throwIfNoEntry: false });
-      known.modifiedMs = Math.max(known.modifiedMs, manifest.modifiedMs, original?.mtimeMs ?? 0);
+      const original = lastChangeOfOriginal(manifest.path);
+      known.modifiedMs = Math.max(known.modifiedMs, manifest.modifiedMs, original ?? 0);
       known.hasOriginal &&= original !== undefined;
     }
   }
