@@ -3,12 +3,17 @@ import { groupBy } from "../model/collections";
 import type { Expiry, SecretPlace } from "../model/secrets";
 import { plural } from "./format";
 
-export const ROTATE = "Rotate each one: it was sent to a model's provider, and may be in other places.";
 export const NOT_EVERYTHING = "No rule finds every secret, and none looks into pictures.";
 
 export const bySecret = (places: readonly SecretPlace[]): [SecretPlace, ...SecretPlace[]][] => [
   ...groupBy(places, ({ secretId }) => secretId).values(),
 ];
+
+const areSeveral = (places: readonly SecretPlace[]) => bySecret(places).length > 1;
+export const itOrThem = (places: readonly SecretPlace[]): string => (areSeveral(places) ? "them" : "it");
+
+export const rotateAdvice = (places: readonly SecretPlace[]): string =>
+  `Rotate ${areSeveral(places) ? "each one" : "it"}: it was sent to a model's provider, and may be in other places.`;
 
 /** "password DB_PASSWORD" */
 export const nameOfSecret = ({ kind, label }: SecretPlace): string =>
@@ -21,8 +26,8 @@ export const spreadOf = (places: readonly SecretPlace[]): string =>
 export const redactionQuestion = (places: readonly SecretPlace[]): string =>
   `Redact ${plural(bySecret(places).length, "secret")} for good?`;
 
-export const WHAT_REDACTION_DOES =
-  "Each is overwritten in the index and the archive, in every session that has it, and is not read again. The sessions stay, and the agents' own files are not changed.";
+export const whatRedactionDoes = (places: readonly SecretPlace[]): string =>
+  `${areSeveral(places) ? "Each" : "It"} is overwritten in the index and the archive, in every session that has it, and is not read again. The sessions stay, and the agents' own files are not changed.`;
 
 export const redactedText = (places: readonly SecretPlace[]): string =>
   `Redacted ${plural(bySecret(places).length, "secret")} from the index and the archive.`;

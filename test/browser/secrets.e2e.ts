@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { holdersOf } from "../support/archive";
 import { ClaudeSession, uuid } from "../support/claude";
 import { type Editor, openEditor } from "../support/editor";
 import { put, scratch } from "../support/scratch";
 import { madeUp } from "../support/secret-forms";
+import { until } from "../support/until";
 
 const KEY = madeUp("editor");
 
@@ -22,7 +24,7 @@ describe("secrets in the editor", () => {
       .call("Bash", { command: "cat .env" }, { output: `WEATHER_API_KEY=${KEY}\nDB_PASSWORD=swordfish` })
       .save(home);
     fs.utimesSync(file, new Date(0), new Date(1000));
-    editor = await openEditor({ home, folder });
+    editor = await openEditor({ home, folder, settings: { "backstory.archive": true } });
   });
   after(() => editor.close());
 
@@ -44,7 +46,7 @@ describe("secrets in the editor", () => {
       .locator(".monaco-dialog-box", { hasText: "Redact 1 secret for good?" })
       .getByRole("button", { name: "Redact" })
       .click();
-    await toast("Rotate each one").waitFor();
+    await toast("Rotate it").waitFor();
     await editor.runCommand("Backstory: Find Secrets…");
     await entry("DB_PASSWORD").waitFor();
     assert.equal(await entry("WEATHER_API_KEY").count(), 0);
@@ -57,5 +59,21 @@ describe("secrets in the editor", () => {
     await editor.page.locator(".view-line", { hasText: "Archive" }).first().waitFor();
     assert.equal(await editor.page.locator(".view-line", { hasText: "Retention" }).count(), 0);
     assert.equal(await toast("deletes the copies").count(), 0);
+  });
+
+  it("have a limit from the user's settings, which deletes nothing until it is agreed to", async () => {
+    const isCopied = () => holdersOf(path.join(editor.store, "archive"), "Set up the weather").length > 0;
+    await until(isCopied);
+    await editor.runCommand("Preferences: Open Settings (UI)");
+    await editor.page.locator(".settings-tabs-widget .action-label", { hasText: "Remote" }).click();
+    await editor.page.locator(".settings-header .suggest-input-container").click();
+    await editor.page.keyboard.type("@id:backstory.retentionDays");
+    await editor.page.getByText("1 Setting Found").first().waitFor();
+    await editor.page.locator(".setting-item-contents input").fill("90");
+    const question = toast("A limit of 90 days deletes the copies of 1 session");
+    await question.waitFor();
+    assert.ok(isCopied());
+    await question.getByRole("button", { name: "Delete Copies" }).click();
+    await until(() => !fs.readdirSync(path.join(editor.store, "archive"), { recursive: true }).join().includes(".gz"));
   });
 });

@@ -4,7 +4,13 @@ import type { FoundSecrets } from "../../model/secrets";
 import type { SessionFilter } from "../../model/session";
 import { plural } from "../../report/format";
 import { lines, paragraphs } from "../../report/joined";
-import { bySecret, NOT_EVERYTHING, redactionQuestion, ROTATE, WHAT_REDACTION_DOES } from "../../report/secret-wording";
+import {
+  bySecret,
+  NOT_EVERYTHING,
+  redactionQuestion,
+  rotateAdvice,
+  whatRedactionDoes,
+} from "../../report/secret-wording";
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
@@ -40,7 +46,7 @@ function list(command: Command, filter: SessionFilter, ids: string[] | undefined
         return;
       }
       const next = lines(
-        `${plural(bySecret(found.places).length, "secret")} in ${String(found.sessions.length)} of ${plural(found.sessionCount, "session")}. ${ROTATE}`,
+        `${plural(bySecret(found.places).length, "secret")} in ${String(found.sessions.length)} of ${plural(found.sessionCount, "session")}. ${rotateAdvice(found.places)}`,
         "`backstory show SESSION --event EVENT` shows one in its place. `backstory secrets --redact [ID...]` takes them out of the store.",
       );
       print(paragraphs(await listing(service, found), next));
@@ -52,7 +58,7 @@ function list(command: Command, filter: SessionFilter, ids: string[] | undefined
 async function agreedIds(service: SessionService, filter: SessionFilter, ids: string[] | undefined): Promise<string[]> {
   const found = await service.secrets(filter, ids);
   if (found.places.length === 0) return [];
-  process.stderr.write(`${paragraphs(await listing(service, found), WHAT_REDACTION_DOES)}\n`);
+  process.stderr.write(`${paragraphs(await listing(service, found), whatRedactionDoes(found.places))}\n`);
   if (!process.stdin.isTTY) throw new UserError("Nothing was redacted. It cannot be undone, so add --yes to do it.");
   if (!(await confirmed(redactionQuestion(found.places), PLAIN_YES))) throw new UserError("Nothing was redacted.");
   return bySecret(found.places).map(([{ secretId }]) => secretId);

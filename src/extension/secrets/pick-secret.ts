@@ -44,14 +44,15 @@ class SecretsPick {
 
   showAll(): Promise<void> {
     return choose(this.title, "Choose a secret to see where it is. Each should be rotated", [
-      ...this.secrets.map((places) => ({ ...this.itemOf(places), does: () => this.showOne(places) })),
-      SEPARATOR,
+      // First, since six secrets fill the list.
       {
         label: "Choose Secrets to Redact…",
         iconPath: icon("trash"),
         alwaysShow: true,
         does: () => this.chooseToRedact(),
       },
+      SEPARATOR,
+      ...this.secrets.map((places) => ({ ...this.itemOf(places), does: () => this.showOne(places) })),
     ]);
   }
 

@@ -5,12 +5,13 @@ import { plural } from "../../report/format";
 import { lines, paragraphs } from "../../report/joined";
 import {
   bySecret,
+  itOrThem,
   nameOfSecret,
   redactedText,
   redactionQuestion,
-  ROTATE,
+  rotateAdvice,
   spreadOf,
-  WHAT_REDACTION_DOES,
+  whatRedactionDoes,
 } from "../../report/secret-wording";
 import type { App } from "../app";
 import { notify } from "../notify";
@@ -31,18 +32,21 @@ export async function redactSecrets({ service }: App, filter: SessionFilter, pla
     ...secrets.slice(0, MOST_NAMED).map((own) => `${oneLine(nameOfSecret(own[0]), 50)}: ${spreadOf(own)}`),
     secrets.length > MOST_NAMED && `and ${String(secrets.length - MOST_NAMED)} more`,
   );
-  const detail = paragraphs(named, WHAT_REDACTION_DOES);
+  const detail = paragraphs(named, whatRedactionDoes(places));
   if (!(await vscode.window.showWarningMessage(redactionQuestion(places), { modal: true, detail }, "Redact"))) return;
 
   const ids = secrets.map(([{ secretId }]) => secretId);
   const progress = { location: vscode.ProgressLocation.Notification, title: "Redacting" };
-  const redacted = await vscode.window.withProgress(progress, () => service.redact(filter, ids));
-  const { originals, warnings } = redacted;
+  const {
+    places: gone,
+    originals,
+    warnings,
+  } = await vscode.window.withProgress(progress, () => service.redact(filter, ids));
   for (const warning of warnings) notify("warning", warning);
   if (originals.length === 0) {
-    notify("info", `${redactedText(redacted.places)} ${ROTATE}`);
+    notify("info", `${redactedText(gone)} ${rotateAdvice(gone)}`);
     return;
   }
-  const left = `The agents keep them in ${plural(originals.length, "file")} of their own.`;
-  notify("info", `${redactedText(redacted.places)} ${left} ${ROTATE}`, { "Show Files": () => showFiles(originals) });
+  const left = `The agents keep ${itOrThem(gone)} in ${plural(originals.length, "file")} of their own.`;
+  notify("info", `${redactedText(gone)} ${left} ${rotateAdvice(gone)}`, { "Show Files": () => showFiles(originals) });
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../../model/collections";
 import type { FoundSecrets, Redacted, SecretPlace } from "../../model/secrets";
 import { formatDateTime, plural } from "../format";
 import { lines, paragraphs } from "../joined";
-import { bySecret, nameOfSecret, redactedText, ROTATE, spreadOf } from "../secret-wording";
+import { bySecret, itOrThem, nameOfSecret, redactedText, rotateAdvice, spreadOf } from "../secret-wording";
 import { terminalLine } from "../terminal-text";
 import type { ListLayout } from "./sessions";
 import { fitLine } from "./table";
@@ -38,8 +38,8 @@ export function secretsText({ places, sessions }: FoundSecrets, { width, shortId
 export function redactionText({ places, originals }: Redacted): string {
   return lines(
     redactedText(places),
-    ...(originals.length > 0 ? ["The agents' own files are unchanged, and still hold them:"] : []),
+    ...(originals.length > 0 ? [`The agents' own files are unchanged, and still hold ${itOrThem(places)}:`] : []),
     ...originals.map((file) => `  ${terminalLine(file)}`),
-    ROTATE,
+    rotateAdvice(places),
   );
 }
