@@ -16,7 +16,7 @@ import { LOCAL_ORIGIN } from "../store/source-tables";
 import { writeFailure } from "../store/write-failure";
 import { Archiver } from "./archive/archiver";
 import { finishForgetting } from "./archive/forget";
-import { purgeRedacted } from "./archive/redact-store";
+import { finishRedaction } from "./archive/redact-store";
 import { expireCopies } from "./archive/retention";
 import { Catalog, type Marks } from "./catalog";
 import type { Context } from "./context";
@@ -166,7 +166,7 @@ export class Engine {
 
   /** Until a redaction that was cut off has come to its end, the index may still answer with the secret. */
   private async finishRedacting(): Promise<void> {
-    if (this.index.redactions.unfinished()) await purgeRedacted(this);
+    for (const warning of await finishRedaction(this)) this.options.onWarning?.(warning);
   }
 
   /** The index tells of its own changes, but not of names and pins that another process has set. */

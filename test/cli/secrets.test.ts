@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { linesContext, sessionContext, TOOLS } from "../../src/mcp/tools";
+import { Redactions } from "../../src/store/redactions";
 import { filesUnder, holdersOf } from "../support/archive";
 import { ClaudeSession, REJECTION, uuid } from "../support/claude";
 import { code, projectIn } from "../support/project";
@@ -38,6 +39,14 @@ describe("backstory secrets", () => {
     assert.ok(text.includes(file) && text.includes("Rotate"));
     assert.deepEqual([cli.json(["search", KEY]), cli.json(["secrets"])], [[], []]);
     assert.match(cli.text(["secrets"]), /^No secret was found\..* Looked in 1 session\./);
+  });
+
+  it("says once that it has finished a redaction that was cut off, and what is left to do", () => {
+    cli.run(["index"]);
+    new Redactions(path.join(cli.home, "store")).add([{ bytes: Buffer.from(KEY), start: 0, end: KEY.length }]);
+    const { status, stderr } = cli.run(["secrets", "--redact", "--yes"]);
+    assert.deepEqual([status, /cut off is now finished\. Rotate/.test(stderr), stderr.includes(file)], [0, true, true]);
+    assert.deepEqual(cli.json(["secrets"]), []);
   });
 
   it("leaves an export its session's id, also where a command passes that as a token", () => {

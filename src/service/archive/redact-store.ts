@@ -87,12 +87,15 @@ async function purgeCopies({ archive }: IndexStore, redactor: Redactor) {
   return { purged, held };
 }
 
-/** Each step can be repeated. `record` runs under the archive's lock, so no copy is made between it and the purge. */
-export function purgeRedacted({ index, marks }: Store, record?: () => void): Promise<Purged> {
+/**
+ * Each step can be repeated. `record` runs under the archive's lock, so no copy is made between it and the purge.
+ * Undefined if there was nothing to do.
+ */
+export function purgeRedacted({ index, marks }: Store, record?: () => void): Promise<Purged | undefined> {
   return index.archive.exclusively(async () => {
     record?.();
     const redactor = index.redactions.unfinished();
-    if (!redactor) return { originals: [], warnings: [] };
+    if (!redactor) return undefined;
     const { purged, held } = await purgeCopies(index, redactor);
     for (const [id, name] of marks.names.all().bySession) {
       if (redactor.text(name) !== name) marks.names.set(id, redactor.text(name));
@@ -106,4 +109,16 @@ export function purgeRedacted({ index, marks }: Store, record?: () => void): Pro
     index.redactions.setFinished(redactor);
     return purged;
   });
+}
+
+/** Finishes a redaction that was cut off, and returns what its own process never got to say. */
+export async function finishRedaction(store: Store): Promise<string[]> {
+  const purged = store.index.redactions.unfinished() && (await purgeRedacted(store));
+  if (!purged) return [];
+  // Copies that were purged before the cut no longer tell of their originals.
+  const files = purged.originals.length > 0 ? `, among them ${purged.originals.join(", ")}` : "";
+  return [
+    `A redaction that was cut off is now finished. Rotate its secrets: the agents' own files still hold them${files}.`,
+    ...purged.warnings,
+  ];
 }

@@ -89,7 +89,7 @@ export async function redact(engine: Engine, filter: SessionFilter, ids?: readon
   }
   return {
     places: shown.places,
-    originals: [...new Set([...originals, ...purged.originals])].sort(),
-    warnings: [...shown.warnings, ...purged.warnings],
+    originals: [...new Set([...originals, ...(purged?.originals ?? [])])].sort(),
+    warnings: [...shown.warnings, ...(purged?.warnings ?? [])],
   };
 }
