@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { holdersOf } from "../support/archive";
+import { Archive } from "../../src/store/archive";
 import { ClaudeSession, uuid } from "../support/claude";
 import { type Editor, openEditor } from "../support/editor";
 import { put, scratch } from "../support/scratch";
@@ -62,7 +62,7 @@ describe("secrets in the editor", () => {
   });
 
   it("have a limit from the user's settings, which deletes nothing until it is agreed to", async () => {
-    const isCopied = () => holdersOf(path.join(editor.store, "archive"), "Set up the weather").length > 0;
+    const isCopied = () => new Archive(editor.store).copyOf(file).manifest() !== undefined;
     await until(isCopied);
     await editor.runCommand("Preferences: Open Settings (UI)");
     await editor.page.locator(".settings-tabs-widget .action-label", { hasText: "Remote" }).click();
@@ -74,6 +74,6 @@ describe("secrets in the editor", () => {
     await question.waitFor();
     assert.ok(isCopied());
     await question.getByRole("button", { name: "Delete Copies" }).click();
-    await until(() => !fs.readdirSync(path.join(editor.store, "archive"), { recursive: true }).join().includes(".gz"));
+    await until(() => !isCopied());
   });
 });
