@@ -55,6 +55,15 @@ describe("backstory secrets", () => {
     assert.equal(JSON.parse(cli.text(["export", id, "--format", "json"])).session.id, id);
   });
 
+  it("exports a session whose password is also the name of one of Backstory's fields", () => {
+    new ClaudeSession({ id: "fields", cwd: cli.repository })
+      .prompt('DB_PASSWORD="oldText"')
+      .edit("a.js")
+      .call("lookup", { users: [{ oldText: 1 }] })
+      .save(cli.home);
+    assert.doesNotMatch(cli.text(["export", "fields", "--format", "markdown"]), /oldText/);
+  });
+
   it("refuses an unknown id, and --yes by itself", () => {
     assert.match(cli.run(["secrets", "--redact", "nothing", "--yes"]).stderr, /"nothing" is not the id of a secret/);
     assert.equal(cli.run(["secrets", "--yes"]).status, 2);

@@ -37,19 +37,27 @@ export function forEachText(value: unknown, take: (text: string, name: string) =
   }
 }
 
-/** A copy in which each text that `forEachText` gives is changed. */
-export function mapTexts(value: unknown, change: (text: string, name: string) => string, name = ""): unknown {
+/** As Backstory names its fields. A password may be "oldText" too, and the code that reads the copy needs that field. */
+const OWN_FIELD = /^[a-z]+(?:[A-Z][a-z]+)*$/;
+
+/** A copy in which each text that `forEachText` gives is changed, but for the names of Backstory's own fields. */
+export function mapTexts(
+  value: unknown,
+  change: (text: string, name: string) => string,
+  name = "",
+  isInput = false,
+): unknown {
   if (typeof value === "string") return change(value, name);
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
     if (isOneText(value)) return change(value.join("\n"), "").split("\n");
-    return value.map((item, at) => mapTexts(item, change, flagBefore(value, at) ?? name));
+    return value.map((item, at) => mapTexts(item, change, flagBefore(value, at) ?? name, isInput));
   }
   const holder = value as Record<string, unknown>;
   return Object.fromEntries(
     Object.entries(holder).map(([field, item]) => [
-      change(field, ""),
-      isPicture(holder, field) ? item : mapTexts(item, change, nameOf(holder, field)),
+      !isInput && OWN_FIELD.test(field) ? field : change(field, ""),
+      isPicture(holder, field) ? item : mapTexts(item, change, nameOf(holder, field), isInput || field === "input"),
     ]),
   );
 }
