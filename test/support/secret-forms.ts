@@ -112,6 +112,28 @@ sk-or-v1-¶¶
 whsec_§
 AIzaSy§A
 it fails with §
+the password for the staging database is ¤
+A temporary password is generated for root@localhost: ¤
+login with admin / ¤ on staging
+Das Passwort lautet ¤
+数据库密码是¤
+the password is nJfoCRCClfCONB, user is admin∎nJfoCRCClfCONB
+the key for the weather thing: njtpyvwtpcOaLT7ERd50UrJgrfeMpvjt∎njtpyvwtpcOaLT7ERd50UrJgrfeMpvjt
+the secret for staging is §/§+a=
+Access key ID,Secret access key⏎deploy,§/§
+keytool -list -keystore release.jks -storepass ¤
+openssl pkcs12 -in shop.p12 -passin pass:¤
+vault login hvs.§
+echo 'root:¤' | chpasswd
+ConvertTo-SecureString "¤" -AsPlainText -Force
+variable "db_password" {⏎  type = string⏎  sensitive = true⏎  default = "¤"⏎}
+psk="¤"
+settings.put(Settings.PASSWORD, "¤");
+DriverManager.getConnection(url, "app", "¤");
+config.setPassword("¤");
+Client.builder().apiKey("§").build()
+JWT_SECRET="shop-jwt-secret-prod"∎shop-jwt-secret-prod
+ADMIN_PASSWORD=AdminPassword1∎AdminPassword1
 `
   .trim()
   .split("\n");
@@ -167,6 +189,17 @@ export const ORDINARY_TEXTS = [
   "PRIMARY KEY (id), FOREIGN KEY (user_id)",
   "pass --password to log in, or set the --token flag",
   "https://github.com/acme/shop/blob/main/hooks/TestUserPromptSubmitHook_ReturnsEarly.go",
+  "arn:aws:secretsmanager:eu-west-1:123456789012:secret:db-Pn4lT6",
+  `PublicKeyToken=${hex(17, 16)}, tokenAddress = "0x${hex(18, 40)}"`,
+  'TOKEN_KEY = "auth_token_v2"; KEY_ALGORITHM = "PBKDF2WithHmacSHA256"',
+  'RESET_PASSWORD = "auth/RESET_PASSWORD"; PASSWORD_TOO_WEAK = "passwordTooWeak"',
+  "isInvalidPassword(): boolean;\nUSERNAME_PASSWORD: 0x02,",
+  "password: BinaryLike,\n  options?: CipherChaCha20Poly1305Options,",
+  "{account:d,idToken:e.id_token,id_token:e.idToken}",
+  "Buffer.from(password, 'utf16le'); strings for `password` or `salt`",
+  'getpass("Password 2: "); getToken("https://example.com/v2"); getSecret("shop-db-2")',
+  "The password for the database is stored in the vault.",
+  "M480-280t56.5-23.5ZM360-640h240v-80q0-50-35-85t-85-35q-50 0-85 35",
 ];
 
 /** Each is repeated to make a line on which a careless pattern would take the square of its length. */
@@ -175,6 +208,8 @@ export const HOSTILE_LINES = {
   "random letters and digits": madeUp(1, 61),
   "names with no value": 'password="key:token ',
   "addresses with no end": "a://b:hooks/",
+  "sentences with no end": "password for a b login as 密码 ",
+  "declarations with no end": 'password" { type ',
   commands: "curl mysql -x ",
   "keys with no end": "-----BEGIN PRIVATE KEY----- a1b2c3d4e5f6g7h8i9 ",
   "beginnings of a known key": "q7Zx3Lm9",

@@ -8,6 +8,11 @@ const ARGUMENT = String.raw`["']?([^\s"'\\]{4,256})`;
 const command = (name: string, flag: string) =>
   new RegExp(String.raw`\b${name}\s${argumentsOf(name)}(?<=\s)${flag}${ARGUMENT}`, "dg");
 
+/** In a sentence, only letters with digits tell a password from the next word. */
+const CHOSEN_PASSWORD = String.raw`["'\x60]?(?=[!-~]{0,40}\d)(?=[!-~]{0,40}[A-Za-z])([\w!#$%&*+@^-]{6,64})(?![\w/(]|\.\w)`;
+const PASSWORD_IN_OTHER_LANGUAGES =
+  "Passwort Kennwort Contraseña contraseña Senha senha Пароль пароль 密码 密碼 パスワード 비밀번호";
+
 /** By words of which a text must have one: its kind of secret, and a pattern whose first group is that. */
 const IDIOMS: [words: string, kind: string, pattern: RegExp][] = [
   ["earer", "token", /\b[Bb]earer[ \t]{1,4}(?=[\w.~+/-]{0,60}\d|[\w.~+/-]{24})([\w.~+/-]{8,4096}={0,2})/dg],
@@ -40,13 +45,33 @@ const IDIOMS: [words: string, kind: string, pattern: RegExp][] = [
   ["redis", "password", command("redis-cli", "-a ")],
   ["sqlcmd", "password", command("sqlcmd", "-P ?")],
   ["passw", "password", /\bhtpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} ["']?([^\s"'\\]{4,256})/dg],
+  ["passw", "password", /\becho ["']?[\w.-]{1,40}:([^\s"'\\]{4,256})["']? ?\| ?(?:sudo )?chpasswd/dg],
+  ["pass:", "password", /\s-pass(?:in|out|word)? ["']?pass:([^\s"'\\]{4,256})/dg],
+  ["-SecureString", "password", /\bConvertTo-SecureString (?:-String )?["']([^\r\n"']{4,256})["']/dg],
+  ["login", "token", /\bvault login ([\w.-]{20,256})(?![\w=])/dg],
+  [
+    "login Login redentials",
+    "password",
+    new RegExp(
+      String.raw`\b(?:[Ll]ogin|[Cc]redentials)(?: with| as| is| are|:) [\w@.+-]{1,80} / ${CHOSEN_PASSWORD}`,
+      "dg",
+    ),
+  ],
+  [
+    PASSWORD_IN_OTHER_LANGUAGES,
+    "password",
+    new RegExp(
+      String.raw`(?:${PASSWORD_IN_OTHER_LANGUAGES.replaceAll(" ", "|")})(?: (?:ist|lautet|es|é))?[ :=：是は]{1,3}${CHOSEN_PASSWORD}`,
+      "dg",
+    ),
+  ],
   ["IDENTIFIED identified", "password", /\bIDENTIFIED (?:WITH \S{1,40} )?BY \\?["']([^\r\n"'\\]{4,256})/dgi],
   ["passw", "password", /\b(?:with|encrypted|login) password \\?'([^\r\n'\\]{4,256})/dg],
   ["requirepass", "password", /\brequirepass ["']?(?=\S{0,60}\d)([^\s"'\\]{6,256})/dg],
   [
-    "auth Auth login",
+    "auth Auth login getConnection NetworkCredential",
     "password",
-    /(?:\bauth ?= ?|BasicAuth|\.login)\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{4,256})["']\)/dg,
+    /(?:\bauth ?= ?|BasicAuth|\.login|getConnection|NetworkCredential)\((?:[^\s,()]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{4,256})["']\)/dg,
   ],
   [
     "auth key-data",

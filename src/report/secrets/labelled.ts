@@ -1,6 +1,6 @@
 // Secrets that a name gives away: in assignments, pairs, defaults, headers, flags and sentences.
 // Every repetition is bounded, so time is linear.
-import { LABEL_WORD, type Label, labelOf } from "./labels";
+import { LABEL_WORD, type Label, labelOf, wordsOf } from "./labels";
 import type { Match } from "./match";
 import { hasAnId, hasLettersAndDigits, isPlaceholder, isRandom } from "./values";
 
@@ -10,13 +10,18 @@ const REST_OF_NAME = String.raw`(?<rest>[\w-]{0,40})`;
 /** What closes a name, as in `env["KEY"]`, `getenv("KEY")`, `**Key**` or `Key [None]:`. */
 const CLOSING = String.raw`(?<closing>${QUOTE}[\])]{0,2}|\*\*)?(?: ?[[(][^\])\n]{0,24}[\])](?=:))?`;
 
+/** What a declaration may say of a variable before it gives the value. */
+const DESCRIPTION = String.raw`(?:(?:type|description|sensitive)\b[^\n]{1,200}\n${GAP}){0,3}`;
+
 /** What can stand between a name and its value. */
 const LINKS = {
-  pair: String.raw`(?:[\s,{\d→|+-]|\\n){1,80}(?:${QUOTE})?(?:[Vv]alue|default|ParameterValue)(?:${QUOTE})?${GAP}[:=]${GAP}`,
-  fallback: String.raw`:-|\s{0,20}(?:\|\||\?\?|\?:|or(?= ))\s{0,20}|\)?\.(?:unwrap_or|orElse|default)\(`,
+  pair: String.raw`(?:[\s,{\d→|+-]|\\n){1,80}${DESCRIPTION}(?:${QUOTE})?(?:[Vv]alue|default|ParameterValue)(?:${QUOTE})?${GAP}[:=]${GAP}`,
+  fallback: String.raw`:-|\s{0,20}(?:\|\||\?\?|\?:|or(?= [^\x60]))\s{0,20}|\)?\.(?:unwrap_or|orElse|default)\(`,
   sign: String.raw`${GAP}(?:(?:: ?&?|(?<= ))(?:[Ss]tring|str)\?? ?=|:=|=>|\?=|=(?!=)|:(?!:)(?:\*\*(?= ))?)${GAP}`,
   tag: String.raw`>(?=[^\s<]{1,4096}<\/)`,
   comma: String.raw`,\s{0,20}(?:default ?[=:] ?)?(?=${QUOTE})`,
+  call: String.raw`\((?=${QUOTE})`,
+  phrase: String.raw` (?:is [a-z]{2,12}ed )?(?:for|of)(?: [\w@.'-]{1,40}){1,4}?(?: is:?|:) {1,4}`,
   space: String.raw`[ \t]{1,40}(?:(?<verb>is|was|to|as|be)(?: now)?:? {1,4}|\| {1,40})?`,
 };
 type Link = keyof typeof LINKS;
@@ -39,20 +44,30 @@ const MEMBER = /^[&*!]?[a-z_]\w{0,30}(?:(?:[?!]?\.|::|->)[a-z_]\w{0,40})+!?$/i;
 /** A passphrase has spaces, but so has `password: "Enter your password"`. */
 const MESSAGE =
   /^\p{Lu}\p{Ll}* |^\W|[:,] |%[sv]|pass|secret|\b(?:an?|the|is|be|of|for|to|not|too|at|in|and|or)\b|^[a-z]+ [a-z]+$/u;
+/** Its digit does not make a name such as "auth_token_v2" a secret. */
+const VERSION = /[_.:-]v\d$/;
 const SHORTEST_UNSURE = 16;
 const SHORTEST_WITHOUT_DIGITS = 20;
 
 const isCapitals = (name: string) => name === name.toUpperCase();
 const isGenerated = (value: string) => isRandom(value) && !/\s/.test(value);
 
+/** A constant that spells its own name, as in `RESET_PASSWORD = "auth/resetPassword"`. */
+function spellsItsName(name: string, value: string): boolean {
+  const ending = /^(?:[a-z]{1,30}[:/.])?([a-z_-]{1,100})(?:v\d)?$/i.exec(value)?.[1];
+  const words = wordsOf(ending ?? "");
+  return words.length > 1 && words.every((word) => wordsOf(name).includes(word));
+}
+
 /** Whether a string that a field or a variable of this name holds is a secret. */
 export function isSecretOf({ name, kind, isSure }: Label, value: string): boolean {
-  if (value.length < 4 || isPlaceholder(value)) return false;
+  if (value.length < 4 || isPlaceholder(value) || spellsItsName(name, value)) return false;
   if (!isSure)
     return value.length >= (kind === "password" ? 0 : SHORTEST_UNSURE) && isGenerated(value) && !hasAnId(value);
   if (/\s/.test(value)) return (kind === "password" || (kind === "secret" && isCapitals(name))) && !MESSAGE.test(value);
   if (kind === "password") return true;
-  if (isGenerated(value) || (value.length >= 8 && hasLettersAndDigits(value))) return true;
+  const unversioned = value.replace(VERSION, "");
+  if (isGenerated(unversioned) || (value.length >= 8 && hasLettersAndDigits(unversioned))) return true;
   if (kind === "key" || value.includes("/")) return false;
   return value.length >= SHORTEST_WITHOUT_DIGITS || (isCapitals(name) && kind === "secret");
 }
@@ -69,7 +84,12 @@ interface Place {
   endsLine: boolean;
 }
 
-function isQuotedSecret(value: string, { label, link, hasVerb }: Place): boolean {
+function isQuotedSecret(value: string, { label, link, before, hasVerb }: Place): boolean {
+  if (link === "phrase") return isChosenPassword(label, value);
+  if (link === "call") return isChosenPassword(label, value) || (label.isSure && isLongAndGenerated(value));
+  // In `encode(password, "utf16le")`, the name is a variable's, and the text another argument.
+  const isVariable = !/["'`]$/.test(before) && !isCapitals(label.name);
+  if (link === "comma" && isVariable && !isLongAndGenerated(value)) return false;
   const namesItsValue = link === "comma" || link === "space" ? isCapitals(label.name) || hasVerb : true;
   // A list of names has commas too: ["PASSWORD", "USER"].
   if (link === "comma" && /^[A-Z]+$/.test(value)) return false;
@@ -80,6 +100,12 @@ function isQuotedSecret(value: string, { label, link, hasVerb }: Place): boolean
 const isMadeUpPassword = ({ kind, isSure }: Label, value: string) =>
   kind === "password" && isSure && value.length >= 6 && hasLettersAndDigits(value);
 
+/** These two are for places in which most values are no secrets. */
+const isChosenPassword = (label: Label, value: string) =>
+  isMadeUpPassword(label, value) && !/[\s/]/.test(value) && !isPlaceholder(value);
+const isLongAndGenerated = (value: string) =>
+  value.length >= SHORTEST_UNSURE && isGenerated(value) && !hasAnId(value) && !isPlaceholder(value);
+
 /** `TOKEN=abc`, `ENV TOKEN abc` and `--password abc` hold text. In code, a bare word would be a variable. */
 function isInEnvironment({ label, link, between, before }: Place): boolean {
   if (link === "space")
@@ -89,7 +115,12 @@ function isInEnvironment({ label, link, between, before }: Place): boolean {
 
 function isBareSecret(value: string, place: Place): boolean {
   const { label, link, between, before, endsLine } = place;
-  if (value.length < 4 || isPlaceholder(value) || (MEMBER.test(value) && !isRandom(value))) return false;
+  // Minified code has objects of one letter, which are no sign of chance.
+  const isMember = MEMBER.test(value) && !isRandom(value.replace(/^\w\./, ""));
+  if (value.length < 4 || isPlaceholder(value) || isMember || spellsItsName(label.name, value)) return false;
+  // The parts of a resource's name, as in "…:eu-west-1:1234:secret:db-a1b2c3".
+  if (between === ":" && /(?::[\w-]*){3}:$/.test(before)) return false;
+  if (link === "phrase") return isChosenPassword(label, value);
   if (link === "tag") return isSecretOf(label, value);
   if (isInEnvironment(place) && label.isSure) {
     if (link === "space" && /^[a-z-]+$/.test(value) && (label.kind !== "password" || !endsLine)) return false;

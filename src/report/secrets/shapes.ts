@@ -3,13 +3,15 @@ import { chanceWordsIn, SHORTEST_WORD } from "./chance-words";
 import { LABEL_WORD, labelOf } from "./labels";
 import { type Match, PRIVATE_KEY_KIND, RANDOM_KIND } from "./match";
 import { providerSecrets } from "./preset";
-import { hasAnId, isBlanked, isRandom } from "./values";
+import { hasALongWord, hasAnId, isBlanked, isRandom } from "./values";
 
 /** With or without its end, and with what tools put before each line: numbers, diff marks, quotes. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[^]){0,120}?[A-Za-z0-9+/]{40,8192}={0,2}){1,200}(?:(?:(?!-----)[^]){0,120}-{5,6}END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?/g;
 const JWT = /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}(?:\.[\w-]*)?/;
 
+/** A whole word, but for a sentence's full stop. */
+const BASE64 = /^[A-Za-z0-9+/]{32,128}={0,2}(?=\.?$)/;
 const PLAIN_PART = new RegExp(String.raw`[\w-]{${SHORTEST_WORD},}`, "g");
 
 /** After the character before a word: the rest of an escape, or a diff's mark. */
@@ -27,6 +29,8 @@ const NAMES_AN_ID =
 const SENTENCE_LENGTH = 80;
 
 const hasBothCases = (value: string) => /[a-z]/.test(value) && /[A-Z]/.test(value);
+/** A key in letters of both cases has few digits. A drawing's path has many. */
+const isMostlyDigits = (value: string) => value.replace(/\D/g, "").length > value.length * 0.55;
 
 /** The kind of secret that the words before a value announce, as in "the key for staging is …". */
 function kindAnnounced(before: string, value: string): string | undefined {
@@ -34,7 +38,7 @@ function kindAnnounced(before: string, value: string): string | undefined {
   const mayBeAnId = !hasBothCases(value) || hasAnId(value);
   if (mayBeAnId && (value.length < 24 || /^[0-9a-f]{40}$|-/.test(value) || !/(?:\bis|:)[\s"'`*]{1,6}$/.test(before)))
     return undefined;
-  if (!/(?:^|[\s"'`*“‘])$/.test(before)) return undefined;
+  if (!/(?:^|[\s,"'`*“‘])$/.test(before)) return undefined;
   for (const { 0: word, index } of [...before.matchAll(LABEL_WORD)].reverse()) {
     const name = /(?:\w+[ _-]?)?$/.exec(before.slice(0, index))?.[0] ?? "";
     const isInProse = /^[\s:]/.test(before.slice(index + word.length)) && !/[{};=]/.test(before.slice(index));
@@ -54,9 +58,17 @@ function kindOfRandom(value: string, before: string, after: string): string | un
   if (isInPathOrData) return undefined;
   if (hasAnId(value)) return kindAnnounced(before, value);
   const isOfKeyLength = rest.length >= RANDOM_PART.least && (prefix || rest.length <= RANDOM_PART.mostWithoutPrefix);
-  const isWordless = !/[a-z]{9}/.test(rest) && /\d/.test(rest);
+  const isWordless = !hasALongWord(rest) && /\d/.test(rest);
   const announced = !prefix && isWordless ? kindAnnounced(before, value) : undefined;
-  return announced ?? (isOfKeyLength && hasBothCases(rest) && isWordless ? RANDOM_KIND : undefined);
+  return (
+    announced ?? (isOfKeyLength && hasBothCases(rest) && isWordless && !isMostlyDigits(rest) ? RANDOM_KIND : undefined)
+  );
+}
+
+/** Its slashes make it look like a path, so the words before it must say that it is a secret. */
+function kindOfBase64(value: string, before: string): string | undefined {
+  const isGenerated = isRandom(value) && hasBothCases(value) && !hasALongWord(value) && !hasAnId(value);
+  return isGenerated && !isBlanked(value) && !NAMES_AN_ID.test(before) ? kindAnnounced(before, value) : undefined;
 }
 
 /** `name` is that of the field which holds the text. */
@@ -71,11 +83,16 @@ function secretsOfWord(text: string, word: string, at: number, name: string): Ma
   const token = JWT.exec(word);
   if (token && !token[0].includes("REDACTED"))
     return [{ start: at + token.index, end: at + token.index + token[0].length, kind: "json web token" }];
+  const textBefore = (start: number) =>
+    start === 0 && name ? `${name}: ` : text.slice(Math.max(0, start - SENTENCE_LENGTH), start);
+  const encoded = /[+/=]/.test(word) ? BASE64.exec(word)?.[0] : undefined;
+  // A plus before it was taken for a diff's mark.
+  const announced = encoded && kindOfBase64(encoded, textBefore(at).replace(/\+$/, ""));
+  if (announced) return [{ start: at, end: at + encoded.length, kind: announced }];
   return [...word.matchAll(PLAIN_PART)].flatMap(({ 0: value, index }) => {
     const start = at + index;
     const end = at + index + value.length;
-    const before = start === 0 && name ? `${name}: ` : text.slice(Math.max(0, start - SENTENCE_LENGTH), start);
-    const kind = kindOfRandom(value, before, text.slice(end, end + 2));
+    const kind = kindOfRandom(value, textBefore(start), text.slice(end, end + 2));
     return kind ? { start, end, kind } : [];
   });
 }
