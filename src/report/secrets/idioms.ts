@@ -10,14 +10,12 @@ const command = (name: string, flag: string) =>
 
 /** In a sentence, only letters with digits tell a password from the next word. */
 const CHOSEN_PASSWORD = String.raw`["'\x60]?(?=[!-~]{0,40}\d)(?=[!-~]{0,40}[A-Za-z])([\w!#$%&*+@^-]{6,64})(?![\w/(]|\.\w)`;
-const PASSWORD_IN_OTHER_LANGUAGES =
-  "Passwort Kennwort Contraseña contraseña Senha senha Пароль пароль 密码 密碼 パスワード 비밀번호";
 
 /** By words of which a text must have one: its kind of secret, and a pattern whose first group is that. */
 const IDIOMS: [words: string, kind: string, pattern: RegExp][] = [
   ["earer", "token", /\b[Bb]earer[ \t]{1,4}(?=[\w.~+/-]{0,60}\d|[\w.~+/-]{24})([\w.~+/-]{8,4096}={0,2})/dg],
   [
-    "auth Auth",
+    "authorization|Authorization",
     "token",
     /uthorization\\?["']?[:=,] ?\\?["']?[A-Za-z-]{3,16} (?=[\w.~+/:-]{0,60}[\dA-Z=])([\w.~+/:-]{12,4096}={0,2})/dg,
   ],
@@ -36,52 +34,45 @@ const IDIOMS: [words: string, kind: string, pattern: RegExp][] = [
   ["curl", "cookie", command("curl", String.raw`(?:-b|--cookie) ["']?[\w.-]{1,80}=`)],
   ["curl", "password", command("curl", String.raw`(?:-u ?|--user[ =])["']?[^\s:"']{0,100}:`)],
   ["curl", "key", /\s(?:-u|--user) ["']?(?=[\w-]{0,60}\d)([\w-]{16,256}):(?=["']?(?:\s|$))/dg],
-  ["mysql mariadb", "password", command(String.raw`(?:mysql\w{0,8}|mariadb)`, "-p")],
+  ["mysql|mariadb", "password", command(String.raw`(?:mysql\w{0,8}|mariadb)`, "-p")],
   [
-    "sshpass mongo login",
+    "sshpass|mongo|ogin",
     "password",
     command(String.raw`(?:sshpass|mongo\w{0,8}|(?:docker|podman|az|oc) login)`, String.raw`-p ?(?![\d:]{1,11}\s)`),
   ],
   ["redis", "password", command("redis-cli", "-a ")],
   ["sqlcmd", "password", command("sqlcmd", "-P ?")],
-  ["passw", "password", /\bhtpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} ["']?([^\s"'\\]{4,256})/dg],
-  ["passw", "password", /\becho ["']?[\w.-]{1,40}:([^\s"'\\]{4,256})["']? ?\| ?(?:sudo )?chpasswd/dg],
+  ["assw", "password", /\bhtpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} ["']?([^\s"'\\]{4,256})/dg],
+  ["assw", "password", /\becho ["']?[\w.-]{1,40}:([^\s"'\\]{4,256})["']? ?\| ?(?:sudo )?chpasswd/dg],
   ["pass:", "password", /\s-pass(?:in|out|word)? ["']?pass:([^\s"'\\]{4,256})/dg],
-  ["-SecureString", "password", /\bConvertTo-SecureString (?:-String )?["']([^\r\n"']{4,256})["']/dg],
-  ["login", "token", /\bvault login ([\w.-]{20,256})(?![\w=])/dg],
+  ["-Secure", "password", /\bConvertTo-SecureString (?:-String )?["']([^\r\n"']{4,256})["']/dg],
+  ["ogin", "token", /\bvault login ([\w.-]{20,256})(?![\w=])/dg],
+  ["ogin", "password", new RegExp(String.raw`\b[Ll]ogin(?: with| as| is|:) [\w@.+-]{1,80} / ${CHOSEN_PASSWORD}`, "dg")],
   [
-    "login Login redentials",
+    "assw|ароль|密码|密碼|パスワード",
     "password",
     new RegExp(
-      String.raw`\b(?:[Ll]ogin|[Cc]redentials)(?: with| as| is| are|:) [\w@.+-]{1,80} / ${CHOSEN_PASSWORD}`,
+      String.raw`(?:Passwort|[Пп]ароль|密码|密碼|パスワード)(?: (?:ist|lautet))?[ :=：是は]{1,3}${CHOSEN_PASSWORD}`,
       "dg",
     ),
   ],
-  [
-    PASSWORD_IN_OTHER_LANGUAGES,
-    "password",
-    new RegExp(
-      String.raw`(?:${PASSWORD_IN_OTHER_LANGUAGES.replaceAll(" ", "|")})(?: (?:ist|lautet|es|é))?[ :=：是は]{1,3}${CHOSEN_PASSWORD}`,
-      "dg",
-    ),
-  ],
-  ["IDENTIFIED identified", "password", /\bIDENTIFIED (?:WITH \S{1,40} )?BY \\?["']([^\r\n"'\\]{4,256})/dgi],
-  ["passw", "password", /\b(?:with|encrypted|login) password \\?'([^\r\n'\\]{4,256})/dg],
+  ["IDENTIFIED|identified", "password", /\bIDENTIFIED (?:WITH \S{1,40} )?BY \\?["']([^\r\n"'\\]{4,256})/dgi],
+  ["assw", "password", /\b(?:with|encrypted|login) password \\?'([^\r\n'\\]{4,256})/dg],
   ["requirepass", "password", /\brequirepass ["']?(?=\S{0,60}\d)([^\s"'\\]{6,256})/dg],
   [
-    "auth Auth login getConnection NetworkCredential",
+    "auth=|auth =|BasicAuth|ogin|getConn",
     "password",
-    /(?:\bauth ?= ?|BasicAuth|\.login|getConnection|NetworkCredential)\((?:[^\s,()]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{4,256})["']\)/dg,
+    /(?:\bauth ?= ?|BasicAuth|\.login|getConnection)\((?:[^\s,()]{1,200}, ?)?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{4,256})["']\)/dg,
   ],
   [
-    "auth key-data",
+    'auth"|auth=|auth =|key-data',
     "key",
     /(?:"auth": ?"|\b_auth ?= ?|\bclient-key-data: )([A-Za-z0-9+/]{16,8192}={0,2})(?![\w.(-])/dg,
   ],
 ];
 
-const PATTERNS = IDIOMS.map(([words, kind, pattern]) => ({ words: words.split(" "), kind, pattern }));
-/** One look for all the words spares most texts every pattern. */
+const PATTERNS = IDIOMS.map(([words, kind, pattern]) => ({ words: words.split("|"), kind, pattern }));
+/** One look for all the words spares most texts every pattern. Each word slows it, so idioms share theirs. */
 const ANY_WORD = new RegExp([...new Set(PATTERNS.flatMap(({ words }) => words))].join("|"), "g");
 
 export function idiomaticSecrets(text: string): Match[] {
