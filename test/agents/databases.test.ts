@@ -140,6 +140,7 @@ describe("another program's database", () => {
       logLevel: "error",
     });
     const job = {
+      store: scratch(),
       file: { path: file, format: databaseFormat.name, modifiedMs: 1 },
       part: { part: "ses_a", stamp: "1" },
     };

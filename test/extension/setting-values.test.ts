@@ -30,7 +30,7 @@ describe("the settings' values", () => {
     });
 
     it(`of ${id} fall back to the default, with a reason, if they are bad`, () => {
-      for (const given of [7, [7], [null], { a: 7 }, "\0"]) {
+      for (const given of [-7, [7], [null], { a: 7 }, "\0"]) {
         const { value, problem } = checkSetting(id, given);
         assert.deepEqual(value, declared[id].default);
         assert.ok(problem, JSON.stringify(given));

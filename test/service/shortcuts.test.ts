@@ -57,7 +57,7 @@ describe("the index's shortcuts", () => {
 
   it("hands each event's words to the writing thread", () => {
     const path = new ClaudeSession().prompt("déjà vu").reply("").reply("да").save(scratch());
-    const result = runJob({ file: { path, size: 1, stamp: "", modifiedMs: 0 } } as never);
+    const result = runJob({ store: scratch(), file: { path, size: 1, stamp: "", modifiedMs: 0 } } as never);
     const words = unpack(pack(result)).update.events.map((event) => Buffer.from(event.words).toString());
     assert.deepEqual(words.filter(Boolean), ["déjà vu", "да"]);
   });

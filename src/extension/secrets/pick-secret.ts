@@ -17,7 +17,7 @@ type Item = vscode.QuickPickItem & { does?: () => unknown };
 
 const plain = (text: string) => withoutIcons(oneLine(text));
 const icon = (id: string) => new vscode.ThemeIcon(id);
-const SEPARATOR: Item = { label: "", kind: vscode.QuickPickItemKind.Separator };
+const separator = (): Item => ({ label: "", kind: vscode.QuickPickItemKind.Separator });
 
 async function choose(title: string, placeHolder: string, items: Item[]): Promise<void> {
   const item = await vscode.window.showQuickPick(items, {
@@ -51,7 +51,7 @@ class SecretsPick {
         alwaysShow: true,
         does: () => this.chooseToRedact(),
       },
-      SEPARATOR,
+      separator(),
       ...this.secrets.map((places) => ({ ...this.itemOf(places), does: () => this.showOne(places) })),
     ]);
   }
@@ -75,7 +75,7 @@ class SecretsPick {
     }));
     return choose(plain(dotted(nameOfSecret(places[0]), spreadOf(places))), "Choose an event to open it", [
       ...events,
-      SEPARATOR,
+      separator(),
       { label: "Redact This Secret…", iconPath: icon("trash"), alwaysShow: true, does: () => this.redact(places) },
       { label: "Back to All Secrets", iconPath: icon("arrow-left"), alwaysShow: true, does: () => this.showAll() },
     ]);

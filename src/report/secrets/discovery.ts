@@ -15,7 +15,8 @@ const OPENING_LENGTH = 200;
 /** A paragraph keeps its whole text in memory. */
 const MOST_KEPT_CHARACTERS = 20_000_000;
 
-const withoutNumbers = (text: string) => (text.slice(0, 20).search(LINE_NUMBER) === 0 ? text.replace(LINE_NUMBER, "") : text);
+const withoutNumbers = (text: string) =>
+  text.slice(0, 20).search(LINE_NUMBER) === 0 ? text.replace(LINE_NUMBER, "") : text;
 
 /** Most of a project's transcripts is the same few files over and over, each time with a small change. */
 export class Discovery {
