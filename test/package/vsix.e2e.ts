@@ -47,7 +47,7 @@ describe("the VSIX", () => {
   it("holds the programs that the editor starts, the chunks that they load, and no others", () => {
     const loaded = new Set(["dist/extension.js", "dist/agent-terminal.js", "dist/host.js", "dist/read-worker.js"]);
     for (const file of loaded)
-      for (const chunk of captures(read(file), /require\)?\("\.\/([\w.-]+\.js)"\)/g)) loaded.add(`dist/${chunk}`);
+      for (const chunk of captures(read(file), /require\s*\)?\(\s*"\.\/([\w.-]+\.js)"/g)) loaded.add(`dist/${chunk}`);
     assert.deepEqual(matching(/^dist\/[^/]+\.js$/), [...loaded].sort());
   });
 
