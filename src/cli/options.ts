@@ -34,6 +34,7 @@ function existingFolder(path: string): string {
   return folder;
 }
 
+export const anotherText = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
 const anotherFolder = (path: string, earlier: string[] = []) => [...earlier, existingFolder(path)];
 
 function anotherMapping(text: string, earlier: PathMappings = {}): PathMappings {

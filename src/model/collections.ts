@@ -25,6 +25,10 @@ export function memo<Value>(compute: (key: string) => Value): (key: string) => V
   };
 }
 
+/** In order. Each has `size` items, but for the last. */
+export const batchesOf = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+
 export const sumOf = <T>(items: readonly T[], value: (item: T) => number): number =>
   items.reduce((sum, item) => sum + value(item), 0);
 

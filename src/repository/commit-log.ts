@@ -31,7 +31,11 @@ async function log(git: Git, root: string, args: readonly string[]): Promise<Log
 
 /** Those that `head` has beyond `base`, oldest first. */
 export const commitsBetween = async (git: Git, { root, base, head }: Compared): Promise<LoggedCommit[]> =>
-  head === undefined ? [] : log(git, root, ["--reverse", head, ...(base ? [`^${base}`] : [])]);
+  head === undefined
+    ? []
+    : git.once(`commits ${root} ${base ?? ""} ${head}`, () =>
+        log(git, root, ["--reverse", head, ...(base ? [`^${base}`] : [])]),
+      );
 
 /** On any branch from a time on, oldest first. */
 export const commitsMentioning = (git: Git, root: string, texts: string[], since: number): Promise<LoggedCommit[]> =>

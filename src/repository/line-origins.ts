@@ -70,18 +70,6 @@ export async function blamedOrigins(git: Git, root: string, commit: string, file
   return origins;
 }
 
-/** Those that `head` has and `base` lacks. */
-export async function commitsBetween(
-  git: Git,
-  root: string,
-  base: string | undefined,
-  head: string,
-): Promise<Commit[]> {
-  const range = base === undefined ? [head] : [head, `^${base}`];
-  const output = await git.run(root, ["log", "-z", COMMIT_FORMAT, ...range, "--"]);
-  return [...output.matchAll(RAW_ENTRY)].map(commitIn);
-}
-
 /** By file, newest first. A merge counts only if the file differs from all its parents. No blob is read. */
 export async function fileCommits(git: Git, root: string, commit: string, files: readonly string[], since: number) {
   const options = [COMMIT_FORMAT, "--raw", "-c", "-z", "--no-abbrev", "--no-renames", sinceOption(since)];

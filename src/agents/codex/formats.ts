@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { LogFormat, WholeFormat } from "../agent";
 import { isObject, type Json, object, objects, parseDocument } from "../json";
+import { isCompressed } from "../reading/bytes";
 import { readRow } from "../reading/rows";
 import { nameOf, namesFile, ownName, sessionAbove } from "./neighbours";
 import { readResponseItem, readWrapped } from "./records";
@@ -27,7 +28,7 @@ export const rolloutFormat: LogFormat<State> = {
     ),
   sideFiles: namesFile,
   keptWith: (file) => ownName(threadInName(file), file),
-  replacedBy: (file) => (/\.zst$/i.test(file) ? file.slice(0, -".zst".length) : undefined),
+  replacedBy: (file) => (isCompressed(file) ? file.slice(0, -".zst".length) : undefined),
 
   start({ path: file }, { meta }) {
     const scope = (meta.sessionId = threadInName(file));

@@ -3,21 +3,10 @@ import { basename, dirname } from "node:path";
 import { parseJson } from "../json";
 import { type BytesFilter, filtered, filteredValue, filteredWithin } from "./filtered";
 import { inMebibytes, LIMITS } from "./limits";
+import { type Bytes, slice } from "./positioned-bytes";
 import { decompressed } from "./zstandard";
 
-/** A file's bytes, at any position. */
-export interface Bytes {
-  readonly size: number;
-  /** Of a compressed file, which never grows: changes when it does. Unlike `size` and `read`, it decompresses nothing. */
-  version?: string;
-  /** Fills `buffer` from `at` on, as far as the file goes, and returns how many bytes that was. */
-  read(buffer: Buffer, at: number, position: number): number;
-}
-
-export function slice(bytes: Bytes, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, bytes.size - position)));
-  return buffer.subarray(0, bytes.read(buffer, 0, position));
-}
+export { type Bytes, slice };
 
 /** Bytes that are read in place of a file on the disk, such as its archived copy. */
 export interface HeldBytes extends Bytes {
@@ -25,7 +14,7 @@ export interface HeldBytes extends Bytes {
   stamp: string;
 }
 
-const isCompressed = (path: string) => /\.zst$/i.test(path);
+export const isCompressed = (path: string) => /\.zst$/i.test(path);
 const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs].join(":");
 
 /** The files that a reader is handed: those that are held for it, by their paths, and behind them the disk. */

@@ -1,11 +1,6 @@
 // A file's bytes as a filter leaves them. This is how redacted secrets stay out of all that is read.
+import { type Bytes, slice } from "./positioned-bytes";
 import { asUncompressedFrame, decompressed } from "./zstandard";
-
-interface Readable {
-  readonly size: number;
-  version?: string;
-  read(buffer: Buffer, at: number, position: number): number;
-}
 
 /** Changes bytes without moving any. */
 export interface BytesFilter {
@@ -17,7 +12,7 @@ export interface BytesFilter {
   apply(bytes: Buffer): boolean;
 }
 
-export function filtered(bytes: Readable, filter: BytesFilter): Readable {
+export function filtered(bytes: Bytes, filter: BytesFilter): Bytes {
   return {
     version: bytes.version,
     get size() {
@@ -27,33 +22,33 @@ export function filtered(bytes: Readable, filter: BytesFilter): Readable {
       const start = Math.max(0, position - filter.reach);
       const end = Math.min(bytes.size, position + buffer.length - at + filter.reach);
       if (position >= end) return 0;
-      const room = Buffer.allocUnsafe(end - start);
-      const around = room.subarray(0, bytes.read(room, 0, start));
+      const around = slice(bytes, start, end - start);
       filter.apply(around);
       return position - start < around.length ? around.copy(buffer, at, position - start) : 0;
     },
   };
 }
 
-/** A file is copied piece by piece, and opened anew for each. */
+/** A file is copied piece by piece, and opened anew for each. `frame` is undefined if it holds no secret. */
 let latest: { key: string; frame: WeakRef<Buffer> | undefined } | undefined;
 
-function contentOf(stored: Readable, path: string, stamp: string): Buffer | undefined {
+function contentOf(stored: Bytes, path: string, stamp: string): Buffer | undefined {
   try {
     const content = decompressed(stored, path, stamp);
-    const whole = Buffer.allocUnsafe(content.size);
-    content.read(whole, 0, 0);
-    return whole;
+    return slice(content, 0, content.size);
   } catch {
     // Its reader says why.
     return undefined;
   }
 }
 
-function frameOf(stored: Readable, path: string, stamp: string, filter: BytesFilter): Buffer | undefined {
+function frameOf(stored: Bytes, path: string, stamp: string, filter: BytesFilter): Buffer | undefined {
   const key = [filter.id, stamp, path].join();
-  const known = latest?.key === key ? latest.frame?.deref() : undefined;
-  if (known ?? (latest?.key === key && !latest.frame)) return known;
+  if (latest?.key === key) {
+    if (!latest.frame) return undefined;
+    const known = latest.frame.deref();
+    if (known) return known;
+  }
   const whole = contentOf(stored, path, stamp);
   const frame = whole && filter.apply(whole) ? asUncompressedFrame(whole) : undefined;
   latest = { key, frame: frame && new WeakRef(frame) };
@@ -61,7 +56,7 @@ function frameOf(stored: Readable, path: string, stamp: string, filter: BytesFil
 }
 
 /** A Zstandard file with what the filter leaves of this one's content. One that cannot be decompressed stays as it is. */
-export function filteredWithin(stored: Readable, path: string, stamp: string, filter: BytesFilter): Readable {
+export function filteredWithin(stored: Bytes, path: string, stamp: string, filter: BytesFilter): Bytes {
   const frame = frameOf(stored, path, stamp, filter);
   if (!frame) return stored;
   return {

@@ -1,17 +1,13 @@
 import { Decompress } from "fzstd";
 import { messageOf } from "../../model/errors";
 import { inMebibytes, LIMITS } from "./limits";
-
-interface Readable {
-  readonly size: number;
-  read(buffer: Buffer, at: number, position: number): number;
-}
+import type { Bytes } from "./positioned-bytes";
 
 const PAGE_BYTES = 256 * 1024;
 const MAGIC = 0xfd2fb528;
 
 /** Bytes in pages of one size, so that growing copies nothing. */
-class Pages implements Readable {
+class Pages implements Bytes {
   size = 0;
   private readonly pages: Buffer[] = [];
 
@@ -51,7 +47,7 @@ function windowBytes(header: Buffer): number {
   return flags >> 6 < 2 ? 0 : header.readUInt32LE(sizeAt);
 }
 
-function decompress(file: Readable): Pages {
+function decompress(file: Bytes): Pages {
   if (file.size === 0) throw new Error("it is empty");
   const pages = new Pages();
   const stream = new Decompress((block) => {
@@ -71,7 +67,7 @@ function decompress(file: Readable): Pages {
 /** A file is often recognised, read and read back in quick succession. */
 let latest: { key: string; pages: WeakRef<Pages> } | undefined;
 
-function pagesOf(file: Readable, key: string): Pages {
+function pagesOf(file: Bytes, key: string): Pages {
   try {
     const pages = (latest?.key === key ? latest.pages.deref() : undefined) ?? decompress(file);
     latest = { key, pages: new WeakRef(pages) };
@@ -83,7 +79,7 @@ function pagesOf(file: Readable, key: string): Pages {
 }
 
 /** What a Zstandard file holds, decompressed when first asked for. That throws if it is cut short or past a limit. */
-export function decompressed(file: Readable, path: string, version: string): Readable & { version: string } {
+export function decompressed(file: Bytes, path: string, version: string): Bytes & { version: string } {
   let pages: Pages | undefined;
   const content = () => (pages ??= pagesOf(file, `${version} ${path}`));
   return {

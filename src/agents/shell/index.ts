@@ -63,7 +63,7 @@ function effectsOf({ text, cwd }: Script, call: ToolCall, variables?: Variables)
  * used, while a wrong access would be shown.
  */
 function worktreesOf(script: Script, call: ToolCall): Worktree[] {
-  return script.text.includes("worktree") ? effectsOf(script, call, variablesAtStart(script.cwd)).worktrees : [];
+  return /\bworktree\b/.test(script.text) ? effectsOf(script, call, variablesAtStart(script.cwd)).worktrees : [];
 }
 
 const accessKey = ({ operation, path }: FileTouch) => `${operation} ${pathKey(path)}`;

@@ -14,7 +14,7 @@ import type { BlameOrRefusal } from "../../service/questions/blame-many";
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
 import { anotherSpan, type LineSpan, mergedSpans } from "../line-spans";
-import { type GlobalOptions, nonEmpty } from "../options";
+import { anotherText, type GlobalOptions, nonEmpty } from "../options";
 import { print, printError, printJson } from "../output";
 
 interface Options {
@@ -23,7 +23,6 @@ interface Options {
   format?: "text" | "json" | "agent-trace";
 }
 
-const anotherFile = (file: string, earlier: string[] = []) => [...earlier, nonEmpty(file)];
 /** Blame follows a link. */
 const realPathOf = (file: string) => (existsSync(file) ? realpathSync(file) : file);
 
@@ -95,7 +94,7 @@ export function addBlameCommand(program: Command): void {
   program
     .command("blame")
     .description("show which session wrote each line of a file, and what it was asked")
-    .argument("<file...>", "files, by default as they are on disk", anotherFile)
+    .argument("<file...>", "files, by default as they are on disk", anotherText)
     .option("--revision <commit>", "the files as a commit, a branch or a tag has them", nonEmpty)
     .option("-L, --lines <start,end>", "only these lines, as in 10,20 or 10,+5 (repeatable)", anotherSpan)
     .addOption(new Option("-f, --format <format>", "by default text").choices(["text", "json", "agent-trace"]))

@@ -14,7 +14,7 @@ import {
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, type FilterOptions, type GlobalOptions, nonEmpty, withFilters } from "../options";
+import { anotherText, filterOf, type FilterOptions, type GlobalOptions, withFilters } from "../options";
 import { print, printError, printJson } from "../output";
 import { confirmed, PLAIN_YES } from "../question";
 
@@ -81,8 +81,6 @@ function redact(command: Command, filter: SessionFilter, ids: string[] | undefin
   );
 }
 
-const anotherId = (id: string, earlier: string[] = []) => [...earlier, nonEmpty(id)];
-
 interface Options extends FilterOptions {
   redact?: true;
   yes?: true;
@@ -101,7 +99,7 @@ export function addSecretsCommand(program: Command): void {
     program
       .command("secrets")
       .description("list where transcripts hold keys and passwords, or take them out of the store")
-      .argument("[secret...]", "only the secrets with these ids", anotherId)
+      .argument("[secret...]", "only the secrets with these ids", anotherText)
       .option("--redact", "overwrite them in the index and the archive, for good")
       .option("-y, --yes", "do not ask before redacting"),
   ).action(secrets);

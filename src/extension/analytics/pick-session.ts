@@ -6,7 +6,7 @@ import type { Action, Query } from "../../report/analytics/analytics-report";
 import { formatDate, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
-import { oneLine, withoutIcons } from "../rows/wording";
+import { oneLine, pickText } from "../rows/wording";
 import { sessionFilterOf } from "../sessions/filters";
 import { filterOf } from "./load-report";
 
@@ -35,9 +35,9 @@ export async function pickSession(app: App, query: Query, action: SessionsAction
   if (total === 1) return sessions[0]?.session.id;
   const items = sessions.map(({ session, ...spend }) => ({
     id: session.id,
-    label: withoutIcons(oneLine(session.title)),
+    label: pickText(session.title),
     description: costText(spend),
-    detail: withoutIcons(oneLine(dotted(agentLabel(session.agent), formatDate(session.startTime), session.branch))),
+    detail: pickText(dotted(agentLabel(session.agent), formatDate(session.startTime), session.branch)),
   }));
   const count = plural(total, "session");
   const picked = await vscode.window.showQuickPick(items, {

@@ -52,8 +52,8 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     if (!blamed) return undefined;
     const { range } = blamed;
     const lines = splitLines(document.getText());
-    const focus = new Sections(document.uri.path, lines).focusAt(range, position.line + 1);
     if (!isAskedFor && (await this.isTaken(document, position, positionKey))) return undefined;
+    const focus = new Sections(document.uri.path, lines).focusAt(range, position.line + 1);
     const story = await this.app.service
       .editStory(range, focus, inContext(lines, position.line))
       .catch((error: unknown) => {

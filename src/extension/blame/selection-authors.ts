@@ -2,7 +2,7 @@ import { type FileBlame, linesIn, rangesWithin } from "../../model/blame";
 import { groupBy } from "../../model/collections";
 import { formatCount, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { oneLine, reasonText, withoutIcons } from "../rows/wording";
+import { pickText, reasonText, withoutIcons } from "../rows/wording";
 import { whoAndWhen } from "./blame-text";
 import { lastLineOf, type TextChange } from "./line-ranges";
 
@@ -34,7 +34,7 @@ export function selectionAuthors(blame: FileBlame, selections: readonly TextChan
     const [range] = edit;
     const lines = linesIn(own);
     return {
-      label: withoutIcons(oneLine(session.title, TITLE_LENGTH)),
+      label: pickText(session.title, TITLE_LENGTH),
       description: dotted(plural(lines, "line"), whoAndWhen({ range, session }, now)),
       detail: withoutIcons(reasonText(range)),
       range,

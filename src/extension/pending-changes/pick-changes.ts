@@ -5,7 +5,7 @@ import { UserError } from "../../model/errors";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
-import { oneLine, withoutIcons } from "../rows/wording";
+import { pickText, withoutIcons } from "../rows/wording";
 
 /** Without a revision, the working tree. */
 export interface Choice {
@@ -29,7 +29,7 @@ export async function openRepositories(app: App): Promise<Revisions[]> {
 function itemsOf({ root, branches, commits }: Revisions): Item[] {
   const heading = (label: string) => ({ label, kind: vscode.QuickPickItemKind.Separator });
   const item = (icon: string, label: string, description: string, revision?: string): Item => ({
-    label: withoutIcons(oneLine(label)),
+    label: pickText(label),
     description: withoutIcons(description),
     iconPath: new vscode.ThemeIcon(icon),
     choice: { root, revision },

@@ -7,12 +7,10 @@ import { formatDateTime, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import { NO_VERSIONS, originOf, otherPlaceOf, unknownWritesNote } from "../../report/recovery-wording";
 import type { App } from "../app";
-import { ageOrDay, oneLine, reasonText, withoutIcons } from "../rows/wording";
+import { ageOrDay, pickText, reasonText } from "../rows/wording";
 
 type Choice = { version: string; restores: boolean } | "goneFile";
 type Item = vscode.QuickPickItem & { version?: string };
-
-const plain = (text: string) => withoutIcons(oneLine(text));
 
 function itemOf(one: RecoveredVersion, file: string): Item {
   const { version, timestamp, lines, isCurrent, origin, agent, title, reason, path } = one;
@@ -20,10 +18,10 @@ function itemOf(one: RecoveredVersion, file: string): Item {
     version,
     label: timestamp ? formatDateTime(timestamp) : "No time recorded",
     iconPath: new vscode.ThemeIcon(isCurrent ? "check" : origin === "made" ? "edit" : "eye"),
-    description: plain(
+    description: pickText(
       dotted(isCurrent && "current", plural(lines, "line"), originOf(one), version, otherPlaceOf(path, file)),
     ),
-    detail: plain(dotted(agentLabel(agent), reason ? reasonText(reason) : title)),
+    detail: pickText(dotted(agentLabel(agent), reason ? reasonText(reason) : title)),
     buttons: [{ iconPath: new vscode.ThemeIcon("discard"), tooltip: "Restore This Version" }],
   };
 }
@@ -50,7 +48,10 @@ export async function pickVersion(
   const found = app.refresh().then(() => app.service.recoveredVersions(file));
   const { versions, unknownWrites } = await whileRebuilding(found);
   const picker = vscode.window.createQuickPick<Item>();
-  picker.title = dotted(`Versions of ${plain(basename(file))}`, unknownWrites > 0 && unknownWritesNote(unknownWrites));
+  picker.title = dotted(
+    `Versions of ${pickText(basename(file))}`,
+    unknownWrites > 0 && unknownWritesNote(unknownWrites),
+  );
   picker.placeholder =
     versions.length === 0
       ? NO_VERSIONS
@@ -77,8 +78,8 @@ export async function pickGoneFile(app: App, folders: string[]): Promise<string 
   const now = Date.now();
   const items = files.map(({ path, timestamp }) => {
     const folder = dirname(vscode.workspace.asRelativePath(path));
-    const description = plain(dotted(folder !== "." && folder, timestamp && ageOrDay(timestamp, now)));
-    return { path, label: plain(basename(path)), description };
+    const description = pickText(dotted(folder !== "." && folder, timestamp && ageOrDay(timestamp, now)));
+    return { path, label: pickText(basename(path)), description };
   });
   const placeHolder = "Choose a file that was deleted or renamed, or lay in another worktree";
   return (

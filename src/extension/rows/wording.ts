@@ -11,6 +11,9 @@ export const oneLine = (text: string, most = 200): string =>
 /** A quick pick would draw "$(name)" as an icon. */
 export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\)/g, "\\$&");
 
+/** Transcript text as a line of a quick pick. */
+export const pickText = (text: string, most?: number): string => withoutIcons(oneLine(text, most));
+
 export type Writes = Omit<Involvement, "reads">;
 
 export const triedToEdit = (writes: Writes): boolean =>

@@ -4,7 +4,7 @@ import { withHighlights } from "../../model/search/snippet";
 import type { TimelineTarget } from "../../model/timeline/answers";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { oneLine, withoutIcons } from "../rows/wording";
+import { oneLine, pickText, withoutIcons } from "../rows/wording";
 import { projectName } from "../sessions/session-rows";
 
 export interface SearchItem {
@@ -30,7 +30,7 @@ const bracketed = (match: string) => `«${match}»`;
 
 function hitLabel({ kind, toolName, snippet, highlights }: SearchHit): string {
   const text = (toolName ? `${toolName}: ` : "") + withHighlights(snippet, highlights, bracketed);
-  return `$(${ICONS[kind] ?? "info"}) ${withoutIcons(oneLine(text))}`;
+  return `$(${ICONS[kind] ?? "info"}) ${pickText(text)}`;
 }
 
 /** The timeline's Find takes one exact text, so it gets the longest that the search matched. */
@@ -48,7 +48,7 @@ export function searchItems(results: readonly SearchResult[], allProjects: boole
     const inTitle = hits.find(({ kind, snippet }) => kind === "title" && snippet === title);
     return [
       {
-        label: withoutIcons(oneLine(withHighlights(title, inTitle?.highlights ?? [], bracketed))),
+        label: pickText(withHighlights(title, inTitle?.highlights ?? [], bracketed)),
         description: withoutIcons(facts),
         agent,
         target: targetOf(

@@ -7,7 +7,7 @@ import { bySecret, nameOfSecret, NOT_EVERYTHING, spreadOf } from "../../report/s
 import type { App } from "../app";
 import { invoke } from "../invoke";
 import { notify } from "../notify";
-import { oneLine, withoutIcons } from "../rows/wording";
+import { pickText } from "../rows/wording";
 import { describeFilters } from "../sessions/filters";
 import type { SessionScope } from "../sessions/session-scope";
 import { redactSecrets } from "./redact-secrets";
@@ -15,7 +15,6 @@ import { redactSecrets } from "./redact-secrets";
 type Places = [SecretPlace, ...SecretPlace[]];
 type Item = vscode.QuickPickItem & { does?: () => unknown };
 
-const plain = (text: string) => withoutIcons(oneLine(text));
 const icon = (id: string) => new vscode.ThemeIcon(id);
 const separator = (): Item => ({ label: "", kind: vscode.QuickPickItemKind.Separator });
 
@@ -59,21 +58,21 @@ class SecretsPick {
   private itemOf(places: Places): vscode.QuickPickItem {
     const [first] = places;
     return {
-      label: plain(nameOfSecret(first)),
+      label: pickText(nameOfSecret(first)),
       iconPath: icon("key"),
       description: dotted(spreadOf(places), first.secretId),
-      detail: plain(this.titles.get(first.sessionId) ?? ""),
+      detail: pickText(this.titles.get(first.sessionId) ?? ""),
     };
   }
 
   private showOne(places: Places): Promise<void> {
     const events = places.map(({ sessionId, eventId, where, timestamp }): Item => ({
-      label: plain(where),
+      label: pickText(where),
       iconPath: icon("go-to-file"),
-      description: plain(dotted(timestamp && formatDateTime(timestamp), this.titles.get(sessionId))),
+      description: pickText(dotted(timestamp && formatDateTime(timestamp), this.titles.get(sessionId))),
       does: () => invoke("backstory.openSession", { sessionId, eventId }),
     }));
-    return choose(plain(dotted(nameOfSecret(places[0]), spreadOf(places))), "Choose an event to open it", [
+    return choose(pickText(dotted(nameOfSecret(places[0]), spreadOf(places))), "Choose an event to open it", [
       ...events,
       separator(),
       { label: "Redact This Secret…", iconPath: icon("trash"), alwaysShow: true, does: () => this.redact(places) },

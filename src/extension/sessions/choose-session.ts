@@ -4,7 +4,7 @@ import type { Session } from "../../model/session";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { agentMark } from "../rows/agent-mark";
-import { ageOrDay, oneLine, withoutIcons } from "../rows/wording";
+import { ageOrDay, oneLine, pickText, withoutIcons } from "../rows/wording";
 import { projectName } from "./session-rows";
 import type { SessionScope } from "./session-scope";
 
@@ -17,7 +17,7 @@ export async function chooseSession({ service }: App, scope: SessionScope, title
   const now = Date.now();
   const itemOf = (session: Session) => ({
     id: session.id,
-    label: withoutIcons(oneLine(session.title)),
+    label: pickText(session.title),
     description: withoutIcons(
       oneLine(dotted(ageOrDay(session.modifiedTime, now), scope.allProjects && projectName(session), session.branch)),
     ),

@@ -7,7 +7,7 @@ import type { App } from "../app";
 import { guarded } from "../guarded";
 import { type Invocation, invoke } from "../invoke";
 import { openFile } from "../file-tabs";
-import { oneLine, withoutIcons } from "../rows/wording";
+import { pickText } from "../rows/wording";
 import { openWholeText } from "./whole-texts";
 
 const COMMANDS = {
@@ -23,7 +23,7 @@ async function pickFile({ service }: App, sessionId: string): Promise<PickedFile
   if (files.length === 0)
     throw new UserError("This session read and edited no file, so there is none to filter by. Use Find instead.");
   const items = files.map((file) => ({
-    label: withoutIcons(oneLine(file.label)),
+    label: pickText(file.label),
     description: dotted(file.edits > 0 && plural(file.edits, "edit"), file.reads > 0 && plural(file.reads, "read")),
     file: { path: file.path, label: file.label },
   }));

@@ -1,4 +1,5 @@
 // Recognises secrets by their shape and their context. docs/secrets.md has the rules, and how well they do.
+import { entryOf } from "../../model/collections";
 import { withoutEscapes } from "../../model/text";
 import { idiomaticSecrets } from "./idioms";
 import { isSecretOf, labelledSecrets } from "./labelled";
@@ -68,9 +69,7 @@ export class SecretFinder {
   matchesIn(text: string, name: string): Match[] {
     // Only a text of one word or a few can be what its field's name says.
     if (name && !text.includes("\n")) return matchesIn(text, name);
-    let matches = this.matches.get(text);
-    if (!matches) this.matches.set(text, (matches = matchesIn(text, "")));
-    return matches;
+    return entryOf(this.matches, text, () => matchesIn(text, ""));
   }
 
   /** Those in any text of some plain data, each once. */

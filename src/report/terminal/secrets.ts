@@ -1,7 +1,7 @@
 import { groupBy } from "../../model/collections";
 import type { FoundSecrets, Redacted, SecretPlace } from "../../model/secrets";
 import { formatDateTime, plural } from "../format";
-import { lines, paragraphs } from "../joined";
+import { joined, lines, paragraphs } from "../joined";
 import { bySecret, itOrThem, nameOfSecret, redactedText, rotateAdvice, spreadOf } from "../secret-wording";
 import { terminalLine } from "../terminal-text";
 import type { ListLayout } from "./sessions";
@@ -19,7 +19,7 @@ export function secretsText({ places, sessions }: FoundSecrets, { width, shortId
     const more = own.length > MOST.events ? ` and ${String(own.length - MOST.events)} more` : "";
     const heading = [shortId(sessionId), timestamp && formatDateTime(timestamp), titles.get(sessionId)];
     return lines(
-      `  ${fitLine(heading.filter(Boolean).join("  "), width - 2)}`,
+      `  ${fitLine(joined("  ", heading), width - 2)}`,
       `    ${terminalLine(own.slice(0, MOST.events).map(placeText).join(", "))}${more}`,
     );
   };

@@ -2,7 +2,7 @@
 import type { Format, Source } from "../../agents/agent";
 import { recognise } from "../../agents/agents";
 import type { Json } from "../../agents/json";
-import { type Bytes, disk, type Files, type HeldBytes, slice } from "../../agents/reading/bytes";
+import { type Bytes, disk, type Files, type HeldBytes, isCompressed, slice } from "../../agents/reading/bytes";
 import { readLines } from "../../agents/reading/json-lines";
 import { readStep, type Step } from "../../agents/reading/read-source";
 import { Recorder } from "../../agents/recorder";
@@ -22,7 +22,7 @@ const isAccessFailure = (error: unknown) => (error as { code?: unknown }).code !
 
 /** JSON lines that are only appended to. A compressed one cannot be added to, so it counts as a document. */
 export function isLog(format: Format, file: string): boolean {
-  return "record" in format ? !/\.zst$/i.test(file) : format.isAppendOnly?.(file) === true;
+  return "record" in format ? !isCompressed(file) : format.isAppendOnly?.(file) === true;
 }
 
 /** Whether a file begins with these chunks. `quickly` compares only the first and the last. */

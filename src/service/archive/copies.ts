@@ -1,6 +1,7 @@
 // Which copies are read: in place of an original that is gone or has lost records, and beside one that was replaced.
 import path from "node:path";
 import { readerNamed } from "../../agents/agents";
+import { isCompressed } from "../../agents/reading/bytes";
 import { groupBy } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
 import type { Archive } from "../../store/archive";
@@ -45,7 +46,7 @@ function hasMovedTo({ generation, path: place }: Orphan, file: FoundFile): boole
   const isNamedAlike = file.path === place || [place, file.path].every((one) => one.includes(manifest.sessionId));
   const format = formatOf(generation);
   if (!isNamedAlike || !format || lostExcerpts(manifest, format, file.path).length > 0) return false;
-  const open = /\.zst$/i.test(manifest.path) ? "withStoredBytes" : "withBytes";
+  const open = isCompressed(manifest.path) ? "withStoredBytes" : "withBytes";
   return originalsFor(generation.copy)[open](file.path, (bytes) => beginsWith(bytes, manifest.chunks));
 }
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Format } from "../../agents/agent";
 import { readerNamed, recognise } from "../../agents/agents";
-import { disk } from "../../agents/reading/bytes";
+import { disk, isCompressed } from "../../agents/reading/bytes";
 import type { SourceMeta } from "../../model/source";
 import type { Copy, Generation } from "../../store/copy";
 import { type KeptFile, type Manifest, NewerCopyError, sizeOf } from "../../store/manifest";
@@ -77,7 +77,7 @@ function ownerOf(
 async function writeTranscript({ copy, file }: CopyJob, action: Action, kept: Manifest["chunks"]) {
   if (action !== "join") {
     // A redaction changes the size of a compressed file, which does not grow.
-    const size = /\.zst$/i.test(file.path) ? fromOriginal(copy, file.path, (bytes) => bytes.size) : file.size;
+    const size = isCompressed(file.path) ? fromOriginal(copy, file.path, (bytes) => bytes.size) : file.size;
     return writeChunks(copy, originalBytes(copy, file.path, size), action === "append" ? kept : []);
   }
   const joined = fromOriginal(copy, file.path, (original) => joinLogs(copy.bytes({ chunks: kept }), original));

@@ -1,3 +1,4 @@
+import { isCompressed } from "../../agents/reading/bytes";
 import { baseName } from "../../model/paths";
 import type { Copy } from "../../store/copy";
 import type { KeptFile, Manifest } from "../../store/manifest";
@@ -11,7 +12,7 @@ function isHeldBy(old: Manifest, successor: Copy): boolean {
   const { path, sides } = generation.manifest;
   const cameAlong = (side: KeptFile) =>
     sides.some((one) => baseName(one.path) === baseName(side.path) && beginsWith(successor.bytes(one), side.chunks));
-  const open = /\.zst$/i.test(old.path) ? "withStoredBytes" : "withBytes";
+  const open = isCompressed(old.path) ? "withStoredBytes" : "withBytes";
   const files = filesOfGeneration(generation, path, "throw");
   return old.sides.every(cameAlong) && files[open](path, (bytes) => beginsWith(bytes, old.chunks));
 }

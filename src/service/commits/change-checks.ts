@@ -2,7 +2,7 @@
 import { checkRunsOf } from "../../agents/shell/check-runs";
 import type { ChangeSet, MadeCommit } from "../../model/change-set";
 import { type Check, lastChecks } from "../../model/checks";
-import { entryOf, groupBy, memo } from "../../model/collections";
+import { groupBy, memo } from "../../model/collections";
 import { eventIdOf } from "../../model/indexed";
 import { pathBelow } from "../../model/paths";
 import { present } from "../../model/text";
@@ -166,13 +166,12 @@ class CheckFinder {
     return checks;
   }
 
-  private readonly diskTimes = new Map<string, number>();
+  private readonly savedAt = memo((label) => statOf(`${this.change.root}/${label}`)?.mtimeMs ?? 0);
 
   /** Pending files tell by themselves, which also covers a person's edits and a formatter's. */
   private wasSavedAfter(label: string, { time, durationMs = 0 }: DatedCall): boolean {
     if (!this.isPending) return false;
-    const saved = entryOf(this.diskTimes, label, () => statOf(`${this.change.root}/${label}`)?.mtimeMs ?? 0);
-    return saved > time + durationMs + DISK_SLACK_MS;
+    return this.savedAt(label) > time + durationMs + DISK_SLACK_MS;
   }
 }
 

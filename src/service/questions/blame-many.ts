@@ -1,13 +1,14 @@
 import path from "node:path";
 import pMap from "p-map";
 import type { FileBlame } from "../../model/blame";
+import { batchesOf } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { GitError } from "../../repository/git-error";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
 import { blameOf, type BlameOptions, evidenceFor, textOnDisk, weighed } from "./blame";
-import { batchesOf, HeadVersions, withWarnings } from "./file-versions";
+import { FILES_PER_BATCH, HeadVersions, withWarnings } from "./file-versions";
 import { writesAmong } from "./writes";
 
 /** Most of a file's time is spent waiting for git. */
@@ -53,7 +54,10 @@ export async function blameFiles(
     return (await pMap(given, blameOne, FILES_AT_ONCE)).map((blame) => withWarnings(context, blame));
   }
   const blames: BlameOrRefusal[] = [];
-  for (const batch of batchesOf(given.map((file) => path.resolve(file)))) {
+  for (const batch of batchesOf(
+    given.map((file) => path.resolve(file)),
+    FILES_PER_BATCH,
+  )) {
     const files = await pMap(batch, withEdits, FILES_AT_ONCE);
     const versions = new HeadVersions(
       context,

@@ -4,13 +4,14 @@ import { type DiffBlock, diffBlocksOf } from "../../blame/removals";
 import { type BlameRange, rangesWithin } from "../../model/blame";
 import type { BlamedChange, Compared } from "../../model/change-set";
 import type { Checkout } from "../../model/checkouts";
-import { memo } from "../../model/collections";
+import { batchesOf, memo } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
 import { baseName } from "../../model/paths";
+import { commitsBetween } from "../../repository/commit-log";
 import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
-import { type Commit, commitsBetween } from "../../repository/line-origins";
+import type { Commit } from "../../repository/line-origins";
 import { headOf } from "../../repository/revisions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
@@ -19,7 +20,7 @@ import { blameOrRefusal, FILES_AT_ONCE } from "./blame-many";
 import { type BaseVersion, sharesOf } from "./change-shares";
 import { datedLines, textOf } from "./dated-lines";
 import { EditPlaces, isOtherCheckout, TIE } from "./edit-places";
-import { batchesOf, historyNeededFor } from "./file-versions";
+import { FILES_PER_BATCH, historyNeededFor } from "./file-versions";
 import { correctionFor } from "./weighed-writes";
 import { type Write, writesAmong } from "./writes";
 
@@ -74,7 +75,7 @@ export class ChangeBlamer {
 
   async blame(diffs: readonly FileDiff[]): Promise<BlamedChange[]> {
     const blamed: BlamedChange[] = [];
-    for (const batch of batchesOf(diffs)) {
+    for (const batch of batchesOf(diffs, FILES_PER_BATCH)) {
       const changes = await pMap(batch, (diff) => this.withWrites(diff), FILES_AT_ONCE);
       const written = changes.filter(({ writes }) => writes.length > 0);
       const sides = this.sidesOf(written);
@@ -93,10 +94,8 @@ export class ChangeBlamer {
   /** None for the working tree, or if git cannot tell. */
   private async commits(): Promise<Commit[]> {
     const { git } = this.context;
-    const { root, base, head } = this.compared;
-    if (head === undefined) return [];
-    const read = () => commitsBetween(git, root, base, head);
-    return (await git.optional(git.once(`commits ${base ?? ""} ${head}`, read))) ?? [];
+    const logged = (await git.optional(commitsBetween(git, this.compared))) ?? [];
+    return logged.map(({ id, committed, authored, subject }) => ({ id, time: committed, authored, subject })).reverse();
   }
 
   /** A removal leaves no text to prove where it came from. One in another checkout counts if its session's work came here. */

@@ -17,12 +17,7 @@ export interface EditedFile {
 }
 
 /** The texts of all the files that git is asked about together are in memory at once. */
-const FILES_PER_BATCH = 500;
-
-export function batchesOf<T>(files: readonly T[]): T[][] {
-  const count = Math.ceil(files.length / FILES_PER_BATCH);
-  return Array.from({ length: count }, (_, i) => files.slice(i * FILES_PER_BATCH, (i + 1) * FILES_PER_BATCH));
-}
+export const FILES_PER_BATCH = 500;
 
 /** A line's time only ever rules out an edit that came after it, so commits well before the earliest edit are all alike. */
 export const historyNeededFor = (edits: EditedFile["edits"]): number =>

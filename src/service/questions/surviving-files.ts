@@ -7,7 +7,7 @@ import { CLOCK_MS } from "../../blame/committed";
 import { worksIn } from "../../blame/survival";
 import type { CountedFile, SurvivalProgress, Work } from "../../model/analytics/survival";
 import { splitLines } from "../../model/changes";
-import { groupBy } from "../../model/collections";
+import { batchesOf, groupBy } from "../../model/collections";
 import { parseIndexed } from "../../model/errors";
 import { foldedName, pathBelow } from "../../model/paths";
 import { BranchHistory } from "../../repository/branch-history";
@@ -19,7 +19,7 @@ import { accessesOfFile } from "../places/file-lineage";
 import { Moves } from "../places/moves";
 import { authorsOf, isBinary, isTooLarge, weighed } from "./blame";
 import { FILES_AT_ONCE } from "./blame-many";
-import { batchesOf, HeadVersions } from "./file-versions";
+import { FILES_PER_BATCH, HeadVersions } from "./file-versions";
 import { type Write, writesAmong } from "./writes";
 
 interface Remembered extends CountedFile {
@@ -71,7 +71,7 @@ export class SurvivingFiles {
     const { listed, gone } = await treeFiles(usesGit ? context.git : undefined, root, [...known]);
     this.progress.total += listed.length + gone.length;
 
-    for (const batch of batchesOf(listed)) await this.countListed(batch, mayBeWritten);
+    for (const batch of batchesOf(listed, FILES_PER_BATCH)) await this.countListed(batch, mayBeWritten);
     const byLabel = groupBy(writes, ({ id }) => this.labels.get(id));
     const folders = new Set([...known].flatMap((label) => lineage(label).slice(1)));
     for (const label of gone) {

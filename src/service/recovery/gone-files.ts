@@ -12,7 +12,6 @@ export function goneFiles({ index, places, catalog }: Context, folder: string): 
   const gone = places.recordedPathsOf(folder).filter(({ path }) => !exists(nameOf(path)));
   const writes = index.accesses.ofPaths(gone).filter(({ added, removed }) => added + removed > 0);
   catalog.load(writes.map(({ session }) => session));
-  catalog.load(writes.map(({ session }) => session));
   const visible = writes.filter(({ session }) => catalog.at(session));
   return [...groupBy(visible, ({ path }) => pathBelow(realOf(folder), nameOf(path)))]
     .flatMap(([relative, rows]) => {

@@ -1,6 +1,6 @@
 // Finds the events that hold secrets.
 import { setImmediate } from "node:timers/promises";
-import { entryOf, groupBy } from "../../model/collections";
+import { batchesOf, entryOf, groupBy } from "../../model/collections";
 import { eventIdOf, keyOf } from "../../model/indexed";
 import type { FoundSecrets, SecretPlace } from "../../model/secrets";
 import type { SessionFilter } from "../../model/session";
@@ -14,7 +14,7 @@ import { isOrdinary } from "../../report/secrets/values";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
 import { readMoments } from "../read-back";
-import { inBatches, secretsOfSessions } from "./session-secrets";
+import { EVENTS_AT_ONCE, secretsOfSessions } from "./session-secrets";
 
 /** A secret with its value, which never leaves the service. */
 export interface Finding {
@@ -31,7 +31,7 @@ export interface Scan {
 }
 
 /** Tells which of these secrets some plain data holds, by their values. */
-function holdersOf(secrets: readonly Secret[]): (data: unknown) => Set<string> {
+function finderOf(secrets: readonly Secret[]): (data: unknown) => Set<string> {
   const repeats = new Repeats(secrets);
   const ordinary = new Set(secrets.map(({ value }) => value).filter(isOrdinary));
   return (data) => {
@@ -47,9 +47,9 @@ function holdersOf(secrets: readonly Secret[]): (data: unknown) => Set<string> {
 
 /** By a secret's value, the events of this session that hold it, whether or not it is recognised there. */
 export function placesIn(context: Context, entry: StoredSession, secrets: readonly Secret[]) {
-  const heldBy = holdersOf(secrets);
+  const heldBy = finderOf(secrets);
   const places = new Map<string, Finding["places"]>();
-  for (const moments of inBatches(context.index.moments.ofSession(entry.row))) {
+  for (const moments of batchesOf(context.index.moments.ofSession(entry.row), EVENTS_AT_ONCE)) {
     for (const event of readMoments(context, moments)) {
       const where = event.kind === "tool" ? event.name : event.kind;
       const place = { eventId: eventIdOf(keyOf(event.id)), where, timestamp: event.timestamp };

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import pMap from "p-map";
 import { readerNamed } from "../../agents/agents";
-import { groupBy } from "../../model/collections";
+import { batchesOf, groupBy } from "../../model/collections";
 import { parseIndexed } from "../../model/errors";
 import { type Secret, secretsIn } from "../../report/secrets/find-secrets";
 import { distinctOf } from "../../report/secrets/mask-secrets";
@@ -17,16 +17,11 @@ import { searcher, type SearchJob, type SearchResult } from "./search-job";
 /** Raise it when the rules find more, so that sessions are searched again. */
 const RULES_VERSION = 1;
 /** Bounds the memory that a long session takes. */
-const EVENTS_AT_ONCE = 1000;
+export const EVENTS_AT_ONCE = 1000;
 /** Fewer are searched sooner than a worker starts. */
 const WORTH_A_WORKER = 20;
 /** So that the worker has a job while this thread is busy with its own. */
 const WORKER_JOBS = 4;
-
-export const inBatches = <T>(items: readonly T[]): T[][] =>
-  Array.from({ length: Math.ceil(items.length / EVENTS_AT_ONCE) }, (_, at) =>
-    items.slice(at * EVENTS_AT_ONCE, (at + 1) * EVENTS_AT_ONCE),
-  );
 
 const keyOf = ({ row }: StoredSession) => `secrets ${String(row)}`;
 const revisionOf = ({ index }: Context, { row, session }: StoredSession) =>
@@ -46,7 +41,8 @@ function jobFor({ index }: Context, { row }: StoredSession): SearchJob {
   const reads = [...groupBy(locators, ({ source }) => source).values()].flatMap((own) => {
     const file = storedFileOf(index, own[0]);
     // Only a log can be read in parts.
-    const parts: Locator[][] = "record" in (readerNamed(own[0].format)?.format ?? {}) ? inBatches(own) : [own];
+    const parts: Locator[][] =
+      "record" in (readerNamed(own[0].format)?.format ?? {}) ? batchesOf(own, EVENTS_AT_ONCE) : [own];
     return parts.map((some) => ({ file, locators: some }));
   });
   return { store: index.store, reads };
@@ -91,7 +87,7 @@ export async function secretsOfSessions(
     [...known.keys()].filter((entry) => !known.get(entry)),
   );
   return [...known].map(([entry, result = searched.get(entry)]) => {
-    const inEvents = inBatches(result?.rows ?? []).flatMap((rows) =>
+    const inEvents = batchesOf(result?.rows ?? [], EVENTS_AT_ONCE).flatMap((rows) =>
       secretsIn([...readEvents(context, rows).values()]),
     );
     const all = distinctOf([...inEvents, ...secretsIn(entry.session)]);
