@@ -42,3 +42,18 @@ export function keepRecent<K, V>(map: Map<K, V>, key: K, value: V, most: number)
   }
   return value;
 }
+
+/** Splits the items, in order, into groups whose sizes add up to at most `most`. */
+export function groupsWithin<T>(items: readonly T[], sizeOf: (item: T) => number, most: number): T[][] {
+  const groups: T[][] = [];
+  let room = -1;
+  for (const item of items) {
+    if (sizeOf(item) > room) {
+      groups.push([]);
+      room = most;
+    }
+    groups.at(-1)?.push(item);
+    room -= sizeOf(item);
+  }
+  return groups;
+}

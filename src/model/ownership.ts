@@ -21,6 +21,8 @@ export interface Occurrence {
   output?: number;
   /** Between equally full occurrences in one session, the lowest wins. */
   rank: number;
+  /** Its session came through git, where anyone can claim any event. */
+  isFromGit?: boolean;
 }
 
 const fullest = <T extends Occurrence>(copies: T[]) =>
@@ -45,7 +47,8 @@ function isDescendant(id: string, holders: string[], parents: ReadonlyMap<string
 
 /**
  * Decides who owns history that several sessions hold, whatever order they were read in: the recorded parent, else the
- * holder that has nothing of its own or whose own records start first, else the lowest id.
+ * holder that has nothing of its own or whose own records start first, else the lowest id. A session from git owns
+ * nothing that one of the user's machines holds.
  */
 export function decideOwnership<T extends Occurrence>(
   occurrences: readonly T[],
@@ -61,6 +64,7 @@ export function decideOwnership<T extends Occurrence>(
     shares.set(holders.join("\n"), share);
   }
 
+  const fromGit = new Set(occurrences.filter(({ isFromGit }) => isFromGit).map(({ sessionId }) => sessionId));
   const starts = [...shares.values()].map(({ holders, occurrences: shared }) => ({
     holders,
     time: shared.reduce((first, { time }) => Math.min(first, time ?? Number.MAX_SAFE_INTEGER), Number.MAX_SAFE_INTEGER),
@@ -71,8 +75,10 @@ export function decideOwnership<T extends Occurrence>(
       const times = beyond.filter((other) => other.holders.includes(id)).map(({ time }) => time);
       return times.length > 0 ? Math.min(...times) : 0;
     };
-    const roots = holders.filter((id) => !isDescendant(id, holders, parents));
-    const owner = (roots.length > 0 ? roots : holders).reduce((best, id) =>
+    const trusted = holders.filter((id) => !fromGit.has(id));
+    const candidates = trusted.length > 0 ? trusted : holders;
+    const roots = candidates.filter((id) => !isDescendant(id, candidates, parents));
+    const owner = (roots.length > 0 ? roots : candidates).reduce((best, id) =>
       ownStart(id) < ownStart(best) ? id : best,
     );
     for (const one of shared) ownerships.set(one, one.sessionId === owner ? Ownership.own : Ownership.inherited);

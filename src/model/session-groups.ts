@@ -4,6 +4,7 @@ import type { Session } from "./session";
 /** A field of a session, its `projectOf`, or the local day of one of its times. */
 export type GroupField =
   | "agent"
+  | "author"
   | "branch"
   | "branches"
   | "pullRequests"

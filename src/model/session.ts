@@ -1,3 +1,5 @@
+import type { ShareLevel } from "./sharing";
+
 /** Token counts as the agent reported them. `input` excludes the cache. An absent count is unknown. */
 export interface Tokens {
   input?: number;
@@ -33,6 +35,12 @@ export interface PullRequest {
   branch?: string;
 }
 
+/** As a commit names them. */
+export interface Author {
+  name?: string;
+  email?: string;
+}
+
 /** Times are ISO 8601 in UTC with milliseconds. What is unknown is absent. */
 export interface Session {
   id: string;
@@ -65,6 +73,14 @@ export interface Session {
   /** All that it worked on, in the order in which it came to them. Absent unless there are several. */
   branches?: string[];
   models?: string[];
+  /** Of a session that came through git. */
+  author?: Author;
+  /** It came through git, and is another person's. */
+  isColleagues?: true;
+  /** How much of it was shared, if it came through `backstory share`. */
+  sharedLevel?: ShareLevel;
+  /** The name of the user's other machine, if it came through the sync folder. */
+  machine?: string;
   /** In the order in which it made them. */
   commits?: SessionCommit[];
   /** Those that it opened or worked on. */
@@ -90,6 +106,10 @@ export interface SessionFilter {
   agent?: string;
   /** A case-insensitive part of a model's name. */
   model?: string;
+  /** A case-insensitive part of the author's name or address. */
+  author?: string;
+  /** Keeps only the user's own sessions, or only other people's. */
+  mine?: boolean;
   /** Keeps sessions that were active at or after this time. */
   since?: string | Date;
   /** Keeps sessions that had started by this time. */

@@ -3,12 +3,17 @@ import { commitsOf, type GitCall, pullRequestsOf } from "./git-actions";
 import { titleLine } from "./prompts";
 import { repositoryName } from "./remotes";
 import type { ParseStats, PullRequest, Session, Tokens } from "./session";
+import type { ShareLevel } from "./sharing";
 import { present } from "./text";
 import { titleFrom } from "./title";
 
 /** What one source (a file, or a session's rows in a database) records about its session. */
 export interface SourceMeta {
   sessionId?: string;
+  /** In a format that can hold any agent's session: whose it is. */
+  agent?: string;
+  /** Of a file that Backstory has shared. */
+  sharedLevel?: ShareLevel;
   /** The source holds a subagent's work, and is no session by itself. */
   isSubagent?: boolean;
   /** The session that it was forked from. */
@@ -111,6 +116,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
     branch: branch ?? branches.at(-1),
     branches: branches.length > 1 ? branches : undefined,
     models,
+    sharedLevel: meta.sharedLevel,
     commits: commits.length > 0 ? commits : undefined,
     pullRequests: pullRequests.length > 0 ? pullRequests : undefined,
     durationMs: durationOf(meta, activity),

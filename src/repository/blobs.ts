@@ -1,4 +1,5 @@
 // Reads many files of one commit with few processes.
+import { groupsWithin } from "../model/collections";
 import type { Git } from "./git";
 import { GitError } from "./git-error";
 
@@ -11,21 +12,6 @@ export interface Blob {
 const MOST_ARGUMENT_CHARACTERS = 24_000;
 const MOST_BYTES_AT_ONCE = 32 * 2 ** 20;
 const TREE_ENTRY = /^\d+ blob (\w+) +(\w+)\t(.*)$/s;
-
-/** Splits the items, in order, into groups whose sizes add up to at most `most`. */
-function groupsWithin<T>(items: readonly T[], sizeOf: (item: T) => number, most: number): T[][] {
-  const groups: T[][] = [];
-  let room = -1;
-  for (const item of items) {
-    if (sizeOf(item) > room) {
-      groups.push([]);
-      room = most;
-    }
-    groups.at(-1)?.push(item);
-    room -= sizeOf(item);
-  }
-  return groups;
-}
 
 /** By name from the root. A name that is no file in the commit is left out. */
 export async function blobsAt(git: Git, root: string, commit: string, files: readonly string[]) {
@@ -42,8 +28,8 @@ export async function blobsAt(git: Git, root: string, commit: string, files: rea
 }
 
 /** By id. */
-export async function textsOf(git: Git, root: string, blobs: readonly Blob[]): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
+export async function bytesOf(git: Git, root: string, blobs: readonly Blob[]): Promise<Map<string, Buffer>> {
+  const contents = new Map<string, Buffer>();
   for (const group of groupsWithin(blobs, ({ size }) => size, MOST_BYTES_AT_ONCE)) {
     const input = group.map(({ id }) => `${id}\n`).join("");
     const output = await git.runForBytes(root, ["cat-file", "--batch=%(objectsize)"], { input });
@@ -54,9 +40,17 @@ export async function textsOf(git: Git, root: string, blobs: readonly Blob[]): P
       if (start === 0 || Number.isNaN(size)) {
         throw new GitError("failed", `Git lacks the object ${id} in ${root}. Run "git fsck" there.`);
       }
-      texts.set(id, output.toString("utf8", start, start + size));
+      contents.set(id, output.subarray(start, start + size));
       at = start + size + 1;
     }
   }
-  return texts;
+  return contents;
 }
+
+/** By id. */
+export async function textsOf(git: Git, root: string, blobs: readonly Blob[]): Promise<Map<string, string>> {
+  return new Map([...(await bytesOf(git, root, blobs))].map(([id, bytes]) => [id, bytes.toString()]));
+}
+
+/** For a reader, which cannot wait. */
+export const bytesOfNow = (git: Git, root: string, { id }: Blob): Buffer => git.runNow(root, ["cat-file", "blob", id]);

@@ -5,9 +5,9 @@ import which from "which";
  * The program that an absolute path or a bare name stands for. A name is looked for only in the absolute entries of PATH,
  * never in the current folder, because a repository must not be able to supply the program.
  */
-export async function executableOf(command: string): Promise<string | undefined> {
+export function executableOf(command: string): string | undefined {
   for (const candidate of candidatesOf(command)) {
-    const found = await which(candidate, { nothrow: true });
+    const found = which.sync(candidate, { nothrow: true });
     if (found !== null) return found;
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { execFile, type ExecFileException } from "node:child_process";
+import { execFile, type ExecFileException, spawnSync } from "node:child_process";
 import path from "node:path";
 import { entryOf } from "../model/collections";
 import { absolutePathEntries, executableOf } from "./executables";
@@ -128,19 +128,7 @@ export class Git {
   }
 
   executable(): Promise<string> {
-    return this.once("executable", async () => {
-      if (!this.allowed) {
-        throw new GitError("notAllowed", "Git is not run in a workspace that is not trusted. Trust it to use git.");
-      }
-      for (const command of [this.options.path ?? [], "git"].flat()) {
-        const found = await executableOf(command);
-        if (found !== undefined) return found;
-      }
-      throw new GitError(
-        "missing",
-        'Git was not found. Install it and put it on PATH, or set "git.path" in the editor.',
-      );
-    });
+    return this.once("executable", () => Promise.resolve().then(() => this.findExecutable()));
   }
 
   /** All that the command prints in this folder. Throws a GitError rather than give a part of it. */
@@ -157,20 +145,41 @@ export class Git {
     }
   }
 
-  private execute(executable: string, root: string, args: readonly string[], options: RunOptions): Promise<Buffer> {
-    const signal = this.question?.signal;
-    if (signal?.aborted) throw cancellation();
-    const spawning = {
-      env: environment({ ...CONFIG, ...options.config }),
+  /** As `runForBytes`, for a caller that cannot wait. It holds the thread. */
+  runNow(root: string, args: readonly string[]): Buffer {
+    const ended = spawnSync(this.findExecutable(), argumentsFor(root, args), this.spawning({}));
+    if (ended.status === 0) return ended.stdout;
+    const complaints = ended.error ? "" : ended.stderr.toString();
+    throw failureOf(root, complaints, ended.error?.message ?? `it ended with ${ended.status ?? ended.signal ?? ""}`);
+  }
+
+  private findExecutable(): string {
+    if (!this.allowed) {
+      throw new GitError("notAllowed", "Git is not run in a workspace that is not trusted. Trust it to use git.");
+    }
+    for (const command of [this.options.path ?? [], "git"].flat()) {
+      const found = executableOf(command);
+      if (found !== undefined) return found;
+    }
+    throw new GitError("missing", 'Git was not found. Install it and put it on PATH, or set "git.path" in the editor.');
+  }
+
+  private spawning({ config }: RunOptions) {
+    return {
+      env: environment({ ...CONFIG, ...config }),
       encoding: "buffer" as const,
-      signal,
       timeout: this.timeoutMs,
       maxBuffer: LARGEST_OUTPUT_MIB * 2 ** 20,
       windowsHide: true,
     };
-    const allArgs = ["-C", root, "--no-pager", "--literal-pathspecs", ...args];
+  }
+
+  private execute(executable: string, root: string, args: readonly string[], options: RunOptions): Promise<Buffer> {
+    const signal = this.question?.signal;
+    if (signal?.aborted) throw cancellation();
+    const spawning = { ...this.spawning(options), signal };
     return new Promise((resolve, reject) => {
-      const child = execFile(executable, allArgs, spawning, (error, stdout, stderr) => {
+      const child = execFile(executable, argumentsFor(root, args), spawning, (error, stdout, stderr) => {
         const complaints = stderr.toString();
         const foundNothing = options.mayFindNothing && error?.code === 1 && !/^(?:fatal|error): /m.test(complaints);
         if (!error || foundNothing) resolve(stdout);
@@ -198,5 +207,13 @@ export class Git {
     return failureOf(root, stderr, `it ended with ${error.code ?? error.signal ?? "an error"}`);
   }
 }
+
+const argumentsFor = (root: string, args: readonly string[]) => [
+  "-C",
+  root,
+  "--no-pager",
+  "--literal-pathspecs",
+  ...args,
+];
 
 const cancellation = () => new GitError("cancelled", "The question was cancelled.");

@@ -1,14 +1,14 @@
 import type { Git } from "../repository/git";
 import type { IndexStore } from "../store/index-store";
 import type { Catalog } from "./catalog";
-import type { Origin } from "./origins/origin";
+import type { Carriers } from "./origins/carriers";
 import type { Places } from "./places/places";
 
 /** What one question is answered from. All but the index live only as long as that question. */
 export interface Context {
   index: IndexStore;
-  /** Those beside this machine. */
-  origins: readonly Origin[];
+  /** They have the text of the sessions that are not this machine's. */
+  carriers: Carriers;
   /** The sessions that this process can see. */
   catalog: Catalog;
   /** Which repository a path belongs to. */

@@ -25,7 +25,7 @@ import { Indexer, type ReadCounts } from "./indexing/indexer";
 import { transcriptFolders } from "./indexing/scan";
 import { Watcher } from "./indexing/watcher";
 import type { ServiceOptions } from "./options";
-import type { Origin } from "./origins/origin";
+import { Carriers } from "./origins/carriers";
 import { type AskedFolders, Placer } from "./places/placer";
 import { RunningSessions } from "./questions/running";
 
@@ -60,7 +60,7 @@ export class Engine {
   readonly prices: Prices;
   /** The folders that the user has open. */
   readonly workspace: readonly string[];
-  readonly origins: readonly Origin[];
+  readonly carriers: Carriers;
   private readonly git: Git;
   private readonly placer: Placer;
   private readonly freshness: Freshness;
@@ -78,10 +78,10 @@ export class Engine {
     const scopedFolders = resolved(options.scopedTranscriptFolders);
     this.workspace = workspace;
     this.prices = options.prices ?? {};
-    this.origins = options.origins ?? [];
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
     this.git = new Git({ path: options.gitPath, allowed: runGit });
+    this.carriers = new Carriers(this.index, { git: this.git, synced: () => options.synced ?? [] });
     this.freshness = new Freshness(options.refreshOnce ?? false);
     const mapped = Object.entries(options.pathMappings ?? {}).map(([from, to]) => [from, path.resolve(to)] as const);
     this.placer = new Placer(this.index, {
@@ -89,7 +89,7 @@ export class Engine {
       workspace,
       pathMappings: Object.fromEntries(mapped),
       allowsGit: runGit,
-      origins: this.origins,
+      carriers: this.carriers,
     });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...scopedFolders]);
@@ -97,7 +97,7 @@ export class Engine {
     this.indexer = new Indexer(this.index, {
       folders,
       scopedFolders,
-      origins: this.origins,
+      carriers: this.carriers,
       workspace,
       onProgress,
       onChange: (change) => this.changed(change),
@@ -216,6 +216,7 @@ export class Engine {
       const rows = rowsAbout(about, context.catalog);
       const before = this.indexer.state();
       await this.indexer.catchUp(rows);
+      await this.indexer.refreshCarriers(about.folders);
       if (this.indexer.state() === before) return;
       // What was read may be evidence that brings more old sessions into the scope.
       const lookedAt = new Set(rows);
@@ -236,7 +237,7 @@ export class Engine {
     };
     return {
       index: this.index,
-      origins: this.origins,
+      carriers: this.carriers,
       catalog: new Catalog(this.sessions(), places, marks),
       places,
       git,

@@ -1,7 +1,7 @@
 import type { Prices } from "../model/analytics/prices";
 import type { IndexProgress } from "../model/answers";
 import type { Change } from "../model/change";
-import type { Origin } from "./origins/origin";
+import type { Carrier } from "./origins/origin";
 
 export interface ServiceOptions {
   /** Where the index is kept. By default `$BACKSTORY_HOME`, else the platform's data folder. */
@@ -16,8 +16,8 @@ export interface ServiceOptions {
   prices?: Prices;
   /** @internal Folders of the workspace's own settings or of --transcripts: their sessions are in every scope. */
   scopedTranscriptFolders?: string[];
-  /** @internal Where transcripts come from, beside this machine. */
-  origins?: Origin[];
+  /** @internal In place of the sync folder. */
+  synced?: Carrier[];
   /** @internal The open folders: their sessions are read first, and files are located in them. */
   workspace?: string[];
   /** @internal The "User" folder of the editor that asks, which keeps its own chats there. */

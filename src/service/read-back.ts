@@ -10,13 +10,12 @@ import type { Moment } from "../model/timeline/order";
 import type { IndexStore, Locator } from "../store/index-store";
 import { LOCAL_ORIGIN } from "../store/source-tables";
 import { copyOfSource, filesOf, transcriptOf } from "./archive/open-source";
-import { type Origin, originId } from "./origins/origin";
+import type { Carriers } from "./origins/carriers";
 
 /** The index says where an event's records are, and their origin has them. */
 export interface TextSources {
   index: IndexStore;
-  /** Those beside this machine. */
-  origins: readonly Origin[];
+  carriers: Carriers;
 }
 
 /** A file of this machine, and the copy that is read in its place, if one is. */
@@ -30,10 +29,8 @@ export function storedFileOf({ archive }: IndexStore, { path, isCopy }: Locator)
 }
 
 /** As they are, with any secrets that were redacted. */
-export function filesAt({ index, origins }: TextSources, locator: Locator): Files | undefined {
-  const { origin, path } = locator;
-  if (origin !== LOCAL_ORIGIN) return origins.find((other) => originId(other) === origin)?.open({ path });
-  return filesOf(storedFileOf(index, locator));
+export function filesAt({ index, carriers }: TextSources, locator: Locator): Files | undefined {
+  return locator.origin === LOCAL_ORIGIN ? filesOf(storedFileOf(index, locator)) : carriers.open(locator);
 }
 
 /** `locators` are of one source. */

@@ -3,6 +3,7 @@ import type { IndexedEvent } from "../model/indexed";
 import { decideOwnership, type Occurrence, type Ownership } from "../model/ownership";
 import type { SourceMeta } from "../model/source";
 import { type Database, EACH } from "../sqlite/database";
+import { IS_FROM_GIT } from "./source-tables";
 import { summarise } from "./summarise";
 
 /** The sessions that share events with this one, directly or through others; with it, if two of its own sources do. */
@@ -61,20 +62,26 @@ export function keepsOwnership(
 /** Returns the sessions in which the ownership of an event changed. */
 function settleOwnership(database: Database, family: number[]): number[] {
   const ids = JSON.stringify(family);
-  const sources = database.all<{ id: number; session: number; sessionId: string; parentId?: string }>(
-    `SELECT sources.id, session, name AS sessionId, 
+  const sources = database.all<{
+    id: number;
+    session: number;
+    sessionId: string;
+    parentId?: string;
+    isFromGit: number;
+  }>(
+    `SELECT sources.id, session, name AS sessionId, ${IS_FROM_GIT} AS isFromGit,
        iif(isMain, sources.meta ->> iif(forkSession IS NULL, 'parentId', 'sessionId'), NULL) AS parentId
      FROM sources JOIN sessions ON sessions.id = session WHERE session IN (${EACH})
      ORDER BY isMain, sources.meta ->> 'endTime' DESC, path, part`,
     ids,
   );
-  const occurrences = sources.flatMap(({ id, session, sessionId }, rank) =>
+  const occurrences = sources.flatMap(({ id, session, sessionId, isFromGit }, rank) =>
     database
       .all<Omit<Occurrence, "sessionId" | "rank"> & { id: number; ownership: Ownership }>(
         "SELECT id, key, ownership, kind, time, unanswered, output FROM events WHERE source = ?",
         id,
       )
-      .map((row) => Object.assign(row, { session, sessionId, rank })),
+      .map((row) => Object.assign(row, { session, sessionId, rank, isFromGit: isFromGit === 1 })),
   );
   const parents = new Map(sources.filter(({ parentId }) => parentId).map((row) => [row.sessionId, row.parentId]));
   const changed = new Set<number>();

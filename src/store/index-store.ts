@@ -11,6 +11,7 @@ import { Moments } from "./moments";
 import { IndexFile } from "./index-file";
 import { Placements } from "./placements";
 import { Redactions } from "./redactions";
+import { Origins } from "./origins";
 import { deleteOldIndexes, scrub, scrubOthers } from "./scrub";
 import { Sessions, type Visibility } from "./sessions";
 import { branchesAt, type DatedCall, shellCallsOf } from "./shell-calls";
@@ -26,6 +27,7 @@ export interface Locator {
   source: number;
   origin: number;
   path: string;
+  address?: string;
   part: string;
   format: string;
   /** Of the source. */
@@ -184,11 +186,15 @@ export class IndexStore {
     return this.database.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
   }
 
+  get origins(): Origins {
+    return new Origins(this.database);
+  }
+
   locators(events: readonly number[]): Locator[] {
     const sql = `SELECT json_group_array(json_array(id, key, spans, source)) FROM events WHERE id IN (${EACH})`;
     const rows = this.database.list<[number, number, string, number]>(sql, JSON.stringify(events));
     const sources = this.database.all<Omit<Locator, "event" | "key" | "spans">>(
-      `SELECT id AS source, origin, path, part, format, version, isCopy FROM sources WHERE id IN (${EACH})`,
+      `SELECT id AS source, origin, path, address, part, format, version, isCopy FROM sources WHERE id IN (${EACH})`,
       JSON.stringify([...new Set(rows.map(([, , , source]) => source))]),
     );
     const byId = new Map(sources.map((one) => [one.source, one]));

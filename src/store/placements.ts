@@ -42,6 +42,8 @@ export interface SessionStart {
   remote?: string;
   repository?: string;
   commit?: string;
+  /** The `commonDir` of the clone in whose refs they were found. */
+  clone?: string;
 }
 
 /** Part of the disk: some repositories' checkouts, and folders outside any. */
@@ -54,7 +56,9 @@ export interface Scope {
 
 const FOLDER = "folders.id, folders.origin, folders.path, real, sighting, newEvidence";
 const REPOSITORY = "commonDir, remote, upstream, repositories.name AS repository, clonedFrom";
-const START = `DISTINCT real AS folder, gitRoot, sessions.remote, sessions.repository, startCommit AS "commit"`;
+const START = `DISTINCT real AS folder, gitRoot, sessions.remote, sessions.repository, startCommit AS "commit",
+  (SELECT carriers.path FROM origins CROSS JOIN carriers ON carriers.id = carrier
+   WHERE origins.id = sessions.origin AND kind = 'clone' AND gitRoot IS NOT NULL) AS clone`;
 const PATH = "paths.id, paths.path, real AS realFolder";
 
 /** SQL for the rows of the recorded folders in a scope. It takes the scope's two lists as JSON. */

@@ -6,7 +6,7 @@ import { SOURCE_TABLES } from "./source-tables";
 import { TALLY_TABLES } from "./tally-tables";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-export const SCHEMA_VERSION = 10;
+export const SCHEMA_VERSION = 11;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -22,7 +22,7 @@ export const TABLES = `
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, origin INTEGER, agent TEXT,
     title TEXT, givenName TEXT, summary TEXT, titleWords TEXT,
-    startTime TEXT, modifiedTime TEXT, isRemote INTEGER, isEditorOnly INTEGER,
+    startTime TEXT, modifiedTime TEXT, isRemote INTEGER, isEditorOnly INTEGER, sharedLevel TEXT,
     folder INTEGER, -- in which it started
     cwd TEXT, resumeCwd TEXT, gitRoot TEXT, gitRootKey TEXT,
     remote TEXT, remoteKey TEXT, repository TEXT, startCommit TEXT, branch TEXT, -- as recorded

@@ -1,18 +1,21 @@
 // Choosing sessions: by id, scope and filter, in order and page by page.
 import { normalize } from "node:path";
 import { parseIndexed } from "../model/errors";
-import { pathKey } from "../model/paths";
-import type { Session, SessionFilter, Tokens } from "../model/session";
+import { folded, pathKey } from "../model/paths";
+import type { Author, Session, SessionFilter, Tokens } from "../model/session";
 import type { GroupField, GroupId } from "../model/session-groups";
 import type { SourceMeta } from "../model/source";
 import { present } from "../model/text";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { GIT_RESULT_COLUMNS, parseCommits, parsePullRequests } from "./git-actions";
+import type { CarrierKind } from "./origins";
 import { foldersInScope, type Scope, scopeValues } from "./placements";
 
 export interface StoredSession extends Pick<SourceMeta, "commit" | "resumeCwd"> {
   row: number;
   origin: number;
+  /** What it came through. Absent for this machine's. */
+  carrier?: CarrierKind;
   session: Session;
   /** The files that hold its main conversation. */
   files: string[];
@@ -45,12 +48,14 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
   /** Each must be a part of the `wordLine` of a title. */
   titleParts?: readonly string[];
   group?: GroupId;
+  /** `author` also names the user, whose sessions on their own machines record no author. */
+  isUserAnAuthor?: boolean;
 }
 
-type Flags = "isRemote" | "isEditorOnly" | "archived";
+type Flags = "isRemote" | "isEditorOnly" | "archived" | "isColleagues";
 
 type SessionRow = Omit<Session, Flags | "branches" | "models" | "tokens" | "commits" | "pullRequests"> &
-  Partial<Record<"commits" | "pullRequests" | "remote", string>> &
+  Partial<Record<"commits" | "pullRequests" | "remote" | "authorName" | "authorEmail", string>> &
   Record<Flags, number> &
   Tokens &
   Omit<StoredSession, "session" | "files"> & { branches?: string; models?: string; files: string; foundRoot?: string };
@@ -60,12 +65,14 @@ type Condition = [sql: string, ...values: Value[]];
 const REPOSITORY = "coalesce(sessions.repository, repositories.name)";
 /** As a JSON array, or null unless there are several. The key of sessionBranches gives their order. */
 const BRANCHES = "(SELECT json_group_array(name) FROM sessionBranches WHERE session = sessions.id HAVING count(*) > 1)";
+const COLLEAGUES = "SELECT id FROM origins WHERE isColleagues";
 const NEWEST_FIRST = "modifiedTime DESC, sessions.name";
 /** Sorts after every character. */
 const LAST_CHARACTER = "\u{10ffff}";
 
 const GROUP_VALUES: Record<GroupField, string> = {
   agent: "sessions.agent",
+  author: `(SELECT lower(coalesce(authorEmail, authorName, '')) FROM origins WHERE id = sessions.origin AND isColleagues)`,
   branch: "branch",
   branches: `coalesce(${BRANCHES}, branch)`,
   pullRequests: "(SELECT json_group_array(number) FROM sessionPullRequests WHERE session = sessions.id)",
@@ -86,6 +93,7 @@ const numbers = (ids: readonly number[]) => ids.map(String).join();
 function storedSession(row: SessionRow): StoredSession {
   const { input, cacheRead, cacheWrite, output } = row;
   const tokens = present<Tokens>({ input, cacheRead, cacheWrite, output });
+  const author = present<Author>({ name: row.authorName, email: row.authorEmail });
   const session = present<Session>({
     id: row.id,
     agent: row.agent,
@@ -103,6 +111,10 @@ function storedSession(row: SessionRow): StoredSession {
     branch: row.branch,
     branches: row.branches === undefined ? undefined : (parseIndexed(row.branches) as string[]),
     models: row.models === undefined ? undefined : (parseIndexed(row.models) as string[]),
+    author: Object.keys(author).length > 0 ? author : undefined,
+    isColleagues: row.isColleagues === 1 || undefined,
+    sharedLevel: row.sharedLevel,
+    machine: row.machine,
     commits: parseCommits(row.commits, row.remote),
     pullRequests: parsePullRequests(row.pullRequests),
     durationMs: row.durationMs,
@@ -111,7 +123,8 @@ function storedSession(row: SessionRow): StoredSession {
     tokens: Object.keys(tokens).length > 0 ? tokens : undefined,
   });
   const files = parseIndexed(row.files) as string[];
-  return { row: row.row, origin: row.origin, session, files, commit: row.commit, resumeCwd: row.resumeCwd };
+  const { origin, carrier, commit, resumeCwd } = row;
+  return { row: row.row, origin, carrier, session, files, commit, resumeCwd };
 }
 
 /** The sessions that one process can see. */
@@ -139,9 +152,11 @@ export class Sessions {
         startTime, modifiedTime, isRemote, isEditorOnly, cwd, gitRoot, root AS foundRoot, ${REPOSITORY} AS repository,
         branch, ${BRANCHES} AS branches, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
         startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived, ${GIT_RESULT_COLUMNS},
-        (SELECT json_group_array(DISTINCT path) FROM ${this.mainSources}) AS files,
-        coalesce(remoteKey, repositories.remote) AS remote
-      FROM ${this.tables} WHERE sessions.id IN (${chosen}) ORDER BY ${NEWEST_FIRST}`;
+        (SELECT json_group_array(DISTINCT sources.path) FROM ${this.mainSources}) AS files,
+        coalesce(remoteKey, repositories.remote) AS remote, sharedLevel, authorName, authorEmail, isColleagues,
+        carriers.kind AS carrier, iif(carriers.kind = 'sync', origins.name, NULL) AS machine
+      FROM ${this.tables} LEFT JOIN origins ON origins.id = sessions.origin LEFT JOIN carriers ON carriers.id = origins.carrier
+      WHERE sessions.id IN (${chosen}) ORDER BY ${NEWEST_FIRST}`;
     return this.database.all<SessionRow>(sql, ...values).map(storedSession);
   }
 
@@ -212,12 +227,23 @@ export class Sessions {
     add("coalesce(gitRootKey, rootKey) = ?", key(query.gitRoot));
     add(`${REPOSITORY} = ? COLLATE NOCASE`, query.repository);
     add("EXISTS (SELECT 1 FROM json_each(models) WHERE instr(lower(value), lower(?)))", query.model);
+    if (query.author !== undefined) conditions.push(this.byAuthor(query.author, query.isUserAnAuthor));
+    if (query.mine !== undefined) conditions.push([`sessions.origin ${query.mine ? "NOT IN" : "IN"} (${COLLEAGUES})`]);
     add("modifiedTime >= ?", query.since);
     add("startTime <= ?", query.until);
     if (query.group) add(`${groupKey(query.group.by)} = ?`, query.group.key);
     for (const part of titleParts) add("instr(titleWords, ?)", part);
     conditions.push([`EXISTS (SELECT 1 FROM ${this.mainSources})`]);
     return [conditions.map(([sql]) => sql).join(" AND "), ...conditions.flatMap(([, ...values]) => values)];
+  }
+
+  /** SQLite folds only ASCII letters, so names are compared here. There are few. */
+  private byAuthor(text: string, isUser = false): Condition {
+    const origins = this.database.all<{ id: number; author: string; isColleagues: number }>(
+      "SELECT id, concat_ws(' ', authorName, '<' || authorEmail || '>') AS author, isColleagues FROM origins",
+    );
+    const chosen = origins.filter((one) => folded(one.author).includes(folded(text)) || (isUser && !one.isColleagues));
+    return [`sessions.origin IN (${numbers(chosen.map(({ id }) => id))})`];
   }
 
   /** Those that name it, and those that worked on its branch in the project of the session that opened it. */

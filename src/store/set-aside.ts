@@ -3,14 +3,17 @@ import { groupBy } from "../model/collections";
 import { saysLess } from "../model/events";
 import type { Facts } from "../model/facts";
 import { type Database, EACH } from "../sqlite/database";
-import { LOCAL_ORIGIN } from "./source-tables";
+import { IS_FROM_GIT, LOCAL_ORIGIN } from "./source-tables";
 
 export interface HeldSource {
   id: number;
   origin: number;
   originName: string;
-  /** Absent for the user's own. */
-  person?: string;
+  isFromGit: number;
+  /** Of one from git: who its origin says wrote it. Absent if nobody knows. */
+  author?: string;
+  /** It is a shared file, which has less than the transcript, under other identities. */
+  isShared: number;
   isInDatabase: number;
   isMain: number;
   hasWork: number;
@@ -24,6 +27,8 @@ export interface Verdict {
   /** It counts for a session of its own, which this origin's name tells from the first. */
   forkOrigin?: string;
 }
+
+export const forkId = (sessionId: string, originName: string): string => `${sessionId}@${originName}`;
 
 /** What one origin holds of a session. */
 interface OriginCopy {
@@ -55,11 +60,24 @@ function holdsAllOf(copy: OriginCopy, other: OriginCopy): boolean {
   });
 }
 
-/** `copies` are in order of precedence, which settles a tie. One person's copy never replaces the user's own. */
+/** One person's session can be in git in several ways: in two clones, by two tools, or shared from two machines. */
+function isBySamePerson({ first: a }: OriginCopy, { first: b }: OriginCopy): boolean {
+  return (
+    Boolean(a.isFromGit && b.isFromGit) && (a.author === undefined || b.author === undefined || a.author === b.author)
+  );
+}
+
+/** `copies` are in order of precedence, which settles a tie. */
 function withoutRedundant(copies: readonly OriginCopy[]): OriginCopy[] {
   const replaces = (better: OriginCopy, copy: OriginCopy) => {
-    if (better === copy || (better.first.person !== undefined && copy.first.person === undefined)) return false;
-    return holdsAllOf(better, copy) && (copies.indexOf(better) < copies.indexOf(copy) || !holdsAllOf(copy, better));
+    const comesFirst = copies.indexOf(better) < copies.indexOf(copy);
+    if (isBySamePerson(better, copy)) {
+      const lead = copy.first.isShared - better.first.isShared || better.events.size - copy.events.size;
+      return lead > 0 || (lead === 0 && comesFirst);
+    }
+    // One colleague's copy does not take over another's session by having more.
+    const mayHaveMore = !better.first.isFromGit;
+    return better !== copy && holdsAllOf(better, copy) && (holdsAllOf(copy, better) ? comesFirst : mayHaveMore);
   };
   return copies.filter((copy) => !copies.some((other) => replaces(other, copy)));
 }
@@ -70,14 +88,17 @@ function withoutRedundant(copies: readonly OriginCopy[]): OriginCopy[] {
  */
 export function chooseSources(database: Database, session: number): Verdict[] {
   const sources = database.all<HeldSource>(
-    `SELECT sources.id, origin, origins.name AS originName, person, part <> '' AS isInDatabase, isMain, hasWork,
+    `SELECT sources.id, origin, origins.name AS originName, ${IS_FROM_GIT} AS isFromGit,
+       lower(coalesce(authorEmail, authorName)) AS author, meta ->> 'sharedLevel' IS NOT NULL AS isShared, part <> '' AS isInDatabase, isMain, hasWork,
        isSetAside, forkSession
      FROM sources CROSS JOIN origins ON origins.id = origin WHERE heldSession = ?
-     ORDER BY person IS NOT NULL, origin <> ?, origins.name`,
+     ORDER BY isFromGit, isColleagues, isShared, author IS NULL, origin <> ?, origins.name, origin`,
     session,
     LOCAL_ORIGIN,
   );
-  const candidates = new Set(sources.filter((source) => !isInDatabaseToo(source, sources)));
+  // What comes through git is masked, and anyone can write it, so it never counts beside the user's own record.
+  const hasOwn = sources.some(({ isFromGit, isMain }) => !isFromGit && isMain);
+  const candidates = new Set(sources.filter((one) => !(hasOwn && one.isFromGit) && !isInDatabaseToo(one, sources)));
   const byOrigin = groupBy(candidates, ({ origin }) => origin);
   if (byOrigin.size <= 1) return sources.map((source) => ({ source, isSetAside: !candidates.has(source) }));
 

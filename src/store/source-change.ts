@@ -6,7 +6,7 @@ import { type Database, EACH, type Value } from "../sqlite/database";
 import { derive, keepsOwnership, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
 import { Journal, MOST_NAMES } from "./journal";
-import { chooseSources } from "./set-aside";
+import { chooseSources, forkId } from "./set-aside";
 
 /** `part` is "" for the file itself. */
 export interface SourceName {
@@ -37,6 +37,8 @@ export interface SourceUpdate extends KnownSource {
   mode: "replace" | "append" | "keep";
   agent?: string;
   isCopy: boolean;
+  /** By which its carrier opens it. */
+  address?: string;
   /** This step met a prompt or a call. */
   hasWork: boolean;
   /** The transcript folders in which the file was found. */
@@ -149,10 +151,10 @@ export class SourceChange {
 
   private writeContent(id: number, session: number | undefined, update: SourceUpdate): void {
     const { database } = this;
-    const { format, agent, meta, inode, size, modifiedMs, readOffset, checkpoint } = update;
+    const { format, agent, meta, inode, size, modifiedMs, readOffset, checkpoint, address } = update;
     database.run(
       `UPDATE sources SET format = ?, agent = ?, heldSession = ?, isMain = ?, meta = ?,
-         inode = ?, size = ?, modifiedMs = ?, fileTime = ?, readOffset = ?,
+         inode = ?, size = ?, modifiedMs = ?, fileTime = ?, readOffset = ?, address = ?,
          hasWork = ? OR (hasWork AND ?), isSetAside = 0, forkSession = NULL
        WHERE id = ?`,
       format,
@@ -165,6 +167,7 @@ export class SourceChange {
       modifiedMs,
       new Date(modifiedMs).toISOString(),
       readOffset,
+      address,
       Number(update.hasWork),
       Number(update.mode === "append"),
       id,
@@ -220,7 +223,7 @@ export class SourceChange {
 
   private forkRow(session: number, origin: string): number {
     const name = this.database.get<{ name: string }>("SELECT name FROM sessions WHERE id = ?", session)?.name ?? "";
-    return this.sessionRow(`${name}@${origin}`);
+    return this.sessionRow(forkId(name, origin));
   }
 
   private unsettleSource({ heldSession, forkSession }: StoredSource): void {

@@ -1,13 +1,21 @@
 /** The row of this machine in `origins`. Its disk and its archive share their recorded roots, so they are one origin. */
 export const LOCAL_ORIGIN = 1;
 
+/** For a row of `sources`. */
+export const IS_FROM_GIT = `EXISTS (SELECT 1 FROM origins AS its CROSS JOIN carriers ON carriers.id = its.carrier
+  WHERE its.id = sources.origin AND carriers.kind = 'clone')`;
+
 /** A file whose next change may concern any project. A partial index has this condition, so queries repeat it exactly. */
 export const MAY_HOLD_ANY_PROJECT = "(stamp IS NULL OR (hasWork = 0 AND isMain IS NOT 0 AND isCopy = 0))";
 
 /** The tables that say where transcripts are, which have been read, and how far. */
 export const SOURCE_TABLES = `
-  -- Where transcripts come from. person is null for the user's own.
-  CREATE TABLE origins (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, person TEXT);
+  -- The columns are those of KnownCarrier.
+  CREATE TABLE carriers (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT, unreadable TEXT NOT NULL);
+  -- Where transcripts come from. Only this machine has no carrier.
+  CREATE TABLE origins (
+    id INTEGER PRIMARY KEY, carrier INTEGER, name TEXT NOT NULL, authorName TEXT, authorEmail TEXT,
+    isColleagues INTEGER NOT NULL DEFAULT 0, stamp TEXT, unreadable TEXT NOT NULL DEFAULT '[]');
   INSERT INTO origins (id, name) VALUES (${String(LOCAL_ORIGIN)}, 'this machine');
 
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.
@@ -16,6 +24,7 @@ export const SOURCE_TABLES = `
     stamp TEXT,               -- of the file and its side files, once it has been read to its end
     version INTEGER NOT NULL, -- differs after every step of reading
     inode REAL, size INTEGER, modifiedMs REAL, -- of the file at the last step
+    address TEXT,             -- by which its carrier opens it
     readOffset INTEGER,       -- where a log's next step begins
     isCopy INTEGER NOT NULL DEFAULT 0,     -- it was read from the archive
     heldSession INTEGER,                   -- the session that it records

@@ -6,8 +6,10 @@ import type { Exclusions } from "./exclusions";
 import { Journal } from "./journal";
 import { KnownFiles } from "./known-files";
 import { ListedFolders } from "./listed-folders";
+import { Origins } from "./origins";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { type KnownSource, SourceChange, type SourceName, type SourceUpdate } from "./source-change";
+import { forkId } from "./set-aside";
 import { LOCAL_ORIGIN } from "./source-tables";
 
 const KNOWN_COLUMNS = "origin, path, part, stamp, version, inode, size, modifiedMs, readOffset, format";
@@ -78,12 +80,6 @@ export class Sources {
     return this.journal.revision();
   }
 
-  addOrigin(id: number, { name, person }: { name: string; person?: string }): void {
-    if (this.database.get("SELECT 1 FROM origins WHERE id = ? AND person IS ?", id, person)) return;
-    const sql = "INSERT INTO origins VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET person = excluded.person";
-    this.database.run(sql, id, name, person);
-  }
-
   known(origin: number, path: string): KnownSource | undefined {
     return this.database.get<KnownSource>(
       `SELECT ${KNOWN_COLUMNS}, checkpoint FROM sources
@@ -128,13 +124,15 @@ export class Sources {
   apply(updates: readonly SourceUpdate[]): SourceUpdate[] {
     return this.change((change) => {
       const isExcluded = this.exclusions.test();
-      return updates.filter((update) => !change.apply(isExcluded(update.meta) ? emptied(update) : update));
+      const isKeptOut = (update: SourceUpdate) => isExcluded(update.meta) || this.isForgottenFork(update);
+      return updates.filter((update) => !change.apply(isKeptOut(update) ? emptied(update) : update));
     });
   }
 
   removeSessions(ids: readonly string[]): void {
     this.erase((change) => {
-      change.remove(`heldSession IN (SELECT id FROM sessions WHERE name IN (${EACH}))`, JSON.stringify(ids));
+      const rows = `SELECT id FROM sessions WHERE name IN (${EACH})`;
+      change.remove(`heldSession IN (${rows}) OR forkSession IN (${rows})`, JSON.stringify(ids), JSON.stringify(ids));
     });
   }
 
@@ -169,7 +167,16 @@ export class Sources {
   }
 
   remove(origin: number, paths: readonly string[]): void {
-    this.drop((change) => change.remove(`origin = ? AND path IN (${EACH})`, origin, JSON.stringify(paths)));
+    const work = (change: SourceChange) =>
+      change.remove(`origin = ? AND path IN (${EACH})`, origin, JSON.stringify(paths));
+    if (origin === LOCAL_ORIGIN) this.drop(work);
+    else this.change(work);
+  }
+
+  private isForgottenFork({ origin, meta: { sessionId } }: SourceUpdate): boolean {
+    if (origin === LOCAL_ORIGIN || sessionId === undefined) return false;
+    const name = this.database.get<{ name: string }>("SELECT name FROM origins WHERE id = ?", origin)?.name ?? "";
+    return this.exclusions.isForgotten(forkId(sessionId, name));
   }
 
   private selectStamps(where: string, ...values: Value[]): Stamps {
@@ -188,7 +195,10 @@ export class Sources {
   /** Like `drop`, and the journal keeps no name of what went. */
   private erase<T>(work: (change: SourceChange) => T): T {
     const result = this.drop(work);
-    this.database.transaction(() => this.journal.add("everything"));
+    this.database.transaction(() => {
+      new Origins(this.database).doubtAll();
+      this.journal.add("everything");
+    });
     return result;
   }
 

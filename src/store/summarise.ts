@@ -75,6 +75,7 @@ function columnsOf(session: Session, meta: SourceMeta): Record<string, Value> {
     modifiedTime: session.modifiedTime,
     isRemote: Number(session.isRemote),
     isEditorOnly: Number(session.isEditorOnly ?? false),
+    sharedLevel: session.sharedLevel,
     cwd: session.cwd,
     resumeCwd: meta.resumeCwd,
     gitRoot,

@@ -1,38 +1,38 @@
 import assert from "node:assert/strict";
-import { Files } from "../../src/agents/reading/bytes";
-import type { Origin } from "../../src/service/origins/origin";
+import { Files, heldInMemory } from "../../src/agents/reading/bytes";
+import type { Carrier } from "../../src/service/origins/origin";
 import type { SessionService } from "../../src/service/session-service";
 import { sha256 } from "../../src/store/sha256";
 import { ClaudeSession } from "../support/claude";
 import { scratch } from "../support/scratch";
 import { useServices } from "../support/service";
 
-/** Holds its transcripts in memory, and stamps each by its content, as a ref in a repository would. */
-class StandInOrigin implements Origin {
+/** One other machine, whose transcripts are in memory and are stamped by their content. */
+class StandInOrigin implements Carrier {
+  readonly kind = "sync";
+  readonly path = "laptop";
   readonly texts = new Map<string, string>();
   failure?: Error;
 
-  constructor(
-    readonly name: string,
-    readonly person?: string,
-  ) {}
+  stamp() {
+    return JSON.stringify([[...this.texts], this.failure?.message]);
+  }
 
-  async list() {
+  async origins() {
     if (this.failure) throw this.failure;
     const files = [...this.texts].map(([path, text]) => ({
       path,
       stamp: sha256(text),
-      size: Buffer.byteLength(text),
+      size: text.length,
       modifiedMs: 0,
     }));
-    return { files: new Map(files.map((file) => [file.path, file])), unreadable: [] };
+    const list = async () => ({ files: new Map(files.map((file) => [file.path, file])), unreadable: [] });
+    return { origins: [{ key: "laptop", name: "laptop", list }], unreadable: [] };
   }
 
   open({ path }: { path: string }) {
     const text = this.texts.get(path);
-    const bytes = Buffer.from(text);
-    const read = (buffer: Buffer, at: number, position: number) => bytes.subarray(position).copy(buffer, at);
-    return new Files(new Map([[path, { size: bytes.length, stamp: sha256(text), read }]]));
+    return Files.only(new Map([[path, heldInMemory(Buffer.from(text), sha256(text))]]));
   }
 }
 
@@ -58,10 +58,10 @@ async function promptsOf(service: SessionService) {
 describe("a session that several origins hold", () => {
   const { open } = useServices();
 
-  async function world(person?: string) {
+  async function world() {
     const home = scratch();
-    const origin = new StandInOrigin("laptop", person);
-    const service = await open(home, { origins: [origin], archive: false });
+    const origin = new StandInOrigin();
+    const service = await open(home, { synced: [origin], archive: false });
     // Both go by the same path, which is another file in each.
     const path = copyWith().fileIn(home);
     const here = (prompts: string[]) => copyWith(...prompts).save(home);
@@ -79,25 +79,11 @@ describe("a session that several origins hold", () => {
       there: ["a", "c"],
       counted: { s: ["a", "b"], "s@laptop": ["c"] },
     },
-    {
-      name: "is not replaced by another person's fuller copy",
-      person: "Colleague",
-      here: ["a"],
-      there: ["a", "b"],
-      counted: { s: ["a"], "s@laptop": ["b"] },
-    },
-    {
-      name: "gains nothing from another person's equal copy",
-      person: "Colleague",
-      here: ["a"],
-      there: ["a"],
-      counted: { s: ["a"] },
-    },
   ];
   for (const one of cases) {
     for (const first of ["here", "there"] as const) {
       it(`${one.name}, when it is ${first} first`, async () => {
-        const { service, here, there } = await world(one.person);
+        const { service, here, there } = await world();
         if (first === "here") here(one.here);
         else there(one.there);
         assert.deepEqual(await promptsOf(service), { s: one[first] });
@@ -130,6 +116,17 @@ describe("a session that several origins hold", () => {
     await after(() => there(["a", "b", "d"]), { s: ["a", "c"], "s@laptop": ["b", "d"] });
     await after(() => there(["a", "c", "e"]), { s: ["a", "c", "e"] });
     await after(() => origin.texts.clear(), { s: ["a", "c"] });
+  });
+
+  it("forgets a fork and keeps the session, also when the fork goes on", async () => {
+    const { service, here, there } = await world();
+    here(["a", "b"]);
+    there(["a", "c"]);
+    await service.refresh();
+    await service.forget(["s@laptop"]);
+    assert.deepEqual(await promptsOf(service), { s: ["a", "b"] });
+    there(["a", "c", "d"]);
+    assert.deepEqual(await promptsOf(service), { s: ["a", "b"] });
   });
 
   it("stays while an origin cannot be listed, and doctor says why", async () => {

@@ -18,7 +18,7 @@ export function script(file: string, body: string) {
 export async function gitStandIn(before = "") {
   const folder = scratch();
   const log = put(path.join(folder, "log"), "");
-  const body = `echo "$*" >> "${log}"\n${before}\nexec "${await executableOf("git")}" "$@"`;
+  const body = `echo "$*" >> "${log}"\n${before}\nexec "${executableOf("git")}" "$@"`;
   const calls = () => fs.readFileSync(log, "utf8").split("\n").filter(Boolean);
   return { path: script(path.join(folder, "git"), body), calls };
 }

@@ -14,6 +14,12 @@ export interface HeldBytes extends Bytes {
   stamp: string;
 }
 
+export const heldInMemory = (bytes: Buffer, stamp: string): HeldBytes => ({
+  size: bytes.length,
+  stamp,
+  read: (buffer, at, position) => bytes.subarray(position).copy(buffer, at),
+});
+
 export const isCompressed = (path: string) => /\.zst$/i.test(path);
 const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs].join(":");
 
@@ -22,11 +28,17 @@ export class Files {
   constructor(
     private readonly held: ReadonlyMap<string, HeldBytes> = new Map(),
     private readonly filter?: BytesFilter,
+    private readonly hasDisk = true,
   ) {}
+
+  /** Another origin's files. What its transcripts name is not on this disk, whatever lies at that path here. */
+  static only(held: ReadonlyMap<string, HeldBytes>): Files {
+    return new Files(held, undefined, false);
+  }
 
   /** The same files as this filter leaves them, in place of any other. */
   through(filter: BytesFilter | undefined): Files {
-    return filter ? new Files(this.held, filter) : this;
+    return filter ? new Files(this.held, filter, this.hasDisk) : this;
   }
 
   /** For what is read from a file by other means, as a database's value is. */
@@ -44,18 +56,18 @@ export class Files {
   }
 
   exists(path: string): boolean {
-    return this.held.has(path) || fs.existsSync(path);
+    return this.held.has(path) || (this.hasDisk && fs.existsSync(path));
   }
 
   /** Changes when the file does. Throws if there is none. */
   stamp(path: string): string {
-    return (this.held.get(path)?.stamp ?? stampOf(fs.statSync(path))) + (this.filter?.id ?? "");
+    return (this.held.get(path)?.stamp ?? stampOf(fs.statSync(this.onDisk(path)))) + (this.filter?.id ?? "");
   }
 
   /** The names in a folder; none if it is not there. */
   namesIn(folder: string): string[] {
     const held = [...this.held.keys()].filter((file) => dirname(file) === folder).map((file) => basename(file));
-    const onDisk = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+    const onDisk = this.hasDisk && fs.existsSync(folder) ? fs.readdirSync(folder) : [];
     return [...new Set([...held, ...onDisk])];
   }
 
@@ -68,11 +80,16 @@ export class Files {
     });
   }
 
+  private onDisk(path: string): string {
+    if (this.hasDisk) return path;
+    throw new Error(`${path} is not among the origin's files`);
+  }
+
   private open<T>(path: string, use: (bytes: Bytes, stamp: string) => T): T {
     const held = this.held.get(path);
     if (held) return use(held, held.stamp);
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    const file = fs.openSync(this.onDisk(path), fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {
       const stats = fs.fstatSync(file);
       if (!stats.isFile()) throw new Error("not a regular file");

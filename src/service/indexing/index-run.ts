@@ -3,7 +3,7 @@ import { sumOf } from "../../model/collections";
 import type { IndexStore } from "../../store/index-store";
 import type { SourceUpdate } from "../../store/source-change";
 import type { Sources, Stamps } from "../../store/sources";
-import { type Job, type JobResult, type OpenFiles, STEP_BYTES } from "./read-job";
+import { type Access, type Job, type JobResult, STEP_BYTES } from "./read-job";
 import { openReadPool } from "./read-pool";
 import type { FoundFile } from "./scan";
 
@@ -25,7 +25,7 @@ export interface Holdings {
   /** Its transcript folders, each with the paths that it holds. */
   folders: readonly { id: number; files: readonly string[] }[];
   /** Absent for this machine. */
-  open?: OpenFiles;
+  access?: Access;
 }
 
 function bytesLeft({ file, known }: Job): number {
@@ -89,7 +89,7 @@ export class IndexRun {
   }
 
   async run(): Promise<void> {
-    const pool = openReadPool(this.progress, this.holdings.open);
+    const pool = openReadPool(this.progress, this.holdings.access);
     const running: { job: Job; bytes: number; result: Promise<JobResult> }[] = [];
     const hasRoom = () => running.length < IN_FLIGHT.jobs && sumOf(running, ({ bytes }) => bytes) < IN_FLIGHT.bytes;
     const fill = () => {

@@ -1,15 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 import type { IndexCounts, IndexProgress } from "../../model/answers";
 import type { Change } from "../../model/change";
-import { messageOf } from "../../model/errors";
 import { baseName, pathBelow } from "../../model/paths";
 import { Throttler } from "../../model/throttler";
 import type { IndexStore } from "../../store/index-store";
 import type { Unreadable } from "../../store/listed-folders";
+import { folderIdOf } from "../../store/origins";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
 import type { Stamps } from "../../store/sources";
-import { type Origin, originId, type OriginListing } from "../origins/origin";
+import type { Carriers } from "../origins/carriers";
+import type { Carrier, OriginListing } from "../origins/origin";
 import { ThisMachine } from "../origins/this-machine";
+import { CarrierLook } from "./carrier-look";
 import { type Holdings, IndexRun } from "./index-run";
 import { PartialLook } from "./partial-look";
 import type { FoundFile, Scan, TranscriptFolder } from "./scan";
@@ -20,8 +22,8 @@ interface IndexerOptions {
   folders: readonly TranscriptFolder[];
   /** Those of the named folders whose sessions are in every scope. */
   scopedFolders: readonly string[];
-  /** Beside this machine. */
-  origins?: readonly Origin[];
+  /** What holds the origins beside this machine. */
+  carriers?: Carriers;
   workspace: readonly string[];
   onProgress?: (progress: IndexProgress) => void;
   /** Answers may have changed, by a write of this process or of another. */
@@ -62,11 +64,10 @@ async function inSlices<T>(items: readonly T[], work: (slice: T[]) => void): Pro
  */
 export class Indexer {
   readonly machine: ThisMachine;
-  private readonly otherOrigins: readonly Origin[];
   private readonly walks = new Throttler(() => this.walk());
   private readonly partialLooks = new Throttler(() => this.lookAtParts(this.owedChecks.splice(0)));
   private readonly owedChecks: Check[] = [];
-  private unreadableElsewhere: Unreadable[] = [];
+  private carrierLooks: Promise<unknown> = Promise.resolve();
   private waitingQuestions = 0;
   /** The state that `onChange` has told of. */
   private announced?: { revision: number; folders: string };
@@ -77,16 +78,15 @@ export class Indexer {
     private readonly options: IndexerOptions,
   ) {
     this.machine = new ThisMachine(index, options.folders);
-    this.otherOrigins = options.origins ?? [];
   }
 
   /** For `sourceFolders`: the transcript folders that this process answers from, and those that are in every scope. */
   get folderIds(): { all: number[]; scoped: number[] } {
-    const { folders, scopedFolders } = this.options;
+    const { folders, scopedFolders, carriers } = this.options;
     const { roots } = this.machine;
     const isScoped = (folder?: TranscriptFolder) => folder && !folder.agent && scopedFolders.includes(folder.path);
     return {
-      all: [...roots.map(({ id }) => id), ...this.otherOrigins.map(originId)],
+      all: [...roots.map(({ id }) => id), ...(carriers?.kinds.map(folderIdOf) ?? [])],
       scoped: roots.filter((_, at) => isScoped(folders[at])).map(({ id }) => id),
     };
   }
@@ -98,7 +98,9 @@ export class Indexer {
 
   /** What was there but could not be looked at. */
   unreadable(): Unreadable[] {
-    return [...this.machine.listedFolders.unreadable(), ...this.unreadableElsewhere];
+    const { origins } = this.index;
+    const elsewhere = origins.carriers().flatMap((carrier) => [carrier, ...origins.of(carrier)]);
+    return [...this.machine.listedFolders.unreadable(), ...elsewhere.flatMap(({ unreadable }) => unreadable)];
   }
 
   /** Looks at everything. */
@@ -126,6 +128,14 @@ export class Indexer {
     return this.lookForQuestion((look) => look.checkSessions(rows));
   }
 
+  /** Looks at the sync folder, and at the clones that hold the workspace or these folders. `isForced` heeds no stamp. */
+  refreshCarriers(folders: readonly string[] = [], isForced = false): Promise<ReadCounts> {
+    const carriers = this.options.carriers?.about([...folders, ...this.options.workspace]) ?? [];
+    return this.lookAtCarriers(noCounts(), async (look) => {
+      for (const carrier of carriers) await look.at(carrier, isForced ? "all" : "changes");
+    });
+  }
+
   /** Reads what has changed among the files that `check` looks at. */
   async lookAt(check: Check): Promise<ReadCounts> {
     this.owedChecks.push(check);
@@ -146,7 +156,7 @@ export class Indexer {
   /** Stops after the step in hand. What has been written stays. */
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.walks.settled(), this.partialLooks.settled()]);
+    await Promise.all([this.walks.settled(), this.partialLooks.settled(), this.carrierLooks]);
   }
 
   private isClosed(): boolean {
@@ -172,7 +182,7 @@ export class Indexer {
     // Taken before the listing, so that a file that is added to the index meanwhile is not taken to be gone.
     const stamps = this.index.sources.stamps(LOCAL_ORIGIN, this.folderIds.all);
     const scan = await this.machine.list();
-    await this.mirror({ origin: LOCAL_ORIGIN, folders: scan.folders }, scan, stamps, counts);
+    await this.mirror(scan, stamps, counts);
     if (isCutShort()) return counts;
     const leftBehind = this.machine.leftBehind();
     if (leftBehind.length > 0) this.index.sources.remove(LOCAL_ORIGIN, leftBehind);
@@ -182,43 +192,62 @@ export class Indexer {
     listedFolders.keepOnly(scan.listed);
     this.options.onFound(scan);
 
-    const unreadable: Unreadable[] = [];
-    for (const origin of this.otherOrigins) unreadable.push(...(await this.mirrorOther(origin, counts)));
-    this.unreadableElsewhere = unreadable;
     if (!isCutShort()) listedFolders.markWalked();
+    await this.lookAtCarriers(counts, (look) => this.walkCarriers(look));
     this.announce();
     return counts;
   }
 
-  /** Returns what could not be looked at. An origin that cannot be listed keeps its sessions, and costs no other. */
-  private async mirrorOther(origin: Origin, counts: ReadCounts): Promise<readonly Unreadable[]> {
-    const id = originId(origin);
-    this.index.sources.addOrigin(id, origin);
-    const stamps = this.index.sources.stamps(id);
-    let listing: OriginListing;
-    try {
-      listing = await origin.list();
-    } catch (error) {
-      return [{ path: origin.name, why: messageOf(error) }];
+  /** The carriers of the workspace, and all that the index has. */
+  private async walkCarriers(look: CarrierLook): Promise<void> {
+    const { carriers, workspace } = this.options;
+    if (!carriers) return;
+    const all = new Set<Carrier>(carriers.about(workspace));
+    for (const known of this.index.origins.carriers().filter(({ kind }) => carriers.kinds.includes(kind))) {
+      const carrier = carriers.named(known);
+      if (carrier) all.add(carrier);
+      else look.drop(known);
     }
-    const folders = [{ id, files: [...listing.files.keys()] }];
-    await this.mirror({ origin: id, folders, open: (file) => origin.open(file) }, listing, stamps, counts);
-    return listing.unreadable;
+    for (const carrier of all) await look.at(carrier, "failures");
   }
 
-  /** Makes the index hold exactly what an origin has listed. `stamps` are what it held before. */
-  private async mirror(holdings: Holdings, { files, unreadable }: OriginListing, stamps: Stamps, counts: ReadCounts) {
+  /** One at a time, so that a second look finds the stamps of the first. */
+  private lookAtCarriers(counts: ReadCounts, work: (look: CarrierLook) => Promise<void>): Promise<ReadCounts> {
+    const looked = this.carrierLooks.then(async () => {
+      if (this.isClosed()) return counts;
+      const { generation } = this.index;
+      const look = new CarrierLook(this.index, {
+        dropGone: (origin, listing, stamps) => this.dropGone(origin, listing, stamps, counts),
+        read: (holdings, files, stamps) => this.read(holdings, files, stamps, counts),
+        isCutShort: () => this.isClosed() || this.index.generation !== generation,
+      });
+      await work(look);
+      if (look.tookBack) this.index.scrub();
+      this.announce();
+      return counts;
+    });
+    this.carrierLooks = looked.catch(() => undefined);
+    return looked;
+  }
+
+  private dropGone(origin: number, { files, unreadable }: OriginListing, stamps: Stamps, counts: ReadCounts): number {
     const isUnreadable = (file: string) => unreadable.some(({ path }) => pathBelow(path, file) !== undefined);
     const gone = [...stamps.keys()].filter((file) => !files.has(file) && !isUnreadable(file));
-    if (gone.length > 0) this.index.sources.remove(holdings.origin, gone);
+    if (gone.length > 0) this.index.sources.remove(origin, gone);
     counts.filesRemoved += gone.length;
     counts.files += files.size;
     this.announce();
-    const changed = [...files.values()].filter(({ path, stamp }) => stamps.get(path) !== stamp);
-    await this.read(holdings, changed, stamps, counts);
+    return gone.length;
+  }
+
+  /** Makes the index hold exactly what this machine has listed. `stamps` are what it held before. */
+  private async mirror(scan: Scan, stamps: Stamps, counts: ReadCounts): Promise<void> {
+    this.dropGone(LOCAL_ORIGIN, scan, stamps, counts);
+    const changed = [...scan.files.values()].filter(({ path, stamp }) => stamps.get(path) !== stamp);
+    await this.read({ origin: LOCAL_ORIGIN, folders: scan.folders }, changed, stamps, counts);
     // The files that the index did not have in these folders may have been read for another process's.
-    for (const folder of holdings.folders) {
-      await inSlices(folder.files, (paths) => this.index.sources.link(holdings.origin, folder.id, paths));
+    for (const folder of scan.folders) {
+      await inSlices(folder.files, (paths) => this.index.sources.link(LOCAL_ORIGIN, folder.id, paths));
     }
   }
 

@@ -8,6 +8,7 @@ import { indexedEvent, keyOf } from "../../model/indexed";
 import { Redactions } from "../../store/redactions";
 import type { KnownSource, SourceUpdate } from "../../store/source-change";
 import { filesOf, transcriptOf } from "../archive/open-source";
+import type { Origin } from "../origins/origin";
 import type { FoundFile } from "./scan";
 
 /** One step of reading one source. Jobs and results are plain data, so any thread can run them. */
@@ -30,7 +31,10 @@ export interface JobResult {
   parts?: { part: string; stamp: string }[];
 }
 
-export type OpenFiles = (file: FoundFile) => Files;
+/** How the files of an origin are read. */
+export interface Access extends Pick<Origin, "describe"> {
+  open(file: FoundFile): Files;
+}
 
 /** Bounds the memory that a job takes, whatever the file's size. */
 export const STEP_BYTES = 8 * 1024 * 1024;
@@ -42,7 +46,9 @@ function onlyGrew(file: FoundFile, known: KnownSource): boolean {
   return isUnchanged || (file.inode !== undefined && known.size < file.size);
 }
 
-function read({ file, part, known }: Job, { agent, format }: Reader, files: Files, blank: SourceUpdate): JobResult {
+function read(job: Job, reader: Reader, files: Files, blank: SourceUpdate, { describe }: Access): JobResult {
+  const { file, part, known } = job;
+  const { agent, format } = reader;
   const update = { ...blank, agent: agent.id, format: format.name };
   if ("read" in format && format.parts && !part) {
     const parts = format.parts(file.path);
@@ -52,18 +58,21 @@ function read({ file, part, known }: Job, { agent, format }: Reader, files: File
   // A checkpoint that was damaged in the index is none, so the file is read from its start.
   const from = parseJson(saved) as Checkpoint | undefined;
   const cut = "record" in format ? format.unindexed : undefined;
-  const step = readStep(format, { path: transcriptOf(file.path), part: part?.part, files }, from, STEP_BYTES, cut);
-  const { checkpoint, meta, stats } = step;
+  const budget = describe ? Infinity : STEP_BYTES;
+  const step = readStep(format, { path: transcriptOf(file.path), part: part?.part, files }, from, budget, cut);
+  const { checkpoint, stats } = step;
+  const meta = describe?.(file, step.meta, step.recorded) ?? step.meta;
   return {
     bytesRead: checkpoint ? Math.min(step.bytesRead, file.size) : part ? 0 : file.size,
     update: {
       ...update,
+      agent: meta.agent ?? agent.id,
       mode: step.continues ? "append" : "replace",
       stamp: step.atEnd ? update.stamp : undefined,
       version: keyOf([update.version, checkpoint?.cursor.offset ?? 0].join()),
       readOffset: checkpoint?.cursor.offset,
       checkpoint: checkpoint && JSON.stringify(checkpoint),
-      meta: completed({ agent, format }, meta),
+      meta: completed(reader, meta),
       stats: file.size === 0 ? { ...stats, warnings: ["the file is empty"] } : stats,
       hasWork: step.recorded.some(({ event }) => event.kind === "prompt" || event.kind === "tool"),
       events: step.recorded.map(({ event, spans, branch }) => indexedEvent(event, spans, failureOf(event), branch)),
@@ -72,7 +81,7 @@ function read({ file, part, known }: Job, { agent, format }: Reader, files: File
 }
 
 /** Never throws: a file that cannot be read gives an update that says why. By default it opens this machine's files. */
-export function runJob(job: Job, open: OpenFiles = filesOf): JobResult {
+export function runJob(job: Job, access: Access = { open: filesOf }): JobResult {
   const { file, part, known } = job;
   const stamp = part?.stamp ?? file.stamp;
   const blank: SourceUpdate = {
@@ -87,6 +96,7 @@ export function runJob(job: Job, open: OpenFiles = filesOf): JobResult {
     size: file.size,
     modifiedMs: file.modifiedMs,
     isCopy: file.copy !== undefined,
+    address: file.address,
     format: file.format,
     hasWork: false,
     mode: "replace",
@@ -96,9 +106,9 @@ export function runJob(job: Job, open: OpenFiles = filesOf): JobResult {
   };
   const saying = (warning: string) => ({ ...blank, stats: { ...blank.stats, warnings: [warning] } });
   try {
-    const files = open(file).through(new Redactions(job.store).redactor());
+    const files = access.open(file).through(new Redactions(job.store).redactor());
     const reader = readerNamed(file.format) ?? recognise(file.path, files);
-    if (reader) return read(job, reader, files, blank);
+    if (reader) return read(job, reader, files, blank, access);
     return {
       update: saying(file.size === 0 ? "the file is empty" : "not a transcript of a known agent"),
       bytesRead: 0,

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { IndexProgress } from "../../model/answers";
 import { type PackedResult, unpack } from "./packed-result";
-import { type Job, type JobResult, type OpenFiles, runJob } from "./read-job";
+import { type Access, type Job, type JobResult, runJob } from "./read-job";
 
 export interface ReadPool {
   run(job: Job): Promise<JobResult>;
@@ -50,13 +50,15 @@ export class ReadWorker<Given, Result> {
   }
 }
 
-function inThisThread(open: OpenFiles | undefined): ReadPool {
+function inThisThread(access: Access | undefined): ReadPool {
   let last: Promise<unknown> = Promise.resolve();
   const closing = new AbortController();
   return {
     run(job) {
       // Each job waits for its own turn of the event loop, so that questions are answered in between.
-      const result = last.then(() => setImmediate(undefined, { signal: closing.signal })).then(() => runJob(job, open));
+      const result = last
+        .then(() => setImmediate(undefined, { signal: closing.signal }))
+        .then(() => runJob(job, access));
       last = result;
       return result;
     },
@@ -67,10 +69,10 @@ function inThisThread(open: OpenFiles | undefined): ReadPool {
   };
 }
 
-/** A worker can open only this machine's files, so those that `open` gives are read in this thread. */
-export function openReadPool({ totalBytes, totalFiles }: IndexProgress, open?: OpenFiles): ReadPool {
+/** A worker can open only this machine's files, so those of another origin are read in this thread. */
+export function openReadPool({ totalBytes, totalFiles }: IndexProgress, access?: Access): ReadPool {
   const leastBytes = Math.max(WORTH_A_WORKER_BYTES, totalFiles * WORTH_A_WORKER_BYTES_PER_FILE);
-  if (open || totalBytes < leastBytes) return inThisThread(open);
+  if (access || totalBytes < leastBytes) return inThisThread(access);
   const count = Math.max(1, Math.min(MOST_WORKERS, os.availableParallelism() - 1));
   const workers = Array.from({ length: count }, () => new ReadWorker<Job, PackedResult>("index"));
   return {

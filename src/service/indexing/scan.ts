@@ -34,6 +34,8 @@ export interface FoundFile {
   inode?: number;
   size: number;
   modifiedMs: number;
+  /** Of a file of another origin: what its carrier needs to open it. */
+  address?: string;
   /** The folder of the archived copy that is read in its place. */
   copy?: string;
   /** The folder of the copy that has this session's part of a shared file, which the disk has lost. */

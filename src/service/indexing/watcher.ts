@@ -121,6 +121,7 @@ export class Watcher {
   private async patrol(): Promise<void> {
     const { filesRead, filesRemoved } = await this.indexer.lookAt((look) => this.checkInTurn(look));
     if (filesRead + filesRemoved > 0) this.follow();
+    await this.indexer.refreshCarriers();
   }
 
   private checkInTurn(look: PartialLook): void {

@@ -10,14 +10,12 @@ import { LOCAL_ORIGIN } from "../../store/source-tables";
 import { StandIns } from "../archive/copies";
 import { filesOf } from "../archive/open-source";
 import { type FoundFile, resolveFolder, type Root, type Scan, Scanner, type TranscriptFolder } from "../indexing/scan";
-import type { Origin } from "./origin";
 
 /** A walk holds the thread for about this long at a time, so that questions are answered in between. */
 const SLICE_MS = 10;
 
 /** The transcripts on this disk, and the archive's copies of those that are gone from it. */
-export class ThisMachine implements Origin {
-  readonly name = "this machine";
+export class ThisMachine {
   private readonly standIns: StandIns;
   private resolved?: Root[];
 

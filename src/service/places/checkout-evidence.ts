@@ -177,6 +177,7 @@ export class CheckoutEvidence {
   }
 
   private recordsThis(start: SessionStart): boolean {
+    if (start.clone === this.clone.commonDir) return true;
     const remote = start.remote && remoteKey(start.remote);
     return remote ? remotesOf(this.clone).includes(remote) : namesOf(this.clone).includes(nameOf(start) ?? "");
   }

@@ -10,7 +10,7 @@ import { RememberedCheckouts } from "../../store/checkouts";
 import type { IndexStore } from "../../store/index-store";
 import type { Folder, PlacedFolder, Placements, Sighting } from "../../store/placements";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
-import type { Origin } from "../origins/origin";
+import type { Carriers } from "../origins/carriers";
 import { today } from "./checkout-evidence";
 import { Places } from "./places";
 import { diskOf, VanishedCheckouts } from "./vanished-checkouts";
@@ -20,8 +20,7 @@ export interface PlacerOptions {
   workspace: readonly string[];
   pathMappings: PathMappings;
   allowsGit: boolean;
-  /** Those beside this machine. */
-  origins?: readonly Origin[];
+  carriers: Carriers;
 }
 
 /** The folders that a question is about. */
@@ -149,8 +148,8 @@ export class Placer {
 
     const stamps = new Map(changed.map((checkout) => [checkout.commonDir, `${evidenceStamp(checkout)} ${today()}`]));
     const clones = known.clones(asked);
-    const { origins = [] } = this.options;
-    const vanished = new VanishedCheckouts({ index: this.index, origins, placements, known, git }, clones);
+    const { carriers } = this.options;
+    const vanished = new VanishedCheckouts({ index: this.index, carriers, placements, known, git }, clones);
     const areas = vanished.reopen(unweighed);
     vanished.reopenFor(clones.filter((clone) => changed.some((checkout) => sameRepository(clone, checkout))));
     const folders: PlacedFolder[] =

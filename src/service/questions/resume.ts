@@ -42,7 +42,7 @@ export async function resumption(context: Context, machine: ThisMachine, entry: 
       ? undefined
       : catalog.presentRootOf({ ...entry, session: { ...entry.session, cwd } });
   const branchNow = startIn && places.branchAt(startIn);
-  const executable = await executableOf(command);
+  const executable = executableOf(command);
   const isKeptByAgent = entry.files.some((file) => machine.isInAgentsFolder(file));
 
   const name = agentLabel(agent);
