@@ -53,6 +53,8 @@ export interface LogFormat<State = unknown> extends FormatBase {
   record(record: Json, state: State, out: Recorder, source: Source): void;
   /** Finds a long part of a line that changes nothing in the index. Other readers get the whole line. */
   unindexed?: Cutter;
+  /** Its calls already list what their scripts did to files and with git, so that is not worked out again. */
+  listsShellAccesses?: true;
   /** Runs after each step, on a copy of the metadata: the place to read side files. */
   describe?(source: Source, meta: Recorder["meta"], state: State): void;
 }

@@ -10,6 +10,7 @@ import type { Json } from "./json";
 import { opencode } from "./opencode";
 import { disk, slice } from "./reading/bytes";
 import { Recorder } from "./recorder";
+import { shared } from "./shared";
 import { vscodeChat } from "./vscode-chat";
 
 export const AGENTS: readonly Agent[] = [claudeCode, copilotCli, codex, vscodeChat, geminiCli, cursor, opencode, cline];
@@ -23,7 +24,9 @@ export interface Reader {
   format: Format;
 }
 
-const READERS: readonly Reader[] = AGENTS.flatMap((agent) => agent.formats.map((format) => ({ agent, format })));
+const READERS: readonly Reader[] = [shared, ...AGENTS].flatMap((agent) =>
+  agent.formats.map((format) => ({ agent, format })),
+);
 
 export const readerNamed = (name: string | undefined): Reader | undefined =>
   READERS.find(({ format }) => format.name === name);

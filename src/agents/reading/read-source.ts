@@ -45,8 +45,9 @@ function fingerprint(bytes: Bytes, offset: number): string {
 }
 
 /** What the reader found, with the accesses of shell commands. Calls that are still open stay as they are. */
-function findings(out: Recorder): Recorded[] {
+function findings(out: Recorder, format?: LogFormat): Recorded[] {
   const all = [...out.recorded.values()];
+  if (format?.listsShellAccesses) return all;
   all.forEach(({ event, spans, branch }, at) => {
     const call = event.kind === "tool" ? withShellAccesses(event) : event;
     if (call !== event) all[at] = { event: call, spans, branch };
@@ -94,7 +95,7 @@ function readLog(
     checkpoint: { cursor, fingerprint: fingerprint(bytes, cursor.offset), exhausted, recorder: out.save(), state },
     meta,
     stats: withTornLine(out.stats, torn),
-    recorded: findings(out),
+    recorded: findings(out, format),
   };
 }
 
@@ -123,7 +124,7 @@ function foldSpans(format: LogFormat, source: Source, spans: readonly number[]):
       if (isObject(record)) format.record(record, state, out, source);
     }
   });
-  return findings(out);
+  return findings(out, format);
 }
 
 /** The events that these records made, with their text; of a source that is read whole, all events. */

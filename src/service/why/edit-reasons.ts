@@ -30,7 +30,7 @@ const editOf = (path: string, change: StoredChange) =>
   );
 
 /** A plan, or a subagent's brief: whatever the tool calls it, it is the longest text of its input. */
-function longestTextIn(input: unknown): string {
+export function longestTextIn(input: unknown): string {
   const texts = typeof input === "object" && input !== null ? Object.values(input) : [input];
   return texts.reduce<string>((best, one) => (typeof one === "string" && one.length > best.length ? one : best), "");
 }
