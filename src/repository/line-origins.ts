@@ -48,11 +48,12 @@ const logInput = (commits: Iterable<string>, files: readonly string[]) =>
 
 export const fitsLogInput = (file: string): boolean => !/[\r\n]/.test(file);
 
+/** Settings may list commits to ignore, in a file that this repository lacks. Their lines were committed all the same. */
+export const BLAME_OPTIONS = ["-w", "--porcelain", "--no-textconv", "--no-ignore-revs-file"];
+
 /** By `git blame`, ignoring white space. It stops at the first commit that is older than `since`. */
 export async function blamedOrigins(git: Git, root: string, commit: string, file: string, since: number) {
-  // Settings may list commits to ignore, in a file that this repository lacks. Their lines were committed all the same.
-  const options = ["-w", "--porcelain", "--no-textconv", "--no-ignore-revs-file", sinceOption(since)];
-  const output = await git.run(root, ["blame", ...options, commit, "--", file]);
+  const output = await git.run(root, ["blame", ...BLAME_OPTIONS, sinceOption(since), commit, "--", file]);
   const commits = new Map<string, Commit>();
   const origins: Commit[] = [];
   let current: Commit | undefined;

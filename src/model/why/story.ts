@@ -1,3 +1,4 @@
+import type { Claim, ClaimSource } from "../claims";
 import type { Outcome } from "../events";
 import type { PullRequest, Session } from "../session";
 
@@ -28,11 +29,16 @@ export type EditStory = EditReason & Excerpt;
  */
 export type StepRole = "current" | "earlier" | "notKept" | "rejected";
 
-/** One edit in the history of some lines, or a commit that no session explains. */
+/** One edit in the history of some lines, or a commit that no transcript explains. */
 export interface Step extends EditStory {
   role: StepRole;
   outcome: Outcome;
+  /** Also of a session that only a note names, which is not among the story's `sessions`. */
   sessionId?: string;
+  /** What named the session, if the transcripts alone did not. */
+  source?: ClaimSource;
+  /** Of a commit: the sessions that its note or its trailers name. */
+  named?: Claim["named"];
   eventId?: string;
   /** The file as the edit named it. */
   recordedPath?: string;

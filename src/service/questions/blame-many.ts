@@ -33,7 +33,7 @@ export async function blameOrRefusal(file: string, blame: () => Promise<BlameOrR
 async function blameAtRevision(context: Context, file: string, name: string, reasons?: EditReasons) {
   return blameOrRefusal(file, async () => {
     const evidence = await evidenceFor(context, file, { revision: name });
-    return { ...blameOf(context, evidence, reasons), revision: evidence.revision };
+    return { ...(await blameOf(context, evidence, reasons)), revision: evidence.revision };
   });
 }
 

@@ -4,6 +4,7 @@ import { blameLines, hidesOldText } from "../../blame/blame";
 import { CLOCK_MS, committedLinesIn } from "../../blame/committed";
 import type { BlameRange, FileBlame } from "../../model/blame";
 import { splitLines } from "../../model/changes";
+import { sessionIdsOf } from "../../model/claims";
 import { entryOf } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
@@ -12,6 +13,8 @@ import { Sections } from "../../model/why/sections";
 import { CommitTimes } from "../../repository/commit-times";
 import { commitTime, headOf, requireCommit } from "../../repository/revisions";
 import type { AccessRow } from "../../store/accesses";
+import { byTranscripts, claimedRanges, withClaims } from "../claims/confirmed-claims";
+import { sessionsWithIds } from "../claims/named-sessions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { EditReasons } from "../why/edit-reasons";
@@ -66,6 +69,10 @@ function describe({ index }: Context, row: AccessRow) {
 interface Evidence extends WrittenVersion {
   /** Leaves out every line that git has not dated. */
   onlyDated?: boolean;
+  /** The id of the commit that was asked about. */
+  revision?: string;
+  /** Notes and trailers are not asked, since the lines of interest are not committed. */
+  isPending?: boolean;
 }
 
 /** With the edits as git and their checkouts show them to be. */
@@ -99,22 +106,31 @@ export function authorsOf(context: Context, evidence: Evidence) {
   return { authors: blameLines(asRecorded(context, evidence.text), evidence.edits, times).map(ifCertain), times };
 }
 
+/** Adds what notes and trailers say of the lines that have no author. */
+export async function attributionOf(context: Context, evidence: Evidence, authors: (number | undefined)[]) {
+  if (evidence.onlyDated || evidence.isPending) return byTranscripts(authors);
+  let dates: ReturnType<typeof datesOf> | undefined;
+  const ifCertain = (author: number | undefined, line: number) => (dates ??= datesOf(evidence)).ifCertain(author, line);
+  return withClaims(context, { ...evidence, authors, ifCertain }, () => asRecorded(context, evidence.text));
+}
+
 /** Throws a UserError for a text that is binary or too large. */
-export function blameOf(context: Context, evidence: Evidence, reasons?: EditReasons): FileBlame {
+export async function blameOf(context: Context, evidence: Evidence, reasons?: EditReasons): Promise<FileBlame> {
   const { file, text, edits } = evidence;
   requireBlamable(file, text);
-  const authors = edits.length > 0 ? authorsOf(context, evidence).authors : [];
+  const shown = edits.length > 0 ? authorsOf(context, evidence).authors : [];
+  const { authors, sources, claims } = await attributionOf(context, evidence, shown);
   const ranges: BlameRange[] = [];
   const described = new Map<Write, ReturnType<typeof describe>>();
   authors.forEach((author, line) => {
     const edit = edits[author ?? -1];
     if (!edit) return;
     const last = ranges.at(-1);
-    if (last && authors[line - 1] === author) last.end++;
+    if (last && authors[line - 1] === author && sources[line - 1] === sources[line]) last.end++;
     else {
       const { id: sessionId, agent } = edit.entry.session;
       const details = entryOf(described, edit, () => describe(context, edit.row));
-      ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details }));
+      ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details, source: sources[line] }));
     }
   });
   const explained = (all: EditReasons, sections: Sections) =>
@@ -123,10 +139,13 @@ export function blameOf(context: Context, evidence: Evidence, reasons?: EditReas
       return edit ? all.explain(range, edit.row, edit, sections) : range;
     });
   const entries = new Set([...described.keys()].map(({ entry }) => entry));
+  const claimed = claimedRanges(claims);
+  const sessions = [...[...entries].map(({ session }) => session), ...sessionsWithIds(context, sessionIdsOf(claimed))];
   return {
     path: file,
     ranges: reasons ? explained(reasons, new Sections(file, splitLines(text))) : ranges,
-    sessions: [...entries].map(({ session }) => session),
+    ...(claimed.length > 0 && { claims: claimed }),
+    sessions: [...new Set(sessions)],
   };
 }
 
@@ -137,8 +156,6 @@ export const madeBefore = (committedAt: number, edits: readonly Write[]): Write[
 interface FileEvidence extends Evidence {
   /** Reads, and failed and rejected writes too. */
   accesses: AccessRow[];
-  /** The id of the commit that was asked about. */
-  revision?: string;
 }
 
 interface EvidenceOptions extends BlameOptions {
@@ -186,5 +203,6 @@ export async function evidenceFor(context: Context, given: string, options: Evid
 /** Throws as `evidenceFor` does. */
 export async function blameFile(context: Context, given: string, options: BlameOptions = {}): Promise<FileBlame> {
   const evidence = await evidenceFor(context, given, options);
-  return withWarnings(context, blameOf(context, evidence, options.withReasons ? new EditReasons(context) : undefined));
+  const reasons = options.withReasons ? new EditReasons(context) : undefined;
+  return withWarnings(context, await blameOf(context, evidence, reasons));
 }

@@ -1,9 +1,10 @@
 import path from "node:path";
 import pMap from "p-map";
 import { type DiffBlock, diffBlocksOf } from "../../blame/removals";
-import { type BlameRange, rangesWithin } from "../../model/blame";
+import { type BlameRange, type LineRange, rangesWithin } from "../../model/blame";
 import type { BlamedChange, Compared } from "../../model/change-set";
 import type { Checkout } from "../../model/checkouts";
+import { type ClaimedRange, sessionIdsOf } from "../../model/claims";
 import { batchesOf, memo } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf } from "../../model/indexed";
@@ -13,6 +14,8 @@ import { CommitTimes } from "../../repository/commit-times";
 import type { FileDiff } from "../../repository/file-diffs";
 import type { Commit } from "../../repository/line-origins";
 import { headOf } from "../../repository/revisions";
+import { hasClaims } from "../claims/line-claims";
+import { sessionsWithIds } from "../claims/named-sessions";
 import type { Context } from "../context";
 import { accessesOfFile } from "../places/file-lineage";
 import { blameOf, madeBefore, textOnDisk } from "./blame";
@@ -39,12 +42,15 @@ interface BlamedSides extends Omit<WrittenChange, "edits"> {
   allRanges: BlameRange[];
   /** Of the added lines. */
   ranges: BlameRange[];
+  claims: ClaimedRange[];
 }
 
 /** Git's times for each side that is a commit. */
 interface Sides {
   base?: CommitTimes;
   head?: CommitTimes;
+  /** Notes or trailers may answer for a file that no session wrote. */
+  mayHaveClaims: boolean;
 }
 
 const NOT_IN_BASE: BaseVersion = { lines: [], lastChange: 0 };
@@ -74,12 +80,15 @@ export class ChangeBlamer {
   ) {}
 
   async blame(diffs: readonly FileDiff[]): Promise<BlamedChange[]> {
+    const { git } = this.context;
+    const { checkout, head } = this.compared;
+    const mayHaveClaims = head !== undefined && (await git.optional(hasClaims(git, checkout, head))) === true;
     const blamed: BlamedChange[] = [];
     for (const batch of batchesOf(diffs, FILES_PER_BATCH)) {
       const changes = await pMap(batch, (diff) => this.withWrites(diff), FILES_AT_ONCE);
       const written = changes.filter(({ writes }) => writes.length > 0);
-      const sides = this.sidesOf(written);
-      const commits = written.length > 0 ? await this.commits() : [];
+      const sides = this.sidesOf(mayHaveClaims ? changes : written, mayHaveClaims);
+      const commits = written.length > 0 || mayHaveClaims ? await this.commits() : [];
       const found = await pMap(changes, (change) => this.withNewSide(change, sides, commits), FILES_AT_ONCE);
       for (const { ranges } of found) for (const { sessionId } of ranges) this.adders.add(sessionId);
       const mayCount = this.mayCountAmong(
@@ -113,23 +122,25 @@ export class ChangeBlamer {
     };
   }
 
-  private sidesOf(changes: readonly WrittenChange[]): Sides {
+  private sidesOf(changes: readonly WrittenChange[], mayHaveClaims: boolean): Sides {
     const { checkout, base, head } = this.compared;
     const timesAt = (commit: string | undefined, nameOf: (diff: FileDiff) => string) => {
       const since = new Map(changes.map(({ diff, writes }) => [nameOf(diff), historyNeededFor(writes)]));
       return commit === undefined ? undefined : new CommitTimes(this.context.git, checkout, commit, since);
     };
-    return { base: timesAt(base, oldNameOf), head: timesAt(head, ({ label }) => label) };
+    return { base: timesAt(base, oldNameOf), head: timesAt(head, ({ label }) => label), mayHaveClaims };
   }
 
-  private blameChange({ diff, blocks, base, writes, allRanges, ranges }: BlamedSides): BlamedChange {
+  private blameChange({ diff, blocks, base, writes, allRanges, ranges, claims }: BlamedSides): BlamedChange {
     const { hunks, ...names } = diff;
     const shares = sharesOf({ status: names.status, label: names.label, blocks, ranges: allRanges, writes, base }).map(
       ({ writes: own, ...share }) => ({ ...share, prompts: this.promptsOf(own), eventIds: eventIdsOf(own) }),
     );
     const ids = new Set([...ranges, ...shares].flatMap(({ sessionId }) => sessionId ?? []));
     const sessions = [...ids].map((id) => this.context.catalog.require(id).session);
-    return { path: this.pathOf(names.label), ranges, ...names, shares, sessions };
+    const named = sessionIdsOf(claims).filter((id) => !ids.has(id));
+    sessions.push(...sessionsWithIds(this.context, named));
+    return { path: this.pathOf(names.label), ranges, ...(claims.length > 0 && { claims }), ...names, shares, sessions };
   }
 
   private async baseVersionOf({ diff, writes }: WrittenChange, { base }: Sides): Promise<BaseVersion> {
@@ -151,21 +162,26 @@ export class ChangeBlamer {
     const blocks = diffBlocksOf(diff.hunks);
     const additions = blocks.filter(({ added }) => added.length > 0);
     const base = await this.baseVersionOf(change, sides);
-    const isBlamed = additions.length > 0 && edits.length > 0;
+    const { head } = this.compared;
+    const isBlamed = additions.length > 0 && (edits.length > 0 || sides.mayHaveClaims);
     const version = isBlamed ? await this.newSideOf(change, base, sides) : { text: "", committed: base.lines };
-    const evidence = { file, edits, commits, ...version };
+    const evidence = { file, edits, commits, ...version, revision: head, isPending: head === undefined };
     const corrected = correctionFor(context, evidence);
     const inTime = (writes: Write[]) => madeBefore(this.compared.headTime, writes.map(corrected));
-    const blame = () => Promise.resolve(blameOf(context, { ...evidence, edits: inTime(edits) }));
-    const allRanges = isBlamed ? (await blameOrRefusal(file, blame)).ranges : [];
-    const ranges = additions.flatMap(({ line, added }) => rangesWithin(allRanges, line, line + added.length - 1));
-    return { diff, blocks, base, writes: inTime(change.writes), allRanges, ranges };
+    const blame = () => blameOf(context, { ...evidence, edits: inTime(edits) });
+    const { ranges: allRanges = [], claims: allClaims = [] } = isBlamed ? await blameOrRefusal(file, blame) : {};
+    const ofAdded = <Range extends LineRange>(all: Range[]) =>
+      additions.flatMap(({ line, added }) => rangesWithin(all, line, line + added.length - 1));
+    // A line that was only indented is still an older commit's.
+    const claims = ofAdded(allClaims).filter(({ commit }) => commits.some(({ id }) => id === commit));
+    return { diff, blocks, base, writes: inTime(change.writes), allRanges, ranges: ofAdded(allRanges), claims };
   }
 
   private async newSideOf({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
     const { git } = this.context;
     if (!head) return { text: blamableText(this.pathOf(diff.label)), committed: base.lines };
-    const committed = (await git.optional(datedLines(this.context, head, diff.label, edits))) ?? [];
+    const lines = edits.length > 0 ? datedLines(this.context, head, diff.label, edits) : head.undatedLinesOf(diff.label);
+    const committed = (await git.optional(lines)) ?? [];
     const isDetached = this.compared.head !== (await git.optional(headOf(git, this.compared.checkout.root)));
     return { text: textOf(committed), committed, isDetached };
   }

@@ -3,6 +3,7 @@ import { earlierVersions } from "../../blame/blame";
 import { CLOCK_MS } from "../../blame/committed";
 import { DISTINCTIVE_REMOVAL, distinctivenessOf } from "../../blame/weights";
 import { splitLines } from "../../model/changes";
+import { type Claim, type ClaimSource, writerOf } from "../../model/claims";
 import { entryOf, groupBy } from "../../model/collections";
 import { UserError } from "../../model/errors";
 import { eventIdOf, type StoredChange } from "../../model/indexed";
@@ -12,9 +13,10 @@ import { type Focus, Sections } from "../../model/why/sections";
 import type { LineStory, Step, StepRole } from "../../model/why/story";
 import type { LineCommit } from "../../repository/line-log";
 import type { AccessRow } from "../../store/accesses";
+import { sessionsWithIds } from "../claims/named-sessions";
 import { withPullRequests } from "../commits/step-pull-requests";
 import type { Context } from "../context";
-import { asRecorded, type BlameOptions, datesOf, evidenceFor } from "../questions/blame";
+import { asRecorded, attributionOf, type BlameOptions, datesOf, evidenceFor } from "../questions/blame";
 import { withWarnings } from "../questions/file-versions";
 import type { Write } from "../questions/writes";
 import { attemptsNotKept, rejectedAttempts, undoingCall } from "./attempts";
@@ -40,6 +42,9 @@ interface Version {
   number?: number;
   /** Of an earlier version that no edit wrote. */
   commit?: LineCommit;
+  /** Of one of today's lines: what named its edit's session, or what git says in place of an edit. */
+  source?: ClaimSource;
+  claim?: Claim;
 }
 
 /** A step whose words have not been read from the transcript yet. */
@@ -48,6 +53,8 @@ interface PlannedStep {
   time: number;
   edit?: { row: AccessRow; change: StoredChange };
   commit?: LineCommit;
+  source?: ClaimSource;
+  claim?: Claim;
   /** The line around which its change is shown. */
   line: LineInContext;
   /** The edit's lines that its reason should be about. */
@@ -79,9 +86,9 @@ function editSteps(versions: readonly Version[], commits: LineCommits, blamed: B
     if (!edit) return [];
     const [current, ...more] = own.filter(({ number }) => number !== undefined);
     const time = edit.time ?? Date.parse(edit.entry.session.modifiedTime);
-    const { text, number } = mostTelling(current ? [current, ...more] : own);
+    const { text, number, source } = mostTelling(current ? [current, ...more] : own);
     const commit = number === undefined ? commits.after(time - CLOCK_MS, text) : commits.ofLine(number, text);
-    const step = { time, edit: { row: edit.row, change: edit }, commit };
+    const step = { time, edit: { row: edit.row, change: edit }, commit, source };
     if (current?.number !== undefined) {
       const at = current.number - 1;
       return { ...step, role: "current", line: inContext(blamed.lines, at), focus: focusAt(blamed, at) };
@@ -120,11 +127,22 @@ function committedVersions(known: readonly Version[], commits: LineCommits, edit
 
 /** The commits that brought a version which no edit wrote. */
 function commitSteps(versions: readonly Version[], commits: LineCommits): PlannedStep[] {
-  const unclaimed = versions.filter(({ edit }) => !edit);
+  const unclaimed = versions.filter(({ edit, claim }) => !edit && !claim);
   const byCommit = groupBy(unclaimed, ({ commit, number, text }) => (number ? commits.ofLine(number, text) : commit));
   return [...byCommit].flatMap(([commit, [{ text, number }]]): PlannedStep | [] =>
     commit ? { role: number ? "current" : "earlier", time: commit.time, commit, line: ["", text, ""] } : [],
   );
+}
+
+/** One for each thing that a note or a trailer says of today's lines. */
+function claimSteps(versions: readonly Version[], commits: LineCommits): PlannedStep[] {
+  return [...groupBy(versions, ({ claim }) => claim)].flatMap(([claim, own]): PlannedStep | [] => {
+    if (!claim) return [];
+    const { commit: id, author, subject, source } = claim;
+    const time = Date.parse(claim.timestamp);
+    const commit = [...commits.added.keys()].find((one) => one.id === id) ?? { id, time, author, subject, lines: [] };
+    return { role: "current", time, commit, source, claim, line: ["", mostTelling(own).text, ""] };
+  });
 }
 
 function responseTo(context: Context, reasons: EditReasons, role: StepRole, row: AccessRow): string | undefined {
@@ -133,17 +151,20 @@ function responseTo(context: Context, reasons: EditReasons, role: StepRole, row:
   return undoing === undefined ? undefined : reasons.saidBetween(row, undoing);
 }
 
-function stepOf(context: Context, reasons: EditReasons, { role, time, edit, commit, line, focus }: PlannedStep): Step {
+function stepOf(context: Context, reasons: EditReasons, planned: PlannedStep): Step {
+  const { role, time, edit, commit, line, focus, source, claim } = planned;
   const committed = { commit: commit?.id, author: commit?.author, subject: commit?.subject };
   if (!edit) {
     const excerpt = excerptOf([commit?.lines ?? []], line);
-    return present<Step>({ role, outcome: "ok", timestamp: timestampOf(time), ...committed, ...excerpt });
+    const said = { sessionId: claim && writerOf(claim)?.sessionId, source, named: claim?.named };
+    return present<Step>({ role, outcome: "ok", ...said, timestamp: timestampOf(time), ...committed, ...excerpt });
   }
   const { row, change } = edit;
   return present<Step>({
     role,
     outcome: row.outcome,
     sessionId: context.catalog.at(row.session)?.session.id,
+    source,
     eventId: eventIdOf(row.key),
     recordedPath: row.path,
     timestamp: timestampOf(row.time),
@@ -168,8 +189,8 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const commits = await LineCommits.of(context, { ...evidence, committed: evidence.committed ?? [], start, end });
   const { times, ifCertain } = datesOf(evidence);
   const earlier = earlierVersions(asRecorded(context, text), edits, times, asked);
-  const authors = earlier.authors.map(ifCertain);
-  const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1 }));
+  const { authors, sources, claims } = await attributionOf(context, evidence, earlier.authors.map(ifCertain));
+  const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1, source: sources[at], claim: claims[at] }));
   const traced = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];
   const versions = [...traced, ...committedVersions(traced, commits, edits)];
 
@@ -179,7 +200,7 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
     everyLine: new Set([...texts, ...versions.map((one) => one.text)]),
     edits: versions.flatMap(({ edit }) => edit ?? []),
   };
-  const passedOver = earlier.passedOver.flatMap((at) => edits[at] ?? []);
+  const passedOver = earlier.passedOver.flatMap((at) => edits[at] ?? []).filter((edit) => !today.some((one) => one.source && one.edit === edit));
   const attempts = [
     ...rejectedAttempts(context, accesses, followed),
     ...attemptsNotKept(context, passedOver, followed),
@@ -187,6 +208,7 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const planned = [
     ...editSteps(versions, commits, { lines, authors, sections: new Sections(file, lines) }),
     ...commitSteps(versions, commits),
+    ...claimSteps(today, commits),
     ...attempts.map(({ line, ...edit }): PlannedStep => {
       const role = edit.row.outcome === "rejected" ? "rejected" : "notKept";
       return { role, time: edit.row.time ?? 0, edit, line: ["", line, ""] };
@@ -196,8 +218,8 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const reasons = new EditReasons(context);
   const told = planned.slice(0, MOST_STEPS).map((step) => stepOf(context, reasons, step));
   const steps = await withPullRequests(context, told, file, question.revision);
-  const unexplained = today.filter((one) => one.text && !one.edit && !commits.ofLine(one.number ?? 0, one.text));
-  const ids = [...new Set(steps.flatMap(({ sessionId }) => sessionId ?? []))].sort(compareText);
+  const unexplained = today.filter((one) => one.text && !one.edit && !one.claim && !commits.ofLine(one.number ?? 0, one.text));
+  const ids = steps.flatMap((step) => step.named ?? [step]).flatMap(({ sessionId }) => sessionId ?? []);
   return withWarnings(
     context,
     present<LineStory>({
@@ -208,7 +230,7 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
       steps,
       omittedSteps: planned.length - steps.length || undefined,
       unexplainedLines: unexplained.length > 0 ? unexplained.flatMap(({ number }) => number ?? []) : undefined,
-      sessions: ids.map((id) => context.catalog.require(id).session),
+      sessions: sessionsWithIds(context, ids).sort((a, b) => compareText(a.id, b.id)),
     }),
   );
 }
