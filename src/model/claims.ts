@@ -38,7 +38,7 @@ export const sessionIdsOf = (claims: readonly Claim[] = []): string[] => [
 ];
 
 /** The session that is said to have written the very lines. */
-export const writerOf = ({ source, named }: Claim): NamedSession | undefined =>
+export const writerOf = ({ source, named }: Pick<Claim, "source" | "named">): NamedSession | undefined =>
   source === "git-ai" ? named[0] : undefined;
 
 /** Equal for claims that say the same. */

@@ -1,9 +1,20 @@
 // What the terminal and the editor say about the steps of a line's story.
+import type { Session } from "../model/session";
 import type { LineStory, Step } from "../model/why/story";
 import { plural } from "./format";
 import { dotted } from "./joined";
 
 const SHORT_COMMIT = 7;
+
+export const shortCommit = (id: string): string => id.slice(0, SHORT_COMMIT);
+
+/** Whose session it is, unless it is the user's own. */
+export const colleagueOf = ({ isColleagues, author }: Session): string | undefined =>
+  isColleagues && (author?.name || author?.email || "A colleague");
+
+/** What stands in place of the reason for an edit whose session was shared without it. */
+export const whyNoReason = (session: Session | undefined): string | undefined =>
+  session?.sharedLevel === "lines" ? "Its conversation was not shared." : undefined;
 
 export const ROLE_LABELS: Record<Step["role"], string> = {
   current: "Current",
@@ -27,7 +38,7 @@ export function quotesOf({
 }
 
 export const commitText = ({ commit, subject, author }: Step): string | undefined =>
-  commit && dotted(`${commit.slice(0, SHORT_COMMIT)} ${subject ?? ""}`, author);
+  commit && dotted(`${shortCommit(commit)} ${subject ?? ""}`, author);
 
 /** What the steps leave unsaid. */
 export function storyNotes({ steps, lines, omittedSteps, unexplainedLines = [], warnings }: LineStory): string[] {

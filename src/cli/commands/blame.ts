@@ -5,6 +5,7 @@ import pMap from "p-map";
 import { version } from "../../../package.json";
 import { rangesWithin } from "../../model/blame";
 import { splitLines } from "../../model/changes";
+import { sessionIdsOf } from "../../model/claims";
 import { UserError } from "../../model/errors";
 import { agentTrace } from "../../report/agent-trace";
 import { plural } from "../../report/format";
@@ -13,6 +14,7 @@ import { blameText } from "../../report/terminal/blame";
 import type { BlameOrRefusal } from "../../service/questions/blame-many";
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
+import { blameJson } from "../blame-json";
 import { anotherSpan, type LineSpan, mergedSpans } from "../line-spans";
 import { anotherText, type GlobalOptions, nonEmpty } from "../options";
 import { print, printError, printJson } from "../output";
@@ -37,11 +39,18 @@ async function narrowed(service: SessionService, blame: BlameOrRefusal, spans: L
   if (blame.error) return blame;
   const { length } = await linesOf(service, blame);
   if (spans.some(([first]) => first > length)) {
-    return { ...blame, ranges: [], sessions: [], error: `${blame.path} has only ${plural(length, "line")}.` };
+    return {
+      ...blame,
+      ranges: [],
+      claims: [],
+      sessions: [],
+      error: `${blame.path} has only ${plural(length, "line")}.`,
+    };
   }
   const ranges = mergedSpans(spans).flatMap((span) => rangesWithin(blame.ranges, ...span));
-  const ids = new Set(ranges.map(({ sessionId }) => sessionId));
-  return { ...blame, ranges, sessions: blame.sessions.filter(({ id }) => ids.has(id)) };
+  const claims = mergedSpans(spans).flatMap((span) => rangesWithin(blame.claims ?? [], ...span));
+  const ids = new Set([...ranges.map(({ sessionId }) => sessionId), ...sessionIdsOf(claims)]);
+  return { ...blame, ranges, claims, sessions: blame.sessions.filter(({ id }) => ids.has(id)) };
 }
 
 async function printText(
@@ -84,7 +93,7 @@ async function blame(files: string[], { lines, format, revision }: Options, comm
       if (answered.length < blames.length) process.exitCode = 1;
       if (answered.length === 0) return;
       if (format === "agent-trace") await printTrace(service, answered);
-      else if (isJson) printJson(blames);
+      else if (isJson) printJson(blames.map(blameJson));
       else await printText(service, answered, lines, files.length > 1);
     },
   );

@@ -1,13 +1,15 @@
 import { type Command, Option } from "commander";
 import type { ReviewedChanges } from "../../model/change-set";
+import { paragraphs } from "../../report/joined";
 import { ask, listLayout } from "../answer";
+import { blameJson } from "../blame-json";
 import { type GlobalOptions, nonEmpty } from "../options";
 import { print, printJson } from "../output";
 
 /** The JSON is a list of files, so each carries the checks and whether it was edited after them. */
 const filesJson = ({ files, checks }: ReviewedChanges) =>
   files.map((file) => ({
-    ...file,
+    ...blameJson(file),
     checks: checks.map(({ editedAfter, ...check }) => ({ ...check, isEditedAfter: editedAfter.includes(file.label) })),
   }));
 
@@ -35,7 +37,9 @@ async function changes(revision: string | undefined, { format = "text" }, comman
       else if (set.files.length === 0) print(revision ? "Nothing has changed there." : "Nothing is uncommitted.");
       else {
         const { changeSetText } = await import("../../report/terminal/change-set");
-        print(changeSetText(set, await listLayout(service, set.sessions)));
+        const { claimedChangesText } = await import("../../report/terminal/claims");
+        const layout = await listLayout(service, [...set.sessions, ...set.files.flatMap(({ sessions }) => sessions)]);
+        print(paragraphs(changeSetText(set, layout), claimedChangesText(set.files, layout)));
       }
     },
   );

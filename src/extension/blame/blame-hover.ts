@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
+import type { BlameRange } from "../../model/blame";
 import { splitLines } from "../../model/changes";
 import { inContext } from "../../model/why/excerpt";
 import { Sections } from "../../model/why/sections";
 import { paragraphs } from "../../report/joined";
 import type { App } from "../app";
 import { setting } from "../settings";
-import { hoverText, LINKED_COMMANDS, blamedLineAt, warningsText } from "./blame-text";
+import { answerAt, hoverText, LINKED_COMMANDS, warningsText } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 import type { FileAnnotations } from "./file-annotations";
 
@@ -48,18 +49,10 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
     const isAskedFor = this.isAskedFor(document, position);
     if (!isAskedFor && !this.isOffered(document, position)) return undefined;
     const blame = this.blames.peek(document) ?? (await this.blames.answerFor(document).catch(() => undefined));
-    const blamed = blame && blamedLineAt(blame, position.line + 1);
+    const blamed = blame && answerAt(blame, position.line + 1);
     if (!blamed) return undefined;
-    const { range } = blamed;
-    const lines = splitLines(document.getText());
     if (!isAskedFor && (await this.isTaken(document, position, positionKey))) return undefined;
-    const focus = new Sections(document.uri.path, lines).focusAt(range, position.line + 1);
-    const story = await this.app.service
-      .editStory(range, focus, inContext(lines, position.line))
-      .catch((error: unknown) => {
-        this.app.log.error("Could not read an edit from its transcript", error);
-        return undefined;
-      });
+    const story = "range" in blamed ? await this.storyOf(blamed.range, document, position.line) : undefined;
     const target = { uri: document.uri.toString(), line: position.line + 1 };
     const text = paragraphs(hoverText(blamed, target, Date.now(), story), warningsText(blame));
     return new vscode.Hover(linkedMarkdown(text), new vscode.Range(position, position));
@@ -67,6 +60,16 @@ export class BlameHover implements vscode.HoverProvider, vscode.Disposable {
 
   dispose(): void {
     this.registration.dispose();
+  }
+
+  /** `line` counts from 0. */
+  private storyOf(range: BlameRange, document: vscode.TextDocument, line: number) {
+    const lines = splitLines(document.getText());
+    const focus = new Sections(document.uri.path, lines).focusAt(range, line + 1);
+    return this.app.service.editStory(range, focus, inContext(lines, line)).catch((error: unknown) => {
+      this.app.log.error("Could not read an edit from its transcript", error);
+      return undefined;
+    });
   }
 
   /** The editor reports a pointer on an annotation as one at that end of the line. */

@@ -1,12 +1,14 @@
 // What the editor says about a line. All transcript text passes through `literal` or stands in a code block.
 import { agentLabel } from "../../model/agent-labels";
 import type { BlameRange, FileBlame } from "../../model/blame";
+import type { ClaimedRange } from "../../model/claims";
 import type { Session } from "../../model/session";
 import type { EditStory } from "../../model/why/story";
+import { claimCaveat, claimCommit, claimTitle, confirmedText, namedLines } from "../../report/claim-wording";
 import { codeBlock } from "../../report/export/markdown-text";
 import { formatAge, formatDateTime, plural } from "../../report/format";
-import { dotted, paragraphs } from "../../report/joined";
-import { quotesOf } from "../../report/story-wording";
+import { dotted, joined, paragraphs } from "../../report/joined";
+import { colleagueOf, quotesOf, whyNoReason } from "../../report/story-wording";
 import type { Invocation, LinesTarget } from "../invoke";
 import { facts, literal } from "../rows/tooltips";
 import { oneLine, reasonText, unmarked } from "../rows/wording";
@@ -20,6 +22,8 @@ export const LINKED_COMMANDS = [
   "backstory.resume",
 ] as const;
 
+const LONGEST_NAME = 30;
+
 export interface BlamedLine {
   range: BlameRange;
   session: Session;
@@ -32,15 +36,40 @@ export function blamedLineAt({ ranges, sessions }: FileBlame, line: number): Bla
   return session && { range, session };
 }
 
+/** A line of which only a note or a trailer speaks. */
+export interface ClaimedLine {
+  claim: ClaimedRange;
+  /** Those that can be opened. */
+  sessions: Session[];
+}
+
+export type AnsweredLine = BlamedLine | ClaimedLine;
+
+export function answerAt(blame: FileBlame, line: number): AnsweredLine | undefined {
+  const claim = rangeAt(blame.claims ?? [], line);
+  return claim ? { claim, sessions: blame.sessions } : blamedLineAt(blame, line);
+}
+
+/** "Codex", or for a colleague's session "Ada, Codex". */
+export function whoOf({ range, session }: BlamedLine): string {
+  const colleague = colleagueOf(session);
+  return joined(", ", [colleague && oneLine(colleague, LONGEST_NAME), agentLabel(range.agent)]);
+}
+
 /** An edit with no time of its own has its session's. */
 export const timeOf = ({ range, session }: BlamedLine): string => range.timestamp ?? session.modifiedTime;
 
 export const whoAndWhen = (blamed: BlamedLine, now: number): string =>
-  `${agentLabel(blamed.range.agent)}, ${formatAge(timeOf(blamed), now)}`;
+  `${whoOf(blamed)}, ${formatAge(timeOf(blamed), now)}`;
 
 /** "Codex, 5d ago · Fix the rounding" */
-export function lineNote(blamed: BlamedLine, now: number, promptLength: number): string {
-  const why = blamed.range.prompt === undefined ? oneLine(blamed.session.title) : reasonText(blamed.range);
+export function lineNote(blamed: AnsweredLine, now: number, promptLength: number): string {
+  if ("claim" in blamed) {
+    const { claim } = blamed;
+    return dotted(`${claimTitle(claim)}, ${formatAge(claim.timestamp, now)}`, oneLine(claim.subject, promptLength));
+  }
+  const { range, session } = blamed;
+  const why = range.prompt === undefined ? (whyNoReason(session) ?? oneLine(session.title)) : reasonText(range);
   return dotted(whoAndWhen(blamed, now), oneLine(why, promptLength));
 }
 
@@ -50,15 +79,18 @@ function link(label: string, hint: string, ...[command, ...args]: Invocation): s
   return `[${label}](command:${command}?${encodeURIComponent(json)} "${hint}")`;
 }
 
+const whyLink = (target: LinesTarget) => link("Why?", "Show this line's story", "backstory.explainLines", target);
+
 function links(
   { range: { sessionId, eventId, recordedPath: path }, session }: BlamedLine,
   target: LinesTarget,
 ): string {
   return dotted(
-    link("Why?", "Show this line's story", "backstory.explainLines", target),
+    whyLink(target),
     link("Open Timeline", "Show this edit in its session", "backstory.openSession", { sessionId, eventId }),
     link("Show Changes", "Compare before and after this edit", "backstory.showChanges", { sessionId, path, eventId }),
     !session.isEditorOnly &&
+      !session.isColleagues &&
       link("Resume Session", "Continue this session in a terminal", "backstory.resume", { sessionId }),
   );
 }
@@ -77,8 +109,27 @@ const plain = (text?: string) => text && unmarked(text);
 const quotes = (story: EditStory) =>
   paragraphs(...quotesOf(story).map(([label, texts]) => `**${label}:** ${texts.map(literal).join("  \n")}`));
 
+const aside = (text: string | undefined) => text && `*${literal(text)}*`;
+
+/** Only a session that was read gets a link. A trailer's URL stays text. */
+function claimText({ claim, sessions }: ClaimedLine, target: LinesTarget, now: number): string {
+  const about = dotted(formatAge(claim.timestamp, now), oneLine(claimCommit(claim)));
+  const named = namedLines(claim, sessions).map(({ text, session }) =>
+    dotted(
+      literal(oneLine(text, 400)),
+      session && link("Open Timeline", "Show this session", "backstory.openSession", { sessionId: session.id }),
+    ),
+  );
+  return paragraphs(
+    [`**${literal(claimTitle(claim))}**`, literal(about), whyLink(target)].join("  \n"),
+    named.join("  \n"),
+    aside(claimCaveat(claim)),
+  );
+}
+
 /** Markdown. A hover is low, so the links come early. */
-export function hoverText(blamed: BlamedLine, target: LinesTarget, now: number, story?: EditStory): string {
+export function hoverText(blamed: AnsweredLine, target: LinesTarget, now: number, story?: EditStory): string {
+  if ("claim" in blamed) return claimText(blamed, target, now);
   const { range, session } = blamed;
   const about = dotted(whoAndWhen(blamed, now), formatDateTime(timeOf(blamed)), range.model && oneLine(range.model));
   return paragraphs(
@@ -86,6 +137,8 @@ export function hoverText(blamed: BlamedLine, target: LinesTarget, now: number, 
     (story?.ask ?? story?.explanation)
       ? quotes(story)
       : facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves) }),
+    aside(whyNoReason(session)),
+    aside(range.source && confirmedText(range.source)),
     story && diffBlock(story),
   );
 }

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
+import { hasAnswers } from "../../model/blame";
 import { paragraphs } from "../../report/joined";
 import type { LinesTarget } from "../invoke";
 import { withoutIcons } from "../rows/wording";
 import { onDidChangeSettings, setting } from "../settings";
 import { linkedMarkdown } from "./blame-hover";
-import { hoverText, lineNote, type BlamedLine, blamedLineAt, warningsText } from "./blame-text";
+import { answerAt, type AnsweredLine, hoverText, lineNote, warningsText } from "./blame-text";
 import type { DocumentBlames } from "./document-blames";
 
 const PROMPT_LENGTH = { statusBar: 30, note: 70 };
@@ -48,15 +49,20 @@ export class CurrentLine implements vscode.Disposable {
     if (editor === this.editor && !blame) return;
     if (editor !== this.editor) this.drawNote(undefined);
     this.editor = editor;
-    const blamed = blame && blamedLineAt(blame, editor.selection.active.line + 1);
+    const blamed = blame && answerAt(blame, editor.selection.active.line + 1);
     const warnings = blame ? warningsText(blame) : "";
     const target = { uri: editor?.document.uri.toString() ?? "", line: (editor?.selection.active.line ?? 0) + 1 };
-    this.drawStatus(showsStatus && (Boolean(blame?.ranges.length) || warnings !== ""), blamed, target, warnings);
+    this.drawStatus(
+      showsStatus && ((blame !== undefined && hasAnswers(blame)) || warnings !== ""),
+      blamed,
+      target,
+      warnings,
+    );
     this.drawNote(showsNote ? blamed : undefined);
   }
 
   /** In a file that sessions wrote it stays on show, so that it does not blink as the cursor passes other lines. */
-  private drawStatus(isShown: boolean, blamed: BlamedLine | undefined, target: LinesTarget, warnings: string): void {
+  private drawStatus(isShown: boolean, blamed: AnsweredLine | undefined, target: LinesTarget, warnings: string): void {
     const now = Date.now();
     const text = blamed ? lineNote(blamed, now, PROMPT_LENGTH.statusBar) : warnings ? "Session unknown" : "No session";
     const tooltip = blamed
@@ -71,11 +77,14 @@ export class CurrentLine implements vscode.Disposable {
     }
     this.item.text = `$(comment-discussion) ${withoutIcons(text)}`;
     this.item.tooltip = linkedMarkdown(tooltip);
-    this.item.accessibilityInformation = { label: `Line written by: ${text}`, role: "button" };
+    this.item.accessibilityInformation = {
+      label: blamed && "claim" in blamed ? text : `Line written by: ${text}`,
+      role: "button",
+    };
     this.item.show();
   }
 
-  private drawNote(blamed: BlamedLine | undefined): void {
+  private drawNote(blamed: AnsweredLine | undefined): void {
     const { editor } = this;
     if (!editor) return;
     const { document, selection } = editor;

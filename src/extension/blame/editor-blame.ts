@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { FileBlame } from "../../model/blame";
+import { type FileBlame, hasAnswers } from "../../model/blame";
 import { UserError } from "../../model/errors";
 import { activeFile } from "../file-tabs";
 import type { App } from "../app";
@@ -7,7 +7,7 @@ import { invoke } from "../invoke";
 import { notify } from "../notify";
 import { agentMark } from "../rows/agent-mark";
 import { BlameHover } from "./blame-hover";
-import { blamedLineAt } from "./blame-text";
+import { answerAt } from "./blame-text";
 import { CurrentLine } from "./current-line";
 import type { DocumentBlames } from "./document-blames";
 import { FileAnnotations } from "./file-annotations";
@@ -38,19 +38,20 @@ export class EditorBlame implements vscode.Disposable {
 
   async showLine(): Promise<void> {
     const { editor, blame } = await this.ask();
-    if (blamedLineAt(blame, editor.selection.active.line + 1)) await this.hover.summon(editor);
+    if (answerAt(blame, editor.selection.active.line + 1)) await this.hover.summon(editor);
     else this.sayNoneWrote("this line", blame);
   }
 
   async annotate(uri?: vscode.Uri): Promise<void> {
     // The whole answer may wait seconds for git. What is known is drawn at once, and the rest follows.
     const document = editorOf(uri)?.document;
-    if (document && this.blames.peek(document)?.ranges.length) {
+    const known = document && this.blames.peek(document);
+    if (known && hasAnswers(known)) {
       this.setAnnotated(document.uri, true);
       return;
     }
     const { editor, blame } = await this.ask(uri);
-    if (blame.ranges.length > 0) this.setAnnotated(editor.document.uri, true);
+    if (hasAnswers(blame)) this.setAnnotated(editor.document.uri, true);
     else this.sayNoneWrote("any line of this file", blame);
   }
 
@@ -61,7 +62,12 @@ export class EditorBlame implements vscode.Disposable {
 
   async pickFromSelection(): Promise<void> {
     const { editor, blame } = await this.ask();
-    const { items, summary } = selectionAuthors(blame, editor.selections, Date.now());
+    const { items, summary, isClaimed } = selectionAuthors(blame, editor.selections, Date.now());
+    // There is no edit to open, but the story tells what the notes and trailers say.
+    if (items.length === 0 && isClaimed) {
+      await invoke("backstory.explainLines");
+      return;
+    }
     if (items.length === 0) {
       this.sayNoneWrote("these lines", blame);
       return;

@@ -1,4 +1,4 @@
-import { type BlameRange, type FileBlame, linesIn } from "../../model/blame";
+import { type FileBlame, type LineRange, linesIn } from "../../model/blame";
 import { groupBy } from "../../model/collections";
 
 interface Position {
@@ -13,7 +13,7 @@ export interface TextChange {
 }
 
 /** `line` counts from 1. */
-export function rangeAt(ranges: readonly BlameRange[], line: number): BlameRange | undefined {
+export function rangeAt<Range extends LineRange>(ranges: readonly Range[], line: number): Range | undefined {
   let low = 0;
   let high = ranges.length;
   while (low < high) {
@@ -26,7 +26,10 @@ export function rangeAt(ranges: readonly BlameRange[], line: number): BlameRange
 }
 
 /** A stand-in until the next answer: the ranges move with their text, and lose the lines that were typed on. */
-export function afterChange(ranges: readonly BlameRange[], { range: { start, end }, text }: TextChange): BlameRange[] {
+export function afterChange<Range extends LineRange>(
+  ranges: readonly Range[],
+  { range: { start, end }, text }: TextChange,
+): Range[] {
   const shift = text.split("\n").length - 1 - (end.line - start.line);
   const addsSpace = start.line === end.line && start.character === end.character && text.trim() === "";
   const endsBeforeLine = end.character === 0 && (text.endsWith("\n") || (text === "" && start.character === 0));

@@ -74,7 +74,9 @@ export class LiveBlame {
     }, pause);
     const { known } = this;
     if (!known || known instanceof Error) return;
-    this.known = isRewritten ? undefined : { ...known, ranges: changes.reduce(afterChange, known.ranges) };
+    const ranges = changes.reduce(afterChange, known.ranges);
+    const claims = known.claims && changes.reduce(afterChange, known.claims);
+    this.known = isRewritten ? undefined : { ...known, ranges, ...(claims && { claims }) };
     this.onChange();
   }
 

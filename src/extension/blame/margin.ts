@@ -1,8 +1,9 @@
-import { agentLabel } from "../../model/agent-labels";
 import type { FileBlame } from "../../model/blame";
+import { claimKey } from "../../model/claims";
+import { claimTitle } from "../../report/claim-wording";
 import { localDay } from "../../report/format";
 import { ageOrDay, oneLine } from "../rows/wording";
-import { blamedLineAt, timeOf } from "./blame-text";
+import { answerAt, timeOf, whoOf } from "./blame-text";
 
 /** The colours `backstory.blame.age1` (newest) and onward, in package.json. */
 const AGE_STEPS = 5;
@@ -19,10 +20,29 @@ export interface MarginCell {
   isHead?: boolean;
 }
 
+/** What the margin says of a run of lines with the same `key`. */
+interface Label {
+  key: string;
+  time: string;
+  title: string;
+  /** It stands below the title. */
+  detail: string;
+}
+
+function labelAt(blame: FileBlame, line: number): Label | undefined {
+  const answer = answerAt(blame, line);
+  if (!answer) return undefined;
+  if ("range" in answer) {
+    return { key: answer.session.id, time: timeOf(answer), title: answer.session.title, detail: whoOf(answer) };
+  }
+  const { claim } = answer;
+  return { key: claimKey(claim), time: claim.timestamp, title: claimTitle(claim), detail: claim.subject };
+}
+
 /** By the order of the days on which the file was written, so that an old file too shows which parts came last. */
 function ageSteps(blame: FileBlame): Map<string, number> {
-  const firstLines = blame.ranges.flatMap(({ start }) => blamedLineAt(blame, start) ?? []);
-  const days = [...new Set(firstLines.map((blamed) => localDay(timeOf(blamed))))].sort().reverse();
+  const firstLines = [...blame.ranges, ...(blame.claims ?? [])].flatMap(({ start }) => labelAt(blame, start) ?? []);
+  const days = [...new Set(firstLines.map(({ time }) => localDay(time)))].sort().reverse();
   return new Map(days.map((day, i) => [day, 1 + Math.round((i * (AGE_STEPS - 1)) / Math.max(1, days.length - 1))]));
 }
 
@@ -32,18 +52,17 @@ function ageSteps(blame: FileBlame): Map<string, number> {
  */
 export function marginCells(blame: FileBlame, first: number, last: number, now: number, top = first): MarginCell[] {
   const steps = ageSteps(blame);
-  let run = { sessionId: "", length: 0 };
+  let run = { key: "", length: 0 };
   return Array.from({ length: last - first + 1 }, (_, i): MarginCell => {
-    const blamed = blamedLineAt(blame, first + i);
-    const sessionId = blamed?.session.id ?? "";
-    const goesOn = sessionId === run.sessionId && first + i !== top;
-    run = { sessionId, length: goesOn ? run.length + 1 : 1 };
-    if (!blamed) return { text: "" };
-    const time = timeOf(blamed);
-    const { title, agent } = blamed.session;
+    const label = labelAt(blame, first + i);
+    const key = label?.key ?? "";
+    const goesOn = key === run.key && first + i !== top;
+    run = { key, length: goesOn ? run.length + 1 : 1 };
+    if (!label) return { text: "" };
+    const { time, title, detail } = label;
     const age = steps.get(localDay(time));
     if (run.length === 1) return { text: ageOrDay(time, now).padEnd(AGE_WIDTH) + oneLine(title), age, isHead: true };
-    return { text: run.length === 2 ? " ".repeat(AGE_WIDTH) + agentLabel(agent) : "", age };
+    return { text: run.length === 2 ? " ".repeat(AGE_WIDTH) + oneLine(detail) : "", age };
   });
 }
 

@@ -43,6 +43,7 @@ export function selectionAuthors(blame: FileBlame, selections: readonly TextChan
   });
   return {
     items: items.sort((a, b) => b.lines - a.lines),
+    isClaimed: spans.some(({ start, end }) => rangesWithin(blame.claims ?? [], start, end).length > 0),
     summary: `Sessions wrote ${formatCount(linesIn(ranges))} of ${plural(linesIn(spans), "selected line")}`,
   };
 }

@@ -72,11 +72,14 @@ export class StoryPanel implements vscode.Disposable {
     }
   }
 
-  private async open({ kind, step }: FromView): Promise<void> {
+  private async open({ kind, step, session }: FromView): Promise<void> {
     const { sessionId, eventId, recordedPath: path, pullRequest } = this.story?.steps[step] ?? {};
     if (kind === "openPullRequest") {
       if (pullRequest?.url?.startsWith("https://")) await vscode.env.openExternal(vscode.Uri.parse(pullRequest.url));
-    } else if (sessionId !== undefined) {
+    } else if (session !== undefined) {
+      const named = this.story?.sessions[session];
+      if (named) await invoke("backstory.openSession", { sessionId: named.id });
+    } else if (sessionId !== undefined && eventId !== undefined) {
       if (kind === "openTimeline") await invoke("backstory.openSession", { sessionId, eventId });
       else await invoke("backstory.showChanges", { sessionId, path, eventId });
     }

@@ -1,40 +1,86 @@
 import { agentLabel } from "../../model/agent-labels";
-import type { BlameRange, FileBlame } from "../../model/blame";
+import type { FileBlame, LineRange } from "../../model/blame";
+import { writerOf } from "../../model/claims";
+import { groupBy } from "../../model/collections";
+import { namedAgent, SOURCE_LABELS } from "../claim-wording";
 import { formatDateTime } from "../format";
-import { paragraphs } from "../joined";
+import { joined, paragraphs } from "../joined";
+import { colleagueOf, shortCommit, whyNoReason } from "../story-wording";
 import { terminalLine } from "../terminal-text";
+import { claimsKey } from "./claims";
 import { withControlSigns } from "./patch";
 import type { ListLayout } from "./sessions";
-import { formatTable } from "./table";
+import { fitLine, formatTable } from "./table";
 
 /** Controls show as signs, so that no line can hide a part of itself. */
 export const shownCode = (line: string): string =>
   withControlSigns(line).replace(/[\r\f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
 
-/** Laid out like `git blame`, then a key to the sessions. `lines` are the lines to show, by their numbers. */
-export function blameText({ ranges, sessions }: FileBlame, lines: Map<number, string>, layout: ListLayout): string {
-  const authors = new Map<number, BlameRange>();
-  for (const range of ranges) for (let line = range.start; line <= range.end; line++) authors.set(line, range);
-  const idOf = (id: string) => terminalLine(layout.shortId(id));
-  const idWidth = Math.max(1, ...sessions.map(({ id }) => idOf(id).length));
-  const agentWidth = Math.max(0, ...sessions.map(({ agent }) => agentLabel(agent).length));
-  const numberWidth = String([...lines.keys()].at(-1)).length;
-  const margin = (range?: BlameRange) => {
-    if (sessions.length === 0) return "- (";
-    const id = (range ? idOf(range.sessionId) : "-").padEnd(idWidth);
-    const time = (range?.timestamp ? formatDateTime(range.timestamp) : "").padEnd(formatDateTime(0).length);
-    return `${id} (${agentLabel(range?.agent ?? "").padEnd(agentWidth)} ${time} `;
+/** What stands before a line. */
+interface Margin {
+  id: string;
+  who: string;
+  /** The edit's time, or else where the answer comes from. */
+  detail: string;
+}
+
+const NO_MARGIN: Margin = { id: "-", who: "", detail: "" };
+const SHORT_ID = 8;
+const LONGEST_NAME = 24;
+
+/** By the line's number. */
+function marginsOf({ ranges, claims = [], sessions }: FileBlame, { shortId }: ListLayout): Map<number, Margin> {
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const named = (id: string, agent: string) => {
+    const session = byId.get(id);
+    const colleague = session && colleagueOf(session);
+    return {
+      id: terminalLine(session ? shortId(id) : id.slice(0, SHORT_ID)),
+      who: joined(", ", [colleague && fitLine(colleague, LONGEST_NAME), agent]),
+    };
   };
+  const margins = new Map<number, Margin>();
+  const set = ({ start, end }: LineRange, margin: Margin) => {
+    for (let line = start; line <= end; line++) margins.set(line, margin);
+  };
+  for (const range of ranges) {
+    const detail = range.timestamp ? formatDateTime(range.timestamp) : "";
+    set(range, { ...named(range.sessionId, agentLabel(range.agent)), detail });
+  }
+  for (const claim of claims) {
+    const writer = writerOf(claim);
+    if (writer) set(claim, { ...named(writer.sessionId ?? "?", namedAgent(writer)), detail: SOURCE_LABELS["git-ai"] });
+    else set(claim, { id: "?", who: "", detail: `commit ${shortCommit(claim.commit)}` });
+  }
+  return margins;
+}
+
+/** Laid out like `git blame`, then a key to the sessions. `lines` are the lines to show, by their numbers. */
+export function blameText(blame: FileBlame, lines: Map<number, string>, layout: ListLayout): string {
+  const { ranges, claims = [], sessions } = blame;
+  const margins = marginsOf(blame, layout);
+  const idOf = (id: string) => terminalLine(layout.shortId(id));
+  const widthOf = (part: keyof Margin) =>
+    [...margins.values()].reduce((most, one) => Math.max(most, one[part].length), 0);
+  const [idWidth, whoWidth] = [widthOf("id"), widthOf("who")];
+  const numberWidth = String([...lines.keys()].at(-1)).length;
+  const margin = ({ id, who, detail } = NO_MARGIN) =>
+    margins.size === 0
+      ? "- ("
+      : `${id.padEnd(idWidth)} (${who.padEnd(whoWidth)} ${detail.padEnd(formatDateTime(0).length)} `;
   const rows = [...lines].map(
-    ([number, text]) => `${margin(authors.get(number))}${String(number).padStart(numberWidth)}) ${shownCode(text)}`,
+    ([number, text]) => `${margin(margins.get(number))}${String(number).padStart(numberWidth)}) ${shownCode(text)}`,
   );
   const asked = new Map(ranges.map((range) => [`${range.sessionId} ${range.prompt ?? ""}`, range]));
-  const titles = new Map(sessions.map(({ id, title }) => [id, title]));
+  const titles = new Map(sessions.map((session) => [session.id, whyNoReason(session) ?? session.title]));
+  const sources = groupBy(ranges, ({ sessionId }) => sessionId);
+  const namersOf = (id: string) => new Set(sources.get(id)?.flatMap(({ source }) => source ?? []));
   const key = formatTable(
     [...asked.values()].sort((a, b) => (a.timestamp ?? "").localeCompare(b.timestamp ?? "")),
     [
       { heading: "Session", cell: ({ sessionId }) => idOf(sessionId) },
       { heading: "Edited", cell: ({ timestamp }) => timestamp && formatDateTime(timestamp) },
+      { heading: "In part by", cell: ({ sessionId }) => [...namersOf(sessionId)].join(", ") },
       {
         heading: "Prompt",
         cell: ({ sessionId, prompt = titles.get(sessionId), approves }) =>
@@ -44,5 +90,5 @@ export function blameText({ ranges, sessions }: FileBlame, lines: Map<number, st
     ],
     layout.width,
   );
-  return paragraphs(rows.join("\n"), asked.size > 0 && key);
+  return paragraphs(rows.join("\n"), asked.size > 0 && key, claimsKey(claims, sessions, layout));
 }

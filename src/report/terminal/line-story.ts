@@ -1,8 +1,9 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { LineStory, Step } from "../../model/why/story";
+import { claimOfStep, claimTitle, namedLines, stepNotes } from "../claim-wording";
 import { formatDateTime, plural } from "../format";
 import { dotted, lines, paragraphs } from "../joined";
-import { commitText, placeOf, quotesOf, ROLE_LABELS, storyNotes } from "../story-wording";
+import { colleagueOf, commitText, placeOf, quotesOf, ROLE_LABELS, storyNotes } from "../story-wording";
 import { terminalLine } from "../terminal-text";
 import { NO_SESSION } from "../wording";
 import { shownCode } from "./blame";
@@ -26,16 +27,28 @@ function stepText(step: Step, { sessions }: LineStory, { width, shortId }: ListL
   const room = Math.min(width, WIDEST) - LABEL_WIDTH;
   const wrapped = (texts: readonly string[]) => texts.flatMap((text) => wrapLine(text, room));
   const session = sessions.find(({ id }) => id === sessionId);
-  const who = session ? dotted(agentLabel(session.agent), session.title) : NO_SESSION;
+  const claim = claimOfStep(step);
+  const named = claim ? namedLines(claim, sessions) : [];
+  const editor = session ? dotted(colleagueOf(session), agentLabel(session.agent), session.title) : NO_SESSION;
+  const who = claim ? claimTitle(claim) : editor;
+  const notes = stepNotes(step, session);
+  const opened = claim
+    ? named.flatMap((one) => (one.session ? shortId(one.session.id) : []))
+    : [sessionId ? `${shortId(sessionId)} --event ${eventId}` : []].flat();
   const commit = commitText(step);
   const more = omitted > 0 ? [`… ${plural(omitted, "more changed line")}`] : [];
   return lines(
     fitLine(dotted(ROLE_LABELS[step.role], step.timestamp && formatDateTime(step.timestamp), who), width),
     ...quotesOf(step).map(([label, texts]) => field(label, wrapped(texts))),
+    named.length > 0 && field("Session", wrapped(named.map(({ text }) => text))),
+    notes.length > 0 && field("Note", wrapped(notes)),
     diff.length > 0 && field("Change", [...diff.map((line) => codeLine(line, room)), ...more]),
     commit && field("Commit", wrapped([commit])),
     pullRequest && field("PR", wrapped([dotted(`#${pullRequest.number}`, pullRequest.title, pullRequest.url)])),
-    sessionId && field("Open", [terminalLine(`backstory show ${shortId(sessionId)} --event ${eventId}`)]),
+    field(
+      "Open",
+      opened.map((what) => terminalLine(`backstory show ${what}`)),
+    ),
   );
 }
 

@@ -58,7 +58,9 @@ function confirmerOf({ text, edits }: Blamed) {
     const own = texts[line] ?? "";
     const candidates = (additions.get(own) ?? []).filter(({ edit }) => {
       const write = edits[edit];
-      return claim.named.some(({ sessionId }) => sessionId === write?.sessionId) && (write?.time ?? 0) < time + CLOCK_MS;
+      return (
+        claim.named.some(({ sessionId }) => sessionId === write?.sessionId) && (write?.time ?? 0) < time + CLOCK_MS
+      );
     });
     const fitting = candidates.filter(({ above, below }) => above === texts[line - 1] && below === texts[line + 1]);
     const best = fitting.length > 0 || distinctivenessOf(own) < DISTINCTIVE_REMOVAL ? fitting : candidates;

@@ -64,7 +64,8 @@ export async function sessionsOfCommits(
     [...trailers].map(([commit, own]) => {
       const named = own.flatMap(({ checkpoint = "", possibleId, ...trailer }) => {
         const ids = held.get(checkpoint) ?? [];
-        const each = ids.length > 0 ? ids.map((sessionId) => present<NamedSession>({ sessionId, ...trailer })) : [trailer];
+        const each =
+          ids.length > 0 ? ids.map((sessionId) => present<NamedSession>({ sessionId, ...trailer })) : [trailer];
         return each.flatMap((one) => joined(context, one, possibleId) ?? []);
       });
       return [commit, [...new Map(named.map((one) => [one.sessionId ?? one.trailer, one])).values()]];

@@ -130,7 +130,9 @@ export async function blameOf(context: Context, evidence: Evidence, reasons?: Ed
     else {
       const { id: sessionId, agent } = edit.entry.session;
       const details = entryOf(described, edit, () => describe(context, edit.row));
-      ranges.push(present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details, source: sources[line] }));
+      ranges.push(
+        present<BlameRange>({ start: line + 1, end: line + 1, sessionId, agent, ...details, source: sources[line] }),
+      );
     }
   });
   const explained = (all: EditReasons, sections: Sections) =>

@@ -180,7 +180,8 @@ export class ChangeBlamer {
   private async newSideOf({ diff, edits }: WrittenChange, base: BaseVersion, { head }: Sides) {
     const { git } = this.context;
     if (!head) return { text: blamableText(this.pathOf(diff.label)), committed: base.lines };
-    const lines = edits.length > 0 ? datedLines(this.context, head, diff.label, edits) : head.undatedLinesOf(diff.label);
+    const lines =
+      edits.length > 0 ? datedLines(this.context, head, diff.label, edits) : head.undatedLinesOf(diff.label);
     const committed = (await git.optional(lines)) ?? [];
     const isDetached = this.compared.head !== (await git.optional(headOf(git, this.compared.checkout.root)));
     return { text: textOf(committed), committed, isDetached };

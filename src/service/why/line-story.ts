@@ -145,6 +145,11 @@ function claimSteps(versions: readonly Version[], commits: LineCommits): Planned
   });
 }
 
+function withNotedSession(step: Step): Step {
+  const { source, named } = step;
+  return source && named ? present<Step>({ ...step, sessionId: writerOf({ source, named })?.sessionId }) : step;
+}
+
 function responseTo(context: Context, reasons: EditReasons, role: StepRole, row: AccessRow): string | undefined {
   if (role === "rejected") return reasons.saidAfter(row);
   const undoing = role === "notKept" ? undoingCall(context, row) : undefined;
@@ -156,7 +161,7 @@ function stepOf(context: Context, reasons: EditReasons, planned: PlannedStep): S
   const committed = { commit: commit?.id, author: commit?.author, subject: commit?.subject };
   if (!edit) {
     const excerpt = excerptOf([commit?.lines ?? []], line);
-    const said = { sessionId: claim && writerOf(claim)?.sessionId, source, named: claim?.named };
+    const said = { source, named: claim?.named };
     return present<Step>({ role, outcome: "ok", ...said, timestamp: timestampOf(time), ...committed, ...excerpt });
   }
   const { row, change } = edit;
@@ -190,7 +195,13 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
   const { times, ifCertain } = datesOf(evidence);
   const earlier = earlierVersions(asRecorded(context, text), edits, times, asked);
   const { authors, sources, claims } = await attributionOf(context, evidence, earlier.authors.map(ifCertain));
-  const today = asked.map((at): Version => ({ text: texts[at] ?? "", edit: edits[authors[at] ?? -1], number: at + 1, source: sources[at], claim: claims[at] }));
+  const today = asked.map((at): Version => ({
+    text: texts[at] ?? "",
+    edit: edits[authors[at] ?? -1],
+    number: at + 1,
+    source: sources[at],
+    claim: claims[at],
+  }));
   const traced = [...today, ...earlier.lines.map(({ author = -1, ...line }) => ({ ...line, edit: edits[author] }))];
   const versions = [...traced, ...committedVersions(traced, commits, edits)];
 
@@ -200,7 +211,9 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
     everyLine: new Set([...texts, ...versions.map((one) => one.text)]),
     edits: versions.flatMap(({ edit }) => edit ?? []),
   };
-  const passedOver = earlier.passedOver.flatMap((at) => edits[at] ?? []).filter((edit) => !today.some((one) => one.source && one.edit === edit));
+  const passedOver = earlier.passedOver
+    .flatMap((at) => edits[at] ?? [])
+    .filter((edit) => !today.some((one) => one.source && one.edit === edit));
   const attempts = [
     ...rejectedAttempts(context, accesses, followed),
     ...attemptsNotKept(context, passedOver, followed),
@@ -217,9 +230,12 @@ export async function lineStory(context: Context, question: LinesQuestion): Prom
 
   const reasons = new EditReasons(context);
   const told = planned.slice(0, MOST_STEPS).map((step) => stepOf(context, reasons, step));
-  const steps = await withPullRequests(context, told, file, question.revision);
-  const unexplained = today.filter((one) => one.text && !one.edit && !one.claim && !commits.ofLine(one.number ?? 0, one.text));
-  const ids = steps.flatMap((step) => step.named ?? [step]).flatMap(({ sessionId }) => sessionId ?? []);
+  // A note gives no time of an edit, which the search for a session's pull request would need.
+  const steps = (await withPullRequests(context, told, file, question.revision)).map(withNotedSession);
+  const unexplained = today.filter(
+    (one) => one.text && !one.edit && !one.claim && !commits.ofLine(one.number ?? 0, one.text),
+  );
+  const ids = [...steps, ...steps.flatMap(({ named }) => named ?? [])].flatMap(({ sessionId }) => sessionId ?? []);
   return withWarnings(
     context,
     present<LineStory>({

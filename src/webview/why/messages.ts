@@ -7,6 +7,8 @@ export type ToView = { kind: "story"; name: string; story: LineStory } | { kind:
 export interface FromView {
   kind: "openTimeline" | "showChanges" | "openPullRequest";
   step: number;
+  /** Of a step that is a commit: an index in the story's sessions. */
+  session?: number;
 }
 
 const KINDS = ["openTimeline", "showChanges", "openPullRequest"] as const;
@@ -14,5 +16,7 @@ const KINDS = ["openTimeline", "showChanges", "openPullRequest"] as const;
 export function checkFromView(message: unknown): FromView | undefined {
   const kind = KINDS.find((name) => name === textField(message, "kind"));
   const step: unknown = kind && Reflect.get(message as object, "step");
-  return kind && typeof step === "number" ? { kind, step } : undefined;
+  if (!kind || typeof step !== "number") return undefined;
+  const session: unknown = Reflect.get(message as object, "session");
+  return typeof session === "number" ? { kind, step, session } : { kind, step };
 }

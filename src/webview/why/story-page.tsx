@@ -1,9 +1,10 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session } from "../../model/session";
 import type { LineStory, Step } from "../../model/why/story";
+import { claimOfStep, claimTitle, namedLines, stepNotes } from "../../report/claim-wording";
 import { formatDateTime, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { commitText, placeOf, quotesOf, ROLE_LABELS, storyNotes } from "../../report/story-wording";
+import { colleagueOf, commitText, placeOf, quotesOf, ROLE_LABELS, storyNotes } from "../../report/story-wording";
 import { terminalLine } from "../../report/terminal-text";
 import { NO_SESSION } from "../../report/wording";
 import type { FromView } from "./messages";
@@ -24,11 +25,21 @@ function Change({ diff, omitted }: Step) {
   );
 }
 
-function StepCard({ step, session, open }: { step: Step; session?: Session; open: (kind: FromView["kind"]) => void }) {
+interface StepProps {
+  step: Step;
+  sessions: Session[];
+  open: (action: Omit<FromView, "step">) => void;
+}
+
+function StepCard({ step, sessions, open }: StepProps) {
+  const claim = claimOfStep(step);
+  const named = claim ? namedLines(claim, sessions) : [];
+  const session = claim ? undefined : sessions.find(({ id }) => id === step.sessionId);
+  const who = session && terminalLine(dotted(colleagueOf(session), agentLabel(session.agent)));
   const { role, timestamp, pullRequest } = step;
   const commit = commitText(step);
-  const link = (kind: FromView["kind"], label: string) => (
-    <button class="link" onClick={() => open(kind)}>
+  const link = (kind: FromView["kind"], label: string, target?: Session) => (
+    <button class="link" onClick={() => open({ kind, ...(target && { session: sessions.indexOf(target) }) })}>
       {label}
     </button>
   );
@@ -36,10 +47,11 @@ function StepCard({ step, session, open }: { step: Step; session?: Session; open
   return (
     <li class={`step ${role}`}>
       <h2>
-        <span class="role">{ROLE_LABELS[role]}</span> {terminalLine(session?.title ?? NO_SESSION)}
+        <span class="role">{ROLE_LABELS[role]}</span>{" "}
+        {terminalLine(claim ? claimTitle(claim) : (session?.title ?? NO_SESSION))}
       </h2>
       <p class="about muted">
-        <span>{dotted(session && agentLabel(session.agent), timestamp && formatDateTime(timestamp))}</span>
+        <span>{dotted(who, timestamp && formatDateTime(timestamp))}</span>
         {session && link("openTimeline", "Open Timeline")}
         {session && role !== "rejected" && link("showChanges", "Show Changes")}
       </p>
@@ -54,11 +66,22 @@ function StepCard({ step, session, open }: { step: Step; session?: Session; open
             </dd>
           </>
         ))}
+        {named.length > 0 && <dt>Session</dt>}
+        {named.length > 0 && (
+          <dd>
+            {named.map(({ text, session: known }) => (
+              <p>{known ? link("openTimeline", terminalLine(text), known) : terminalLine(text)}</p>
+            ))}
+          </dd>
+        )}
         {commit && <dt>Commit</dt>}
         {commit && <dd>{terminalLine(commit)}</dd>}
         {pullRequestLabel && <dt>PR</dt>}
         {pullRequestLabel && <dd>{pullRequest.url ? link("openPullRequest", pullRequestLabel) : pullRequestLabel}</dd>}
       </dl>
+      {stepNotes(step, session).map((note) => (
+        <p class="muted">{note}</p>
+      ))}
       {step.diff.length > 0 && <Change {...step} />}
     </li>
   );
@@ -79,11 +102,7 @@ export function StoryPage({ name, story, send }: { name: string; story: LineStor
       </div>
       <ol aria-label="Steps, newest first">
         {story.steps.map((step, at) => (
-          <StepCard
-            step={step}
-            session={story.sessions.find(({ id }) => id === step.sessionId)}
-            open={(kind) => send({ kind, step: at })}
-          />
+          <StepCard step={step} sessions={story.sessions} open={(action) => send({ ...action, step: at })} />
         ))}
       </ol>
       {[...storyNotes(story), ...(story.warnings ?? [])].map((note) => (
