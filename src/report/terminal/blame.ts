@@ -62,7 +62,8 @@ export function blameText(blame: FileBlame, lines: Map<number, string>, layout: 
   const idOf = (id: string) => terminalLine(layout.shortId(id));
   const widthOf = (part: keyof Margin) =>
     [...margins.values()].reduce((most, one) => Math.max(most, one[part].length), 0);
-  const [idWidth, whoWidth] = [widthOf("id"), widthOf("who")];
+  const idWidth = widthOf("id");
+  const whoWidth = widthOf("who");
   const numberWidth = String([...lines.keys()].at(-1)).length;
   const margin = ({ id, who, detail } = NO_MARGIN) =>
     margins.size === 0

@@ -59,7 +59,7 @@ export async function sessionsOfCommits(
 ): Promise<Map<string, NamedSession[]>> {
   const trailers = await trailersOf(context.git, checkout.root, commits);
   const checkpoints = [...trailers.values()].flat().flatMap(({ checkpoint }) => checkpoint ?? []);
-  const held = new Map<string, string[]>(checkpoints.map((id) => [id, []])); // SEAM
+  const held = new Map<string, string[]>(checkpoints.map((id) => [id, []]));
   return new Map(
     [...trailers].map(([commit, own]) => {
       const named = own.flatMap(({ checkpoint = "", possibleId, ...trailer }) => {

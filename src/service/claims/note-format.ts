@@ -77,7 +77,8 @@ function spansIn(attributions: string): Note["spans"] | undefined {
     for (const range of ranges.split(",", MOST_SPANS + 1)) {
       if (++count > MOST_SPANS) return undefined;
       const [, first, last = first] = /^([1-9]\d*)(?:-(\d+))?$/.exec(range) ?? [];
-      const [start, end] = [Number(first), Number(last)];
+      const start = Number(first);
+      const end = Number(last);
       if (start <= end) entryOf(byPath, path, () => []).push({ start, end, key });
     }
   }
