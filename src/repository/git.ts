@@ -9,7 +9,7 @@ export interface GitOptions {
   path?: string | readonly string[];
   /** False in a workspace that is not trusted. */
   allowed?: boolean;
-  /** For one process. */
+  /** For one process. Of one that talks to a remote, how long it may be silent. */
   timeoutMs?: number;
 }
 
@@ -24,7 +24,8 @@ interface RunOptions {
 }
 
 const TIMEOUT_MS = 60_000;
-const LARGEST_OUTPUT_MIB = 64;
+const PATIENCE_MS = 30_000;
+export const LARGEST_OUTPUT_MIB = 64;
 
 /** These outrank every file of settings. The first group would start programs, the second would change the output. */
 const CONFIG = {
@@ -49,7 +50,8 @@ const CONFIG = {
 const FOREIGN_VARIABLE =
   /^GIT_(?:DIR|\w*WORK_TREE|COMMON_DIR|INDEX_FILE|\w*OBJECT_DIRECTOR\w+|NAMESPACE|PREFIX|\w+_PATHSPECS|(?:SHALLOW|GRAFT)_FILE|CONFIG|DIFF_OPTS|EXTERNAL_DIFF|ATTR_SOURCE|REDIRECT_\w+)$/i;
 
-function environment(config: Record<string, string>): NodeJS.ProcessEnv {
+/** With these settings beside those that every command gets. */
+export function environment(config: Record<string, string> = {}): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !FOREIGN_VARIABLE.test(name) && !/^path$/i.test(name),
   );
@@ -62,7 +64,7 @@ function environment(config: Record<string, string>): NodeJS.ProcessEnv {
     // A partial clone would fetch what it lacks. Older versions of git know only the second of these.
     GIT_NO_LAZY_FETCH: "1",
     GIT_ALLOW_PROTOCOL: "none",
-    GIT_CONFIG_PARAMETERS: configParameters(config),
+    GIT_CONFIG_PARAMETERS: configParameters({ ...CONFIG, ...config }),
   };
 }
 
@@ -76,7 +78,7 @@ function configParameters(config: Record<string, string>): string {
   return [process.env.GIT_CONFIG_PARAMETERS, ...settings].filter(Boolean).join(" ");
 }
 
-/** The one way to run git. It only reads: it changes nothing, fetches nothing, and starts no other program. */
+/** Runs git on this machine: it reaches no remote, and starts no other program. Only `git-remote.ts` does those. */
 export class Git {
   private readonly noted = new Set<string>();
   private readonly answers: Map<string, Promise<unknown>>;
@@ -90,6 +92,15 @@ export class Git {
 
   get allowed(): boolean {
     return this.options.allowed ?? true;
+  }
+
+  get signal(): AbortSignal | undefined {
+    return this.question?.signal;
+  }
+
+  /** How long a remote may be silent. */
+  get patienceMs(): number {
+    return this.options.timeoutMs ?? PATIENCE_MS;
   }
 
   /** Why this question's answer lacks some of git's evidence: distinct sentences for the user. */
@@ -166,7 +177,7 @@ export class Git {
 
   private spawning({ config }: RunOptions) {
     return {
-      env: environment({ ...CONFIG, ...config }),
+      env: environment(config),
       encoding: "buffer" as const,
       timeout: this.timeoutMs,
       maxBuffer: LARGEST_OUTPUT_MIB * 2 ** 20,
@@ -216,4 +227,4 @@ const argumentsFor = (root: string, args: readonly string[]) => [
   ...args,
 ];
 
-const cancellation = () => new GitError("cancelled", "The question was cancelled.");
+export const cancellation = () => new GitError("cancelled", "The question was cancelled.");
