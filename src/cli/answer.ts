@@ -72,10 +72,12 @@ export async function answer<T>(
   command: Command,
   question: (service: SessionService) => Promise<T>,
   describe: (value: T, service: SessionService) => string | Promise<string>,
+  afterwards?: (value: T, service: SessionService) => Promise<void>,
 ): Promise<void> {
   await ask(command, question, async (value, service) => {
     if (command.optsWithGlobals<GlobalOptions>().json) printJson(value);
     else print(await describe(value, service));
+    await afterwards?.(value, service);
   });
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { type Absence, absenceOf, type SessionCounts } from "../model/absence";
 import type { SessionFilter } from "../model/session";
 import { plural } from "../report/format";
+import { unfetchedText } from "../report/team-wording";
 import { terminalLine } from "../report/terminal-text";
 import type { SessionService } from "../service/session-service";
 
@@ -16,6 +17,7 @@ const REASONS: Record<Absence, (counts: SessionCounts) => string> = {
     `No session passes these filters, out of ${plural(counts.inScope, "session")}.${widening(counts)}`,
   excluded: ({ excludedHere: [project = ""] }) =>
     `This project is excluded, so its sessions are not read. \`backstory exclude --clear "${project}"\` includes it again.`,
+  notFetched: ({ unfetched = [] }) => `No sessions here yet. ${unfetched.map((one) => unfetchedText(one)).join(" ")}`,
   missingFolder: ({ missingFolders }) =>
     `No sessions here, and ${missingFolders.join(", ")} does not exist. ${NEXT_FOLDER}`,
   forgottenHere: (counts) => `No sessions here. ${forgetting(counts)}, here or elsewhere. ${otherProjects(counts)}`,
@@ -36,7 +38,9 @@ export async function explainEmpty(
   const absence = absenceOf(counts);
   if (absence === undefined) {
     if (filter.limit === 0 || unmatched === undefined) return "No sessions to show.";
-    return `${terminalLine(unmatched)} Looked in ${plural(counts.passing, "session")}.${widening(counts)}`;
+    const lookedIn = `Looked in ${plural(counts.passing, "session")}.${widening(counts)}`;
+    const hints = (await service.unfetched(filter.workspace ?? [])).map((one) => unfetchedText(one));
+    return terminalLine([unmatched, lookedIn, ...hints].join(" "));
   }
   // --cwd and --git-root are filters, which name the project themselves.
   const folder = filter.cwd ?? filter.gitRoot;

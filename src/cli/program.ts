@@ -14,6 +14,7 @@ import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSecretsCommand } from "./commands/secrets";
 import { addSessionCommands } from "./commands/sessions";
+import { addSharingCommands } from "./commands/sharing";
 import { addStatsCommand } from "./commands/stats";
 import { addVersionsCommand } from "./commands/versions";
 import { addWhyCommand } from "./commands/why";
@@ -35,6 +36,7 @@ const COMMANDS = [
   addStatsCommand,
   addResumeCommand,
   addExportCommands,
+  addSharingCommands,
   addMarkCommands,
   addSecretsCommand,
   addArchiveCommands,

@@ -7,6 +7,7 @@ import type { SessionEvent } from "./events";
 import type { ChangedFile } from "./rebuild/rebuild";
 import type { Highlight } from "./search/snippet";
 import type { ParseStats, Session } from "./session";
+import type { OriginReport, Unfetched } from "./team";
 
 export interface SessionAccesses {
   session: Session;
@@ -139,4 +140,7 @@ export interface Diagnosis extends ParseStats {
   archive?: ArchiveReport;
   leftOut?: LeftOut;
   git?: GitReport;
+  /** Those beside this machine. */
+  origins?: OriginReport[];
+  unfetched?: Unfetched[];
 }

@@ -96,3 +96,15 @@ export interface Unfetched {
   /** "owner/name" of another repository, which the data names as the sessions' place. It is never fetched unasked. */
   keptIn?: string;
 }
+
+/** What one person's sessions in a clone, or one other machine, gave to the index. */
+export interface OriginReport {
+  name: string;
+  /** The clone's git folder, or the sync folder. */
+  carrier: string;
+  /** As its commits say. */
+  author?: string;
+  sessions: number;
+  /** Copies that do not count, because another origin has the same session. */
+  copies: number;
+}

@@ -80,7 +80,7 @@ export async function changeRefs(git: Git, root: string, changes: readonly RefCh
 }
 
 export async function isAncestor(git: Git, root: string, older: string, newer: string): Promise<boolean> {
-  return (await git.run(root, ["rev-list", "--max-count=1", older, `^${newer}`, "--"])) === "";
+  return (await git.run(root, ["rev-list", "--max-count=1", older, `^${newer}`, "--"], { isQuiet: true })) === "";
 }
 
 const PUSH = [
@@ -99,4 +99,11 @@ export async function pushRef(git: Git, remote: RemoteOf, { ref, id, from }: Req
   const { isOk, stdout, reason } = await runWithRemote(git, remote, args);
   const refusal = /^!\t\S+\t(.*)$/m.exec(stdout)?.[1];
   if (!isOk) throw remoteFailure("push to", remote, refusal ? `${refusal}. ${reason}` : reason);
+}
+
+/** Those of these objects that are commits. */
+export async function commitsAmong(git: Git, root: string, ids: readonly string[]): Promise<Set<string>> {
+  if (ids.length === 0) return new Set();
+  const listing = await git.run(root, ["cat-file", "--batch-check=%(objecttype) %(objectname)"], { input: asLines(ids) });
+  return new Set(listing.match(/(?<=^commit )\w+$/gm));
 }

@@ -35,12 +35,14 @@ import type { FileInUse } from "../model/running";
 import type { Expiry, FoundSecrets, Redacted } from "../model/secrets";
 import type { Session, SessionFilter } from "../model/session";
 import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
+import type { Fetched, Remote, SharedPlace, SharePreview, ShareRequest, Transferred, Unfetched, WithdrawRequest } from "../model/team";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
 import type { LineInContext } from "../model/why/excerpt";
 import type { Focus } from "../model/why/sections";
 import type { EditStory, LineStory } from "../model/why/story";
+import { SharingState } from "../store/sharing-state";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
@@ -74,6 +76,8 @@ import { Timeline } from "./questions/timeline";
 import { transcript } from "./questions/transcript";
 import { goneFiles } from "./recovery/gone-files";
 import type { MaskedResult } from "./secrets/masked-search";
+import { unfetchedIn } from "./sharing/hints";
+import type { Team } from "./sharing/team";
 import type { BlamedEdit } from "./why/edit-story";
 import type { LinesQuestion } from "./why/line-story";
 
@@ -136,12 +140,17 @@ export class SessionService {
 
   /** @internal What tells why a list is empty. */
   countSessions(filter: SessionFilter): Promise<SessionCounts> {
-    return this.answer(aboutSessions(filter), (context) => ({
-      all: context.catalog.count({}),
-      inScope: context.catalog.count({ workspace: filter.workspace }),
-      passing: context.catalog.count(filter),
-      ...leftOut(context, this.engine.indexer, filter.workspace ?? [filter.cwd ?? filter.gitRoot ?? []].flat()),
-    }));
+    return this.answer(aboutSessions(filter), async (context) => {
+      const folders = filter.workspace ?? [filter.cwd ?? filter.gitRoot ?? []].flat();
+      const counts = {
+        all: context.catalog.count({}),
+        inScope: context.catalog.count({ workspace: filter.workspace }),
+        passing: context.catalog.count(filter),
+        ...leftOut(context, this.engine.indexer, folders),
+      };
+      const unfetched = counts.inScope > 0 ? [] : await unfetchedIn(context, filter.workspace ?? this.engine.workspace);
+      return unfetched.length > 0 ? { ...counts, unfetched } : counts;
+    });
   }
 
   /** @internal The ids that begin most like these, from which a short id must be told. */
@@ -491,6 +500,63 @@ export class SessionService {
     return Promise.resolve(this.engine.archiver.isOn && this.engine.index.archive.claimNotice());
   }
 
+  /** @internal Of the repository that holds this folder. Rejects with a UserError outside git. */
+  async remotes(folder: string): Promise<Remote[]> {
+    const { remotesOf, requireCheckout } = await import("./sharing/remotes");
+    return (await this.team()).ask({}, async (context) => remotesOf(context, await requireCheckout(context, folder)));
+  }
+
+  /** @internal Asks the remote what it has of the user's, and sends nothing. */
+  async previewShare(request: ShareRequest): Promise<SharePreview> {
+    const { previewShare } = await import("./sharing/preview");
+    return previewShare(await this.team(), request);
+  }
+
+  /** @internal Sends the very texts of the preview, also if a session has grown since. */
+  async share(preview: SharePreview): Promise<Transferred> {
+    const { share } = await import("./sharing/share");
+    return share(await this.team(), preview);
+  }
+
+  /** @internal Where the user has shared these sessions, by whole id, or any, as far as is known without a remote. */
+  async sharedPlaces(ids?: string[]): Promise<SharedPlace[]> {
+    const { sharedPlaces } = await import("./sharing/places");
+    return (await this.team()).ask({}, (context) => sharedPlaces(context, ids));
+  }
+
+  /** @internal Asks the remotes where these sessions are, and changes nothing there. */
+  async previewWithdrawal(request: WithdrawRequest): Promise<SharedPlace[]> {
+    const { previewWithdrawal } = await import("./sharing/withdraw");
+    return previewWithdrawal(await this.team(), request);
+  }
+
+  /** @internal Takes sessions out of the user's refs and their history, whichever machine shared them. */
+  async withdraw(places: SharedPlace[]): Promise<Transferred> {
+    const { withdraw } = await import("./sharing/withdraw");
+    return withdraw(await this.team(), places);
+  }
+
+  /** @internal By default from "origin", the remote that sessions go to, and those that were fetched from before. */
+  async fetch(folder: string, remote?: string): Promise<Fetched> {
+    const { fetchSessions } = await import("./sharing/fetch");
+    return fetchSessions(await this.team(), folder, remote);
+  }
+
+  /** @internal History that these folders' repositories hint at, and lack. No remote is asked. */
+  unfetched(folders: string[]): Promise<Unfetched[]> {
+    return this.answer({}, (context) => unfetchedIn(context, folders));
+  }
+
+  /** @internal Whether an editor may fetch unasked. It is the machine's setting, so no repository can turn it on. */
+  autoFetch(): Promise<boolean> {
+    return Promise.resolve(new SharingState(this.engine.store).autoFetch);
+  }
+
+  /** @internal */
+  setAutoFetch(isOn: boolean): Promise<void> {
+    return Promise.resolve().then(() => new SharingState(this.engine.store).setAutoFetch(isOn));
+  }
+
   /** @internal */
   async doctor(id?: string): Promise<Diagnosis> {
     const archiveProblems = id === undefined ? await checkArchive(this.engine) : [];
@@ -505,6 +571,11 @@ export class SessionService {
 
   private answer<T>(about: Topic, question: (context: Context) => T | Promise<T>): Promise<T> {
     return this.engine.answer(question, { about, signal: this.signal });
+  }
+
+  private async team(): Promise<Team> {
+    const { Team } = await import("./sharing/team");
+    return new Team(this.engine, this.signal);
   }
 
   private async mark(id: string, change: (wholeId: string) => void): Promise<Session> {

@@ -11,6 +11,7 @@ import { Moments } from "./moments";
 import { IndexFile } from "./index-file";
 import { Placements } from "./placements";
 import { Redactions } from "./redactions";
+import { OriginSessions } from "./origin-sessions";
 import { Origins } from "./origins";
 import { deleteOldIndexes, scrub, scrubOthers } from "./scrub";
 import { Sessions, type Visibility } from "./sessions";
@@ -93,6 +94,10 @@ export class IndexStore {
 
   placements(settings: number): Placements {
     return new Placements(this.database, settings);
+  }
+
+  get originSessions(): OriginSessions {
+    return new OriginSessions(this.database);
   }
 
   get tallies(): Tallies {

@@ -27,7 +27,7 @@ export class SharingState {
     return fs.existsSync(path.join(this.folder, "auto-fetch"));
   }
 
-  set autoFetch(isOn: boolean) {
+  setAutoFetch(isOn: boolean): void {
     const file = path.join(this.folder, "auto-fetch");
     if (isOn) replaceFile(file, "");
     else removeFile(file);

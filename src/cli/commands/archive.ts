@@ -8,6 +8,7 @@ import { expiryText } from "../../report/secret-wording";
 import { terminalLine } from "../../report/terminal-text";
 import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
+import { offerWithdrawal } from "../offer-withdrawal";
 import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters } from "../options";
 import { confirmed, PLAIN_YES } from "../question";
 
@@ -51,7 +52,12 @@ function forget(id: string | undefined, { yes, ...filter }: FilterOptions & { ye
     if (!yes && sessions.length > 0) await confirm(sessions.length);
     return service.forget(sessions.map((session) => session.id));
   };
-  return answer(command, question, (forgotten) => forgottenText([forgotten].flat()));
+  return answer(
+    command,
+    question,
+    (forgotten) => forgottenText([forgotten].flat()),
+    (forgotten, service) => offerWithdrawal(service, [forgotten].flat().map((one) => one.id), !yes),
+  );
 }
 
 const exclude = (folder: string | undefined, { clear }: { clear?: true }, command: Command) =>

@@ -14,6 +14,7 @@ import {
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
+import { offerWithdrawal } from "../offer-withdrawal";
 import { anotherText, filterOf, type FilterOptions, type GlobalOptions, withFilters } from "../options";
 import { print, printError, printJson } from "../output";
 import { confirmed, PLAIN_YES } from "../question";
@@ -71,12 +72,10 @@ function redact(command: Command, filter: SessionFilter, ids: string[] | undefin
     async (redacted, service) => {
       warnOf(redacted.warnings);
       const text = redacted.places.length > 0 ? (await report()).redactionText(redacted) : undefined;
-      if (!json) {
-        print(text ?? (await noSecrets(service, filter)));
-        return;
-      }
-      printJson(redacted.places);
-      if (text) process.stderr.write(`${text}\n`);
+      if (json) printJson(redacted.places);
+      else print(text ?? (await noSecrets(service, filter)));
+      if (json && text) process.stderr.write(`${text}\n`);
+      await offerWithdrawal(service, redacted.places.map(({ sessionId }) => sessionId), !yes);
     },
   );
 }

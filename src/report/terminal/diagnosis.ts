@@ -2,8 +2,10 @@ import { agentLabel } from "../../model/agent-labels";
 import type { Diagnosis, FolderReport, GitReport, RepositoryReport } from "../../model/answers";
 import type { ArchiveReport } from "../../model/archive";
 import { groupBy } from "../../model/collections";
+import type { OriginReport } from "../../model/team";
 import { formatBytes, formatCount, plural } from "../format";
 import { paragraphs } from "../joined";
+import { unfetchedText } from "../team-wording";
 import { terminalLine } from "../terminal-text";
 import { formatFields, formatTable } from "./table";
 
@@ -26,15 +28,16 @@ const IN_TERMINAL: Remedies = {
 };
 
 /** Why sessions that the user expects may be missing, each reason with its next step. */
-function reasonsText({ folders = [], leftOut }: Diagnosis, remedies: Remedies): string {
+function reasonsText({ folders = [], origins = [], unfetched = [], leftOut }: Diagnosis, remedies: Remedies): string {
   const isExcluded = leftOut !== undefined && leftOut.excludedHere.length > 0;
   const reasons = [
     ...(isExcluded ? [`This project is excluded, so its sessions are not read.\n${remedies.includeProject}.`] : []),
     ...(leftOut?.missingFolders ?? []).map(
       (folder) => `The transcript folder ${terminalLine(folder)} does not exist.\n${remedies.mendFolder}.`,
     ),
+    ...unfetched.map((one) => terminalLine(unfetchedText(one))),
   ];
-  if (reasons.length > 0 || folders.length === 0 || folders.some(({ sessions }) => sessions > 0)) {
+  if (reasons.length > 0 || folders.length === 0 || [...folders, ...origins].some(({ sessions }) => sessions > 0)) {
     return paragraphs(...reasons);
   }
   const apart = [leftOut?.forgotten && "that were forgotten", leftOut?.excluded && "of excluded projects"].filter(
@@ -58,6 +61,20 @@ function foldersText(folders: readonly FolderReport[], width: number): string {
       { heading: "Agent", cell: ({ agent }) => (agent ? agentLabel(agent) : "any") },
       { heading: "Files", cell: ({ exists, files }) => (exists ? formatCount(files) : "not found"), align: "right" },
       { heading: "Sessions", cell: ({ exists, sessions }) => (exists ? formatCount(sessions) : ""), align: "right" },
+    ],
+    width,
+  );
+}
+
+function originsText(origins: readonly OriginReport[], width: number): string {
+  return formatTable(
+    origins,
+    [
+      { heading: "Origin", cell: ({ name }) => name, cut: "end" },
+      { heading: "Author", cell: ({ author }) => author, cut: "end" },
+      { heading: "Sessions", cell: ({ sessions }) => formatCount(sessions), align: "right" },
+      { heading: "Also elsewhere", cell: ({ copies }) => (copies > 0 ? formatCount(copies) : ""), align: "right" },
+      { heading: "In", cell: ({ carrier }) => carrier, cut: "start", optional: true },
     ],
     width,
   );
@@ -90,7 +107,7 @@ function repositoryText({ root, problem, isShallow, isPartial }: RepositoryRepor
 }
 
 export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN_TERMINAL): string {
-  const { folders, store, archive, git, leftOut, ...stats } = diagnosis;
+  const { folders, origins, store, archive, git, leftOut, ...stats } = diagnosis;
   const repositories = git?.repositories ?? [];
   const gitProblems = [git, ...repositories].flatMap((report) => report?.problem ?? []);
   const warnings = [...gitProblems, ...stats.warnings];
@@ -98,6 +115,7 @@ export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN
   return paragraphs(
     reasons,
     folders && foldersText(folders, width),
+    origins && originsText(origins, width),
     formatFields([
       ["Store", store && `${store.path} (${formatBytes(store.bytes)})`],
       ["Archive", archive && archiveText(archive)],

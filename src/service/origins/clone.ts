@@ -15,6 +15,7 @@ import type { Carrier, FoundOrigins } from "./origin";
 /** Each is loaded only for a clone that has such refs. */
 const LAYOUTS: (() => Promise<Layout>)[] = [
   // Backstory's own.
+  async () => (await import("../sharing/shared-layout")).sharedLayout,
 
   // Entire's.
 ];

@@ -11,6 +11,7 @@ import type { SourceRow } from "../../store/sources";
 import type { Archiver } from "../archive/archiver";
 import type { Context } from "../context";
 import type { Indexer } from "../indexing/indexer";
+import { unfetchedIn } from "../sharing/hints";
 
 /** The parts of the service that are reported on. */
 interface Examined {
@@ -84,6 +85,9 @@ function warningsOf({ path: file, part, stats }: SourceRow): string[] {
   return warnings.map((warning) => `${file}${part ? ` (${part})` : ""}: ${warning}`);
 }
 
+const takenIdWarning = ({ id, origin }: { id: string; origin: string }) =>
+  `${origin}: its session ${id} has the id of one of yours, and was set aside`;
+
 function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecordTypes"] {
   const counts: Record<string, number> = {};
   for (const { agent = "", stats } of sources) {
@@ -116,6 +120,8 @@ export async function doctor(
       sessions: new Set(rows).size,
     });
   });
+  const origins = only ? [] : index.originSessions.reports();
+  const unfetched = only ? [] : await unfetchedIn(context, workspace);
   return present<Diagnosis>({
     totalLines: sources.reduce((sum, { stats }) => sum + stats.totalLines, 0),
     skippedLines: sources.reduce((sum, { stats }) => sum + stats.skippedLines, 0),
@@ -124,11 +130,14 @@ export async function doctor(
       ...(only ? [] : indexer.unreadable().map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
       ...(only ? [] : marks.problems()),
       ...archiveProblems,
+      ...index.originSessions.underOwnIds(only?.row).map(takenIdWarning),
       ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
     ],
     unknownRecordTypes: unknownTypesOf(sources),
     folders: only ? undefined : folders,
+    origins: origins.length > 0 ? origins : undefined,
+    unfetched: unfetched.length > 0 ? unfetched : undefined,
     store: only ? undefined : { path: store, bytes: bytesUnder(store) },
     archive: only ? undefined : archiveReport(context, archiver),
     leftOut: only ? undefined : leftOut(context, indexer, workspace),

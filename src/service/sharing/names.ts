@@ -4,6 +4,7 @@ import { sha256 } from "../../store/sha256";
 
 export const BACKSTORY_REFS = "refs/backstory";
 export const VERSION = "v1";
+export const WITHDRAWALS = "withdrawn";
 export const LARGEST_FILE_MIB = 48;
 
 /** A ref of a writer: as a remote has it, or a clone's copy of that. */
@@ -77,7 +78,7 @@ export function parsePath(path: string): FileName | undefined {
 }
 
 /** An empty file, by which a person's other machines know not to share the session again unasked. */
-export const withdrawalOf = (id: string): string => `withdrawn/${sha256(id).slice(0, 32)}`;
+export const withdrawalOf = (id: string): string => `${WITHDRAWALS}/${sha256(id).slice(0, 32)}`;
 
 export const isWithdrawal = (path: string): boolean => WITHDRAWAL.test(path);
 

@@ -1,6 +1,8 @@
 // The user's own refs on a remote, from all their machines. Every change starts from what the remote holds at that
 // moment, never from a memory of what this machine sent, so no machine brings back what another has withdrawn.
 import { setTimeout } from "node:timers/promises";
+import { groupBy } from "../../model/collections";
+import type { ShareLevel } from "../../model/sharing";
 import type { Git } from "../../repository/git";
 import { type Identity, type NewCommit, writeCommit } from "../../repository/git-commit";
 import { GitError } from "../../repository/git-error";
@@ -10,29 +12,19 @@ import {
   BACKSTORY_REFS,
   copiesOf,
   copyOfRef,
-  type FileName,
+  isBelow,
   isSameOwner,
-  isWithdrawal,
-  parsePath,
   parseRef,
   refOf,
   VERSION,
   writerOf,
 } from "./names";
+import { type HeldFile, type WriterTree, writerTree } from "./writer-tree";
 
-export interface HeldFile extends FileName {
-  path: string;
-  blob: string;
-  size: number;
-}
-
-export interface OwnRef {
+export interface OwnRef extends Pick<WriterTree, "files" | "withdrawals"> {
   writer: string;
   /** Empty if the remote does not have the ref yet. */
   tip: string;
-  files: HeldFile[];
-  /** Their paths. */
-  withdrawals: string[];
 }
 
 /** What a ref is to hold. A ref's history never has what its tip has lost, so a change that takes back drops it. */
@@ -47,10 +39,16 @@ const LONGEST_PAUSE_MS = 200;
 /** How git and its servers say that a ref has moved since it was listed. */
 const LOST_RACE =
   /stale info|cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference already exists|not our ref|unadvertised object/;
-const TREE_ENTRY = /^100644 blob (\w+) +(\d+)\t(.*)$/s;
+
+export const filesById = (refs: readonly OwnRef[]): Map<string, HeldFile[]> =>
+  groupBy(refs.flatMap(({ files }) => files), ({ id }) => id);
+
+export function highestLevel(files: readonly HeldFile[]): ShareLevel | undefined {
+  return files.find(({ level }) => !files.some((other) => isBelow(level, other.level)))?.level;
+}
 
 /** A ref's tree without some sessions, to be changed further. */
-export function treeWithout({ files, withdrawals }: OwnRef, ids: ReadonlySet<string>) {
+export function treeWithout({ files, withdrawals }: OwnRef, ids: { has(id: string): boolean }) {
   return new Map<string, { blob: string } | { text: string }>([
     ...files.filter(({ id }) => !ids.has(id)).map(({ path, blob }) => [path, { blob }] as const),
     ...withdrawals.map((path) => [path, { text: "" }] as const),
@@ -135,15 +133,8 @@ export class OwnRefs {
     const refs: OwnRef[] = [];
     for (const writer of new Set([this.writer, ...tips.keys()])) {
       const tip = tips.get(writer) ?? "";
-      const ref: OwnRef = { writer, tip, files: [], withdrawals: [] };
-      const listing = tip && (await this.git.run(this.remote.root, ["ls-tree", "-r", "-z", "--long", "--full-tree", tip]));
-      for (const entry of listing.split("\0")) {
-        const [, blob = "", size, path = ""] = TREE_ENTRY.exec(entry) ?? [];
-        const name = parsePath(path);
-        if (name) ref.files.push({ ...name, path, blob, size: Number(size) });
-        else if (isWithdrawal(path)) ref.withdrawals.push(path);
-      }
-      refs.push(ref);
+      const tree = tip ? await writerTree(this.git, this.remote.root, tip) : { files: [], withdrawals: [] };
+      refs.push({ ...tree, writer, tip });
     }
     return refs;
   }

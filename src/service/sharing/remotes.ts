@@ -4,6 +4,7 @@ import { UserError } from "../../model/errors";
 import { repositoryName, withoutCredentials } from "../../model/remotes";
 import type { Remote } from "../../model/team";
 import { oneLine } from "../../model/text";
+import { GitError } from "../../repository/git-error";
 import type { SharingState } from "../../store/sharing-state";
 import type { Context } from "../context";
 
@@ -57,5 +58,28 @@ export async function requirePushRemote(context: SharingContext, checkout: Check
   if (urls.length === 1 && nameOf(url) === nameOf(remote.url)) return { ...remote, url };
   throw new UserError(
     `${remote.name} fetches from ${remote.url} but pushes to ${urls.join(" and ")}. Sessions need a remote with one repository: add one with "git remote add".`,
+  );
+}
+
+/** A remote that fails does not keep the others from their turn. Rejects afterwards, with every reason. */
+export async function eachRemote<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const reasons: string[] = [];
+  for (const item of items) {
+    try {
+      results.push(await work(item));
+    } catch (error) {
+      if (!(error instanceof UserError) || (error instanceof GitError && error.kind === "cancelled")) throw error;
+      reasons.push(error.message);
+    }
+  }
+  if (reasons.length === 0) return results;
+  throw new UserError([...reasons, ...(results.length > 0 ? ["The other remotes gave no trouble."] : [])].join(" "));
+}
+
+/** Those that `fetch` asks unless one is named. Each was chosen by the user, never by a repository's files. */
+export function usualRemotes({ state }: SharingContext, { commonDir }: Checkout, remotes: readonly Remote[]): Remote[] {
+  return remotes.filter(
+    ({ name, isDefault }) => isDefault || name === "origin" || remotes.length === 1 || state.wasFetched(commonDir, name),
   );
 }
