@@ -87,6 +87,8 @@ export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, s
     ...counts
   }: Diagnosis): Diagnosis => ({
     ...counts,
+    origins: counts.origins?.map(({ sessions, copies }) => ({ name: "(an origin)", carrier: "", sessions, copies })),
+    unfetched: counts.unfetched?.map((one) => ({ ...one, keptIn: undefined })),
     folders: folders?.map((folder) => ({ ...folder, path: shortened(folder.path) })),
     store: store && { ...store, path: shortened(store.path) },
     archive: archive && { ...archive, excludedProjects: archive.excludedProjects.map(() => "(a project)") },

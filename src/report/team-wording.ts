@@ -57,6 +57,7 @@ export function unfetchedText({ sign, remote, keptIn }: Unfetched): string {
     entireTrailers: "Commits here name sessions that Entire recorded, and this clone has not fetched them.",
     entireSettings: "This repository is set up for Entire, and this clone has not fetched its sessions.",
   };
-  if (remote !== undefined) return `${signs[sign]} \`backstory fetch${remote === "origin" ? "" : ` ${remote}`}\` gets them.`;
+  if (remote !== undefined)
+    return `${signs[sign]} \`backstory fetch${remote === "origin" ? "" : ` ${remote}`}\` gets them.`;
   return `${signs[sign]} Its settings say that they are kept in ${keptIn ?? "another repository"}. If you trust that, add it with \`git remote add NAME URL\`, and run \`backstory fetch NAME\`.`;
 }

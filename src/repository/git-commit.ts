@@ -20,7 +20,8 @@ export interface NewCommit {
 /** Who git would name as a commit's author here. Undefined if it does not know. */
 export async function identityIn(git: Git, root: string): Promise<Identity | undefined> {
   try {
-    const [, name, email] = /^(.*) <(.+)> /.exec(await git.run(root, ["var", "GIT_AUTHOR_IDENT"], { isQuiet: true })) ?? [];
+    const [, name, email] =
+      /^(.*) <(.+)> /.exec(await git.run(root, ["var", "GIT_AUTHOR_IDENT"], { isQuiet: true })) ?? [];
     return name && email ? { name, email } : undefined;
   } catch (error) {
     if (error instanceof GitError && error.kind === "failed") return undefined;
@@ -36,7 +37,12 @@ export async function requireIdentity(git: Git, root: string): Promise<Identity>
 
 export function isBlobOf(blob: string, text: string): boolean {
   const hash = createHash(blob.length === 64 ? "sha256" : "sha1");
-  return hash.update(`blob ${Buffer.byteLength(text)}\0`).update(text).digest("hex") === blob;
+  return (
+    hash
+      .update(`blob ${Buffer.byteLength(text)}\0`)
+      .update(text)
+      .digest("hex") === blob
+  );
 }
 
 /** Git wants a ref to commit to. It is reset before git would write it. */
@@ -45,7 +51,11 @@ const NO_REF = "refs/backstory/draft";
 const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
 
 /** Returns its id. One process does it, however many files there are. */
-export async function writeCommit(git: Git, root: string, { author, message, parent, files }: NewCommit): Promise<string> {
+export async function writeCommit(
+  git: Git,
+  root: string,
+  { author, message, parent, files }: NewCommit,
+): Promise<string> {
   const input = [
     `commit ${NO_REF}\nmark :1\n`,
     `committer ${author.name} <${author.email}> ${Math.floor(Date.now() / 1000)} +0000\n`,

@@ -115,7 +115,8 @@ export async function runWithRemote(git: Git, remote: RemoteOf, args: readonly s
     };
     const onAbort = () => giveUp("");
     const silence = setTimeout(giveUp, patienceMs, `There was no answer for ${patienceMs / 1000} s.`);
-    const ended = (code: number | null) => end(code === 0, reasonOf(stderr) ? "" : `Git ended with ${code ?? "a signal"}.`);
+    const ended = (code: number | null) =>
+      end(code === 0, reasonOf(stderr) ? "" : `Git ended with ${code ?? "a signal"}.`);
     signal?.addEventListener("abort", onAbort);
     child.stdout.on("data", (chunk: Buffer) => {
       silence.refresh();

@@ -45,7 +45,8 @@ export async function fetchObjects(git: Git, remote: RemoteOf, ids: readonly str
 /** A partial clone has these commits, but perhaps not their files. */
 export async function fetchMissingFiles(git: Git, remote: RemoteOf, commits: readonly string[]): Promise<void> {
   const promisor = ["config", "--bool", "--get", `remote.${remote.name}.promisor`];
-  if (commits.length === 0 || (await git.run(remote.root, promisor, { mayFindNothing: true })).trim() !== "true") return;
+  if (commits.length === 0 || (await git.run(remote.root, promisor, { mayFindNothing: true })).trim() !== "true")
+    return;
   const listing = ["rev-list", "--objects", "--no-object-names", "--no-walk", "--missing=print", "--stdin"];
   const missing = (await git.run(remote.root, listing, { input: asLines(commits) })).match(/(?<=^\?)\w+$/gm);
   if (!missing) return;
@@ -104,6 +105,8 @@ export async function pushRef(git: Git, remote: RemoteOf, { ref, id, from }: Req
 /** Those of these objects that are commits. */
 export async function commitsAmong(git: Git, root: string, ids: readonly string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
-  const listing = await git.run(root, ["cat-file", "--batch-check=%(objecttype) %(objectname)"], { input: asLines(ids) });
+  const listing = await git.run(root, ["cat-file", "--batch-check=%(objecttype) %(objectname)"], {
+    input: asLines(ids),
+  });
   return new Set(listing.match(/(?<=^commit )\w+$/gm));
 }

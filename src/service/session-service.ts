@@ -35,7 +35,16 @@ import type { FileInUse } from "../model/running";
 import type { Expiry, FoundSecrets, Redacted } from "../model/secrets";
 import type { Session, SessionFilter } from "../model/session";
 import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
-import type { Fetched, Remote, SharedPlace, SharePreview, ShareRequest, Transferred, Unfetched, WithdrawRequest } from "../model/team";
+import type {
+  Fetched,
+  Remote,
+  SharedPlace,
+  SharePreview,
+  ShareRequest,
+  Transferred,
+  Unfetched,
+  WithdrawRequest,
+} from "../model/team";
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";

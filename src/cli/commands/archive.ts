@@ -56,7 +56,12 @@ function forget(id: string | undefined, { yes, ...filter }: FilterOptions & { ye
     command,
     question,
     (forgotten) => forgottenText([forgotten].flat()),
-    (forgotten, service) => offerWithdrawal(service, [forgotten].flat().map((one) => one.id), !yes),
+    (forgotten, service) =>
+      offerWithdrawal(
+        service,
+        [forgotten].flat().map((one) => one.id),
+        !yes,
+      ),
   );
 }
 

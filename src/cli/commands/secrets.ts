@@ -75,7 +75,11 @@ function redact(command: Command, filter: SessionFilter, ids: string[] | undefin
       if (json) printJson(redacted.places);
       else print(text ?? (await noSecrets(service, filter)));
       if (json && text) process.stderr.write(`${text}\n`);
-      await offerWithdrawal(service, redacted.places.map(({ sessionId }) => sessionId), !yes);
+      await offerWithdrawal(
+        service,
+        redacted.places.map(({ sessionId }) => sessionId),
+        !yes,
+      );
     },
   );
 }

@@ -66,7 +66,10 @@ async function shareSessions(service: SessionService, call: Call): Promise<Resul
     const value = dryRunValue(preview, call.text ?? false);
     if (call.text || call.json) show(shown);
     if (call.text) return { value, text: leavingText(preview, process.stdout.isTTY).replace(/\n$/, "") };
-    return { value, text: paragraphs(shown, `Nothing was sent.${count > 0 ? " Add --text to read the very text." : ""}`) };
+    return {
+      value,
+      text: paragraphs(shown, `Nothing was sent.${count > 0 ? " Add --text to read the very text." : ""}`),
+    };
   }
   show(lines(shown, count > 0 && !call.yes && READ_IT));
   if (count > 0) await agree(call, `Share ${sessions} to ${preview.remote.name}?`, "Nothing was shared.");
@@ -90,7 +93,7 @@ async function withdrawSessions(service: SessionService, call: Call): Promise<Re
   return { value: await service.withdraw(places), text: `Withdrew ${sessions}.` };
 }
 
-function share(given: string[], options: Options, command: Command) {
+async function share(given: string[], options: Options, command: Command) {
   const { level, remote, withdraw, dryRun, text, yes, ...filters } = options;
   const isByFilter = Object.keys(filters).length > 0;
   if (isByFilter === given.length > 0) command.error("Give either ids, or filters such as --branch.");
@@ -103,7 +106,7 @@ function share(given: string[], options: Options, command: Command) {
     const call = { ids, isByFilter, folder: process.cwd(), json, level, remote, dryRun, text, yes };
     return withdraw ? withdrawSessions(service, call) : shareSessions(service, call);
   };
-  return ask(command, question, (result) => Promise.resolve(json ? printJson(result.value) : print(result.text)));
+  await ask(command, question, (result) => Promise.resolve(json ? printJson(result.value) : print(result.text)));
 }
 
 const fetch = (remote: string | undefined, _options: unknown, command: Command) =>

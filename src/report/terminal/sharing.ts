@@ -13,7 +13,9 @@ const FILES_SHOWN = 30;
 const wrapped = (text: string, width: number) => wrapLine(terminalLine(text), width).join("\n");
 
 const changeText = ({ change, level, earlierLevel }: PlannedShare) =>
-  earlierLevel && earlierLevel !== level ? `${change === "lowered" ? "lowered" : "raised"} from ${earlierLevel}` : change;
+  earlierLevel && earlierLevel !== level
+    ? `${change === "lowered" ? "lowered" : "raised"} from ${earlierLevel}`
+    : change;
 
 function sessionsTable(sessions: readonly PlannedShare[], { width, shortId }: ListLayout): string {
   const count = (heading: string, of: "edits" | "prompts" | "replies" | "calls"): Column<PlannedShare> => ({
@@ -70,7 +72,11 @@ export function previewText(preview: SharePreview, layout: ListLayout): string {
       ["As", `${author.name} <${author.email}>`],
     ]),
     sessionsTable(sent, layout),
-    lines(...levels.map((level) => `"${level}" is ${LEVEL_MEANINGS[level]}.`), filesText(sent, width), withheldText(sent)),
+    lines(
+      ...levels.map((level) => `"${level}" is ${LEVEL_MEANINGS[level]}.`),
+      filesText(sent, width),
+      withheldText(sent),
+    ),
     leftOut,
     lines(...shareRisks(preview).map((risk) => wrapped(risk, width))),
   );
@@ -78,7 +84,9 @@ export function previewText(preview: SharePreview, layout: ListLayout): string {
 
 /** The files that would be sent, one after the other. A pipe gets their very bytes. */
 export function leavingText(preview: SharePreview, isTerminal: boolean): string {
-  const text = sentOf(preview).map((session) => session.text).join("");
+  const text = sentOf(preview)
+    .map((session) => session.text)
+    .join("");
   return isTerminal ? terminalText(text) : text;
 }
 

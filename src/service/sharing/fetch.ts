@@ -29,8 +29,16 @@ async function fetchFrom(git: Git, remote: RemoteOf): Promise<Pick<Fetched, "has
   const offered = await remoteRefs(git, remote, REMOTE_PATTERNS);
   const wanted = wantedRefs(name, offered);
   const changed = wanted.filter(({ ref, id }) => local.get(ref) !== id);
-  await fetchObjects(git, remote, changed.map(({ id }) => id));
-  const commits = await commitsAmong(git, root, wanted.map(({ id }) => id));
+  await fetchObjects(
+    git,
+    remote,
+    changed.map(({ id }) => id),
+  );
+  const commits = await commitsAmong(
+    git,
+    root,
+    wanted.map(({ id }) => id),
+  );
   await fetchMissingFiles(git, remote, [...commits]);
 
   const usable = wanted.filter(({ id }) => commits.has(id));
@@ -51,14 +59,23 @@ async function fetchFrom(git: Git, remote: RemoteOf): Promise<Pick<Fetched, "has
     ...wanted.filter(({ id }) => !commits.has(id)).map(({ ref }) => [ref, "it is not a commit"]),
   ];
   const warning = ([ref = "", why = ""]: string[]) => `${oneLine(ref, LONGEST_REF)} of ${name} was skipped: ${why}.`;
-  return { hasNewNotes: changed.some(({ kind }) => kind === "notes"), warnings: skipped.slice(0, MOST_NAMED).map(warning) };
+  return {
+    hasNewNotes: changed.some(({ kind }) => kind === "notes"),
+    warnings: skipped.slice(0, MOST_NAMED).map(warning),
+  };
 }
 
 /** No fetch would ever take a withdrawn session out of the copies of a remote that was removed or renamed. */
 async function dropCopiesOfOthers(git: Git, { root }: Checkout, remotes: readonly Remote[]): Promise<void> {
   const isOrphan = (remote?: string) => remote !== undefined && !remotes.some(({ name }) => name === remote);
-  const orphans = [...(await localRefs(git, root, [BACKSTORY_REFS])).keys()].filter((ref) => isOrphan(parseRef(ref)?.remote));
-  await changeRefs(git, root, orphans.map((ref) => ({ ref })));
+  const orphans = [...(await localRefs(git, root, [BACKSTORY_REFS])).keys()].filter((ref) =>
+    isOrphan(parseRef(ref)?.remote),
+  );
+  await changeRefs(
+    git,
+    root,
+    orphans.map((ref) => ({ ref })),
+  );
 }
 
 async function fetchRefs(context: SharingContext, checkout: Checkout, given: string | undefined) {
@@ -94,7 +111,10 @@ export async function fetchSessions(team: Team, folder: string, remote?: string)
       sessions: [...now].filter(([id, stamp]) => before.get(id) !== stamp).map(([id]) => id),
       withdrawn: [...before.keys()].filter((id) => !now.has(id) && !context.catalog.find(id)).length,
       ...fetched,
-      warnings: [...fetched.warnings, ...unread.slice(0, MOST_NAMED).map(({ path, why }) => `${path} was skipped: ${why}.`)],
+      warnings: [
+        ...fetched.warnings,
+        ...unread.slice(0, MOST_NAMED).map(({ path, why }) => `${path} was skipped: ${why}.`),
+      ],
       unfetched: await unfetchedIn(context, [root]),
     };
   });

@@ -29,7 +29,8 @@ function keptAs(remote: string, ref: string): Omit<WantedRef, "id"> | undefined 
   const writer = parseRef(ref);
   if (writer && writer.remote === undefined) return { kind: "backstory", ref: copyOfRef(remote, ref) };
   if (CHECKPOINT.test(ref)) return { kind: "checkpoint", ref };
-  if (ref === `refs/heads/${ENTIRE_BRANCH}`) return { kind: "entireBranch", ref: `refs/remotes/${remote}/${ENTIRE_BRANCH}` };
+  if (ref === `refs/heads/${ENTIRE_BRANCH}`)
+    return { kind: "entireBranch", ref: `refs/remotes/${remote}/${ENTIRE_BRANCH}` };
   return ref === NOTES ? { kind: "notes", ref: `${FETCHED_NOTES}/${remote}` } : undefined;
 }
 

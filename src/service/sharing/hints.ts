@@ -1,6 +1,6 @@
 // Signs that a repository has history which this clone lacks. No remote is asked.
 import { normalize } from "node:path";
-import { parseJson } from "../../agents/reading/json";
+import { parseJson } from "../../agents/json";
 import type { Checkout } from "../../model/checkouts";
 import { repositoryName } from "../../model/remotes";
 import type { Unfetched } from "../../model/team";
@@ -41,14 +41,19 @@ async function hintOf(context: SharingContext, checkout: Checkout): Promise<Unfe
   const keptIn = typeof named === "string" && REPOSITORY_NAME.test(named) ? named : undefined;
   const remotes = await remotesOf(context, checkout);
   const remote = keptIn
-    ? remotes.find(({ url }) => repositoryName(url)?.toLowerCase() === keptIn.toLowerCase().split("/").slice(-2).join("/"))
+    ? remotes.find(
+        ({ url }) => repositoryName(url)?.toLowerCase() === keptIn.toLowerCase().split("/").slice(-2).join("/"),
+      )
     : usualRemotes(context, checkout, remotes)[0];
   // Many trailers have no data anywhere, so what is missing after a fetch is no reason for another.
   if (remote ? state.wasFetched(commonDir, remote.name) : !keptIn) return undefined;
 
   const usesRefs =
     settings?.checkpoints?.primary?.type === "git-refs" || checkpoints.some((id) => id.length === ID_LENGTH_IN_REFS);
-  const stores = [ENTIRE_REFS, ...(usesRefs ? [] : [`refs/remotes/**/${ENTIRE_BRANCH}`, `refs/heads/${ENTIRE_BRANCH}`])];
+  const stores = [
+    ENTIRE_REFS,
+    ...(usesRefs ? [] : [`refs/remotes/**/${ENTIRE_BRANCH}`, `refs/heads/${ENTIRE_BRANCH}`]),
+  ];
   if ((await git.run(root, ["for-each-ref", "--count=1", ...stores], { isQuiet: true })) !== "") return undefined;
   const sign = checkpoints.length > 0 ? "entireTrailers" : "entireSettings";
   return present<Unfetched>({ root: normalize(root), sign, remote: remote?.name, keptIn });

@@ -8,17 +8,7 @@ import { type Identity, type NewCommit, writeCommit } from "../../repository/git
 import { GitError } from "../../repository/git-error";
 import type { RemoteOf } from "../../repository/git-remote";
 import { changeRefs, fetchObjects, localRefs, pushRef, type Refs, remoteRefs } from "../../repository/git-transfer";
-import {
-  BACKSTORY_REFS,
-  copiesOf,
-  copyOfRef,
-  isBelow,
-  isSameOwner,
-  parseRef,
-  refOf,
-  VERSION,
-  writerOf,
-} from "./names";
+import { BACKSTORY_REFS, copiesOf, copyOfRef, isBelow, isSameOwner, parseRef, refOf, VERSION, writerOf } from "./names";
 import { type HeldFile, type WriterTree, writerTree } from "./writer-tree";
 
 export interface OwnRef extends Pick<WriterTree, "files" | "withdrawals"> {
@@ -41,7 +31,10 @@ const LOST_RACE =
   /stale info|cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference already exists|not our ref|unadvertised object/;
 
 export const filesById = (refs: readonly OwnRef[]): Map<string, HeldFile[]> =>
-  groupBy(refs.flatMap(({ files }) => files), ({ id }) => id);
+  groupBy(
+    refs.flatMap(({ files }) => files),
+    ({ id }) => id,
+  );
 
 export function highestLevel(files: readonly HeldFile[]): ShareLevel | undefined {
   return files.find(({ level }) => !files.some((other) => isBelow(level, other.level)))?.level;
@@ -79,7 +72,11 @@ export class OwnRefs {
     const known = await this.copiedTips();
     const tips = await this.remoteTips();
     const changed = [...new Set([...known.keys(), ...tips.keys()])].filter((one) => known.get(one) !== tips.get(one));
-    await fetchObjects(git, remote, changed.flatMap((writer) => tips.get(writer) ?? []));
+    await fetchObjects(
+      git,
+      remote,
+      changed.flatMap((writer) => tips.get(writer) ?? []),
+    );
     const changes = changed.map((writer) => ({ ref: this.copyOf(writer), id: tips.get(writer) }));
     await changeRefs(git, remote.root, changes);
     return this.read(tips);

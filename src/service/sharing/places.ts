@@ -34,7 +34,10 @@ export async function placesIn(context: SharingContext, checkout: Checkout): Pro
 function knownCheckouts({ places, state, index }: SharingContext): Checkout[] {
   const clones = index.origins.carriers().filter((one) => one.kind === "clone" && index.origins.of(one).length > 0);
   const folders = [...clones.map(({ path }) => path), ...state.sharingRoots()].filter(exists);
-  const checkouts = [...folders.flatMap((folder) => places.forGit(folder)?.checkout ?? []), ...places.workspaceCheckouts()];
+  const checkouts = [
+    ...folders.flatMap((folder) => places.forGit(folder)?.checkout ?? []),
+    ...places.workspaceCheckouts(),
+  ];
   return [...new Map(checkouts.map((checkout) => [checkout.commonDir, checkout])).values()];
 }
 

@@ -127,6 +127,14 @@ export async function previewShare(team: Team, request: ShareRequest): Promise<S
       .filter((place) => place.remote !== remote.name && isBelow(lowered.get(place.id) ?? "full", place.level))
       .map(({ id, remote: other, level }) => `${id} stays on ${other} at the level ${level}.`);
     const root = normalize(checkout.root);
-    return { root, remote, ref, author, sessions, skipped: choice.skipped, warnings: [...warnings, ...higherElsewhere] };
+    return {
+      root,
+      remote,
+      ref,
+      author,
+      sessions,
+      skipped: choice.skipped,
+      warnings: [...warnings, ...higherElsewhere],
+    };
   });
 }

@@ -80,6 +80,7 @@ export async function eachRemote<T, R>(items: readonly T[], work: (item: T) => P
 /** Those that `fetch` asks unless one is named. Each was chosen by the user, never by a repository's files. */
 export function usualRemotes({ state }: SharingContext, { commonDir }: Checkout, remotes: readonly Remote[]): Remote[] {
   return remotes.filter(
-    ({ name, isDefault }) => isDefault || name === "origin" || remotes.length === 1 || state.wasFetched(commonDir, name),
+    ({ name, isDefault }) =>
+      isDefault || name === "origin" || remotes.length === 1 || state.wasFetched(commonDir, name),
   );
 }

@@ -38,7 +38,14 @@ async function takesBack(git: Git, root: string, held: readonly HeldFile[], sent
 /** A remote that is not the code's own may keep the sessions of several repositories, which their first commits tell apart. */
 async function projectOf(git: Git, { root, commonDir }: Checkout, remote: string): Promise<string | undefined> {
   if (remote === "origin" || shallowCommitsOf(commonDir).size > 0) return undefined;
-  const first = await git.run(root, ["rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--"]);
+  const first = await git.run(root, [
+    "rev-list",
+    "--first-parent",
+    "--max-parents=0",
+    "--ignore-missing",
+    "HEAD",
+    "--",
+  ]);
   return first.trim() || undefined;
 }
 

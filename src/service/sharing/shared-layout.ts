@@ -20,10 +20,12 @@ const LONGEST_PATH = 200;
 /** Whether sessions that name this first commit are this repository's. A shallow clone cannot tell. */
 function isThisProject({ git, root, commonDir }: CloneView, project: string): Promise<boolean> {
   return git.once(`project ${project}`, async () => {
-    const found = await git.run(root, ["rev-parse", "--verify", "--quiet", `${project}^{commit}`], {
-      mayFindNothing: true,
-      isQuiet: true,
-    }).catch(() => "");
+    const found = await git
+      .run(root, ["rev-parse", "--verify", "--quiet", `${project}^{commit}`], {
+        mayFindNothing: true,
+        isQuiet: true,
+      })
+      .catch(() => "");
     return found !== "" || shallowCommitsOf(commonDir).size > 0;
   });
 }

@@ -16,7 +16,11 @@ export class Team {
   /** A remote may be slow, so the index is written meanwhile. */
   ask<T>(about: Topic, question: (context: SharingContext) => T | Promise<T>): Promise<T> {
     const state = new SharingState(this.engine.store);
-    return this.engine.answer((context) => question({ ...context, state }), { about, signal: this.signal, isLong: true });
+    return this.engine.answer((context) => question({ ...context, state }), {
+      about,
+      signal: this.signal,
+      isLong: true,
+    });
   }
 
   /** The index follows the refs of these checkouts now, and not only at the next look. */

@@ -8,7 +8,14 @@ import { requireIdentity } from "../../repository/git-commit";
 import { withdrawalOf } from "./names";
 import { type OwnRef, type RefUpdate, treeWithout } from "./own-refs";
 import { placesOf, sharedPlaces } from "./places";
-import { eachRemote, noSuchRemote, remotesOf, requireCheckout, requirePushRemote, type SharingContext } from "./remotes";
+import {
+  eachRemote,
+  noSuchRemote,
+  remotesOf,
+  requireCheckout,
+  requirePushRemote,
+  type SharingContext,
+} from "./remotes";
 import { ownRefsOn, type Team } from "./team";
 
 const begins = (id: string, prefix: string) => prefix !== "" && id.toLowerCase().startsWith(prefix.toLowerCase());
@@ -18,7 +25,10 @@ async function remotesToAsk(context: SharingContext, { ids, remote, folder }: Wi
   const { catalog, places } = context;
   const known = (await sharedPlaces(context)).filter((place) => ids.some((id) => begins(place.id, id)));
   const entries = ids.map((id) => catalog.find(id));
-  const roots = [...known.map(({ root }) => root), ...entries.flatMap((one) => (one && catalog.presentRootOf(one)) ?? [])];
+  const roots = [
+    ...known.map(({ root }) => root),
+    ...entries.flatMap((one) => (one && catalog.presentRootOf(one)) ?? []),
+  ];
   const isFolderNeeded = roots.length === 0 || (entries.includes(undefined) && folder && places.forGit(folder));
   if (folder !== undefined && isFolderNeeded) roots.push(folder);
   const checkouts = new Map<string, Checkout>();
