@@ -493,6 +493,11 @@ export class SessionService {
     return this.engine.answer(() => this.engine.expire(), { isLong: true });
   }
 
+  /** @internal For every process on this store. Rejects with a UserError unless it is an absolute path of a folder. */
+  setSyncFolder(folder?: string): Promise<void> {
+    return Promise.resolve().then(() => this.engine.index.settings.change({ syncFolder: folder ?? undefined }));
+  }
+
   /** @internal For every process on this store. Resolves with all that are now excluded. */
   excludeProjects(change: ExclusionChange): Promise<string[]> {
     return excludeProjects(this.engine, change);

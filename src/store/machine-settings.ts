@@ -7,6 +7,8 @@ import { replaceJsonFile } from "./replace-file";
 export interface Settings {
   /** The archive keeps a session for this many days after its last activity. Absent: for ever. */
   retentionDays?: number;
+  /** The absolute path of the folder through which the user's machines see each other's sessions. */
+  syncFolder?: string;
 }
 
 export class MachineSettings {
@@ -21,8 +23,8 @@ export class MachineSettings {
     if (!fs.existsSync(this.file)) return {};
     try {
       const settings = JSON.parse(new TextDecoder().decode(fs.readFileSync(this.file))) as Settings;
-      const { retentionDays = 1 } = settings;
-      if (Number.isInteger(retentionDays) && retentionDays >= 1) return settings;
+      const { retentionDays = 1, syncFolder = "" } = settings;
+      if (Number.isInteger(retentionDays) && retentionDays >= 1 && typeof syncFolder === "string") return settings;
     } catch {
       // It is named below.
     }
