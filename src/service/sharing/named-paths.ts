@@ -66,6 +66,8 @@ function pathsMeant(given: string, folders: readonly string[], onDisk: OnDisk): 
   if (IN_HOME.test(given)) return [ELSEWHERE];
   // Whatever folder a variable holds, the rest may name an ignored file.
   const word = given.replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, "").replace(/^\$\{?\w+\}?\//, "");
+  // To Go, "cmd/..." is that folder with all below it.
+  if (word.endsWith("/...")) return pathsMeant(word.slice(0, -"...".length), folders, onDisk);
   if (HARMLESS.test(word) || word.startsWith("//")) return [];
   if (word.startsWith("/")) {
     const top = /^\/[^/]+/.exec(word)?.[0];
