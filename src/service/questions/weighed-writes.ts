@@ -5,6 +5,7 @@ import { committedLinesIn } from "../../blame/committed";
 import { abandonedAmong, type Attempt } from "../../blame/rivals";
 import { splitLines } from "../../model/changes";
 import { groupBy } from "../../model/collections";
+import { pathRestorer } from "../../model/shared-paths";
 import { withoutSpace } from "../../model/text";
 import type { CommittedLine } from "../../repository/commit-times";
 import type { Commit } from "../../repository/line-origins";
@@ -116,8 +117,9 @@ export function correctionFor(context: Context, version: WrittenVersion): (write
   const weighing = new Weighing(context, version);
   const abandoned = weighing.abandoned();
   const leads = weighing.leads(abandoned);
+  const withPaths = pathRestorer(version.text);
   return (write) => ({
-    ...write,
+    ...(write.entry.session.sharedLevel ? withPaths(write) : write),
     time: write.time === undefined ? undefined : write.time - (leads.get(write.sessionId) ?? 0),
     isAbandoned: abandoned.has(write.row.id),
   });

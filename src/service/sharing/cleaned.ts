@@ -25,6 +25,7 @@ const IMAGE = /data:image\/[\w.+-]+;base64,[\w+/=]+|(?:iVBORw0KGgo|\/9j\/|R0lGOD
 /** A line of a file of settings, such as .env. */
 const SETTING = /^(?:export )?[A-Z][A-Z0-9_]*=["']?([^\s"'$`]{8,200})["']?\r?$/gm;
 const MOST_SETTINGS = 500;
+const TALK = ["text", "approves", "title", "target", "input", "scripts", "output"];
 /** The reader needs these as they are, and none holds what a person or a program wrote. */
 const STRUCTURE = ["format", "level", "session", "agent", "start", "end", "type", "id", "time", "kind", "outcome"];
 
@@ -42,6 +43,7 @@ const structureOf = (record: object) =>
 export function cleaned(contents: Contents, { secrets, folders, withheld }: Private): Contents & { secrets: number } {
   const { value: masked, count } = maskSecrets(contents, secrets);
   const withoutPaths = pathRemover(folders);
+  const code = pathRemover(folders, { isCode: true });
   const withoutSettings = settingRemover(withheld);
   // Colours may stand in the middle of a path.
   const talk = (text: string) => withoutSettings(withoutPaths(withoutEscapes(text))).replace(IMAGE, "[image]");
@@ -49,8 +51,8 @@ export function cleaned(contents: Contents, { secrets, folders, withheld }: Priv
   const clean = <T extends object>(record: T, original: object = record): T => {
     const fields = Object.entries(record).map(([field, value]: [string, unknown]) => {
       // Blame compares code with the repository's, so code is changed as little as can be.
-      const isTalk = ["text", "approves", "title", "target", "input", "scripts", "output"].includes(field);
-      return [field, mapTexts(value, isTalk ? talk : withoutPaths, field, field === "input")];
+      const change = field === "files" ? code : TALK.includes(field) ? talk : withoutPaths;
+      return [field, mapTexts(value, change, field, field === "input")];
     });
     return { ...Object.fromEntries(fields), ...structureOf(original) } as T;
   };

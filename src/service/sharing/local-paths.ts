@@ -1,5 +1,6 @@
 // Takes the paths of home folders and checkouts out of text, however a program has spelled them.
 import { baseName, pathBelow, slashed } from "../../model/paths";
+import { pathMark } from "../../model/shared-paths";
 
 export interface LocalFolders {
   /** The checkouts of the repository that is shared. */
@@ -9,6 +10,7 @@ export interface LocalFolders {
   homes: readonly string[];
 }
 
+const LONGEST_EXCERPT = 2000;
 const HOME = /^(?:(?:[a-z]:|\/mnt\/[a-z]|\/[a-z]|\/var)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
 
 /** The home folder that a path lies in, by its looks: the transcript may be from a container, or another machine. */
@@ -51,7 +53,7 @@ function spellingsOf(folder: string, homes: readonly string[]): string | undefin
 
 type Kind = keyof LocalFolders;
 
-function replacer(folder: string, kind: Kind, homes: readonly string[]): (text: string) => string {
+function replacer(folder: string, kind: Kind, homes: readonly string[], isCode: boolean): (text: string) => string {
   const spellings = spellingsOf(folder, homes);
   if (spellings === undefined) return (text) => text;
   const isOneName = folder.split("/").filter(Boolean).length === 1;
@@ -64,6 +66,8 @@ function replacer(folder: string, kind: Kind, homes: readonly string[]): (text: 
     "i",
   );
   const replacement = (found: string, slash?: string, goesOn?: string) => {
+    if (isCode && !(goesOn && isOneName))
+      return pathMark(found.slice(0, slash ? -slash.length : undefined)) + (slash ?? "");
     // A longer name, such as that of a folder beside it.
     if (goesOn) return isOneName ? found : kind === "homes" ? "…" : `…/${baseName(folder)}`;
     if (kind === "own") return slash ? "" : ".";
@@ -72,15 +76,15 @@ function replacer(folder: string, kind: Kind, homes: readonly string[]): (text: 
   return (text) => (hint.test(text) ? text.replace(pattern, replacement) : text);
 }
 
-/** A path in the repository becomes relative to its root, and a home folder becomes "~". */
-export function pathRemover(folders: LocalFolders): (text: string) => string {
+/** A path in the repository becomes relative to its root, and a home folder becomes "~". In code, each becomes a mark. */
+export function pathRemover(folders: LocalFolders, { isCode = false } = {}): (text: string) => string {
   const homes = [...new Set(folders.homes.map(slashed))];
   const kinds = new Map<string, Kind>();
   for (const kind of ["others", "homes", "own"] as const)
     for (const one of folders[kind]) kinds.set(slashed(one), kind);
   // The innermost first.
   const sorted = [...kinds].sort(([a], [b]) => b.length - a.length || (a < b ? -1 : 1));
-  const replacers = sorted.map(([folder, kind]) => replacer(folder, kind, homes));
+  const replacers = sorted.map(([folder, kind]) => replacer(folder, kind, homes, isCode));
   const withoutCut = (text: string) =>
     text.replace(/(?<!\S)\S*\/\S*…/g, (cut) => {
       const opening = cut.slice(cut.indexOf("/"), -1);
@@ -89,6 +93,6 @@ export function pathRemover(folders: LocalFolders): (text: string) => string {
   return (text) => {
     const removed = replacers.reduce((rest, replace) => replace(rest), text);
     // An excerpt may end in the middle of a path.
-    return removed.length < 2000 && removed.includes("…") ? withoutCut(removed) : removed;
+    return !isCode && removed.length < LONGEST_EXCERPT && removed.includes("…") ? withoutCut(removed) : removed;
   };
 }

@@ -1,12 +1,12 @@
 // A session's own events as the records of one level. They are not yet masked.
+import { groupBy } from "../../model/collections";
 import { UserError } from "../../model/errors";
-import { isSaid, type SessionEvent, type ToolCall } from "../../model/events";
+import { type FileTouch, isSaid, type SessionEvent, type ToolCall } from "../../model/events";
 import { branchesWorkedOn } from "../../model/session-groups";
-import type { SharedCall, SharedMessage, SharedRecord, SharedUsage } from "../../model/shared-format";
+import type { SharedCall, SharedFile, SharedMessage, SharedRecord, SharedUsage } from "../../model/shared-format";
 import type { ShareLevel } from "../../model/sharing";
 import { timestampOf } from "../../model/text";
 import { inTimeOrder } from "../../model/timeline/order";
-import { groupBy } from "../../model/collections";
 import { childOf } from "../../repository/disk";
 import type { AccessRow } from "../../store/accesses";
 import type { StoredSession } from "../../store/sessions";
@@ -14,8 +14,10 @@ import { sha256 } from "../../store/sha256";
 import type { Context } from "../context";
 import { readMoments } from "../read-back";
 import { EditReasons, longestTextIn } from "../why/edit-reasons";
+import { draftEdits } from "./drafts";
 import type { GitEvidence } from "./git-evidence";
 import { pathsNamedBy } from "./named-paths";
+import { explanationsOf, optionsMeantBy } from "./quotations";
 import { RepositoryNames } from "./repository-names";
 import { answersIn, type CallContent, SharedCalls } from "./shared-calls";
 
@@ -31,6 +33,8 @@ export class SessionRecords {
   private readonly calls: SharedCalls;
   private readonly reasons: EditReasons;
   private readonly writes: Map<number, AccessRow[]>;
+  private drafts = new Map<FileTouch, SharedFile>();
+  private lastReply = "";
 
   constructor(
     private readonly context: Context,
@@ -60,7 +64,9 @@ export class SessionRecords {
     if (events.length < moments.length) {
       throw new UserError(`The transcript of session ${session.id} has changed or cannot be read. Try again.`);
     }
-    await this.findPrivateCalls(events.filter((event) => event.kind === "tool"));
+    const calls = events.filter((event) => event.kind === "tool");
+    await this.findPrivateCalls(calls);
+    this.drafts = await draftEdits(this.context.git, calls, this.names, this.evidence);
 
     const branches = index.branchesAt(moments.map((moment) => moment.row));
     const usages = this.usages().reverse();
@@ -113,11 +119,17 @@ export class SessionRecords {
     const { kind, text, subagent } = event;
     // What an agent injects has files from anywhere in it: attachments, and the person's own instructions.
     if (kind === "context" || this.level === "lines") return [];
-    if (this.level === "prompts" && (!isSaid(kind) || subagent !== undefined)) return [];
     const model = "model" in event ? event.model : undefined;
-    return [
-      { type: kind, ...this.common(event), model, text, approves: "approves" in event ? event.approves : undefined },
-    ];
+    const approves = "approves" in event ? event.approves : undefined;
+    const message: SharedMessage = { type: kind, ...this.common(event), model, text, approves };
+    if (this.level === "full") return [message];
+
+    if (subagent !== undefined) return [];
+    if (kind === "reply") this.lastReply = text;
+    if (!isSaid(kind)) return [];
+    const options = optionsMeantBy(text, this.lastReply);
+    this.lastReply = "";
+    return [...this.quotedBefore(event, options), message];
   }
 
   private ofCall(call: ToolCall, row: number, next: SessionEvent | undefined): SharedRecord[] {
@@ -136,22 +148,26 @@ export class SessionRecords {
 
     const isApproved = next?.kind === "feedback" && !!next.approves && call.toolKind === "other";
     const asked = level === "lines" ? undefined : isApproved ? { input: longestTextIn(call.input) } : answersIn(call);
-    const content = { ...asked, ...calls.results(call) };
+    const content = { ...asked, ...calls.results(call, this.drafts) };
     if (level === "full") return [record({ withheld: true, ...content })];
     if (!asked && !content.files && !content.git) return [];
     return [...(level === "prompts" ? this.explanationOf(call, row, content) : []), record(content)];
   }
 
-  /** Only the sentences that `why` quotes for these edits, as a reply before them. */
   private explanationOf(call: ToolCall, row: number, { files = [] }: CallContent): SharedMessage[] {
     const leaves = (write: AccessRow) => files.some(({ path }) => path === this.names.nameOf(write.path));
     const writes = (this.writes.get(row) ?? []).filter(leaves);
     const changes = this.context.index.accesses.changesOf(writes);
     const quotations = writes.flatMap((write) => {
       const change = changes.get(write.id);
-      return (change && this.reasons.of(write, change).explanation?.split("\n")) ?? [];
+      return change ? explanationsOf(this.reasons, write, change) : [];
     });
+    return this.quotedBefore(call, quotations);
+  }
+
+  /** As a reply that comes just before the event. */
+  private quotedBefore(event: SessionEvent, quotations: readonly string[]): SharedMessage[] {
     const text = [...new Set(quotations)].join("\n\n");
-    return text ? [{ type: "reply", ...this.common({ ...call, id: `${call.id}\nwhy` }), text }] : [];
+    return text ? [{ type: "reply", ...this.common({ ...event, id: `${event.id}\nquoted` }), text }] : [];
   }
 }

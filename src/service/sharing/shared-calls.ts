@@ -47,7 +47,7 @@ export class SharedCalls {
   }
 
   /** What blame needs: the successful edits of tracked files, and the commits. */
-  results(call: ToolCall): CallContent {
+  results(call: ToolCall, drafts: ReadonlyMap<FileTouch, SharedFile>): CallContent {
     const edits = call.files.filter(
       ({ operation, outcome = call.outcome }) => operation === "write" && outcome === "ok",
     );
@@ -61,7 +61,10 @@ export class SharedCalls {
         ? { ...action, subject: this.evidence.hasSubject(action.subject) ? action.subject : "" }
         : [],
     );
-    return { files: unlessEmpty(edits.flatMap((touch) => this.file(touch, trackedName))), git: unlessEmpty(commits) };
+    return {
+      files: unlessEmpty(edits.flatMap((touch) => drafts.get(touch) ?? this.file(touch, trackedName))),
+      git: unlessEmpty(commits),
+    };
   }
 
   /** Only for a call that names nothing private. */
