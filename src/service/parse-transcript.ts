@@ -72,7 +72,7 @@ async function parse(file: string): Promise<Transcript> {
   const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf), branches: [...branches], gitCalls };
   const { totalLines, skippedLines, warnings } = stats;
   return {
-    session: describeSession(meta.sessionId ?? path.parse(file).name, agent.id, [source], activity),
+    session: describeSession(meta.sessionId ?? path.parse(file).name, meta.agent ?? agent.id, [source], activity),
     events,
     usage,
     stats: { totalLines, skippedLines, orphanedToolCalls: orphans.length, warnings: [...warnings, ...orphans] },

@@ -85,7 +85,9 @@ describe("the reader of shared sessions", () => {
   });
 
   it("gives two sessions' events different identities, whatever the files say", async () => {
-    const [mine, theirs] = await Promise.all(["s1", "s2"].map((session) => read({ ...HEADER, session }, edit("a", "a"))));
+    const [mine, theirs] = await Promise.all(
+      ["s1", "s2"].map((session) => read({ ...HEADER, session }, edit("a", "a"))),
+    );
     assert.notEqual(mine.events[0].id, theirs.events[0].id);
   });
 

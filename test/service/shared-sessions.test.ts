@@ -51,7 +51,17 @@ describe("writing a shared session", () => {
     session.prompt("Try again").reply("Explained: I will add rounded to b.ts, because totals need it.");
     session.write("b.ts", code("rounded"));
     bash(session, "git commit -m Unpushed", "[main 1234abc] Unpushed\n 1 file changed");
-    const words = ["Titled", "Asked", "Explained", "Unrelated", "Commanded", "Printed", "Untracked", "Refused", "Unpushed"];
+    const words = [
+      "Titled",
+      "Asked",
+      "Explained",
+      "Unrelated",
+      "Commanded",
+      "Printed",
+      "Untracked",
+      "Refused",
+      "Unpushed",
+    ];
     const shared = await share(session);
     assert.deepEqual(
       shared.map(({ text }) => words.filter((word) => text.includes(word))),
@@ -70,7 +80,7 @@ describe("writing a shared session", () => {
     git("checkout", "-q", "main");
     commit({ "old.ts": code("old"), "final.ts": code("draft") });
     git("mv", "old.ts", "new.ts");
-    commit({ "renamed.ts": code("one", "two", "three", "four", "five", "six") });
+    commit({ "renamed.ts": code("one", "two", "three", "four", "five", "six") }, "2026-10-02");
     write({ "stashed.ts": code("stashed") });
     git("stash", "-u");
     const session = start().prompt("Go");
@@ -177,7 +187,11 @@ describe("writing a shared session", () => {
       while (steps.length > 0) steps.splice(below(steps.length), 1)[0]();
       for (const { text, level } of await share(session)) {
         for (const word of ["PRIVATE", path.basename(home), ...secrets.map((secret) => secret.slice(-20))]) {
-          assert.equal(text.split("\n").find((line) => line.includes(word)), undefined, `seed ${seed}, ${level}`);
+          assert.equal(
+            text.split("\n").find((line) => line.includes(word)),
+            undefined,
+            `seed ${seed}, ${level}`,
+          );
         }
       }
     }
@@ -198,7 +212,7 @@ describe("local paths in shared text", () => {
       ['"c:\\\\users\\\\zoë li\\\\notes"', '"~\\\\notes"'],
       ["file:///c%3A/Users/Zo%C3%AB%20Li/shop/a.ts", "a.ts"],
       ["/mnt/c/Users/Zoë Li/shop /c/Users/Zoe\u0308 Li", ". ~"],
-      ["projects/C--Users-Zo--Li-shop/x", "projects/x"],
+      ["projects/C--Users-Zo--Li-shop/x", "projects/[folder]/x"],
       ["cd ~/shop && ls $HOME/shop/lib /home/al/shop-2", "cd . && ls lib …/shop-2"],
       ["/srv/client/a.ts", "[another repository]/a.ts"],
       ["/app/a.ts, ./app/b.ts, /apple, example.com/app", "a.ts, ./app/b.ts, /apple, example.com/app"],

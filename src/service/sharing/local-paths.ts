@@ -37,7 +37,7 @@ function spellingsOf(folder: string, homes: readonly string[]): string | undefin
   const [, drive, rest = ""] = /^(?:([a-z]):)?(.*)/is.exec(folder) ?? [];
   const names = rest.split("/").filter(Boolean).map(spellingsOfName);
   if (names.length === 0) return undefined;
-  const onDrive = drive ? `(?:(?:/mnt|/cygdrive)?/?${drive}(?::|%3A|-)?)?` : "(?:/private)?";
+  const onDrive = drive ? `(?:(?:/mnt|/cygdrive)?/${drive}(?=/)|/?${drive}(?::|%3A)|\\b${drive}-?)?` : "(?:/private)?";
   const start = `(?:file:/{0,2})?${onDrive}`;
   // One name alone, as in /app, is also an ordinary word and a part of many other paths.
   const whole =
@@ -70,6 +70,8 @@ function replacer(folder: string, kind: Kind, homes: readonly string[], isCode: 
       return pathMark(found.slice(0, slash ? -slash.length : undefined)) + (slash ?? "");
     // A longer name, such as that of a folder beside it.
     if (goesOn) return isOneName ? found : kind === "homes" ? "…" : `…/${baseName(folder)}`;
+    // With dashes, it is one name inside another path.
+    if (!/[^/\\][/\\]+[^/\\]|%/.test(found) && !isOneName) return `[folder]${slash ?? ""}`;
     if (kind === "own") return slash ? "" : ".";
     return (kind === "homes" ? "~" : "[another repository]") + (slash ?? "");
   };
