@@ -14,6 +14,7 @@ import { secretsSuite } from "./bench/secrets";
 import { survivalSuite } from "./bench/survival";
 import { stallSuite } from "./bench/stall";
 import { statsSuite } from "./bench/stats";
+import { teamSuite } from "./bench/team";
 import { tenfoldSuite } from "./bench/tenfold";
 import { timelineSuite } from "./bench/timeline";
 
@@ -25,6 +26,7 @@ const SUITES: Record<string, Suite> = {
   index: indexSuite,
   append: appendSuite,
   growth: growthSuite,
+  team: teamSuite,
   search: searchSuite,
   secrets: secretsSuite,
   survival: survivalSuite,
