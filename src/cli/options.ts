@@ -84,6 +84,8 @@ export const withFilters = (command: Command): Command =>
     .option("--pr <number>", "that worked on this pull request, or on its branch", pullRequestNumber)
     .option("--agent <id>", `of this agent: ${Object.keys(AGENT_LABELS).join(", ")}`, knownAgent)
     .option("--model <text>", "with a model whose name contains this", nonEmpty)
+    .option("--author <text>", "by someone whose name or address contains this", nonEmpty)
+    .option("--mine", "your own, without your colleagues'")
     .option("--pinned", "that you have pinned")
     .option("--since <when>", "active since a date, a time or a span such as 7d", (text) => parseTime(text, "start"))
     .option("--until <when>", "active by then; a date includes its whole day", (text) => parseTime(text, "end"));
@@ -96,3 +98,7 @@ export function filterOf({ all, pr, ...others }: FilterOptions): SessionFilter {
   const replacesScope = all ?? filter.cwd ?? filter.gitRoot ?? filter.repository;
   return replacesScope ? filter : { ...filter, workspace: [process.cwd()] };
 }
+
+/** The same filter, kept to the user's own sessions unless it names an author. */
+export const ownUnlessByAuthor = (filter: SessionFilter): SessionFilter =>
+  filter.author === undefined ? { ...filter, mine: true } : filter;

@@ -27,6 +27,12 @@ export interface LinesTarget {
   line: number;
 }
 
+/** The sessions that worked on a branch. Without a folder, in the workspace's repositories. */
+export interface BranchTarget {
+  name: string;
+  folder?: string;
+}
+
 export type FileTarget = Pick<SessionFile, "label" | "localPath">;
 
 /** Every command and its arguments. A test holds these against package.json. */

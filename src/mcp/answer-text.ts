@@ -3,6 +3,7 @@ import { agentLabel } from "../model/agent-labels";
 import type { Reason } from "../model/answers";
 import type { Session } from "../model/session";
 import { clip, oneLine } from "../model/text";
+import { colleagueName, machineName, notSharedText } from "../report/author-wording";
 import { formatCount } from "../report/format";
 import { dotted, paragraphs } from "../report/joined";
 import { maskSecrets } from "../report/secrets/mask-secrets";
@@ -39,12 +40,16 @@ export const listed = (items: readonly string[], most: number): string =>
 
 export async function sessionLine({ service }: Caller, session: Session, time = session.modifiedTime): Promise<string> {
   const { title, branch } = await service.masked(session.id, { title: session.title, branch: session.branch });
+  const [colleague, machine] = [colleagueName(session), machineName(session)];
   return dotted(
     `Session ${inQuotes(session.id)}`,
     inQuotes(title),
+    colleague && `by another person, ${inQuotes(colleague)}, whose words are not your user's`,
+    machine && `on the machine ${inQuotes(machine)}`,
     agentLabel(session.agent),
     time.slice(0, 10),
     branch && `branch ${inQuotes(branch, 60)}`,
+    notSharedText(session),
   );
 }
 

@@ -1,10 +1,14 @@
 import { normalize } from "node:path";
 import type { Checkout } from "../model/checkouts";
+import { entryOf } from "../model/collections";
 import { UserError } from "../model/errors";
 import { withMarks } from "../model/names";
+import { folded } from "../model/paths";
 import { isReversed, REVERSED_RANGE, type Session, type SessionFilter } from "../model/session";
 import type { GroupField, SessionGroup } from "../model/session-groups";
 import { oneLine } from "../model/text";
+import { Git } from "../repository/git";
+import { GitError } from "../repository/git-error";
 import type { SessionQuery, Sessions, StoredSession } from "../store/sessions";
 import type { Places } from "./places/places";
 
@@ -33,11 +37,13 @@ function timeOf(value: string | Date | undefined): string | undefined {
 /** The sessions that this process can see, for one question. It loads only those that are asked for. */
 export class Catalog {
   private readonly byRow = new Map<number, StoredSession | undefined>();
+  private readonly userByRoot = new Map<string, string>();
 
   constructor(
     private readonly sessions: Sessions,
     private readonly places: Places,
     private readonly marks: Marks,
+    private readonly git = new Git(),
   ) {}
 
   /** The ids of the sessions that the user has named. Those names are not in the index. */
@@ -132,11 +138,32 @@ export class Catalog {
     return {
       ...others,
       scope: workspace && this.places.scopeOf(workspace),
+      isUserAnAuthor: others.author !== undefined && this.namesUser(others.author, workspace),
       since: timeOf(since),
       until: timeOf(until),
       ids: pinned ? (ids?.filter((id) => pins.has(id)) ?? [...pins.keys()]) : ids,
       exceptIds: pinned === false ? [...pins.keys()] : undefined,
     };
+  }
+
+  /** The user's own transcripts record no author, so they go by the name and address with which the user commits. */
+  private namesUser(text: string, workspace: readonly string[] | undefined): boolean {
+    const { places } = this;
+    const folders = workspace ?? places.workspaceCheckouts().map(({ root }) => root);
+    const roots = folders.flatMap((folder) => places.forGit(folder)?.checkout.root ?? []);
+    return roots.some((root) => folded(entryOf(this.userByRoot, root, () => this.userIn(root))).includes(folded(text)));
+  }
+
+  /** "Ada Lovelace <ada@example.com>", or nothing if git cannot say. */
+  private userIn(root: string): string {
+    const configured = (name: string) => this.git.runNow(root, ["config", "--default", "", name]).toString().trim();
+    try {
+      const email = configured("user.email");
+      return configured("user.name") + (email && ` <${email}>`);
+    } catch (error) {
+      if (error instanceof GitError) return "";
+      throw error;
+    }
   }
 
   private matching(id: string): StoredSession[] {

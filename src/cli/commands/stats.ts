@@ -4,13 +4,14 @@ import { type Slice, SPEND_DIMENSIONS, type SpendDimension } from "../../model/a
 import { type Prices, readPrices } from "../../model/analytics/prices";
 import { messageOf } from "../../model/errors";
 import type { SessionFilter } from "../../model/session";
+import { colleaguesLeftOut } from "../../report/author-wording";
 import { COSTLIEST_SHOWN, type LastingSlice } from "../../report/terminal/spend";
 import { breakdownText, filesTable, statsText, toolsTable } from "../../report/terminal/stats";
 import type { SessionService } from "../../service/session-service";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, type FilterOptions, type GlobalOptions, nonEmpty, withFilters } from "../options";
-import { outputWidth } from "../output";
+import { filterOf, type FilterOptions, type GlobalOptions, nonEmpty, ownUnlessByAuthor, withFilters } from "../options";
+import { outputWidth, printError } from "../output";
 
 const GROUPINGS = [...SPEND_DIMENSIONS, "tool", "file"] as const;
 type Grouping = (typeof GROUPINGS)[number];
@@ -19,11 +20,14 @@ interface StatsOptions extends FilterOptions {
   by?: Grouping;
   csv?: true;
   survival?: true;
+  team?: true;
   prices?: Prices;
 }
 
 interface Question extends Pick<StatsOptions, "csv" | "survival"> {
   of: string | SessionFilter;
+  /** Colleagues' sessions are left out, though the user did not ask for that. */
+  isOwnByDefault: boolean;
 }
 
 const LASTED_BY = { session: "bySession", agent: "byAgent", model: "byModel" } as const;
@@ -43,8 +47,20 @@ function pricesIn(file: string): Prices {
 
 const survivalOf = (service: SessionService, { of }: Question) => service.survival(of, [process.cwd()]);
 
-const noSessions = (service: SessionService, { of }: Question, unmatched?: string) =>
-  typeof of === "string" ? (unmatched ?? "") : explainEmpty(service, of, unmatched);
+const countLeftOut = async (service: SessionService, { of, isOwnByDefault }: Question) =>
+  typeof of !== "string" && isOwnByDefault ? (await service.countSessions({ ...of, mine: false })).passing : 0;
+
+async function tellOfLeftOut(service: SessionService, question: Question): Promise<void> {
+  const count = await countLeftOut(service, question);
+  if (count > 0) printError(`This ${colleaguesLeftOut(count)}. --team or --author TEXT covers them.`);
+}
+
+async function noSessions(service: SessionService, question: Question, unmatched?: string): Promise<string> {
+  const { of } = question;
+  if (typeof of === "string") return unmatched ?? "";
+  const isOnlyColleagues = (await countLeftOut(service, question)) > 0 && !(await service.countSessions(of)).passing;
+  return isOnlyColleagues ? "None of these sessions is yours." : explainEmpty(service, of, unmatched);
+}
 
 /** Only rows by session show ids. */
 const layoutFor = (service: SessionService, by: SpendDimension, slices: readonly Slice[]) =>
@@ -70,6 +86,7 @@ function overview(command: Command, question: Question): Promise<void> {
       ]);
       return statsText(figures, { day, model, agent, branch, session }, await layoutFor(service, "session", session));
     },
+    (_figures, service) => tellOfLeftOut(service, question),
   );
 }
 
@@ -91,13 +108,18 @@ function breakdown(command: Command, question: Question, by: Grouping): Promise<
     ask: (service: SessionService) => Promise<Row[]>,
     table: (rows: Row[], service: SessionService) => string | Promise<string>,
   ) =>
-    answer(command, ask, async (found, service) => {
-      if (question.csv) {
-        const { statsCsv } = await import("../../report/terminal/stats-csv");
-        return statsCsv(await maskedRows(service, question, by, found), by, Boolean(question.survival));
-      }
-      return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
-    });
+    answer(
+      command,
+      ask,
+      async (found, service) => {
+        if (question.csv) {
+          const { statsCsv } = await import("../../report/terminal/stats-csv");
+          return statsCsv(await maskedRows(service, question, by, found), by, Boolean(question.survival));
+        }
+        return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
+      },
+      (_found, service) => tellOfLeftOut(service, question),
+    );
   if (by === "tool")
     return rows(
       (service) => service.toolFigures(question.of),
@@ -115,13 +137,14 @@ function breakdown(command: Command, question: Question, by: Grouping): Promise<
 }
 
 function stats(id: string | undefined, options: StatsOptions, command: Command): Promise<void> {
-  const { by: chosen, csv, survival, prices: _prices, ...filters } = options;
+  const { by: chosen, csv, survival, team, prices: _prices, ...filters } = options;
   const isFiltered = Object.keys(filters).some((name) => name !== "all");
   if (id !== undefined && isFiltered) command.error("Give a session's id or filters, not both.");
   if (csv && command.optsWithGlobals<GlobalOptions>().json) command.error("Give --csv or --json, not both.");
   const by = chosen ?? (csv && (survival ? "session" : "day"));
   if (by && survival && !hasLasted(by)) command.error("--survival goes with --by session, agent or model.");
-  const question = { of: id ?? filterOf(filters), csv, survival };
+  const filter = team ? filterOf(filters) : ownUnlessByAuthor(filterOf(filters));
+  const question = { of: id ?? filter, isOwnByDefault: Boolean(filter.mine) && !filters.mine, csv, survival };
   return by ? breakdown(command, question, by) : overview(command, question);
 }
 
@@ -133,6 +156,7 @@ export function addStatsCommand(program: Command): void {
     .addOption(new Option("--by <what>", "one row for each").choices(GROUPINGS))
     .option("--csv", "print the rows as CSV; by day unless --by says otherwise")
     .option("--survival", "also work out how many written lines are still in the code")
+    .addOption(new Option("--team", "also cover your colleagues' sessions").conflicts("mine"))
     .option("--prices <file>", "JSON with your own prices, shaped like the setting backstory.prices", pricesIn);
   withFilters(command).action(stats);
 }

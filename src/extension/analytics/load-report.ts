@@ -1,14 +1,16 @@
 import type { SessionFilter } from "../../model/session";
-import { type AnalyticsReport, type Facet, MOST_ROWS, type Query } from "../../report/analytics/analytics-report";
+import { type AnalyticsReport, type Facet, MOST_ROWS, type Query, TEAM } from "../../report/analytics/analytics-report";
 import type { RemoteService } from "../../service/process/rpc";
-import { loadChoices, sessionFilterOf } from "../sessions/filters";
+import { loadChoices, MINE, sessionFilterOf } from "../sessions/filters";
 
 const projectsOf = ({ scope }: Query, folders: string[]): SessionFilter =>
   folders.length > 0 && scope !== "all" ? { workspace: folders } : {};
 
 export function filterOf(query: Query, folders: string[]): SessionFilter {
   const { agent, model, branch, since, until } = query;
-  return { ...projectsOf(query, folders), ...sessionFilterOf({ agent, model, branch, since, until }, Date.now()) };
+  const author = query.author === TEAM ? undefined : (query.author ?? MINE);
+  const filters = { agent, author, model, branch, since, until };
+  return { ...projectsOf(query, folders), ...sessionFilterOf(filters, Date.now()) };
 }
 
 export const subjectOf = (query: Query, folders: string[]): string | SessionFilter =>
@@ -21,7 +23,7 @@ export async function loadReport(
 ): Promise<Omit<AnalyticsReport, "workspace">> {
   const of = subjectOf(query, folders);
   const costliest = (dimension: Facet | "session") => service.slices(of, dimension, MOST_ROWS);
-  async function choices(facet: Facet) {
+  async function choices(facet: Facet | "author") {
     // One session's page has no filters.
     const all = typeof of === "string" ? [] : await loadChoices(service, projectsOf(query, folders), facet);
     return all.map(({ value, label }) => ({ value, label }));
@@ -40,8 +42,12 @@ export async function loadReport(
       choices("model"),
       choices("branch"),
     ]);
+  const colleagues = (await choices("author")).filter(({ value }) => value !== MINE);
+  const isOwn = typeof of !== "string" && of.mine === true && colleagues.length > 0;
   return {
     session,
+    colleagues,
+    colleaguesLeftOut: isOwn ? (await service.countSessions({ ...of, mine: false })).passing : 0,
     analytics,
     effort,
     slices: { day, model, agent, branch, session: bySession },

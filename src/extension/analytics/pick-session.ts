@@ -3,6 +3,7 @@ import { agentLabel } from "../../model/agent-labels";
 import type { SessionFilter } from "../../model/session";
 import { costText } from "../../report/analytics-figures";
 import type { Action, Query } from "../../report/analytics/analytics-report";
+import { whence } from "../../report/author-wording";
 import { formatDate, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
@@ -37,7 +38,7 @@ export async function pickSession(app: App, query: Query, action: SessionsAction
     id: session.id,
     label: pickText(session.title),
     description: costText(spend),
-    detail: pickText(dotted(agentLabel(session.agent), formatDate(session.startTime), session.branch)),
+    detail: pickText(dotted(whence(session), agentLabel(session.agent), formatDate(session.startTime), session.branch)),
   }));
   const count = plural(total, "session");
   const picked = await vscode.window.showQuickPick(items, {

@@ -1,8 +1,10 @@
 import { isChange } from "../../model/accesses";
 import { type FileHistoryEntry, type HistoryStep, type Reason, WRITE_COUNTERS } from "../../model/answers";
 import { baseName } from "../../model/paths";
+import type { Session } from "../../model/session";
 import { formatCount, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
+import { whyNoReason } from "../../report/story-wording";
 import { type Row, sessionFields } from "../rows/row";
 import { facts, quoted, sessionTooltip } from "../rows/tooltips";
 import {
@@ -12,6 +14,7 @@ import {
   reasonText,
   setbackMark,
   setbacks,
+  titleWithAuthor,
   triedToEdit,
   type Writes,
 } from "../rows/wording";
@@ -81,13 +84,15 @@ function editRow(sessionId: string, id: string, step: HistoryStep): Row {
   };
 }
 
-function requestRow(sessionId: string, id: string, request: Request, alone: boolean): Row {
+function requestRow(session: Session, id: string, request: Request, alone: boolean): Row {
+  const sessionId = session.id;
   const { reason, steps } = request;
+  const text = (reason ? undefined : whyNoReason(session)) ?? reasonText(reason);
   const [first] = steps;
   const mark = setbackMark(request);
   return {
     id,
-    label: mark ? `${mark.word}: ${reasonText(request.reason)}` : reasonText(request.reason),
+    label: mark ? `${mark.word}: ${text}` : text,
     // The figures of an only prompt are those of the session above it.
     description: alone ? undefined : dotted(linesChanged(request), setbacks(request)),
     icon: mark?.icon ?? { id: "comment" },
@@ -101,9 +106,9 @@ function requestRow(sessionId: string, id: string, request: Request, alone: bool
 const weightOf = ({ edits, added, removed }: Request) => (edits > 0 ? 1 + added + removed : 0);
 
 /** In time order. Of many prompts, those that changed most are on show and the rest are folded. */
-function requestRows(sessionId: string, parentId: string, requests: Request[]): Row[] {
+function requestRows(session: Session, parentId: string, requests: Request[]): Row[] {
   const rowOf = (request: Request) =>
-    requestRow(sessionId, `${parentId}/prompt:${requests.indexOf(request)}`, request, requests.length === 1);
+    requestRow(session, `${parentId}/prompt:${requests.indexOf(request)}`, request, requests.length === 1);
   if (requests.length <= PROMPTS_ON_SHOW) return requests.map(rowOf);
   const largest = new Set(requests.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, PROMPTS_ON_SHOW - 1));
   const rest = requests.filter((request) => !largest.has(request));
@@ -138,7 +143,7 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
     // The file may have been recorded in another checkout, or under another name.
     path: paths.size > 1 ? target : [...paths][0],
     onClick: ["backstory.openSession", { sessionId: session.id, eventId: entry.eventId }],
-    label: oneLine(session.title),
+    label: titleWithAuthor(session),
     description: dotted(age, linesChanged(entry), left !== undefined && `${formatCount(left)} left`, setbacks(entry)),
     tooltip: () =>
       sessionTooltip(session, {
@@ -148,7 +153,7 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
         "Still here": left === undefined ? undefined : plural(left, "line"),
       }),
     expanded: triedToEdit(entry),
-    children: requests.length > 0 ? () => requestRows(session.id, id, requests) : undefined,
+    children: requests.length > 0 ? () => requestRows(session, id, requests) : undefined,
   };
 }
 

@@ -11,7 +11,7 @@ import { dotted, paragraphs } from "../../report/joined";
 import { linesOf, notesOf, totalsOf, withoutSession } from "../../report/wording";
 import { type Row, sessionFields } from "../rows/row";
 import { facts, literal, quoted, sessionTooltip } from "../rows/tooltips";
-import { oneLine } from "../rows/wording";
+import { titleWithAuthor, oneLine } from "../rows/wording";
 import { reviewRows } from "./review-rows";
 
 const MOST_PROMPTS = 3;
@@ -62,7 +62,7 @@ const groupRows = (files: ChangeSet["files"], compared: Compared): Row[] =>
   groupsOf(files).map((group): Row => {
     const { session, formattingOnly } = group;
     const id = session ? `session ${session.id}` : formattingOnly ? "formatting" : "none";
-    const label = session ? oneLine(session.title) : withoutSession(group);
+    const label = session ? titleWithAuthor(session) : withoutSession(group);
     const totals = totalsOf(group);
     // A title fills its row, so the totals get their own. Those of one file are on its row already.
     const totalsRow: Row[] = group.files.length > 1 ? [{ id: `totals ${id}`, label: "", description: totals }] : [];

@@ -1,5 +1,6 @@
 import type { Session } from "../../model/session";
-import type { Invocation } from "../invoke";
+import { joined } from "../../report/joined";
+import type { BranchTarget, Invocation } from "../invoke";
 
 export interface Icon {
   /** A codicon. */
@@ -25,8 +26,10 @@ export interface Row {
   /** These narrow Show Changes to a file or folder, and to one edit. */
   path?: string;
   eventId?: string;
-  /** Which menu entries the row has: package.json matches these words. */
-  contextValue?: `session${"" | " resumable"}${"" | " archived"}${"" | " pinned"}` | "change";
+  /** For the commands of a branch's menu. */
+  branch?: BranchTarget;
+  /** Which menu entries the row has: package.json matches "change", "branch", and the words of `menuOf`. */
+  contextValue?: string;
   onClick?: Invocation;
   children?: () => Row[] | Promise<Row[]>;
   expanded?: boolean;
@@ -41,22 +44,26 @@ export async function lookOf(rows: readonly Row[]): Promise<string> {
   return looks.join();
 }
 
+function menuOf({ isColleagues, isEditorOnly, sharedLevel, archived, pinned }: Session): string {
+  return joined(" ", [
+    "session",
+    !isEditorOnly && !isColleagues && !sharedLevel && "resumable",
+    archived && "archived",
+    pinned && "pinned",
+    isColleagues && "colleagues",
+  ]);
+}
+
 /** What every row that shows a session has: its agent's mark, and its menu. */
-export const sessionFields = ({
-  id,
-  agent,
-  archived,
-  isEditorOnly,
-  isRunning,
-  pinned,
-  modifiedTime,
-  toolCalls,
-}: Session): Pick<Row, "icon" | "sessionId" | "contextValue" | "version"> => ({
-  version: `${modifiedTime} ${String(toolCalls)}`,
-  icon: { agent, ...(isRunning && { isRunning }) },
-  sessionId: id,
-  contextValue: `session${isEditorOnly ? "" : " resumable"}${archived ? " archived" : ""}${pinned ? " pinned" : ""}`,
-});
+export function sessionFields(session: Session): Pick<Row, "icon" | "sessionId" | "contextValue" | "version"> {
+  const { id, agent, isRunning, modifiedTime, toolCalls } = session;
+  return {
+    version: `${modifiedTime} ${String(toolCalls)}`,
+    icon: { agent, ...(isRunning && { isRunning }) },
+    sessionId: id,
+    contextValue: menuOf(session),
+  };
+}
 
 export const showMoreRow = (onClick: Invocation): Row => ({
   id: "more",

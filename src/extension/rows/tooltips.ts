@@ -1,6 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Session, Tokens } from "../../model/session";
 import { clip } from "../../model/text";
+import { originFields } from "../../report/author-wording";
 import { gitWorkOf, type Linked } from "../../report/commit-wording";
 import { formatCompact, formatDateTime, formatSessionDuration, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
@@ -47,6 +48,7 @@ export const sessionTooltip = (session: Session, here: Record<string, string | u
     `**${literal(oneLine(session.title))}**`,
     facts(here),
     facts({
+      ...originFields(session),
       Agent: agentLabel(session.agent),
       Started: formatDateTime(session.startTime),
       Duration: session.durationMs === undefined ? undefined : formatSessionDuration(session.durationMs),

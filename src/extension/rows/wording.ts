@@ -1,5 +1,7 @@
 import type { Involvement, Reason } from "../../model/answers";
+import type { Session } from "../../model/session";
 import { clip } from "../../model/text";
+import { colleagueName } from "../../report/author-wording";
 import { formatAge, formatCount, formatLines, localDay } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { Icon } from "./row";
@@ -13,6 +15,14 @@ export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\
 
 /** Transcript text as a line of a quick pick. */
 export const pickText = (text: string, most?: number): string => withoutIcons(oneLine(text, most));
+
+const LONGEST_FIRST_NAME = 12;
+
+/** "Ada · Fix the rounding" for a colleague's. The name leads, since a side bar cuts a row before its title ends. */
+export function titleWithAuthor(session: Session): string {
+  const [firstName] = colleagueName(session)?.split(/(?<=\S{2})[ @]/) ?? [];
+  return dotted(firstName && oneLine(firstName, LONGEST_FIRST_NAME), oneLine(session.title));
+}
 
 export type Writes = Omit<Involvement, "reads">;
 

@@ -2,6 +2,7 @@
 import type { SearchHit, SearchResult } from "../../model/answers";
 import { withHighlights } from "../../model/search/snippet";
 import type { TimelineTarget } from "../../model/timeline/answers";
+import { whence } from "../../report/author-wording";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
 import { oneLine, pickText, withoutIcons } from "../rows/wording";
@@ -44,7 +45,12 @@ function targetOf(sessionId: string, hit: SearchHit | undefined): TimelineTarget
 export function searchItems(results: readonly SearchResult[], allProjects: boolean, now: number): SearchItem[] {
   return results.flatMap(({ session, hits }) => {
     const { id: sessionId, agent, title, modifiedTime, branch } = session;
-    const facts = dotted(allProjects && projectName(session), formatAge(modifiedTime, now), branch && oneLine(branch));
+    const facts = dotted(
+      whence(session),
+      allProjects && projectName(session),
+      formatAge(modifiedTime, now),
+      branch && oneLine(branch),
+    );
     const inTitle = hits.find(({ kind, snippet }) => kind === "title" && snippet === title);
     return [
       {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { UserError } from "../../model/errors";
 import type { Session } from "../../model/session";
+import { whence } from "../../report/author-wording";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
 import { agentMark } from "../rows/agent-mark";
@@ -19,7 +20,14 @@ export async function chooseSession({ service }: App, scope: SessionScope, title
     id: session.id,
     label: pickText(session.title),
     description: withoutIcons(
-      oneLine(dotted(ageOrDay(session.modifiedTime, now), scope.allProjects && projectName(session), session.branch)),
+      oneLine(
+        dotted(
+          whence(session),
+          ageOrDay(session.modifiedTime, now),
+          scope.allProjects && projectName(session),
+          session.branch,
+        ),
+      ),
     ),
     iconPath: vscode.Uri.parse(agentMark(session.agent, session.isRunning)),
   });

@@ -12,6 +12,7 @@ import { oneLine } from "../rows/wording";
 
 export const FIELDS = [
   "agent",
+  "author",
   "branch",
   "pullRequest",
   "model",
@@ -23,7 +24,10 @@ export const FIELDS = [
 ] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** `since` and `until` hold a time as it is typed: "2026-03-01", or a span such as "7d", which moves with the clock. */
+/**
+ * `since` and `until` hold a time as it is typed: "2026-03-01", or a span such as "7d", which moves with the clock.
+ * `author` holds MINE, or a colleague as "Name <address>", of which either part may be empty.
+ */
 export type Filters = Partial<Record<Field, string>>;
 
 export interface Choice {
@@ -42,6 +46,9 @@ interface Kind {
   groupedBy: GroupField;
   choices: (groups: SessionGroup[], now: number) => Choice[];
 }
+
+export const MINE = "mine";
+const COLLEAGUE = /^(.*) <([^<>]*)>$/s;
 
 const OFFERED_SPANS = ["24h", "7d", "30d"];
 const UNIT_NAMES: Record<string, string> = { m: "minute", h: "hour", d: "day", w: "week" };
@@ -63,7 +70,11 @@ const sessionCount = (groups: { count: number }[]) =>
   );
 
 /** A field's values in the order of their sessions. `fold` joins the spellings that the filter takes for one. */
-function recorded(field: Field & keyof Session, fold = (value: string) => value, describe = false): Kind["choices"] {
+function recorded(
+  field: Exclude<Field, "author"> & keyof Session,
+  fold = (value: string) => value,
+  describe = false,
+): Kind["choices"] {
   return (groups) => {
     const spellings = groups.flatMap(({ newest, count }) => {
       const value = newest[field];
@@ -88,6 +99,32 @@ function branches(groups: SessionGroup[]): Choice[] {
     label: oneLine(value),
     description: sessionCount(same),
   }));
+}
+
+function authorLabel(value: string): string {
+  const [, name, email] = COLLEAGUE.exec(value) ?? [];
+  return value === MINE ? "You" : name || email || value;
+}
+
+/** One person may commit under several names, so the address goes first. Its brackets make it match only whole. */
+function authorFilter(value: string): SessionFilter {
+  if (value === MINE) return { mine: true };
+  const [, name = value, email] = COLLEAGUE.exec(value) ?? [];
+  return { mine: false, author: email ? `<${email}>` : name };
+}
+
+/** The user first. */
+function authors(groups: SessionGroup[]): Choice[] {
+  const own = groups.filter(({ newest }) => !newest.isColleagues);
+  const colleagues = groups.flatMap((group) => {
+    const { isColleagues, author } = group.newest;
+    if (!isColleagues || !author) return [];
+    const value = `${author.name ?? ""} <${author.email ?? ""}>`;
+    const description = dotted(sessionCount([group]), author.email && oneLine(author.email));
+    return { value, label: valueLabel("author", value), description };
+  });
+  if (own.length === 0) return colleagues;
+  return [{ value: MINE, label: authorLabel(MINE), description: sessionCount(own) }, ...colleagues];
 }
 
 /** The newest first. They have no count, since the filter also keeps the sessions that only worked on one's branch. */
@@ -134,6 +171,7 @@ function untilChoices(groups: SessionGroup[], now: number): Choice[] {
 
 export const KINDS: Record<Field, Kind> = {
   agent: { name: "Agent", icon: "hubot", groupedBy: "agent", label: agentLabel, choices: recorded("agent") },
+  author: { name: "Author", icon: "person", groupedBy: "author", label: authorLabel, choices: authors },
   branch: { name: "Branch", icon: "git-branch", groupedBy: "branches", choices: branches },
   pullRequest: {
     name: "Pull Request",
@@ -179,9 +217,10 @@ export const valueLabel = (field: Field, value: string): string => oneLine(KINDS
 export const describeFilters = (filters: Filters): string =>
   dotted(...FIELDS.map((field) => filters[field] && `${KINDS[field].name}: ${valueLabel(field, filters[field])}`));
 
-export function sessionFilterOf({ since, until, pullRequest, ...exact }: Filters, now: number): SessionFilter {
+export function sessionFilterOf({ since, until, pullRequest, author, ...exact }: Filters, now: number): SessionFilter {
   return {
     ...exact,
+    ...(author && authorFilter(author)),
     ...(pullRequest && { pullRequest: Number(pullRequest) }),
     since: since && readTime(since, "start", now)?.toISOString(),
     until: until && readTime(until, "end", now)?.toISOString(),

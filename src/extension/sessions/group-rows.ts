@@ -2,9 +2,11 @@ import { agentLabel } from "../../model/agent-labels";
 import { groupBy } from "../../model/collections";
 import type { Session } from "../../model/session";
 import { type GroupField, projectOf, type SessionGroup } from "../../model/session-groups";
+import { authorText, colleagueName } from "../../report/author-wording";
 import { dayLabel, formatCount, localDay } from "../../report/format";
 import { dotted } from "../../report/joined";
 import { showMoreRow, type Row } from "../rows/row";
+import { literal } from "../rows/tooltips";
 import { oneLine } from "../rows/wording";
 import { projectName, sessionRow, type Layout } from "./session-rows";
 
@@ -19,6 +21,16 @@ function headingOf(session: Session, { grouping, allProjects, now }: Layout): Ro
       return { id: `day:${localDay(modifiedTime)}`, label: dayLabel(modifiedTime, now) };
     case "agent":
       return { id: `agent:${agent}`, label: agentLabel(agent), icon: { agent } };
+    case "author": {
+      const { isColleagues, author } = session;
+      const key = isColleagues && (author?.email ?? author?.name ?? "").toLowerCase();
+      return {
+        id: `author:${JSON.stringify([key])}`,
+        label: colleagueName(session) ?? "You",
+        icon: { id: "person" },
+        ...(isColleagues && { tooltip: () => literal(authorText(session) ?? "") }),
+      };
+    }
     case "branch":
       return {
         // The "main" of one project is not that of another.
@@ -26,13 +38,17 @@ function headingOf(session: Session, { grouping, allProjects, now }: Layout): Ro
         label: branch === undefined ? "No branch recorded" : oneLine(branch),
         description: allProjects ? projectName(session) : undefined,
         icon: { id: "git-branch" },
+        ...(branch !== undefined && {
+          contextValue: "branch",
+          branch: { name: branch, folder: allProjects ? (session.gitRoot ?? session.cwd) : undefined },
+        }),
       };
   }
 }
 
 /** What the sessions below one heading have in common. */
 export const groupFields = ({ grouping, allProjects }: Layout): GroupField[] =>
-  grouping === "agent" ? ["agent"] : allProjects ? ["branch", "project"] : ["branch"];
+  grouping === "agent" || grouping === "author" ? [grouping] : allProjects ? ["branch", "project"] : ["branch"];
 
 /** A row that leads to the next page, if there are more sessions than the limit. */
 const moreRows = (sessions: Session[], limit: number, id: string): Row[] =>
@@ -49,7 +65,7 @@ export function dayRows(sessions: Session[], layout: Layout, limit: number): Row
   return [...rows, ...moreRows(sessions, limit, "more")];
 }
 
-/** Branches or agents. Each is paged by itself, so that an old one is listed too, and loads its sessions when opened. */
+/** Branches, agents or authors. Each is paged by itself, so that an old one is listed too, and loads its sessions when opened. */
 export function groupRows(
   groups: SessionGroup[],
   layout: Layout,

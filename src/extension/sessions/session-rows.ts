@@ -2,15 +2,16 @@ import type { NetChange, SessionFile } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
+import { whence } from "../../report/author-wording";
 import { formatAge, localDay, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { fateOf, isStillChanged, linesOf } from "../../report/wording";
 import { sessionFields, type Row } from "../rows/row";
 import { facts, literal, sessionTooltip } from "../rows/tooltips";
-import { linesChanged, oneLine, setbackMark, setbacks, triedToEdit } from "../rows/wording";
+import { linesChanged, oneLine, setbackMark, setbacks, titleWithAuthor, triedToEdit } from "../rows/wording";
 import { gitRows } from "./git-rows";
 
-export type Grouping = "day" | "branch" | "agent";
+export type Grouping = "day" | "branch" | "agent" | "author";
 
 export interface Layout {
   grouping: Grouping;
@@ -97,8 +98,9 @@ export function sessionRow(session: Session, { grouping, allProjects, filesOf, n
   return {
     ...sessionFields(session),
     id,
-    label: oneLine(session.title),
+    label: grouping === "author" ? oneLine(session.title) : titleWithAuthor(session),
     description: dotted(
+      !session.isColleagues && whence(session),
       session.archived && "archived",
       allProjects && projectName(session),
       ...(isDated ? [branch, age] : [age, branch]),

@@ -21,6 +21,7 @@ const GROUPINGS: { grouping: Grouping; label: string; icon: string }[] = [
   { grouping: "day", label: "Day", icon: "calendar" },
   { grouping: "branch", label: "Branch", icon: "git-branch" },
   { grouping: "agent", label: "Agent", icon: "hubot" },
+  { grouping: "author", label: "Author", icon: "person" },
 ];
 
 /** The sessions in scope: the pinned ones, then the others, newest first. */

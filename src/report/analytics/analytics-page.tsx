@@ -2,10 +2,11 @@ import { useEffect, useRef } from "preact/hooks";
 import { agentLabel } from "../../model/agent-labels";
 import { isReversed, REVERSED_RANGE } from "../../model/session";
 import { branchesWorkedOn } from "../../model/session-groups";
+import { colleaguesLeftOut, notSharedText, whence } from "../author-wording";
 import { formatClock, formatDate, plural, startOfDay } from "../format";
 import { dotted } from "../joined";
 import { Tooltip } from "../page/tooltip";
-import { type AnalyticsReport, isDay, type Query, type SurvivalState } from "./analytics-report";
+import { type AnalyticsReport, isDay, type Query, type SurvivalState, TEAM } from "./analytics-report";
 import { CalendarSection } from "./calendar-section";
 import { ContextCard } from "./context-card";
 import { CostSection } from "./cost-section";
@@ -27,15 +28,23 @@ interface PageProps {
 
 const choosesRequests = ({ since, until, branch, model }: Query) => [since, until, branch, model].some(Boolean);
 
-function subtitleOf({ session, analytics: { activity, sessionCount } }: AnalyticsReport, query: Query): string {
+function subtitleOf(report: AnalyticsReport, query: Query): string {
+  const { session, colleaguesLeftOut: leftOut = 0 } = report;
+  const { activity, sessionCount } = report.analytics;
   if (session) {
     const { agent, startTime, models } = session;
     const started = `${formatDate(startTime)}, ${formatClock(startTime)}`;
-    return dotted(agentLabel(agent), started, branchesWorkedOn(session).join(", "), models?.join(", "));
+    const branches = branchesWorkedOn(session).join(", ");
+    return dotted(whence(session), agentLabel(agent), started, branches, models?.join(", "), notSharedText(session));
   }
   const ends = new Set([...activity.slice(0, 1), ...activity.slice(-1)].map(({ day }) => formatDate(startOfDay(day))));
   const partly = sessionCount > 0 && choosesRequests(query) && "only the requests that match";
-  return dotted(plural(sessionCount, "session"), [...ends].join(" – "), partly);
+  return dotted(
+    plural(sessionCount, "session"),
+    [...ends].join(" – "),
+    partly,
+    leftOut > 0 && colleaguesLeftOut(leftOut),
+  );
 }
 
 export const AllSessionsLink = ({ query }: { query: Query }) => (
@@ -104,6 +113,13 @@ const Nothing = ({ query }: { query: Query }) => (
   </div>
 );
 
+const OnlyColleagues = ({ query }: { query: Query }) => (
+  <div class="notice" role="status">
+    <h2>None of these sessions is yours</h2>
+    <Link action={{ kind: "show", query: { ...query, author: TEAM } }}>Show the whole team's</Link>
+  </div>
+);
+
 function Body({ query, report, survival }: Omit<PageProps, "isBusy">) {
   if (isReversed(query)) {
     return (
@@ -113,11 +129,8 @@ function Body({ query, report, survival }: Omit<PageProps, "isBusy">) {
       </div>
     );
   }
-  return report.analytics.sessionCount > 0 ? (
-    <Answers report={report} survival={survival} />
-  ) : (
-    <Nothing query={query} />
-  );
+  if (report.analytics.sessionCount > 0) return <Answers report={report} survival={survival} />;
+  return report.colleaguesLeftOut ? <OnlyColleagues query={query} /> : <Nothing query={query} />;
 }
 
 export const AnalyticsPage = ({ query, report, survival, isBusy }: PageProps) => (

@@ -9,10 +9,14 @@ export type Facet = (typeof FACETS)[number];
 export interface Query extends Partial<Record<Facet, string>> {
   sessionId?: string;
   scope?: "all";
+  /** TEAM, or one of the report's `colleagues`. Without it, the user's own sessions. */
+  author?: string;
   /** A local day, "2026-03-01", or one of SPANS. */
   since?: string;
   until?: string;
 }
+
+export const TEAM = "team";
 
 /** The most rows shown of a list that grows with the number of sessions. */
 export const MOST_ROWS = 100;
@@ -29,6 +33,10 @@ export interface AnalyticsReport {
   slices: Record<SpendDimension, Slice[]>;
   /** What the filters can be set to. */
   facets: Record<Facet, { value: string; label: string }[]>;
+  /** Those who have sessions in these projects. */
+  colleagues?: { value: string; label: string }[];
+  /** How many of their sessions pass the filters, while the figures are of the user's own. */
+  colleaguesLeftOut?: number;
   /** The workspace's name. Absent when no folder is open, and every project is covered. */
   workspace?: string;
   /** Present when the figures are of this session alone. */

@@ -1,6 +1,6 @@
 import { useContext } from "preact/hooks";
 import { localDay } from "../format";
-import { type AnalyticsReport, FACETS, isDay, type Query, SPANS } from "./analytics-report";
+import { type AnalyticsReport, FACETS, isDay, type Query, SPANS, TEAM } from "./analytics-report";
 import { DispatchContext, Link } from "./links";
 
 const FACET_NAMES = {
@@ -38,6 +38,7 @@ export function FilterBar({ query, report }: { query: Query; report: AnalyticsRe
   const dispatch = useContext(DispatchContext);
   const change = (fields: Query) => dispatch({ kind: "show", query: { ...query, ...fields } });
   const { since = "", until } = query;
+  const { colleagues = [] } = report;
   const isCustom = isDay(since) || until !== undefined;
   const active = report.analytics.activity.map(({ day }) => day);
   const today = localDay(Date.now());
@@ -64,6 +65,18 @@ export function FilterBar({ query, report }: { query: Query; report: AnalyticsRe
           change={(scope) => change({ scope: scope === "all" ? scope : undefined })}
         />
       )}
+      {(colleagues.length > 0 || query.author !== undefined) && (
+        <Select
+          label="Author"
+          value={query.author}
+          options={[
+            ["", "Your sessions"],
+            [TEAM, "Whole team"],
+            ...colleagues.map(({ value, label }) => [value, label] as const),
+          ]}
+          change={(author) => change({ author })}
+        />
+      )}
       <Select
         label="Dates"
         value={isCustom ? "custom" : since}
@@ -83,7 +96,9 @@ export function FilterBar({ query, report }: { query: Query; report: AnalyticsRe
           change={(value) => change({ [facet]: value })}
         />
       ))}
-      {isFiltered(query) && <Link action={{ kind: "show", query: { scope: query.scope } }}>Clear filters</Link>}
+      {isFiltered(query) && (
+        <Link action={{ kind: "show", query: { scope: query.scope, author: query.author } }}>Clear filters</Link>
+      )}
       <Link class="link last" action={{ kind: "pickSession" }}>
         One session…
       </Link>

@@ -6,6 +6,7 @@ import { shortPath } from "../../model/paths";
 import type { Session } from "../../model/session";
 import { oneLine } from "../../model/text";
 import { wholeText } from "../../model/timeline/shown-event";
+import { originFields } from "../author-wording";
 import { formatCount, formatDateTime, formatDuration, formatLines, formatSessionDuration, plural } from "../format";
 
 /** The reader may be in another time zone. */
@@ -16,6 +17,7 @@ export function zonedTime(time: string): string {
 
 export function sessionFields(session: Session): [label: string, value: string][] {
   return Object.entries({
+    ...originFields(session),
     Agent: agentLabel(session.agent),
     Models: session.models?.join(", "),
     Started: zonedTime(session.startTime),

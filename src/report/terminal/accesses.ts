@@ -4,7 +4,7 @@ import type { SessionAccesses } from "../../model/answers";
 import { pathBelow } from "../../model/paths";
 import { formatCount, formatDateTime, plural } from "../format";
 import { paragraphs } from "../joined";
-import { ifItVaries, type ListLayout } from "./sessions";
+import { ifItVaries, type ListLayout, originColumns } from "./sessions";
 import { fitLine, formatTable } from "./table";
 
 const timeOf = (access: FileAccess | undefined) => access?.timestamp && formatDateTime(access.timestamp);
@@ -57,6 +57,7 @@ export const sessionAccessesText = (matches: readonly SessionAccesses[], { width
     [
       { heading: "Id", cell: ({ session }) => shortId(session.id) },
       { heading: "Last access", cell: ({ accesses }) => timeOf(accesses.findLast((access) => access.timestamp)) },
+      ...originColumns(matches, ({ session }) => session),
       { heading: "Agent", cell: ifItVaries(matches, ({ session }) => agentLabel(session.agent)) },
       { heading: "Title", cell: ({ session }) => session.title, cut: "end" },
       { heading: "Accesses", cell: ({ accesses }) => accessSummary(accesses), cut: "end" },

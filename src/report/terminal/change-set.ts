@@ -1,6 +1,7 @@
 import { agentLabel } from "../../model/agent-labels";
 import { type ChangeGroup, groupsOf, type ReviewedChanges } from "../../model/change-set";
 import { groupBy } from "../../model/collections";
+import { colleagueName } from "../author-wording";
 import { caveatsOf, checksNote, editsSince, OUTCOMES } from "../check-wording";
 import { fateOfCommit } from "../commit-wording";
 import { formatDateTime } from "../format";
@@ -15,7 +16,7 @@ const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" }
 function groupText(group: ChangeGroup, { width, shortId }: ListLayout): string {
   const { session, files } = group;
   const heading = session
-    ? `${shortId(session.id)}  ${agentLabel(session.agent)} (${totalsOf(group)})  ${session.title}`
+    ? `${shortId(session.id)}  ${dotted(colleagueName(session), agentLabel(session.agent))} (${totalsOf(group)})  ${session.title}`
     : `${withoutSession(group)} (${totalsOf(group)})`;
   const countWidth = Math.max(...files.map(({ share }) => linesOf(share).length));
   // Paths are never cut, so that they can be copied.

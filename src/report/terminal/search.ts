@@ -2,6 +2,7 @@ import { agentLabel } from "../../model/agent-labels";
 import type { SearchResult } from "../../model/answers";
 import { Highlighter, withHighlights } from "../../model/search/snippet";
 import { parseQuery } from "../../model/search/words";
+import { whence } from "../author-wording";
 import { formatDateTime } from "../format";
 import { paragraphs } from "../joined";
 import { ifItVaries, type ListLayout } from "./sessions";
@@ -25,7 +26,7 @@ export function searchText(results: readonly SearchResult[], layout: SearchLayou
   };
   const blocks = results.map((result) => {
     const { id, modifiedTime, title } = result.session;
-    const facts = [shortId(id), formatDateTime(modifiedTime), agentOf(result)].filter(Boolean);
+    const facts = [shortId(id), formatDateTime(modifiedTime), whence(result.session), agentOf(result)].filter(Boolean);
     const hits = result.hits.filter(({ kind, snippet }) => kind !== "title" || snippet !== title);
     return [
       line(`${facts.join("  ")}  `, title),

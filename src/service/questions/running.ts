@@ -19,7 +19,8 @@ export class RunningSessions {
 
   has(session: Session): boolean {
     const { id } = session;
-    const leftMs = runningForMs(session, Date.now());
+    // What came through git shows the session as it was then, and says nothing of now.
+    const leftMs = session.author || session.isColleagues ? 0 : runningForMs(session, Date.now());
     if (leftMs === 0) return false;
     const end = () => {
       this.timers.delete(id);

@@ -33,6 +33,7 @@ export function queryOf(holder: unknown): Query {
     since: span ?? dayField(query, "since"),
     until: dayField(query, "until"),
     agent: textField(query, "agent"),
+    author: textField(query, "author"),
     model: textField(query, "model"),
     branch: textField(query, "branch"),
   };

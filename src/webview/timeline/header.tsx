@@ -2,6 +2,7 @@ import { agentLabel } from "../../model/agent-labels";
 import { webLink } from "../../model/forges";
 import type { Session, SessionCommit } from "../../model/session";
 import { projectOf } from "../../model/session-groups";
+import { authorText, notSharedText, whence } from "../../report/author-wording";
 import { pullRequestLabel } from "../../report/commit-wording";
 import { formatClock, formatDate, formatSessionDuration, plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
@@ -50,9 +51,10 @@ function GitWork({ session: { pullRequests = [], commits = [] }, showCommit }: O
 }
 
 export function Header({ session, run, showCommit }: HeaderProps) {
-  const { title, agent, startTime, durationMs, branch, models, toolCalls, isEditorOnly } = session;
+  const { title, agent, startTime, durationMs, branch, models, toolCalls, isEditorOnly, isColleagues } = session;
   const facts = [
     session.isRunning && "Running",
+    whence(session),
     agentLabel(agent),
     `${formatDate(startTime)}, ${formatClock(startTime)}`,
     durationMs && formatSessionDuration(durationMs),
@@ -61,20 +63,23 @@ export function Header({ session, run, showCommit }: HeaderProps) {
     branch,
     models?.join(", "),
   ].filter(Boolean);
+  const isResumable = !isEditorOnly && !isColleagues && !session.sharedLevel;
+  const notShared = notSharedText(session);
   return (
     <header>
       <h1 title={title}>{title}</h1>
       <div class="actions">
-        {ACTIONS.filter(([action]) => action !== "resume" || !isEditorOnly).map(([action, name, word]) => (
+        {ACTIONS.filter(([action]) => action !== "resume" || isResumable).map(([action, name, word]) => (
           <button type="button" class="tool" aria-label={name} title={name} onClick={() => run(action)}>
             <Icon name={action} />
             <span>{word}</span>
           </button>
         ))}
       </div>
-      <p class="muted" title={[session.id, session.cwd].filter(Boolean).join("\n")}>
+      <p class="muted" title={[authorText(session), session.id, session.cwd].filter(Boolean).join("\n")}>
         {facts.join(" · ")}
       </p>
+      {notShared && <p class="muted">{notShared}</p>}
       <GitWork session={session} showCommit={showCommit} />
     </header>
   );
