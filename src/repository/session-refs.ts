@@ -20,12 +20,17 @@ function looseFolders(commonDir: string): string[] {
   return tops.flatMap((top) => withFoldersBelow(`${commonDir}/refs/${top}`));
 }
 
+/** A partial clone has one for each fetch, also for one that brought only files which it lacked. */
+export const promisorPacksOf = (commonDir: string): string[] =>
+  entriesOf(`${commonDir}/objects/pack`).flatMap(({ name }) => (name.endsWith(".promisor") ? name : []));
+
 /** The settings are part of it, since the user's address says which sessions are their own. */
 export function sessionRefsStamp(commonDir: string): string {
-  const files = ["packed-refs", "reftable/tables.list", "config"].map((name) => `${commonDir}/${name}`);
+  const files = ["packed-refs", "reftable/tables.list", "config", "shallow"].map((name) => `${commonDir}/${name}`);
   const settings = [".gitconfig", ".config/git/config"].map((name) => `${os.homedir()}/${name}`);
   const stats = [...files, ...settings, ...looseFolders(commonDir)].map(statOf);
-  return stats.map((one) => one && [one.ino, one.size, one.mtimeMs].join(":")).join();
+  const stamps = stats.map((one) => one && [one.ino, one.size, one.mtimeMs].join(":"));
+  return [...stamps, promisorPacksOf(commonDir).length].join();
 }
 
 export function mayHaveSessionRefs(commonDir: string): boolean {

@@ -73,11 +73,16 @@ export const logFormat: LogFormat<State> = {
   },
 };
 
+const WITH_HEADER = /^\s*\{(?=[^{}]*"projectHash"\s*:)[^{}]*"messages"\s*:/;
+/** A tool that has written the document anew may have sorted its fields, or kept only the messages. */
+const MESSAGES_FIRST = /^\s*\{[^{}]*"messages"\s*:\s*\[/;
+const BY_GEMINI = /"type"\s*:\s*"gemini"/;
+
 export const documentFormat: WholeFormat = {
   name: "gemini-cli-document",
   owns: (relative) => /\/chats\/.+\.json$/i.test(relative),
   recognises: ({ text }) =>
-    /^\s*\{(?=[^{}]*"projectHash"\s*:)[^{}]*"messages"\s*:/.test(text) && !/\}\s*\n\{/.test(text),
+    (WITH_HEADER.test(text) || (MESSAGES_FIRST.test(text) && BY_GEMINI.test(text))) && !/\}\s*\n\{/.test(text),
   sideFiles: projectFiles,
   replacedBy: (file) => `${file}l`,
 

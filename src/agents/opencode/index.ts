@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { databaseFormat } from "./database";
+import { exportFormat } from "./export";
 import { storageFormat } from "./storage";
 
 /** Folders beside the database. The others that are met are projects in `storage/session`. */
@@ -14,7 +15,7 @@ export const opencode: Agent = {
     return [root, path.join(root, "storage", "session"), ...moved];
   },
   enters: (relative) => !NO_SESSIONS.test(relative),
-  formats: [databaseFormat, storageFormat],
+  formats: [databaseFormat, storageFormat, exportFormat],
   questionTools: ["question"],
   resume: (id) => ({ command: "opencode", args: ["--session", id] }),
 };

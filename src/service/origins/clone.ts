@@ -1,16 +1,17 @@
 // The sessions that a clone holds in its refs.
 import { Files, type HeldBytes, heldInMemory } from "../../agents/reading/bytes";
 import { baseName, parentOf } from "../../model/paths";
-import { present } from "../../model/text";
 import type { Author } from "../../model/session";
 import { type Blob, bytesOf, bytesOfNow } from "../../repository/blobs";
 import { exists } from "../../repository/disk";
 import type { Git } from "../../repository/git";
-import { mayHaveSessionRefs, SESSION_REFS, sessionRefsStamp } from "../../repository/session-refs";
+import { mayHaveSessionRefs, sessionRefsStamp } from "../../repository/session-refs";
 import type { IndexStore } from "../../store/index-store";
 import type { FoundFile } from "../indexing/scan";
-import { blobFilesAt, type CloneView, type Layout, type Ref } from "./layout";
+import { joinChunks } from "./chunks";
+import { blobFilesAt, type CloneView, type Layout } from "./layout";
 import type { Carrier, FoundOrigins } from "./origin";
+import { sessionRefsOf } from "./refs";
 
 /** Each is loaded only for a clone that has such refs. */
 const LAYOUTS: (() => Promise<Layout>)[] = [
@@ -18,10 +19,9 @@ const LAYOUTS: (() => Promise<Layout>)[] = [
   async () => (await import("../sharing/shared-layout")).sharedLayout,
 
   // Entire's.
+  async () => (await import("./entire/entire-layout")).entireLayout,
 ];
 
-const REF_FORMAT = "--format=%(objecttype)%00%(refname)%00%(objectname)%00%(authorname)%00%(authoremail)";
-const NEWLINE = Buffer.from("\n");
 /** A timeline asks for one transcript page by page. */
 const KEPT_FOR_MS = 30_000;
 
@@ -51,7 +51,7 @@ export class Clone implements Carrier {
     if (!isRead) return { origins: [], unreadable: [] };
     const git = this.git.forQuestion();
     const [refs, email] = await Promise.all([
-      this.refs(git),
+      sessionRefsOf(git, root),
       git.run(root, ["config", "user.email"], { mayFindNothing: true }),
     ]);
     const isUser = (author?: Author) => author?.email?.toLowerCase() === email.trim().toLowerCase();
@@ -83,17 +83,6 @@ export class Clone implements Carrier {
 
   private joined(blobs: readonly Blob[]): HeldBytes {
     const parts = blobs.map((blob) => this.loaded?.get(blob.id) ?? bytesOfNow(this.git, this.root, blob));
-    const [first, second] = parts;
-    const bytes = first && !second ? first : Buffer.concat(parts.flatMap((part) => [NEWLINE, part]).slice(1));
-    return heldInMemory(bytes, blobs.map(({ id }) => id).join());
-  }
-
-  private async refs(git: Git): Promise<Ref[]> {
-    const lines = (await git.run(this.root, ["for-each-ref", REF_FORMAT, ...SESSION_REFS])).split("\n");
-    return lines.flatMap((line) => {
-      const [type, name = "", commit = "", authorName, email] = line.split("\0");
-      const author = present<Author>({ name: authorName || undefined, email: email?.slice(1, -1) || undefined });
-      return type === "commit" ? { name, commit, author } : [];
-    });
+    return heldInMemory(joinChunks(parts), blobs.map(({ id }) => id).join());
   }
 }

@@ -30,7 +30,7 @@ export interface CloneView {
 
 export type Layout = (clone: CloneView) => Promise<FoundOrigins>;
 
-/** By the path at which a reader looks for it, a file's blobs. Several are the parts of a log, cut between its lines. */
+/** By the path at which a reader looks for it, a file's blobs. Several are its chunks. */
 export type BlobFiles = Record<string, Blob[]>;
 
 /** A transcript in git. `files` has it at `path`, and its side files. */
