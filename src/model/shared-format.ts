@@ -10,6 +10,9 @@ export const SHARED_FORMAT = "backstory-shared";
 /** Raise it only if an older reader would be misled. It passes over fields and types that it does not know. */
 export const SHARED_VERSION = 1;
 
+/** Nothing that a path or a command could take for its own. */
+export const SHARED_SESSION_ID = /^\w[\w.:@=+-]{0,199}$/;
+
 export interface SharedHeader {
   format: typeof SHARED_FORMAT;
   version: number;

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { SessionEvent, Usage } from "../../model/events";
 import { baseName, parentOf, slashed } from "../../model/paths";
-import { SHARED_FORMAT, SHARED_VERSION } from "../../model/shared-format";
+import { SHARED_FORMAT, SHARED_SESSION_ID, SHARED_VERSION } from "../../model/shared-format";
 import { SHARE_LEVELS } from "../../model/sharing";
 import { present } from "../../model/text";
 import type { Agent, LogFormat } from "../agent";
@@ -45,7 +45,7 @@ function readHeader(record: Json, state: State, out: Recorder): void {
         `This one reads up to version ${String(SHARED_VERSION)}. Update Backstory to read it`,
     );
   }
-  const sessionId = required(matching(/^\w[\w.:@=+-]{0,199}$/, record.session), "the session's id");
+  const sessionId = required(matching(SHARED_SESSION_ID, record.session), "the session's id");
   Object.assign(out.meta, {
     sessionId,
     agent: required(matching(/^[a-z][a-z0-9-]{0,39}$/, record.agent), "the agent"),

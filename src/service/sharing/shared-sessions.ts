@@ -7,7 +7,7 @@ import { UserError } from "../../model/errors";
 import { isSaid } from "../../model/events";
 import { pathBelow, slashed } from "../../model/paths";
 import { titleLine } from "../../model/prompts";
-import { SHARED_FORMAT, SHARED_VERSION, type SharedHeader, type SharedRecord } from "../../model/shared-format";
+import { SHARED_FORMAT, SHARED_SESSION_ID, SHARED_VERSION, type SharedHeader, type SharedRecord } from "../../model/shared-format";
 import type { SharedSession, ShareLevel } from "../../model/sharing";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
@@ -88,6 +88,7 @@ async function sharedSession(
   level: ShareLevel,
 ): Promise<SharedSession> {
   const { id } = entry.session;
+  if (!SHARED_SESSION_ID.test(id)) throw new UserError(`${id} cannot be shared: no colleague could read its id.`);
   if (unread > 0) throw new UserError(`Session ${id} cannot be searched for secrets, as a part of it cannot be read.`);
   const source = new SessionRecords(context, entry, evidence, level);
   const records = await source.all();
