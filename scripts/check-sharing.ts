@@ -13,7 +13,10 @@ import { createScratch } from "./lib/scratch.mjs";
 const run = (cwd: string, args: string[], input?: string) =>
   execFileSync("git", args, { cwd, input, maxBuffer: 2 ** 30, stdio: "pipe" });
 const git = (cwd: string, ...args: string[]) => run(cwd, args).toString();
-const namesFrom = (cwd: string, ...args: string[]) => git(cwd, ...args).split("\0").filter(Boolean);
+const namesFrom = (cwd: string, ...args: string[]) =>
+  git(cwd, ...args)
+    .split("\0")
+    .filter(Boolean);
 
 /** By "file:line", the id of the session. */
 async function blameIn(service: SessionService, root: string, names: string[]) {
@@ -97,7 +100,11 @@ async function check(author: SessionService, root: string, scratch: string) {
 async function main() {
   const root = git(process.argv[2] ?? ".", "rev-parse", "--show-toplevel").trim();
   const scratch = createScratch();
-  const author = await library.SessionService.open({ store: path.join(scratch, "store"), archive: false, workspace: [root] });
+  const author = await library.SessionService.open({
+    store: path.join(scratch, "store"),
+    archive: false,
+    workspace: [root],
+  });
   try {
     await check(author, root, scratch);
   } finally {

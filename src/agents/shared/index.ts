@@ -119,7 +119,10 @@ function readRecord(record: Json, state: State, out: Recorder): void {
     out.add(usageFrom(record, identityOf(sessionId, `\n${String(out.offset)}`), out.time(record.time)));
   } else {
     const event = eventFrom(record, sessionId, state.root, out);
-    if (!event) return out.unknownType(record.type);
+    if (!event) {
+      out.unknownType(record.type);
+      return;
+    }
     out.add(event);
     // The recorder guesses this from the last reply, but the file may lack the reply that was answered.
     if (event.kind === "prompt" || event.kind === "feedback") event.approves = filled(record.approves);

@@ -7,7 +7,13 @@ import { UserError } from "../../model/errors";
 import { isSaid } from "../../model/events";
 import { pathBelow, slashed } from "../../model/paths";
 import { titleLine } from "../../model/prompts";
-import { SHARED_FORMAT, SHARED_SESSION_ID, SHARED_VERSION, type SharedHeader, type SharedRecord } from "../../model/shared-format";
+import {
+  SHARED_FORMAT,
+  SHARED_SESSION_ID,
+  SHARED_VERSION,
+  type SharedHeader,
+  type SharedRecord,
+} from "../../model/shared-format";
 import type { SharedSession, ShareLevel } from "../../model/sharing";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
