@@ -59,11 +59,13 @@ export async function sessionsOfCommits(
 ): Promise<Map<string, NamedSession[]>> {
   const trailers = await trailersOf(context.git, checkout.root, commits);
   const checkpoints = [...trailers.values()].flat().flatMap(({ checkpoint }) => checkpoint ?? []);
-  const held = new Map<string, string[]>(checkpoints.map((id) => [id, []]));
+  // Entire's readers are loaded only where there are checkpoints.
+  const entire = checkpoints.length > 0 ? await import("../origins/entire/sessions-of-checkpoints") : undefined;
+  const held = await entire?.sessionsOfCheckpoints(context, checkout, checkpoints);
   return new Map(
     [...trailers].map(([commit, own]) => {
       const named = own.flatMap(({ checkpoint = "", possibleId, ...trailer }) => {
-        const ids = held.get(checkpoint) ?? [];
+        const ids = held?.get(checkpoint) ?? [];
         const each =
           ids.length > 0 ? ids.map((sessionId) => present<NamedSession>({ sessionId, ...trailer })) : [trailer];
         return each.flatMap((one) => joined(context, one, possibleId) ?? []);
