@@ -39,7 +39,11 @@ export const teamSuite: Suite = async function* () {
       isOnTop,
     });
   const all = Array.from({ length: SESSIONS }, (_, n) => n);
-  for (let writer = 0; writer < WRITERS; writer++) write(writer, all.filter((n) => n % WRITERS === writer));
+  for (let writer = 0; writer < WRITERS; writer++)
+    write(
+      writer,
+      all.filter((n) => n % WRITERS === writer),
+    );
 
   const among = `with ${WRITERS} writers and ${SESSIONS.toLocaleString("en")} sessions`;
   for (const computer of [alone, inTeam]) await computer.json("index");

@@ -46,7 +46,8 @@ export async function ask<T>(
     prices: command.opts<{ prices?: Prices }>().prices,
     refreshOnce: true,
     onWarning: (warning) => warnings.add(warning),
-    onProgress: (progress) => bar.update(progress),
+    // The question may go on to show a preview, which must not begin on the bar's line.
+    onProgress: (progress) => (progress.doneFiles < progress.totalFiles ? bar.update(progress) : bar.clear()),
   });
   try {
     const value = await question(service).finally(() => bar.clear());

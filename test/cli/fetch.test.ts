@@ -89,7 +89,13 @@ describe("backstory fetch", function () {
     assert.deepEqual(sessions, ["good", "one"]);
     assert.match(warnings.join(), /odd\/name[^]*v1\/blob/);
     const { stdout } = await bob.run("doctor");
-    for (const named of [/v2\/later.*newer Backstory/, /v1\/wide.*more than/, /a b\.lines/, /sessions\/deep/, /huge.*larger/])
+    for (const named of [
+      /v2\/later.*newer Backstory/,
+      /v1\/wide.*more than/,
+      /a b\.lines/,
+      /sessions\/deep/,
+      /huge.*larger/,
+    ])
       assert.match(stdout, named);
     assert.match(stdout, /^ann-\w+ +Ann +1\b/m);
     assert.doesNotMatch(stdout, /No folder has a session/);

@@ -40,7 +40,9 @@ describe("sharing through the service", function () {
     await service.refresh();
     await service.share(shown);
     assert.equal(remote.git("show", `${shown.ref}:sessions/one.full.jsonl`), shown.sessions[0]?.text.trim());
-    assert.deepEqual(await service.sharedPlaces(["one"]), [{ id: "one", level: "full", root: ann.root, remote: "origin" }]);
+    assert.deepEqual(await service.sharedPlaces(["one"]), [
+      { id: "one", level: "full", root: ann.root, remote: "origin" },
+    ]);
   });
 
   it("refuses a preview that a withdrawal, or a new address, has overtaken", async () => {

@@ -9,7 +9,7 @@ import { put, scratch } from "./scratch";
 
 const CLI = path.join(projectRoot, "dist/cli.js");
 
-export const gitIn =
+const gitIn =
   (cwd: string, home = cwd) =>
   (...args: string[]) =>
     execFileSync("git", args, { cwd, env: isolatedEnvironment(home, home), encoding: "utf8", stdio: "pipe" }).trim();

@@ -106,7 +106,11 @@ async function share(given: string[], options: Options, command: Command) {
     const call = { ids, isByFilter, folder: process.cwd(), json, level, remote, dryRun, text, yes };
     return withdraw ? withdrawSessions(service, call) : shareSessions(service, call);
   };
-  await ask(command, question, (result) => Promise.resolve(json ? printJson(result.value) : print(result.text)));
+  await ask(command, question, (result) => {
+    if (json) printJson(result.value);
+    else print(result.text);
+    return Promise.resolve();
+  });
 }
 
 const fetch = (remote: string | undefined, _options: unknown, command: Command) =>

@@ -47,7 +47,8 @@ export const writerOf = (email: string, machineId: string): string =>
 
 /** Whether two writers have the person or the machine in common. An address can change, and a machine can be lost. */
 export function isSameOwner(writer: string, other: string): boolean {
-  const [[person, machine], [otherPerson, otherMachine]] = [writer.split("-"), other.split("-")];
+  const [person, machine] = writer.split("-");
+  const [otherPerson, otherMachine] = other.split("-");
   return person === otherPerson || machine === otherMachine;
 }
 

@@ -41,7 +41,7 @@ export function noSuchRemote(remotes: readonly Remote[], name: string | undefine
 }
 
 /** By default the one that sessions go to. */
-export async function requireRemote(context: SharingContext, checkout: Checkout, name?: string): Promise<Remote> {
+async function requireRemote(context: SharingContext, checkout: Checkout, name?: string): Promise<Remote> {
   const remotes = await remotesOf(context, checkout);
   const remote = remotes.find((one) => (name === undefined ? one.isDefault : one.name === name));
   if (!remote) throw noSuchRemote(remotes, name);
