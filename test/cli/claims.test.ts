@@ -166,6 +166,18 @@ describe("lines that only git's notes and trailers speak of", () => {
     );
   });
 
+  it("name the sessions of a checkpoint that has no transcript, but none that was forgotten", () => {
+    project.session(KNOWN, (s) => s.reply("Done by a script"));
+    const metadata = (id: string) => JSON.stringify({ session_id: id, agent: "Claude Code" });
+    const files = { "metadata.json": "{}", "0/metadata.json": metadata(KNOWN), "1/metadata.json": metadata("far") };
+    notes(files, "refs/entire/checkpoints/f7/a3b2c4d5e6f7");
+    commit({ "a.js": code("a") }, "Entire-Checkpoint: a3b2c4d5e6f7");
+    const named = () => blame("a.js").claims[0].named.map(({ sessionId }) => sessionId);
+    assert.deepEqual([named(), blame("a.js").ranges], [[KNOWN, "far"], []]);
+    cli.text(["forget", KNOWN, "--yes"]);
+    assert.deepEqual(named(), ["far"]);
+  });
+
   it("answer for the lines that a range of commits added, and not for pending ones", () => {
     const first = commit({ "a.js": code("a") });
     const second = commit({ "a.js": `  ${code("a", "b")}` });
