@@ -4,6 +4,8 @@ import type { Database } from "../sqlite/database";
 import { IS_FROM_GIT } from "./source-tables";
 
 const WITH_CARRIERS = "origins CROSS JOIN carriers ON carriers.id = origins.carrier";
+/** Subagents' files without their parent's make a row, but no session. */
+const IS_LISTED = "sessions.agent IS NOT NULL";
 
 export class OriginSessions {
   constructor(private readonly database: Database) {}
@@ -11,8 +13,9 @@ export class OriginSessions {
   reports(): OriginReport[] {
     return this.database.all(
       `SELECT origins.name, carriers.path AS carrier, coalesce(authorName, authorEmail) AS author,
-         count(DISTINCT session) AS sessions, count(DISTINCT iif(isSetAside, heldSession, NULL)) AS copies
+         count(DISTINCT sessions.id) AS sessions, count(DISTINCT iif(isSetAside, heldSession, NULL)) AS copies
        FROM ${WITH_CARRIERS} LEFT JOIN sources ON sources.origin = origins.id
+         LEFT JOIN sessions ON sessions.id = sources.session AND ${IS_LISTED}
        GROUP BY origins.id ORDER BY carriers.path, origins.name`,
     );
   }
@@ -23,7 +26,8 @@ export class OriginSessions {
       `SELECT sessions.name AS id, group_concat(sources.stamp, ' ' ORDER BY sources.stamp) AS stamp
        FROM ${WITH_CARRIERS} CROSS JOIN sources ON sources.origin = origins.id
          CROSS JOIN sessions ON sessions.id = sources.session
-       WHERE carriers.kind = 'clone' AND carriers.path = ? GROUP BY sessions.id ORDER BY sessions.name`,
+       WHERE carriers.kind = 'clone' AND carriers.path = ? AND ${IS_LISTED}
+       GROUP BY sessions.id ORDER BY sessions.name`,
       commonDir,
     );
     return new Map(rows.map(({ id, stamp }) => [id, stamp]));
