@@ -27,10 +27,10 @@ export function aboutPaths(paths: readonly string[], others: Topic = {}): Topic 
   return { ...others, folders: [...new Set([...(others.folders ?? []), ...folders])] };
 }
 
-/** The rows of the sessions that a topic covers, as far as the index knows. */
+/** The rows of the sessions that a topic covers, as far as the index knows. A colleague's has no file to look at. */
 export function rowsAbout({ folders, sessionId }: Exclude<Topic, "everything">, catalog: Catalog): number[] {
   const named = sessionId === undefined ? undefined : catalog.find(sessionId);
-  return [...(named ? [named.row] : []), ...(folders ? catalog.rows({ workspace: [...folders] }) : [])];
+  return [...(named ? [named.row] : []), ...(folders ? catalog.rows({ workspace: [...folders], mine: true }) : [])];
 }
 
 /** Remembers what has been looked at lately. */

@@ -49,14 +49,14 @@ export class ArchivedSources {
   /** The originals in a transcript folder, last changed before this time, of which nobody has said if they have a copy. */
   unchecked(folder: number, beforeMs: number): string[] {
     const sql = `SELECT json_group_array(path) FROM sources INDEXED BY sourcesWithoutCopy
-      WHERE hasCopy IS NOT 1 AND hasCopy IS NULL AND ${IS_OLD_ORIGINAL}`;
+      WHERE hasCopy IS NOT 1 AND origin = ${String(LOCAL_ORIGIN)} AND hasCopy IS NULL AND ${IS_OLD_ORIGINAL}`;
     return this.database.list(sql, beforeMs, folder);
   }
 
   /** How many sessions with a prompt or a call have such an original, changed since a time, that is known to have none. */
   countWithoutCopy(folder: number, beforeMs: number, sinceMs: number): number {
     const sql = `SELECT count(DISTINCT heldSession) AS count FROM sources INDEXED BY sourcesWithoutCopy
-      WHERE hasCopy IS NOT 1 AND hasWork AND modifiedMs >= ? AND ${IS_OLD_ORIGINAL}`;
+      WHERE hasCopy IS NOT 1 AND origin = ${String(LOCAL_ORIGIN)} AND hasWork AND modifiedMs >= ? AND ${IS_OLD_ORIGINAL}`;
     return this.database.get<{ count: number }>(sql, sinceMs, beforeMs, folder)?.count ?? 0;
   }
 

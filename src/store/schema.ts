@@ -6,7 +6,7 @@ import { SOURCE_TABLES } from "./source-tables";
 import { TALLY_TABLES } from "./tally-tables";
 
 /** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-export const SCHEMA_VERSION = 11;
+export const SCHEMA_VERSION = 12;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -30,6 +30,8 @@ export const TABLES = `
     input REAL, cacheRead REAL, cacheWrite REAL, output REAL);
   CREATE INDEX sessionsByPrefix ON sessions (name COLLATE NOCASE);
   CREATE INDEX sessionsByTime ON sessions (modifiedTime DESC, name);
+  CREATE INDEX sessionsByStart ON sessions (startTime);
+  CREATE INDEX sessionsByOrigin ON sessions (origin);
   CREATE INDEX sessionsByFolder ON sessions (folder);
   CREATE INDEX sessionsByRemote ON sessions (remoteKey) WHERE remoteKey IS NOT NULL;
   CREATE INDEX sessionsByRepository ON sessions (repository COLLATE NOCASE) WHERE repository IS NOT NULL;

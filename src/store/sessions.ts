@@ -65,7 +65,8 @@ type Condition = [sql: string, ...values: Value[]];
 const REPOSITORY = "coalesce(sessions.repository, repositories.name)";
 /** As a JSON array, or null unless there are several. The key of sessionBranches gives their order. */
 const BRANCHES = "(SELECT json_group_array(name) FROM sessionBranches WHERE session = sessions.id HAVING count(*) > 1)";
-const COLLEAGUES = "SELECT id FROM origins WHERE isColleagues";
+/** From this many sessions on, it is quicker to ask of a few whether they are in a scope than to list it. */
+const LARGE_SCOPE = 2000;
 const NEWEST_FIRST = "modifiedTime DESC, sessions.name";
 /** Sorts after every character. */
 const LAST_CHARACTER = "\u{10ffff}";
@@ -183,8 +184,8 @@ export class Sessions {
 
   /** When the first of them started. */
   firstStart(query: SessionQuery): string | undefined {
-    const [where, ...values] = this.where(query);
-    const sql = `SELECT min(startTime) AS time FROM ${this.tables} WHERE ${where}`;
+    const [where, ...values] = this.where(query, true);
+    const sql = `SELECT startTime AS time FROM ${this.tables} WHERE ${where} AND +startTime IS NOT NULL ORDER BY startTime LIMIT 1`;
     return this.database.get<{ time?: string }>(sql, ...values)?.time;
   }
 
@@ -204,7 +205,7 @@ export class Sessions {
     return [sql, ...values, ...pageOf(query)];
   }
 
-  private where(query: SessionQuery): Condition {
+  private where(query: SessionQuery, needsFew = isForFew(query)): Condition {
     const { scope, idPrefix, titleParts = [] } = query;
     const conditions: Condition[] = [["sessions.agent IS NOT NULL"]];
     const add = (sql: string, value: Value) => {
@@ -213,7 +214,8 @@ export class Sessions {
     const list = (items: readonly unknown[] | undefined) => items && JSON.stringify(items);
     const key = (path: string | undefined) => path && pathKey(path);
 
-    if (scope) conditions.push(this.inScope(scope));
+    const isLarge = scope !== undefined && needsFew && this.isLarge(scope);
+    if (scope) conditions.push(isLarge ? this.eachInScope(scope) : this.inScope(scope));
     add(`sessions.id IN (${EACH})`, list(query.rows));
     add(`sessions.name IN (${EACH})`, list(query.ids));
     add(`sessions.name NOT IN (${EACH})`, list(query.exceptIds));
@@ -228,7 +230,11 @@ export class Sessions {
     add(`${REPOSITORY} = ? COLLATE NOCASE`, query.repository);
     add("EXISTS (SELECT 1 FROM json_each(models) WHERE instr(lower(value), lower(?)))", query.model);
     if (query.author !== undefined) conditions.push(this.byAuthor(query.author, query.isUserAnAuthor));
-    if (query.mine !== undefined) conditions.push([`sessions.origin ${query.mine ? "NOT IN" : "IN"} (${COLLEAGUES})`]);
+    if (query.mine !== undefined)
+      conditions.push([
+        `${isLarge ? "" : "+"}sessions.origin IN (SELECT id FROM origins WHERE isColleagues <> ?)`,
+        Number(query.mine),
+      ]);
     add("modifiedTime >= ?", query.since);
     add("startTime <= ?", query.until);
     if (query.group) add(`${groupKey(query.group.by)} = ?`, query.group.key);
@@ -267,7 +273,28 @@ export class Sessions {
         WHERE sourceFolders.folder IN (${numbers(folderIds.scoped)}) AND isMain)`;
     return [sql, ...scopeValues(scope), JSON.stringify(scope.remotes), JSON.stringify(scope.names)];
   }
+
+  /** The same sessions, as a test of one at a time. */
+  private eachInScope(scope: SessionScope): Condition {
+    const { settings, folderIds } = this.visibility;
+    const sql = `(
+      EXISTS (SELECT 1 FROM sessionFolders WHERE session = sessions.id AND +folder IN (${foldersInScope(settings)}))
+      OR +remoteKey IN (${EACH})
+      OR (+sessions.repository COLLATE NOCASE IN (${EACH}) AND +remoteKey IS NULL)
+      OR EXISTS (SELECT 1 FROM sources CROSS JOIN sourceFolders ON source = sources.id
+        WHERE sources.session = sessions.id AND isMain AND +sourceFolders.folder IN (${numbers(folderIds.scoped)})))`;
+    return [sql, ...scopeValues(scope), JSON.stringify(scope.remotes), JSON.stringify(scope.names)];
+  }
+
+  private isLarge(scope: SessionScope): boolean {
+    const folders = foldersInScope(this.visibility.settings);
+    const sql = `SELECT 1 FROM sessionFolders WHERE folder IN (${folders}) LIMIT 1 OFFSET ${String(LARGE_SCOPE)}`;
+    return this.database.get(sql, ...scopeValues(scope)) !== undefined;
+  }
 }
+
+const isForFew = ({ limit, rows, ids, mine, titleParts }: SessionQuery) =>
+  Boolean(limit ?? rows ?? ids ?? titleParts ?? mine);
 
 /** To SQLite, a limit of -1 is none. */
 function pageOf({ limit = Infinity, offset = 0 }: SessionQuery): number[] {

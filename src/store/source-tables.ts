@@ -40,7 +40,7 @@ export const SOURCE_TABLES = `
   CREATE INDEX sourcesByHeldSession ON sources (heldSession);
   CREATE INDEX filesByTime ON sources (modifiedMs) WHERE part = '';
   CREATE INDEX filesOfAnyProject ON sources (id) WHERE part = '' AND ${MAY_HOLD_ANY_PROJECT};
-  CREATE INDEX sourcesWithoutCopy ON sources (modifiedMs) WHERE hasCopy IS NOT 1;
+  CREATE INDEX sourcesWithoutCopy ON sources (modifiedMs) WHERE hasCopy IS NOT 1 AND origin = ${String(LOCAL_ORIGIN)};
   CREATE TABLE checkpoints (source INTEGER PRIMARY KEY, checkpoint TEXT NOT NULL);
 
   -- Which transcript folders hold a source. A process answers only from the folders that it was given.
