@@ -11,7 +11,9 @@ import { createScratch } from "./scratch.mjs";
 import { packVsix } from "./vsix.mjs";
 
 function demoWorkspace() {
-  const { folder, env } = require("../../fixtures/demo/create-demo.ts", import.meta.url).createDemo();
+  const demo = require("../../fixtures/demo/create-demo.ts", import.meta.url).createDemo();
+  require("../../fixtures/demo/colleague.ts", import.meta.url).addColleague(demo);
+  const { folder, env } = demo;
   return { folder, env, flags: ["--disable-workspace-trust"], example: "src/links.js" };
 }
 

@@ -15,12 +15,14 @@ import { findSecrets } from "./secrets/pick-secret";
 import { chooseSession } from "./sessions/choose-session";
 import { forgetSession, renameSession, restoreSession } from "./sessions/session-commands";
 import { toggleSetting } from "./settings";
+import { fetchSessions } from "./team/fetch";
+import { shareBranch, shareSession } from "./team/share";
 
 /** `doing` completes "Backstory could not …". */
 type CommandTable = { [Id in CommandId]: { doing: string; run: (...args: CommandArguments[Id]) => unknown } };
 
 function commandTable(app: App, features: Features): CommandTable {
-  const { scope, sessions, fileHistory, blame, story, analytics, timelines, changes, bySession } = features;
+  const { scope, sessions, fileHistory, blame, story, analytics, timelines, changes, bySession, previews } = features;
 
   /** The palette hands a command no row. It then means the session that the user is looking at, or asks for one. */
   const onSession =
@@ -65,18 +67,31 @@ function commandTable(app: App, features: Features): CommandTable {
     "backstory.showSessionAnalytics": { doing: "show analytics", run: (row) => analytics.show(row.sessionId) },
     "backstory.resume": { doing: "resume the session", run: onSession("Resume Session", resume) },
     "backstory.searchSessions": { doing: "search", run: () => searchSessions(app, scope) },
-    "backstory.findSecrets": { doing: "find or redact secrets", run: () => findSecrets(app, scope) },
+    "backstory.findSecrets": {
+      doing: "find or redact secrets",
+      run: () => previews.close().then(() => findSecrets(app, scope)),
+    },
     "backstory.renameSession": { doing: "rename the session", run: (row) => renameSession(app, row.sessionId) },
     "backstory.pinSession": { doing: "pin the session", run: (row) => app.service.pin(row.sessionId, true) },
     "backstory.unpinSession": { doing: "unpin the session", run: (row) => app.service.pin(row.sessionId, false) },
     "backstory.restoreSession": { doing: "restore the session", run: (row) => restoreSession(app, row.sessionId) },
-    "backstory.forgetSession": { doing: "forget the session", run: (row) => forgetSession(app, row.sessionId) },
+    "backstory.forgetSession": {
+      doing: "forget the session",
+      run: (row) => previews.close().then(() => forgetSession(app, row.sessionId)),
+    },
     "backstory.exportSession": { doing: "export the session", run: onSession("Export Session", exportSession) },
     "backstory.copySessionAsContext": {
       doing: "copy the session",
       run: onSession("Copy as Context", copySessionContext),
     },
     "backstory.copyLinesAsContext": { doing: "copy the lines' history", run: () => copyLinesContext(app) },
+    "backstory.shareSession": {
+      doing: "share the session",
+      run: onSession("Share Session", (_app, sessionId) => shareSession(app, previews, sessionId)),
+    },
+    "backstory.shareBranch": { doing: "share the sessions", run: (row) => shareBranch(app, previews, row.branch) },
+    "backstory.sharePreview": { doing: "share", run: (uri) => previews.askAgain(uri) },
+    "backstory.fetchSessions": { doing: "fetch sessions", run: () => fetchSessions(app) },
     "backstory.refresh": { doing: "read transcripts", run: () => app.refresh() },
     "backstory.filterSessions": { doing: "filter sessions", run: () => sessions.pickFilter() },
     "backstory.clearSessionFilters": { doing: "clear the filters", run: () => scope.change({ filters: {} }) },

@@ -9,6 +9,7 @@ import { ChangesBySessionView } from "./pending-changes/changes-view";
 import { Recovery } from "./recovery/recovery";
 import { SessionScope } from "./sessions/session-scope";
 import { SessionsView } from "./sessions/sessions-view";
+import { SharePreviews } from "./team/share-previews";
 import { TimelinePanels } from "./timeline/timeline-panels";
 import { StoryPanel } from "./why/story-panel";
 
@@ -27,6 +28,7 @@ export function createFeatures(app: App) {
     recovery: new Recovery(app),
     bySession: new ChangesBySessionView(app),
     badges: new ExplorerBadges(app),
+    previews: new SharePreviews(app),
     scope,
     blames,
   };

@@ -65,6 +65,10 @@ export interface CommandArguments {
   "backstory.exportSession": [row?: { sessionId: string }];
   "backstory.copySessionAsContext": [row?: { sessionId: string }];
   "backstory.copyLinesAsContext": [];
+  "backstory.shareSession": [row?: { sessionId: string }];
+  "backstory.shareBranch": [row: { branch: BranchTarget }];
+  "backstory.sharePreview": [uri?: vscode.Uri];
+  "backstory.fetchSessions": [];
   "backstory.refresh": [];
   "backstory.filterSessions": [];
   "backstory.clearSessionFilters": [];

@@ -6,6 +6,8 @@ import { registerCommands } from "./commands";
 import { provideDiagnosis } from "./diagnose";
 import { createFeatures } from "./features";
 import { reportBadSettings } from "./settings";
+import { followSyncFolder } from "./sync-folder";
+import { followAutoFetch } from "./team/fetch";
 import { WindowApp } from "./window-app";
 
 /** Only wires: the views appear at once and fill in. */
@@ -18,6 +20,8 @@ export function activate(context: vscode.ExtensionContext): RemoteService {
     ...registerChatTools(app),
     provideDiagnosis(app),
     startArchive(app),
+    followSyncFolder(app),
+    followAutoFetch(app),
     reportBadSettings(app.log),
     app,
   );

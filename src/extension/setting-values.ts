@@ -50,6 +50,11 @@ function days(given: unknown = 0): Checked<number> {
   return { value: 0, problem: "It must be a whole number of days, so the limit stays as it was." };
 }
 
+function onePath(given: unknown = ""): Checked<string> {
+  if (isPath(given)) return { value: given.trim() };
+  return { value: "", problem: "It must be a path, so the folder stays as it was." };
+}
+
 function prices(given: unknown = {}): Checked<Prices> {
   const { prices: value, problem } = readPrices(given);
   return { value, problem };
@@ -58,6 +63,7 @@ function prices(given: unknown = {}): Checked<Prices> {
 /** Every setting that Backstory reads. A test holds these against package.json. */
 const CHECKS = {
   "backstory.archive": flag(true),
+  "backstory.autoFetch": flag(false),
   "backstory.blame.hover": oneOf(["currentLine", "everyLine", "annotations", "off"] as const, "currentLine"),
   "backstory.blame.lineNote": flag(false),
   "backstory.blame.statusBar": flag(true),
@@ -66,6 +72,7 @@ const CHECKS = {
   "backstory.pathMappings": mappings,
   "backstory.prices": prices,
   "backstory.retentionDays": days,
+  "backstory.syncFolder": onePath,
   "backstory.transcriptFolders": paths,
   "git.path": paths,
 };

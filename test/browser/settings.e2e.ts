@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { createDemo } from "../../fixtures/demo/create-demo";
 import manifest from "../../package.json";
 import { root } from "../../scripts/lib/root.mjs";
+import { MachineSettings } from "../../src/store/machine-settings";
 import { EVERY_SETTING } from "../extension/every-setting";
 import { ClaudeSession, uuid } from "../support/claude";
 import { type Editor, openEditor } from "../support/editor";
 import { put } from "../support/scratch";
+import { until } from "../support/until";
 
 describe("an editor that starts with every setting set", () => {
   let editor: Editor;
@@ -25,10 +28,21 @@ describe("an editor that starts with every setting set", () => {
       .assistant([{ type: "text", text: "Done" }], { model: "my-model", usage });
     put(join(demo.home, "kept", `${session.id}.jsonl`), session.text);
     const settings = { ...EVERY_SETTING, "backstory.pathMappings": { "/workspace": demo.folder } };
+    mkdirSync(join(demo.home, "Dropbox/backstory"), { recursive: true });
     editor = await openEditor({ ...demo, settings });
     await editor.showContainer("Backstory");
   });
   after(() => editor.close());
+
+  it("asks before it syncs, and says that the files are not masked", async () => {
+    const stored = () => new MachineSettings(editor.store).read().syncFolder;
+    const question = notifications().filter({ hasText: "not masked" });
+    await question.waitFor();
+    assert.equal(stored(), undefined);
+    await question.getByRole("button", { name: "Start Syncing" }).click();
+    await until(() => stored() === join(editor.home, "Dropbox/backstory"));
+    await question.waitFor({ state: "hidden" });
+  });
 
   it("fills its views, and heeds the settings", async () => {
     await editor.chooseFromContextMenu(row("Sessions", "Work in a container"), "Show Session Analytics");

@@ -16,7 +16,7 @@ import { historyRows } from "./history-rows";
 const VIEW_ID = "backstory.fileHistory";
 const PAGE_SIZE = 100;
 /** The reasons for which this view has a welcome text of their own. */
-const REASONS_TOLD = ["reading", "failed", "excluded", "missingFolder", "forgotten", "forgottenHere"];
+const REASONS_TOLD = ["reading", "failed", "excluded", "notFetched", "missingFolder", "forgotten", "forgottenHere"];
 
 /** The sessions that touched one file or folder. It follows the active editor unless it is pinned. */
 export class FileHistoryView implements vscode.Disposable {

@@ -16,6 +16,7 @@ import {
 import type { App } from "../app";
 import { notify } from "../notify";
 import { oneLine } from "../rows/wording";
+import { offerWithdrawal } from "../team/withdraw";
 
 /** A dialog does not scroll. */
 const MOST_NAMED = 8;
@@ -26,7 +27,8 @@ async function showFiles(files: readonly string[]): Promise<void> {
 }
 
 /** Asks first. */
-export async function redactSecrets({ service }: App, filter: SessionFilter, places: SecretPlace[]): Promise<void> {
+export async function redactSecrets(app: App, filter: SessionFilter, places: SecretPlace[]): Promise<void> {
+  const { service } = app;
   const secrets = bySecret(places);
   const named = lines(
     ...secrets.slice(0, MOST_NAMED).map((own) => `${oneLine(nameOfSecret(own[0]), 50)}: ${spreadOf(own)}`),
@@ -45,8 +47,9 @@ export async function redactSecrets({ service }: App, filter: SessionFilter, pla
   for (const warning of warnings) notify("warning", warning);
   if (originals.length === 0) {
     notify("info", `${redactedText(gone)} ${rotateAdvice(gone)}`);
-    return;
+  } else {
+    const left = `The agents keep ${itOrThem(gone)} in ${plural(originals.length, "file")} of their own.`;
+    notify("info", `${redactedText(gone)} ${left} ${rotateAdvice(gone)}`, { "Show Files": () => showFiles(originals) });
   }
-  const left = `The agents keep ${itOrThem(gone)} in ${plural(originals.length, "file")} of their own.`;
-  notify("info", `${redactedText(gone)} ${left} ${rotateAdvice(gone)}`, { "Show Files": () => showFiles(originals) });
+  await offerWithdrawal(app, [...new Set(gone.map(({ sessionId }) => sessionId))]);
 }

@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import { whyNoName } from "../../model/names";
+import type { Session } from "../../model/session";
 import { formatDateTime, plural } from "../../report/format";
 import { terminalLine } from "../../report/terminal-text";
 import type { App } from "../app";
 import { invoke } from "../invoke";
 import { notify } from "../notify";
 import { oneLine } from "../rows/wording";
+import { offerWithdrawal } from "../team/withdraw";
 
 const LONGEST_QUOTED_TITLE = 60;
 
@@ -31,13 +33,25 @@ export async function restoreSession({ service }: App, sessionId: string): Promi
   );
 }
 
-export async function forgetSession({ service }: App, sessionId: string): Promise<void> {
-  const { title, archived } = await service.requireSession(sessionId);
-  const rest = archived ? "The archive holds its only full copy." : "The agent's own transcript stays.";
-  const detail = `"${terminalLine(title)}" is removed from the archive and the index, and is not read again. ${rest}`;
-  if (!(await vscode.window.showWarningMessage("Forget this session for good?", { modal: true, detail }, "Forget"))) {
-    return;
+function forgetQuestion({ title, archived, isColleagues, author, machine }: Session): [string, detail: string] {
+  const name = `"${terminalLine(title)}"`;
+  if (isColleagues) {
+    const hidden = `${name} is hidden from you for good, also after a fetch.`;
+    return ["Forget this colleague's session?", `${hidden} It stays in git, and with everyone else.`];
   }
+  const own = archived ? "The archive holds its only full copy." : "The agent's own transcript stays.";
+  const rest = author ? "It stays in git." : machine ? "Your other machines forget it too." : own;
+  return [
+    "Forget this session for good?",
+    `${name} is removed from the archive and the index, and is not read again. ${rest}`,
+  ];
+}
+
+export async function forgetSession(app: App, sessionId: string): Promise<void> {
+  const { service } = app;
+  const session = await service.requireSession(sessionId);
+  const [question, detail] = forgetQuestion(session);
+  if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Forget"))) return;
   const forgotten = await service.forget([sessionId]);
   for (const id of forgotten.flatMap(({ sharedWith }) => sharedWith)) {
     const fork = await service.getSessionMetadata(id);
@@ -48,4 +62,5 @@ export async function forgetSession({ service }: App, sessionId: string): Promis
       "Forget That Too…": () => invoke("backstory.forgetSession", { sessionId: id }),
     });
   }
+  await offerWithdrawal(app, [session.id]);
 }
