@@ -35,7 +35,7 @@ describe("a fresh clone of a team's repository", () => {
   it("fetches when asked, and names the author first", async () => {
     await editor.view("Sessions").getByText("fetch them").click();
     await told("Fetched 2 new or changed sessions from origin.");
-    await row(/^Ada · Add a health check/).waitFor();
+    await row(/^Ada Okafor · Add a health check/).waitFor();
   });
 
   it("leads from a colleague's line to their session", async () => {
@@ -54,7 +54,7 @@ describe("a fresh clone of a team's repository", () => {
   });
 
   it("offers neither to resume nor to share it, and forgets it only here", async () => {
-    await row(/^Ada · Add a health check/).click({ button: "right", position: { x: 30, y: 8 } });
+    await row(/^Ada Okafor · Add a health check/).click({ button: "right", position: { x: 30, y: 8 } });
     await editor.page.getByRole("menuitem", { name: "Copy as Context" }).waitFor();
     assert.equal(await editor.page.getByRole("menuitem", { name: /Resume|Restore|Share/ }).count(), 0);
     await editor.page.getByRole("menuitem", { name: "Forget…" }).click({ delay: 200 });
@@ -62,7 +62,7 @@ describe("a fresh clone of a team's repository", () => {
       .getByText(/It stays in git/)
       .waitFor();
     await press("Forget");
-    await row(/^Ada · Add a health check/).waitFor({ state: "hidden" });
+    await row(/^Ada Okafor · Add a health check/).waitFor({ state: "hidden" });
   });
 });
 

@@ -2,6 +2,7 @@ import { isChange } from "../../model/accesses";
 import { type FileHistoryEntry, type HistoryStep, type Reason, WRITE_COUNTERS } from "../../model/answers";
 import { baseName } from "../../model/paths";
 import type { Session } from "../../model/session";
+import { whence } from "../../report/author-wording";
 import { formatCount, formatDateTime, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { whyNoReason } from "../../report/story-wording";
@@ -144,7 +145,13 @@ export function historyRow(target: string, entry: FileHistoryEntry, now: number,
     path: paths.size > 1 ? target : [...paths][0],
     onClick: ["backstory.openSession", { sessionId: session.id, eventId: entry.eventId }],
     label: titleWithAuthor(session),
-    description: dotted(age, linesChanged(entry), left !== undefined && `${formatCount(left)} left`, setbacks(entry)),
+    description: dotted(
+      !session.isColleagues && whence(session),
+      age,
+      linesChanged(entry),
+      left !== undefined && `${formatCount(left)} left`,
+      setbacks(entry),
+    ),
     tooltip: () =>
       sessionTooltip(session, {
         "Last here": entry.timestamp && formatDateTime(entry.timestamp),

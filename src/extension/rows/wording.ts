@@ -3,7 +3,7 @@ import type { Session } from "../../model/session";
 import { clip } from "../../model/text";
 import { colleagueName } from "../../report/author-wording";
 import { formatAge, formatCount, formatLines, localDay } from "../../report/format";
-import { dotted } from "../../report/joined";
+import { dotted, joined } from "../../report/joined";
 import type { Icon } from "./row";
 
 /** Transcript text as a label: no line breaks, control characters or changes of writing direction. */
@@ -16,12 +16,20 @@ export const withoutIcons = (text: string): string => text.replace(/\$\([\w~-]+\
 /** Transcript text as a line of a quick pick. */
 export const pickText = (text: string, most?: number): string => withoutIcons(oneLine(text, most));
 
-const LONGEST_FIRST_NAME = 12;
+const SHORT_NAME_LENGTH = 12;
+
+/** A short name whole, and "Margaret H." for a long one. */
+function shortName(name: string): string {
+  if (name.length <= SHORT_NAME_LENGTH) return name;
+  const [first = "", ...others] = name.replace(/@\S+$/, "").split(" ");
+  const initial = /^\p{L}/u.exec(others.at(-1) ?? "")?.[0];
+  return joined(" ", [clip(first, SHORT_NAME_LENGTH), initial && `${initial}.`]);
+}
 
 /** "Ada · Fix the rounding" for a colleague's. The name leads, since a side bar cuts a row before its title ends. */
 export function titleWithAuthor(session: Session): string {
-  const [firstName] = colleagueName(session)?.split(/(?<=\S{2})[ @]/) ?? [];
-  return dotted(firstName && oneLine(firstName, LONGEST_FIRST_NAME), oneLine(session.title));
+  const name = colleagueName(session);
+  return dotted(name && shortName(name), oneLine(session.title));
 }
 
 export type Writes = Omit<Involvement, "reads">;

@@ -26,7 +26,7 @@ export type Field = (typeof FIELDS)[number];
 
 /**
  * `since` and `until` hold a time as it is typed: "2026-03-01", or a span such as "7d", which moves with the clock.
- * `author` holds MINE, or a colleague as "Name <address>", of which either part may be empty.
+ * `author` holds MINE, OTHERS, or a colleague as "Name <address>", of which either part may be empty.
  */
 export type Filters = Partial<Record<Field, string>>;
 
@@ -48,6 +48,7 @@ interface Kind {
 }
 
 export const MINE = "mine";
+const OTHERS = "others";
 const COLLEAGUE = /^(.*) <([^<>]*)>$/s;
 
 const OFFERED_SPANS = ["24h", "7d", "30d"];
@@ -103,17 +104,18 @@ function branches(groups: SessionGroup[]): Choice[] {
 
 function authorLabel(value: string): string {
   const [, name, email] = COLLEAGUE.exec(value) ?? [];
-  return value === MINE ? "You" : name || email || value;
+  if (value === MINE) return "You";
+  return value === OTHERS ? "All colleagues" : name || email || value;
 }
 
 /** One person may commit under several names, so the address goes first. Its brackets make it match only whole. */
 function authorFilter(value: string): SessionFilter {
-  if (value === MINE) return { mine: true };
+  if (value === MINE || value === OTHERS) return { mine: value === MINE };
   const [, name = value, email] = COLLEAGUE.exec(value) ?? [];
   return { mine: false, author: email ? `<${email}>` : name };
 }
 
-/** The user first. */
+/** The user first. Colleagues whom nothing names are only among all the others. */
 function authors(groups: SessionGroup[]): Choice[] {
   const own = groups.filter(({ newest }) => !newest.isColleagues);
   const colleagues = groups.flatMap((group) => {
@@ -123,8 +125,10 @@ function authors(groups: SessionGroup[]): Choice[] {
     const description = dotted(sessionCount([group]), author.email && oneLine(author.email));
     return { value, label: valueLabel("author", value), description };
   });
-  if (own.length === 0) return colleagues;
-  return [{ value: MINE, label: authorLabel(MINE), description: sessionCount(own) }, ...colleagues];
+  const others = groups.filter(({ newest }) => newest.isColleagues);
+  const choiceOf = (value: string, kept: SessionGroup[]) =>
+    kept.length > 0 ? [{ value, label: authorLabel(value), description: sessionCount(kept) }] : [];
+  return [...choiceOf(MINE, own), ...choiceOf(OTHERS, others), ...colleagues];
 }
 
 /** The newest first. They have no count, since the filter also keeps the sessions that only worked on one's branch. */

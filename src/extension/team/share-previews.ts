@@ -50,7 +50,8 @@ export class SharePreviews implements vscode.Disposable {
       notify("info", terminalLine(nothingToShare(preview)));
       return;
     }
-    const choice = await this.choose(preview, SHARE, READ);
+    // The first button is the default, and one Enter too many must not send anything.
+    const choice = await this.choose(preview, READ, SHARE);
     if (choice === SHARE) await this.send(preview);
     if (choice !== READ) return;
     const uri = vscode.Uri.from({ scheme: SCHEME, path: "/Share Preview", query: randomUUID() });

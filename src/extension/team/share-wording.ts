@@ -34,14 +34,8 @@ export function shareDetail(preview: SharePreview): string {
       sent.length > MOST_NAMED && `and ${String(sent.length - MOST_NAMED)} more`,
       skipped.length > 0 && `Skipped: ${plural(skipped.length, "session")}. The preview says why.`,
     ),
-    lines(
-      `Sends ${joined(
-        "; ",
-        levels.map((level) => LEVEL_MEANINGS[level]),
-      )} (${contents}).`,
-      `To ${oneLine(remote.url)}`,
-      `As ${oneLine(`${author.name} <${author.email}>`)}`,
-    ),
+    lines(...levels.map((level) => `"${level}" is ${LEVEL_MEANINGS[level]}.`), contents),
+    lines(`To ${oneLine(remote.url)}`, `As ${oneLine(`${author.name} <${author.email}>`)}`),
     ...[...shareRisks(preview), ...warnings].map((text) => oneLine(text, Infinity)),
   );
 }

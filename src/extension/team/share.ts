@@ -30,8 +30,10 @@ function levelItems(places: readonly SharedPlace[]): (vscode.QuickPickItem & { l
     };
   });
   if (places.length === 0) return levels;
+  // The first is the default, and sharing again should not change a level unasked.
+  const isInUse = ({ description }: vscode.QuickPickItem) => Number(description !== undefined);
   return [
-    ...levels,
+    ...levels.toSorted((a, b) => isInUse(b) - isInUse(a)),
     { label: "", kind: vscode.QuickPickItemKind.Separator },
     { label: "Withdraw…", detail: "Take back what you shared", iconPath: new vscode.ThemeIcon("discard") },
   ];

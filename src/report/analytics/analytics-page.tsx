@@ -116,7 +116,7 @@ const Nothing = ({ query }: { query: Query }) => (
 const OnlyColleagues = ({ query }: { query: Query }) => (
   <div class="notice" role="status">
     <h2>None of these sessions is yours</h2>
-    <Link action={{ kind: "show", query: { ...query, author: TEAM } }}>Show the whole team's</Link>
+    <Link action={{ kind: "show", query: { ...query, author: TEAM } }}>Show the whole team's sessions</Link>
   </div>
 );
 
