@@ -40,7 +40,8 @@ export const listed = (items: readonly string[], most: number): string =>
 
 export async function sessionLine({ service }: Caller, session: Session, time = session.modifiedTime): Promise<string> {
   const { title, branch } = await service.masked(session.id, { title: session.title, branch: session.branch });
-  const [colleague, machine] = [colleagueName(session), machineName(session)];
+  const colleague = colleagueName(session);
+  const machine = machineName(session);
   return dotted(
     `Session ${inQuotes(session.id)}`,
     inQuotes(title),

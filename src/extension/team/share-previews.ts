@@ -12,7 +12,8 @@ import { nothingToShare, shareDetail, shareQuestion } from "./share-wording";
 import { withRemote } from "./with-remote";
 
 const SCHEME = "backstory-share";
-const [SHARE, READ] = ["Share", "Read What Leaves"];
+const SHARE = "Share";
+const READ = "Read What Leaves";
 const EXPIRED = "This preview is no longer valid. Choose Share… on the session again.";
 const WIDTH = 100;
 
