@@ -104,7 +104,9 @@ for (const agent of AGENTS) {
     });
 
     it("finds files of each of its formats in their default places, and understands all of them", async () => {
-      assert.deepEqual(new Set(examples.files.map(({ format }) => format)), new Set(agent.formats));
+      // An export is wherever the user put it.
+      const placed = agent.formats.filter(({ name }) => !name.endsWith("-export"));
+      assert.deepEqual(new Set(examples.files.map(({ format }) => format)), new Set(placed));
       const { skippedLines, unknownRecordTypes } = await (await open(examples.home)).doctor();
       assert.deepEqual([skippedLines, unknownRecordTypes], [0, undefined]);
     });

@@ -5,6 +5,7 @@ import { count, filled, isoTime, type Json, object, objects } from "../json";
 import { disk } from "../reading/bytes";
 import type { Recorder } from "../recorder";
 import { type Branches, isTurn, linkSubagent, readTurn, sidechainOf } from "./branches";
+import { deliverEarlyResults, type EarlyResults, noteEarlyResults } from "./early-results";
 import { idOf, type Envelope, readAssistant, readUser, readUserContent } from "./messages";
 import { deliverQueued, type Queue, readQueueOperation } from "./queue";
 import { unindexed } from "./unindexed";
@@ -18,6 +19,7 @@ interface State extends Branches {
   cwd?: string;
   aiTitle?: string;
   queue: Queue;
+  earlyResults: EarlyResults;
   /** The worktree that the session has entered, until a call has carried it into the index. */
   worktree?: Worktree;
   /** Older titles, each with the record that it describes. It counts once that record turns up in this file. */
@@ -34,7 +36,7 @@ const SESSION_FILE =
 const BOOKKEEPING = new Set(
   (
     "file-history-snapshot file-history-delta agent-name agent-color agent-setting " +
-    "last-prompt tag mode permission-mode continued-in call-started tools-used cost-state atis-latch " +
+    "bridge-session last-prompt tag mode permission-mode continued-in call-started tools-used cost-state atis-latch " +
     "api-request api-request-blob api-request-route api-request-shape attribution-snapshot content-replacement"
   ).split(" "),
 );
@@ -200,10 +202,11 @@ export const transcriptFormat: LogFormat<State> = {
       sidechains: [],
       linked: [],
       queue: { waiting: [], handedOver: [] },
+      earlyResults: [],
     };
   },
 
-  record(record, state, out) {
+  record(record, state, out, source) {
     const { meta } = out;
     const timestamp = out.time(record.timestamp);
     const read = CONVERSATION.get(record.type as string);
@@ -213,9 +216,15 @@ export const transcriptFormat: LogFormat<State> = {
       // A version that records queued input as an attachment has said it all.
       if (object(record.attachment).type === "queued_command") state.queue.handedOver = [];
       if (read === readAssistant && envelope.subagent === undefined) deliverQueued(state.queue, out);
+      if (read === readUser) noteEarlyResults(record, state.earlyResults, out);
       if (read === readUser && isTurn(record, envelope)) readTurn(record, envelope, state, out);
       else read(record, envelope, out);
       handOnWorktree(record, state, out);
+      if (read === readAssistant && state.earlyResults.length > 0) {
+        deliverEarlyResults(state.earlyResults, source, out, (result) => {
+          readUser(result, envelopeOf(result, isoTime(result.timestamp), envelope.subagent, state), out);
+        });
+      }
     } else if (record.type === "progress") readProgress(record, timestamp, state, out);
     else if (record.type === "queue-operation") readQueueOperation(record, timestamp, state.queue, out);
     else if (record.type === "custom-title") meta.name = filled(record.customTitle);

@@ -3,7 +3,7 @@ import type { LogFormat, Source, WholeFormat } from "../agent";
 import { filled, isObject, isoTime, type Json, object, objects, parseDocument } from "../json";
 import type { Recorder } from "../recorder";
 import { type Chat, readMessage } from "./messages";
-import { parentOf, projectFiles, recordedRoot, rootWithHash } from "./project";
+import { parentOf, projectFiles, recordedRoot, rootInOpening, rootWithHash } from "./project";
 
 interface State extends Chat {
   projectHash?: string;
@@ -54,7 +54,12 @@ export const logFormat: LogFormat<State> = {
   recognises: ({ records }) =>
     records.some(({ sessionId, projectHash, type }) => (filled(sessionId) && filled(projectHash)) ?? type === "gemini"),
   sideFiles: projectFiles,
-  start,
+
+  start(source, out) {
+    const state = start(source, out);
+    out.meta.cwd = state.root ??= rootInOpening(source.path, source.files);
+    return state;
+  },
 
   record(record, state, out) {
     const target = filled(record.$rewindTo);

@@ -3,7 +3,7 @@ import path from "node:path";
 import { opencode } from "../../../src/agents/opencode";
 import { databaseFormat } from "../../../src/agents/opencode/database";
 import { readSource, writeDatabase } from "../../support/databases";
-import { scratch } from "../../support/scratch";
+import { put, scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";
 import { assistant, edit, saveOldSession, saveSession, START, tool, user } from "./examples";
 
@@ -18,6 +18,19 @@ describe("OpenCode", () => {
     await service.refresh();
     return service.listSessions();
   }
+
+  it("reads an export in a named folder as it reads the database", async () => {
+    const said = [user(1, "Rename x"), assistant(2, [edit("a.ts")])];
+    const messages = said.map(({ parts, ...info }) => ({ info, parts }));
+    const info = { id: "ses_a", directory: "/work/app", time: { created: START } };
+    const folder = path.dirname(put(path.join(scratch(), "out.json"), JSON.stringify({ info, messages }, null, 2)));
+    const service = await open(scratch(), { transcriptFolders: [folder] });
+    const home = scratch();
+    saveSession(home, "ses_a", said);
+    const [exported, stored] = [await service.transcript("ses_a"), await (await open(home)).transcript("ses_a")];
+    assert.deepEqual(exported.events, stored.events);
+    assert.deepEqual([exported.session.agent, exported.session.cwd], ["opencode", "/work/app"]);
+  });
 
   it("follows the variables that move its files", () => {
     const folders = opencode.folders({
