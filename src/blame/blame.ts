@@ -10,6 +10,7 @@ import { CLOCK_MS } from "./committed";
 import { type Edit, type HunkLine, newSideOf, type ParsedHunk, parseHunks } from "./edits";
 import { asSubstitution, completeEnds, undoSubstitution } from "./fragments";
 import { type Content, Contents, type DraftLine, indexOfLineNumber, replaceLines, weightOf } from "./lines";
+import { unmask } from "./masks";
 import { isNotebook, sourceLinesIn, withSourceLines } from "./notebooks";
 import { isPresent, straysAmong } from "./presence";
 import { PutBack } from "./put-back";
@@ -86,6 +87,7 @@ class Rewind {
     const lost: ParsedHunk[] = [];
     this.drift = 0;
     for (const hunk of [...hunks].reverse()) {
+      if (edit.isMasked) unmask(hunk.lines, this.draft);
       // Taken first, since completing the hunk's ends changes its lines.
       const withinLine = edit.isPartial && asSubstitution(hunk.lines);
       if (edit.isPartial) completeEnds(hunk.lines, this.draft, index, this.contents);

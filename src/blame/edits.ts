@@ -10,6 +10,8 @@ export interface Edit extends StoredChange {
   sessionId?: string;
   /** Part of an attempt in another checkout or on another branch, whose rival was kept. It wrote none of the text. */
   isAbandoned?: boolean;
+  /** Entire has masked its transcript. */
+  isMasked?: boolean;
 }
 
 /** Its `blanksBefore` counts the blank lines of the hunk's old side. */

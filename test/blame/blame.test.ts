@@ -27,6 +27,26 @@ const blamed = (lines: string[], edits, committedAt?) =>
     .map((edit) => edit ?? ".")
     .join("");
 
+describe("blame of a transcript that Entire masked", () => {
+  const masked = (edit) => ({ ...edit, isMasked: true });
+  const token = (value: string) => `token: "${value}",`;
+
+  it("tells lines that the mask makes alike by their neighbours", () => {
+    const edit = masked(update([B], [B, token("REDACTED"), C]));
+    assert.equal(blamed([A, token("x1"), B, token("y2"), C], [edit]), "...00");
+  });
+
+  it("leaves a masked line that was only indented to its author", () => {
+    const line = `${A} // [REDACTED_EMAIL]`;
+    const edits = [whole("create", [line, B]), update([line, B], [`  ${line}`, C])].map(masked);
+    assert.equal(blamed([`  ${A} // ann@example.com`, C], edits), "01");
+  });
+
+  it("takes the word as it is in any other transcript", () => {
+    assert.equal(blamed([A, token("x1"), B], [whole("create", [A, token("REDACTED"), B])]), "0.0");
+  });
+});
+
 describe("blame", () => {
   it("gives each edit its added lines, and none of its context", () => {
     assert.equal(blamed([A, B, C, D], [update([A], [A, B, D]), update([A, B, D], [A, B, C, D])]), ".010");

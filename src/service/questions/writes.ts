@@ -9,6 +9,10 @@ export interface Write extends Edit {
   sessionId: string;
 }
 
+/** It came through git, and not by `backstory share`. */
+const isEntires = ({ session }: StoredSession) =>
+  (session.author ?? session.isColleagues) !== undefined && session.sharedLevel === undefined;
+
 /** The writes among these accesses that may have happened, oldest first. One with no time is placed by its session's. */
 export function writesAmong({ index, catalog }: Context, accesses: readonly AccessRow[]): Write[] {
   const rows = accesses.filter(({ write }) => write);
@@ -19,7 +23,8 @@ export function writesAmong({ index, catalog }: Context, accesses: readonly Acce
     .flatMap((row) => {
       const entry = catalog.at(row.session);
       const change = changes.get(row.id);
-      return entry && change ? { ...change, time: row.time, row, entry, sessionId: entry.session.id } : [];
+      if (!entry || !change) return [];
+      return { ...change, time: row.time, row, entry, sessionId: entry.session.id, isMasked: isEntires(entry) };
     })
     .sort((a, b) => orderOf(a) - orderOf(b));
 }
