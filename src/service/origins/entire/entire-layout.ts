@@ -41,7 +41,9 @@ async function copiesIn(clone: CloneView, stores: Stores, skipped: Skipped) {
     for (const { path, why } of contents.unread) skipped.unread(below(path), why);
     for (const { path, why } of contents.odd) skipped.add(below(path), why);
     const own = contents.sessions.map((session) => ({ ...session, author: adderOf(id, session.folder) }));
-    if (contents.unread.length > 0) for (const { sessionId } of own) incomplete.add(sessionId);
+    for (const { sessionId, folder } of own) {
+      if (contents.unread.some(({ path }) => path.startsWith(folder))) incomplete.add(sessionId);
+    }
     copies.push(...own);
     for (const file of contents.subagents) {
       if (own[0]) subagents.push({ name: file.name, transcript: subagentsTranscript(clone, file, own[0], own) });
