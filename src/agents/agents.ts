@@ -5,6 +5,7 @@ import { cline } from "./cline";
 import { codex } from "./codex";
 import { copilotCli } from "./copilot-cli";
 import { cursor } from "./cursor";
+import { entireCompact } from "./entire-compact";
 import { geminiCli } from "./gemini-cli";
 import type { Json } from "./json";
 import { opencode } from "./opencode";
@@ -24,7 +25,7 @@ export interface Reader {
   format: Format;
 }
 
-const READERS: readonly Reader[] = [shared, ...AGENTS].flatMap((agent) =>
+const READERS: readonly Reader[] = [shared, entireCompact, ...AGENTS].flatMap((agent) =>
   agent.formats.map((format) => ({ agent, format })),
 );
 

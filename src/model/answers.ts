@@ -143,4 +143,6 @@ export interface Diagnosis extends ParseStats {
   /** Those beside this machine. */
   origins?: OriginReport[];
   unfetched?: Unfetched[];
+  /** What is absent through no fault, such as the files that a partial clone left out. */
+  notes?: string[];
 }

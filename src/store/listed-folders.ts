@@ -5,6 +5,8 @@ import { LOCAL_ORIGIN } from "./source-tables";
 export interface Unreadable {
   path: string;
   why: string;
+  /** It is absent for an ordinary reason: no fault, and not worth another try. `why` is then a clause about `path`. */
+  isExpected?: boolean;
 }
 
 /** A transcript folder, or a folder below one, as it was when its names were last listed. */

@@ -223,6 +223,33 @@ describe("Entire's checkpoints", function () {
     }
   });
 
+  it("reads the compact transcript of an agent that has no reader, unless it lacks the session's start", async () => {
+    const { onBranch, clone } = team();
+    const line = { v: 1, agent: "pi", ts: "2026-10-01T09:00:00Z" };
+    const write = (name: string, status: string) => ({
+      type: "tool_use",
+      name: "Write",
+      input: { path: `${name}.js`, content: code(name) },
+      result: { output: "", status },
+    });
+    const compact = linesOf(
+      { ...line, type: "user", content: [{ text: "one" }] },
+      { ...line, type: "assistant", content: [write("made", "success"), write("failed", "error")] },
+    );
+    const text = linesOf({ type: "session", version: 3, cwd: "/w/x/src" });
+    const copy = { text, files: { "transcript.jsonl": compact } };
+    onBranch("Ann", [
+      { ...copy, id: "whole", metadata: { agent: "Pi", files_touched: ["src/made.js"] } },
+      { ...copy, id: "part", metadata: { agent: "Pi", checkpoint_transcript_start: 5 } },
+      { ...copy, ...copyOf("native", "own"), metadata: { agent: "Agent" } },
+    ]);
+    const me = await clone();
+    assert.deepEqual(await me.seen(), { whole: ["Ann", "one"], native: ["Ann", "own"] });
+    assert.equal((await me.service.requireSession("whole")).agent, "pi");
+    assert.equal(await me.blamed("src/made.js", code("made")), "whole");
+    assert.equal(await me.blamed("src/failed.js", code("failed")), ".");
+  });
+
   it("counts my own session once, and never lets another's copy replace it", async () => {
     const { onBranch, clone } = team();
     onBranch("Me", [copyOf("back", "masked"), copyOf("only-in-git", "mine")]);
@@ -278,6 +305,7 @@ describe("Entire's checkpoints", function () {
       JSON.stringify(await me.service.doctor()),
       /partial clone.*1\/full\.jsonl.*no transcript for session bare/,
     );
+    assert.deepEqual((await me.service.doctor()).warnings, []);
     me.git("grep", "-c", "x", "origin/entire/checkpoints/v1");
     assert.deepEqual(Object.keys(await me.seen()).sort(), ["large", "small"]);
   });

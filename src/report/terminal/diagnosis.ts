@@ -128,6 +128,7 @@ export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN
       ["Skipped lines", formatCount(stats.skippedLines)],
       ["Orphaned calls", formatCount(stats.orphanedToolCalls)],
     ]),
+    stats.notes?.map((note) => terminalLine(note)).join("\n"),
     stats.unknownRecordTypes && unknownTypesText(stats.unknownRecordTypes),
     warnings.length > 0 ? warningsText(warnings, remedies) : !reasons && "No problems found.",
   );

@@ -38,7 +38,7 @@ export class CarrierLook {
     const before = table.carrier(carrier);
     const stamp = carrier.stamp();
     const isSettled = (known?: Pick<KnownOrigin, "stamp" | "unreadable">, now?: string) =>
-      now !== undefined && known?.stamp === now && !(retries && known.unreadable.length > 0);
+      now !== undefined && known?.stamp === now && !(retries && known.unreadable.some(({ isExpected }) => !isExpected));
     const hasFailures = () => table.of(carrier).some(({ unreadable }) => unreadable.length > 0);
     if (depth !== "all" && isSettled(before, stamp) && !(retries && hasFailures())) return;
 

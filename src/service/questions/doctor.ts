@@ -122,18 +122,21 @@ export async function doctor(
   });
   const origins = only ? [] : index.originSessions.reports();
   const unfetched = only ? [] : await unfetchedIn(context, workspace);
+  const unread = only ? [] : indexer.unreadable();
+  const notes = unread.flatMap((entry) => (entry.isExpected ? `${entry.path}: ${entry.why}` : []));
   return present<Diagnosis>({
     totalLines: sources.reduce((sum, { stats }) => sum + stats.totalLines, 0),
     skippedLines: sources.reduce((sum, { stats }) => sum + stats.skippedLines, 0),
     orphanedToolCalls: orphans.length,
     warnings: [
-      ...(only ? [] : indexer.unreadable().map((entry) => `${entry.path}: could not be read: ${entry.why}`)),
+      ...unread.flatMap((entry) => (entry.isExpected ? [] : `${entry.path}: could not be read: ${entry.why}`)),
       ...(only ? [] : marks.problems()),
       ...archiveProblems,
       ...index.originSessions.underOwnIds(only?.row).map(takenIdWarning),
       ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
     ],
+    notes: notes.length > 0 ? notes : undefined,
     unknownRecordTypes: unknownTypesOf(sources),
     folders: only ? undefined : folders,
     origins: origins.length > 0 ? origins : undefined,
