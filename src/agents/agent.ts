@@ -100,4 +100,9 @@ export interface Agent {
   wholeFileIn?(call: ToolCall, output: string): string | undefined;
   /** The agent's own interactive command for going on with a session that has this format, if it has one. */
   resume?(id: string, format: string): ResumeCommand | undefined;
+  /**
+   * Where it looks, when it is started in `cwd`, for a file of a session that another machine had at `name`. Both names
+   * are below `folder`, its first, with forward slashes. Absent if a transcript is not enough for it to resume.
+   */
+  nameForResuming?(name: string, cwd: string, folder: string): string | undefined;
 }

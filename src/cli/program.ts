@@ -16,6 +16,7 @@ import { addSecretsCommand } from "./commands/secrets";
 import { addSessionCommands } from "./commands/sessions";
 import { addSharingCommands } from "./commands/sharing";
 import { addStatsCommand } from "./commands/stats";
+import { addSyncCommand } from "./commands/sync";
 import { addVersionsCommand } from "./commands/versions";
 import { addWhyCommand } from "./commands/why";
 import { addGlobalOptions } from "./options";
@@ -37,6 +38,7 @@ const COMMANDS = [
   addResumeCommand,
   addExportCommands,
   addSharingCommands,
+  addSyncCommand,
   addMarkCommands,
   addSecretsCommand,
   addArchiveCommands,

@@ -29,6 +29,9 @@ export async function resume({ service, context }: App, sessionId: string): Prom
   }
   const [session, plan] = await Promise.all([service.requireSession(sessionId), service.resumption(sessionId)]);
   const { executable, args, startIn, concerns } = plan;
+  const prepare = async () => {
+    if (plan.needsRestoring) await service.restore(sessionId);
+  };
   if (concerns.length > 0) {
     const isOwnFolder = startIn === plan.cwd;
     const go = executable && startIn ? [isOwnFolder ? "Resume Anyway" : "Resume in Repository Root"] : [];
@@ -37,10 +40,14 @@ export async function resume({ service, context }: App, sessionId: string): Prom
       { modal: true, detail: [...concerns, byHand(plan)].map(terminalLine).join("\n\n") },
       ...go.concat(COPY),
     );
-    if (choice === COPY) await vscode.env.clipboard.writeText(commandLine(plan));
-    if (choice === COPY || !choice) return;
+    if (!choice) return;
+    if (choice === COPY) {
+      await prepare();
+      return vscode.env.clipboard.writeText(commandLine(plan));
+    }
   }
   if (!executable) return;
+  await prepare();
   const name = agentLabel(session.agent);
   // A reload must not start the agent again.
   vscode.window

@@ -34,3 +34,9 @@ export function namesOf(repository: Repository): string[] {
     return segments.map((_, first) => segments.slice(first).join("/"));
   });
 }
+
+/** What another of the user's machines says of one of its checkouts. `root` is spelled as its transcripts spell it. */
+export interface DeclaredCheckout extends Omit<Checkout, "commonDir" | "repository"> {
+  /** The commits without a parent, by which a repository is known that has no remote on a network. */
+  firstCommits?: string[];
+}

@@ -8,6 +8,8 @@ export interface Resumption {
   executable?: string;
   /** Where it can start: the session's folder, else the nearest sound one. Absent if there is none. */
   startIn?: string;
+  /** It is another machine's, so it must be restored before the agent starts. */
+  needsRestoring?: true;
   /** What the user should know first, as sentences. With none, it can simply run. */
   concerns: string[];
 }

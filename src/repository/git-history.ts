@@ -26,6 +26,11 @@ export class GitHistory {
     return this.objectsAmong(commits, "commit");
   }
 
+  /** The commits without a parent from which HEAD descends. */
+  async firstCommits(): Promise<string[]> {
+    return (await this.run(["rev-list", "--max-parents=0", "--ignore-missing", "HEAD", "--"])).match(/\w+/g) ?? [];
+  }
+
   /** Those of these texts, by their ids, that were ever staged or committed and that the repository still has. */
   blobsAmong(blobs: readonly string[]): Promise<Set<string>> {
     return this.objectsAmong(blobs, "blob");

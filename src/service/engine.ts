@@ -28,6 +28,7 @@ import type { ServiceOptions } from "./options";
 import { Carriers } from "./origins/carriers";
 import { type AskedFolders, Placer } from "./places/placer";
 import { RunningSessions } from "./questions/running";
+import { Sync } from "./sync/sync";
 
 const LONGEST_PAUSE_MS = 2000;
 
@@ -61,6 +62,7 @@ export class Engine {
   /** The folders that the user has open. */
   readonly workspace: readonly string[];
   readonly carriers: Carriers;
+  readonly sync: Sync;
   private readonly git: Git;
   private readonly placer: Placer;
   private readonly freshness: Freshness;
@@ -81,7 +83,21 @@ export class Engine {
     this.index = openStore(this.store);
     this.marks = new SessionMarks(this.store);
     this.git = new Git({ path: options.gitPath, allowed: runGit });
-    this.carriers = new Carriers(this.index, { git: this.git, synced: () => options.synced ?? [] });
+    this.sync = new Sync({
+      index: this.index,
+      marks: this.marks,
+      changed: () => this.changed(),
+      warn: (warning) => options.onWarning?.(warning),
+      context: async (looks) => {
+        if (looks) await this.reconcile();
+        return this.contextAsIndexed("everything", this.git.forQuestion());
+      },
+      // A repository's own settings can name a folder, whose transcripts need not be the user's.
+      roots: () => this.indexer.machine.roots.filter(({ id }) => !this.indexer.folderIds.scoped.includes(id)),
+      guard: (work) => this.recovering(work),
+    });
+    const synced = () => options.synced ?? [this.sync.carrier ?? []].flat();
+    this.carriers = new Carriers(this.index, { git: this.git, synced });
     this.freshness = new Freshness(options.refreshOnce ?? false);
     const mapped = Object.entries(options.pathMappings ?? {}).map(([from, to]) => [from, path.resolve(to)] as const);
     this.placer = new Placer(this.index, {
@@ -103,7 +119,9 @@ export class Engine {
       onChange: (change) => this.changed(change),
       onFound: (scan) => {
         this.archiver.take(scan);
-        if (!options.refreshOnce) this.archiver.runSoon();
+        if (options.refreshOnce) return;
+        this.archiver.runSoon();
+        this.sync.sendSoon();
       },
       beforeWrite,
     });
@@ -121,12 +139,15 @@ export class Engine {
     await this.finishRedacting();
     const counts = await this.recovering(async () => {
       await finishForgetting(this);
+      this.sync.survey();
+      await this.sync.receive();
       const read = await this.reconcile();
       await this.expire();
       this.placer.surveyAll();
       return { ...read, sessions: this.sessions().count({}) };
     });
-    if (!this.options.background) await this.archiver.run();
+    if (this.options.background) this.sync.sendSoon(true);
+    else await this.archiver.run().finally(() => this.sync.send());
     return counts;
   }
 
@@ -138,6 +159,7 @@ export class Engine {
     const git = this.git.forQuestion(signal);
     try {
       return await this.recovering(async () => {
+        await this.sync.receive();
         const context = await this.contextFor(about, git);
         const answer = (async () => question({ ...context, signal }))();
         return isLong ? answer : this.holdingWrites(answer);
@@ -152,6 +174,22 @@ export class Engine {
   changed(change: Change = "everything"): void {
     if (change === "everything") this.loadedMarks = undefined;
     this.options.onChange?.(change);
+  }
+
+  /** For a change to the user's own data, which the other machines are told of at once. */
+  async thenSyncing<T>(change: Promise<T>): Promise<T> {
+    const result = await change;
+    await this.recovering(() => this.sync.receive());
+    return result;
+  }
+
+  /** The other machines' sessions come or go at once. This one's are sent by the next refresh, or soon in an editor. */
+  async setSyncFolder(folder: string | undefined): Promise<void> {
+    this.sync.setFolder(folder);
+    await this.recovering(async () => {
+      await this.sync.receive();
+      await this.reconcile();
+    });
   }
 
   /** Applies the limit on the archive's age, if there is one. The index must be up to date. */
@@ -171,7 +209,10 @@ export class Engine {
 
   /** The index tells of its own changes, but not of names and pins that another process has set. */
   private async inBackground<T>(work: () => Promise<T>): Promise<T> {
-    const result = await this.recovering(work);
+    const result = await this.recovering(async () => {
+      await this.sync.receive();
+      return work();
+    });
     this.noticeMarks();
     return result;
   }
@@ -196,6 +237,7 @@ export class Engine {
   }
 
   private async reconcile(): Promise<ReadCounts> {
+    this.sync.survey();
     const counts = await this.indexer.reconcile();
     this.freshness.noteLookAt("everything");
     this.placer.doubtAll();
@@ -280,7 +322,7 @@ export class Engine {
 
   async close(): Promise<void> {
     this.live?.watcher.close();
-    await Promise.all([this.indexer.close(), this.archiver.close()]);
+    await Promise.all([this.indexer.close(), this.archiver.close(), this.sync.close()]);
     await Promise.allSettled(this.questions);
     this.live?.running.close();
     this.index.close();

@@ -16,7 +16,7 @@ export interface ServiceOptions {
   prices?: Prices;
   /** @internal Folders of the workspace's own settings or of --transcripts: their sessions are in every scope. */
   scopedTranscriptFolders?: string[];
-  /** @internal In place of the sync folder. */
+  /** @internal For tests, in place of the sync folder. */
   synced?: Carrier[];
   /** @internal The open folders: their sessions are read first, and files are located in them. */
   workspace?: string[];

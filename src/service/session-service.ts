@@ -35,6 +35,7 @@ import type { FileInUse } from "../model/running";
 import type { Expiry, FoundSecrets, Redacted } from "../model/secrets";
 import type { Session, SessionFilter } from "../model/session";
 import type { GroupField, GroupId, SessionGroup } from "../model/session-groups";
+import type { SyncReport } from "../model/sync";
 import type {
   Fetched,
   Remote,
@@ -77,6 +78,7 @@ import {
   sessionsByFile,
 } from "./questions/files";
 import { resumption } from "./questions/resume";
+import { assertResumable, type Machines, restoreSynced } from "./questions/resume-elsewhere";
 import { filesInUse } from "./questions/running";
 import { search } from "./questions/search";
 import { analytics, costliest, slices } from "./questions/spend";
@@ -461,25 +463,32 @@ export class SessionService {
   /** @internal Says how, and runs nothing. Rejects with a UserError if there is no way. */
   resumption(id: string): Promise<Resumption> {
     return this.answer({ sessionId: id }, (context) =>
-      resumption(context, this.engine.indexer.machine, context.catalog.require(id)),
+      resumption(context, this.machines(), context.catalog.require(id)),
     );
   }
 
   /** @internal It never overwrites. */
   async restore(id: string): Promise<Restored> {
     const { index, indexer } = this.engine;
-    const { session, sources } = await this.answer("everything", ({ catalog }) => {
-      const { row, session } = catalog.require(id);
-      return { session, sources: index.archivedSources.ofSession(row, indexer.folderIds.all) };
+    const { session, sources, brought } = await this.answer("everything", (context) => {
+      const entry = context.catalog.require(id);
+      assertResumable(entry);
+      return {
+        session: entry.session,
+        sources: index.archivedSources.ofSession(entry.row, indexer.folderIds.all),
+        brought: entry.carrier === "sync" ? restoreSynced(context, this.machines(), entry) : undefined,
+      };
     });
-    return restore(this.engine, session.id, sources);
+    if (!brought) return restore(this.engine, session.id, sources);
+    await this.engine.refresh();
+    return brought;
   }
 
   /** @internal For good. An unknown id rejects before any is forgotten. */
   forget(ids: string[]): Promise<Forgotten[]> {
     const { index, indexer } = this.engine;
     const plan = this.answer("everything", ({ catalog }) => planForgetting(index, catalog, indexer.folderIds.all, ids));
-    return forget(this.engine, plan);
+    return this.engine.thenSyncing(forget(this.engine, plan));
   }
 
   /** @internal What a limit on the archive's age would take now. By default the limit that is set. */
@@ -495,12 +504,17 @@ export class SessionService {
 
   /** @internal For every process on this store. Rejects with a UserError unless it is an absolute path of a folder. */
   setSyncFolder(folder?: string): Promise<void> {
-    return Promise.resolve().then(() => this.engine.index.settings.change({ syncFolder: folder ?? undefined }));
+    return Promise.resolve().then(() => this.engine.setSyncFolder(folder ?? undefined));
+  }
+
+  /** @internal Undefined while there is no sync folder. */
+  syncReport(): Promise<SyncReport | undefined> {
+    return this.answer({}, () => this.engine.sync.report());
   }
 
   /** @internal For every process on this store. Resolves with all that are now excluded. */
   excludeProjects(change: ExclusionChange): Promise<string[]> {
-    return excludeProjects(this.engine, change);
+    return this.engine.thenSyncing(excludeProjects(this.engine, change));
   }
 
   /** @internal */
@@ -585,6 +599,10 @@ export class SessionService {
 
   private answer<T>(about: Topic, question: (context: Context) => T | Promise<T>): Promise<T> {
     return this.engine.answer(question, { about, signal: this.signal });
+  }
+
+  private machines(): Machines {
+    return { machine: this.engine.indexer.machine, carrier: this.engine.sync.carrier };
   }
 
   private async team(): Promise<Team> {

@@ -1,13 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { Database } from "../sqlite/database";
-import { isLocked } from "../sqlite/errors";
 import { Copy } from "./copy";
-import { makeFolder, namesIn } from "./replace-file";
+import { withLock } from "./lock";
+import { namesIn } from "./replace-file";
 import { sha256 } from "./sha256";
 
-const LOCK_RETRY_MS = 25;
 const KEY = /^[0-9a-f]{32}$/;
 
 /** The copies of transcripts, each in a folder that is named after its original's path. */
@@ -43,31 +40,8 @@ export class Archive {
     }
   }
 
-  /** One writer at a time, among all processes. The lock is SQLite's, which the system lifts when its holder dies. */
-  async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
-    makeFolder(this.folder);
-    const file = path.join(this.folder, "lock");
-    if (fs.statSync(file, { throwIfNoEntry: false })?.size) fs.truncateSync(file);
-    const lock = new Database(file, { waitMs: 0 });
-    try {
-      while (!tryLock(lock)) await setTimeout(LOCK_RETRY_MS);
-      try {
-        return await work();
-      } finally {
-        lock.exec("ROLLBACK");
-      }
-    } finally {
-      lock.close();
-    }
-  }
-}
-
-function tryLock(lock: Database): boolean {
-  try {
-    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
-    return true;
-  } catch (error) {
-    if (isLocked(error)) return false;
-    throw error;
+  /** One writer at a time, among all processes. */
+  exclusively<T>(work: () => T | Promise<T>): Promise<T> {
+    return withLock(path.join(this.folder, "lock"), work);
   }
 }

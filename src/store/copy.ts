@@ -1,10 +1,9 @@
 // One transcript's copy: a folder with manifests, and chunks that can be read alone. See docs/archive.md.
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { isDeepStrictEqual, promisify } from "node:util";
-import zlib from "node:zlib";
+import { isDeepStrictEqual } from "node:util";
+import { ChunkFolder } from "./chunk-folder";
 import {
   type Chunk,
   generationId,
@@ -14,22 +13,11 @@ import {
   NewerCopyError,
   parseManifest,
   shortenedGenerations,
-  sizeOf,
 } from "./manifest";
 import { Redactions } from "./redactions";
-import {
-  draftsOf,
-  makeFolder,
-  moveOver,
-  namesIn,
-  removeFile,
-  replaceFile,
-  replaceJsonFile,
-  syncFolder,
-} from "./replace-file";
+import { draftsOf, makeFolder, namesIn, removeFile, replaceFile, replaceJsonFile, syncFolder } from "./replace-file";
 import { sha256 } from "./sha256";
 
-export const CHUNK_BYTES = 1024 * 1024;
 const MANIFEST = "manifest.json";
 const EARLIER = /^earlier-.*\.json$/;
 const isManifest = (name: string) => name === MANIFEST || EARLIER.test(name);
@@ -42,19 +30,7 @@ export interface Generation {
   isCurrent: boolean;
 }
 
-/** `skip` gives a line of the same length in place of a damaged chunk, so that only its own records are lost. */
-export type OnDamage = "throw" | "skip";
-
-function damagedLine({ length }: Chunk): Buffer {
-  return Buffer.alloc(length, "damaged in the archive ").fill("\n", length - 1);
-}
-
-/** Records are read back one by one, and neighbours share a chunk. */
-let lastRead: { file: string; data: Buffer } | undefined;
-
-export class Copy {
-  constructor(readonly folder: string) {}
-
+export class Copy extends ChunkFolder {
   /** Those of the store whose archive holds it. */
   get redactions(): Redactions {
     return new Redactions(path.join(this.folder, "..", ".."));
@@ -112,21 +88,6 @@ export class Copy {
     return [...byId.values()];
   }
 
-  /** Checked against its hash. */
-  read(chunk: Chunk, onDamage: OnDamage = "throw"): Buffer {
-    const file = this.fileOf(chunk);
-    if (lastRead?.file === file) return lastRead.data;
-    const data = this.unpacked(chunk);
-    if (!data && onDamage === "skip") return damagedLine(chunk);
-    if (!data) throw new Error(`its archived copy is damaged (${file})`);
-    lastRead = { file, data };
-    return data;
-  }
-
-  isSound(chunk: Chunk): boolean {
-    return this.unpacked(chunk) !== undefined;
-  }
-
   /** Reads every chunk, and gives those that are missing or damaged, with their places in their files. */
   async damage(manifest: Manifest): Promise<{ file: KeptFile; chunk: Chunk; start: number }[]> {
     const found = [];
@@ -158,40 +119,6 @@ export class Copy {
 
   hasEarlier(): boolean {
     return namesIn(this.folder).some((name) => EARLIER.test(name));
-  }
-
-  /** The bytes of a kept file, at any position. */
-  bytes({ chunks }: Pick<KeptFile, "chunks">, onDamage: OnDamage = "throw") {
-    const read = (buffer: Buffer, at: number, position: number) => {
-      let start = 0;
-      let done = 0;
-      for (const chunk of chunks) {
-        if (at + done >= buffer.length) break;
-        const from = position + done - start;
-        if (from < chunk.length) done += this.read(chunk, onDamage).copy(buffer, at + done, from);
-        start += chunk.length;
-      }
-      return done;
-    };
-    return { size: sizeOf(chunks), read, stamp: sha256(chunks.map((chunk) => chunk.sha256).join()) };
-  }
-
-  /** The chunk gets its name only once it is on the disk and has been read back. */
-  async write(data: Buffer): Promise<Chunk> {
-    const chunk = { length: data.length, sha256: sha256(data) };
-    if (this.isSound(chunk)) return chunk;
-    const draft = `${this.fileOf(chunk)}.${randomUUID()}.tmp`;
-    const options = { level: 3, chunkSize: CHUNK_BYTES / 2 };
-    makeFolder(this.folder);
-    try {
-      await fs.promises.writeFile(draft, await promisify(zlib.gzip)(data, options), { mode: 0o600, flush: true });
-      const written = await promisify(zlib.gunzip)(fs.readFileSync(draft), options);
-      if (!written.equals(data)) throw new Error("the copy differs from what was written");
-      moveOver(draft, this.fileOf(chunk));
-    } finally {
-      removeFile(draft);
-    }
-    return chunk;
   }
 
   /** Keeps the current generation as an earlier one, which goes on being read. */
@@ -309,7 +236,7 @@ export class Copy {
     const named = manifests.flatMap((one) => fs.readFileSync(one, "utf8").match(/[0-9a-f]{64}/g) ?? []);
     const used = new Set(named.map((hash) => `${hash}.gz`));
     const unused = names.filter((name) => /\.(?:gz|tmp)$/.test(name) && !used.has(name));
-    if (unused.length > 0) lastRead = undefined;
+    if (unused.length > 0) this.dropLastRead();
     return unused.map((name) => removeFile(path.join(this.folder, name))).every(Boolean);
   }
 
@@ -318,19 +245,6 @@ export class Copy {
       fs.rmdirSync(this.folder);
     } catch {
       // It still holds something, or a program has it open. An empty folder does no harm.
-    }
-  }
-
-  private fileOf(chunk: Chunk): string {
-    return path.join(this.folder, `${chunk.sha256}.gz`);
-  }
-
-  private unpacked(chunk: Chunk): Buffer | undefined {
-    try {
-      const data = zlib.gunzipSync(fs.readFileSync(this.fileOf(chunk)), { maxOutputLength: CHUNK_BYTES });
-      return data.length === chunk.length && sha256(data) === chunk.sha256 ? data : undefined;
-    } catch {
-      return undefined;
     }
   }
 }

@@ -37,6 +37,16 @@ export class Exclusions {
     replaceJsonFile(this.markOf(sessionId), { version: 1, sessionId });
   }
 
+  /** Takes over a mark that was made elsewhere, which may not say its session's id. */
+  adoptMark(name: string, sessionId: string | undefined): void {
+    replaceJsonFile(path.join(this.forgottenFolder, name), { version: 1, sessionId });
+  }
+
+  /** Changes when a session is forgotten. */
+  forgottenStamp(): number | undefined {
+    return fs.statSync(this.forgottenFolder, { throwIfNoEntry: false })?.mtimeMs;
+  }
+
   /** The file's name says it all, so no damage to its content brings a session back. */
   isForgotten(sessionId: string): boolean {
     return fs.existsSync(this.markOf(sessionId));

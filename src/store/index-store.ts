@@ -16,6 +16,7 @@ import { Origins } from "./origins";
 import { deleteOldIndexes, scrub, scrubOthers } from "./scrub";
 import { Sessions, type Visibility } from "./sessions";
 import { branchesAt, type DatedCall, shellCallsOf } from "./shell-calls";
+import { SyncedSources } from "./synced-sources";
 import { Tallies } from "./tallies";
 import { Sources } from "./sources";
 import { type Database, EACH } from "../sqlite/database";
@@ -70,6 +71,10 @@ export class IndexStore {
 
   get archivedSources(): ArchivedSources {
     return new ArchivedSources(this.database);
+  }
+
+  get syncedSources(): SyncedSources {
+    return new SyncedSources(this.database);
   }
 
   get exclusions(): Exclusions {

@@ -1,8 +1,10 @@
 // The carriers and origins that the index has read, and their stamps at that time.
+import type { DeclaredCheckout } from "../model/checkouts";
 import { parseIndexed } from "../model/errors";
 import { keyOf } from "../model/indexed";
 import type { Author } from "../model/session";
 import { type Database, EACH } from "../sqlite/database";
+import { noteEvidence } from "./folders";
 import { Journal } from "./journal";
 import type { Unreadable } from "./listed-folders";
 
@@ -103,6 +105,23 @@ export class Origins {
   noteListing({ id, stamp, unreadable }: Omit<KnownOrigin, "name">): void {
     const sql = "UPDATE origins SET stamp = ?, unreadable = ? WHERE id = ?";
     this.database.run(sql, stamp, JSON.stringify(unreadable), id);
+  }
+
+  checkoutsOf(id: number): DeclaredCheckout[] {
+    const row = this.database.get<{ checkouts: string }>("SELECT checkouts FROM origins WHERE id = ?", id);
+    return row ? (parseIndexed(row.checkouts) as DeclaredCheckout[]) : [];
+  }
+
+  /** They may arrive after the sessions that ran in them, whose folders are then placed again. */
+  noteCheckouts(id: number, checkouts: readonly DeclaredCheckout[]): void {
+    const { database } = this;
+    if (JSON.stringify(checkouts) === JSON.stringify(this.checkoutsOf(id))) return;
+    database.transaction(() => {
+      database.run("UPDATE origins SET checkouts = ? WHERE id = ?", JSON.stringify(checkouts), id);
+      const folders = database.list<number>("SELECT json_group_array(id) FROM folders WHERE origin = ?", id);
+      for (const folder of folders) noteEvidence(database, folder);
+      if (folders.length > 0) new Journal(database).add("everything");
+    });
   }
 
   /** Their sources must have gone. */

@@ -20,14 +20,21 @@ const isFingerprint = ({ length, start, end, tag, sha256: hash }: Fingerprint) =
   end <= length &&
   /^[0-9a-f]{64}$/.test(hash);
 
+/** Undefined unless these are the fields of a record that this release can use. */
+export function redactionIn({ version, salt, fingerprints }: Record<string, unknown>): Redaction | undefined {
+  if (version !== VERSION || typeof salt !== "string" || !Array.isArray(fingerprints)) return undefined;
+  const all = fingerprints as Fingerprint[];
+  return all.every((one: Fingerprint | null) => one && isFingerprint(one)) ? { salt, fingerprints: all } : undefined;
+}
+
 /** Throws if it cannot be used, since going on would bring its secret back. */
 function readRecord(file: string): Redaction {
   let version: unknown;
   try {
-    const record = JSON.parse(new TextDecoder().decode(fs.readFileSync(file))) as Redaction & { version: unknown };
+    const record = JSON.parse(new TextDecoder().decode(fs.readFileSync(file))) as Record<string, unknown>;
     ({ version } = record);
-    if (version === VERSION && typeof record.salt === "string" && record.fingerprints.every(isFingerprint))
-      return record;
+    const redaction = redactionIn(record);
+    if (redaction) return redaction;
   } catch {
     // It is named below.
   }
@@ -76,9 +83,17 @@ export class Redactions {
 
   /** From now on, no process reads these from a transcript. They are one record, so a kill leaves all or none. */
   add(needles: readonly Needle[]): void {
-    const { salt, fingerprints } = redactionOf(needles);
+    this.adopt(redactionOf(needles));
+  }
+
+  /** The same for one that was made elsewhere. Its salt is its name, and must be 32 hex digits. */
+  adopt({ salt, fingerprints }: Redaction): void {
     if (fingerprints.length > 0)
       replaceJsonFile(path.join(this.folder, `${salt}.json`), { version: VERSION, salt, fingerprints });
+  }
+
+  all(): Redaction[] {
+    return this.names().map((name) => readRecord(path.join(this.folder, name)));
   }
 
   /** The redactor whose secrets may still be in the store, because no purge has run to its end since it was made. */

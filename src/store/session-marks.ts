@@ -17,16 +17,17 @@ interface Marks<Value> {
 const isRemoved = (file: string) => !fs.statSync(file, { throwIfNoEntry: false })?.size;
 
 /** The same in each folder that has a file for each session. */
-export const fileNameOf = (sessionId: string): string => `${sha256(sessionId).slice(0, HASH_DIGITS)}.json`;
+export const hashOfId = (sessionId: string): string => sha256(sessionId).slice(0, HASH_DIGITS);
+export const fileNameOf = (sessionId: string): string => `${hashOfId(sessionId)}.json`;
 
 /**
  * One thing that the user says about sessions, in a folder outside the index. Each session has a file of its own, so
  * processes need no lock and lose nothing of each other's, and damage costs one mark.
  */
-class MarkFolder<Value> {
+export class MarkFolder<Value> {
   constructor(
     private readonly folder: string,
-    private readonly isValue: (value: unknown) => value is Value,
+    readonly isValue: (value: unknown) => value is Value,
   ) {}
 
   /** Changes when a mark does. */
@@ -37,6 +38,11 @@ class MarkFolder<Value> {
   /** Also if its file is damaged. */
   has(sessionId: string): boolean {
     return !isRemoved(path.join(this.folder, fileNameOf(sessionId)));
+  }
+
+  /** When a mark was last set. Undefined if there is none. */
+  timeOf(sessionId: string): number | undefined {
+    return this.has(sessionId) ? fs.statSync(path.join(this.folder, fileNameOf(sessionId))).mtimeMs : undefined;
   }
 
   all(): Marks<Value> {

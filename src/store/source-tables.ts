@@ -15,7 +15,8 @@ export const SOURCE_TABLES = `
   -- Where transcripts come from. Only this machine has no carrier.
   CREATE TABLE origins (
     id INTEGER PRIMARY KEY, carrier INTEGER, name TEXT NOT NULL, authorName TEXT, authorEmail TEXT,
-    isColleagues INTEGER NOT NULL DEFAULT 0, stamp TEXT, unreadable TEXT NOT NULL DEFAULT '[]');
+    isColleagues INTEGER NOT NULL DEFAULT 0, stamp TEXT, unreadable TEXT NOT NULL DEFAULT '[]',
+    checkouts TEXT NOT NULL DEFAULT '[]');
   INSERT INTO origins (id, name) VALUES (${String(LOCAL_ORIGIN)}, 'this machine');
 
   -- A file, or one session's part of a database. A file that is no transcript has a row with no session.

@@ -3,6 +3,9 @@ import type { Agent } from "../agent";
 import { transcriptFormat } from "./transcript";
 import { wholeFileIn } from "./whole-file";
 
+/** A longer one is cut, and gets a hash whose rule is not known. */
+const LONGEST_PROJECT_NAME = 200;
+
 export const claudeCode: Agent = {
   id: "claude-code",
   folders({ home, env }) {
@@ -19,4 +22,10 @@ export const claudeCode: Agent = {
   dropsCarriageReturns: true,
   wholeFileIn,
   resume: (id) => ({ command: "claude", args: ["--resume", id] }),
+  nameForResuming(name, cwd) {
+    const project = cwd.normalize().replace(/[^A-Za-z0-9]/g, "-");
+    return name.includes("/") && project.length <= LONGEST_PROJECT_NAME
+      ? project + name.slice(name.indexOf("/"))
+      : undefined;
+  },
 };

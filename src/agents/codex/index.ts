@@ -15,4 +15,5 @@ export const codex: Agent = {
   harmlessTools: ["update_plan", "web_search"],
   wholeFileIn,
   resume: (id, format) => (format === rolloutFormat.name ? { command: "codex", args: ["resume", id] } : undefined),
+  nameForResuming: (name) => name,
 };

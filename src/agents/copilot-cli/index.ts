@@ -21,4 +21,5 @@ export const copilotCli: Agent = {
   wholeFileIn: (call, output) =>
     call.name === "view" && !/^ *1\. /.test(output) ? plainRead(call, output) : undefined,
   resume: (id) => ({ command: "copilot", args: [`--resume=${id}`] }),
+  nameForResuming: (name) => name,
 };

@@ -3,7 +3,7 @@ import type { LogFormat, Source, WholeFormat } from "../agent";
 import { filled, isObject, isoTime, type Json, object, objects, parseDocument } from "../json";
 import type { Recorder } from "../recorder";
 import { type Chat, readMessage } from "./messages";
-import { parentOf, projectFiles, recordedRoot, rootInOpening, rootWithHash } from "./project";
+import { ownProjectFiles, parentOf, projectFiles, recordedRoot, rootInOpening, rootWithHash } from "./project";
 
 interface State extends Chat {
   projectHash?: string;
@@ -54,6 +54,7 @@ export const logFormat: LogFormat<State> = {
   recognises: ({ records }) =>
     records.some(({ sessionId, projectHash, type }) => (filled(sessionId) && filled(projectHash)) ?? type === "gemini"),
   sideFiles: projectFiles,
+  keptWith: ownProjectFiles,
 
   start(source, out) {
     const state = start(source, out);
@@ -89,6 +90,7 @@ export const documentFormat: WholeFormat = {
   recognises: ({ text }) =>
     (WITH_HEADER.test(text) || (MESSAGES_FIRST.test(text) && BY_GEMINI.test(text))) && !/\}\s*\n\{/.test(text),
   sideFiles: projectFiles,
+  keptWith: ownProjectFiles,
   replacedBy: (file) => `${file}l`,
 
   read(source, out) {

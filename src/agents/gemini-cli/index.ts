@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Agent } from "../agent";
 import { plainRead } from "../calls/whole-file";
 import { documentFormat, logFormat } from "./chat";
+import { projectNameOf } from "./project";
 
 export const geminiCli: Agent = {
   id: "gemini-cli",
@@ -15,4 +16,5 @@ export const geminiCli: Agent = {
   dropsCarriageReturns: true,
   wholeFileIn: (call, output) => (call.name === "read_file" ? plainRead(call, output) : undefined),
   resume: (id) => ({ command: "gemini", args: ["--resume", id], onlyInOwnFolder: true }),
+  nameForResuming: (name, cwd, folder) => projectNameOf(cwd, folder) + name.slice(name.indexOf("/")),
 };

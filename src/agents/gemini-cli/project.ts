@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import { isAbsolutePath } from "../../model/paths";
 import { filled, type Json, object, objects, parseJson } from "../json";
-import { type Files, slice } from "../reading/bytes";
+import { disk, type Files, slice } from "../reading/bytes";
 import { partsOf, textsOf } from "./parts";
 
 const IN_CHATS = /^(.*)[\\/]chats[\\/](?:([^\\/]+)[\\/])?[^\\/]+$/;
@@ -15,6 +15,13 @@ const IN_OPENING_CONTEXT = /(?:Workspace Directories:\**\s+- |working in the dir
 const hashOf = (folder: string) => createHash("sha256").update(folder).digest("hex");
 const markerIn = (project: string) => path.join(project, ".project_root");
 const registryOf = (project: string) => path.join(project, "..", "..", "projects.json");
+
+const registryIn = (project: string, files: Files) => object(object(files.sideJson(registryOf(project))).projects);
+
+function registryEntryOf(project: string, files: Files): [root: string, slug: unknown] | undefined {
+  const name = path.basename(project);
+  return Object.entries(registryIn(project, files)).find(([root, slug]) => slug === name || hashOf(root) === name);
+}
 
 /** A subagent's file is in a folder with the id of its parent. */
 export const parentOf = (file: string): string | undefined => IN_CHATS.exec(file)?.[2];
@@ -31,9 +38,21 @@ export function recordedRoot(file: string, files: Files): string | undefined {
   if (!project) return undefined;
   const marked = filled(files.sideText(markerIn(project)))?.trim();
   if (marked) return marked;
-  const name = path.basename(project);
-  const projects = Object.entries(object(object(files.sideJson(registryOf(project))).projects));
-  return projects.find(([folder, slug]) => slug === name || hashOf(folder) === name)?.[0];
+  return registryEntryOf(project, files)?.[0];
+}
+
+/** Of the registry, which names every project, only this one's entry. */
+export function ownProjectFiles(file: string): (string | { path: string; excerpt: string })[] {
+  const [marker, registry] = projectFiles(file);
+  if (!marker || !registry) return projectFiles(file);
+  const entry = registryEntryOf(path.dirname(marker), disk);
+  return [marker, { path: registry, excerpt: entry ? JSON.stringify({ projects: Object.fromEntries([entry]) }) : "" }];
+}
+
+/** The folder below `tmp` for a project. One that has no slug yet goes by its hash, from which the agent copies it. */
+export function projectNameOf(root: string, tmp: string): string {
+  const slug = filled(registryIn(path.join(tmp, "project"), disk)[root]);
+  return slug ?? hashOf(root);
 }
 
 /** The folder with this hash, among those above the paths that the opening context and the calls name. */

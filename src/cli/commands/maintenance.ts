@@ -43,6 +43,6 @@ export function addMaintenanceCommands(program: Command): void {
     .action(doctor);
   program
     .command("index")
-    .description("bring the index and the archive up to date")
+    .description("bring the index, the archive and the sync folder up to date")
     .action((_options: unknown, command: Command) => answer(command, (service) => service.refresh(), indexText));
 }

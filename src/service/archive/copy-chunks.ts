@@ -1,7 +1,8 @@
 // Writes the chunks of a copy from its originals. The caller holds the archive's lock.
 import type { Format } from "../../agents/agent";
 import { type Bytes, slice } from "../../agents/reading/bytes";
-import { CHUNK_BYTES, type Copy } from "../../store/copy";
+import { CHUNK_BYTES, type ChunkFolder } from "../../store/chunk-folder";
+import type { Copy } from "../../store/copy";
 import { type Chunk, type KeptFile, type Manifest, sizeOf } from "../../store/manifest";
 import { syncFolder } from "../../store/replace-file";
 import { sha256 } from "../../store/sha256";
@@ -37,7 +38,7 @@ export function originalBytes(copy: Copy, file: string, size: number): Bytes {
 }
 
 /** The chunks of these bytes, which begin with those that are `kept`. */
-export async function writeChunks(copy: Copy, bytes: Bytes, kept: readonly Chunk[]): Promise<Chunk[]> {
+export async function writeChunks(copy: ChunkFolder, bytes: Bytes, kept: readonly Chunk[]): Promise<Chunk[]> {
   const fullChunks = kept.findLastIndex(({ length }) => length === CHUNK_BYTES) + 1;
   const chunks = kept.slice(0, kept.length - fullChunks >= MOST_SMALL_CHUNKS ? fullChunks : undefined);
   for (let at = sizeOf(chunks); at < bytes.size; at += CHUNK_BYTES) {
@@ -77,7 +78,7 @@ async function keepSide(copy: Copy, file: string, before: KeptFile | undefined):
   }
 }
 
-function sidesOf(file: string, format: Format) {
+export function sidesOf(file: string, format: Format) {
   try {
     return format.keptWith?.(file) ?? format.sideFiles?.(file) ?? [];
   } catch {

@@ -2,7 +2,8 @@
 import path from "node:path";
 import { Files, type HeldBytes } from "../../agents/reading/bytes";
 import { isWindowsPath } from "../../model/paths";
-import type { Generation, OnDamage } from "../../store/copy";
+import type { OnDamage } from "../../store/chunk-folder";
+import type { Generation } from "../../store/copy";
 import type { KeptFile, Manifest } from "../../store/manifest";
 
 /** The names that lead from one recorded path to another, by the rules of the system that recorded them. */

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { Files, slice } from "../../agents/reading/bytes";
 import { UserError } from "../../model/errors";
-import type { Copy } from "../../store/copy";
+import type { ChunkFolder } from "../../store/chunk-folder";
 import type { IndexStore } from "../../store/index-store";
 import { type Chunk, type KeptFile, type Manifest, sizeOf } from "../../store/manifest";
 import type { Redactor } from "../../store/redactor";
@@ -29,7 +29,7 @@ class CopyRedaction {
   readonly changedFiles: string[] = [];
 
   constructor(
-    private readonly copy: Copy,
+    private readonly copy: ChunkFolder,
     private readonly redactor: Redactor,
   ) {}
 

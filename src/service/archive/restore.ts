@@ -11,7 +11,8 @@ import { messageOf, UserError } from "../../model/errors";
 import { joinPath, pathBelow } from "../../model/paths";
 import type { Archive } from "../../store/archive";
 import type { SessionFile } from "../../store/archived-sources";
-import { CHUNK_BYTES, type Generation } from "../../store/copy";
+import { CHUNK_BYTES } from "../../store/chunk-folder";
+import type { Generation } from "../../store/copy";
 import { isShortenedSide } from "../../store/manifest";
 import { removeFile } from "../../store/replace-file";
 import { contentsOf, holdsAll, isLog, joinLogs } from "./compare";
@@ -38,7 +39,7 @@ function publish(draft: string, file: string): void {
 }
 
 /** Never over another file. It is dated now, so the agent does not clean it up at once. */
-function putBack(file: string, bytes: Bytes): boolean {
+export function putBack(file: string, bytes: Bytes): boolean {
   if (isTaken(file)) return false;
   const draft = `${file}.${randomUUID()}.tmp`;
   try {

@@ -46,7 +46,9 @@ export class CarrierLook {
     try {
       found = await carrier.origins();
     } catch (error) {
-      table.saveCarrier({ kind, path, unreadable: [{ path, why: messageOf(error) }] });
+      const why = messageOf(error);
+      // A folder can be away for days, and is looked for every second.
+      if (before?.unreadable[0]?.why !== why) table.saveCarrier({ kind, path, unreadable: [{ path, why }] });
       return;
     }
     table.saveCarrier({ kind, path, unreadable: found.unreadable });
@@ -90,6 +92,7 @@ export class CarrierLook {
       table.noteListing({ id, unreadable: [{ path: origin.name, why: messageOf(error) }] });
       return false;
     }
+    if (listing.checkouts) table.noteCheckouts(id, listing.checkouts);
     const removed = this.mirror.dropGone(id, listing, stamps);
     this.tookBack ||= listing.tookBack === true || (removed > 0 && carrier.kind === "clone");
 

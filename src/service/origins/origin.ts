@@ -1,5 +1,6 @@
 import type { Files } from "../../agents/reading/bytes";
 import type { Recorded } from "../../agents/recorder";
+import type { DeclaredCheckout } from "../../model/checkouts";
 import type { SourceMeta } from "../../model/source";
 import type { Unreadable } from "../../store/listed-folders";
 import type { CarrierName, OriginIdentity } from "../../store/origins";
@@ -12,6 +13,8 @@ export interface OriginListing {
   unreadable: readonly Unreadable[];
   /** Its person has taken some text back, though the file that held it is still listed. No trace of it may stay. */
   tookBack?: boolean;
+  /** What it says of its own checkouts. Without this, what it said before stands. */
+  checkouts?: readonly DeclaredCheckout[];
 }
 
 /** Where transcripts come from, beside this machine: another of the user's machines, or one person's sessions in git. */

@@ -7,6 +7,7 @@ import type { KnownCheckouts } from "../../repository/known-checkouts";
 import type { PlacedCheckout, PlacedFolder } from "../../store/placements";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
 import { CheckoutEvidence, type EvidenceSources } from "./checkout-evidence";
+import { DeclaredCheckouts } from "./declared-checkouts";
 import { GoneFolder } from "./gone-folder";
 
 /** Comparing content starts git, so a folder is compared only with the repositories that it fits best. */
@@ -43,6 +44,7 @@ export class VanishedCheckouts {
   private readonly verdicts = new Map<string, PlacedCheckout | undefined>();
   private readonly goneFolders = new Map<string, GoneFolder>();
   private readonly evidence = new Map<Checkout, CheckoutEvidence>();
+  private readonly declared: DeclaredCheckouts;
   /** The outermost folders below which every repository is a candidate. */
   private readonly reopened = new Set<string>();
   private reopenedFor: readonly Checkout[] = [];
@@ -51,7 +53,9 @@ export class VanishedCheckouts {
   constructor(
     private readonly sources: EvidenceSources,
     private readonly clones: readonly Checkout[],
-  ) {}
+  ) {
+    this.declared = new DeclaredCheckouts(sources, clones);
+  }
 
   /** New evidence in a folder bears on all that vanished with it. Returns those folders. */
   reopen(folders: readonly PlacedFolder[]): PlacedFolder[] {
@@ -99,7 +103,10 @@ export class VanishedCheckouts {
 
   private async decide(folder: GoneFolder, outer: Checkout | undefined): Promise<PlacedCheckout | undefined> {
     const { origin, path: root } = folder;
-    const repository = (await this.repositoryThatNamed(folder)) ?? (await this.repositoryByEvidence(folder, outer));
+    const repository =
+      (await this.declared.repositoryAt(origin, root)) ??
+      (await this.repositoryThatNamed(folder)) ??
+      (await this.repositoryByEvidence(folder, outer));
     if (repository) return { ...repository, root, isInferred: true };
     const remembered = diskOf(this.sources.known, origin).checkoutHolding(root);
     if (remembered?.root === root) return remembered;

@@ -12,6 +12,7 @@ import type { Archiver } from "../archive/archiver";
 import type { Context } from "../context";
 import type { Indexer } from "../indexing/indexer";
 import { unfetchedIn } from "../sharing/hints";
+import type { Sync } from "../sync/sync";
 
 /** The parts of the service that are reported on. */
 interface Examined {
@@ -20,6 +21,7 @@ interface Examined {
   indexer: Indexer;
   archiver: Archiver;
   marks: SessionMarks;
+  sync: Sync;
 }
 
 function bytesUnder(folder: string): number {
@@ -99,7 +101,7 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
 }
 
 export async function doctor(
-  { store, workspace, indexer, archiver, marks }: Examined,
+  { store, workspace, indexer, archiver, marks, sync }: Examined,
   context: Context,
   id: string | undefined,
   archiveProblems: string[] = [],
@@ -131,6 +133,7 @@ export async function doctor(
     warnings: [
       ...unread.flatMap((entry) => (entry.isExpected ? [] : `${entry.path}: could not be read: ${entry.why}`)),
       ...(only ? [] : marks.problems()),
+      ...((only ? undefined : sync.report()?.problems) ?? []),
       ...archiveProblems,
       ...index.originSessions.underOwnIds(only?.row).map(takenIdWarning),
       ...sources.flatMap(warningsOf),

@@ -9,10 +9,17 @@ import { statOf } from "../../repository/disk";
 import { executableOf } from "../../repository/executables";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
-import type { ThisMachine } from "../origins/this-machine";
-
-/** An id comes from a transcript, so it must not pass for an option or mean anything to a shell. */
-const SAFE_ID = /^[a-z0-9][\w.-]{0,127}$/i;
+import { homecomingOf } from "../sync/put-back";
+import {
+  assertResumable,
+  concernsOfCopies,
+  counterpartOf,
+  folderHere,
+  type Machines,
+  noCheckoutFor,
+  ownTranscripts,
+  SAFE_ID,
+} from "./resume-elsewhere";
 
 function commandOf({ index }: Context, { row, session }: StoredSession) {
   const commands = index.sources.formatsOf(row).flatMap((format) => {
@@ -29,32 +36,65 @@ function commandOf({ index }: Context, { row, session }: StoredSession) {
   return commands[0];
 }
 
-/** Throws a UserError if the session cannot be resumed anywhere. It runs nothing. */
-export async function resumption(context: Context, machine: ThisMachine, entry: StoredSession): Promise<Resumption> {
-  const { places, catalog } = context;
-  const { agent, branch } = entry.session;
-  const { command, args, onlyInOwnFolder } = commandOf(context, entry);
-  const cwd = entry.resumeCwd ?? entry.session.cwd;
-  const isThere = cwd !== undefined && statOf(slashed(cwd))?.isDirectory() === true;
+type Start = Pick<Resumption, "cwd" | "startIn" | "needsRestoring"> & { concerns: (string | false | undefined)[] };
+
+function startOfOwn(context: Context, { machine }: Machines, entry: StoredSession, onlyInOwnFolder?: true): Start {
+  const { catalog, index } = context;
+  const recorded = entry.resumeCwd ?? entry.session.cwd;
+  const isFolder = (folder?: string) => folder !== undefined && statOf(slashed(folder))?.isDirectory() === true;
+  // One that was brought from another machine goes on naming that one's folder.
+  const mayBeBrought = !isFolder(recorded) && index.syncedSources.ofSession(entry.row).length > 0;
+  const cwd = (mayBeBrought ? counterpartOf(context, entry)?.folder : undefined) ?? recorded;
+  const isThere = isFolder(cwd);
   const startIn = isThere
     ? cwd
     : onlyInOwnFolder
       ? undefined
       : catalog.presentRootOf({ ...entry, session: { ...entry.session, cwd } });
-  const branchNow = startIn && places.branchAt(startIn);
-  const executable = executableOf(command);
   const isKeptByAgent = entry.files.some((file) => machine.isInAgentsFolder(file));
+  const name = agentLabel(entry.session.agent);
+  const concerns = [
+    !isThere && (cwd === undefined ? "The session's folder is not recorded." : `The session's folder is gone: ${cwd}.`),
+    !isThere && onlyInOwnFolder && `${name} finds a session only from that folder.`,
+    entry.session.archived && `${name} no longer has the whole transcript. Restore it from the archive first.`,
+    !isKeptByAgent && `The transcript is not in ${name}'s own folder, so ${name} may not find it.`,
+  ];
+  return { cwd, startIn, concerns };
+}
+
+function startOfSynced(context: Context, machines: Machines, entry: StoredSession): Start {
+  const [own] = ownTranscripts(context, machines, entry);
+  const meta = own === undefined ? {} : context.index.syncedSources.metaOf(own);
+  const ranHere = meta.resumeCwd ?? meta.cwd;
+  const cwd = ranHere !== undefined && statOf(slashed(ranHere))?.isDirectory() ? ranHere : folderHere(context, entry);
+  if (cwd === undefined) return { concerns: [noCheckoutFor(entry)] };
+  if (own !== undefined) return { cwd, startIn: cwd, concerns: [] };
+  // It throws now if the transcript could not be put back then.
+  homecomingOf(context, { ...machines, roots: machines.machine.roots }, entry, cwd);
+  return { cwd, startIn: cwd, needsRestoring: true, concerns: [] };
+}
+
+/** Throws a UserError if the session cannot be resumed anywhere. It runs nothing, and writes nothing. */
+export function resumption(context: Context, machines: Machines, entry: StoredSession): Resumption {
+  assertResumable(entry);
+  const { agent, branch } = entry.session;
+  const { command, args, onlyInOwnFolder } = commandOf(context, entry);
+  const start =
+    entry.carrier === "sync"
+      ? startOfSynced(context, machines, entry)
+      : startOfOwn(context, machines, entry, onlyInOwnFolder);
+  const { startIn } = start;
+  const branchNow = startIn && context.places.branchAt(startIn);
+  const executable = executableOf(command);
 
   const name = agentLabel(agent);
   const concerns = [
     runningForMs(entry.session, Date.now()) > 0 &&
       `The session seems to be still running. End it first, or two ${name} processes will write to it at once.`,
     !executable && `${name} is not installed here: "${command}" is not on PATH.`,
-    !isThere && (cwd === undefined ? "The session's folder is not recorded." : `The session's folder is gone: ${cwd}.`),
-    !isThere && onlyInOwnFolder && `${name} finds a session only from that folder.`,
+    ...start.concerns,
     branch && branchNow && branch !== branchNow && `The session was on ${branch}, and ${startIn} is on ${branchNow}.`,
-    entry.session.archived && `${name} no longer has the whole transcript. Restore it from the archive first.`,
-    !isKeptByAgent && `The transcript is not in ${name}'s own folder, so ${name} may not find it.`,
+    ...concernsOfCopies(context, machines, entry),
   ].filter((concern) => typeof concern === "string");
-  return present<Resumption>({ cwd, command, args, executable, startIn, concerns });
+  return present<Resumption>({ ...start, command, args, executable, concerns });
 }

@@ -36,6 +36,15 @@ function isDamagedBy(read: WholeSource, redactor: Redactor): boolean {
   }
 }
 
+/** One of the user's own sessions that a redaction would damage, where only its fingerprints are known. */
+export async function firstDamagedBy(context: Context, redactor: Redactor): Promise<string | undefined> {
+  for (const entry of context.catalog.select({}).filter(({ carrier }) => carrier !== "clone")) {
+    await setImmediate();
+    if (wholeSourcesOf(context, entry).some((read) => isDamagedBy(read, redactor))) return entry.session.id;
+  }
+  return undefined;
+}
+
 /** Takes each secret's needles by its value. Gives, by value, a session that redacting that secret would damage. */
 export async function rehearse(
   context: Context,
