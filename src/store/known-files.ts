@@ -64,11 +64,11 @@ export class KnownFiles {
     return this.select(`${IS_LOCAL} AND path > ?`, [after?.path ?? ""], "ORDER BY path", count);
   }
 
-  /** The paths of the files in other transcript folders that record a session which these folders hold too. */
+  /** The paths of the files in other transcript folders that record a session which these folders, or another origin, hold too. */
   repeatedElsewhere(): string[] {
     const sql = `SELECT json_group_array(path) FROM (
       SELECT path, heldSession AS held FROM sources WHERE ${IS_LOCAL} AND part = '' AND NOT ${IN_FOLDERS})
-      WHERE EXISTS (SELECT 1 FROM sources WHERE heldSession = held AND ${IN_FOLDERS})`;
+      WHERE EXISTS (SELECT 1 FROM sources WHERE heldSession = held AND (NOT ${IS_LOCAL_UNINDEXED} OR ${IN_FOLDERS}))`;
     const folders = JSON.stringify(this.folders);
     return this.database.list(sql, folders, folders);
   }

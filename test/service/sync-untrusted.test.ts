@@ -9,7 +9,7 @@ import { itWithShell as itWithLinks } from "../support/git";
 import { put, scratch } from "../support/scratch";
 import { chunksIn, problemsOn, promptsOn, statesIn, useMachines } from "../support/sync";
 
-type Fields = Record<string, any>;
+type Fields = Record<string, unknown> & { path: string; chunks: object[]; sides: object[] };
 
 describe("a sync folder with bad files", () => {
   const { pair } = useMachines();

@@ -93,7 +93,7 @@ describe("the sync folder", () => {
     await desktop.service.refresh();
     assert.equal(statesIn(folder).length, 1);
     assert.deepEqual(await promptsOn(laptop), { one: ["Rename zyxqwv"] });
-    assert.equal((await laptop.service.refresh()).files, 1);
+    assert.equal((await laptop.service.doctor()).totalLines, 1);
   });
 
   it("gets nothing of an excluded project, and loses what it had of one", async () => {
@@ -102,7 +102,7 @@ describe("the sync folder", () => {
     await laptop.service.refresh();
     await desktop.service.excludeProjects({ add: ["/work/shop", "/work/quince"] });
     new ClaudeSession({ id: "two", cwd: "/work/quince/src" }).prompt("Private").save(desktop.home);
-    const chat = saveLog(desktop.home, "chat", [header("chat"), user(1, "Public")]);
+    const chat = saveLog(desktop.home, [header("chat"), user(1, "Public")]);
     const byHash = path.join(desktop.home, ".gemini/tmp", "a".repeat(64), "chats", path.basename(chat));
     put(byHash, fs.readFileSync(chat));
     put(path.join(desktop.home, ".gemini/projects.json"), JSON.stringify({ projects: { "/work/quince": "quince" } }));
@@ -123,6 +123,7 @@ describe("the sync folder", () => {
     await desktop.service.close();
     const store = path.join(scratch(), "store");
     fs.cpSync(desktop.store, store, { recursive: true });
+    fs.rmSync(desktop.home, { recursive: true });
     const twin = await machine(folder, { store });
     new ClaudeSession({ id: "two" }).prompt("Twin").save(twin.home);
     assert.deepEqual(Object.keys(await promptsOn(twin)).sort(), ["one", "two"]);

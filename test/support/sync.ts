@@ -29,7 +29,15 @@ export function useMachines() {
       session.prompt(prompt).save(desktop.home);
       await desktop.service.refresh();
     };
-    return { folder, desktop, laptop, session, file, goOn, sent: subfoldersOf(folder)[0] ?? "" };
+    return {
+      folder,
+      desktop,
+      laptop,
+      session,
+      file,
+      goOn,
+      sent: options.background ? "" : (subfoldersOf(folder)[0] ?? ""),
+    };
   }
   return { machine, pair };
 }

@@ -184,8 +184,7 @@ export class Indexer {
     const scan = await this.machine.list();
     await this.mirror(scan, stamps, counts);
     if (isCutShort()) return counts;
-    const leftBehind = this.machine.leftBehind();
-    if (leftBehind.length > 0) this.index.sources.remove(LOCAL_ORIGIN, leftBehind);
+    this.dropLeftBehind();
     const { listedFolders } = this.machine;
     // A folder is saved after its files and the folders in it, or an interruption would hide them.
     await inSlices(scan.listed.toReversed(), (folders) => listedFolders.save(folders));
@@ -194,8 +193,15 @@ export class Indexer {
 
     if (!isCutShort()) listedFolders.markWalked();
     await this.lookAtCarriers(counts, (look) => this.walkCarriers(look));
+    // In a store that was carried here, the first home's files would hide the same sessions from the sync folder.
+    if (!isCutShort() && this.index.origins.carriers().length > 0) this.dropLeftBehind();
     this.announce();
     return counts;
+  }
+
+  private dropLeftBehind(): void {
+    const leftBehind = this.machine.leftBehind();
+    if (leftBehind.length > 0) this.index.sources.remove(LOCAL_ORIGIN, leftBehind);
   }
 
   /** The carriers of the workspace, and all that the index has. */

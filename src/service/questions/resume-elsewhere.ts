@@ -41,9 +41,10 @@ export function assertResumable({ carrier, session }: StoredSession): void {
 export function counterpartOf({ places }: Context, entry: StoredSession) {
   const { origin, session } = entry;
   const cwd = entry.resumeCwd ?? session.cwd;
-  const [theirs, checkout] =
-    cwd === undefined ? [] : [places.recordedCheckoutOf(cwd, origin), places.presentCheckoutFor({ cwd, origin })];
-  if (cwd === undefined || !theirs || !checkout) return undefined;
+  if (cwd === undefined) return undefined;
+  const theirs = places.recordedCheckoutOf(cwd, origin);
+  const checkout = places.presentCheckoutFor({ cwd, origin });
+  if (!theirs || !checkout) return undefined;
   const below = path.join(checkout.root, pathBelow(theirs.root, cwd) ?? "");
   const folder = statOf(slashed(below))?.isDirectory() ? below : checkout.root;
   return { folder: fs.realpathSync.native(folder), checkout, theirRoot: theirs.root };

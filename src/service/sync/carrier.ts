@@ -92,7 +92,8 @@ class MachineListing {
     const { machine } = this;
     const state = machine.readState(name);
     if (this.index.exclusions.isForgotten(forkId(state.sessionId, machine.name))) return undefined;
-    const [file, size] = [pathFor(machine, state.path), sizeOf(state.chunks)];
+    const file = pathFor(machine, state.path);
+    const size = sizeOf(state.chunks);
     await this.assertArrived(name, state, file);
     const { format, series: inode, modifiedMs } = state;
     const address = `${path.basename(machine.path)}/${name.name}`;

@@ -43,7 +43,9 @@ export class Exchange {
     readonly parts: SyncParts,
     private readonly folder: SyncFolder,
   ) {
-    [this.index, this.marks, this.state] = [parts.index, parts.marks, folder.state];
+    this.index = parts.index;
+    this.marks = parts.marks;
+    this.state = folder.state;
     const found = folder.machines();
     this.own = folder.own(found);
     this.all = [...new Set([...found, this.own])].filter((machine) => this.canList(machine));

@@ -78,7 +78,10 @@ export class MachineFolder {
     readonly path: string,
     [, host = "", id = "", writer = id, rest]: RegExpExecArray,
   ) {
-    [this.name, this.id, this.writer, this.isConflictCopy] = [`${host}-${id.slice(0, 4)}`, id, writer, rest !== ""];
+    this.name = `${host}-${id.slice(0, 4)}`;
+    this.id = id;
+    this.writer = writer;
+    this.isConflictCopy = rest !== "";
   }
 
   /** Undefined for any other name. */

@@ -116,7 +116,8 @@ function dropNeedless(kept: MachineFolder, isSearched: (machine: MachineFolder, 
   const theirs = first.states();
   const holdsAsMuch = ([key, [name]]: [string, [StateName, ...StateName[]]]) => {
     const [latest] = theirs.get(key) ?? [];
-    const [ours, other] = [kept.usableState(name), latest && first.usableState(latest)];
+    const ours = kept.usableState(name);
+    const other = latest && first.usableState(latest);
     if (!ours || !other || !isSearched(first, name.session) || sizeOf(other.chunks) < sizeOf(ours.chunks)) return false;
     return chunksOf(other).every((chunk) => first.chunksOf(name.session).isSound(chunk));
   };

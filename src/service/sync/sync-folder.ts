@@ -130,7 +130,9 @@ export class SyncFolder {
     const { awaited } = this.lastSurvey();
     // Before the names, so that a change in between shows at the next look.
     const rootGlance = glanceAt(this.root);
-    let [watched, glances, stamps]: [string[], string[], unknown[]] = [[], [], []];
+    let watched: string[] = [];
+    let glances: string[];
+    let stamps: unknown[];
     try {
       const machines = this.others();
       const byTime = machines.map((one) => ({ path: one.path, time: statOf(one.path)?.mtimeMs ?? 0 }));
@@ -185,7 +187,8 @@ export class SyncFolder {
   }
 
   private save(survey: Survey): void {
-    const [key, text] = [`surveyed ${this.path}`, JSON.stringify(survey)];
+    const key = `surveyed ${this.path}`;
+    const text = JSON.stringify(survey);
     if (this.index.cached(key) !== text) this.index.cache(key, text);
   }
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { agentLabel } from "../../model/agent-labels";
 import { messageOf, parseIndexed } from "../../model/errors";
-import type { SyncReport } from "../../model/sync";
+import { SYNC_NOTICE, type SyncReport } from "../../model/sync";
 import { Throttler } from "../../model/throttler";
 import { SyncState } from "../../store/sync-state";
 import type { Root } from "../indexing/scan";
@@ -213,6 +213,8 @@ export class Sync {
     const sources = index.syncedSources.own(roots.map(({ id }) => id));
     if (sources.length === 0) return;
     folder.join();
+    // The other ways to choose a folder say this as it is chosen.
+    if (this.fromEnvironment && own.names().length === 0) this.parts.warn(SYNC_NOTICE);
     await this.declare(exchange);
     const sender = new Sender(index, own, roots);
     const owed = sources.filter((source) => !run.done.has(source.path) && sender.isOwed(source));
@@ -243,7 +245,8 @@ export class Sync {
       await folder.state.exclusively(job === "marks" ? job : "transcripts", async () => {
         const exchange = new Exchange(this.parts, folder);
         await work(exchange);
-        [problems, failure] = [[...exchange.problems], exchange.failure];
+        problems = [...exchange.problems];
+        failure = exchange.failure;
       });
     } catch (error) {
       if (!isFolderTrouble(error)) throw error;
