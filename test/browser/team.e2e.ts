@@ -10,7 +10,16 @@ let editor: Editor;
 const row = (name: string | RegExp) => editor.view("Sessions").getByRole("treeitem", { name });
 const dialog = () => editor.page.locator(".monaco-dialog-box");
 const press = (name: string) => dialog().getByRole("button", { name, exact: true }).click();
-const told = (text: string | RegExp) => editor.page.locator(".notifications-toasts").getByText(text).first().waitFor();
+
+/** Looks in the list of notifications, since the editor shows no toast for some that come in quick succession. */
+async function told(text: string | RegExp) {
+  // The list closes by itself when a progress notification was its last.
+  await until(async () => {
+    await editor.runCommand("Notifications: Show Notifications");
+    return (await editor.page.locator(".notifications-center").getByText(text).count()) > 0;
+  });
+  await editor.runCommand("Notifications: Clear All Notifications");
+}
 
 describe("a fresh clone of a team's repository", () => {
   let server: string;
