@@ -12,8 +12,8 @@ export const LEVEL_MEANINGS: Record<ShareLevel, string> = {
 
 const RISKS: Record<ShareLevel, string> = {
   lines: "Edits include lines that were never committed.",
-  prompts: "Edits include lines that were never committed, and prompts say whatever you typed or pasted.",
-  full: "Prompts, replies and the output of commands can hold anything that the agent saw.",
+  prompts: "Edits include lines that were never committed, and prompts and replies can quote private files.",
+  full: "Prompts, replies and the output of commands can hold anything that the agent saw, also a private file that a command printed without naming it.",
 };
 
 export const NOT_TAKEN_BACK =
@@ -30,7 +30,7 @@ export function shareRisks(preview: SharePreview): string[] {
   const isLowering = sent.some(({ change }) => change === "lowered");
   return [
     `Masking finds secrets by their form, so it misses some, and it leaves names and business data. ${RISKS[highest]}`,
-    `${preview.remote.name} may be public: whoever can read it can read this.`,
+    `The remote "${preview.remote.name}" may be public: whoever can read it can read this.`,
     ...(isLowering ? [`A lowered session is also taken out of the ref's history. ${NOT_TAKEN_BACK}`] : []),
   ];
 }

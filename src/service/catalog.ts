@@ -7,7 +7,7 @@ import { folded } from "../model/paths";
 import { isReversed, REVERSED_RANGE, type Session, type SessionFilter } from "../model/session";
 import type { GroupField, SessionGroup } from "../model/session-groups";
 import { oneLine } from "../model/text";
-import { Git } from "../repository/git";
+import type { Git } from "../repository/git";
 import { GitError } from "../repository/git-error";
 import type { SessionQuery, Sessions, StoredSession } from "../store/sessions";
 import type { Places } from "./places/places";
@@ -43,7 +43,7 @@ export class Catalog {
     private readonly sessions: Sessions,
     private readonly places: Places,
     private readonly marks: Marks,
-    private readonly git = new Git(),
+    private readonly git: Git,
   ) {}
 
   /** The ids of the sessions that the user has named. Those names are not in the index. */

@@ -280,7 +280,7 @@ export class Engine {
     return {
       index: this.index,
       carriers: this.carriers,
-      catalog: new Catalog(this.sessions(), places, marks),
+      catalog: new Catalog(this.sessions(), places, marks, git),
       places,
       git,
     };

@@ -52,7 +52,6 @@ import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event
 import type { LineInContext } from "../model/why/excerpt";
 import type { Focus } from "../model/why/sections";
 import type { EditStory, LineStory } from "../model/why/story";
-import { SharingState } from "../store/sharing-state";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
@@ -573,16 +572,6 @@ export class SessionService {
   /** @internal History that these folders' repositories hint at, and lack. No remote is asked. */
   unfetched(folders: string[]): Promise<Unfetched[]> {
     return this.answer({}, (context) => unfetchedIn(context, folders));
-  }
-
-  /** @internal Whether an editor may fetch unasked. It is the machine's setting, so no repository can turn it on. */
-  autoFetch(): Promise<boolean> {
-    return Promise.resolve(new SharingState(this.engine.store).autoFetch);
-  }
-
-  /** @internal */
-  setAutoFetch(isOn: boolean): Promise<void> {
-    return Promise.resolve().then(() => new SharingState(this.engine.store).setAutoFetch(isOn));
   }
 
   /** @internal */

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { makeFolder, namesIn, removeFile, replaceFile } from "./replace-file";
+import { makeFolder, namesIn, replaceFile } from "./replace-file";
 import { sha256 } from "./sha256";
 
 const textOf = (file: string) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined);
@@ -21,16 +21,6 @@ export class SharingState {
     if (!fs.existsSync(seed)) this.sow(seed);
     const { ino, birthtimeNs } = fs.statSync(seed, { bigint: true });
     return sha256([textOf(seed), ino, birthtimeNs].join()).slice(0, 16);
-  }
-
-  get autoFetch(): boolean {
-    return fs.existsSync(path.join(this.folder, "auto-fetch"));
-  }
-
-  setAutoFetch(isOn: boolean): void {
-    const file = path.join(this.folder, "auto-fetch");
-    if (isOn) replaceFile(file, "");
-    else removeFile(file);
   }
 
   /** The remote that was last shared to. */

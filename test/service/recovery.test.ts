@@ -190,6 +190,11 @@ describe("the versions of a file", () => {
     assert.deepEqual(await texts(), [redacted]);
   });
 
+  it("leave out text that was masked to be shared", async () => {
+    session.write("a.go", `${ONE}key = "[masked]"\n`).write("b.go", `${ONE}root = "[path:1a2b3]/x"\n`);
+    assert.deepEqual([await texts(), await texts("b.go")], [[], []]);
+  });
+
   it("are refused for a folder, also one that is gone", async () => {
     session.write("lib/a.go", ONE);
     await assert.rejects(texts("lib"), /lib was a folder/);

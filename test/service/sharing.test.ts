@@ -121,13 +121,6 @@ describe("sharing through the service", function () {
     await assert.rejects(remoteRefs(new Git({ timeoutMs: 200 }), origin, []), /no answer for 0.2 s/);
   });
 
-  it("fetches unasked only once the machine's setting is on", async () => {
-    const { service } = await annAtWork();
-    assert.equal(await service.autoFetch(), false);
-    await service.setAutoFetch(true);
-    assert.equal(await service.autoFetch(), true);
-  });
-
   it("makes one plain file name of any id", () => {
     for (const id of ["../up", 'a "b"\nc', "é😀", "one@desk", "50%.full"]) {
       assert.match(pathOf({ id, level: "lines" }), /^sessions\/[\w%-]+\.lines\.jsonl$/);

@@ -9,7 +9,7 @@ import { terminalLine } from "../../report/terminal-text";
 import type { SessionService } from "../../service/session-service";
 import { answer } from "../answer";
 import { offerWithdrawal } from "../offer-withdrawal";
-import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters } from "../options";
+import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, ownUnlessByAuthor } from "../options";
 import { confirmed, PLAIN_YES } from "../question";
 
 const lines = (...texts: (string | false)[]) => texts.flatMap((text) => (text ? terminalLine(text) : [])).join("\n");
@@ -48,7 +48,7 @@ function forget(id: string | undefined, { yes, ...filter }: FilterOptions & { ye
         await agree(`The archive holds the only full copy of "${session.title}". Forget it for good?`);
       return (await service.forget([id]))[0] ?? [];
     }
-    const sessions = await service.listSessions(filterOf(filter));
+    const sessions = await service.listSessions(ownUnlessByAuthor(filterOf(filter)));
     if (!yes && sessions.length > 0) await confirm(sessions.length);
     return service.forget(sessions.map((session) => session.id));
   };

@@ -57,8 +57,8 @@ export class RecordedBytes {
   }
 }
 
-/** What stands for a secret in a published transcript, and for bytes that are not UTF-8. */
-const STAND_IN = /REDACTED|[\0\uFFFD]|\p{Surrogate}/u;
+/** What stands for a secret or a local path in a published or shared transcript, and for bytes that are not UTF-8. */
+const STAND_IN = /REDACTED|\[masked\]|\[path:\w+\]|[\0\uFFFD]|\p{Surrogate}/u;
 
 /** The lines that may not be the file's own. */
 export const suspectLines = (text: string): string[] =>
