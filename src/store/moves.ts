@@ -9,6 +9,8 @@ export interface MoveRow {
   /** The access to the old name. */
   departure?: number;
   time?: number;
+  /** On whose disk it happened. */
+  origin: number;
   from: string;
   to: string;
 }
@@ -27,7 +29,7 @@ export class RecordedMoves {
   }
 
   private select(where: string, value: string): MoveRow[] {
-    const sql = `SELECT access, departure, time, fromPath AS "from", paths.path AS "to"
+    const sql = `SELECT access, departure, time, sources.origin, fromPath AS "from", paths.path AS "to"
       FROM moves CROSS JOIN accesses ON accesses.id = access JOIN events ON events.id = event
         JOIN sources ON sources.id = source JOIN paths ON paths.id = accesses.path
       WHERE ${where} AND ${IS_OWN} ORDER BY access`;

@@ -81,6 +81,20 @@ describe("a session of another machine", () => {
     assert.match(concerns.join(), /no checkout of that project/);
   });
 
+  it("keeps the lines that it wrote outside the repository and moved in", async () => {
+    const { cwd, clone, desktop, session, openLaptop } = await world();
+    const draft = path.join(scratch(), "draft.js");
+    const text = "export const roundTotal = (total) => Math.round(total * 100) / 100;\n";
+    session.write(draft, text).call("Bash", { command: `mv "${draft}" "${path.join(cwd, "round.js")}"` });
+    session.save(desktop.home);
+    await desktop.service.refresh();
+    const { ranges } = await (await openLaptop()).service.blame(put(path.join(clone, "round.js"), text));
+    assert.deepEqual(
+      ranges.map(({ sessionId }) => sessionId),
+      ["one"],
+    );
+  });
+
   it("is tied to the checkout here when its machine's word arrives late", async () => {
     const { folder, clone, openLaptop } = await world();
     const list = filesUnder(folder).find((file) => file.includes("checkouts.")) ?? "";

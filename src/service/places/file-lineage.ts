@@ -57,7 +57,8 @@ class Lineage {
       const key = `${move.source} ${orderOf(move)} ${move.from}`;
       if (!isBetween(move, start, end) || this.followed.has(key)) continue;
       this.followed.add(key);
-      const paths = this.context.places.recordedPathsOf(move.from, this.isFile || move.source === "git");
+      const origin = move.source === "transcript" ? move.origin : undefined;
+      const paths = this.context.places.recordedPathsOf(move.from, this.isFile || move.source === "git", origin);
       const earlier = this.context.index.accesses.ofPaths(paths);
       this.follow(move.from, earlier, this.dated(move, earlier));
     }

@@ -1,10 +1,11 @@
 import { CLOCK_MS } from "../../blame/committed";
 import { groupBy } from "../../model/collections";
-import { folded, foldedName, isWindowsPath, pathBelow } from "../../model/paths";
+import { folded, foldedName, isWindowsPath, pathBelow, slashed } from "../../model/paths";
 import { childOf, lineage } from "../../repository/disk";
 import { type GitRename, gitRenames } from "../../repository/git-renames";
 import type { AccessRow } from "../../store/accesses";
 import type { MoveRow, RecordedMoves } from "../../store/moves";
+import { LOCAL_ORIGIN } from "../../store/source-tables";
 import type { Context } from "../context";
 import type { Viewpoint } from "./places";
 
@@ -117,7 +118,13 @@ export class Moves {
   }
 
   private inCheckout(row: MoveRow): RecordedMove {
-    const { nameOf } = this.view;
+    const { view } = this;
+    const nameOf = (recorded: string) => {
+      const name = view.nameOf(recorded);
+      const isInCheckout = view.repository && pathBelow(view.repository.root, name) !== undefined;
+      // The links on this disk say nothing of another machine's paths.
+      return isInCheckout || row.origin === LOCAL_ORIGIN ? name : slashed(recorded);
+    };
     return { ...row, source: "transcript", from: nameOf(row.from), to: nameOf(row.to) };
   }
 }

@@ -85,8 +85,13 @@ export class Places {
     };
   }
 
-  /** The recorded paths that mean this absolute file, or lie below this folder, in any checkout of its repository. */
-  recordedPathsOf(path: string, wasFile = false): RecordedPath[] {
+  /**
+   * The recorded paths that mean this absolute file, or lie below this folder, in any checkout of its repository. Outside
+   * any repository, it is a path on the disk of `origin`.
+   */
+  recordedPathsOf(path: string, wasFile = false, origin = LOCAL_ORIGIN): RecordedPath[] {
+    if (origin !== LOCAL_ORIGIN && !this.checkoutOf(path))
+      return [...this.pathsAt(origin, path), ...(wasFile ? [] : this.placements.pathsUnder(origin, path))];
     const real = this.disk.real(path);
     const isFile = statOf(real)?.isFile() ?? false;
     // What is gone may have been a file or a folder.

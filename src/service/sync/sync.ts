@@ -18,7 +18,7 @@ import { Sender } from "./send";
 import { assertUsable, SyncFolder } from "./sync-folder";
 
 /** A running agent appends many times a second, and every file that is written costs an upload. */
-export const GATHER_MS = 5000;
+const GATHER_MS = 5000;
 /** Then the lock is let go, so that other windows get their turn. */
 const TURN_MS = 2000;
 const BETWEEN_TURNS_MS = 50;
