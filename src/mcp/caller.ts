@@ -1,4 +1,6 @@
+import { realpath } from "node:fs/promises";
 import { UserError } from "../model/errors";
+import { pathBelow } from "../model/paths";
 import type { Session } from "../model/session";
 import { oneLine } from "../model/text";
 import type { OutlineNode } from "../model/timeline/outline";
@@ -15,6 +17,14 @@ export interface Caller {
 
 export async function sessionsInScope({ service, scope }: Caller): Promise<Map<string, Session>> {
   return new Map((await service.projectSessions(scope.workspace)).map((session) => [session.id, session]));
+}
+
+const realOf = (path: string) => realpath(path).catch(() => path);
+
+export async function isInScope({ scope: { workspace } }: Caller, file: string): Promise<boolean> {
+  if (!workspace) return true;
+  const [real = file, ...folders] = await Promise.all([file, ...workspace].map(realOf));
+  return folders.some((folder) => pathBelow(folder, real) !== undefined);
 }
 
 /** Looks only within the scope, so that not even an error tells of another project's sessions. */

@@ -1,17 +1,20 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { FileHistoryEntry } from "../model/answers";
-import { type BlameRange, type FileBlame, linesIn, rangesWithin } from "../model/blame";
+import { type BlameRange, type FileBlame, type LineRange, linesIn, rangesWithin } from "../model/blame";
 import { splitLines } from "../model/changes";
+import { type ClaimedRange, claimKey } from "../model/claims";
 import { groupBy } from "../model/collections";
 import { UserError } from "../model/errors";
 import type { Outcome } from "../model/events";
 import { isAbsolutePath, pathKey } from "../model/paths";
+import type { Session } from "../model/session";
+import { claimCaveat, claimCommit, claimTitle, confirmedText, namedLines } from "../report/claim-wording";
 import { formatCount, plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
 import { linesOf } from "../report/wording";
 import { answerOf, inQuotes, listed, quoted, reasonLines, sessionLine } from "./answer-text";
-import { type Caller, sessionsInScope } from "./caller";
+import { type Caller, isInScope, sessionsInScope } from "./caller";
 import { pageOf, type Paging } from "./paging";
 
 const MOST = { spans: 12, events: 3, files: 3 };
@@ -77,7 +80,9 @@ export async function fileSessions(caller: Caller, given: string, paging: Paging
   );
 }
 
-const spanOf = ({ start, end }: BlameRange) => (start === end ? String(start) : `${String(start)}-${String(end)}`);
+const spanOf = ({ start, end }: LineRange) => (start === end ? String(start) : `${String(start)}-${String(end)}`);
+
+const headingOf = (ranges: readonly LineRange[]) => `## Lines ${listed(ranges.map(spanOf), MOST.spans)}`;
 
 /** An edit's ask and explanation are a few quotations, each cut short already. */
 const LONGEST_REASON = 1500;
@@ -105,11 +110,47 @@ async function requestText(
   const events = edits.map(
     ([id, own]) => `event ${id}${edits.length > 1 ? ` (from line ${String(own[0].start)})` : ""}`,
   );
+  const source = ranges.find((range) => range.source)?.source;
   return lines(
-    `## Lines ${listed(ranges.map(spanOf), MOST.spans)}`,
+    headingOf(ranges),
     dotted(session && (await sessionLine(caller, session, first.timestamp)), listed(events, MOST.events)),
+    source && confirmedText(source),
     await editReasonLines(caller, first),
   );
+}
+
+/** The lines of which a note or a commit's trailers say the same. Only `sessions` are shown as ones to read. */
+async function claimText(
+  caller: Caller,
+  ranges: [ClaimedRange, ...ClaimedRange[]],
+  sessions: Session[],
+): Promise<string> {
+  const [claim] = ranges;
+  const named = namedLines(claim, sessions);
+  const ids = named.flatMap(({ session }) => session?.id ?? []);
+  const { title, commit, texts } = await caller.service.masked(ids, {
+    title: claimTitle(claim),
+    commit: claimCommit(claim),
+    texts: named.map(({ text }) => text),
+  });
+  const shown = named.map(async ({ session }, at) =>
+    session ? sessionLine(caller, session) : inQuotes(texts[at] ?? "", 300),
+  );
+  return lines(
+    headingOf(ranges),
+    dotted(inQuotes(title), `commit ${inQuotes(commit, 300)}`),
+    ...(await Promise.all(shown)),
+    claimCaveat(claim),
+  );
+}
+
+function summaryOf(written: number, claimed: number, asked: number, status: string): string {
+  if (written + claimed === 0)
+    return "No known session wrote these lines. sessions_by_file also finds edits that were rejected or replaced.";
+  const byGit = `notes or trailers speak of ${formatCount(claimed)}`;
+  const all = plural(asked, "line");
+  if (written === 0) return `Git's ${byGit} of ${all}, for ${status}`;
+  return `Sessions wrote ${formatCount(written)} of ${all}${claimed > 0 ? `, and git's ${byGit} more` : ""}, for ${status}`;
 }
 
 export interface BlameQuestion {
@@ -140,15 +181,18 @@ export async function lineAuthors(caller: Caller, question: BlameQuestion, pagin
   const requests = groupBy(ranges, ({ sessionId, prompt, ask, explanation }) =>
     JSON.stringify([sessionId, ask ?? prompt, explanation]),
   );
-  const { items, status } = pageOf([...requests.values()], "reason", paging);
-  const written = linesIn(ranges);
-  const asked = last - startLine + 1;
+  // Git's words are a part of the repository, so they are in scope only if it is.
+  const claims = (await isInScope(caller, file)) ? rangesWithin(blame.claims ?? [], startLine, last) : [];
+  const readable = blame.sessions.filter(({ id }) => inScope.has(id));
+  const parts = [
+    ...[...requests.values()].map((request) => () => requestText(caller, request, blame)),
+    ...[...groupBy(claims, claimKey).values()].map((own) => () => claimText(caller, own, readable)),
+  ];
+  const { items, status } = pageOf(parts, "reason", paging);
   return answerOf(
     `Who wrote ${name}, lines ${String(startLine)} to ${String(last)} of ${String(length)}`,
-    written === 0
-      ? "No known session wrote these lines. sessions_by_file also finds edits that were rejected or replaced."
-      : `Sessions wrote ${formatCount(written)} of ${plural(asked, "line")}, for ${status}`,
+    summaryOf(linesIn(ranges), linesIn(claims), last - startLine + 1, status),
     ...(blame.warnings ?? []).map((warning) => `Some lines may lack their session. ${inQuotes(warning, 500)}`),
-    ...(await Promise.all(items.map((request) => requestText(caller, request, blame)))),
+    ...(await Promise.all(items.map((textOf) => textOf()))),
   );
 }

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { itWithShell, script } from "../support/git";
 import { code } from "../support/project";
+import { put } from "../support/scratch";
 import { bareRepository, computerOf, teamRepository } from "../support/team";
 
 function annWithSession() {
@@ -28,6 +29,57 @@ describe("backstory share", function () {
     assert.deepEqual(remote.refs(), []);
     assert.deepEqual(await ann.share("one"), ["one"]);
     assert.equal(remote.git("show", `${remote.refs()[0]}:sessions/one.lines.jsonl`), stdout.trim());
+  });
+
+  it("names a session that cannot be shared, and shares the others that a filter chose", async () => {
+    const { ann } = annWithSession();
+    ann.session("odd id");
+    const { stdout, stderr } = await ann.run("share", "--branch", "main", "--yes", "--json");
+    assert.deepEqual(JSON.parse(stdout), { sessions: ["one"] });
+    assert.match(stderr, /Skipped odd id: no colleague could read its id/);
+    assert.equal((await ann.run("share", "odd id", "one", "--yes")).status, 1);
+  });
+
+  it("gives colleagues only the committed lines of an edit whose outcome is not recorded", async () => {
+    const remote = teamRepository();
+    const ann = computerOf("Ann", remote);
+    const input = { path: path.join(ann.root, "b.js"), contents: code("kept", "dropped") };
+    const records = [
+      { role: "user", message: { content: [{ type: "text", text: "<user_query>Add b</user_query>" }] } },
+      { role: "assistant", message: { content: [{ type: "tool_use", name: "Write", input }] } },
+    ];
+    const slug = ann.root.replace(/[^a-z0-9]+/gi, "-").replace(/^-/, "");
+    put(
+      path.join(ann.home, ".cursor/projects", slug, "agent-transcripts/one/one.jsonl"),
+      records.map((record) => `${JSON.stringify(record)}\n`).join(""),
+    );
+    put(input.path, code("kept"));
+    ann.git("add", "b.js");
+    ann.git("commit", "-qm", "Add b");
+    ann.git("push", "-q");
+    await ann.share("one");
+    assert.doesNotMatch(remote.everything(), /dropped/);
+    const bob = computerOf("Bob", remote);
+    await bob.fetch();
+    assert.equal((await bob.json("blame", "b.js"))[0].ranges[0]?.sessionId, "one");
+  });
+
+  it("keeps back what a command shows of an ignored folder, or of a place outside", async () => {
+    const { ann, session } = annWithSession();
+    put(path.join(ann.root, ".gitignore"), "build/\n");
+    put(path.join(ann.root, "build/plan.txt"), "");
+    for (const command of [
+      "ls -l build",
+      "grep -rh x build | head",
+      "ls ..",
+      "find ~ -name x",
+      "du $HOME",
+      "load /far/a.csv",
+    ])
+      session.call("Bash", { command }, { output: "persimmon" });
+    session.call("Bash", { command: "go build && ls" }, { output: "medlar" }).save(ann.home);
+    const { stdout } = await ann.run("share", "one", "--level", "full", "--dry-run", "--text");
+    assert.deepEqual(stdout.match(/persimmon|medlar/g), ["medlar"]);
   });
 
   it("takes ids or filters, and never neither or both", async () => {

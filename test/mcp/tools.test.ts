@@ -4,6 +4,8 @@ import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { linesContext, sessionContext, TOOLS } from "../../src/mcp/tools";
 import { ServiceClient } from "../../src/service/process/service-client";
 import { ClaudeSession } from "../support/claude";
+import { noteOf, setNotes } from "../support/git-ai";
+import { code, projectIn } from "../support/project";
 import { put, scratch } from "../support/scratch";
 import { hostIn } from "../support/host";
 
@@ -27,12 +29,12 @@ describe("the agents' tools", () => {
     one.call("Bash", { command: "cat .env" }, { output: `DB_PASSWORD=${PASSWORD}\n` });
 
   /** Through the service's own process, as in an editor. */
-  async function serve(sessions: ClaudeSession[], folder = cwd) {
+  async function serve(sessions: ClaudeSession[], folder = cwd, runGit = false) {
     for (const one of sessions) one.save(home);
     const ignore = () => undefined;
     client = new ServiceClient({
       hostPath: hostIn(isolatedEnvironment(home, path.join(home, "store"))),
-      serviceOptions: () => ({ runGit: false }),
+      serviceOptions: () => ({ runGit }),
       ...{ onProgress: ignore, onChange: ignore, onWarning: ignore, onRestart: ignore, onStderr: ignore },
     });
     const caller = { service: client.service, scope: { workspace: [folder] }, folder };
@@ -60,6 +62,32 @@ describe("the agents' tools", () => {
       assert.match(answer, /"Log in with \[masked\] to[^]*> Log in with \[masked\] to/);
       assert.doesNotMatch(answer, /Zx9q/);
     }
+  });
+
+  it("say what git's notes and trailers say, quoted and masked, and only within the scope", async () => {
+    const env = isolatedEnvironment(home, home);
+    const project = projectIn(home, cwd, env);
+    project.git("init", "-q");
+    project.write({ "a.js": code("a", "b") });
+    project.git("add", "a.js");
+    project.gitOn(
+      "2026-11-01",
+      "commit",
+      "-qm",
+      `Use ${TOKEN}`,
+      "-m",
+      "Amp-Thread-ID: https://ampcode.com/threads/T-bbbbbbbb-1111-4222-8333-444444444444",
+    );
+    setNotes(cwd, env, { [project.git("rev-parse", "HEAD")]: noteOf("a.js", "1", "claude", "far") });
+    const { ask, caller } = await serve([session("far", path.join(home, "other")).prompt("Numbat")], cwd, true);
+    const answer = await ask("blame_lines", { path: "a.js" });
+    assert.match(
+      answer,
+      /speak of 2 of 2 lines[^]*## Lines 1\n"Claude Code, by git-ai's note"[^]*## Lines 2\n"Commit names a/,
+    );
+    assert.doesNotMatch(answer, /No known session|Numbat|a1B2c3/);
+    caller.scope.workspace = [path.join(home, "other")];
+    assert.doesNotMatch(await ask("blame_lines", { path: "a.js" }), /git-ai|Amp/);
   });
 
   it("say when blame lacks git's evidence", async () => {

@@ -29,7 +29,12 @@ describe("writing a shared session", () => {
       const at = (level: ShareLevel) =>
         engine.answer(async (context) => {
           const checkout = context.places.checkoutOf(cwd);
-          const [shared] = await sharedSessions(context, [context.catalog.require(session.id)], { checkout, level });
+          const [shared] = await sharedSessions(
+            context,
+            [context.catalog.require(session.id)],
+            { checkout, level },
+            (_, why) => assert.fail(why),
+          );
           return shared;
         });
       try {

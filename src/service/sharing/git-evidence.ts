@@ -1,9 +1,13 @@
 // What git knows of the names and commits that sessions are about to share.
 import { MOST_LEAD_MS } from "../../blame/clocks";
+import { splitLines } from "../../model/changes";
 import type { Checkout } from "../../model/checkouts";
 import { parentOf, pathBelow } from "../../model/paths";
+import { withoutSpace } from "../../model/text";
 import { childOf, Disk, exists, statOf } from "../../repository/disk";
 import { listedRoots } from "../../repository/git-files";
+import { GitHistory } from "../../repository/git-history";
+import { headOf } from "../../repository/revisions";
 import { ignoredAmong, namesInHistory, subjectsSince, trackedNames } from "../../repository/tracked-files";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
@@ -21,6 +25,7 @@ export class GitEvidence {
   /** With the folders above them, since a folder can be moved or deleted too. */
   private readonly tracked = new Set<string>();
   private readonly ignored = new Map<string, boolean>();
+  private readonly committed = new Map<string, Set<string>>();
   private subjects = new Set<string>();
 
   private constructor(
@@ -42,13 +47,33 @@ export class GitEvidence {
   }
 
   /** Now, on another branch, or before or after a rename. */
-  tracks(name: string): boolean {
+  private tracks(name: string): boolean {
     return this.tracked.has(name);
   }
 
   /** True for a name that `learnIgnored` has not been given. */
   ignores(name: string): boolean {
     return name !== "." && !this.staged.has(name) && (this.ignored.get(name) ?? true);
+  }
+
+  /** The name, if git tracks that file and does not ignore it. */
+  ifTracked(name: string | undefined): string | undefined {
+    return name !== undefined && !this.ignores(name) && this.tracks(name) ? name : undefined;
+  }
+
+  /** The file's lines, without their spaces, in the last commit of any checkout. */
+  async committedLines(name: string): Promise<Set<string>> {
+    const known = this.committed.get(name);
+    if (known) return known;
+    const { git } = this.context;
+    const lines = new Set<string>();
+    for (const root of this.present) {
+      const head = await headOf(git, root);
+      const text = head && (await new GitHistory(git, root).textAt(head, name));
+      for (const line of splitLines(text ?? "")) lines.add(withoutSpace(line));
+    }
+    this.committed.set(name, lines);
+    return lines;
   }
 
   hasSubject(subject: string): boolean {

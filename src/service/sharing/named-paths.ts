@@ -14,9 +14,14 @@ const BETWEEN_WORDS = /[\s"'`;|&<>(),=]+/;
 const QUOTED = /"([^"\n]{1,300})"|'([^'\n]{1,300})'|((?:[^\s\\]{1,100}\\ ){1,10}\S{1,100})/g;
 const CHANGE_OF_FOLDER = /(?:\b(?:cd|pushd|Set-Location)|\s-C)\s+(?:"([^"\n]+)"|'([^'\n]+)'|([^\s;&|)]+))/g;
 const IN_HOME = /^(?:~[a-z]*|\$\{?(?:HOME|TMPDIR|XDG_\w+)\}?|%\w+%|\$env:\w+)[\\/]/i;
+const HOME_ITSELF = /^(?:~|\$HOME|\$\{HOME\})$/;
+/** A command that prints the names or the text of a folder's files, with its arguments. */
+const FOLDER_READER = /(?:^|[\s;&|("'])(?:ls|dir|tree|find|fd|du|grep|rg|ag|tar|zip|diff|Get-ChildItem)\s([^;&|\n]*)/g;
 const HARMLESS = /^\/(?:dev\/(?:null|zero|tty|u?random|std\w+|fd\/\d+)|(?:usr\/(?:local\/)?)?s?bin\/[\w.-]+)$/;
 /** Tells a path from an address's, such as /api/users, or from a pattern between slashes. */
 const TOP_FOLDER = /^\/(?:home|Users|root|tmp|private|var|etc|opt|usr|mnt|media|srv|run|proc|Volumes|workspaces?)\//;
+/** So does an ending, as in /data/customers.csv on a disk that is not here. */
+const FILE_ENDING = /\w\.[a-z]\w{0,7}$/i;
 const PATH_FIELD = /path|file|dir|folder|cwd|ur[il]|glob|include/i;
 /** As grep begins a line, and as head and diff name a file. */
 const FILE_IN_OUTPUT = /^(?:([^\s:]{1,300}?)(?::|-\d+-)|==> (.{1,300}) <==$|(?:\+\+\+|---) (?:[ab]\/)?(\S{1,300}))/gm;
@@ -36,6 +41,12 @@ function wordsOf(script: string): string[] {
   const words = [...script.split(BETWEEN_WORDS), ...captured(script, QUOTED).map((one) => one.replaceAll("\\ ", " "))];
   return words.flatMap((word) => (/^(?:[a-z]:[\\/]|\w+:\/\/)/i.test(word) ? word : word.split(/[:@]/)));
 }
+
+/** A bare word that is given to such a command may be a folder, as in `ls private` and `ls ~`. */
+const foldersReadBy = (script: string) =>
+  captured(script, FOLDER_READER)
+    .flatMap((rest) => rest.split(BETWEEN_WORDS))
+    .filter((word) => HOME_ITSELF.test(word) || /^(?:\.\.|[\p{L}\p{N}_][\p{L}\p{N}_-]*)$/u.test(word));
 
 /** Braces and classes match anything, which is more than they do in a shell. */
 function isMatch(glob: string, name: string): boolean {
@@ -71,7 +82,8 @@ function pathsMeant(given: string, folders: readonly string[], onDisk: OnDisk): 
   if (HARMLESS.test(word) || word.startsWith("//")) return [];
   if (word.startsWith("/")) {
     const top = /^\/[^/]+/.exec(word)?.[0];
-    if (!TOP_FOLDER.test(word) && onDisk(word) === undefined && !(top && exists(top))) return [];
+    const looksLikePath = TOP_FOLDER.test(word) || FILE_ENDING.test(word);
+    if (!looksLikePath && onDisk(word) === undefined && !(top && exists(top))) return [];
   }
   const isShaped = /[./]/.test(word) || isAbsolutePath(word);
   const paths = isAbsolutePath(word) ? [word] : folders.map((folder) => joinPath(folder, word.replace(/^\.\\/, "")));
@@ -109,6 +121,11 @@ export function pathsNamedBy(call: ToolCall, cwd: string | undefined, onDisk: On
   }
   const searches = isShell || toolKind === "search";
   const named = [...words].flatMap((word) => pathsMeant(word, [...folders], onDisk));
+  for (const word of new Set(commands.flatMap(foldersReadBy))) {
+    const paths = [...folders].map((folder) => joinPath(folder, word));
+    if (HOME_ITSELF.test(word)) named.push(ELSEWHERE);
+    else named.push(...paths.filter((path) => word === ".." || statOf(onDisk(path) ?? "")?.isDirectory()));
+  }
   // A search prints lines of files that its command does not name.
   const printed = searches ? [...new Set(captured(output, FILE_IN_OUTPUT))] : [];
   const searched = [...folders, ...named.filter((path) => statOf(onDisk(path) ?? "")?.isDirectory())];

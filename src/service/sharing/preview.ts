@@ -88,10 +88,10 @@ class Choice {
     return undefined;
   }
 
-  refuse(id: string, reason: string): void {
+  readonly refuse = (id: string, reason: string): void => {
     if (!this.request.isByFilter) throw new UserError(`${id} cannot be shared: ${reason}.`);
     this.skipped.push({ id, reason });
-  }
+  };
 }
 
 async function plan(context: SharingContext, checkout: Checkout, ids: readonly string[], choice: Choice) {
@@ -100,7 +100,7 @@ async function plan(context: SharingContext, checkout: Checkout, ids: readonly s
   const ofRepository = new Set(catalog.rows({ workspace: [checkout.root] }));
   const planned = new Map<string, PlannedShare>();
   for (const [level, group] of groupBy(entries.values(), (one) => choice.levelOf(one, ofRepository.has(one.row)))) {
-    for (const shared of level ? await sharedSessions(context, group, { checkout, level }) : []) {
+    for (const shared of level ? await sharedSessions(context, group, { checkout, level }, choice.refuse) : []) {
       const { id, text } = shared;
       const { title = id, sharedLevel } = entries.get(id)?.session ?? {};
       const earlierLevel = highestLevel(choice.heldOf(id));

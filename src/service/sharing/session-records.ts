@@ -1,6 +1,5 @@
 // A session's own events as the records of one level. They are not yet masked.
 import { groupBy } from "../../model/collections";
-import { UserError } from "../../model/errors";
 import { type FileTouch, isSaid, type SessionEvent, type ToolCall } from "../../model/events";
 import { branchesWorkedOn } from "../../model/session-groups";
 import type { SharedCall, SharedFile, SharedMessage, SharedRecord, SharedUsage } from "../../model/shared-format";
@@ -14,7 +13,7 @@ import { sha256 } from "../../store/sha256";
 import type { Context } from "../context";
 import { readMoments } from "../read-back";
 import { EditReasons, longestTextIn } from "../why/edit-reasons";
-import { draftEdits } from "./drafts";
+import { committedEdits } from "./committed-edits";
 import type { GitEvidence } from "./git-evidence";
 import { pathsNamedBy } from "./named-paths";
 import { explanationsOf, optionsMeantBy } from "./quotations";
@@ -23,6 +22,9 @@ import { answersIn, type CallContent, SharedCalls } from "./shared-calls";
 
 /** 48 bits tell one session's events apart. An agent's own id may have text in it. */
 const ID_LENGTH = 12;
+
+/** Why one session cannot be shared, which says nothing of the others. */
+export class Unshareable extends Error {}
 
 export class SessionRecords {
   readonly names: RepositoryNames;
@@ -33,7 +35,7 @@ export class SessionRecords {
   private readonly calls: SharedCalls;
   private readonly reasons: EditReasons;
   private readonly writes: Map<number, AccessRow[]>;
-  private drafts = new Map<FileTouch, SharedFile>();
+  private committed = new Map<FileTouch, SharedFile>();
   private lastReply = "";
 
   constructor(
@@ -62,11 +64,11 @@ export class SessionRecords {
     const moments = inTimeOrder(index.moments.ofSession(row)).filter(({ inherited }) => !inherited);
     const events = readMoments(this.context, moments);
     if (events.length < moments.length) {
-      throw new UserError(`The transcript of session ${session.id} has changed or cannot be read. Try again.`);
+      throw new Unshareable("its transcript has changed or cannot be read; try again");
     }
     const calls = events.filter((event) => event.kind === "tool");
     await this.findPrivateCalls(calls);
-    this.drafts = await draftEdits(this.context.git, calls, this.names, this.evidence);
+    this.committed = await committedEdits(calls, this.names, this.evidence);
 
     const branches = index.branchesAt(moments.map((moment) => moment.row));
     const usages = this.usages().reverse();
@@ -148,7 +150,7 @@ export class SessionRecords {
 
     const isApproved = next?.kind === "feedback" && !!next.approves && call.toolKind === "other";
     const asked = level === "lines" ? undefined : isApproved ? { input: longestTextIn(call.input) } : answersIn(call);
-    const content = { ...asked, ...calls.results(call, this.drafts) };
+    const content = { ...asked, ...calls.results(call, this.committed) };
     if (level === "full") return [record({ withheld: true, ...content })];
     if (!asked && !content.files && !content.git) return [];
     return [...(level === "prompts" ? this.explanationOf(call, row, content) : []), record(content)];

@@ -47,14 +47,12 @@ export class SharedCalls {
   }
 
   /** What blame needs: the successful edits of tracked files, and the commits. */
-  results(call: ToolCall, drafts: ReadonlyMap<FileTouch, SharedFile>): CallContent {
-    const edits = call.files.filter(
-      ({ operation, outcome = call.outcome }) => operation === "write" && outcome === "ok",
+  results(call: ToolCall, committed: ReadonlyMap<FileTouch, SharedFile>): CallContent {
+    const isEdit = ({ operation, outcome = call.outcome }: FileTouch) => operation === "write" && outcome === "ok";
+    const trackedName = (path: string) => this.evidence.ifTracked(this.names.nameOf(path));
+    const edits = call.files.flatMap(
+      (touch) => committed.get(touch) ?? (isEdit(touch) ? this.file(touch, trackedName) : []),
     );
-    const trackedName = (path: string) => {
-      const name = this.openName(path);
-      return name !== undefined && this.evidence.tracks(name) ? name : undefined;
-    };
     // A subject that git does not have may never have been meant for others.
     const commits = this.actionsOf(call).flatMap((action) =>
       action.kind === "commit"
@@ -62,7 +60,7 @@ export class SharedCalls {
         : [],
     );
     return {
-      files: unlessEmpty(edits.flatMap((touch) => drafts.get(touch) ?? this.file(touch, trackedName))),
+      files: unlessEmpty(edits),
       git: unlessEmpty(commits),
     };
   }

@@ -3,7 +3,6 @@ import os from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { type Checkout, remotesOf } from "../../model/checkouts";
 import { sumOf } from "../../model/collections";
-import { UserError } from "../../model/errors";
 import { isSaid } from "../../model/events";
 import { pathBelow, slashed } from "../../model/paths";
 import { titleLine } from "../../model/prompts";
@@ -21,7 +20,7 @@ import { secretsOfSessions, type SessionSecrets } from "../secrets/session-secre
 import { cleaned } from "./cleaned";
 import { GitEvidence } from "./git-evidence";
 import { homeOf, type LocalFolders } from "./local-paths";
-import { SessionRecords } from "./session-records";
+import { SessionRecords, Unshareable } from "./session-records";
 
 /** JSON leaves these as they are, and a terminal that shows the file would obey them. */
 const UNPRINTABLE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
@@ -94,8 +93,8 @@ async function sharedSession(
   level: ShareLevel,
 ): Promise<SharedSession> {
   const { id } = entry.session;
-  if (!SHARED_SESSION_ID.test(id)) throw new UserError(`${id} cannot be shared: no colleague could read its id.`);
-  if (unread > 0) throw new UserError(`Session ${id} cannot be searched for secrets, as a part of it cannot be read.`);
+  if (!SHARED_SESSION_ID.test(id)) throw new Unshareable("no colleague could read its id");
+  if (unread > 0) throw new Unshareable("a part of it cannot be read, so it cannot be searched for secrets");
   const source = new SessionRecords(context, entry, evidence, level);
   const records = await source.all();
   const header = headerOf(entry, source, evidence.checkout, level);
@@ -112,17 +111,23 @@ async function sharedSession(
   };
 }
 
-/** One for each entry, in order. Throws if git cannot tell what it tracks and ignores, or a transcript cannot be read. */
+/** In order, without those that `refuse` is told of. Throws if git cannot tell what it tracks and ignores. */
 export async function sharedSessions(
   context: Context,
   entries: readonly StoredSession[],
   { checkout, level }: { checkout: Checkout; level: ShareLevel },
+  refuse: (id: string, reason: string) => void,
 ): Promise<SharedSession[]> {
   const evidence = await GitEvidence.about(context, checkout, entries);
   const shared: SharedSession[] = [];
   for (const secrets of await secretsOfSessions(context, entries)) {
     await setImmediate(undefined, { signal: context.signal });
-    shared.push(await sharedSession(context, secrets, evidence, level));
+    try {
+      shared.push(await sharedSession(context, secrets, evidence, level));
+    } catch (error) {
+      if (!(error instanceof Unshareable)) throw error;
+      refuse(secrets.entry.session.id, error.message);
+    }
   }
   return shared;
 }
