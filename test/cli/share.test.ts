@@ -24,7 +24,7 @@ describe("backstory share", function () {
     const { remote, ann } = annWithSession();
     const unasked = await ann.run("share", "one");
     assert.equal(unasked.status, 1);
-    assert.match(unasked.stderr, /origin may be public[^]*add --yes/);
+    assert.match(unasked.stderr, /"origin" may be public[^]*add --yes/);
     const { stdout } = await ann.run("share", "one", "--dry-run", "--text");
     assert.deepEqual(remote.refs(), []);
     assert.deepEqual(await ann.share("one"), ["one"]);
