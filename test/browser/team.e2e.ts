@@ -95,7 +95,7 @@ describe("sharing from the editor", () => {
     await editor.chooseFromContextMenu(row(/^Fix slug collisions/), "Share…");
     await editor.pick("Prompts");
     await dialog()
-      .getByText(/origin may be public/)
+      .getByText(/"origin" may be public/)
       .waitFor();
     await press("Read What Leaves");
     await editor.page.locator(".view-line", { hasText: "What leaves is exactly" }).waitFor();
