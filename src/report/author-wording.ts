@@ -30,7 +30,7 @@ export const whence = (session: Session): string | undefined =>
 export function authorText({ author, isColleagues }: Session): string | undefined {
   const text = tidy(joined(" ", [author?.name, author?.email && `<${author.email}>`]), LONGEST.address);
   if (isColleagues) return text || "A colleague";
-  return text && `${text} (you)`;
+  return text ? `${text} (you)` : undefined;
 }
 
 /** A sentence, unless all of the session is here. */

@@ -2,6 +2,7 @@ import { normalize } from "node:path";
 import type { Checkout } from "../model/checkouts";
 import { entryOf } from "../model/collections";
 import { UserError } from "../model/errors";
+import { splitForkId } from "../model/fork-ids";
 import { withMarks } from "../model/names";
 import { folded } from "../model/paths";
 import { isReversed, REVERSED_RANGE, type Session, type SessionFilter } from "../model/session";
@@ -83,7 +84,7 @@ export class Catalog {
       });
     }
     if (!other) return first;
-    const count = this.sessions.count({ idPrefix: id });
+    const count = Math.max(matches.length, this.sessions.count({ idPrefix: id }));
     const examples = matches.map(({ session }) => session.id).join(", ") + (count > matches.length ? ", …" : "");
     throw new UserError(`"${given}" is ambiguous: it begins ${String(count)} ids (${examples}). Give more of the id.`);
   }
@@ -169,7 +170,20 @@ export class Catalog {
   private matching(id: string): StoredSession[] {
     if (id === "") return [];
     const exact = this.sessions.select({ ids: [id] });
-    return this.marked(exact.length > 0 ? exact : this.sessions.select({ idPrefix: id, limit: MOST_EXAMPLES }));
+    return this.marked(exact.length > 0 ? exact : this.beginningWith(id));
+  }
+
+  /** A prefix means the session itself, and with "@<origin>" after it, its fork. */
+  private beginningWith(given: string): StoredSession[] {
+    const [idPrefix, suffix] = splitForkId(given);
+    const suffixOf = ({ session }: StoredSession) => splitForkId(session.id)[1];
+    const few = this.sessions.select({ idPrefix, limit: MOST_EXAMPLES });
+    if (!suffix && !few.some(suffixOf)) return few;
+    const all = this.sessions.select({ idPrefix });
+    const ids = new Set(all.map(({ session }) => session.id));
+    const isMeant = (entry: StoredSession) =>
+      suffix ? suffixOf(entry).startsWith(suffix) : !suffixOf(entry) || !ids.has(splitForkId(entry.session.id)[0]);
+    return all.filter(isMeant).slice(0, MOST_EXAMPLES);
   }
 
   /** A session is one object throughout a question, however it was found. */

@@ -147,8 +147,14 @@ export class Engine {
       return { ...read, sessions: this.sessions().count({}) };
     });
     if (this.options.background) this.sync.sendSoon(true);
-    else await this.archiver.run().finally(() => this.sync.send());
+    else await this.archiver.run().finally(() => this.sendToSyncFolder());
     return counts;
+  }
+
+  /** Taking a secret out of another machine's session moves its files, which the index must follow. */
+  private async sendToSyncFolder(): Promise<void> {
+    await this.sync.send();
+    if (this.sync.carrier) await this.recovering(() => this.indexer.refreshCarriers());
   }
 
   /** Answers from an index that is up to date for the question, unless the caller refreshes in the background. */
@@ -157,16 +163,17 @@ export class Engine {
     signal?.throwIfAborted();
     await this.finishRedacting();
     const git = this.git.forQuestion(signal);
+    const textAway = new Set<string>();
     try {
       return await this.recovering(async () => {
         await this.sync.receive();
         const context = await this.contextFor(about, git);
-        const answer = (async () => question({ ...context, signal }))();
+        const answer = (async () => question({ ...context, signal, onTextAway: (why) => textAway.add(why) }))();
         return isLong ? answer : this.holdingWrites(answer);
       });
     } finally {
       signal?.throwIfAborted();
-      for (const problem of git.problems) this.options.onWarning?.(problem);
+      for (const problem of [...git.problems, ...textAway]) this.options.onWarning?.(problem);
     }
   }
 

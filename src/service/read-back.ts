@@ -3,6 +3,7 @@ import { readerNamed } from "../agents/agents";
 import type { Files } from "../agents/reading/bytes";
 import { readBack } from "../agents/reading/read-source";
 import { groupBy } from "../model/collections";
+import { UserError } from "../model/errors";
 import type { SessionEvent } from "../model/events";
 import { keyOf } from "../model/indexed";
 import { present } from "../model/text";
@@ -16,6 +17,8 @@ import type { Carriers } from "./origins/carriers";
 export interface TextSources {
   index: IndexStore;
   carriers: Carriers;
+  /** Told why, when a session is listed but its text is not to be had. */
+  onTextAway?: (why: string) => void;
 }
 
 /** A file of this machine, and the copy that is read in its place, if one is. */
@@ -79,6 +82,11 @@ export function readEvents(from: TextSources, rows: readonly number[]): Map<numb
   const found = new Map<number, SessionEvent>();
   for (const locators of bySource.values()) {
     const byKey = eventsByKey(from, locators);
+    const carrier = byKey.size === 0 ? from.index.origins.carrierOf(locators[0].origin) : undefined;
+    if (carrier?.kind === "sync")
+      from.onTextAway?.(
+        `The text of a session from another machine cannot be read just now. Check that ${carrier.path} is there and has finished syncing.`,
+      );
     for (const { event: row, key } of locators) {
       const event = byKey.get(key);
       if (event) found.set(row, event);
@@ -97,4 +105,14 @@ export function readMoments(from: TextSources, moments: readonly Moment[]): Sess
     // A record that is read by itself may not say whose it is, or what it answers. The index knows.
     return { ...event, ...present({ subagent, spawned, approves, inherited: inherited || undefined }) };
   });
+}
+
+/** For an answer that is nothing but text, and must not pass for an empty session. Throws a UserError if all is away. */
+export function requireMoments(from: TextSources, moments: readonly Moment[]): SessionEvent[] {
+  let reason: string | undefined;
+  const events = readMoments({ ...from, onTextAway: (why) => (reason = why) }, moments);
+  if (reason === undefined) return events;
+  if (events.length === 0) throw new UserError(reason);
+  from.onTextAway?.(reason);
+  return events;
 }

@@ -153,3 +153,5 @@ export class ListedFolders {
     return folders;
   }
 }
+
+export const unreadableText = ({ path, why }: Unreadable): string => `${path}: could not be read: ${why}`;

@@ -1,6 +1,7 @@
 // Choosing sessions: by id, scope and filter, in order and page by page.
 import { normalize } from "node:path";
 import { parseIndexed } from "../model/errors";
+import { splitForkId } from "../model/fork-ids";
 import { folded, pathKey } from "../model/paths";
 import type { Author, Session, SessionFilter, Tokens } from "../model/session";
 import type { GroupField, GroupId } from "../model/session-groups";
@@ -193,10 +194,11 @@ export class Sessions {
   neighboursOf(id: string): string[] {
     const [where] = this.where({});
     const side = (comparison: string, order: string) =>
-      `SELECT * FROM (SELECT name FROM sessions WHERE name ${comparison} ?1 COLLATE NOCASE AND name <> ?1 AND ${where}
+      `SELECT * FROM (SELECT name FROM sessions WHERE name ${comparison} ?1 COLLATE NOCASE AND name <> ?1
+       AND instr(name, ?1 || '@') <> 1 AND ${where}
        ORDER BY name COLLATE NOCASE ${order} LIMIT 1)`;
     const sql = `SELECT json_group_array(name) FROM (${side("<=", "DESC")} UNION ALL ${side(">=", "ASC")})`;
-    return this.database.list(sql, id);
+    return this.database.list(sql, splitForkId(id)[0]);
   }
 
   private chosen(query: SessionQuery): Condition {

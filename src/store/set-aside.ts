@@ -28,8 +28,6 @@ export interface Verdict {
   forkOrigin?: string;
 }
 
-export const forkId = (sessionId: string, originName: string): string => `${sessionId}@${originName}`;
-
 /** What one origin holds of a session. */
 interface OriginCopy {
   first: HeldSource;

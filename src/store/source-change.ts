@@ -1,4 +1,5 @@
 import type { Change } from "../model/change";
+import { forkId } from "../model/fork-ids";
 import type { IndexedEvent } from "../model/indexed";
 import { Ownership } from "../model/ownership";
 import type { SourceMeta, SourceStats } from "../model/source";
@@ -6,7 +7,7 @@ import { type Database, EACH, type Value } from "../sqlite/database";
 import { derive, keepsOwnership, relativesOf } from "./derive";
 import { EventWriter } from "./event-writer";
 import { Journal, MOST_NAMES } from "./journal";
-import { chooseSources, forkId } from "./set-aside";
+import { chooseSources } from "./set-aside";
 
 /** `part` is "" for the file itself. */
 export interface SourceName {

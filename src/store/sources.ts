@@ -1,4 +1,5 @@
 import { parseIndexed } from "../model/errors";
+import { forkId } from "../model/fork-ids";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { IN_FOLDERS } from "./conditions";
 import { relativesOf } from "./derive";
@@ -9,7 +10,6 @@ import { ListedFolders } from "./listed-folders";
 import { Origins } from "./origins";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { type KnownSource, SourceChange, type SourceName, type SourceUpdate } from "./source-change";
-import { forkId } from "./set-aside";
 import { LOCAL_ORIGIN } from "./source-tables";
 
 const KNOWN_COLUMNS = "origin, path, part, stamp, version, inode, size, modifiedMs, readOffset, format";

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { withLock } from "./lock";
 import { replaceFile, replaceJsonFile } from "./replace-file";
+import { hashOfId } from "./session-marks";
 import { sha256 } from "./sha256";
 
 /** A name or a pin as it was when it was last compared with the folder. */
@@ -23,6 +24,8 @@ interface Ledgers {
   refused: string;
   /** By machine and session, a stamp of the files in which no redacted secret was found. */
   searched: string;
+  /** By the hash of a session's id, the folder here that it was brought to from another machine. */
+  brought: string;
 }
 
 export class SyncState {
@@ -56,6 +59,15 @@ export class SyncState {
   write<Name extends keyof Ledgers>(name: Name, entries: ReadonlyMap<string, Ledgers[Name]>): void {
     if (JSON.stringify([...entries]) !== JSON.stringify([...this.read(name)]))
       replaceJsonFile(this.fileOf(name), [...entries]);
+  }
+
+  /** Its transcript goes on naming the other machine's folder, which may be another project's here. */
+  broughtTo(sessionId: string): string | undefined {
+    return this.read("brought").get(hashOfId(sessionId));
+  }
+
+  noteBrought(sessionId: string, folder: string): void {
+    this.write("brought", this.read("brought").set(hashOfId(sessionId), folder));
   }
 
   /** The locks are apart, so that a question never waits for transcripts to be sent. */

@@ -12,4 +12,9 @@ describe("short ids", () => {
       "019c0000-aabb-2x",
     ]);
   });
+
+  it("keeps a fork's machine, and its session short", () => {
+    const ids = ["aaaa1111-1c2d", "aaaa1111-1c2d@laptop-4f72"];
+    assert.deepEqual(ids.map(idShortener(ids)), ["aaaa1111", "aaaa1111@laptop-4f72"]);
+  });
 });

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { Files, heldInMemory } from "../../src/agents/reading/bytes";
 import type { Carrier } from "../../src/service/origins/origin";
-import { filesUnder } from "../support/archive";
+import { filesUnder, holdersOf } from "../support/archive";
 import { ClaudeSession } from "../support/claude";
 import { useRepositories } from "../support/git";
 import { put, scratch } from "../support/scratch";
@@ -76,9 +76,28 @@ describe("a session of another machine", () => {
     fs.renameSync(other.cwd, cwd);
     const { service } = await machine(folder, { runGit: true, workspace: [cwd] });
     assert.deepEqual(await service.listSessions({ workspace: [cwd] }), []);
-    const { startIn, concerns } = await service.resumption("one");
-    assert.equal(startIn, undefined);
-    assert.match(concerns.join(), /no checkout of that project/);
+    await assert.rejects(service.resumption("one"), /no checkout of that project/);
+  });
+
+  it("goes on where it was brought to, though the other machine's path exists here too", async () => {
+    const { clone, desktop, session, openLaptop } = await world();
+    const { service } = await openLaptop();
+    await service.restore("one");
+    assert.equal((await service.resumption("one")).startIn, path.join(clone, "src"));
+    session.prompt("Second").save(desktop.home);
+    for (const one of [desktop.service, service]) await one.refresh();
+    assert.equal((await service.resumption("one")).startIn, path.join(clone, "src"));
+  });
+
+  it("is not sent from a checkout that is excluded here", async () => {
+    const { folder, clone, session, openLaptop, here } = await world();
+    const { service, home } = await openLaptop();
+    await service.restore("one");
+    fs.writeFileSync(here(home), session.prompt("Private zyxqwv").text);
+    await service.refresh();
+    await service.excludeProjects({ add: [clone] });
+    await service.refresh();
+    assert.deepEqual(holdersOf(folder, "zyxqwv"), []);
   });
 
   it("keeps the lines that it wrote outside the repository and moved in", async () => {
@@ -142,6 +161,12 @@ describe("a session of another machine", () => {
     assert.match(await concernsOn(desktop), /went on differently/);
     const fork = Object.keys(await promptsOn(desktop)).find((id) => id !== "one") ?? "";
     await assert.rejects(desktop.service.resumption(fork), /Resume it there, or copy it as context/);
+
+    const named = async (id: string) => (await desktop.service.requireSession(id)).id;
+    assert.deepEqual([await named("on"), await named(fork.replace("one", "on"))], ["one", fork]);
+    assert.deepEqual(await desktop.service.similarIds(["one", fork]), []);
+    assert.deepEqual((await desktop.service.forget(["on"]))[0]?.sharedWith, []);
+    assert.deepEqual(await promptsOn(desktop), {});
   });
 
   for (const agent of ["codex", "copilot-cli", "gemini-cli"]) {

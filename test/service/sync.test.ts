@@ -229,8 +229,23 @@ describe("the sync folder", () => {
           assert.equal((await service.requireSession("one")).promptCount, 2);
           assert.equal(await problemsOn(laptop), "");
         });
+
+        it(`has its machine send again a ${kind} that stays ${what}`, async () => {
+          const { folder, desktop, laptop } = await pair();
+          filesIn(folder).forEach(harm);
+          await desktop.service.refresh();
+          assert.deepEqual(await promptsOn(laptop), { one: ["Rename zyxqwv"] });
+        });
       }
     }
+
+    it("names what has not arrived, once", async () => {
+      const { folder, laptop } = await pair();
+      for (const file of chunksIn(folder)) fs.truncateSync(file, 20);
+      await laptop.service.refresh();
+      assert.match(await problemsOn(laptop), /^[^\n]+has not arrived[^\n]+$/);
+      assert.deepEqual((await laptop.service.syncReport())?.problems, [await problemsOn(laptop)]);
+    });
 
     it("keeps a session whose state has gone before the next has come", async () => {
       const { folder, laptop } = await pair();
@@ -248,6 +263,7 @@ describe("the sync folder", () => {
         fs.copyFileSync(file, path.join(file, "..", `.syncthing.${path.basename(file)}.tmp`));
       }
       fs.cpSync(sent, `${sent} 2`, { recursive: true });
+      fs.cpSync(path.dirname(sent), `${path.dirname(sent)} (1)`, { recursive: true });
       assert.equal((await laptop.service.refresh()).files, 1);
       assert.equal(await problemsOn(laptop), "");
       await laptop.service.forget(["one"]);
@@ -265,6 +281,8 @@ describe("the sync folder", () => {
         await laptop.service.rename("one", "Medlar");
         await laptop.service.refresh();
         assert.deepEqual(idsOf(await laptop.service.search("zyxqwv")), ["one"]);
+        assert.match(laptop.warnings.join(), /cannot be read just now/);
+        await assert.rejects(laptop.service.transcript("one"), /cannot be read just now/);
         assert.deepEqual(fs.existsSync(folder) && fs.readdirSync(folder), leaves !== "nothing" && []);
         assert.match(await problemsOn(laptop), /is away|not a folder/);
         assert.equal(desktop.warnings.length, 1);

@@ -3,6 +3,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { ExclusionChange, Forgotten } from "../../model/archive";
 import { UserError } from "../../model/errors";
+import { splitForkId } from "../../model/fork-ids";
 import type { IndexStore } from "../../store/index-store";
 import { fileNameOf, type SessionMarks } from "../../store/session-marks";
 import type { Catalog } from "../catalog";
@@ -38,7 +39,9 @@ export function planForgetting(
     return { id: session.id, copiesRemoved: 0, originals, sharedWith };
   });
   const wholeIds = new Set(planned.map(({ id }) => id));
-  return planned.map((one) => ({ ...one, sharedWith: one.sharedWith.filter((id) => !wholeIds.has(id)) }));
+  // A fork goes with its session.
+  const stays = (id: string) => !wholeIds.has(id) && !wholeIds.has(splitForkId(id)[0]);
+  return planned.map((one) => ({ ...one, sharedWith: one.sharedWith.filter(stays) }));
 }
 
 /** Counts the copies that each session had. `folders` are known to be forgotten sessions', whatever is left in them. */

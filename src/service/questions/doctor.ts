@@ -6,6 +6,7 @@ import type { Diagnosis, FolderReport } from "../../model/answers";
 import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
 import { gitReport } from "../../repository/git-report";
+import { unreadableText } from "../../store/listed-folders";
 import type { SessionMarks } from "../../store/session-marks";
 import type { SourceRow } from "../../store/sources";
 import type { Archiver } from "../archive/archiver";
@@ -131,9 +132,12 @@ export async function doctor(
     skippedLines: sources.reduce((sum, { stats }) => sum + stats.skippedLines, 0),
     orphanedToolCalls: orphans.length,
     warnings: [
-      ...unread.flatMap((entry) => (entry.isExpected ? [] : `${entry.path}: could not be read: ${entry.why}`)),
+      // The sync folder's report names its unreadable files too.
+      ...new Set([
+        ...unread.flatMap((entry) => (entry.isExpected ? [] : unreadableText(entry))),
+        ...((only ? undefined : sync.report()?.problems) ?? []),
+      ]),
       ...(only ? [] : marks.problems()),
-      ...((only ? undefined : sync.report()?.problems) ?? []),
       ...archiveProblems,
       ...index.originSessions.underOwnIds(only?.row).map(takenIdWarning),
       ...sources.flatMap(warningsOf),

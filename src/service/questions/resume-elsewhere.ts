@@ -50,8 +50,8 @@ export function counterpartOf({ places }: Context, entry: StoredSession) {
   return { folder: fs.realpathSync.native(folder), checkout, theirRoot: theirs.root };
 }
 
-/** Of another machine's session. One that ran outside any repository there goes on in the folder of that name. */
-export function folderHere(context: Context, entry: StoredSession): string | undefined {
+/** One that ran outside any repository there goes on in the folder of that name. */
+function folderHere(context: Context, entry: StoredSession): string | undefined {
   const { origin, session } = entry;
   const cwd = entry.resumeCwd ?? session.cwd;
   const counterpart = counterpartOf(context, entry);
@@ -87,8 +87,16 @@ export function concernsOfCopies(context: Context, machines: Machines, entry: St
   return [...new Set([own !== undefined && behind, ...concerns].filter((concern) => typeof concern === "string"))];
 }
 
-export function noCheckoutFor({ session }: StoredSession): string {
-  return `The session ran on ${session.machine ?? ""}, in ${session.cwd ?? "a folder that is not recorded"}, and no checkout of that project is known here. Open one, or run this in one.`;
+/** Where another machine's session goes on. Throws a UserError if there is no such folder. */
+export function requireFolderHere(context: Context, entry: StoredSession): string {
+  const { machine = "", cwd } = entry.session;
+  const folder = folderHere(context, entry);
+  if (folder !== undefined) return folder;
+  throw new UserError(
+    cwd === undefined
+      ? `This session ran on ${machine}, in a folder that is not recorded. Resume it there, or copy it as context.`
+      : `This session ran on ${machine}, in ${cwd}, and no checkout of that project is known here. Open one, or run this in one.`,
+  );
 }
 
 /** The transcript is this machine's from now on, and still names the other one's folder. */
@@ -104,9 +112,10 @@ export function restoreSynced(context: Context, machines: Machines, entry: Store
     throw new UserError(`${own} lacks records that its copy has. Move it away, then restore again.`);
   if (!SAFE_ID.test(id))
     throw new UserError("This session's id is not one that an agent gives, so it is not restored.");
-  const folder = folderHere(context, entry);
-  if (folder === undefined) throw new UserError(noCheckoutFor(entry));
-  const restored = bringHome(id, homecomingOf(context, { ...machines, roots: machines.machine.roots }, entry, folder));
+  const folder = requireFolderHere(context, entry);
+  const files = homecomingOf(context, { ...machines, roots: machines.machine.roots }, entry, folder);
+  machines.carrier?.state.noteBrought(id, folder);
+  const restored = bringHome(id, files);
   const counterpart = counterpartOf(context, entry);
   if (counterpart) rememberTheirRoot(context, counterpart.theirRoot, counterpart.checkout);
   return restored;

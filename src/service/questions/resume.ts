@@ -1,9 +1,10 @@
 import { readerNamed } from "../../agents/agents";
 import { agentLabel } from "../../model/agent-labels";
 import { UserError } from "../../model/errors";
-import { slashed } from "../../model/paths";
+import { pathBelow, slashed } from "../../model/paths";
 import type { Resumption } from "../../model/resumption";
 import { runningForMs } from "../../model/running";
+import type { SourceMeta } from "../../model/source";
 import { oneLine, present } from "../../model/text";
 import { statOf } from "../../repository/disk";
 import { executableOf } from "../../repository/executables";
@@ -14,10 +15,9 @@ import {
   assertResumable,
   concernsOfCopies,
   counterpartOf,
-  folderHere,
   type Machines,
-  noCheckoutFor,
   ownTranscripts,
+  requireFolderHere,
   SAFE_ID,
 } from "./resume-elsewhere";
 
@@ -38,11 +38,23 @@ function commandOf({ index }: Context, { row, session }: StoredSession) {
 
 type Start = Pick<Resumption, "cwd" | "startIn" | "needsRestoring"> & { concerns: (string | false | undefined)[] };
 
-function startOfOwn(context: Context, { machine }: Machines, entry: StoredSession, onlyInOwnFolder?: true): Start {
+const isFolder = (folder?: string) => folder !== undefined && statOf(slashed(folder))?.isDirectory() === true;
+
+/** Where this machine's transcript goes on. One that was brought here may since have moved to a worktree of that folder. */
+function folderOfCopy(
+  { carrier }: Machines,
+  { session }: StoredSession,
+  { cwd, resumeCwd }: Pick<SourceMeta, "cwd" | "resumeCwd">,
+) {
+  const brought = carrier?.state.broughtTo(session.id);
+  if (brought === undefined) return resumeCwd ?? cwd;
+  return resumeCwd !== undefined && pathBelow(brought, resumeCwd) !== undefined ? resumeCwd : brought;
+}
+
+function startOfOwn(context: Context, machines: Machines, entry: StoredSession, onlyInOwnFolder?: true): Start {
   const { catalog, index } = context;
-  const recorded = entry.resumeCwd ?? entry.session.cwd;
-  const isFolder = (folder?: string) => folder !== undefined && statOf(slashed(folder))?.isDirectory() === true;
-  // One that was brought from another machine goes on naming that one's folder.
+  const recorded = folderOfCopy(machines, entry, { ...entry.session, resumeCwd: entry.resumeCwd });
+  // One that was copied here by hand names the other machine's folder.
   const mayBeBrought = !isFolder(recorded) && index.syncedSources.ofSession(entry.row).length > 0;
   const cwd = (mayBeBrought ? counterpartOf(context, entry)?.folder : undefined) ?? recorded;
   const isThere = isFolder(cwd);
@@ -51,7 +63,7 @@ function startOfOwn(context: Context, { machine }: Machines, entry: StoredSessio
     : onlyInOwnFolder
       ? undefined
       : catalog.presentRootOf({ ...entry, session: { ...entry.session, cwd } });
-  const isKeptByAgent = entry.files.some((file) => machine.isInAgentsFolder(file));
+  const isKeptByAgent = entry.files.some((file) => machines.machine.isInAgentsFolder(file));
   const name = agentLabel(entry.session.agent);
   const concerns = [
     !isThere && (cwd === undefined ? "The session's folder is not recorded." : `The session's folder is gone: ${cwd}.`),
@@ -65,9 +77,8 @@ function startOfOwn(context: Context, { machine }: Machines, entry: StoredSessio
 function startOfSynced(context: Context, machines: Machines, entry: StoredSession): Start {
   const [own] = ownTranscripts(context, machines, entry);
   const meta = own === undefined ? {} : context.index.syncedSources.metaOf(own);
-  const ranHere = meta.resumeCwd ?? meta.cwd;
-  const cwd = ranHere !== undefined && statOf(slashed(ranHere))?.isDirectory() ? ranHere : folderHere(context, entry);
-  if (cwd === undefined) return { concerns: [noCheckoutFor(entry)] };
+  const ranHere = own && folderOfCopy(machines, entry, meta);
+  const cwd = ranHere && isFolder(ranHere) ? ranHere : requireFolderHere(context, entry);
   if (own !== undefined) return { cwd, startIn: cwd, concerns: [] };
   // It throws now if the transcript could not be put back then.
   homecomingOf(context, { ...machines, roots: machines.machine.roots }, entry, cwd);

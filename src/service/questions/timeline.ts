@@ -19,7 +19,7 @@ import {
 } from "../../model/timeline/shown-event";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
-import { readMoments } from "../read-back";
+import { requireMoments } from "../read-back";
 
 /** Events on each side of the one that a timeline opens at: how many get a row, and how many their text. */
 const OPENING = { rows: 100, texts: 25 };
@@ -64,7 +64,7 @@ export class Timeline {
   }
 
   text(eventId: string, part: TextPart): string {
-    const [found] = readMoments(this.context, this.momentsOf([eventId]));
+    const [found] = requireMoments(this.context, this.momentsOf([eventId]));
     if (!found) throw new UserError("This event is no longer in its transcript. Open the timeline again.");
     return wholeText(found, part);
   }
@@ -112,6 +112,8 @@ export class Timeline {
 
   private shown(moments: readonly Moment[], detail: Detail, wanted?: RegExp): ShownEvent[] {
     const room = { ...FULL, wanted };
-    return readMoments(this.context, moments).map((event) => shownEvent(event, detail, this.entry.session.cwd, room));
+    return requireMoments(this.context, moments).map((event) =>
+      shownEvent(event, detail, this.entry.session.cwd, room),
+    );
   }
 }

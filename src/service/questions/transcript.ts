@@ -4,11 +4,11 @@ import { keyOf, keyOfEventId } from "../../model/indexed";
 import type { ParseStats } from "../../model/session";
 import { branchesOf, inReadingOrder } from "../../model/timeline/order";
 import type { Context } from "../context";
-import { readMoments } from "../read-back";
+import { requireMoments } from "../read-back";
 
 /** An event is named by the id that answers give it, or by its own `id`. */
 export function transcript(
-  { index, carriers, catalog }: Context,
+  { index, carriers, catalog, onTextAway }: Context,
   id: string,
   stats: ParseStats,
   eventId?: string,
@@ -18,7 +18,7 @@ export function transcript(
     eventId === undefined
       ? inReadingOrder(branchesOf(index.moments.ofSession(row)))
       : index.moments.withKeys(row, [keyOfEventId(eventId), keyOf(eventId)]).slice(0, 1);
-  const events = readMoments({ index, carriers }, moments);
+  const events = requireMoments({ index, carriers, onTextAway }, moments);
   if (eventId !== undefined && events.length === 0) throw new UserError(`This session has no event ${eventId}.`);
   const { totalLines, skippedLines, orphanedToolCalls, warnings } = stats;
   return { session, events, stats: { totalLines, skippedLines, orphanedToolCalls, warnings } };

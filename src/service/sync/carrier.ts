@@ -4,10 +4,11 @@ import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Files } from "../../agents/reading/bytes";
 import { messageOf } from "../../model/errors";
+import { forkId } from "../../model/fork-ids";
 import type { IndexStore } from "../../store/index-store";
 import type { Unreadable } from "../../store/listed-folders";
 import { sizeOf } from "../../store/manifest";
-import { forkId } from "../../store/set-aside";
+import type { SyncState } from "../../store/sync-state";
 import { transcriptOf } from "../archive/open-source";
 import type { FoundFile } from "../indexing/scan";
 import type { Carrier, FoundOrigins, Origin, OriginListing } from "../origins/origin";
@@ -124,12 +125,14 @@ class MachineListing {
 export class SyncCarrier implements Carrier {
   readonly kind = "sync";
   readonly path: string;
+  readonly state: SyncState;
 
   constructor(
     private readonly folder: SyncFolder,
     private readonly index: IndexStore,
   ) {
     this.path = folder.path;
+    this.state = folder.state;
   }
 
   stamp(): string {

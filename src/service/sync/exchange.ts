@@ -1,6 +1,7 @@
 // One comparison of the user's own data with the sync folder: what is forgotten or redacted, names and pins.
 import { messageOf } from "../../model/errors";
 import type { IndexStore } from "../../store/index-store";
+import { unreadableText } from "../../store/listed-folders";
 import type { SessionMarks } from "../../store/session-marks";
 import type { SyncState } from "../../store/sync-state";
 import type { Context } from "../context";
@@ -57,7 +58,7 @@ export class Exchange {
   }
 
   skip(machine: MachineFolder, name: string, why: string): void {
-    this.problems.add(`${machine.fileOf(name)}: could not be read: ${why}`);
+    this.problems.add(unreadableText({ path: machine.fileOf(name), why }));
     this.skipped.push(machine.fileOf(name));
   }
 

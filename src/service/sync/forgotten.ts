@@ -5,7 +5,7 @@ import type { Exclusions } from "../../store/exclusions";
 import { hashOfId } from "../../store/session-marks";
 import { finishForgetting } from "../archive/forget";
 import type { Exchange } from "./exchange";
-import type { MachineFolder } from "./machine-folder";
+import type { MachineFolder, StateName } from "./machine-folder";
 
 const FORGOTTEN = /^forgotten\.([0-9a-f]{32})\.json$/;
 /** Also within the name that a sync tool has given to a draft, a conflict copy or a placeholder. */
@@ -65,14 +65,15 @@ export function spreadForgotten(exchange: Exchange): void {
 }
 
 /** Deletes what this machine sent of projects that it now excludes. Returns whether it has any, and has sent anything. */
-export function removeExcluded({ index: { exclusions }, own, all }: Exchange): boolean {
+export function removeExcluded({ index: { exclusions }, own, all, state }: Exchange): boolean {
   if (exclusions.projects().length === 0 || own.names().length === 0) return false;
   const isExcluded = exclusions.test();
+  const brought = state.read("brought");
   for (const machine of all.filter(({ id }) => id === own.id)) {
     const latest = [...machine.states().values()].map(([name]) => name);
-    const excluded = new Set(
-      latest.filter((name) => isExcluded(machine.usableState(name) ?? {})).map((name) => name.session),
-    );
+    const isOut = (name: StateName) =>
+      [machine.usableState(name) ?? {}, { cwd: brought.get(name.session) }].some(isExcluded);
+    const excluded = new Set(latest.filter(isOut).map((name) => name.session));
     removeSessions(machine, (session) => excluded.has(session));
   }
   return true;

@@ -9,7 +9,7 @@ import { compareText } from "../../model/text";
 import { ChunkFolder, readAtMost } from "../../store/chunk-folder";
 import { moveOver, removeFile } from "../../store/replace-file";
 import { hashOfId } from "../../store/session-marks";
-import { type State, stateIn } from "./state";
+import { shortHash, type State, stateIn } from "./state";
 
 const VERSION = 1;
 const LARGEST_RECORD_BYTES = 16 * 2 ** 20;
@@ -53,6 +53,12 @@ export class SessionChunks extends ChunkFolder {
     return lookAt(this.folder)?.isDirectory() ? fs.readdirSync(this.folder) : [];
   }
 
+  /** Changes when any of its files does. */
+  stamp(): string {
+    const looks = this.names().map((name) => [name, lookAt(path.join(this.folder, name))] as const);
+    return shortHash(looks.map(([name, stats]) => [name, stats?.size, stats?.mtimeMs]));
+  }
+
   remove(names: readonly string[]): void {
     for (const name of names) fs.rmSync(path.join(this.folder, name), { recursive: true, force: true });
     this.dropLastRead();
@@ -77,17 +83,18 @@ export class MachineFolder {
   private constructor(
     readonly path: string,
     [, host = "", id = "", writer = id, rest]: RegExpExecArray,
+    isInConflictCopy: boolean,
   ) {
     this.name = `${host}-${id.slice(0, 4)}`;
     this.id = id;
     this.writer = writer;
-    this.isConflictCopy = rest !== "";
+    this.isConflictCopy = isInConflictCopy || rest !== "";
   }
 
   /** Undefined for any other name. */
-  static at(folder: string): MachineFolder | undefined {
+  static at(folder: string, isInConflictCopy = false): MachineFolder | undefined {
     const match = MACHINE.exec(path.basename(folder));
-    return match ? new MachineFolder(folder, match) : undefined;
+    return match ? new MachineFolder(folder, match, isInConflictCopy) : undefined;
   }
 
   /** Where another machine keeps these sessions in this one's place. */

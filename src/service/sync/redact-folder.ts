@@ -1,6 +1,5 @@
 // Takes redacted secrets out of the sync folder. The machine that sent a session may be gone for good, so any other
 // does it: it writes the session without the secret to a subfolder of its own, and then deletes the first.
-import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Files, slice } from "../../agents/reading/bytes";
@@ -42,8 +41,7 @@ class SessionRedaction {
 
   /** Changes when any of its files does. */
   stamp(): string {
-    const sizes = this.chunks.names().map((name) => [name, fs.lstatSync(path.join(this.chunks.folder, name)).size]);
-    return shortHash(this.redactor.id, this.transcripts, sizes);
+    return shortHash(this.redactor.id, this.transcripts, this.chunks.stamp());
   }
 
   /** Returns false if a secret has to stay until the rest of its transcript has arrived. */
@@ -133,7 +131,7 @@ export async function redactFolder(exchange: Exchange): Promise<void> {
   if (!redactor) return;
   const before = state.read("searched");
   const searched = new Map<string, string>();
-  const keyOf = (machine: MachineFolder, session: string) => `${path.basename(machine.path)}/${session}`;
+  const keyOf = (machine: MachineFolder, session: string) => machine.fileOf(session);
   for (const machine of exchange.all) {
     const names = machine.names().filter((name) => name.includes(".name."));
     exchange.writing(() => machine.remove(names.filter((name) => fileHoldsSecret(machine.fileOf(name), redactor))));

@@ -5,17 +5,18 @@ import { isDeepStrictEqual } from "node:util";
 import type { Format } from "../../agents/agent";
 import { disk, slice } from "../../agents/reading/bytes";
 import { inMebibytes } from "../../agents/reading/limits";
-import { groupBy } from "../../model/collections";
+import { entryOf, groupBy } from "../../model/collections";
+import { forkId } from "../../model/fork-ids";
 import { pathBelow } from "../../model/paths";
 import { present } from "../../model/text";
 import type { IndexStore } from "../../store/index-store";
 import type { Redactor } from "../../store/redactor";
 import { hashOfId } from "../../store/session-marks";
-import { forkId } from "../../store/set-aside";
 import type { OwnSource } from "../../store/synced-sources";
 import { OriginalChanged } from "../archive/copy-chunks";
 import type { Root } from "../indexing/scan";
 import { filesOfState } from "./carrier";
+import type { Exchange } from "./exchange";
 import { type MachineFolder, type StateName, transcriptKey } from "./machine-folder";
 import {
   chunksOf,
@@ -52,12 +53,21 @@ export class Sender {
   readonly problems: string[] = [];
   private readonly states: Map<string, StateName[]>;
   private readonly redactor?: Redactor;
+  private readonly index: IndexStore;
+  private readonly own: MachineFolder;
+  private readonly brought: Map<string, string>;
+  /** By session. */
+  private readonly chunkStamps = new Map<string, string>();
 
+  /** With `mends`, what was sent before is checked too, if its files have changed since the last check. */
   constructor(
-    private readonly index: IndexStore,
-    private readonly own: MachineFolder,
+    { index, own, state }: Exchange,
     private readonly roots: readonly Root[],
+    private readonly mends: boolean,
   ) {
+    this.index = index;
+    this.own = own;
+    this.brought = state.read("brought");
     const all = [...own.states().values()].flat();
     this.states = groupBy(all, ({ session }) => session);
     this.redactor = index.redactions.redactor();
@@ -67,7 +77,16 @@ export class Sender {
   isOwed(source: OwnSource): boolean {
     const wanted = this.nameOf(source);
     const [latest] = this.statesOf(wanted);
-    return !latest || (latest.stamp !== wanted.stamp && this.index.cached(`sent ${latest.name}`) !== wanted.stamp);
+    if (!latest || (this.mends && this.index.cached(this.checkKey(latest)) !== this.checkStamp(latest))) return true;
+    return latest.stamp !== wanted.stamp && this.index.cached(`sent ${latest.name}`) !== wanted.stamp;
+  }
+
+  /** Comes after all are sent, since a session's transcripts share a folder. */
+  noteChecked(sources: readonly OwnSource[]): void {
+    if (!this.mends) return;
+    this.chunkStamps.clear();
+    for (const [latest] of sources.map((source) => this.statesOf(this.nameOf(source))))
+      if (latest) this.index.cache(this.checkKey(latest), this.checkStamp(latest));
   }
 
   /** Throws if the folder cannot be written. */
@@ -77,7 +96,8 @@ export class Sender {
     const format = syncedFormat(source.format);
     const isExcluded = index.exclusions.test();
     const meta = index.syncedSources.metaOf(source.path);
-    const isKeptOut = [source, meta, { sessionId: forkId(sessionId, own.name) }].some(isExcluded);
+    const here = { sessionId: forkId(sessionId, own.name), cwd: this.brought.get(hashOfId(sessionId)) };
+    const isKeptOut = [source, meta, here].some(isExcluded);
     if (!format || isKeptOut) return;
     const size = fs.statSync(source.path, { throwIfNoEntry: false })?.size ?? 0;
     if (!isPlainPath(portable(source.path))) this.problems.push(`${source.path}: not synced, since its path is odd`);
@@ -101,6 +121,7 @@ export class Sender {
     const before = latest && own.usableState(latest);
     const sending = new TranscriptChunks(index, source, format, own.chunksOf(wanted.session), this.redactor);
     own.create();
+    if (before && this.mends) await sending.mend(before);
     const { isAppended, ...content } = await sending.after(before);
     if (latest && before && isDeepStrictEqual([before.chunks, before.sides], [content.chunks, content.sides])) {
       index.cache(`sent ${latest.name}`, wanted.stamp);
@@ -156,6 +177,16 @@ export class Sender {
     } catch {
       return false;
     }
+  }
+
+  private checkKey(name: StateName): string {
+    return `checked ${this.own.fileOf(transcriptKey(name))}`;
+  }
+
+  private checkStamp({ name, session }: StateName): string {
+    const stats = fs.lstatSync(this.own.fileOf(name), { throwIfNoEntry: false });
+    const chunks = entryOf(this.chunkStamps, session, () => this.own.chunksOf(session).stamp());
+    return shortHash(name, stats?.size, stats?.mtimeMs, chunks);
   }
 
   private nameBelowAgentsFolder(file: string): string | undefined {

@@ -11,6 +11,8 @@ import { SyncState } from "../../store/sync-state";
 import { MachineFolder, makeOneFolder } from "./machine-folder";
 
 const ROOT = "backstory-v1";
+/** As sync tools call a folder that two machines made at once. */
+const CONFLICT_COPY_OF_ROOT = /^backstory-v1(?: |\(|\W.*conflict|_conflict)/i;
 /** Every dev container leaves a subfolder, so only those that changed last are checked before each question. */
 export const MOST_WATCHED = 16;
 /** The others are listed this often. So is everything, since some mounts keep no times for folders. */
@@ -43,6 +45,11 @@ function glanceAt(file: string): string {
   const isFresh = Math.abs(Date.now() - stats.ctimeMs) < COARSEST_TIME_MS;
   return [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, isFresh].join(":");
 }
+
+const foldersIn = (folder: string) =>
+  fs
+    .readdirSync(folder, { withFileTypes: true })
+    .flatMap((entry) => (entry.isDirectory() ? path.join(folder, entry.name) : []));
 
 const period = () => Math.floor(Date.now() / SURVEY_EVERY_MS);
 
@@ -87,8 +94,10 @@ export class SyncFolder {
       );
     }
     this.state.setJoined(true);
-    const folders = fs.readdirSync(this.root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-    return folders.flatMap(({ name }) => MachineFolder.at(path.join(this.root, name)) ?? []);
+    const copies = foldersIn(this.path).filter((folder) => CONFLICT_COPY_OF_ROOT.test(path.basename(folder)));
+    return [this.root, ...copies].flatMap((root) =>
+      foldersIn(root).flatMap((folder) => MachineFolder.at(folder, root !== this.root) ?? []),
+    );
   }
 
   /** Those whose sessions are read here. */

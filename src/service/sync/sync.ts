@@ -5,6 +5,7 @@ import { agentLabel } from "../../model/agent-labels";
 import { messageOf, parseIndexed } from "../../model/errors";
 import { SYNC_NOTICE, type SyncReport } from "../../model/sync";
 import { Throttler } from "../../model/throttler";
+import { unreadableText } from "../../store/listed-folders";
 import { SyncState } from "../../store/sync-state";
 import type { Root } from "../indexing/scan";
 import { SyncCarrier } from "./carrier";
@@ -34,6 +35,7 @@ type Job = "marks" | "transcripts" | "secrets";
 
 /** What the turns of one sending have in common. */
 interface Run {
+  isFull: boolean;
   done: Set<string>;
   problems: string[];
   hasMore: boolean;
@@ -92,7 +94,7 @@ export class Sync {
     await this.sendings.now();
   }
 
-  /** A full run heeds no stamp, and searches what is new in the folder for redacted secrets. */
+  /** A full run heeds no stamp, mends what was sent, and searches what is new in the folder for redacted secrets. */
   sendSoon(isFull = false): void {
     this.owesFullRun ||= isFull;
     if (this.isClosed || this.timer || !this.chosen()) return;
@@ -112,12 +114,13 @@ export class Sync {
       const count = sessions === 1 ? "1 session is" : `${String(sessions)} sessions are`;
       return `${count} in ${agentLabel(agent)}'s database, which also holds credentials and is not synced.`;
     });
-    const machines = index.origins.of({ kind: "sync", path: folder.path }).map(({ name }) => name);
+    const machines = index.origins.of({ kind: "sync", path: folder.path });
+    const unread = machines.flatMap(({ unreadable }) => unreadable.map(unreadableText));
     return {
       folder: folder.path,
       isFromEnvironment: Boolean(this.fromEnvironment),
-      machines: [...new Set(machines)].sort(),
-      problems: [...new Set([...problems, ...inDatabases])],
+      machines: [...new Set(machines.map(({ name }) => name))].sort(),
+      problems: [...new Set([...problems, ...unread, ...inDatabases])],
     };
   }
 
@@ -195,7 +198,7 @@ export class Sync {
     // What another machine has forgotten or redacted must not be sent again.
     await this.receive(isFull);
     if (isFull) await this.purge(folder);
-    const run = { done: new Set<string>(), problems: new Array<string>(), hasMore: false };
+    const run = { isFull, done: new Set<string>(), problems: new Array<string>(), hasMore: false };
     do {
       if (run.hasMore) await sleep(BETWEEN_TURNS_MS);
       run.hasMore = false;
@@ -216,7 +219,7 @@ export class Sync {
     // The other ways to choose a folder say this as it is chosen.
     if (this.fromEnvironment && own.names().length === 0) this.parts.warn(SYNC_NOTICE);
     await this.declare(exchange);
-    const sender = new Sender(index, own, roots);
+    const sender = new Sender(exchange, roots, run.isFull);
     const owed = sources.filter((source) => !run.done.has(source.path) && sender.isOwed(source));
     const until = performance.now() + TURN_MS;
     for (const source of owed) {
@@ -225,6 +228,7 @@ export class Sync {
       run.done.add(source.path);
       await sender.send(source);
     }
+    sender.noteChecked(owed.filter((source) => run.done.has(source.path)));
     run.problems.push(...sender.problems);
     for (const problem of run.problems) exchange.problems.add(problem);
     // A session may have been forgotten while it was written.

@@ -1,10 +1,12 @@
 // Writes the chunks of one transcript and its side files, and of those only what the folder lacks.
 import fs from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import type { Format } from "../../agents/agent";
-import { type Bytes, type Files, heldInMemory } from "../../agents/reading/bytes";
+import { type Bytes, type Files, heldInMemory, slice } from "../../agents/reading/bytes";
 import type { IndexStore } from "../../store/index-store";
 import { type Chunk, isShortenedSide, type KeptFile, sizeOf } from "../../store/manifest";
 import type { Redactor } from "../../store/redactor";
+import { sha256 } from "../../store/sha256";
 import type { OwnSource } from "../../store/synced-sources";
 import { beginsWith, holdsAll, isLog, joinLogs } from "../archive/compare";
 import { OriginalChanged, readingOriginal, sidesOf, writeChunks } from "../archive/copy-chunks";
@@ -56,6 +58,21 @@ export class TranscriptChunks {
     const sides = await this.sidesAfter(before?.sides ?? []);
     if (stampNow() !== stamp && !(grows && beginsWith(bytes, chunks, true))) throw new OriginalChanged(transcript);
     return { chunks, sides, basis: joined ? undefined : ownBasis, isAppended };
+  }
+
+  /** Writes damaged and missing chunks again, from the same bytes of their originals. */
+  async mend(state: State): Promise<void> {
+    const sides = new Map(this.sideFiles().map(({ file, bytes }) => [portable(file), bytes]));
+    for (const file of [state, ...state.sides]) {
+      const bytes = file === state ? bytesOf(this.files, this.transcript) : sides.get(file.path);
+      let start = 0;
+      for (const chunk of file.chunks) {
+        await setImmediate();
+        const data = bytes && !this.chunks.isSound(chunk) ? slice(bytes, start, chunk.length) : undefined;
+        if (data && sha256(data) === chunk.sha256) await this.chunks.write(data);
+        start += chunk.length;
+      }
+    }
   }
 
   /** A log that was cut, or deleted and begun again, keeps in the folder what it had. */
