@@ -129,6 +129,24 @@ function copySqliteBinaries() {
   }
 }
 
+/** An agent's label and mark live in its folder. Pages cannot load that, and import this file. */
+async function writeAgentLooks() {
+  const outfile = join(root, "out/agents.cjs");
+  const entryPoints = [join(root, "src/agents/agents.ts")];
+  const { outputFiles } = await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: "node",
+    packages: "external",
+    write: false,
+  });
+  replaceFile(outfile, outputFiles[0].contents);
+  const { AGENTS } = createRequire(import.meta.url)(outfile);
+  const looks = Object.fromEntries(AGENTS.map(({ id, label, mark }) => [id, { label, mark }]));
+  replaceFile(join(root, "src/model/agent-looks.json"), Buffer.from(`${JSON.stringify(looks, null, 2)}\n`));
+}
+
 function writeNotices(file, outputs) {
   const names = outputs.map(([name]) => name);
   if (!names.every((name) => existsSync(contentsFile(name)))) return;
@@ -146,6 +164,7 @@ if (chosen.length === 0) {
 }
 
 copySqliteBinaries();
+await writeAgentLooks();
 await Promise.all(
   chosen.map((entry) =>
     bundle(entry).catch((error) => {

@@ -1,3 +1,4 @@
+import type { AgentLook } from "../model/agent-labels";
 import type { ToolCall } from "../model/events";
 import type { Json } from "./json";
 import type { Files } from "./reading/bytes";
@@ -31,10 +32,14 @@ export interface Opening {
 interface FormatBase {
   /** Unique among all agents' formats. */
   name: string;
+  /** Raise it when the reader makes something else of a file. Only this format's files are then read again. */
+  version: number;
   /** Whether a file below one of the agent's own folders has this format. `relative` has forward slashes. */
   owns(relative: string): boolean;
   /** Whether a file found anywhere has this format. */
   recognises(opening: Opening, path: string): boolean;
+  /** Whether a file that it recognises has something that no other agent writes. It then goes before other readers. */
+  isSigned?(opening: Opening, path: string): boolean;
   /** Other files that it is read with, so that a change to one has it read again. They need not exist. */
   sideFiles?(path: string): string[];
   /** What the archive keeps with it; by default the side files. Of a file that sessions share, only this one's part. */
@@ -77,7 +82,7 @@ interface ResumeCommand {
   onlyInOwnFolder?: true;
 }
 
-export interface Agent {
+export interface Agent extends AgentLook {
   id: string;
   /** The folders where the agent keeps transcripts on this machine. They need not exist. */
   folders(machine: Machine): string[];
@@ -106,3 +111,6 @@ export interface Agent {
    */
   nameForResuming?(name: string, cwd: string, folder: string): string | undefined;
 }
+
+/** An agent, or a tool whose format can hold any agent's session. */
+export type ReaderOwner = Pick<Agent, "id" | "formats"> & Partial<Agent>;

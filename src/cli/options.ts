@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { AGENT_LABELS } from "../model/agent-labels";
+import { AGENT_LOOKS } from "../model/agent-labels";
 import type { PathMappings } from "../model/path-mappings";
 import { isAbsolutePath } from "../model/paths";
 import { isReversed, REVERSED_RANGE, type SessionFilter } from "../model/session";
@@ -45,7 +45,7 @@ function anotherMapping(text: string, earlier: PathMappings = {}): PathMappings 
 
 function knownAgent(text: string): string {
   const agent = text.toLowerCase();
-  const agents = Object.keys(AGENT_LABELS);
+  const agents = [...AGENT_LOOKS.keys()];
   if (!agents.includes(agent)) throw new InvalidArgumentError(`The agents are ${agents.join(", ")}.`);
   return agent;
 }
@@ -82,7 +82,7 @@ export const withFilters = (command: Command): Command =>
     .optionsGroup("Filters:")
     .option("--branch <name>", "on this branch", nonEmpty)
     .option("--pr <number>", "that worked on this pull request, or on its branch", pullRequestNumber)
-    .option("--agent <id>", `of this agent: ${Object.keys(AGENT_LABELS).join(", ")}`, knownAgent)
+    .option("--agent <id>", `of this agent: ${[...AGENT_LOOKS.keys()].join(", ")}`, knownAgent)
     .option("--model <text>", "with a model whose name contains this", nonEmpty)
     .option("--author <text>", "by someone whose name or address contains this", nonEmpty)
     .option("--mine", "your own, without your colleagues'")

@@ -101,6 +101,8 @@ export interface Usage extends EventBase, Tokens {
   model?: string;
   /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
   cacheWriteHour?: number;
+  /** What the agent says that it cost. */
+  costUsd?: number;
   /** The agent recorded only this sum of several requests. */
   isTotal?: true;
 }

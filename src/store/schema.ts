@@ -5,8 +5,8 @@ import { PLACE_TABLES } from "./place-tables";
 import { SOURCE_TABLES } from "./source-tables";
 import { TALLY_TABLES } from "./tally-tables";
 
-/** Part of the file's name. Raise it when the tables change, or what a reader makes of a transcript. */
-export const SCHEMA_VERSION = 12;
+/** Part of the file's name. Raise it when the tables change, or what all readers share. One format has its own version. */
+export const SCHEMA_VERSION = 13;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `

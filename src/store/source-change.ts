@@ -27,6 +27,7 @@ export interface KnownSource extends SourceName {
   /** Where a log's next step begins. */
   readOffset?: number;
   format?: string;
+  formatVersion?: number;
   checkpoint?: string;
 }
 
@@ -136,15 +137,19 @@ export class SourceChange {
     if (change) new Journal(this.database).add(change);
   }
 
-  private writeProgress(id: number, { stamp, version, stats, isCopy, format, folders }: SourceUpdate): void {
+  private writeProgress(
+    id: number,
+    { stamp, version, stats, isCopy, format, formatVersion, folders }: SourceUpdate,
+  ): void {
     const { database } = this;
     database.run(
-      "UPDATE sources SET stamp = ?, version = ?, stats = ?, isCopy = ?, format = coalesce(format, ?) WHERE id = ?",
+      "UPDATE sources SET stamp = ?, version = ?, stats = ?, isCopy = ?, format = coalesce(format, ?), formatVersion = ? WHERE id = ?",
       stamp,
       version,
       JSON.stringify(stats),
       Number(isCopy),
       format,
+      formatVersion,
       id,
     );
     for (const folder of folders) database.run("INSERT OR IGNORE INTO sourceFolders VALUES (?, ?)", id, folder);

@@ -35,10 +35,12 @@ export const SOURCE_TABLES = `
     -- The session that it counts for. Questions join on this, and so never meet a source that is set aside.
     session INTEGER GENERATED ALWAYS AS (iif(isSetAside, NULL, coalesce(forkSession, heldSession))) STORED,
     hasCopy INTEGER, -- whether the archive has a copy of it; null until that is known
+    formatVersion INTEGER, -- of the reader at the last step
     format TEXT, agent TEXT, isMain INTEGER, fileTime TEXT, meta TEXT, stats TEXT,
     UNIQUE (origin, path, part));
   CREATE INDEX sourcesBySession ON sources (session);
   CREATE INDEX sourcesByHeldSession ON sources (heldSession);
+  CREATE INDEX sourcesByFormat ON sources (format, formatVersion) WHERE stamp IS NOT NULL;
   CREATE INDEX filesByTime ON sources (modifiedMs) WHERE part = '';
   CREATE INDEX filesOfAnyProject ON sources (id) WHERE part = '' AND ${MAY_HOLD_ANY_PROJECT};
   CREATE INDEX sourcesWithoutCopy ON sources (modifiedMs) WHERE hasCopy IS NOT 1 AND origin = ${String(LOCAL_ORIGIN)};

@@ -12,7 +12,7 @@ import { type Database, EACH, type Value } from "../sqlite/database";
 import { type KnownSource, SourceChange, type SourceName, type SourceUpdate } from "./source-change";
 import { LOCAL_ORIGIN } from "./source-tables";
 
-const KNOWN_COLUMNS = "origin, path, part, stamp, version, inode, size, modifiedMs, readOffset, format";
+const KNOWN_COLUMNS = "origin, path, part, stamp, version, inode, size, modifiedMs, readOffset, format, formatVersion";
 
 /** By path. Null for a file that has not been read to its end. */
 export type Stamps = ReadonlyMap<string, string | null>;
@@ -145,6 +145,20 @@ export class Sources {
       );
       const ids = rows.filter(({ meta }) => isExcluded(parseIndexed(meta) as SourceMeta)).map(({ id }) => id);
       change.remove(`id IN (${EACH}) OR heldSession IS NULL`, JSON.stringify(ids));
+    });
+  }
+
+  /** Has what an older version of a reader has read, read again. A format of null stands for files that none knew. */
+  doubtOlderReadings(versions: readonly (readonly [format: string | null, version: number])[]): void {
+    const { database } = this;
+    const older = `SELECT sources.id FROM json_each(?) CROSS JOIN sources INDEXED BY sourcesByFormat
+      WHERE stamp IS NOT NULL AND format IS value ->> 0 AND formatVersion < value ->> 1`;
+    const values = JSON.stringify(versions);
+    if (!database.get(`${older} LIMIT 1`, values)) return;
+    this.drop(() => {
+      database.run(`DELETE FROM checkpoints WHERE source IN (${older})`, values);
+      database.run(`UPDATE sources SET stamp = NULL WHERE id IN (${older})`, values);
+      new Origins(database).doubtAll();
     });
   }
 

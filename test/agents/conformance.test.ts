@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import type { Agent } from "../../src/agents/agent";
 import { AGENTS, readerNamed } from "../../src/agents/agents";
 import { readBack, readStep } from "../../src/agents/reading/read-source";
-import { AGENT_LABELS } from "../../src/model/agent-labels";
+import { AGENT_LOOKS } from "../../src/model/agent-labels";
 import { scanFolders, transcriptFolders } from "../../src/service/indexing/scan";
 import type { SessionService } from "../../src/service/session-service";
 import { seeded } from "../support/random";
@@ -84,8 +84,11 @@ function assertRefusesHalfDocuments(file: Example) {
 }
 
 describe("the readers", () => {
-  it("are those of the agents that have a label, and their formats' names differ", () => {
-    assert.deepEqual(AGENTS.map(({ id }) => id).sort(), Object.keys(AGENT_LABELS).sort());
+  it("are shown as their folders say, once built, and their formats' names differ", () => {
+    assert.deepEqual(
+      [...AGENT_LOOKS],
+      AGENTS.map(({ id, label, mark }) => [id, { label, mark }]),
+    );
     const names = AGENTS.flatMap(({ formats }) => formats.map(({ name }) => name));
     assert.deepEqual(names, [...new Set(names)]);
   });

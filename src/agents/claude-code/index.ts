@@ -8,6 +8,8 @@ const LONGEST_PROJECT_NAME = 200;
 
 export const claudeCode: Agent = {
   id: "claude-code",
+  label: "Claude Code",
+  mark: { letters: "CC", color: "#a8552f" },
   folders({ home, env }) {
     const roots = [env.CLAUDE_CONFIG_DIR, path.join(home, ".claude"), path.join(home, ".config", "claude")];
     return roots.flatMap((root) => (root ? path.join(root, "projects") : []));

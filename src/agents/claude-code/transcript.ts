@@ -175,6 +175,7 @@ const CONVERSATION = new Map([
 
 export const transcriptFormat: LogFormat<State> = {
   name: "claude-code",
+  version: 1,
   owns: (relative) => /\.jsonl$/i.test(relative),
   recognises: ({ records }) =>
     records.some(

@@ -6,6 +6,8 @@ import { taskFormat } from "./task";
 
 export const cline: Agent = {
   id: "cline",
+  label: "Cline",
+  mark: { letters: "CL", color: "#497a24" },
   folders(machine) {
     const { home, env } = machine;
     const data = [

@@ -111,6 +111,7 @@ function givenName(title: string | undefined, out: Recorder): string | undefined
 
 export const sessionFormat: WholeFormat = {
   name: "cline",
+  version: 1,
   owns: (relative) => /\.messages\.json$/i.test(relative),
   recognises: ({ text }) =>
     /^\s*\{(?=[^[]*"agent"\s*:\s*"(?:lead|subagent|teammate)")(?=[^{]*"version"\s*:)[^[]*"messages"\s*:/.test(text),

@@ -166,6 +166,7 @@ class TaskReader {
 
 export const taskFormat: WholeFormat = {
   name: "cline-task",
+  version: 1,
   owns: (relative) => /(?:^|\/)ui_messages\.json$/i.test(relative),
   recognises: ({ text }) => /^\s*\[\s*\{(?=[^{]*"ts"\s*:\s*\d)[^{]*"type"\s*:\s*"(?:say|ask)"/.test(text),
   sideFiles: (file) => [historyOf(file)],

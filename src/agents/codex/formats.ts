@@ -18,6 +18,7 @@ const isBareHeader = (record: Json) =>
 /** Since about September 2025 each record is wrapped, with its time. Before, a header was followed by bare items. */
 export const rolloutFormat: LogFormat<State> = {
   name: "codex",
+  version: 1,
   owns: (relative) => /\.jsonl(?:\.zst)?$/i.test(relative),
   recognises: ({ records }) =>
     records.some(
@@ -59,6 +60,7 @@ export const rolloutFormat: LogFormat<State> = {
 /** The first CLI's: one document, written again after each turn. */
 export const documentFormat: WholeFormat = {
   name: "codex-json",
+  version: 1,
   owns: (relative) => /(?:^|\/)rollout-[^/]*\.json$/i.test(relative),
   recognises: ({ text }) =>
     /^\s*\{\s*"session"\s*:\s*\{/.test(text) && /"instructions"\s*:|"items"\s*:\s*\[/.test(text),

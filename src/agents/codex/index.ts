@@ -5,6 +5,8 @@ import { wholeFileIn } from "./output";
 
 export const codex: Agent = {
   id: "codex",
+  label: "Codex",
+  mark: { letters: "CX", color: "#1c7a63" },
   folders: ({ home, env }) =>
     [env.CODEX_HOME, path.join(home, ".codex")].flatMap((root) =>
       root ? [path.join(root, "sessions"), path.join(root, "archived_sessions")] : [],

@@ -10,6 +10,7 @@ const IN_PLACE = /[\\/]session-state[\\/]([^\\/]+)(?:[\\/]events)?\.jsonl$/i;
 
 export const eventLogFormat: LogFormat<State> = {
   name: "copilot-cli",
+  version: 1,
   owns: (relative) => /^session-state\/[^/]+(?:\/events)?\.jsonl$/i.test(relative),
   recognises: ({ records }, file) => writerOf(records, file) === "cli",
   sideFiles: (file) => [workspaceFileOf(file) ?? []].flat(),

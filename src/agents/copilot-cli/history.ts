@@ -47,6 +47,7 @@ function* eventsOf(session: Json): Generator<Json> {
 
 export const historyFormat: WholeFormat = {
   name: "copilot-cli-history",
+  version: 1,
   owns: (relative) => /^history-session-state\/[^/]+\.json$/i.test(relative),
   recognises: ({ text }) =>
     /^\s*\{\s*"(?:sessionId|startTime)"\s*:/.test(text) && /"chatMessages"\s*:\s*\[/.test(text.slice(0, 1000)),

@@ -6,6 +6,8 @@ import { historyFormat } from "./history";
 
 export const copilotCli: Agent = {
   id: "copilot-cli",
+  label: "Copilot CLI",
+  mark: { letters: "CP", color: "#7a55c2" },
   folders({ home, env }) {
     // Some early builds followed the XDG variables.
     const parents = [home, env.XDG_STATE_HOME, env.XDG_CONFIG_HOME];

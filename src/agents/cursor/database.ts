@@ -89,6 +89,7 @@ const branchIn = ({ gitStatusRaw }: Json) => /^On branch (\S+)/.exec(string(gitS
 
 export const databaseFormat: WholeFormat = {
   name: "cursor-database",
+  version: 1,
   owns: (relative) => relative === "state.vscdb",
   recognises: (opening, file) => hasTables(opening, file, ["cursorDiskKV"]),
   sideFiles: databaseSideFiles,

@@ -6,6 +6,8 @@ import { transcriptFormat } from "./transcript";
 
 export const cursor: Agent = {
   id: "cursor",
+  label: "Cursor",
+  mark: { letters: "CU", color: "#5c6b7a" },
   folders(machine) {
     const roots = [machine.env.CURSOR_CONFIG_DIR, path.join(machine.home, ".cursor")];
     const projects = roots.flatMap((root) => (root ? path.join(root, "projects") : []));

@@ -106,6 +106,7 @@ function readRecord(record: Json, id: string, subagent: string | undefined, out:
 /** Read whole, since the session's folder may show only in its last call. Without results, the files are small. */
 export const transcriptFormat: WholeFormat = {
   name: "cursor-transcript",
+  version: 1,
   owns: (relative) => /^[^/]+\/agent-transcripts\/.+\.(?:jsonl|txt)$/i.test(relative),
   recognises: ({ records }) =>
     records.some(

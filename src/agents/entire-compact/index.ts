@@ -3,7 +3,7 @@
 import path from "node:path";
 import type { Outcome } from "../../model/events";
 import { parentOf } from "../../model/paths";
-import type { Agent, LogFormat } from "../agent";
+import type { ReaderOwner, LogFormat } from "../agent";
 import { filled, type Json, object, objects, string } from "../json";
 import type { Recorder } from "../recorder";
 import { matching } from "../shared/values";
@@ -39,6 +39,7 @@ function readAssistant(record: Json, id: string, timestamp: string | undefined, 
 
 const format: LogFormat<State> = {
   name: COMPACT_FORMAT,
+  version: 1,
   owns: () => false,
   recognises: () => false,
 
@@ -65,4 +66,4 @@ const format: LogFormat<State> = {
   },
 };
 
-export const entireCompact: Agent = { id: "entire", folders: () => [], formats: [format] };
+export const entireCompact: ReaderOwner = { id: "entire", formats: [format] };

@@ -50,6 +50,7 @@ function readFields(fields: Json, state: State, out: Recorder): void {
 
 export const logFormat: LogFormat<State> = {
   name: "gemini-cli",
+  version: 1,
   owns: (relative) => /\/chats\/.+\.jsonl$/i.test(relative),
   recognises: ({ records }) =>
     records.some(({ sessionId, projectHash, type }) => (filled(sessionId) && filled(projectHash)) ?? type === "gemini"),
@@ -86,6 +87,7 @@ const BY_GEMINI = /"type"\s*:\s*"gemini"/;
 
 export const documentFormat: WholeFormat = {
   name: "gemini-cli-document",
+  version: 1,
   owns: (relative) => /\/chats\/.+\.json$/i.test(relative),
   recognises: ({ text }) =>
     (WITH_HEADER.test(text) || (MESSAGES_FIRST.test(text) && BY_GEMINI.test(text))) && !/\}\s*\n\{/.test(text),

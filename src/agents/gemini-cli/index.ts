@@ -6,6 +6,8 @@ import { projectNameOf } from "./project";
 
 export const geminiCli: Agent = {
   id: "gemini-cli",
+  label: "Gemini CLI",
+  mark: { letters: "GE", color: "#b0437f" },
   folders: ({ home, env }) =>
     [env.GEMINI_CLI_HOME, home].flatMap((root) => (root ? path.join(root, ".gemini", "tmp") : [])),
   enters: (relative) => /^[^/]+(?:\/chats(?:\/[^/]+)?)?$/.test(relative),

@@ -73,6 +73,7 @@ function countUnread(database: Database, session: string, out: Recorder): void {
 
 export const databaseFormat: WholeFormat = {
   name: "opencode-database",
+  version: 1,
   owns: (relative) => /^[^/]+\.(?:db|sqlite3?)$/i.test(relative),
   recognises: (opening, file) => hasTables(opening, file, ["session", "message", "part"]),
   sideFiles: databaseSideFiles,

@@ -8,6 +8,7 @@ const BEGINS_WITH_INFO = /^\s*\{\s*"info"\s*:\s*\{[^]*?"id"\s*:\s*"ses_/;
 
 export const exportFormat: WholeFormat = {
   name: "opencode-export",
+  version: 1,
   owns: () => false,
   recognises: ({ text }) => BEGINS_WITH_INFO.test(text),
   read({ path: file, files }, out) {

@@ -9,6 +9,8 @@ const NO_SESSIONS = /\/|^(?:storage|snapshot|log|bin|tool-output|worktree|projec
 
 export const opencode: Agent = {
   id: "opencode",
+  label: "OpenCode",
+  mark: { letters: "OC", color: "#846a0c" },
   folders({ home, env }) {
     const root = path.join(env.XDG_DATA_HOME || path.join(home, ".local", "share"), "opencode");
     const moved = env.OPENCODE_DB && env.OPENCODE_DB !== ":memory:" ? [path.resolve(root, env.OPENCODE_DB)] : [];

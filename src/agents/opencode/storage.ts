@@ -58,6 +58,7 @@ const isSession = ({ id, projectID, time }: Json) =>
 
 export const storageFormat: WholeFormat = {
   name: "opencode-storage",
+  version: 1,
   owns: (relative) => /^[^/]+\/ses_[^/]+\.json$/.test(relative),
   recognises: ({ text }) => text.includes('"ses_') && isSession(object(parseJson(text))),
   sideFiles,

@@ -5,7 +5,7 @@ import { baseName, parentOf, slashed } from "../../model/paths";
 import { SHARED_FORMAT, SHARED_SESSION_ID, SHARED_VERSION } from "../../model/shared-format";
 import { SHARE_LEVELS } from "../../model/sharing";
 import { present } from "../../model/text";
-import type { Agent, LogFormat } from "../agent";
+import type { ReaderOwner, LogFormat } from "../agent";
 import { filled, type Json, objects, string } from "../json";
 import type { Recorder } from "../recorder";
 import { callFrom } from "./calls";
@@ -132,6 +132,7 @@ function readRecord(record: Json, state: State, out: Recorder): void {
 
 const format: LogFormat<State> = {
   name: SHARED_FORMAT,
+  version: 1,
   listsShellAccesses: true,
   owns: () => false,
   recognises: ({ records }) => records[0]?.format === SHARED_FORMAT,
@@ -145,4 +146,4 @@ const format: LogFormat<State> = {
   },
 };
 
-export const shared: Agent = { id: "shared", folders: () => [], formats: [format] };
+export const shared: ReaderOwner = { id: "shared", formats: [format] };

@@ -41,6 +41,7 @@ const isChat = (value: unknown): value is Json => isObject(value) && Array.isArr
 /** Any entry can change any earlier part of the chat, so the log is replayed whole. */
 export const mutationLogFormat: WholeFormat = {
   name: "vscode-chat-log",
+  version: 1,
   owns: (relative) => CHAT.test(relative) && /l$/i.test(relative),
   recognises: ({ records }) => records.some(({ kind, v }) => kind === Mutation.replace && isChat(v)),
   sideFiles,
@@ -61,6 +62,7 @@ const logOf = (document: string) => document.replace(/\.json$/i, ".jsonl");
 
 export const documentFormat: WholeFormat = {
   name: "vscode-chat",
+  version: 1,
   owns: (relative) => CHAT.test(relative) && /n$/i.test(relative),
   recognises: ({ text }) =>
     /^\s*\{(?!\s*"(?:kind|type)")/.test(text) &&

@@ -8,6 +8,8 @@ const ENTERED =
 
 export const vscodeChat: Agent = {
   id: "vscode-chat",
+  label: "VS Code Chat",
+  mark: { letters: "VS", color: "#226db4" },
   folders: editorUserFolders,
   enters: (relative) => ENTERED.test(relative),
   formats: [mutationLogFormat, documentFormat, sideLogFormat],

@@ -32,6 +32,7 @@ export function sideCallsOf(file: string, files: Files, cwd: string | undefined)
 /** A side log is a session only where the chat itself is missing. That can change, so it is read whole. */
 export const sideLogFormat: WholeFormat = {
   name: "vscode-chat-side-log",
+  version: 1,
   owns: (relative) => /\/GitHub\.copilot-chat\/transcripts\/[^/]+\.jsonl$/i.test(relative),
   recognises: ({ records }, file) => writerOf(records, file) === "vscode",
   sideFiles: (file) => [workspaceFileOf(file), ...chatsOf(file)],

@@ -1,6 +1,6 @@
 // Reads what `decide` needs from a copy and its original, and joins two states of a log.
 import type { Format, Source } from "../../agents/agent";
-import { recognise } from "../../agents/agents";
+import { recognise } from "../../agents/recognise";
 import type { Json } from "../../agents/json";
 import { type Bytes, disk, type Files, type HeldBytes, isCompressed, slice } from "../../agents/reading/bytes";
 import { readLines } from "../../agents/reading/json-lines";

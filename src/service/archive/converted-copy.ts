@@ -1,6 +1,7 @@
 // Agents convert a transcript to a later format, in a file of its own whose events may have other ids.
 import type { Format, Source } from "../../agents/agent";
-import { readerNamed, recognise } from "../../agents/agents";
+import { readerNamed } from "../../agents/agents";
+import { recognise } from "../../agents/recognise";
 import { readStep } from "../../agents/reading/read-source";
 import type { Generation } from "../../store/copy";
 import type { FoundFile } from "../indexing/scan";

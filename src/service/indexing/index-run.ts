@@ -139,8 +139,21 @@ export class IndexRun {
       if (update.stamp === undefined) database.update.stamp = undefined;
       if (--database.partsLeft === 0) this.finishDatabase(database);
     } else if (update.stamp === undefined && update.mode !== "keep" && !this.contested.has(file.path)) {
-      const { origin, path, part, version, inode, size, modifiedMs, readOffset, format, checkpoint } = update;
-      const known = { origin, path, part, version, inode, size, modifiedMs, readOffset, format, checkpoint };
+      const { origin, path, part, version, inode, size, modifiedMs, readOffset, format, formatVersion, checkpoint } =
+        update;
+      const known = {
+        origin,
+        path,
+        part,
+        version,
+        inode,
+        size,
+        modifiedMs,
+        readOffset,
+        format,
+        formatVersion,
+        checkpoint,
+      };
       this.waiting.push({ ...job, file: { ...file, format }, known });
     } else this.progress.doneFiles++;
   }

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { READERS, versionOfFormat } from "../../agents/agents";
 import type { IndexCounts, IndexProgress } from "../../model/answers";
 import type { Change } from "../../model/change";
 import { baseName, pathBelow } from "../../model/paths";
@@ -71,6 +72,8 @@ export class Indexer {
   private waitingQuestions = 0;
   /** The state that `onChange` has told of. */
   private announced?: { revision: number; folders: string };
+  /** Of the index, when its sources were last compared with the readers' versions. */
+  private checkedGeneration?: number;
   private closed = false;
 
   constructor(
@@ -159,6 +162,16 @@ export class Indexer {
     await Promise.all([this.walks.settled(), this.partialLooks.settled(), this.carrierLooks]);
   }
 
+  private beginLook(): void {
+    const { generation, sources } = this.index;
+    if (this.checkedGeneration !== generation) {
+      const formats = [...READERS.map(({ format }) => format.name), undefined];
+      sources.doubtOlderReadings(formats.map((name) => [name ?? null, versionOfFormat(name)]));
+      this.checkedGeneration = generation;
+    }
+    this.announce();
+  }
+
   private isClosed(): boolean {
     return this.closed;
   }
@@ -175,7 +188,7 @@ export class Indexer {
   private async walk(): Promise<ReadCounts> {
     const counts = noCounts();
     if (this.isClosed()) return counts;
-    this.announce();
+    this.beginLook();
     const { generation } = this.index;
     // Files that were skipped or read for one generation of the index are missing from the next.
     const isCutShort = () => this.isClosed() || this.index.generation !== generation;
@@ -261,7 +274,7 @@ export class Indexer {
   private async lookAtParts(checks: readonly Check[]): Promise<ReadCounts | undefined> {
     const counts = noCounts();
     if (this.isClosed()) return counts;
-    this.announce();
+    this.beginLook();
     const look = new PartialLook(this.machine);
     for (const check of checks) if (!look.needsWholeWalk) check(look);
     const { read, added } = await this.readChanged(look, counts);

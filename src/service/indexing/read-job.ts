@@ -1,4 +1,5 @@
-import { completed, type Reader, readerNamed, recognise } from "../../agents/agents";
+import { completed, type Reader, readerNamed, versionOfFormat } from "../../agents/agents";
+import { recognise } from "../../agents/recognise";
 import { failureOf } from "../../agents/calls/failures";
 import { parseJson } from "../../agents/json";
 import type { Files } from "../../agents/reading/bytes";
@@ -49,12 +50,13 @@ function onlyGrew(file: FoundFile, known: KnownSource): boolean {
 function read(job: Job, reader: Reader, files: Files, blank: SourceUpdate, { describe }: Access): JobResult {
   const { file, part, known } = job;
   const { agent, format } = reader;
-  const update = { ...blank, agent: agent.id, format: format.name };
+  const update = { ...blank, agent: agent.id, format: format.name, formatVersion: format.version };
   if ("read" in format && format.parts && !part) {
     const parts = format.parts(file.path);
     return { update: { ...update, parts: parts.map((one) => one.part) }, bytesRead: file.size, parts };
   }
-  const saved = known?.format === format.name && onlyGrew(file, known) ? known.checkpoint : undefined;
+  const isSameReader = known?.format === format.name && known.formatVersion === format.version;
+  const saved = isSameReader && onlyGrew(file, known) ? known.checkpoint : undefined;
   // A checkpoint that was damaged in the index is none, so the file is read from its start.
   const from = parseJson(saved) as Checkpoint | undefined;
   const cut = "record" in format ? format.unindexed : undefined;
@@ -69,7 +71,7 @@ function read(job: Job, reader: Reader, files: Files, blank: SourceUpdate, { des
       agent: meta.agent ?? agent.id,
       mode: step.continues ? "append" : "replace",
       stamp: step.atEnd ? update.stamp : undefined,
-      version: keyOf([update.version, checkpoint?.cursor.offset ?? 0].join()),
+      version: keyOf([update.version, format.version, checkpoint?.cursor.offset ?? 0].join()),
       readOffset: checkpoint?.cursor.offset,
       checkpoint: checkpoint && JSON.stringify(checkpoint),
       meta: completed(reader, meta),
@@ -98,6 +100,7 @@ export function runJob(job: Job, access: Access = { open: filesOf }): JobResult 
     isCopy: file.copy !== undefined,
     address: file.address,
     format: file.format,
+    formatVersion: versionOfFormat(file.format),
     hasWork: false,
     mode: "replace",
     meta: {},

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { agentMark } from "../../../src/extension/rows/agent-mark";
-import { AGENT_LABELS } from "../../../src/model/agent-labels";
+import { AGENT_LOOKS } from "../../../src/model/agent-labels";
 
-const drawings = [...Object.keys(AGENT_LABELS), "unheard-of"].map((agent) => atob(agentMark(agent).split(",")[1]));
+const drawings = [...AGENT_LOOKS.keys(), "unheard-of"].map((agent) => atob(agentMark(agent).split(",")[1]));
 
 /** As WCAG defines it. */
 function luminance(hex) {

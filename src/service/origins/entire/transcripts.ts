@@ -1,10 +1,10 @@
 // Makes a stored copy into a file that a reader takes, and adds to what the reader finds in it.
-import { recognise } from "../../../agents/agents";
+import { recognise } from "../../../agents/recognise";
 import { COMPACT_FORMAT } from "../../../agents/entire-compact";
 import { filled, object, parseJson } from "../../../agents/json";
 import { Files, heldInMemory } from "../../../agents/reading/bytes";
 import type { Recorded } from "../../../agents/recorder";
-import { AGENT_LABELS } from "../../../model/agent-labels";
+import { AGENT_LOOKS } from "../../../model/agent-labels";
 import { parseIndexed } from "../../../model/errors";
 import { pathBelow, slashed } from "../../../model/paths";
 import type { SourceMeta } from "../../../model/source";
@@ -31,7 +31,7 @@ interface Opening {
   cwd?: string;
 }
 
-const READ_AGENTS = new Set(Object.values(AGENT_LABELS));
+const READ_AGENTS = new Set([...AGENT_LOOKS.values()].map(({ label }) => label));
 const LONGEST_HEADER = 64 * 1024;
 
 /** No such folder exists. Readers take a session's id from a file's name, and its parent's from the folder's. */
