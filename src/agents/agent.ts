@@ -68,6 +68,8 @@ export interface LogFormat<State = unknown> extends FormatBase {
 export interface WholeFormat extends FormatBase {
   /** For a database: the sessions in it, each with a stamp that changes when it does. */
   parts?(path: string): { part: string; stamp: string }[];
+  /** For a database: what may hold sessions and is not read, each as a phrase. `unknownTables` makes such phrases. */
+  unreadIn?(path: string): string[];
   /** Whether this file is JSON lines that are only ever appended to, although it is read whole. */
   isAppendOnly?(path: string): boolean;
   read(source: Source, out: Recorder): void;
@@ -82,6 +84,14 @@ interface ResumeCommand {
   onlyInOwnFolder?: true;
 }
 
+/** Files in which an agent keeps sessions, and which no format reads. */
+export interface UnreadStore {
+  /** Why they are not read, as a phrase: "Cursor's store.db has no known format". */
+  why: string;
+  /** The sessions that it holds on this machine. One that is also read from a transcript is not missed. */
+  sessions(machine: Machine): { id: string; path: string }[];
+}
+
 export interface Agent extends AgentLook {
   id: string;
   /** The folders where the agent keeps transcripts on this machine. They need not exist. */
@@ -93,6 +103,7 @@ export interface Agent extends AgentLook {
   /** Matches the end of the path of a file that it keeps among its transcripts, and that is none. Slashes are forward. */
   otherFiles?: RegExp;
   formats: Format[];
+  unreadStores?: UnreadStore[];
   /** The agent deletes a transcript this long after its last change, unless it is told otherwise. */
   deletesAfterDays?: number;
   /** The agent's tools that end only when the user answers. */

@@ -41,6 +41,8 @@ export interface SourceMeta {
 export interface SourceStats extends Omit<ParseStats, "orphanedToolCalls"> {
   /** Record types that the reader does not know, and how often each came. */
   unknownTypes?: Record<string, number>;
+  /** What of it may hold sessions or events and is not read, each as a phrase that quotes no conversation. */
+  unread?: string[];
 }
 
 export interface SourceSummary {

@@ -53,7 +53,8 @@ function read(job: Job, reader: Reader, files: Files, blank: SourceUpdate, { des
   const update = { ...blank, agent: agent.id, format: format.name, formatVersion: format.version };
   if ("read" in format && format.parts && !part) {
     const parts = format.parts(file.path);
-    return { update: { ...update, parts: parts.map((one) => one.part) }, bytesRead: file.size, parts };
+    const stats = { ...update.stats, unread: format.unreadIn?.(file.path) };
+    return { update: { ...update, stats, parts: parts.map((one) => one.part) }, bytesRead: file.size, parts };
   }
   const isSameReader = known?.format === format.name && known.formatVersion === format.version;
   const saved = isSameReader && onlyGrew(file, known) ? known.checkpoint : undefined;
