@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import which from "which";
+import { installFromCondaForge } from "./conda.mjs";
 import { run } from "./run.mjs";
 
 /** Installs code-server from conda-forge unless it is cached. Throws the reason if it cannot. */
@@ -13,10 +13,7 @@ export function ensureCodeServer(version = process.env.BACKSTORY_CODE_SERVER_VER
   const node = join(prefix, "bin/node");
   const entry = join(prefix, "share/code-server/out/node/entry.js");
   if (existsSync(node) && existsSync(entry)) return { node, entry };
-  const installer = ["micromamba", "mamba", "conda"].find((name) => which.sync(name, { nothrow: true }));
-  if (!installer) throw new Error("code-server comes from conda-forge, and micromamba, mamba or conda is not on PATH");
-  console.error(`Installing code-server ${version} in ${prefix}`);
-  run(installer, ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", `code-server=${version}`]);
+  installFromCondaForge("code-server", version, prefix);
   return { node, entry };
 }
 
