@@ -105,6 +105,21 @@ export interface Usage extends EventBase, Tokens {
   costUsd?: number;
   /** The agent recorded only this sum of several requests. */
   isTotal?: true;
+  /** It was served in the model's fast mode, at a higher price. */
+  isFast?: true;
+  /** It stands for requests whose tokens were not all recorded. */
+  isPartial?: true;
+  /** It is no request, but the agent's running total of the session's cost. */
+  soFar?: RunningCost;
+}
+
+/** It covers subagents, requests that are in no transcript, and in a fork what the parent had spent. */
+export interface RunningCost {
+  models: (Tokens & { model: string; costUsd: number })[];
+  /** When the agent began to count. */
+  since?: number;
+  /** The agent did not know a model's price, and took another's. */
+  isGuess?: true;
 }
 
 export interface Transcript {

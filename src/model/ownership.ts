@@ -19,15 +19,20 @@ export interface Occurrence {
   time?: number;
   unanswered?: string;
   output?: number;
-  /** Between equally full occurrences in one session, the lowest wins. */
+  subagent?: string;
+  /** Between occurrences in one session that are otherwise alike, the lowest wins. */
   rank: number;
   /** Its session came through git, where anyone can claim any event. */
   isFromGit?: boolean;
 }
 
+/** A subagent's file can repeat the main conversation, as that of a side question does. */
+const goesBefore = (a: Occurrence, b: Occurrence) =>
+  (a.subagent === undefined) === (b.subagent === undefined) ? a.rank < b.rank : a.subagent === undefined;
+
 const fullest = <T extends Occurrence>(copies: T[]) =>
   copies.reduce((best, next) =>
-    saysLess(best, next) || (!saysLess(next, best) && next.rank < best.rank) ? next : best,
+    saysLess(best, next) || (!saysLess(next, best) && goesBefore(next, best)) ? next : best,
   );
 
 /** Events that exactly these sessions hold. */

@@ -51,7 +51,8 @@ async function parse(file: string): Promise<Transcript> {
   for (const { event, branch } of all) {
     if (branch !== undefined) branches.add(branch);
     if (event.kind === "usage") {
-      usage.push(event);
+      // A reader takes back what it said of a gap with a usage that says nothing.
+      if (addTokens(undefined, event) ?? event.costUsd ?? event.soFar ?? event.isPartial) usage.push(event);
       tokens = addTokens(tokens, event);
       continue;
     }

@@ -78,7 +78,7 @@ function settleOwnership(database: Database, family: number[]): number[] {
   const occurrences = sources.flatMap(({ id, session, sessionId, isFromGit }, rank) =>
     database
       .all<Omit<Occurrence, "sessionId" | "rank"> & { id: number; ownership: Ownership }>(
-        "SELECT id, key, ownership, kind, time, unanswered, output FROM events WHERE source = ?",
+        "SELECT id, key, ownership, kind, time, unanswered, output, subagent FROM events WHERE source = ?",
         id,
       )
       .map((row) => Object.assign(row, { session, sessionId, rank, isFromGit: isFromGit === 1 })),

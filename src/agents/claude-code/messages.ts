@@ -1,9 +1,10 @@
 import type { Image } from "../../model/events";
 import { planExcerpt } from "../../model/prompts";
 import { ifAny } from "../calls/images";
-import { count, filled, type Json, object, objects, string } from "../json";
+import { filled, type Json, object, objects, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { addResult, describeCall, outcomeOf } from "./calls";
+import { readUsage } from "./usage";
 import { splitUserText } from "./user-text";
 
 /** The fields around a record's message, which all its events share. */
@@ -94,26 +95,6 @@ export function readUser(record: Json, envelope: Envelope, out: Recorder): void 
   if (!onlyResults) readUserContent(record, content, envelope, out);
 }
 
-function readUsage(record: Json, message: Json, model: string | undefined, envelope: Envelope, out: Recorder): void {
-  if (message.usage === undefined || message.model === "<synthetic>") return;
-  const usage = object(message.usage);
-  const messageId = filled(message.id);
-  out.add({
-    kind: "usage",
-    id: messageId
-      ? identity(messageId, filled(record.requestId) ?? out.meta.sessionId)
-      : `${idOf(envelope, out)}#usage`,
-    timestamp: envelope.timestamp,
-    subagent: envelope.subagent,
-    model,
-    input: count(usage.input_tokens),
-    cacheRead: count(usage.cache_read_input_tokens),
-    cacheWrite: count(usage.cache_creation_input_tokens),
-    cacheWriteHour: count(object(usage.cache_creation).ephemeral_1h_input_tokens),
-    output: count(usage.output_tokens),
-  });
-}
-
 export function readAssistant(record: Json, envelope: Envelope, out: Recorder): void {
   const message = object(record.message);
   const { timestamp, subagent, cwd } = envelope;
@@ -154,5 +135,5 @@ export function readAssistant(record: Json, envelope: Envelope, out: Recorder): 
     if (record.isApiErrorMessage === true) out.add({ kind: "error", id, timestamp, subagent, text });
     else out.add({ kind: block.type === "thinking" ? "thinking" : "reply", id, timestamp, subagent, text, model });
   }
-  readUsage(record, message, model, envelope, out);
+  readUsage(record, { id: `${idOf(envelope, out)}#usage`, timestamp, subagent }, out);
 }

@@ -9,6 +9,7 @@ import { deliverEarlyResults, type EarlyResults, noteEarlyResults } from "./earl
 import { idOf, type Envelope, readAssistant, readUser, readUserContent } from "./messages";
 import { deliverQueued, type Queue, readQueueOperation } from "./queue";
 import { unindexed } from "./unindexed";
+import { readCostState } from "./usage";
 
 interface State extends Branches {
   /** Set in a subagent's own file. */
@@ -36,10 +37,14 @@ const SESSION_FILE =
 const BOOKKEEPING = new Set(
   (
     "file-history-snapshot file-history-delta agent-name agent-color agent-setting " +
-    "bridge-session last-prompt tag mode permission-mode continued-in call-started tools-used cost-state atis-latch " +
-    "api-request api-request-blob api-request-route api-request-shape attribution-snapshot content-replacement"
+    "bridge-session last-prompt tag mode permission-mode continued-in call-started tools-used atis-latch " +
+    "api-request api-request-blob api-request-route api-request-shape attribution-snapshot content-replacement " +
+    "derived-from memory-mode data-flow-records data-flow-incomplete"
   ).split(" "),
 );
+
+/** Ends the name of a session's earlier transcript, which the agent has set aside. */
+const SET_ASIDE = /\.orphaned-[^\\/]*$/i;
 
 const stemOf = (file: string) => path.basename(file).replace(/\.jsonl$/i, "");
 /** Without `path.join`, since every command asks this of every transcript. */
@@ -190,10 +195,10 @@ export const transcriptFormat: LogFormat<State> = {
 
   start({ path: file }, { meta }) {
     const [, parent, subagent] = SUBAGENT_FILE.exec(file) ?? [];
-    meta.sessionId = parent ?? stemOf(file);
+    meta.sessionId = parent ?? stemOf(file).replace(SET_ASIDE, "");
     if (subagent) meta.isSubagent = true;
     // A copy kept elsewhere under a name such as "full.jsonl" is known by the id in its records.
-    const needsId = !subagent && !SESSION_FILE.test(file);
+    const needsId = !subagent && !SESSION_FILE.test(file.replace(SET_ASIDE, ".jsonl"));
     return {
       subagent,
       needsId,
@@ -234,6 +239,7 @@ export const transcriptFormat: LogFormat<State> = {
     else if (record.type === "relocated") meta.resumeCwd = filled(record.relocatedCwd);
     else if (record.type === "worktree-state") readWorktree(record, state);
     else if (record.type === "pr-link") readLink(record, timestamp, out);
+    else if (record.type === "cost-state") readCostState(record, out);
     else if (!BOOKKEEPING.has(record.type as string)) out.unknownType(record.type);
   },
 

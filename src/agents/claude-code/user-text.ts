@@ -1,8 +1,8 @@
 import type { Note } from "../../model/events";
 
-/** Tags that the CLI and its editor extensions put in the user's turn. Any other tag is the person's own text. */
+/** Tags that the CLI, its editor extensions and the desktop app put in the user's turn. Any other tag is the person's own text. */
 const INJECTED =
-  /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|teammate-message|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
+  /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|teammate-message|[a-z-]+-monitor-event|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
 
 /** Commands that the CLI carries out itself, and that give the agent no work. */
 const HOUSEKEEPING =

@@ -17,6 +17,14 @@ const BOOKKEEPING = new Set([
   ...prefixed("tool", "execution_progress execution_partial_result"),
   ...prefixed("hook", "start end"),
   ...prefixed("external_tool", "requested completed"),
+  ...prefixed("session", "context_cleared mode_notice_delivered model_deselected session_limits_changed binary_asset"),
+  ...prefixed("session", "schedule_created schedule_cancelled schedule_rearmed autopilot_objective_changed"),
+  ...prefixed("session", "completion_receipt permission_recovery canvas.recorded canvas.removed"),
+  ...prefixed("session", "fusion_route_failed fusion_resolved fusion_completed"),
+  ...prefixed("assistant", "fusion_phase_completed fusion_phase_failed"),
+  ...prefixed("permission", "carriedForward assentDetected contextualAuthorization"),
+  ...prefixed("permission", "messageAuthorization messageAuthorizationRead messageAuthorizationDegraded"),
+  "tool_search.activated",
   "system.message",
 ]);
 

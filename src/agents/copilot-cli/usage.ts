@@ -20,6 +20,8 @@ export interface Ledger {
   crashed?: { counted: ByModel; until?: string };
   /** The output of this run's messages whose model only the shutdown will name. */
   unnamed?: Usage;
+  /** One for each run whose messages no totals cover yet. Absent in a log that never has totals. */
+  gaps?: { at: UsageHeader; hasEnded?: true }[];
   lastShutdown?: { totals: ByModel; since: unknown };
 }
 
@@ -49,6 +51,20 @@ function cancel(a: Counts, b: Counts = {}): void {
   }
 }
 
+/** A message's input is unknown until totals cover it. A usage with no counts says so meanwhile. */
+function openGap({ id, timestamp }: UsageHeader, { gaps }: Ledger, out: Recorder): void {
+  if (!gaps || gaps.some(({ hasEnded }) => !hasEnded)) return;
+  const at = { id: `${id}#gap`, timestamp };
+  gaps.push({ at });
+  out.add({ kind: "usage", ...at, isPartial: true });
+}
+
+/** Closes this run's gap. Those of crashed runs stay for good, unless `coversCrashed`. */
+function closeGaps({ gaps }: Ledger, coversCrashed: boolean, out: Recorder): void {
+  for (const { at, hasEnded } of gaps?.splice(0) ?? [])
+    if (coversCrashed || !hasEnded) out.add({ kind: "usage", ...at });
+}
+
 export function countRequest(
   usage: Json,
   model: string | undefined,
@@ -58,6 +74,7 @@ export function countRequest(
 ): void {
   const counts = countsOf(usage);
   ledger.isItemised = true;
+  closeGaps(ledger, false, out);
   addTo(ledger.counted, model ?? "", counts);
   ledger.countedAt = at.timestamp;
   out.add({ kind: "usage", ...at, model, ...counts });
@@ -71,7 +88,9 @@ export function countMessage(
   out: Recorder,
 ): void {
   const output = count(data.outputTokens);
-  if (output === undefined || ledger.isItemised) return;
+  if (ledger.isItemised) return;
+  openGap(at, ledger, out);
+  if (output === undefined) return;
   addTo(ledger.counted, model ?? "", { output });
   ledger.countedAt = at.timestamp;
   const usage: Usage = { kind: "usage", ...at, id: `${at.id}#usage`, model, output };
@@ -93,6 +112,7 @@ export function countCompaction(
 }
 
 export function noteResume(ledger: Ledger): void {
+  for (const gap of ledger.gaps ?? []) gap.hasEnded = true;
   if (ledger.counted.length === 0) return;
   const counted = ledger.crashed?.counted ?? [];
   for (const [model, counts] of ledger.counted) addTo(counted, model, counts);
@@ -131,6 +151,7 @@ export function countShutdown(
   // A message's model can be unknown, or go by another name in the totals.
   for (const [, counts] of left) for (const [, surplus] of counted) cancel(counts, surplus);
 
+  closeGaps(ledger, crashed !== undefined && !startsAfresh && outputOf(counted) === 0, out);
   if (unnamed) out.add({ ...unnamed, model: totals.length === 1 ? totals[0]?.[0] : model });
   for (const [name, counts] of left) {
     if (!FIELDS.some((field) => counts[field])) continue;

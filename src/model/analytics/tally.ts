@@ -71,8 +71,9 @@ function durationsOf(events: readonly Attributed[], frame: SessionFrame, choice:
   return [...parts.values()];
 }
 
-/** `events` are all of the session's own, whatever the filter. */
-export function tallyOf(events: readonly Attributed[], frame: SessionFrame, filter?: RequestFilter): Tally {
+/** `all` are the session's own events, whatever the filter. */
+export function tallyOf(all: readonly Attributed[], frame: SessionFrame, filter?: RequestFilter): Tally {
+  const events = all.filter(({ facts }) => facts.kind !== "usage" || addTokens(undefined, facts));
   const choice = new RequestChoice(frame, filter);
   const chosen = events.filter((event) => choice.has(event));
   let tokens: Tokens | undefined;

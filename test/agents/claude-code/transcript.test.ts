@@ -146,3 +146,60 @@ describe("parseTranscript", () => {
     assert.equal((await parseTranscript(put(path.join(scratch(), "full.txt"), session.text))).session.id, session.id);
   });
 });
+
+describe("what Claude Code writes beside the conversation", () => {
+  const { open, serve } = useServices();
+  const notice = "<ci-monitor-event>The check went red.</ci-monitor-event>";
+
+  it("has no prompt in the desktop app's CI notices, sent or queued", async () => {
+    const session = asked().prompt(notice, { origin: { kind: "human" } });
+    session.record({ type: "attachment", attachment: { type: "queued_command", prompt: [text(notice)] } });
+    assert.equal((await parseTranscript(session.save(scratch()))).session.promptCount, 1);
+  });
+
+  it("is one session with a transcript that was set aside", async () => {
+    const session = asked().reply("Done");
+    const home = scratch();
+    put(session.fileIn(home).replace(".jsonl", ".orphaned-1788253400000-ab12.jsonl"), session.text);
+    session.records = [];
+    session.prompt("And the tax").reply("Done").save(home);
+    const sessions = await (await open(home)).listSessions();
+    assert.deepEqual(
+      sessions.map(({ id, promptCount, title }) => [id, promptCount, title]),
+      [[session.id, 2, "Fix the cart"]],
+    );
+  });
+
+  it("counts a reply that a side question repeats once, when it was first given", async () => {
+    const reply = (requestId: string) => ({
+      type: "assistant",
+      requestId,
+      message: { id: "msg_01b5b3f14f", content: [text("Done")], usage: { input_tokens: 7, output_tokens: 3 } },
+    });
+    const session = asked().record(reply("req_1"));
+    const aside = new ClaudeSession({ id: "aside", branch: "later" }).wait(9000).record(reply("req_2"));
+    const home = scratch();
+    put(session.save(home).replace(".jsonl", "/subagents/agent-aside_question-5d1e.jsonl"), aside.text);
+    const service = await open(home);
+    assert.deepEqual((await service.analytics({ branch: "main" })).tokens, { input: 7, output: 3 });
+    assert.deepEqual((await service.analytics({})).tokens, { input: 7, output: 3 });
+  });
+
+  it("counts the advisor's request once, under its own model", async () => {
+    const advice = { type: "advisor_message", model: "claude-opus-4-7", input_tokens: 500, output_tokens: 20 };
+    const own = { input_tokens: 10, output_tokens: 5 };
+    const message = { id: "msg_01f15adbe2", usage: { ...own, iterations: [{ type: "message", ...own }, advice] } };
+    const { service } = await serve(
+      asked()
+        .assistant([text("a")], message)
+        .assistant([text("b")], message),
+    );
+    assert.deepEqual(
+      (await service.slices({}, "model")).map(({ key, tokens, promptCount }) => [key, tokens, promptCount]),
+      [
+        ["claude-opus-4-7", { input: 500, output: 20 }, 0],
+        ["claude-sonnet-4-5", { input: 10, output: 5 }, 1],
+      ],
+    );
+  });
+});

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { copilotCli } from "../../../src/agents/copilot-cli";
+import { eventLogFormat } from "../../../src/agents/copilot-cli/event-log";
+import { readBack, readStep } from "../../../src/agents/reading/read-source";
 import { parseTranscript } from "../../../src/service/parse-transcript";
 import { stored } from "../../support/reading";
 import { put, scratch } from "../../support/scratch";
@@ -206,5 +208,21 @@ describe("a command that the user ran in Copilot CLI", () => {
       events.map(({ text }) => text),
       ["Hi", "!rm a"],
     );
+  });
+});
+
+describe("an image that Copilot CLI keeps in an event of its own", () => {
+  it("is in each prompt and result that names it, also when they are read back", () => {
+    const named = { assetId: "sha256:ab", mimeType: "image/png" };
+    const log = started()
+      .event("session.binary_asset", { ...named, data: "AAAA" })
+      .event("user.message", { content: "", attachments: [named, { assetId: "sha256:lost" }] })
+      .call("view", { path: "a.png" }, { result: { content: "Viewed", binaryResultsForLlm: [named] } });
+    const source = { path: log.save(scratch()) };
+    const [, prompt, call] = readStep(eventLogFormat, source).recorded.filter(({ event }) => event.kind !== "usage");
+    for (const { event, spans } of [prompt, call]) {
+      const again = readBack(eventLogFormat, source, spans).find(({ id }) => id === event.id);
+      assert.deepEqual(again && "images" in again && again.images, [{ mediaType: "image/png", base64: "AAAA" }]);
+    }
   });
 });
