@@ -28,6 +28,8 @@ export interface RecorderState {
 
 const KEPT_REPLY = 6000;
 const MOST_UNKNOWN_TYPES = 50;
+/** A call's row is headed by its name. */
+const VISIBLE = /[^\s\p{C}]/u;
 
 /** Collects what a reader finds. An event that is added again replaces the earlier one, in its place. */
 export class Recorder {
@@ -188,6 +190,7 @@ export class Recorder {
     if (event.kind === "tool" && nestsDeeperThan(event.input, LIMITS.inputNesting)) {
       throw new Error(`a tool's input nests deeper than ${String(LIMITS.inputNesting)} levels`);
     }
+    if (event.kind === "tool" && !VISIBLE.test(event.name)) event.name = "unknown";
     if (event.kind === "reply" && !event.subagent) this.lastReply = event.text;
     if (event.kind === "prompt" && event.text) this.explain(event);
     const model = "model" in event ? event.model : undefined;

@@ -4,7 +4,9 @@ import type { Described } from "../calls/described";
 import { elapsedMs, filled, type Json, object, parseJson, scalar, string } from "../json";
 import { identity } from "../recorder";
 import { describeCall } from "./calls";
+import { readLoneOutput } from "./messages";
 import { outcomeOfItem, resultOf } from "./output";
+import { noteProcess, openCall, passToCommand, STDIN_TOOL } from "./processes";
 import { momentOf, type Reading } from "./state";
 
 export const SCRIPT_TOOL = "exec";
@@ -28,6 +30,7 @@ export function newCall(
 
 function release(callId: string, { state, out }: Reading): void {
   state.running = state.running.filter((id) => id !== callId);
+  state.processes &&= state.processes.filter((process) => process.callId !== callId);
   if (out.peekCall(callId)?.unanswered === undefined) out.answerCall(callId);
 }
 
@@ -39,6 +42,7 @@ function keepRunning(callId: string, reading: Reading): void {
 
 export function endTurn(reading: Reading): void {
   for (const callId of reading.state.running) release(callId, reading);
+  reading.state.processes = undefined;
 }
 
 const nameOf = (item: Json) => filled(item.name) ?? String(scalar(item.type)).replace(/_call$/, "");
@@ -49,7 +53,7 @@ export function readCall(item: Json, reading: Reading): void {
   const given = item.arguments ?? item.input ?? item.action;
   const input = parseJson(string(item.arguments)) ?? given;
   const described = describeCall(name, input, reading.state.cwd);
-  reading.out.openCall(callId, newCall(callId, name, input, described, reading));
+  openCall(callId, newCall(callId, name, input, described, reading), reading);
   if (name === SCRIPT_TOOL || described.toolKind === "edit") keepRunning(callId, reading);
 }
 
@@ -67,8 +71,18 @@ export function readOutput(item: Json, reading: Reading): void {
   const { out, timestamp } = reading;
   const callId = callIdOf(item) ?? "";
   const call = out.amendCall(callId);
-  if (!call) return;
-  const { text, images, outcome, durationMs, isRunning } = resultOf(item.output);
+  const result = resultOf(item.output);
+  const { text, images, durationMs, processId } = result;
+  const isStdin = call?.name === STDIN_TOOL;
+  if (processId && !isStdin) noteProcess(processId, callId, reading);
+  if (!call) {
+    readLoneOutput(item, reading);
+    return;
+  }
+  // Writing to a command, or waiting for it, is done once the call returns.
+  const isRunning = result.isRunning && !isStdin;
+  const isServed = isStdin && (passToCommand(call, result, reading) || result.isRunning);
+  const outcome = isServed ? "ok" : result.outcome;
   call.output = text;
   if (images.length > 0) call.images = images;
   if (!wentWrong(call.outcome) && outcome !== "unknown") call.outcome = outcome;

@@ -13,7 +13,7 @@ import {
 import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches } from "../calls/patch";
 import { pathOfUri } from "../editors";
-import { filled, list, object, string } from "../json";
+import { filled, list, object, objects, string } from "../json";
 import { type InnerCall, innerCalls } from "./script";
 
 const POSIX_SHELL = /(?:^|[\\/])(?:ba|z|da|k)?sh(?:\.exe)?$/i;
@@ -71,7 +71,10 @@ export function describeCall(name: string, input: unknown, cwd: string | undefin
       return describeCommand(fields.cmd ?? fields.command, folder, filled(fields.shell));
     }
     case "write_stdin":
-      return { toolKind: "shell", target: filled(fields.chars), files: [] };
+      // What it types is no command, and is often nothing or a key such as Ctrl+C.
+      return { toolKind: "shell", files: [] };
+    case "request_user_input_async":
+      return { toolKind: "other", target: filled(objects(fields.questions)[0]?.title), files: [] };
     case "view_image":
     case "read_file":
       return describeRead(readOf(fields.path ?? fields.file_path, cwd));

@@ -14,7 +14,7 @@ export const codex: Agent = {
   promptLogs: (folder) => [path.join(folder, "..", "history.jsonl")],
   formats: [rolloutFormat, documentFormat],
   questionTools: ["request_user_input"],
-  harmlessTools: ["update_plan", "web_search"],
+  harmlessTools: ["update_plan", "web_search", "tool_search", "request_user_input_async"],
   wholeFileIn,
   resume: (id, format) => (format === rolloutFormat.name ? { command: "codex", args: ["resume", id] } : undefined),
   nameForResuming: (name) => name,

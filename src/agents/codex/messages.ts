@@ -2,14 +2,9 @@ import type { Image } from "../../model/events";
 import { ifAny, imageAtUrl } from "../calls/images";
 import { filled, type Json, list, object, objects } from "../json";
 import { momentOf, type Reading, restOn, textEvent } from "./state";
+import { delegationIn, splitUserText, type UserText } from "./user-text";
 
-const INJECTED_TAGS =
-  "environment_context|user_instructions|user_shell_command|user_action|turn_aborted|subagent_notification|skill|" +
-  "hook_prompt|goal_context|codex_internal_context|recommended_plugins";
-/** What Codex puts in the user's turn. Any other tag is the person's own text. */
-const INJECTED = new RegExp(`^\\s*(?:# AGENTS\\.md instructions\\b|<(?:${INJECTED_TAGS})[\\s>])`);
 const IMAGE_LABEL = /^<\/?image(?: [^>]*)?>$/;
-const REQUEST_HEADING = /^## My request for Codex:/m;
 const FOLDER = /<cwd>([^<]+)<\/cwd>|^Current working directory: (.+)/m;
 
 export function contentOf(content: unknown): { texts: string[]; images: Image[] } {
@@ -21,36 +16,36 @@ export function contentOf(content: unknown): { texts: string[]; images: Image[] 
   };
 }
 
-function addPrompt(message: string, images: Image[], reading: Reading): void {
-  const { state, out } = reading;
-  if (state.subagent !== undefined) {
-    if (message.trim()) out.add(textEvent("context", message, reading));
-    return;
-  }
-  // An editor puts its open files and selection first.
-  const heading = /^\s*# /.test(message) ? REQUEST_HEADING.exec(message) : null;
-  if (heading) out.add(textEvent("context", message.slice(0, heading.index).trim(), reading));
-  const text = message.slice(heading ? heading.index + heading[0].length : 0).trim();
-  if (!text && images.length === 0) return;
-  out.add({ ...textEvent("prompt", text, reading), images: ifAny(images) });
+/** Both forms of a message may bring the same context. It is known by its text, and so is kept once. */
+function addContext(texts: readonly string[], reading: Reading): void {
+  for (const text of texts) reading.out.add(textEvent("context", text, reading));
 }
 
-/** What the person sent, as a `user_message` event or a `UserMessage` item. */
+function addSaid({ typed, answered }: UserText, images: Image[], reading: Reading): void {
+  const { state, out } = reading;
+  if (state.subagent !== undefined) {
+    addContext([typed, answered ?? ""].filter(Boolean), reading);
+    return;
+  }
+  if (answered) out.add(textEvent("feedback", answered, reading));
+  if (typed || images.length > 0) out.add({ ...textEvent("prompt", typed, reading), images: ifAny(images) });
+}
+
+/** What was sent, as a `user_message` event or a `UserMessage` item. */
 export function readPrompt(event: Json, reading: Reading): void {
   const { state } = reading;
   const isTaken = state.pictured === momentOf(reading);
   state.pictured = undefined;
+  if (isTaken) return;
   const { texts, images } = contentOf(event.message ?? event.content);
-  const message = texts.join("\n\n");
-  if (!isTaken && !INJECTED.test(message))
-    addPrompt(message, [...images, ...list(event.images).flatMap(imageAtUrl)], reading);
+  const sent = splitUserText(texts);
+  addContext(sent.context, reading);
+  addSaid(sent, [...images, ...list(event.images).flatMap(imageAtUrl)], reading);
 }
 
-function readInjected(text: string, reading: Reading): void {
-  const { state, out } = reading;
-  if (text.startsWith("<turn_aborted>")) return;
-  out.add(textEvent("context", text, reading));
-  const [, tagged, labelled] = (state.isBare && text.startsWith("<environment_context>") && FOLDER.exec(text)) || [];
+/** Bare records name the folder only in what the model is told. */
+function readFolder(context: string, { state, out }: Reading): void {
+  const [, tagged, labelled] = (context.startsWith("<environment_context>") && FOLDER.exec(context)) || [];
   const cwd = filled(tagged ?? labelled)?.trim();
   if (!cwd) return;
   out.meta.cwd ??= cwd;
@@ -62,12 +57,18 @@ function readInjected(text: string, reading: Reading): void {
 function readUserMessage(content: unknown, reading: Reading): void {
   const { state } = reading;
   const { texts, images } = contentOf(content);
-  for (const text of texts) if (INJECTED.test(text)) readInjected(text.trim(), reading);
-  const typed = texts.filter((text) => !INJECTED.test(text)).join("\n\n");
+  const sent = splitUserText(texts);
+  addContext(sent.context, reading);
+  if (state.isBare) for (const context of sent.context) readFolder(context, reading);
   // An image with no text is how older versions showed the model a file that it asked to see.
-  if (!typed || (!state.isBare && images.length === 0)) return;
-  addPrompt(typed, images, reading);
+  if (!sent.typed || (!state.isBare && images.length === 0)) return;
+  addSaid(sent, images, reading);
   state.pictured = momentOf(reading);
+}
+
+/** An output that answers no call. */
+export function readLoneOutput({ output }: Json, reading: Reading): void {
+  addContext(contentOf(output).texts.flatMap(delegationIn), reading);
 }
 
 function addWords(kind: "reply" | "thinking", texts: string[], reading: Reading): void {

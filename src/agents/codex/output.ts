@@ -11,6 +11,10 @@ export interface Result {
   durationMs?: number;
   /** The command or script goes on after the call has returned. */
   isRunning?: boolean;
+  /** The id under which the command goes on. */
+  processId?: string;
+  /** It is what a command printed, and not the tool's own words. */
+  isOfCommand?: boolean;
 }
 
 const HEADER =
@@ -18,7 +22,7 @@ const HEADER =
 const REJECTED = /^.{0,300}rejected by (?:the )?user|^patch rejected|^user (?:cancelled|rejected) MCP/i;
 const ABORTED = /^(?:Wall time.*\n)?aborted(?: by user\b|$)/;
 const FAILED =
-  /^(?:(?:apply_patch verification|exec_command|write_stdin|collab \w+|tool call) (?:failed|error)|failed (?:to parse function arguments|in sandbox)|execution error|unsupported (?:custom tool )?call|approval policy is|unable to locate image|command timed out|invalid patch|err: )/i;
+  /^(?:(?:apply_patch verification|exec_command|write_stdin|collab \w+|tool call) (?:failed|error)|failed (?:to parse function arguments|in sandbox)|execution error|unsupported (?:custom tool )?call|approval policy is|unable to (?:locate|process) image|\w+ is unavailable in \w+ mode|command timed out|invalid patch|err: )/i;
 
 const outcomeOfExit = (code: number): Outcome => (code === 0 ? "ok" : "failed");
 const milliseconds = (seconds: number | undefined) => (seconds === undefined ? undefined : Math.round(seconds * 1000));
@@ -69,9 +73,11 @@ export function resultOf(output: unknown): Result {
   const durationMs = milliseconds(count(Number(/^Wall time:? ([\d.]+)/m.exec(header)?.[1])));
   if (header.startsWith("Script")) return { ...ofScript(header, printed), images, durationMs };
   const text = printed.join("\n");
-  if (header.includes("Process running")) return { text, images, durationMs, outcome: "unknown", isRunning: true };
+  const ran = { text, images, durationMs, isOfCommand: true };
+  const processId = /session ID (\d+)/.exec(header)?.[1];
+  if (header.includes("Process running")) return { ...ran, outcome: "unknown", isRunning: true, processId };
   const code = Number(/^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1] ?? 0);
-  return { text, images, durationMs, outcome: code !== 0 && REJECTED.test(text) ? "rejected" : outcomeOfExit(code) };
+  return { ...ran, outcome: code !== 0 && REJECTED.test(text) ? "rejected" : outcomeOfExit(code) };
 }
 
 /** The outcome that an item or an end event records. */

@@ -2,7 +2,7 @@
 import { count, filled, type Json, object, scalar } from "../json";
 import { readCall, readHostedCall, readOutput } from "./call-records";
 import { readCommandEnd, readMcpEnd, readPatchEnd, readSpawn } from "./effects";
-import { readAgentMail, readError, readMessage, readPrompt, readReasoning } from "./messages";
+import { readAgentMail, readError, readLoneOutput, readMessage, readPrompt, readReasoning } from "./messages";
 import { type Reading, textEvent } from "./state";
 import { readHeader, readTurnContext, readTurnStart } from "./threads";
 import { readTokenCount, readUsageRecord } from "./usage";
@@ -55,7 +55,8 @@ const readByType = byType(
     web_search_call: readHostedCall,
     image_generation_call: readHostedCall,
   },
-  "additional_tools ghost_snapshot compaction compaction_summary compaction_trigger context_compaction other",
+  "additional_tools ghost_snapshot compaction compaction_summary compaction_trigger context_compaction other " +
+    "configuration_update",
 );
 
 /** What the model saw or said. */
@@ -68,6 +69,7 @@ export function readResponseItem(item: Json, reading: Reading): void {
 const readItem = byType(
   {
     UserMessage: readPrompt,
+    FunctionCallOutput: readLoneOutput,
     CommandExecution: readCommandEnd,
     FileChange: readPatchEnd,
     McpToolCall: readMcpEnd,
@@ -120,7 +122,8 @@ const readPayload = byType(
     compacted: readCompaction,
     inter_agent_communication: readAgentMail,
   },
-  "world_state inter_agent_communication_metadata",
+  "world_state inter_agent_communication_metadata dynamic_tools_updated retained_context security_risk_score " +
+    "realtime_item",
 );
 
 /** What a subagent still needs of its parent's history: where the copy ends, and the total that it inherits. */

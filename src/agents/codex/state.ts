@@ -39,6 +39,8 @@ export interface State {
   pictured?: string;
   /** Scripts, patches, and commands left running: the calls that later items may belong to. */
   running: string[];
+  /** The commands among them, each with the id that `write_stdin` knows it by and the record that gave that. */
+  processes?: { id: string; callId: string; span: [offset: number, length: number] }[];
   basis: Partial<Record<Basis, [offset: number, length: number]>>;
 }
 
