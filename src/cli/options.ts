@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { AGENT_LOOKS } from "../model/agent-labels";
 import type { PathMappings } from "../model/path-mappings";
-import { isAbsolutePath } from "../model/paths";
+import { isAbsolutePath, unprefixed } from "../model/paths";
 import { isReversed, REVERSED_RANGE, type SessionFilter } from "../model/session";
 import { parseTime } from "./time-argument";
 
@@ -26,7 +26,7 @@ export function nonEmpty(text: string): string {
   return text;
 }
 
-const absolute = (path: string) => (isAbsolutePath(path) ? path : resolve(nonEmpty(path)));
+const absolute = (path: string) => (isAbsolutePath(path) ? unprefixed(path) : resolve(nonEmpty(path)));
 
 function existingFolder(path: string): string {
   const folder = absolute(path);

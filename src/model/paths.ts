@@ -2,6 +2,14 @@
 
 const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\|\/\/[^/])/i;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+/** `\\?\C:\a` and `\\.\C:\a` are `C:\a`. Before anything else, such as a volume's id, the prefix is part of the name. */
+const EXTENDED_DRIVE = /^[\\/]{2}[?.][\\/](?=[a-z]:(?:[\\/]|$))/i;
+/** `\\?\UNC\host\share` is `\\host\share`. */
+const EXTENDED_SHARE = /^([\\/]{2})[?.][\\/]UNC[\\/]/i;
+
+/** Without the prefix by which Windows programs allow a long path. */
+export const unprefixed = (path: string): string =>
+  path[2] === "?" || path[2] === "." ? path.replace(EXTENDED_DRIVE, "").replace(EXTENDED_SHARE, "$1") : path;
 
 export const isWindowsPath = (path: string): boolean => WINDOWS_ROOT.test(path);
 export const isAbsolutePath = (path: string): boolean => path.startsWith("/") || isWindowsPath(path);
@@ -21,14 +29,15 @@ function tidy(path: string): string {
 }
 
 /** Tidy, with forward slashes, in its own letter case. */
-export const slashed = (path: string): string => tidy(isWindowsPath(path) ? path.replaceAll("\\", "/") : path);
+export const slashed = (path: string): string =>
+  tidy(isWindowsPath(path) ? unprefixed(path).replaceAll("\\", "/") : path);
 
 /** Equal for all spellings of one path: on Windows, letter case and the kind of slash do not matter. */
 export const pathKey = (path: string): string => (isWindowsPath(path) ? slashed(path).toLowerCase() : slashed(path));
 
-/** An absolute `path` stays as it is; a relative one is joined to `folder`, where that is known. */
+/** An absolute `path` is only `unprefixed`; a relative one is joined to `folder`, where that is known. */
 export function joinPath(folder: string | undefined, path: string): string {
-  if (!folder || isAbsolutePath(path)) return path;
+  if (!folder || isAbsolutePath(path)) return unprefixed(path);
   const joined = slashed(folder.endsWith("/") ? folder + path : `${folder}/${path}`);
   return isWindowsPath(folder) && folder.includes("\\") ? joined.replaceAll("/", "\\") : joined;
 }

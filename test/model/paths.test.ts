@@ -9,6 +9,16 @@ describe("recorded paths", () => {
     assert.equal(pathKey("/../a"), "/a");
   });
 
+  it("are the same with Windows' prefix for long paths, unless that is part of the name", () => {
+    for (const path of ["\\\\?\\C:\\App", "//?/c:/App/", "\\\\.\\C:\\App"]) assert.equal(pathKey(path), "c:/app");
+    for (const path of ["\\\\?\\UNC\\Host\\App", "//?/unc/Host/App"]) assert.equal(pathKey(path), "//host/app");
+    assert.equal(pathKey("\\\\?\\Volume{1}\\App"), "//?/volume{1}/app");
+    assert.equal(pathBelow("\\\\?\\C:\\App", "C:\\App\\A.ts"), "A.ts");
+    assert.equal(pathBelow("C:\\App", "\\\\?\\C:\\App\\A.ts"), "A.ts");
+    assert.equal(joinPath("\\\\?\\UNC\\Host\\App", "a.ts"), "\\\\Host\\App\\a.ts");
+    assert.equal(joinPath("/app", "\\\\?\\D:\\a.ts"), "D:\\a.ts");
+  });
+
   it("are joined to a folder as text, in its own style", () => {
     assert.equal(joinPath("/app/src", "../a.ts"), "/app/a.ts");
     assert.equal(joinPath("/", "a.ts"), "/a.ts");

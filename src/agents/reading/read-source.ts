@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { SessionEvent } from "../../model/events";
+import { unprefixed } from "../../model/paths";
 import type { SourceMeta, SourceStats } from "../../model/source";
 import type { Format, LogFormat, Source } from "../agent";
 import { isObject, parseJson } from "../json";
@@ -55,6 +56,15 @@ function findings(out: Recorder, format?: LogFormat): Recorded[] {
   return all;
 }
 
+/** A folder is shown, and an agent is started in it, by its usual name. */
+function withPlainFolders(meta: SourceMeta): SourceMeta {
+  for (const field of ["cwd", "resumeCwd", "gitRoot"] as const) {
+    const folder = meta[field];
+    if (folder) meta[field] = unprefixed(folder);
+  }
+  return meta;
+}
+
 /** A log that is rewritten while it is read would give a mix of both, with a checkpoint that fits the new one. */
 function unlessRewritten<T>(bytes: Bytes, read: () => T): T {
   if (bytes.version !== undefined) return read();
@@ -93,7 +103,7 @@ function readLog(
     atEnd,
     bytesRead: cursor.offset - began,
     checkpoint: { cursor, fingerprint: fingerprint(bytes, cursor.offset), exhausted, recorder: out.save(), state },
-    meta,
+    meta: withPlainFolders(meta),
     stats: withTornLine(out.stats, torn),
     recorded: findings(out, format),
   };
@@ -109,7 +119,7 @@ export function readStep(format: Format, wanted: Wanted, from?: Checkpoint, budg
   const out = new Recorder();
   format.read(source, out);
   const { meta, stats } = out;
-  return { continues: false, atEnd: true, bytesRead: 0, meta, stats, recorded: findings(out) };
+  return { continues: false, atEnd: true, bytesRead: 0, meta: withPlainFolders(meta), stats, recorded: findings(out) };
 }
 
 function foldSpans(format: LogFormat, source: Source, spans: readonly number[]): Recorded[] {

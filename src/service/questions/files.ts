@@ -11,7 +11,7 @@ import {
 } from "../../model/answers";
 import { groupBy } from "../../model/collections";
 import { eventIdOf } from "../../model/indexed";
-import { isAbsolutePath, pathKey } from "../../model/paths";
+import { isAbsolutePath, pathKey, unprefixed } from "../../model/paths";
 import type { SessionFilter } from "../../model/session";
 import { compareText, present, timestampOf } from "../../model/text";
 import type { AccessRow } from "../../store/accesses";
@@ -81,7 +81,7 @@ async function accessesOf(context: Context, given: string, options?: ByFileOptio
   const file = fileNamedBy(given, options);
   if (file !== undefined) return accessesOfFile(context, file);
   const { accesses } = context.index;
-  return accesses.ofPaths(accesses.pathsContaining(given));
+  return accesses.ofPaths(accesses.pathsContaining(unprefixed(given)));
 }
 
 /** Latest access first. */

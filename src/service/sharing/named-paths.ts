@@ -1,5 +1,5 @@
 // The paths that a call may have read or written. It errs towards too many: one too few lets a private file leave.
-import { isAbsolutePath, joinPath, parentOf, slashed } from "../../model/paths";
+import { isAbsolutePath, joinPath, parentOf, slashed, unprefixed } from "../../model/paths";
 import type { ToolCall } from "../../model/events";
 import { childOf, entriesOf, exists, statOf } from "../../repository/disk";
 
@@ -39,7 +39,7 @@ function textsIn(value: unknown, field = ""): { text: string; field: string }[] 
 /** Also what follows a colon or an "@", as in `git show HEAD:.env` and `curl -d @.env`. */
 function wordsOf(script: string): string[] {
   const words = [...script.split(BETWEEN_WORDS), ...captured(script, QUOTED).map((one) => one.replaceAll("\\ ", " "))];
-  return words.flatMap((word) => (/^(?:[a-z]:[\\/]|\w+:\/\/)/i.test(word) ? word : word.split(/[:@]/)));
+  return words.map(unprefixed).flatMap((word) => (/^(?:[a-z]:[\\/]|\w+:\/\/)/i.test(word) ? word : word.split(/[:@]/)));
 }
 
 /** A bare word that is given to such a command may be a folder, as in `ls private` and `ls ~`. */
@@ -79,7 +79,7 @@ function pathsMeant(given: string, folders: readonly string[], onDisk: OnDisk): 
   const word = given.replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, "").replace(/^\$\{?\w+\}?\//, "");
   // To Go, "cmd/..." is that folder with all below it.
   if (word.endsWith("/...")) return pathsMeant(word.slice(0, -"...".length), folders, onDisk);
-  if (HARMLESS.test(word) || word.startsWith("//")) return [];
+  if (HARMLESS.test(word) || unprefixed(word).startsWith("//")) return [];
   if (word.startsWith("/")) {
     const top = /^\/[^/]+/.exec(word)?.[0];
     const looksLikePath = TOP_FOLDER.test(word) || FILE_ENDING.test(word);
