@@ -1,6 +1,6 @@
 import type { FileChange } from "../../model/changes";
 import type { FileTouch, Image, Outcome, ToolCall, ToolKind } from "../../model/events";
-import { pathKey } from "../../model/paths";
+import { joinPath, pathKey } from "../../model/paths";
 import {
   type Described,
   describeEdit,
@@ -39,52 +39,60 @@ function withResult(change: FileChange, result: Json, diff: unknown): FileChange
   };
 }
 
-function changeOf(name: string, input: Json, metadata: Json): FileChange {
-  if (name === "write")
-    return { kind: metadata.exists === false ? "create" : "overwrite", after: string(input.content) };
+function changeOf(name: string, state: Json): FileChange {
+  const [input, metadata] = [object(state.input), object(state.metadata)];
+  if (name === "write") {
+    const isNew = metadata.exists === false || string(state.output)?.startsWith("Created file successfully");
+    return { kind: isNew ? "create" : "overwrite", after: string(input.content) };
+  }
   const replacements = (name === "edit" ? [input] : objects(input.edits)).flatMap(
     ({ oldString, newString, replaceAll }) => replacementOf(oldString, newString, replaceAll),
   );
   // An edit of nothing writes the whole file, whether or not it was there.
   const [only] = replacements;
   if (replacements.length === 1 && only?.oldText === "") return { kind: "overwrite", after: only.newText };
-  return withResult({ kind: "update", replacements }, object(metadata.filediff), metadata.diff);
+  const result = object(metadata.filediff ?? objects(metadata.files)[0]);
+  return withResult({ kind: "update", replacements }, result, metadata.diff);
 }
 
-function patched(input: Json, metadata: Json, cwd: string | undefined): FileTouch[] {
+function patched({ input, metadata, error }: Json, cwd: string | undefined): FileTouch[] {
+  const keyOf = (path: unknown) => pathKey(joinPath(cwd, string(path) ?? ""));
   const results = new Map(
-    objects(metadata.files).map((one) => [pathKey(string(one.movePath ?? one.filePath) ?? ""), one]),
+    objects(object(metadata).files).map((one) => [keyOf(one.movePath ?? one.filePath ?? one.file), one]),
   );
-  return patchTouches(string(input.patchText) ?? "", cwd).map((touch) => {
+  const written = /\. Completed before failure: (.+)$/
+    .exec(string(error) ?? "")?.[1]
+    ?.split(", ")
+    .map(keyOf);
+  return patchTouches(string(object(input).patchText) ?? "", cwd).map((touch) => {
+    if (written?.includes(pathKey(touch.path))) return { ...touch, outcome: "ok" };
     const result = results.get(pathKey(touch.path));
     return result && touch.change ? { ...touch, change: withResult(touch.change, result, undefined) } : touch;
   });
 }
 
-function describeCall(
-  name: string,
-  input: Json,
-  metadata: Json,
-  cwd: string | undefined,
-): Described & Pick<ToolCall, "spawned"> {
+function describeCall(name: string, state: Json, cwd: string | undefined): Described & Pick<ToolCall, "spawned"> {
+  const [input, metadata] = [object(state.input), object(state.metadata)];
   switch (name) {
     case "edit":
     case "multiedit":
     case "write": {
       const path = metadata.filepath ?? object(metadata.filediff).file ?? input.filePath ?? input.path;
-      return describeEdit(writeOf(path, cwd, changeOf(name, input, metadata)));
+      return describeEdit(writeOf(path, cwd, changeOf(name, state)));
     }
     case "apply_patch":
     case "patch":
-      return describeEdit(patched(input, metadata, cwd));
+      return describeEdit(patched(state, cwd));
     case "bash":
+    case "shell":
       return describeShell(filled(input.command), workingFolder(input.workdir, cwd));
     case "task":
+    case "subagent":
       return {
         toolKind: "subagent",
         target: filled(input.description),
         files: [],
-        spawned: filled(metadata.sessionId),
+        spawned: filled(metadata.sessionId ?? metadata.sessionID),
       };
   }
   const edit = describeMcpEdit(name, input, cwd);
@@ -95,17 +103,26 @@ function describeCall(
   return { toolKind: toolKind ?? "other", target, files };
 }
 
-const REFUSAL = /^(?:Error: )?The user (?:rejected permission|dismissed|has specified a rule)/i;
+const REFUSAL = /^(?:Error: )?The user (?:rejected permission|declined|dismissed|has specified a rule)/i;
+/** Version 2's errors that say nothing of what the call had done by then. */
+const CUT_SHORT = new Set<unknown>(["aborted", "tool.interrupted", "tool.result-missing"]);
 
-function outcomeOf(name: string, { status, error, metadata }: Json): Outcome {
-  if (status === "error") {
-    const text = string(error) ?? "";
-    return REFUSAL.test(text) ? "rejected" : text.startsWith("Tool execution aborted") ? "unknown" : "failed";
+function outcomeOfError({ error, errorType }: Json): Outcome {
+  const text = string(error) ?? "";
+  if (errorType === "permission.rejected" || REFUSAL.test(text)) return "rejected";
+  return CUT_SHORT.has(errorType) || text.startsWith("Tool execution aborted") ? "unknown" : "failed";
+}
+
+function outcomeOf(name: string, state: Json): Outcome {
+  if (state.status === "error") return outcomeOfError(state);
+  if (state.status !== "completed") return "unknown";
+  const { exit, status, error } = object(state.metadata);
+  if (name === "bash" || name === "shell") {
+    if (typeof exit === "number") return exit === 0 ? "ok" : "failed";
+    // It was killed, or went on in the background. Only the oldest versions record neither field.
+    return exit === null || status !== undefined ? "unknown" : "ok";
   }
-  const { exit } = object(metadata);
-  // A command that was killed has no exit code.
-  if (status !== "completed" || exit === null) return "unknown";
-  return name === "invalid" || (name === "bash" && typeof exit === "number" && exit !== 0) ? "failed" : "ok";
+  return name === "invalid" || (name === "execute" && error === true) ? "failed" : "ok";
 }
 
 /** A `tool` part is a call together with its result. */
@@ -118,7 +135,7 @@ export function callOf(part: Json, cwd: string | undefined): Omit<ToolCall, "id"
   return {
     kind: "tool",
     name,
-    ...describeCall(name, object(state.input), object(state.metadata), cwd),
+    ...describeCall(name, state, cwd),
     input: state.input,
     output: string(state.output ?? state.error),
     images: imagesOf(state.attachments),

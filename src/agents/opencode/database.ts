@@ -1,95 +1,85 @@
-// Only `session`, `project`, `message` and `part` are read: other tables hold credentials.
 import type { Database } from "../../sqlite/database";
 import type { WholeFormat } from "../agent";
-import { count, filled, type Json, object, parseJson, scalar, string } from "../json";
-import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../reading/databases";
-import { digest, namedByPart, parseRow, partName, topmost } from "../reading/rows";
+import { count, filled, parseJson, string } from "../json";
+import { databaseSideFiles, hasTables, readDatabase } from "../reading/databases";
+import { digest, namedByPart, partName, topmost } from "../reading/rows";
+import { unknownTables } from "../reading/unread";
 import type { Recorder } from "../recorder";
-import { type Message, readSession } from "./session";
+import { readSession } from "./session";
+import { type SessionRow, Tables } from "./tables";
+import { acrossUpgrade, withoutEchoes } from "./upgrade";
+import { firstFolder, messagesOfVersion2 } from "./version-2";
 
-const SESSION_COLUMNS = ["id", "project_id", "parent_id", "directory", "title", "revert", "time_created"];
+/** Version 1, version 2, and the previews of version 2. */
+const LAYOUTS = [
+  ["session", "message", "part"],
+  ["session_v2", "session_message"],
+  ["session", "session_message", "project"],
+];
 
-function selectSessions(database: Database): string {
-  const columns = columnsOf(database, "session").filter((name) => SESSION_COLUMNS.includes(name));
-  return `SELECT ${columns.join() || "id"} FROM session`;
-}
-
-/** Rows change in place, and the session's own time lags behind them. */
-function changesIn(database: Database, table: string): string {
-  const updated = columnsOf(database, table).includes("time_updated") ? "total(time_updated)" : "0";
-  return `SELECT count(*), ${updated}, total(octet_length(data)) FROM ${table} WHERE session_id = ?`;
-}
+/** Named like sessions, but they hold links, settings, prompts that wait for their turn, or repeat what is read. */
+const NO_CONVERSATIONS = [
+  "session_share",
+  "session_context_epoch",
+  "session_inbox",
+  "session_input",
+  "session_entry",
+  "kilo_board_message",
+];
 
 function partsIn(database: Database) {
-  const sessions = database.all<Json & { id: string }>(`${selectSessions(database)} ORDER BY time_created DESC`);
+  const tables = new Tables(database);
+  const sessions = tables.sessions();
   const parents = new Map(sessions.map(({ id, parent_id }) => [id, filled(parent_id)]));
   const parentOf = (id: string) => (parents.has(parents.get(id) ?? "") ? parents.get(id) : undefined);
-  const queries = [changesIn(database, "message"), changesIn(database, "part")];
   return sessions.map((session) => ({
     part: partName(session.id, topmost(session.id, parentOf)),
-    stamp: digest(session, ...queries.map((sql) => database.get(sql, session.id))),
+    stamp: digest(session, tables.stateOf(session.id)),
   }));
 }
 
-function messagesOf(database: Database, session: string, out: Recorder): Message[] {
-  const rows = (table: string, owner: string) =>
-    database.all<{ id: string; owner: string; created: unknown; data?: string }>(
-      `SELECT id, ${owner} AS owner, time_created AS created, CAST(data AS TEXT) AS data FROM ${table}
-       WHERE session_id = ? ORDER BY time_created, id`,
-      session,
-    );
-  const messages = new Map<string, Message>();
-  for (const { id, created, data } of rows("message", "session_id")) {
-    const info = parseRow(out, id, data);
-    if (info) messages.set(id, { id, created: count(object(info.time).created ?? created), info, parts: [] });
-  }
-  for (const { id, owner, data } of rows("part", "message_id")) {
-    const part = parseRow(out, id, data);
-    if (part) messages.get(owner)?.parts.push(part);
-  }
-  return [...messages.values()];
+function unreadIn(database: Database): string[] {
+  const { names } = new Tables(database);
+  const hasSessions = names.includes("session") || names.includes("session_v2");
+  return unknownTables(database, [...(hasSessions ? names : []), ...NO_CONVERSATIONS]);
 }
 
-/** A fork names no parent, but its copied messages keep their times, which lie before its own start. */
-function forkedFrom(database: Database, start: number, messages: Message[]): string | undefined {
-  const copied = messages.findLast(({ created }) => created !== undefined && created < start);
-  const sql = `SELECT id FROM session WHERE time_created < ?
-    AND EXISTS (SELECT 1 FROM message WHERE session_id = session.id AND time_created = ?) ORDER BY time_created LIMIT 1`;
-  return copied && database.get<{ id: string }>(sql, start, copied.created)?.id;
+/** A project names only its main checkout. A session says how far below its own checkout it is. */
+function checkoutOf({ directory, path }: SessionRow, main: string | undefined): string | undefined {
+  const [folder, below] = [filled(directory), string(path)];
+  if (main === undefined || folder === undefined || below === undefined) return main;
+  if (below === "") return folder;
+  return folder.replaceAll("\\", "/").endsWith(`/${below}`) ? folder.slice(0, -below.length - 1) : undefined;
 }
 
-function worktreeOf(database: Database, project: string | undefined): string | undefined {
-  if (!columnsOf(database, "project").includes("worktree")) return undefined;
-  return filled(database.get<Json>("SELECT worktree FROM project WHERE id = ?", project)?.worktree);
-}
-
-/** A newer table, whose payload is not known. Counting its rows makes a move to it show. */
-function countUnread(database: Database, session: string, out: Recorder): void {
-  if (!columnsOf(database, "session_message").includes("type")) return;
-  for (const { type } of database.all<Json>("SELECT type FROM session_message WHERE session_id = ?", session)) {
-    out.unknownType(`session_message ${String(scalar(type))}`);
-  }
+function readSessionIn(tables: Tables, part: string | undefined, out: Recorder): void {
+  const { id, top } = namedByPart(part);
+  const [row] = tables.sessions(id);
+  if (!row) return;
+  const folder = filled(row.directory);
+  const originals = tables.messagesOfVersion1(id, out);
+  const records = tables.recordsOfVersion2(id, out);
+  const join = row.table === "session_v2" ? acrossUpgrade : withoutEchoes;
+  const messages = join(originals, messagesOfVersion2(records, folder));
+  const created = count(row.time_created);
+  const forkedFrom = filled(row.fork_session_id) ?? tables.forkedFrom(created ?? 0, messages);
+  const info = { ...row, projectID: row.project_id, revert: parseJson(string(row.revert)), time: { created } };
+  const worktree = checkoutOf(row, tables.worktreeOf(filled(row.project_id)));
+  readSession({ id, top, info, worktree, forkedFrom, firstFolder: firstFolder(records, folder), messages }, out);
 }
 
 export const databaseFormat: WholeFormat = {
   name: "opencode-database",
   version: 1,
   owns: (relative) => /^[^/]+\.(?:db|sqlite3?)$/i.test(relative),
-  recognises: (opening, file) => hasTables(opening, file, ["session", "message", "part"]),
+  recognises: (opening, file) => LAYOUTS.some((tables) => hasTables(opening, file, tables)),
   sideFiles: databaseSideFiles,
   parts: (file) => readDatabase(file, partsIn),
+  unreadIn: (file) => readDatabase(file, unreadIn),
   read({ path: file, part, files }, out) {
-    const { id, top } = namedByPart(part);
-    const readSessionIn = (database: Database) => {
-      const row = database.get<Json>(`${selectSessions(database)} WHERE id = ?`, id);
-      if (!row) return;
-      const messages = messagesOf(database, id, out);
-      if (messages.length === 0) countUnread(database, id, out);
-      const created = count(row.time_created);
-      out.meta.parentId = forkedFrom(database, created ?? 0, messages);
-      const info = { ...row, projectID: row.project_id, revert: parseJson(string(row.revert)), time: { created } };
-      readSession({ id, top, info, worktree: worktreeOf(database, filled(row.project_id)), messages }, out);
+    const read = (database: Database) => {
+      readSessionIn(new Tables(database), part, out);
     };
-    readDatabase(file, readSessionIn, files);
+    readDatabase(file, read, files);
   },
 };

@@ -1,4 +1,6 @@
-// Both layouts hold the same JSON. A fork copies it under new ids, so events are known by their time and content.
+// A session in the shape of version 1, whatever it was stored in. A fork copies it under new ids, so events are known by
+// their time and content, and only by what the upgrade to version 2 keeps of them.
+import { sumOf } from "../../model/collections";
 import type { Note } from "../../model/events";
 import { count, filled, type Json, object, string } from "../json";
 import { digest, readRow } from "../reading/rows";
@@ -18,6 +20,10 @@ interface StoredSession {
   top: string;
   info: Json;
   worktree: string | undefined;
+  /** Where it began, which is another folder than its own if it was moved. */
+  firstFolder?: string;
+  /** The session that it is a fork of. Kilo Code forks a session's subagents along with it. */
+  forkedFrom?: string;
   messages: Message[];
 }
 
@@ -30,7 +36,9 @@ interface MessageContext {
 
 /** Known, and of no use here: the tokens are also on the message, and the edits on their calls. */
 const BOOKKEEPING = new Set(["step-start", "step-finish", "patch", "snapshot", "agent", "file"]);
+const CONTENT = new Set(["text", "reasoning", "tool"]);
 const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
+const FREE_MODEL = /[-:/]free$/;
 const SAID_ON_REFUSING = /rejected permission .* feedback:\s*(\S[^]*)/;
 
 function note(kind: Note["kind"], text: string, context: MessageContext, out: Recorder): void {
@@ -59,8 +67,16 @@ function readUser({ parts }: Message, context: MessageContext, out: Recorder): v
   out.add({ kind: "prompt", id: context.idOf("prompt", text), timestamp: context.timestamp, text, images });
 }
 
-function readUsage(info: Json, model: string | undefined, context: MessageContext, out: Recorder): void {
-  const tokens = object(info.tokens);
+function costOf({ info, parts }: Message, model: string | undefined): number | undefined {
+  // Kilo Code adds a subagent's cost to the message that started it, but not to that message's steps.
+  const steps = parts.some(({ tool }) => tool === "task") ? parts.filter(({ type }) => type === "step-finish") : [];
+  const cost = steps.length > 0 ? sumOf(steps, (step) => count(step.cost) ?? 0) : count(info.cost);
+  // 0 is also recorded where the price is unknown, and under a subscription.
+  return cost === 0 && !FREE_MODEL.test(model ?? "") ? undefined : cost;
+}
+
+function readUsage(message: Message, model: string | undefined, context: MessageContext, out: Recorder): void {
+  const tokens = object(message.info.tokens);
   const input = count(tokens.input);
   const said = count(tokens.output);
   const reasoning = count(tokens.reasoning) ?? 0;
@@ -72,11 +88,14 @@ function readUsage(info: Json, model: string | undefined, context: MessageContex
   // Some versions count reasoning in the output too. The total shows whether this one does.
   const output = said === undefined || tokens.total === withoutReasoning ? said : said + reasoning;
   const { timestamp, subagent } = context;
-  const id = context.idOf("usage", object(info.time).completed, input, output);
-  out.add({ kind: "usage", id, timestamp, subagent, model, input, cacheRead, cacheWrite, output });
+  const id = context.idOf("usage", input, said, cacheRead);
+  const costUsd = costOf(message, model);
+  out.add({ kind: "usage", id, timestamp, subagent, model, input, cacheRead, cacheWrite, output, costUsd });
 }
 
-function readAssistant({ id: name, created, info, parts }: Message, context: MessageContext, out: Recorder): void {
+function readAssistant(message: Message, context: MessageContext, out: Recorder): void {
+  const { id: name, created, info } = message;
+  const parts = message.parts.filter(({ type }) => !BOOKKEEPING.has(type as string));
   const { subagent } = context;
   const model = filled(info.modelID);
   const cwd = filled(object(info.path).cwd) ?? out.meta.cwd;
@@ -95,30 +114,35 @@ function readAssistant({ id: name, created, info, parts }: Message, context: Mes
         note("context", text, context, out);
       } else if (text) out.add({ kind, id: context.idOf(index, text), timestamp, subagent, model, text });
     } else if (part.type === "retry") note("error", errorText(object(part.error)), context, out);
-    else if (!BOOKKEEPING.has(part.type as string)) out.unknownType(part.type);
+    else out.unknownType(part.type);
   };
-  for (const [index, part] of parts.entries()) {
+  let index = 0;
+  for (const part of parts) {
     readRow(out, name, () => {
       readPart(part, index);
     });
+    if (CONTENT.has(part.type as string)) index++;
   }
   const end = { ...context, timestamp: out.time(object(info.time).completed) ?? context.timestamp };
   const error = object(info.error);
   if (error.name === "MessageAbortedError") note("interruption", "Interrupted", end, out);
   else if (info.error) note("error", errorText(error), end, out);
-  readUsage(info, model, context, out);
+  readUsage(message, model, context, out);
 }
 
-function describe({ id, top, info, worktree, messages }: StoredSession, out: Recorder): void {
+function describe({ id, top, info, worktree, firstFolder, messages }: StoredSession, out: Recorder): void {
   const { meta } = out;
   const where = object(messages.find((message) => message.info.path)?.info.path);
   const title = filled(info.title);
   meta.sessionId = top;
   if (top !== id) meta.isSubagent = true;
   if (title && !PLACEHOLDER_TITLE.test(title)) meta.summary = title;
-  meta.cwd = filled(info.directory) ?? filled(where.cwd);
+  const folder = filled(info.directory) ?? filled(where.cwd);
+  meta.cwd = firstFolder ?? folder;
+  const wasMoved = meta.cwd !== folder;
+  if (wasMoved) meta.resumeCwd = folder;
   // Sessions outside any repository share one project, whose worktree says nothing of them.
-  const root = filled(where.root) ?? (info.projectID === "global" ? undefined : worktree);
+  const root = filled(where.root) ?? (info.projectID === "global" || wasMoved ? undefined : worktree);
   if (root !== "/") meta.gitRoot = root;
   out.time(object(info.time).created);
 }
@@ -127,9 +151,11 @@ export function readSession(session: StoredSession, out: Recorder): void {
   describe(session, out);
   const subagent = session.top === session.id ? undefined : session.id;
   const rewoundTo = string(object(session.info.revert).messageID);
+  if (!subagent) out.meta.parentId = session.forkedFrom;
+  const conversation = subagent && (session.forkedFrom ?? subagent);
   for (const message of session.messages) {
     const { role } = message.info;
-    const idOf = (...what: unknown[]) => digest("opencode", subagent, message.created ?? message.id, ...what);
+    const idOf = (...what: unknown[]) => digest("opencode", conversation, message.created ?? message.id, ...what);
     const context = { idOf, timestamp: out.time(message.created), subagent };
     if (message.id === rewoundTo) note("rewind", "Rewound to here: what follows was undone", context, out);
     if (role === "user") readUser(message, context, out);
