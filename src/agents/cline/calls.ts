@@ -32,7 +32,8 @@ const itemsOf = (input: unknown, ...names: string[]): unknown[] =>
 
 export const SEARCH_MARK = /^(?:-{3,}|<{3,}) SEARCH>?\s*$/m;
 
-function searchBlocks(diff: string): Replacement[] {
+/** Cline takes any row of three or more signs for the divider. */
+export function searchBlocks(diff: string, divider = /^={3,}\s*$/): Replacement[] {
   const blocks: Replacement[] = [];
   let side: "oldText" | "newText" | undefined;
   for (const line of diff.split(/(?<=\n)/)) {
@@ -40,7 +41,7 @@ function searchBlocks(diff: string): Replacement[] {
     if (SEARCH_MARK.test(line)) {
       blocks.push({ oldText: "", newText: "" });
       side = "oldText";
-    } else if (side === "oldText" && /^={3,}\s*$/.test(line)) side = "newText";
+    } else if (side === "oldText" && divider.test(line)) side = "newText";
     else if (/^(?:\+{3,}|>{3,}) REPLACE>?\s*$/.test(line)) side = undefined;
     else if (block && side) block[side] += line;
   }

@@ -4,11 +4,12 @@ import type { ToolCall } from "../../model/events";
 import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
 import type { WholeFormat } from "../agent";
-import { count, filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
+import { filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
 import { readRow } from "../reading/rows";
 import { identity, type Recorder } from "../recorder";
 import { describeCall } from "./calls";
 import { addResult, blocksOf, imagesOf } from "./results";
+import { spentInMessage } from "./usage";
 
 interface Base {
   id: string;
@@ -55,21 +56,10 @@ function readUser(message: Json, base: Base, out: Recorder): void {
   if (context) out.add({ ...base, id: `${base.id}#context`, kind: "context", text: context });
 }
 
-function readUsage(metrics: Json, base: Base, model: string | undefined, out: Recorder): void {
-  const all = count(metrics.inputTokens);
-  const output = count(metrics.outputTokens);
-  if (all === undefined && output === undefined) return;
-  const cacheRead = count(metrics.cacheReadTokens);
-  const cacheWrite = count(metrics.cacheWriteTokens);
-  const cached = (cacheRead ?? 0) + (cacheWrite ?? 0);
-  // Input includes the cache, unless it is too small to.
-  const input = all !== undefined && all >= cached ? all - cached : all;
-  out.add({ ...base, kind: "usage", id: `${base.id}#usage`, model, input, cacheRead, cacheWrite, output });
-}
-
 function readAssistant(message: Json, base: Base, out: Recorder): void {
   const model = filled(object(message.modelInfo).id);
-  readUsage(object(message.metrics), base, model, out);
+  const spent = spentInMessage(object(message.metrics));
+  if (spent) out.add({ ...base, kind: "usage", id: `${base.id}#usage`, model, ...spent });
   for (const [index, block] of blocksOf(message.content).entries()) {
     const own = { ...base, id: `${base.id}#${String(index)}`, model };
     const text = filled(block.text ?? block.thinking);

@@ -14,7 +14,7 @@ export interface Answer {
 
 const NO_RESULT = /^(?:<environment_details>|\s*# (?:task_progress|TODO LIST)|\[TASK RESUMPTION\])/;
 
-function answersIn(texts: readonly string[]): Answer[] {
+export function answersIn(texts: readonly string[]): Answer[] {
   const answers: Answer[] = [];
   let open: Answer | undefined;
   for (const text of texts) {
@@ -33,7 +33,7 @@ function answersIn(texts: readonly string[]): Answer[] {
 export const answersInRequest = (request: string): Answer[] =>
   answersIn(request.split(/\n\n(?=\[[a-zA-Z_]+[ \]]|<environment_details>|\n?# (?:task_progress|TODO LIST))/));
 
-function tagged(text: string, tag: string): string | undefined {
+export function tagged(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
   const end = text.lastIndexOf(`</${tag}>`);
   return start >= 0 && end > start ? text.slice(start + tag.length + 2, end).replace(/^\n/, "") : undefined;
@@ -46,7 +46,7 @@ function writtenInput(said: string, { name = "", subject }: Answer): Json | unde
   return call ? { path: subject, diff: tagged(call, "diff"), content: tagged(call, "content") } : undefined;
 }
 
-const textsOf = (content: unknown) => blocksOf(content).flatMap(({ text }) => string(text) ?? []);
+export const textsOf = (content: unknown): string[] => blocksOf(content).flatMap(({ text }) => string(text) ?? []);
 
 /** The answers in the user's message at `index` of api_conversation_history.json. */
 export function answersInHistory(history: readonly Json[], index: number): Answer[] {

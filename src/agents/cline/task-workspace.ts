@@ -9,7 +9,7 @@ import { disk, type Files } from "../reading/bytes";
 /** What the first request tells the model of its surroundings. Files that the prompt quotes come before that. */
 export function describeWorkspace(request: string, meta: SourceMeta): void {
   const details = request.slice(Math.max(0, request.lastIndexOf("<environment_details>")));
-  const folder = /^# Current Working Directory \((.+)\) Files/m.exec(details)?.[1];
+  const folder = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m.exec(details)?.[1];
   const configuration = object(parseJson(/^# Workspace Configuration\n(\{[^]*?\n\})/m.exec(details)?.[1]));
   const workspaces = Object.entries(object(configuration.workspaces));
   meta.cwd = folder && isAbsolutePath(folder) ? folder : workspaces.find(([root]) => isAbsolutePath(root))?.[0];
