@@ -1,7 +1,6 @@
 // The course of a session: what the user said, chose and answered, and what was rejected or failed.
 import { type NamedOption, namedOptions } from "../model/choices/choices";
-import type { QuestionAnswer } from "../model/choices/question-answers";
-import { CANCELLED } from "../model/events";
+import { CANCELLED, type QuestionAnswer } from "../model/events";
 import { eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
 import type { ShownEvent, ShownMessage } from "../model/timeline/shown-event";
 import { dotted, lines, paragraphs } from "../report/joined";

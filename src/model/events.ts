@@ -63,6 +63,15 @@ export interface Worktree {
   namedIn: string;
 }
 
+/** What a person answered to one of an agent's questions. */
+export interface QuestionAnswer {
+  question: string;
+  /** The labels of the options that were picked, or the person's own words. */
+  answer: string;
+  /** What the agent had said of those options. */
+  meaning?: string;
+}
+
 /** A call together with its result. */
 export interface ToolCall extends EventBase {
   kind: "tool";
@@ -86,6 +95,10 @@ export interface ToolCall extends EventBase {
   worktrees?: Worktree[];
   /** @internal Worked out from its scripts and its output. */
   gitActions?: GitAction[];
+  /** @internal Where it put questions to the person. */
+  answers?: QuestionAnswer[];
+  /** @internal Where it read a file and numbered the lines: the character after each number. */
+  lineNumberMark?: string;
   /** The subagent that it started. */
   spawned?: string;
 }

@@ -1,4 +1,5 @@
 // Finds the words of a prompt that say what it is about. English has the rules; other languages stay as typed.
+import { AGENT_LOOKS } from "./agent-labels";
 import { wordSet } from "./prompts";
 
 /** Words that could be said of any session. A text made only of these says nothing. */
@@ -18,7 +19,9 @@ const ROUTINE = wordSet(
     "against main parent origin merge conflict conflicts fix resolve commit error errors problem issue issues",
 );
 
-const GREETING = "(?:hi|hello|hey)(?: there| claude| codex| copilot| gemini)?";
+/** An agent is greeted by its whole name, or by the first word of that. */
+const NAMES = [...AGENT_LOOKS.values()].flatMap(({ label }) => [label, label.replace(/ .*/, "")]);
+const GREETING = `(?:hi|hello|hey)(?: there| ${NAMES.join("| ")})?`;
 const COURTESIES = [
   `${GREETING}(?= *[,.!:–—-]| +(?:can|could|would|please|i|let's)\\b)`,
   "(?:ok|okay|so|well|alright|yes|yeah|thanks|thank you|sorry|hmm|oh|ugh|help|q|question)(?= *[,.!:–—-])",

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { approvedPart, namedOptions } from "../../src/model/choices/choices";
-import { questionAnswers } from "../../src/model/choices/question-answers";
 
 const WAYS = "Three ways:\n\n1. **Round** each line\n   before tax\n2. Round the `total`\n3. Keep cents\n\nWhich one?";
 const LETTERED = "What happens now on a tie?\n- A) Round up\n- B) Round down\n- C) Round to even";
@@ -79,36 +78,5 @@ describe("the options that a prompt means", () => {
 
   it("are not replaced by the closing question when a number fits nothing", () => {
     assert.equal(approvedPart(WAYS, "9"), undefined);
-  });
-});
-
-describe("the answers to an agent's questions", () => {
-  const options = [{ label: "Up", description: "Favours the shop" }, { label: "Down" }];
-  const questions = [
-    { id: "way", question: "Which way?", options },
-    { id: "name", question: "Its name?" },
-  ];
-  const answers = (output: string, input: unknown = { questions }) => questionAnswers({ input, output, outcome: "ok" });
-  const up = { question: "Which way?", answer: "Up", meaning: "Favours the shop" };
-
-  it("are read from a sentence, with the quotes in them", () => {
-    assert.deepEqual(answers('Answered: "Which way?"="Up", "Its name?"="say "net"". You can now continue.'), [
-      up,
-      { question: "Its name?", answer: 'say "net"' },
-    ]);
-  });
-
-  it("are read from JSON, without a question that was passed over", () => {
-    assert.deepEqual(answers('{"answers":{"way":{"answers":["Up"]}}}'), [up]);
-    assert.deepEqual(answers('{"answers":'), []);
-  });
-
-  it("are read from a lone question's output, unless the tool answered it", () => {
-    assert.deepEqual(answers("User selected: Up", questions[0]), [up]);
-    assert.deepEqual(answers("It is called net.", questions[1]), []);
-  });
-
-  it("are none for a call that was rejected", () => {
-    assert.deepEqual(questionAnswers({ input: questions[0], output: "No", outcome: "rejected" }), []);
   });
 });

@@ -50,7 +50,7 @@ describe("a title where the first prompt does not tell", () => {
   const PULL_REQUEST = { command: "gh pr create --title 'Add coupons' --body Why" };
 
   for (const [from, session, title] of [
-    ["the first prompt that does", () => asked("hi Claude", "181", "q", "yes", "Add tax"), "Add tax"],
+    ["the first prompt that does", () => asked("hi Claude", "hey Qwen Code", "181", "q", "yes", "Add tax"), "Add tax"],
     ["a prompt before a commit", () => committed(asked("hi", "Add tax")), "Add tax"],
     ["its plan", () => asked("hi").call("ExitPlanMode", {}, APPROVAL), "Cache prices"],
     ["its commit", () => committed(asked("hi", "commit this")), "Round totals"],

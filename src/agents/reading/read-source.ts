@@ -3,6 +3,7 @@ import type { SessionEvent } from "../../model/events";
 import { unprefixed } from "../../model/paths";
 import type { SourceMeta, SourceStats } from "../../model/source";
 import type { Format, LogFormat, Source } from "../agent";
+import { annotate } from "../calls/annotate";
 import { isObject, parseJson } from "../json";
 import { type Recorded, Recorder, type RecorderState, withTornLine } from "../recorder";
 import { withShellAccesses } from "../shell";
@@ -48,6 +49,7 @@ function fingerprint(bytes: Bytes, offset: number): string {
 /** What the reader found, with the accesses of shell commands. Calls that are still open stay as they are. */
 function findings(out: Recorder, format?: LogFormat): Recorded[] {
   const all = [...out.recorded.values()];
+  for (const { event } of all) if (event.kind === "tool") annotate(event);
   if (format?.listsShellAccesses) return all;
   all.forEach(({ event, spans, branch }, at) => {
     const call = event.kind === "tool" ? withShellAccesses(event) : event;

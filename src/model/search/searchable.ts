@@ -1,11 +1,10 @@
 import type { SessionEvent } from "../events";
+import { withoutLineNumbers } from "../line-numbers";
 import { withoutEscapes } from "../text";
 import { innerWords, spaced } from "./words";
 
 /** An output that is longer than this is searched only at its start and its end. */
 const MOST_SEARCHED_CHARACTERS = 200_000;
-/** The numbers that agents put before the lines of a file. */
-const LINE_NUMBER = /^ *\d+[→\t|]/gm;
 
 function collectStrings(value: unknown, strings: string[]): void {
   if (typeof value === "string") strings.push(value);
@@ -27,8 +26,6 @@ export function inputStrings(input: unknown): string[] {
   return strings;
 }
 
-export const withoutLineNumbers = (output: string): string => output.replace(LINE_NUMBER, "");
-
 /** What was said, or a call's input. Injected context is the same in many sessions, so it has none. */
 function ownText(event: SessionEvent): string {
   if (event.kind === "context" || event.kind === "interruption") return "";
@@ -39,7 +36,7 @@ function ownText(event: SessionEvent): string {
 function outputText(event: SessionEvent): string {
   // A successful edit's output only repeats its input.
   if (event.kind !== "tool" || !event.output || (event.toolKind === "edit" && event.outcome === "ok")) return "";
-  return bounded(event.toolKind === "read" ? withoutLineNumbers(event.output) : event.output);
+  return bounded(withoutLineNumbers(event));
 }
 
 const onLines = (first: string, second: string) => (first && second ? `${first}\n${second}` : first + second);

@@ -1,8 +1,8 @@
 // An event as a timeline draws it, with its text cut to what a page can hold.
 import { countLines, type FileChange, type Hunk, hunksOf, type LineCounts } from "../changes";
-import { type QuestionAnswer, questionAnswers } from "../choices/question-answers";
-import type { Image, Outcome, SessionEvent, ToolCall, ToolKind } from "../events";
+import type { Image, Outcome, QuestionAnswer, SessionEvent, ToolCall, ToolKind } from "../events";
 import { eventIdOf, keyOf } from "../indexed";
+import { firstLineNumber } from "../line-numbers";
 import { shortPath } from "../paths";
 import { isContinuation } from "../prompts";
 import { inputStrings } from "../search/searchable";
@@ -64,7 +64,6 @@ const BRIEF: Partial<Record<SessionEvent["kind"], Room>> = {
 };
 const LONGEST_TARGET = 300;
 const ERROR_TAGS = /^<\w*error>\s*|\s*<\/\w*error>$/g;
-const FIRST_LINE_NUMBER = /^\s*(\d+)[→\t|]/;
 
 const lineCount = (hunks: readonly Hunk[]) => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
 
@@ -139,7 +138,7 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
   const diffs = diffsOf(call, room, folder);
   const path = files.length === 1 && (toolKind === "read" || toolKind === "edit") ? files[0]?.path : undefined;
   const hunk = diffs[0]?.hunks[0];
-  const line = hunk ? firstChangedLine(hunk) : Number(FIRST_LINE_NUMBER.exec(output.slice(0, 40))?.[1]) || undefined;
+  const line = hunk ? firstChangedLine(hunk) : firstLineNumber(call);
   const target = shortPath(path ?? call.target ?? firstText(call.input) ?? "", folder) || undefined;
   const shown: ShownCall = {
     ...base,
@@ -153,8 +152,7 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
     file: path === undefined ? undefined : { path, line },
     problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET).replace(ERROR_TAGS, "") : undefined,
   };
-  const answers = questionAnswers(call);
-  if (answers.length > 0) shown.answers = answers;
+  if (call.answers) shown.answers = call.answers;
   if (base.detail === "brief") return shown;
   const input = shownInput(call, shown, room);
   return { ...shown, input, output: output ? cutMiddle(output, room) : undefined, images: call.images };

@@ -1,7 +1,7 @@
 // What the person wanted of an edit, in their words. A prompt that only points back is followed to what it means.
 import { type NamedOption, namedOptions } from "../choices/choices";
 import { type Option, withoutMarkdown } from "../choices/options";
-import type { QuestionAnswer } from "../choices/question-answers";
+import type { QuestionAnswer } from "../events";
 import { referencesIn } from "../choices/references";
 import { EXCERPT_LENGTH, isContinuation, isMereApproval, planExcerpt, promptExcerpt } from "../prompts";
 import { clip, oneLine } from "../text";

@@ -1,8 +1,8 @@
 // What transcripts recorded in a folder that is gone.
+import { withoutAnyLineNumbers } from "../../agents/calls/line-numbers";
 import type { SessionEvent } from "../../model/events";
 import type { RecordedPath } from "../../model/indexed";
 import { baseName, pathBelow, pathKey } from "../../model/paths";
-import { withoutLineNumbers } from "../../model/search/searchable";
 import { childOf } from "../../repository/disk";
 import type { PlacedPath, Placements, SessionStart } from "../../store/placements";
 import { readEvents, type TextSources } from "../read-back";
@@ -22,7 +22,7 @@ function textOf(event: SessionEvent, path: string): string | undefined {
   const change = event.files.find((touch) => pathKey(touch.path) === pathKey(path))?.change;
   if (change) return change.before ?? change.after ?? change.replacements?.map(({ newText }) => newText).join("\n");
   const showsOnlyThisFile = event.toolKind !== "search" && event.toolKind !== "shell" && event.files.length === 1;
-  return showsOnlyThisFile && event.output ? withoutLineNumbers(event.output) : undefined;
+  return showsOnlyThisFile && event.output ? withoutAnyLineNumbers(event.output) : undefined;
 }
 
 export class GoneFolder {

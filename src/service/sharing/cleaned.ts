@@ -1,6 +1,7 @@
 // The last step before a session leaves: its texts lose their secrets, local paths and images.
+import { withoutAnyLineNumbers } from "../../agents/calls/line-numbers";
 import type { ToolCall } from "../../model/events";
-import { inputStrings, withoutLineNumbers } from "../../model/search/searchable";
+import { inputStrings } from "../../model/search/searchable";
 import type { SharedHeader, SharedRecord } from "../../model/shared-format";
 import { withoutEscapes } from "../../model/text";
 import type { Secret } from "../../report/secrets/find-secrets";
@@ -31,7 +32,7 @@ const STRUCTURE = ["format", "level", "session", "agent", "start", "end", "type"
 
 /** A reply or a later command may repeat a value from a private file, which need not look like a secret. */
 function settingRemover(withheld: readonly ToolCall[]): (text: string) => string {
-  const texts = withheld.flatMap(({ input, output = "" }) => [...inputStrings(input), withoutLineNumbers(output)]);
+  const texts = withheld.flatMap(({ input, output = "" }) => [...inputStrings(input), withoutAnyLineNumbers(output)]);
   const values = new Set(texts.flatMap((text) => [...text.matchAll(SETTING)].map(([, value = ""]) => value)));
   const longestFirst = [...values].slice(0, MOST_SETTINGS).sort((a, b) => b.length - a.length);
   return (text) => longestFirst.reduce((rest, value) => rest.replaceAll(value, "[masked]"), text);

@@ -1,6 +1,5 @@
 // What leaves of a tool call, at each level.
 import { type FileChange, hunksOf } from "../../model/changes";
-import { questionAnswers } from "../../model/choices/question-answers";
 import type { FileTouch, ToolCall } from "../../model/events";
 import { type GitAction, isTreeAction } from "../../model/git-actions";
 import type { SharedCall, SharedFile } from "../../model/shared-format";
@@ -23,8 +22,8 @@ function textOf(change: FileChange): Partial<SharedFile> {
 
 /** The person's answers, in a shape that `questionAnswers` reads, without the options that were not picked. */
 export function answersIn(call: ToolCall): CallContent | undefined {
-  const answers = call.toolKind === "other" && call.files.length === 0 ? questionAnswers(call) : [];
-  if (answers.length === 0) return undefined;
+  const answers = call.toolKind === "other" && call.files.length === 0 ? call.answers : undefined;
+  if (!answers) return undefined;
   const questions = answers.map(({ question, answer, meaning }) => ({
     question,
     options: meaning ? [{ label: answer, description: meaning }] : undefined,

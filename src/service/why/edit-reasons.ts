@@ -1,6 +1,5 @@
 // Reads the conversation around edits, for what the person asked and what the agent said of each.
 import type { BlameRange } from "../../model/blame";
-import { questionAnswers } from "../../model/choices/question-answers";
 import { entryOf, memo } from "../../model/collections";
 import { isSaid, type SessionEvent } from "../../model/events";
 import type { StoredChange } from "../../model/indexed";
@@ -165,7 +164,7 @@ class Conversation {
         isFeedback: moment?.kind === "feedback",
         isAside: moment?.kind === "feedback" && !moment.approves && !this.moments[at - 1]?.writes,
         proposal: () => this.proposalBefore(at),
-        answers: () => calls().flatMap((event) => (event.kind === "tool" ? questionAnswers(event) : [])),
+        answers: () => calls().flatMap((event) => (event.kind === "tool" ? (event.answers ?? []) : [])),
       };
     });
   }

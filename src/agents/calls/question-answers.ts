@@ -1,14 +1,6 @@
 // What a person answered to an agent's question tool. Such a call is known by its shape, whatever the tool is called.
-import type { ToolCall } from "../events";
-import { present } from "../text";
-
-export interface QuestionAnswer {
-  question: string;
-  /** The labels of the options that were picked, or the person's own words. */
-  answer: string;
-  /** What the agent had said of those options. */
-  meaning?: string;
-}
+import type { QuestionAnswer, ToolCall } from "../../model/events";
+import { present } from "../../model/text";
 
 type Fields = Record<string, unknown>;
 type Question = Fields & { question: string };
