@@ -40,7 +40,8 @@ function withResult(change: FileChange, result: Json, diff: unknown): FileChange
 }
 
 function changeOf(name: string, state: Json): FileChange {
-  const [input, metadata] = [object(state.input), object(state.metadata)];
+  const input = object(state.input);
+  const metadata = object(state.metadata);
   if (name === "write") {
     const isNew = metadata.exists === false || string(state.output)?.startsWith("Created file successfully");
     return { kind: isNew ? "create" : "overwrite", after: string(input.content) };
@@ -72,7 +73,8 @@ function patched({ input, metadata, error }: Json, cwd: string | undefined): Fil
 }
 
 function describeCall(name: string, state: Json, cwd: string | undefined): Described & Pick<ToolCall, "spawned"> {
-  const [input, metadata] = [object(state.input), object(state.metadata)];
+  const input = object(state.input);
+  const metadata = object(state.metadata);
   switch (name) {
     case "edit":
     case "multiedit":

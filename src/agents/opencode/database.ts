@@ -46,7 +46,8 @@ function unreadIn(database: Database): string[] {
 
 /** A project names only its main checkout. A session says how far below its own checkout it is. */
 function checkoutOf({ directory, path }: SessionRow, main: string | undefined): string | undefined {
-  const [folder, below] = [filled(directory), string(path)];
+  const folder = filled(directory);
+  const below = string(path);
   if (main === undefined || folder === undefined || below === undefined) return main;
   if (below === "") return folder;
   return folder.replaceAll("\\", "/").endsWith(`/${below}`) ? folder.slice(0, -below.length - 1) : undefined;

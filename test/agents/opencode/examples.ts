@@ -3,7 +3,7 @@ import { writeDatabase } from "../../support/databases";
 import { put } from "../../support/scratch";
 
 export const START = Date.parse("2026-09-01T10:00:00Z");
-export const rootIn = (home: string) => path.join(home, ".local", "share", "opencode");
+export const rootIn = (home: string, program = "opencode") => path.join(home, ".local", "share", program);
 
 export const user = (second: number, text: string, ...more) => ({
   role: "user",
@@ -59,14 +59,14 @@ export function insertSession(database, id: string, messages, options = {}) {
   }
 }
 
-export const saveSession = (home: string, id: string, messages, options = {}) =>
-  writeDatabase(path.join(rootIn(home), "opencode.db"), (database) => {
+export const saveSession = (home: string, id: string, messages, options = {}, program = "opencode") =>
+  writeDatabase(path.join(rootIn(home, program), `${program}.db`), (database) => {
     insertSession(database, id, messages, options);
   });
 
-export function saveOldSession(home: string, id: string, messages, more = {}) {
+export function saveOldSession(home: string, id: string, messages, more = {}, program = "opencode") {
   const save = (name: string, value) =>
-    put(path.join(rootIn(home), "storage", `${name}.json`), JSON.stringify(value, null, 2));
+    put(path.join(rootIn(home, program), "storage", `${name}.json`), JSON.stringify(value, null, 2));
   save("project/p1", { id: "p1", worktree: "/work/app" });
   for (const [m, { parts, ...info }] of messages.entries()) {
     const message = `msg_${id}_${m}`;
@@ -74,6 +74,43 @@ export function saveOldSession(home: string, id: string, messages, more = {}) {
     for (const [p, part] of parts.entries()) save(`part/${message}/prt_${p}`, { sessionID: id, ...part });
   }
   return save(`session/p1/${id}`, { id, projectID: "p1", directory: "/work/app", time: { created: START }, ...more });
+}
+
+/** Records of OpenCode 2. */
+export const record = (second: number, type: string, fields = {}) => ({
+  type,
+  time: { created: START + second * 1000 },
+  ...fields,
+});
+
+export const reply = (second: number, content, more = {}) =>
+  record(second, "assistant", { model: { id: "gpt-5" }, content, tokens: assistant(0, []).tokens, ...more });
+
+export const call = (name: string, input, state = {}) => ({
+  type: "tool",
+  id: "call_0",
+  name,
+  state: { status: "completed", input, content: [{ type: "text", text: "Done." }], ...state },
+});
+
+const TABLES_OF_VERSION_2 = `
+  CREATE TABLE IF NOT EXISTS project (id TEXT PRIMARY KEY, worktree TEXT);
+  CREATE TABLE IF NOT EXISTS session_v2 (id TEXT PRIMARY KEY, project_id, fork_session_id, directory, path, time_created);
+  CREATE TABLE IF NOT EXISTS session_message (id TEXT PRIMARY KEY, session_id, type, seq, time_created, time_updated, data);
+  CREATE TABLE IF NOT EXISTS session_part (message_id, session_id, ordinal, time_updated, data);
+  REPLACE INTO project VALUES ('p1', '/work/app');`;
+
+export function saveVersion2(home: string, id: string, records, options = {}) {
+  const { fork, directory = "/work/app", below = "", second = 0 } = options as Record<string, never>;
+  return writeDatabase(path.join(rootIn(home), "opencode.db"), (database) => {
+    database.exec(TABLES_OF_VERSION_2);
+    const row = [id, fork, directory, below, START + second * 1000];
+    database.run("REPLACE INTO session_v2 VALUES (?, 'p1', ?, ?, ?, ?)", ...row);
+    for (const [seq, { id: own = `msg_${id}_v2_${seq}`, type, ...data }] of records.entries()) {
+      const values = [own, id, type, seq, data.time.created, data.time.created, JSON.stringify(data)];
+      database.run("REPLACE INTO session_message VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
+    }
+  });
 }
 
 export function writeExamples(home: string) {
@@ -84,6 +121,10 @@ export function writeExamples(home: string) {
   saveSession(home, "ses_child", [user(3, "Look around"), assistant(4, [tool("read", { filePath: "b.ts" })])], {
     parent: "ses_new",
   });
+  saveVersion2(home, "ses_two", [
+    record(20, "user", { text: "Add a file" }),
+    reply(21, [call("write", { path: "d.ts", content: "d" })]),
+  ]);
   saveOldSession(home, "ses_old", [user(10, "Rename it here too"), assistant(11, [edit("c.ts")])], {
     title: "Second rename",
   });
