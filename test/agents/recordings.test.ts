@@ -84,10 +84,12 @@ for (const name of fs.readdirSync(RECORDINGS)) {
     it("gives each line to the call that wrote it, and the others to none", async () => {
       for (const [file, lines] of Object.entries(truth.files)) {
         const { ranges } = await service.blame(path.join(app, file));
-        const writers = lines.map((_, i) => {
-          const range = ranges.find(({ start, end }) => start <= i + 1 && i + 1 <= end);
-          return range && calls.findIndex(({ id }) => id === range.eventId);
-        });
+        const writers: (number | undefined)[] = lines.map(() => undefined);
+        for (const { start, end, sessionId, eventId } of ranges) {
+          const [writer] = (await service.transcript(sessionId, eventId)).events;
+          const call = calls.findIndex(({ id }) => id === writer.id);
+          writers.fill(call, start - 1, end);
+        }
         assert.deepEqual({ [file]: writers }, { [file]: lines.map(({ call }) => call) });
       }
     });
