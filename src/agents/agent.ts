@@ -86,10 +86,12 @@ interface ResumeCommand {
 
 /** Files in which an agent keeps sessions, and which no format reads. */
 export interface UnreadStore {
-  /** Why they are not read, as a phrase: "Cursor's store.db has no known format". */
+  /** Why they are not read, as a phrase that follows a path. */
   why: string;
   /** The sessions that it holds on this machine. One that is also read from a transcript is not missed. */
   sessions(machine: Machine): { id: string; path: string }[];
+  /** Whether a session's file is absent, or has nothing in it. It is asked only of those that would be missed. */
+  isEmpty?(path: string): boolean;
 }
 
 export interface Agent extends AgentLook {

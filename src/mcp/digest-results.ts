@@ -18,7 +18,12 @@ function section(heading: string, items: readonly string[], most: number): strin
 
 function fileLine({ label, net }: { label: string; net: NetChange }): string {
   const fate = fateOf({ ...net, fromLabel: net.fromLabel && inQuotes(net.fromLabel, LONGEST_PATH) });
-  return joined(" ", [inQuotes(label, LONGEST_PATH), isStillChanged(net) && linesOf(net), fate && `(${fate})`]);
+  return joined(" ", [
+    inQuotes(label, LONGEST_PATH),
+    isStillChanged(net) && linesOf(net),
+    fate && `(${fate})`,
+    net.unconfirmed && "(result not recorded)",
+  ]);
 }
 
 export async function filesText({ service }: Caller, sessionId: string, most: number): Promise<string> {

@@ -12,6 +12,7 @@ import type { Session } from "../model/session";
 import { claimCaveat, claimCommit, claimTitle, confirmedText, namedLines } from "../report/claim-wording";
 import { formatCount, plural } from "../report/format";
 import { dotted, joined, lines, paragraphs } from "../report/joined";
+import { UNCONFIRMED } from "../report/story-wording";
 import { linesOf } from "../report/wording";
 import { answerOf, inQuotes, listed, quoted, reasonLines, sessionLine } from "./answer-text";
 import { type Caller, isInScope, sessionsInScope } from "./caller";
@@ -115,6 +116,7 @@ async function requestText(
     headingOf(ranges),
     dotted(session && (await sessionLine(caller, session, first.timestamp)), listed(events, MOST.events)),
     source && confirmedText(source),
+    ranges.some(({ unconfirmed }) => unconfirmed) && UNCONFIRMED,
     await editReasonLines(caller, first),
   );
 }

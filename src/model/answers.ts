@@ -43,7 +43,10 @@ export interface SessionFile extends Involvement {
   net?: NetChange;
 }
 
-export type NetChange = Pick<ChangedFile, "status" | "undone" | "added" | "removed" | "fromLabel" | "notes">;
+export type NetChange = Pick<
+  ChangedFile,
+  "status" | "undone" | "unconfirmed" | "added" | "removed" | "fromLabel" | "notes"
+>;
 
 /** Why an agent did something. */
 export interface Reason {

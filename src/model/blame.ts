@@ -17,6 +17,8 @@ export interface BlameRange extends EditReason {
   /** The file as the edit named it, which may be in another checkout or under an earlier name. */
   recordedPath: string;
   model?: string;
+  /** The edit's result is not recorded. The lines are its own because the file has what it asked for. */
+  unconfirmed?: true;
   /** What named the session, if the transcripts alone did not settle that this edit wrote the lines. */
   source?: ClaimSource;
 }

@@ -83,7 +83,8 @@ export function mergeMeta(sources: readonly SourceSummary[]): SourceMeta {
 
 function durationOf({ startTime, endTime }: SourceMeta, { ownStart, opening }: Activity): number | undefined {
   // A format that records only the start says nothing of the length.
-  if (!startTime || !endTime || (startTime === endTime && opening.every(({ time }) => !time))) return undefined;
+  const isPartlyTimed = opening.length === 0 || opening.some(({ time }) => !time);
+  if (!startTime || !endTime || (startTime === endTime && isPartlyTimed)) return undefined;
   return ownStart === null ? 0 : Math.max(0, Date.parse(endTime) - (ownStart ?? Date.parse(startTime)));
 }
 

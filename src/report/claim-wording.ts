@@ -5,7 +5,7 @@ import type { Session } from "../model/session";
 import type { Step } from "../model/why/story";
 import { plural } from "./format";
 import { dotted } from "./joined";
-import { colleagueOf, shortCommit, whyNoReason } from "./story-wording";
+import { colleagueOf, shortCommit, UNCONFIRMED, whyNoReason } from "./story-wording";
 
 type Said = Pick<Claim, "source" | "named">;
 
@@ -62,5 +62,6 @@ export const claimOfStep = ({ source, named }: Step): Said | undefined => source
 export function stepNotes(step: Step, session: Session | undefined): string[] {
   const claim = claimOfStep(step);
   if (claim) return [claimCaveat(claim)];
-  return [step.source && confirmedText(step.source), whyNoReason(session)].filter((note) => note !== undefined);
+  const doubt = step.outcome === "unknown" ? UNCONFIRMED : undefined;
+  return [step.source && confirmedText(step.source), doubt, whyNoReason(session)].filter((note) => note !== undefined);
 }

@@ -16,6 +16,8 @@ export const colleagueOf = ({ isColleagues, author }: Session): string | undefin
 export const whyNoReason = (session: Session | undefined): string | undefined =>
   session?.sharedLevel === "lines" ? "Its conversation was not shared." : undefined;
 
+export const UNCONFIRMED = "The transcript does not record whether this edit was made.";
+
 export const ROLE_LABELS: Record<Step["role"], string> = {
   current: "Current",
   earlier: "Earlier",

@@ -96,12 +96,13 @@ function columnsOf(session: Session, meta: SourceMeta): Record<string, Value> {
   };
 }
 
-/** A session counts for the folder that it started in, and for those in which it wrote a file. */
+/** A session counts for the folder that it started in, and for those in which it wrote a file, also with no recorded result. */
 function linkFolders(database: Database, session: number, start: number | undefined): void {
   database.run(
     `INSERT INTO sessionFolders SELECT DISTINCT folder, ? FROM events
      CROSS JOIN accesses ON event = events.id CROSS JOIN paths ON paths.id = accesses.path
-     WHERE ${OF_SESSION} AND kind = 'tool' AND ${IS_OWN} AND write AND accesses.outcome = 'ok'`,
+     WHERE ${OF_SESSION} AND kind = 'tool' AND ${IS_OWN} AND write
+       AND (accesses.outcome = 'ok' OR (accesses.outcome = 'unknown' AND events.outcome = 'unknown'))`,
     session,
     session,
   );

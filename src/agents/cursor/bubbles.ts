@@ -1,6 +1,6 @@
 import { type FileChange, type Hunk, splitLines } from "../../model/changes";
 import type { Outcome, ToolCall } from "../../model/events";
-import { count, filled, isObject, type Json, object, objects, parseJson, string } from "../json";
+import { count, elapsedMs, filled, isObject, isoTime, type Json, object, objects, parseJson, string } from "../json";
 import { digest, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
 import { describeCall } from "./calls";
@@ -82,9 +82,18 @@ function modelIn(config: unknown): string | undefined {
   return name === "default" ? undefined : name;
 }
 
+/** Only recent versions time a call. */
+function timesOf(bubble: Json, tool: Json, out: Recorder): Pick<ToolCall, "timestamp" | "durationMs"> {
+  const start = out.time(bubble.startedAtMs ?? tool.startedAtMs);
+  const end = out.time(bubble.completedAtMs ?? tool.completedAtMs);
+  return { timestamp: start, durationMs: start && end && end >= start ? elapsedMs(start, end) : undefined };
+}
+
+export const timeOf = (bubble: Json): string | undefined => isoTime(bubble.createdAt) ?? isoTime(bubble.startedAtMs);
+
 function readBubble(bubble: Json, index: number, model: string | undefined, chat: Chat, out: Recorder): void {
   const { subagent } = chat;
-  const timestamp = out.time(bubble.createdAt);
+  const timestamp = out.time(timeOf(bubble));
   // A duplicated chat keeps the times of its bubbles, but not always their ids.
   const idOf = (...what: unknown[]) =>
     digest("cursor", subagent, timestamp ?? bubble.bubbleId ?? [chat.id, index], ...what);
@@ -107,7 +116,8 @@ function readBubble(bubble: Json, index: number, model: string | undefined, chat
     const tool = object(bubble.toolFormerData);
     const name = filled(tool.name);
     const id = idOf("tool", tool.toolCallId ?? bubble.bubbleId);
-    if (name) out.add({ ...callOf(name, tool, out.meta.cwd, chat), id, timestamp, subagent, model });
+    const { timestamp: start = timestamp, durationMs } = timesOf(bubble, tool, out);
+    if (name) out.add({ ...callOf(name, tool, out.meta.cwd, chat), id, timestamp: start, durationMs, subagent, model });
   }
   // Zeros stand for "not recorded".
   const [input, output] = ["inputTokens", "outputTokens"].map(

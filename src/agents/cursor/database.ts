@@ -2,12 +2,13 @@
 import type { Database } from "../../sqlite/database";
 import type { WholeFormat } from "../agent";
 import { pathOfUri } from "../editors";
-import { filled, isoTime, type Json, list, object, objects, parseJson, string } from "../json";
+import { filled, type Json, list, object, objects, parseJson, string } from "../json";
 import { columnsOf, databaseSideFiles, hasTables, readDatabase } from "../reading/databases";
 import { digest, namedByPart, parseRow, partName, topmost } from "../reading/rows";
-import type { Recorder } from "../recorder";
-import { readBubbles } from "./bubbles";
-import { BELOW, headersIn, valueAt, workspaceOf } from "./keys";
+import { unknownTables } from "../reading/unread";
+import { Recorder } from "../recorder";
+import { readBubbles, timeOf } from "./bubbles";
+import { BELOW, headersIn, unknownKeys, valueAt, workspaceOf } from "./keys";
 
 const CHAT = "composerData";
 const TEXT = "CAST(value AS TEXT)";
@@ -18,7 +19,7 @@ function partsIn(database: Database) {
   const chats = database
     .all<{ key: string; size?: number; fields?: string }>(
       `SELECT key, octet_length(value) AS size, iif(json_valid(${TEXT}), json_extract(${TEXT},
-         '$.subagentInfo.parentComposerId', '$.subagentComposerIds', '$.lastUpdatedAt', '$.name'), NULL) AS fields
+         '$.subagentInfo.parentComposerId', '$.subagentComposerIds', '$.subComposerIds', '$.lastUpdatedAt', '$.name'), NULL) AS fields
        FROM cursorDiskKV WHERE ${BELOW} ORDER BY rowid DESC`,
       CHAT,
     )
@@ -29,7 +30,7 @@ function partsIn(database: Database) {
   for (const { id, fields } of chats) {
     const parent = filled(fields[0] ?? object(headers.get(id)?.subagentInfo).parentComposerId);
     if (parent && ids.has(parent)) parents.set(id, parent);
-    for (const child of list(fields[1])) parents.set(child, id);
+    for (const child of [...list(fields[1]), ...list(fields[2])]) parents.set(child, id);
   }
   const changes = `SELECT count(*), total(rowid), total(octet_length(value)) FROM cursorDiskKV WHERE ${BELOW}`;
   return chats.map((chat) => {
@@ -54,20 +55,28 @@ function bubblesOf(database: Database, id: string, chat: Json, out: Recorder): J
     if (bubble) unlisted.set(bubbleId, { ...bubble, bubbleId });
   }
   if (unlisted.size === 0) return objects(chat.conversation);
-  const listed = objects(chat.fullConversationHeadersOnly).flatMap(({ bubbleId }) => {
+  const listed = objects(chat.fullConversationHeadersOnly).flatMap(({ bubbleId, startedAtMs, completedAtMs }) => {
     const bubble = unlisted.get(bubbleId);
     unlisted.delete(bubbleId);
-    return bubble ? [bubble] : [];
+    return bubble ? [{ startedAtMs, completedAtMs, ...bubble }] : [];
   });
   let latest = "";
   const timed = [
     ...listed.map((bubble) => {
-      const time = isoTime(bubble.createdAt) ?? "";
+      const time = timeOf(bubble) ?? "";
       return { bubble, time: (latest = time > latest ? time : latest) };
     }),
-    ...[...unlisted.values()].map((bubble) => ({ bubble, time: isoTime(bubble.createdAt) ?? latest })),
+    ...[...unlisted.values()].map((bubble) => ({ bubble, time: timeOf(bubble) ?? latest })),
   ];
   return timed.sort((a, b) => a.time.localeCompare(b.time)).map(({ bubble }) => bubble);
+}
+
+/** When several models try one prompt, each rival begins as a copy of the chat so far, which is its parent's work. */
+function withoutParentsBubbles(database: Database, parent: string, bubbles: Json[]): Json[] {
+  const contentOf = (bubble: Json) =>
+    digest(bubble.type, timeOf(bubble), bubble.text, bubble.thinking, object(bubble.toolFormerData).toolCallId);
+  const copied = new Set(bubblesOf(database, parent, {}, new Recorder()).map(contentOf));
+  return bubbles.filter((bubble) => !copied.has(contentOf(bubble)));
 }
 
 /** What Cursor sent along with each prompt. */
@@ -94,13 +103,20 @@ export const databaseFormat: WholeFormat = {
   recognises: (opening, file) => hasTables(opening, file, ["cursorDiskKV"]),
   sideFiles: databaseSideFiles,
   parts: (file) => readDatabase(file, partsIn),
+  unreadIn: (file) =>
+    readDatabase(file, (database) => [...unknownTables(database, ["composerHeaders"]), ...unknownKeys(database)]),
   read({ path: file, part, files }, out) {
     const { id, top } = namedByPart(part);
     const { meta } = out;
     const readSessionIn = (database: Database) => {
       const stored = valueAt(database, `${CHAT}:${id}`);
       const own = stored === undefined ? undefined : parseRow(out, `${CHAT}:${id}`, stored);
-      const bubbles = bubblesOf(database, id, object(own), out);
+      const all = bubblesOf(database, id, object(own), out);
+      const bubbles =
+        top !== id && own?.isBestOfNSubcomposer === true ? withoutParentsBubbles(database, top, all) : all;
+      if (all.length === 0 && list(own?.fullConversationHeadersOnly).length > 0) {
+        out.stats.unread = ["a chat lists messages, and none of them is under a known key"];
+      }
       if (bubbles.length === 0) return;
       const header = headersIn(database, top).get(top);
       const chat = { ...(top === id && header), ...own };

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { userFolderOf } from "../editors";
+import { chatStores } from "./chat-stores";
 import { databaseFormat } from "./database";
 import { transcriptFormat } from "./transcript";
 
@@ -14,7 +15,10 @@ export const cursor: Agent = {
     return [...projects, path.join(userFolderOf("Cursor", machine), "globalStorage")];
   },
   enters: (relative) => /^[^/]+(?:$|\/agent-transcripts(?:$|\/))/.test(relative),
+  // Beside the database are an index for searching it, and the folders of the editor's extensions.
+  otherFiles: /\/Cursor\/User\/globalStorage\/(?:conversation-search\.db|[^/]+\.[^/]+\/[^/]+)$/,
   formats: [databaseFormat, transcriptFormat],
+  unreadStores: [chatStores],
   // A chat in the database is the editor's, and opens only there.
   resume: (id, format) =>
     format === transcriptFormat.name

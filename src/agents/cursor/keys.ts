@@ -17,6 +17,30 @@ export function valueAt(database: Database, key: string): string | undefined {
   return row?.value && Buffer.from(row.value).toString();
 }
 
+const KNOWN_KINDS = ["composerData", "bubbleId", "messageRequestContext"];
+/** Many kinds of key that begin with "composer" only hold the state of the editor's panes. */
+const MAY_HOLD_CHATS =
+  /^(?=[a-z]\w{0,40}$).*(?:session|message|conversation|chat|thread|transcript|bubble|composerData)/i;
+const MOST_KINDS = 500;
+
+/** The kinds of key that are named as if they held chats, and are not read. It skips from kind to kind in the index. */
+export function unknownKeys(database: Database): string[] {
+  if (!columnsOf(database, "cursorDiskKV").includes("key")) return [];
+  const sql = "SELECT key FROM cursorDiskKV WHERE key > ? AND typeof(key) = 'text' ORDER BY key LIMIT 1";
+  const kinds = new Set<string>();
+  let after = "";
+  for (let step = 0; step < MOST_KINDS; step++) {
+    const key = database.get<{ key: string }>(sql, after)?.key;
+    if (key === undefined) break;
+    const [prefix, kind] = /^([^:.-]*)[:.-]/.exec(key) ?? [];
+    if (kind !== undefined) kinds.add(kind);
+    after = prefix === undefined ? key : `${prefix}\u{10ffff}`;
+  }
+  return [...kinds]
+    .filter((kind) => !KNOWN_KINDS.includes(kind) && MAY_HOLD_CHATS.test(kind))
+    .map((kind) => `keys of the kind ${kind} are not known`);
+}
+
 /** The chats in a list, or only the one with this id. */
 function listed(database: Database, key: string, id?: string): Json[] {
   const rows = database.all<{ chat: string }>(

@@ -1,6 +1,5 @@
-// A transcript file has no results, times or ids: every call in it is only an attempt.
+// A transcript file has no results or ids, and at most a time for each prompt: every call in it is only an attempt.
 import path from "node:path";
-import { isAbsolutePath } from "../../model/paths";
 import type { WholeFormat } from "../agent";
 import { filled, type Json, object, objects } from "../json";
 import type { Files } from "../reading/bytes";
@@ -8,10 +7,11 @@ import { digest, readAllLines, readRow } from "../reading/rows";
 import type { Recorder } from "../recorder";
 import { describeCall } from "./calls";
 import { plainRecords } from "./plain-text";
+import { folderAbove, folderOnDisk } from "./project-folder";
+import { splitUserText } from "./user-text";
 
 const IN_PROJECT = /^(.*[\\/]([^\\/]+))[\\/]agent-transcripts[\\/]/;
 const SUBAGENT_FILE = /([^\\/]+)[\\/]subagents[\\/][^\\/]+$/;
-const LONGEST_PATH = 4096;
 
 const blocksOf = ({ message }: Json): Json[] => {
   const { content } = object(message);
@@ -24,24 +24,17 @@ function sideFiles(file: string): string[] {
   return project ? [path.join(project, ".workspace-trusted")] : [];
 }
 
-const slugOf = (text: string) => (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
-
-/** The project folder's name is its path with the separators lost. A path that a call names brings them back. */
+/** The project folder's name is its path with the separators lost. A path that a call names brings them back, or the disk. */
 function folderOf(file: string, files: Files, records: Json[]): string | undefined {
   const [trusted] = sideFiles(file);
   if (!trusted) return undefined;
-  const slug = slugOf(IN_PROJECT.exec(file)?.[2] ?? "");
+  const project = IN_PROJECT.exec(file)?.[2] ?? "";
   const named = records.flatMap(blocksOf).flatMap(({ type, name, input }) => {
     if (type !== "tool_use") return [];
     const touched = describeCall(filled(name) ?? "", input, undefined).files.map((touch) => touch.path);
     return [...touched, filled(object(input).working_directory) ?? ""];
   });
-  for (const candidate of new Set(named.filter((one) => isAbsolutePath(one) && one.length < LONGEST_PATH))) {
-    for (const { index } of candidate.matchAll(/[\\/]|$/g)) {
-      if (index > 0 && slugOf(candidate.slice(0, index)) === slug) return candidate.slice(0, index);
-    }
-  }
-  return filled(object(files.sideJson(trusted)).workspacePath);
+  return folderAbove(named, project) ?? filled(object(files.sideJson(trusted)).workspacePath) ?? folderOnDisk(project);
 }
 
 function recordsIn(file: string, files: Files, out: Recorder): Json[] {
@@ -51,24 +44,13 @@ function recordsIn(file: string, files: Files, out: Recorder): Json[] {
   return records;
 }
 
-/** What the person typed is in `<user_query>`, with what Cursor attached around it. */
-function splitUserText(text: string): { typed: string; injected: string } {
-  const opening = "<user_query>";
-  const closing = "</user_query>";
-  const start = text.indexOf(opening);
-  const end = text.lastIndexOf(closing);
-  if (start >= 0 && end > start) {
-    const injected = text.slice(0, start) + text.slice(end + closing.length);
-    return { typed: text.slice(start + opening.length, end).trim(), injected: injected.trim() };
-  }
-  return /^<[a-z]+_[a-z_]+>/.test(text) ? { typed: "", injected: text } : { typed: text, injected: "" };
-}
-
 function readUser(record: Json, id: string, subagent: string | undefined, out: Recorder): void {
   const texts = blocksOf(record).flatMap(({ text }) => filled(text) ?? []);
-  const { typed, injected } = splitUserText(texts.join("\n\n").trim());
-  if (injected) out.add({ kind: "context", id: `${id}#context`, subagent, text: injected });
-  if (typed) out.add({ kind: subagent ? "context" : "prompt", id, subagent, text: typed });
+  const { typed, injected, time } = splitUserText(texts.join("\n\n").trim());
+  // The calls that follow get no time from it: they may come after a commit that the prompt came before.
+  const timestamp = out.time(time);
+  if (injected) out.add({ kind: "context", id: `${id}#context`, timestamp, subagent, text: injected });
+  if (typed) out.add({ kind: subagent ? "context" : "prompt", id, timestamp, subagent, text: typed });
 }
 
 function readBlock(block: Json, id: string, subagent: string | undefined, out: Recorder): void {
@@ -123,7 +105,7 @@ export const transcriptFormat: WholeFormat = {
     out.meta.sessionId = parent ?? name;
     if (parent) out.meta.isSubagent = true;
     out.meta.cwd = folderOf(file, files, records);
-    // A record has neither id nor time. It goes by what it says, since a file that is begun anew repeats positions.
+    // A record has no id. It goes by what it says, since a file that is begun anew repeats positions.
     const repeats = new Map<string, number>();
     for (const [index, record] of records.entries()) {
       readRow(out, `record ${String(index + 1)}`, () => {

@@ -1,4 +1,5 @@
 // How a reader says that it has left something unread. `doctor` and the Sessions view pass it on.
+import fs from "node:fs";
 import type { Database } from "../../sqlite/database";
 import type { Recorder } from "../recorder";
 
@@ -17,6 +18,15 @@ export function unknownTables(database: Database, known: readonly string[]): str
     )
     .filter(({ name }) => !known.includes(name) && soundsLikeSessions(name) && hasRows(name))
     .map(({ name }) => `the table ${name} is not known`);
+}
+
+/** For an `UnreadStore`: the names in a folder, or none if it cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 /** For a file that states its format's version. A newer one is still read, as far as it is understood. */

@@ -29,6 +29,7 @@ function printPatch(files: ChangedFile[], given: string | undefined, raw: boolea
   if (shown !== patch) printError("Control characters are shown as signs. --raw keeps them, for git apply.");
   for (const file of files) {
     if (!kept.includes(file)) printError(`${file.label} is ${refusedPlace(file) ?? ""}. Name it to see its changes.`);
+    else if (file.unconfirmed) printError(`${file.label} is shown as the agent asked for it: no result is recorded.`);
     else if (!file.rebuilt) printError(`${file.label} could not be rebuilt as one whole diff, so it may not apply.`);
   }
 }

@@ -1,5 +1,10 @@
 import type { Command } from "commander";
+import { type FileAccess, isChange } from "../../model/accesses";
+import { plural } from "../../report/format";
+import { paragraphs } from "../../report/joined";
+import { terminalLine } from "../../report/terminal-text";
 import { accessesText, sessionAccessesText } from "../../report/terminal/accesses";
+import type { ByFileOptions, SessionService } from "../../service/session-service";
 import { answer, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
 import { filterOf, type FilterOptions, ID_HELP, nonEmpty, withFilters, withLimit } from "../options";
@@ -21,21 +26,30 @@ const files = (id: string, _options: unknown, command: Command) =>
     },
   );
 
+const isUnconfirmed = ({ operation, outcome }: FileAccess) => operation === "write" && outcome === "unknown";
+
+/** --written leaves out the sessions whose agent recorded no result, though they may well have written the file. */
+async function unconfirmedNote(service: SessionService, path: string, options: ByFileOptions): Promise<string> {
+  const { length } = (await service.sessionsByFile(path, options)).filter(
+    ({ accesses }) => accesses.some(isUnconfirmed) && !accesses.some(isChange),
+  );
+  return length > 0
+    ? `${plural(length, "session")} may have written ${terminalLine(path)}, but no result is recorded. Leave out --written to see which.`
+    : "";
+}
+
 function byFile(path: string, { written, substring, limit, ...options }: ByFileFlags, command: Command): Promise<void> {
   const filter = filterOf(options);
   return answer(
     command,
     async (service) => (await service.sessionsByFile(path, { written, substring, filter })).slice(0, limit),
-    async (matches, service) =>
-      matches.length === 0
-        ? explainEmpty(service, { ...filter, limit }, `No session ${written ? "wrote" : "touched"} ${path}.`)
-        : sessionAccessesText(
-            matches,
-            await listLayout(
-              service,
-              matches.map(({ session }) => session),
-            ),
-          ),
+    async (matches, service) => {
+      const note = written ? await unconfirmedNote(service, path, { substring, filter }) : "";
+      const unmatched = `No session ${written ? "wrote" : "touched"} ${path}.`;
+      if (matches.length === 0) return note || explainEmpty(service, { ...filter, limit }, unmatched);
+      const sessions = matches.map(({ session }) => session);
+      return paragraphs(sessionAccessesText(matches, await listLayout(service, sessions)), note);
+    },
   );
 }
 

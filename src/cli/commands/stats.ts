@@ -116,7 +116,8 @@ function breakdown(command: Command, question: Question, by: Grouping): Promise<
           const { statsCsv } = await import("../../report/terminal/stats-csv");
           return statsCsv(await maskedRows(service, question, by, found), by, Boolean(question.survival));
         }
-        return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${by}.`);
+        const what = by === "file" ? "file: only calls with a recorded result count" : by;
+        return found.length > 0 ? table(found, service) : noSessions(service, question, `Nothing to list by ${what}.`);
       },
       (_found, service) => tellOfLeftOut(service, question),
     );

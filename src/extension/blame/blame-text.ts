@@ -8,7 +8,7 @@ import { claimCaveat, claimCommit, claimTitle, confirmedText, namedLines } from 
 import { codeBlock } from "../../report/export/markdown-text";
 import { formatAge, formatDateTime, plural } from "../../report/format";
 import { dotted, joined, paragraphs } from "../../report/joined";
-import { colleagueOf, quotesOf, whyNoReason } from "../../report/story-wording";
+import { colleagueOf, quotesOf, UNCONFIRMED, whyNoReason } from "../../report/story-wording";
 import type { Invocation, LinesTarget } from "../invoke";
 import { facts, literal } from "../rows/tooltips";
 import { oneLine, reasonText, unmarked } from "../rows/wording";
@@ -139,6 +139,7 @@ export function hoverText(blamed: AnsweredLine, target: LinesTarget, now: number
       : facts({ Prompt: plain(range.prompt), "In answer to": plain(range.approves) }),
     aside(whyNoReason(session)),
     aside(range.source && confirmedText(range.source)),
+    aside(range.unconfirmed && UNCONFIRMED),
     story && diffBlock(story),
   );
 }

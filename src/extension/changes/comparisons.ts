@@ -37,17 +37,17 @@ function caveatWithoutDiff(file: ChangedFile): string {
 
 /** One for each file, so that the editor counts files. Parts that no whole text joins are shown as their hunks. */
 export function comparisonOf(file: ChangedFile): Comparison {
-  const { status, rebuilt, notes, parts, undone } = file;
+  const { status, rebuilt, notes, parts, undone, unconfirmed } = file;
   const [first] = parts;
   if (!first) {
     const told = notes.length > 0 ? notes : ["Moved, with no change to its text."];
     return { file, caveat: caveatWithoutDiff(file), ...excerpts([], told) };
   }
-  const undoing = undone && `${undone} undone`;
+  const doubts = dotted(undone && `${undone} undone`, unconfirmed && "unconfirmed");
   if (parts.length === 1 && first.texts) {
-    return { file, caveat: dotted(undoing, !rebuilt && "some edits not recorded"), ...first.texts };
+    return { file, caveat: dotted(doubts, !rebuilt && !unconfirmed && "some edits not recorded"), ...first.texts };
   }
   const gap = status === "written" ? "earlier text unknown" : "hunks only";
   const hunks = parts.flatMap((part) => part.hunks);
-  return { file, caveat: dotted(status === "deleted" && status, undoing, gap), ...excerpts(hunks, notes) };
+  return { file, caveat: dotted(status === "deleted" && status, doubts, gap), ...excerpts(hunks, notes) };
 }

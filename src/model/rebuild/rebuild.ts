@@ -35,6 +35,8 @@ export interface FileChanges extends LineCounts {
   status: "added" | "modified" | "deleted" | "renamed" | "written" | "undone" | "stashed";
   /** Of a file that is still changed: git threw away some of the session's edits, or may have. */
   undone?: "partly" | "maybe";
+  /** The transcript has no result for any of its edits. They are shown as they were asked for. */
+  unconfirmed?: true;
   /** Every change is known, and all are in one diff of the whole file, which therefore applies. */
   rebuilt: boolean;
   /** In time order. There is one, unless a gap in the record or somebody else's change keeps them apart. */
@@ -59,15 +61,30 @@ class Tracks {
   readonly all: Track[] = [];
   private readonly byPath = new Map<string, Track>();
 
-  constructor(private readonly outside: (path: string) => Outside | undefined) {}
+  /** `confirmed` are the paths of the writes that are known to have been made. */
+  constructor(
+    private readonly outside: (path: string) => Outside | undefined,
+    private readonly confirmed: readonly string[],
+  ) {}
 
   take({ files, outcome: ofCall, read, shown }: Step): void {
     for (const [i, { path, operation, outcome = ofCall, change = { kind: "update" } }] of files.entries()) {
       const next = files[i + 1]?.change;
       const isOldName = change.kind === "delete" && next?.kind === "move" && next.from === path;
       if (operation === "read" && read !== undefined) this.at(path).see(read);
-      else if (operation === "write" && !isOldName) this.write({ path, change: change as FileChange, outcome, shown });
+      else if (operation === "write" && !isOldName) {
+        const write = { path, change: change as FileChange, outcome, shown };
+        this.write(ofCall === "unknown" && outcome === "unknown" ? this.withoutResult(write) : write);
+      }
     }
+  }
+
+  /** Such writes build on each other as if they had been made, unless that could spoil what is known of a file. */
+  private withoutResult(write: Write): Write {
+    const names = [write.path, write.change.from ?? write.path];
+    const isRelated = (known: string) =>
+      names.some((name) => (pathBelow(name, known) ?? pathBelow(known, name)) !== undefined);
+    return { ...write, lacksResult: true, outcome: this.confirmed.some(isRelated) ? "unknown" : "ok" };
   }
 
   private at(path: string): Track {
@@ -172,15 +189,18 @@ function statusOf(first: Edit, last: Edit, isMoved: boolean): FileChanges["statu
 
 function summaryOf(track: Track, { withAttempts, withCancelled }: RebuildOptions): FileChanges[] {
   const shown = track.edits.filter((edit) => edit.shown);
-  const edits = shown.filter(({ outcome }) => withAttempts || outcome === "ok");
-  const isUncertain = shown.some(({ outcome }) => outcome === "unknown");
+  const edits = shown.filter(({ outcome, lacksResult }) => withAttempts || outcome === "ok" || lacksResult);
+  const isUncertain = shown.some(({ outcome, lacksResult }) => outcome === "unknown" || lacksResult);
   const notes = new Set(isUncertain ? [UNMADE.unknown] : []);
   const first = edits[0];
   const last = edits.at(-1);
   const nothing = { added: 0, removed: 0, parts: [], notes: [...notes] };
   if (!first || !last) return isUncertain ? [{ path: track.path, status: "modified", rebuilt: false, ...nothing }] : [];
+  const unconfirmed = edits.every(({ lacksResult }) => lacksResult) && { unconfirmed: true as const };
   const cancelled = (status: "deleted" | "undone", note: string): FileChanges[] =>
-    withCancelled ? [{ path: last.path, status, rebuilt: true, ...nothing, notes: [note] }] : [];
+    withCancelled
+      ? [{ path: last.path, status, rebuilt: !isUncertain, ...nothing, ...unconfirmed, notes: [note, ...notes] }]
+      : [];
   if (first.before === null && last.after === null) {
     return cancelled("deleted", "The session created this file and then deleted it.");
   }
@@ -189,7 +209,7 @@ function summaryOf(track: Track, { withAttempts, withCancelled }: RebuildOptions
   const status = statusOf(first, last, origin !== last.path && edits.some(({ change }) => change.kind === "move"));
   if (status === "deleted" && isBlindWrite(first)) {
     const note = "The session wrote this file and then deleted it. Whether it existed before is not recorded.";
-    return [{ path: origin, status, rebuilt: false, ...nothing, notes: [note] }];
+    return [{ path: origin, status, rebuilt: false, ...nothing, ...unconfirmed, notes: [note, ...notes] }];
   }
   const parts = partsOf(status === "written" ? withFirstTextUpdated(edits) : edits, notes);
   const rebuilt = !isUncertain && parts.length <= 1 && edits.every((edit) => isWhole(edit) || onlyMoves(edit.change));
@@ -198,10 +218,11 @@ function summaryOf(track: Track, { withAttempts, withCancelled }: RebuildOptions
   }
   if (track.usedCommit) notes.add("The lines around the changes are from the commit that the session recorded.");
   return [
-    present({
+    present<FileChanges>({
       path: status === "deleted" ? origin : last.path,
       from: status === "renamed" ? origin : undefined,
       status,
+      ...unconfirmed,
       rebuilt,
       ...countLines(parts.flatMap(({ hunks }) => hunks)),
       parts,
@@ -218,15 +239,18 @@ function asMovedFolder({ from = "", ...folder }: FileChanges): FileChanges {
 
 export interface RebuildOptions {
   outside?: ReadonlyMap<string, Outside>;
-  /** Also gives what failed, rejected and unconfirmed edits proposed. */
+  /** Also gives what failed and rejected edits proposed, and commands that may not have run. */
   withAttempts?: boolean;
   /** Also gives the files whose edits cancel out. */
   withCancelled?: boolean;
 }
 
 /** The net change to each file, from calls in time order. */
-export function rebuild(steps: Iterable<Step>, options: RebuildOptions = {}): FileChanges[] {
-  const tracks = new Tracks((path) => options.outside?.get(pathKey(path)));
+export function rebuild(steps: readonly Step[], options: RebuildOptions = {}): FileChanges[] {
+  const confirmed = steps.flatMap(({ files, outcome: ofCall }) =>
+    files.flatMap(({ path, operation, outcome = ofCall }) => (operation === "write" && outcome === "ok" ? path : [])),
+  );
+  const tracks = new Tracks((path) => options.outside?.get(pathKey(path)), [...new Set(confirmed)]);
   for (const step of steps) tracks.take(step);
   const isFolder = (path: string) => tracks.all.some((track) => pathBelow(path, track.path));
   return tracks.all

@@ -9,6 +9,8 @@ export interface Write {
   path: string;
   change: FileChange;
   outcome: Outcome;
+  /** Its call has no recorded result. If its outcome is "ok", that is only presumed. */
+  lacksResult?: true;
   /** The write is among the changes that were asked for. The others only tell what the file held. */
   shown: boolean;
 }

@@ -1,5 +1,5 @@
 import { agentLabel } from "../../model/agent-labels";
-import type { FileBlame, LineRange } from "../../model/blame";
+import type { BlameRange, FileBlame, LineRange } from "../../model/blame";
 import { writerOf } from "../../model/claims";
 import { groupBy } from "../../model/collections";
 import { namedAgent, SOURCE_LABELS } from "../claim-wording";
@@ -72,7 +72,9 @@ export function blameText(blame: FileBlame, lines: Map<number, string>, layout: 
   const rows = [...lines].map(
     ([number, text]) => `${margin(margins.get(number))}${String(number).padStart(numberWidth)}) ${shownCode(text)}`,
   );
-  const asked = new Map(ranges.map((range) => [`${range.sessionId} ${range.prompt ?? ""}`, range]));
+  const askOf = ({ sessionId, prompt = "" }: BlameRange) => `${sessionId} ${prompt}`;
+  const asked = new Map(ranges.map((range) => [askOf(range), range]));
+  const unconfirmed = new Set(ranges.filter((range) => range.unconfirmed).map(askOf));
   const titles = new Map(sessions.map((session) => [session.id, whyNoReason(session) ?? session.title]));
   const sources = groupBy(ranges, ({ sessionId }) => sessionId);
   const namersOf = (id: string) => new Set(sources.get(id)?.flatMap(({ source }) => source ?? []));
@@ -81,6 +83,7 @@ export function blameText(blame: FileBlame, lines: Map<number, string>, layout: 
     [
       { heading: "Session", cell: ({ sessionId }) => idOf(sessionId) },
       { heading: "Edited", cell: ({ timestamp }) => timestamp && formatDateTime(timestamp) },
+      { heading: "Result", cell: (range) => (unconfirmed.has(askOf(range)) ? "not recorded" : undefined) },
       { heading: "In part by", cell: ({ sessionId }) => [...namersOf(sessionId)].join(", ") },
       {
         heading: "Prompt",

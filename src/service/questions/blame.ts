@@ -63,7 +63,9 @@ function requireBlamable(file: string, text: string): void {
 function describe({ index }: Context, row: AccessRow) {
   const { prompt, approves } = index.accesses.reasonFor(row) ?? {};
   const timestamp = timestampOf(row.time);
-  return { timestamp, prompt, approves, eventId: eventIdOf(row.key), recordedPath: row.path, model: row.model };
+  const { key, path: recordedPath, model, outcome } = row;
+  const doubt = outcome === "unknown" && { unconfirmed: true as const };
+  return { timestamp, prompt, approves, eventId: eventIdOf(key), recordedPath, model, ...doubt };
 }
 
 interface Evidence extends WrittenVersion {

@@ -112,10 +112,12 @@ export async function filesWithChanges(context: Context, entry: StoredSession): 
   const changes = await sessionChanges(context, entry, { withCancelled: true });
   const touched = new Map(sessionFiles(context, entry).map((file) => [pathKey(file.path), file]));
   const recordedIn = { cwd: entry.session.cwd, origin: entry.origin };
-  const changed = changes.map(({ path, status, undone, added, removed, fromLabel, notes }): SessionFile => {
-    const file = touched.get(pathKey(path)) ?? { path, ...context.places.locate(path, recordedIn), ...UNTOUCHED };
-    return { ...file, net: present({ status, undone, added, removed, fromLabel, notes }) };
-  });
+  const changed = changes.map(
+    ({ path, status, undone, unconfirmed, added, removed, fromLabel, notes }): SessionFile => {
+      const file = touched.get(pathKey(path)) ?? { path, ...context.places.locate(path, recordedIn), ...UNTOUCHED };
+      return { ...file, net: present({ status, undone, unconfirmed, added, removed, fromLabel, notes }) };
+    },
+  );
   const names = changes.flatMap(({ path, from }) => (from === undefined ? path : [path, from]));
   // A moved file's old name, and a folder that a command removed or moved, are told of by the changed files.
   const isTold = ({ path }: SessionFile) => names.some((name) => pathBelow(path, name) !== undefined);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { readStep } from "../../../src/agents/reading/read-source";
 import { cursor } from "../../../src/agents/cursor";
@@ -116,6 +117,25 @@ describe("Cursor's database", () => {
     );
   });
 
+  it("times a call by its start and its end, where it has both", () => {
+    const at = Date.parse("2026-09-01T10:00:05Z");
+    const run = (times) => ({ ...call("run_terminal_command_v2", { command: "make" }), ...times });
+    const { calls, meta } = read([
+      run({ startedAtMs: at, completedAtMs: at + 90_000 }),
+      run({ startedAtMs: at + 1 }),
+      run({ startedAtMs: 0, completedAtMs: at }),
+    ]);
+    assert.deepEqual(
+      calls.map(({ timestamp, durationMs }) => [timestamp.slice(17), durationMs]),
+      [
+        ["05.000Z", 90_000],
+        ["05.001Z", undefined],
+        ["02.000Z", undefined],
+      ],
+    );
+    assert.equal(meta.endTime, "2026-09-01T10:01:35.000Z");
+  });
+
   it("loses only a bad bubble", () => {
     const { events, stats } = read([prompt("Go"), prompt("Lost"), prompt("On")], {}, { "bubbleId:c:b1": "{" });
     assert.deepEqual([events.map(({ text }) => text), stats.skippedLines], [["Go", "On"], 1]);
@@ -139,6 +159,56 @@ describe("Cursor's transcripts", () => {
         ["unknown", "/work/my.app/src/a.ts", "delete"],
       ],
     );
+  });
+
+  it("date each turn by the time that it begins with", () => {
+    const timeOf = (written) => {
+      const text = `<timestamp>${written}</timestamp>\n<user_query>\nGo\n</user_query>`;
+      const records = [{ role: "user", message: { content: text } }, used("Read", { path: "/a.ts" })];
+      const { meta, events } = readSource(transcriptFormat, saveTranscript(scratch(), "c", records));
+      assert.deepEqual(
+        events.map(({ kind, timestamp }) => [kind, timestamp]),
+        [
+          ["prompt", meta.startTime],
+          ["tool", undefined],
+        ],
+      );
+      return meta.startTime?.slice(0, 16);
+    };
+    assert.equal(timeOf("Monday, Jul 6, 2026, 2:15 PM (UTC+2)"), "2026-07-06T12:15");
+    assert.equal(timeOf("Monday, Jul 6, 2026, 12:05\u202fAM (UTC+5:30)"), "2026-07-05T18:35");
+    assert.equal(timeOf("Thursday, December 31, 2026, 12:05 PM (UTC-3:30)"), "2026-12-31T15:35");
+    assert.equal(timeOf("Monday, Jul 6, 2026, 23:15 (UTC)"), "2026-07-06T23:15");
+    assert.equal(timeOf("Monday, Jul 6, 2026, 2:15 PM"), undefined);
+  });
+
+  it("take no time from what the person typed", () => {
+    const typed = "Parse <timestamp>Monday, Jul 6, 2026, 2:15 PM (UTC+2)</timestamp>";
+    const records = [asked(typed), { role: "user", message: { content: typed } }];
+    const { meta, events } = readSource(transcriptFormat, saveTranscript(scratch(), "c", records));
+    assert.deepEqual([meta.startTime, ...events.map(({ text }) => text)], [undefined, typed, typed]);
+  });
+
+  it("find their folder on the disk if no call names it, and only one folder fits", () => {
+    const home = fs.realpathSync.native(scratch());
+    for (const name of ["my_app.v2/.git/a", "my_app.v2/文档/a", "my_app.v2/web/a", "a/b/c", "a-b/c", "src/магазин/a"])
+      put(path.join(home, name), "");
+    const folderOf = (name) => {
+      const project = path
+        .join(home, name)
+        .replace(/[^a-z0-9]+/gi, "-")
+        .replace(/^-|-$/g, "");
+      const file = path.join(scratch(), project, "agent-transcripts", "c.jsonl");
+      const { cwd } = readSource(transcriptFormat, put(file, `${JSON.stringify(asked("Why"))}\n`)).meta;
+      return cwd && path.relative(home, cwd).replaceAll("\\", "/");
+    };
+    assert.deepEqual(["my_app.v2", "my_app.v2/web", "my_app.v2-admin", "a-b", "src/магазин"].map(folderOf), [
+      "my_app.v2",
+      "my_app.v2/web",
+      undefined,
+      undefined,
+      undefined,
+    ]);
   });
 
   it("are read in their older form, as plain text", () => {
@@ -178,6 +248,20 @@ describe("a Cursor chat", () => {
     assert.equal(await seen(), "c:1 ok");
     writeDatabase(file, (database) => database.run("DELETE FROM cursorDiskKV"));
     assert.equal(await seen(), "c:2 unknown");
+  });
+
+  it("holds the chats in subComposerIds, without the history that a rival copied", async () => {
+    const home = scratch();
+    const before = [prompt("Go"), call("read_file_v2", { targetFile: "/a.ts" })];
+    saveChat(home, "c", before, { subComposerIds: ["sub", "rival"] });
+    saveChat(home, "sub", [prompt("Brief"), call("read_file_v2", { targetFile: "/b.ts" })]);
+    saveChat(home, "rival", [...before, call("read_file_v2", { targetFile: "/c.ts" })], { isBestOfNSubcomposer: true });
+    const service = await open(home);
+    assert.deepEqual(
+      (await service.listSessions()).map(({ id }) => id),
+      ["c"],
+    );
+    assert.deepEqual((await service.extractFiles("c")).map((one) => one.path).sort(), ["/a.ts", "/b.ts", "/c.ts"]);
   });
 
   it("holds its subagents' work, once", async () => {
