@@ -9,7 +9,10 @@ export const geminiCli: Agent = {
   label: "Gemini CLI",
   mark: { letters: "GE", color: "#b0437f" },
   folders: ({ home, env }) =>
-    [env.GEMINI_CLI_HOME, home].flatMap((root) => (root ? path.join(root, ".gemini", "tmp") : [])),
+    // Under the macOS sandbox it may write only to the cache folder.
+    [env.GEMINI_CLI_HOME, home].flatMap((root) =>
+      root ? [path.join(root, ".gemini", "tmp"), path.join(root, ".cache", ".gemini", "tmp")] : [],
+    ),
   enters: (relative) => /^[^/]+(?:\/chats(?:\/[^/]+)?)?$/.test(relative),
   otherFiles: /\/(?:\.gemini\/projects|tmp\/[^/]+\/logs)\.json$/,
   formats: [documentFormat, logFormat],

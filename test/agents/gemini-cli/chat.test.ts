@@ -62,9 +62,10 @@ describe("Gemini CLI's sessions", () => {
     assert.deepEqual(await sessionsIn(home), []);
   });
 
-  it("are looked for below GEMINI_CLI_HOME, in chats only", () => {
+  it("are looked for below GEMINI_CLI_HOME and where the macOS sandbox puts them, in chats only", () => {
     const folders = geminiCli.folders({ home: "/h", env: { GEMINI_CLI_HOME: "/g" }, platform: "linux" });
-    assert.deepEqual(folders, [path.join("/g/.gemini/tmp"), path.join("/h/.gemini/tmp")]);
+    const below = (root: string) => [path.join(root, ".gemini/tmp"), path.join(root, ".cache/.gemini/tmp")];
+    assert.deepEqual(folders, ["/g", "/h"].flatMap(below));
     assert.deepEqual(["app/chats/id", "app/tool-outputs"].map(geminiCli.enters), [true, false]);
   });
 });
