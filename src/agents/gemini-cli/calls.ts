@@ -86,7 +86,7 @@ function describeCommand(args: Json, root: string | undefined): Described {
   return args.is_background === true ? { ...described, scripts: undefined } : described;
 }
 
-function describe(name: string, call: Json, output: string, root: string | undefined): Described {
+export function describeCall(name: string, call: Json, output: string, root: string | undefined): Described {
   const args = object(call.args);
   if (name === "replace" || name === "write_file") return describeEdit(filesWritten(name, call, output, root));
   if (name === "run_shell_command") return describeCommand(args, root);
@@ -109,7 +109,7 @@ function commandOutcome(output: string): Outcome {
   return report.some((line) => /^(?:Exit Code|Signal): (?!0$|\(none\))/.test(line)) ? "failed" : "ok";
 }
 
-function outcomeOf(name: string, status: unknown, output: string): Outcome {
+export function outcomeOf(name: string, status: unknown, output: string): Outcome {
   if (status === "success") return name === "run_shell_command" ? commandOutcome(output) : "ok";
   if (status === "cancelled") return /User (?:denied|did not allow)/.test(output) ? "rejected" : "unknown";
   if (status === "error") return /^Tool execution .*denied by policy/.test(output) ? "rejected" : "failed";
@@ -117,7 +117,7 @@ function outcomeOf(name: string, status: unknown, output: string): Outcome {
 }
 
 /** A result can also hold the responses to the calls that ran beside it. */
-function resultOf(call: Json): Pick<ToolCall, "output" | "images"> {
+export function resultOf(call: Json): Pick<ToolCall, "output" | "images"> {
   const parts = partsOf(call.result);
   const responses = parts.map(({ functionResponse }) => functionResponse).filter(isObject);
   const own = responses.find(({ id }) => id === call.id || (responses.length === 1 && !(id && call.id)));
@@ -142,7 +142,7 @@ export function readCall(call: Json, root: string | undefined): Omit<ToolCall, "
     kind: "tool",
     name,
     input: call.args,
-    ...describe(name, call, output, root),
+    ...describeCall(name, call, output, root),
     ...result,
     outcome: outcomeOf(name, call.status, output),
     spawned: filled(call.agentId),

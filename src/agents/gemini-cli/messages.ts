@@ -20,8 +20,8 @@ interface Base {
 const INJECTED =
   /^\s*(?:<(?:session_context|hook_context)>|System: |I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context|\?)/;
 /** What follows a prompt: the files that it mentions with "@", and the words of hooks. */
-const APPENDED = /\n--- Content from referenced files ---|<hook_context>/;
-const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
+export const APPENDED = /\n--- Content from referenced files ---|<hook_context>/;
+export const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 function readUser(message: Json, base: Base, out: Recorder): void {
   const parts = partsOf(message.content);
