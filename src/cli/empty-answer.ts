@@ -4,6 +4,7 @@ import type { SessionFilter } from "../model/session";
 import { plural } from "../report/format";
 import { unfetchedText } from "../report/team-wording";
 import { terminalLine } from "../report/terminal-text";
+import { ownersOf } from "../report/unread-wording";
 import type { SessionService } from "../service/session-service";
 
 const NEXT_FOLDER = "`backstory doctor` lists the folders that were searched; --transcripts DIR adds one.";
@@ -28,12 +29,7 @@ const REASONS: Record<Absence, (counts: SessionCounts) => string> = {
   noTranscripts: () => `No sessions found. ${NEXT_FOLDER}`,
 };
 
-/** Says why a question had no answer, and what to try. `unmatched` is for when there were sessions to look in. */
-export async function explainEmpty(
-  service: SessionService,
-  filter: SessionFilter,
-  unmatched?: string,
-): Promise<string> {
+async function whyEmpty(service: SessionService, filter: SessionFilter, unmatched?: string): Promise<string> {
   const counts = await service.countSessions(filter);
   const absence = absenceOf(counts);
   if (absence === undefined) {
@@ -47,4 +43,16 @@ export async function explainEmpty(
   if (folder !== undefined && counts.excludedHere.length > 0) return terminalLine(REASONS.excluded(counts));
   const mistyped = folder !== undefined && !existsSync(folder) ? ` ${folder} does not exist: check its spelling.` : "";
   return terminalLine(REASONS[absence](counts) + mistyped);
+}
+
+/** Says why a question had no answer, and what to try. `unmatched` is for when there were sessions to look in. */
+export async function explainEmpty(
+  service: SessionService,
+  filter: SessionFilter,
+  unmatched?: string,
+): Promise<string> {
+  const why = await whyEmpty(service, filter, unmatched);
+  const unread = await service.unread(filter);
+  if (unread.length === 0) return why;
+  return `${why}\nSessions may be missing: some files of ${terminalLine(ownersOf(unread))} are not read. \`backstory doctor\` says which, and why.`;
 }

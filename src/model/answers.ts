@@ -8,6 +8,7 @@ import type { ChangedFile } from "./rebuild/rebuild";
 import type { Highlight } from "./search/snippet";
 import type { ParseStats, Session } from "./session";
 import type { OriginReport, Unfetched } from "./team";
+import type { Unread } from "./unread";
 
 export interface SessionAccesses {
   session: Session;
@@ -138,6 +139,8 @@ export interface GitReport {
 export interface Diagnosis extends ParseStats {
   /** By "agent: type". A new one may mean that an agent has changed its format. */
   unknownRecordTypes?: Record<string, number>;
+  /** Each is among the warnings too. */
+  unread?: Unread[];
   folders?: FolderReport[];
   store?: { path: string; bytes: number };
   archive?: ArchiveReport;

@@ -3,7 +3,7 @@ import type { Diagnosis, GitReport } from "../model/answers";
 import { groupBy } from "../model/collections";
 import { formatCount } from "./format";
 import { paragraphs } from "./joined";
-import { diagnosisText, type Remedies } from "./terminal/diagnosis";
+import { diagnosisText, otherWarnings, type Remedies } from "./terminal/diagnosis";
 import { formatFields } from "./terminal/table";
 
 const WIDTH = 160;
@@ -33,12 +33,14 @@ const IN_EDITOR: Remedies = {
 /** An agent's id, then a name as programs write them, or a number. */
 const TYPE_NAME = /^[\w-]+: (?:(?:kind|bubble|session_message) )?(?:[a-z$][a-zA-Z_./-]{0,39}|\d{1,3})$/;
 
+const toldAgain = (problem: string) => PROBLEMS.find(([start]) => start.test(problem))?.[1];
+
 function retell(warning: string): { file: string; problem: string; line?: string } {
   const [, file = "Backstory", rest = ""] = /^((?:[a-z]:)?[\\/].*?): (.*)$/is.exec(warning) ?? [];
   return {
     // What follows a database's name in brackets comes from inside it.
     file: file.replace(/(\.(?:db|vscdb|sqlite)) \(.*$/s, "$1"),
-    problem: PROBLEMS.find(([start]) => start.test(rest))?.[1] ?? OTHER_PROBLEM,
+    problem: toldAgain(rest) ?? OTHER_PROBLEM,
     line: /^line (\d+): /.exec(rest)?.[1],
   };
 }
@@ -83,6 +85,7 @@ export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, s
     git,
     leftOut,
     warnings,
+    unread,
     unknownRecordTypes,
     ...counts
   }: Diagnosis): Diagnosis => ({
@@ -94,7 +97,8 @@ export function bugReport(diagnosis: Diagnosis | undefined, versions: [string, s
     archive: archive && { ...archive, excludedProjects: archive.excludedProjects.map(() => "(a project)") },
     leftOut: leftOut && { ...leftOut, missingFolders: leftOut.missingFolders.map(shortened) },
     git: git && shareableGit(git),
-    warnings: unquotedWarnings(warnings).map(shortened),
+    warnings: unquotedWarnings(otherWarnings({ ...counts, warnings, unread })).map(shortened),
+    unread: unread?.map(({ agent, path, why }) => ({ agent, path: shortened(path), why: toldAgain(why) ?? why })),
     unknownRecordTypes: unknownRecordTypes && unquotedTypes(unknownRecordTypes),
   });
   const findings = diagnosis

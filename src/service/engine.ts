@@ -2,6 +2,7 @@ import envPaths from "env-paths";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
+import type { Machine } from "../agents/agent";
 import type { Prices } from "../model/analytics/prices";
 import type { IndexCounts } from "../model/answers";
 import type { Change } from "../model/change";
@@ -61,6 +62,8 @@ export class Engine {
   readonly prices: Prices;
   /** The folders that the user has open. */
   readonly workspace: readonly string[];
+  /** As it was when the service was opened. */
+  readonly machine: Machine;
   readonly carriers: Carriers;
   readonly sync: Sync;
   private readonly git: Git;
@@ -108,6 +111,7 @@ export class Engine {
       carriers: this.carriers,
     });
     const machine = { home: os.homedir(), env: process.env, platform: process.platform, editorUserFolder };
+    this.machine = { ...machine, env: { ...machine.env } };
     const folders = transcriptFolders(machine, [...resolved(options.transcriptFolders), ...scopedFolders]);
     const beforeWrite = () => this.questionsAnswered();
     this.indexer = new Indexer(this.index, {

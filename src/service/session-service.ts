@@ -51,6 +51,7 @@ import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
 import type { LineInContext } from "../model/why/excerpt";
 import type { Focus } from "../model/why/sections";
+import type { Unread } from "../model/unread";
 import type { EditStory, LineStory } from "../model/why/story";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
@@ -88,6 +89,7 @@ import { goneFiles } from "./recovery/gone-files";
 import type { MaskedResult } from "./secrets/masked-search";
 import { unfetchedIn } from "./sharing/hints";
 import type { Team } from "./sharing/team";
+import { findUnread } from "./unread/unread";
 import type { BlamedEdit } from "./why/edit-story";
 import type { LinesQuestion } from "./why/line-story";
 
@@ -572,6 +574,13 @@ export class SessionService {
   /** @internal History that these folders' repositories hint at, and lack. No remote is asked. */
   unfetched(folders: string[]): Promise<Unfetched[]> {
     return this.answer({}, (context) => unfetchedIn(context, folders));
+  }
+
+  /** @internal What this machine's agents have that may hold sessions, and is not read. Of a filter, only the agent narrows it. */
+  unread(filter: SessionFilter = {}): Promise<Unread[]> {
+    return this.answer(aboutSessions(filter), () =>
+      findUnread(this.engine).filter(({ agent }) => !agent || !filter.agent || agent === filter.agent),
+    );
   }
 
   /** @internal */

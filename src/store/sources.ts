@@ -3,6 +3,7 @@ import { forkId } from "../model/fork-ids";
 import type { SourceMeta, SourceStats } from "../model/source";
 import { IN_FOLDERS } from "./conditions";
 import { relativesOf } from "./derive";
+import { DoubtfulSources } from "./doubtful-sources";
 import type { Exclusions } from "./exclusions";
 import { Journal } from "./journal";
 import { KnownFiles } from "./known-files";
@@ -52,6 +53,10 @@ export class Sources {
   /** This machine's files in these transcript folders. */
   filesIn(folders: readonly number[]): KnownFiles {
     return new KnownFiles(this.database, folders);
+  }
+
+  doubtfulIn(folders: readonly number[]): DoubtfulSources {
+    return new DoubtfulSources(this.database, folders);
   }
 
   foldersBelow(folders: readonly number[]): ListedFolders {

@@ -25,6 +25,15 @@ describe("an empty answer on the command line", () => {
     assert.doesNotMatch(text("doctor"), /excluded/);
   });
 
+  it("says that some of an agent's files are not read", () => {
+    put(join(cli.home, ".cursor/chats/project/1234/store.db"), "opaque");
+    assert.match(
+      text("list", "--agent", "cursor"),
+      /\nSessions may be missing: some files of Cursor .*backstory doctor/,
+    );
+    assert.doesNotMatch(text("list", "--agent", "codex") + text("list"), /may be missing/);
+  });
+
   it("names exclusions when they leave no session anywhere", () => {
     text("exclude", cli.repository);
     assert.match(text("list", "--all"), /outside 1 excluded project/);

@@ -11,6 +11,7 @@ import { dayRows, groupFields, groupRows, pinnedRows } from "./group-rows";
 import { pickFilter } from "./pick-filter";
 import type { Grouping, Layout } from "./session-rows";
 import type { SessionScope } from "./session-scope";
+import { UnreadNotice } from "./unread-notice";
 
 const VIEW_ID = "backstory.sessions";
 const GROUPING_KEY = `${VIEW_ID}.grouping`;
@@ -27,6 +28,7 @@ const GROUPINGS: { grouping: Grouping; label: string; icon: string }[] = [
 /** The sessions in scope: the pinned ones, then the others, newest first. */
 export class SessionsView implements vscode.Disposable {
   private readonly tree: RowTree;
+  private readonly notice: UnreadNotice;
   private readonly owned: vscode.Disposable;
   private limit = PAGE_SIZE;
   private isEmpty = true;
@@ -36,8 +38,10 @@ export class SessionsView implements vscode.Disposable {
     private readonly scope: SessionScope,
   ) {
     this.tree = new RowTree(app, VIEW_ID, (service) => this.load(service));
+    this.notice = new UnreadNotice(app, this.tree.view, () => this.tree.update());
     this.owned = vscode.Disposable.from(
       this.tree,
+      this.notice,
       app.onDidChangeIndexState(() => this.describe()),
       scope.onDidChange(() => this.showFirst(PAGE_SIZE)),
     );
@@ -110,7 +114,7 @@ export class SessionsView implements vscode.Disposable {
         const empty = (await whyEmpty(this.app, service, scope.sessionFilter())) ?? "reading";
         return { rows: { empty }, shown: "everything" };
       }
-      return { rows, shown: scope.shown([...pinned, ...others.sessions]) };
+      return { rows: [...this.notice.rows, ...rows], shown: scope.shown([...pinned, ...others.sessions]) };
     } finally {
       this.isEmpty = rows.length === 0;
       this.describe();

@@ -3,10 +3,12 @@ import type { Diagnosis, FolderReport, GitReport, RepositoryReport } from "../..
 import type { ArchiveReport } from "../../model/archive";
 import { groupBy } from "../../model/collections";
 import type { OriginReport } from "../../model/team";
+import { type Unread, unreadWarning } from "../../model/unread";
 import { formatBytes, formatCount, plural } from "../format";
 import { paragraphs } from "../joined";
 import { unfetchedText } from "../team-wording";
 import { terminalLine } from "../terminal-text";
+import { unreadLines } from "../unread-wording";
 import { formatFields, formatTable } from "./table";
 
 const WARNINGS_SHOWN = 50;
@@ -80,6 +82,19 @@ function originsText(origins: readonly OriginReport[], width: number): string {
   );
 }
 
+function unreadText(unread: readonly Unread[]): string {
+  const lines = unreadLines(unread)
+    .slice(0, WARNINGS_SHOWN)
+    .map((line) => `  ${terminalLine(line)}`);
+  return ["Not read, so sessions may be missing:", ...lines].join("\n");
+}
+
+/** Those that the list of what is not read does not give. */
+export function otherWarnings({ warnings, unread = [] }: Diagnosis): string[] {
+  const told = new Set(unread.map(unreadWarning));
+  return warnings.filter((warning) => !told.has(warning));
+}
+
 function unknownTypesText(counts: Record<string, number>): string {
   const lines = Object.entries(counts).map(([type, count]) => `  ${terminalLine(type)} (${formatCount(count)})`);
   return ["Records of unknown types, which may mean that a format has changed:", ...lines].join("\n");
@@ -110,9 +125,11 @@ export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN
   const { folders, origins, store, archive, git, leftOut, ...stats } = diagnosis;
   const repositories = git?.repositories ?? [];
   const gitProblems = [git, ...repositories].flatMap((report) => report?.problem ?? []);
-  const warnings = [...gitProblems, ...stats.warnings];
+  const warnings = [...gitProblems, ...otherWarnings(diagnosis)];
   const reasons = reasonsText(diagnosis, remedies);
+  const verdict = stats.unknownRecordTypes ? "Nothing else was found." : "No problems found.";
   return paragraphs(
+    stats.unread && unreadText(stats.unread),
     reasons,
     folders && foldersText(folders, width),
     origins && originsText(origins, width),
@@ -130,6 +147,6 @@ export function diagnosisText(diagnosis: Diagnosis, width: number, remedies = IN
     ]),
     stats.notes?.map((note) => terminalLine(note)).join("\n"),
     stats.unknownRecordTypes && unknownTypesText(stats.unknownRecordTypes),
-    warnings.length > 0 ? warningsText(warnings, remedies) : !reasons && "No problems found.",
+    warnings.length > 0 ? warningsText(warnings, remedies) : !reasons && !stats.unread && verdict,
   );
 }

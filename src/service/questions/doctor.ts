@@ -5,6 +5,7 @@ import type { LeftOut } from "../../model/absence";
 import type { Diagnosis, FolderReport } from "../../model/answers";
 import { orphanWarning } from "../../model/source";
 import { present } from "../../model/text";
+import { unreadWarning } from "../../model/unread";
 import { gitReport } from "../../repository/git-report";
 import { unreadableText } from "../../store/listed-folders";
 import type { SessionMarks } from "../../store/session-marks";
@@ -14,12 +15,12 @@ import type { Context } from "../context";
 import type { Indexer } from "../indexing/indexer";
 import { unfetchedIn } from "../sharing/hints";
 import type { Sync } from "../sync/sync";
+import { findUnread, type Searched } from "../unread/unread";
 
 /** The parts of the service that are reported on. */
-interface Examined {
+interface Examined extends Searched {
   store: string;
   workspace: readonly string[];
-  indexer: Indexer;
   archiver: Archiver;
   marks: SessionMarks;
   sync: Sync;
@@ -102,11 +103,12 @@ function unknownTypesOf(sources: readonly SourceRow[]): Diagnosis["unknownRecord
 }
 
 export async function doctor(
-  { store, workspace, indexer, archiver, marks, sync }: Examined,
+  examined: Examined,
   context: Context,
   id: string | undefined,
   archiveProblems: string[] = [],
 ): Promise<Diagnosis> {
+  const { store, workspace, indexer, archiver, marks, sync } = examined;
   const { index, catalog, places, git } = context;
   const only = id === undefined ? undefined : catalog.require(id);
   const sources = withoutSideFiles(index.sources.all(indexer.folderIds.all, only?.row));
@@ -125,24 +127,32 @@ export async function doctor(
   });
   const origins = only ? [] : index.originSessions.reports();
   const unfetched = only ? [] : await unfetchedIn(context, workspace);
-  const unread = only ? [] : indexer.unreadable();
-  const notes = unread.flatMap((entry) => (entry.isExpected ? `${entry.path}: ${entry.why}` : []));
+  const unreadable = only ? [] : indexer.unreadable();
+  const unread = only ? [] : findUnread(examined);
+  const notes = unreadable.flatMap((entry) => (entry.isExpected ? `${entry.path}: ${entry.why}` : []));
   return present<Diagnosis>({
     totalLines: sources.reduce((sum, { stats }) => sum + stats.totalLines, 0),
     skippedLines: sources.reduce((sum, { stats }) => sum + stats.skippedLines, 0),
     orphanedToolCalls: orphans.length,
     warnings: [
-      // The sync folder's report names its unreadable files too.
+      // Several of these can tell of one unreadable file.
       ...new Set([
-        ...unread.flatMap((entry) => (entry.isExpected ? [] : unreadableText(entry))),
+        ...unread.map(unreadWarning),
+        ...(only
+          ? sources.flatMap(
+              ({ path: file, stats }) => stats.unread?.map((why) => unreadWarning({ path: file, why })) ?? [],
+            )
+          : []),
+        ...unreadable.flatMap((entry) => (entry.isExpected ? [] : unreadableText(entry))),
         ...((only ? undefined : sync.report()?.problems) ?? []),
+        ...(only ? [] : marks.problems()),
+        ...archiveProblems,
+        ...index.originSessions.underOwnIds(only?.row).map(takenIdWarning),
+        ...sources.flatMap(warningsOf),
       ]),
-      ...(only ? [] : marks.problems()),
-      ...archiveProblems,
-      ...index.originSessions.underOwnIds(only?.row).map(takenIdWarning),
-      ...sources.flatMap(warningsOf),
       ...orphans.map((orphan) => `${orphan.path}: ${orphanWarning(orphan.callId)}`),
     ],
+    unread: unread.length > 0 ? unread : undefined,
     notes: notes.length > 0 ? notes : undefined,
     unknownRecordTypes: unknownTypesOf(sources),
     folders: only ? undefined : folders,
