@@ -14,6 +14,11 @@ export interface Facts extends Tokens {
   input?: number;
   cacheWriteHour?: number;
   isTotal?: 1;
+  isFast?: 1;
+  isPartial?: 1;
+  costUsd?: number;
+  /** A `RunningCost` as JSON. */
+  soFar?: string;
   /** The opening of a prompt or a command, or a call's target. */
   excerpt?: string;
   approves?: string;
@@ -37,9 +42,23 @@ export function factsOf(event: SessionEvent | Usage): Facts {
   const time = timestamp === undefined ? undefined : Date.parse(timestamp);
   switch (event.kind) {
     case "usage": {
-      const { model, input, output, cacheRead, cacheWrite, cacheWriteHour } = event;
-      const isTotal = event.isTotal && 1;
-      return { kind, time, subagent, model, input, output, cacheRead, cacheWrite, cacheWriteHour, isTotal };
+      const { model, input, output, cacheRead, cacheWrite, cacheWriteHour, costUsd } = event;
+      return {
+        kind,
+        time,
+        subagent,
+        model,
+        input,
+        output,
+        cacheRead,
+        cacheWrite,
+        cacheWriteHour,
+        costUsd,
+        isTotal: event.isTotal && 1,
+        isFast: event.isFast && 1,
+        isPartial: event.isPartial && 1,
+        soFar: event.soFar && JSON.stringify(event.soFar),
+      };
     }
     case "tool": {
       const { name, toolKind, outcome, unanswered, durationMs, model, spawned, target } = event;
@@ -74,3 +93,7 @@ export function addTokens(sum: Tokens | undefined, more: Tokens | undefined): To
   if (output !== undefined) (sum ??= {}).output = (sum.output ?? 0) + output;
   return sum;
 }
+
+/** Of all kinds together. */
+export const sumOfKinds = ({ input = 0, cacheRead = 0, cacheWrite = 0, output = 0 }: Tokens = {}): number =>
+  input + cacheRead + cacheWrite + output;

@@ -90,6 +90,8 @@ export interface Session {
   promptCount: number;
   toolCalls: number;
   tokens?: Tokens;
+  /** It used more tokens than its agent recorded. */
+  hasPartialTokens?: true;
 }
 
 /** Filters combine with "and". */

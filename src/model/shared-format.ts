@@ -67,7 +67,7 @@ export interface SharedCall extends SharedEvent {
   git?: GitAction[];
 }
 
-export interface SharedUsage extends Omit<Usage, "kind" | "id" | "timestamp" | "inherited"> {
+export interface SharedUsage extends Omit<Usage, "kind" | "id" | "timestamp" | "inherited" | "soFar"> {
   type: "usage";
   time?: string;
 }

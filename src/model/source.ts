@@ -59,6 +59,7 @@ export interface Activity {
   promptCount: number;
   toolCalls: number;
   tokens?: Tokens;
+  hasPartialTokens?: boolean;
   /** Its first prompts, commands and call, in order; those that it inherited only if it has none of its own. */
   opening: Facts[];
   /** Those that its events name, in order. */
@@ -126,6 +127,7 @@ export function describeSession(id: string, agent: string, sources: SourceSummar
     promptCount,
     toolCalls,
     tokens,
+    hasPartialTokens: activity.hasPartialTokens || undefined,
   });
 }
 

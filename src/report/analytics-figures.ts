@@ -1,10 +1,11 @@
 // The figures that the terminal and the page both show, so that they word and order them alike.
 import type { Analytics } from "../model/analytics/analytics";
-import type { FileFigures, Lasted, Spend, Survival, TimeSpent } from "../model/analytics/insights";
+import type { FileFigures, Lasted, Survival, TimeSpent } from "../model/analytics/insights";
 import { lostLines } from "../model/analytics/survival";
 import type { Tokens } from "../model/session";
 import { compareText } from "../model/text";
-import { formatCount, formatDuration, formatLineCost, formatPercent, formatUsd, known, plural } from "./format";
+import { lineCostText } from "./cost-wording";
+import { formatCount, formatDuration, formatPercent, known, plural } from "./format";
 
 export interface ToolRow {
   name: string;
@@ -55,7 +56,7 @@ export const LASTED_COLUMNS = [
   numeric<Lasted>("Lost", (row) => formatCount(lostLines(row))),
   numeric<Lasted>("Share", ({ share }) => known(share, formatPercent)),
   numeric<Lasted>("Not on this branch", ({ notOnThisBranch }) => known(notOnThisBranch || undefined, formatCount)),
-  { ...numeric<Lasted>("Cost per line", (row) => known(row.costPerSurvivingLine, formatLineCost)), optional: true },
+  { ...numeric<Lasted>("Cost per line", lineCostText), optional: true },
 ];
 
 export const leftOutNote = ({ sessionsLeftOut }: Survival): string | undefined =>
@@ -97,17 +98,6 @@ const TOKEN_KINDS = [
 /** The counts that are known. */
 export const tokenRows = (tokens: Tokens | undefined): TokenRow[] =>
   TOKEN_KINDS.flatMap(([kind, label]) => (tokens?.[kind] === undefined ? [] : [{ kind, label, count: tokens[kind] }]));
-
-/** Which prices the costs were worked out with. It reads on from "at". */
-export const priceBasis = (spends: readonly Spend[]): string =>
-  spends.some(({ usesOwnPrices }) => usesOwnPrices) ? "your prices where set" : "list price";
-
-export const isPartlyPriced = ({ unpricedTokens, sessionsWithoutTokens }: Spend): boolean =>
-  [unpricedTokens, sessionsWithoutTokens].some(Boolean);
-
-/** "$12.30"; "$12.30+" where some tokens are unknown or have no price; "Unpriced" where none has. */
-export const costText = (spend: Spend): string =>
-  spend.costUsd === undefined ? "Unpriced" : formatUsd(spend.costUsd) + (isPartlyPriced(spend) ? "+" : "");
 
 /** Whether there were tool calls, but the agent recorded the duration of none. */
 export const lacksToolTime = ({ tools }: TimeSpent): boolean =>

@@ -11,7 +11,7 @@ import { messageOf, UserError } from "../model/errors";
 import { saysLess, type SessionEvent, type Transcript, type Usage } from "../model/events";
 import { addTokens, factsOf } from "../model/facts";
 import { eventIdOf, keyOf } from "../model/indexed";
-import type { Tokens } from "../model/session";
+import { arePartial, tokenEvidenceOf } from "../model/partial-tokens";
 import { describeSession, OPENING_PROMPTS, orphanWarning } from "../model/source";
 
 /** Other work gets a turn after this many bytes. */
@@ -46,14 +46,12 @@ async function parse(file: string): Promise<Transcript> {
   const orphans: string[] = [];
   let promptCount = 0;
   let toolCalls = 0;
-  let tokens: Tokens | undefined;
   const branches = new Set<string>();
   for (const { event, branch } of all) {
     if (branch !== undefined) branches.add(branch);
     if (event.kind === "usage") {
       // A reader takes back what it said of a gap with a usage that says nothing.
       if (addTokens(undefined, event) ?? event.costUsd ?? event.soFar ?? event.isPartial) usage.push(event);
-      tokens = addTokens(tokens, event);
       continue;
     }
     events.push(event);
@@ -71,7 +69,16 @@ async function parse(file: string): Promise<Transcript> {
   const gitCalls = events.flatMap((event) =>
     event.kind === "tool" && event.gitActions ? { eventId: eventIdOf(keyOf(event.id)), actions: event.gitActions } : [],
   );
-  const activity = { promptCount, toolCalls, tokens, opening: opening.map(factsOf), branches: [...branches], gitCalls };
+  const evidence = tokenEvidenceOf(all.map(({ event }) => factsOf(event)));
+  const activity = {
+    promptCount,
+    toolCalls,
+    tokens: evidence.tokens,
+    hasPartialTokens: arePartial(evidence),
+    opening: opening.map(factsOf),
+    branches: [...branches],
+    gitCalls,
+  };
   const { totalLines, skippedLines, warnings } = stats;
   return {
     session: describeSession(meta.sessionId ?? path.parse(file).name, meta.agent ?? agent.id, [source], activity),

@@ -7,17 +7,20 @@ import type { Database } from "../sqlite/database";
 import { folderRow, noteEvidence } from "./folders";
 import { WORD_TABLES, wordTableOf } from "./full-text";
 
-export const FACT_COLUMNS = [
-  "kind",
-  "time",
-  "subagent",
-  "model",
-  "input",
-  "output",
+type Columns = readonly (keyof Facts)[];
+
+const COMMON: Columns = ["kind", "time", "subagent", "model", "input", "output"];
+const OF_USAGES: Columns = [
   "cacheRead",
   "cacheWrite",
   "cacheWriteHour",
   "isTotal",
+  "isFast",
+  "isPartial",
+  "costUsd",
+  "soFar",
+];
+const OF_EVENTS: Columns = [
   "name",
   "toolKind",
   "outcome",
@@ -27,10 +30,19 @@ export const FACT_COLUMNS = [
   "excerpt",
   "approves",
   "failure",
-] as (keyof Facts)[];
+];
 
-const INSERT_EVENT = `INSERT INTO events (id, source, key, spans, branch, ${FACT_COLUMNS.join()})
-  VALUES (?, ?, ?, ?, ?, ${FACT_COLUMNS.map(() => "?").join()})`;
+export const FACT_COLUMNS = [...COMMON, ...OF_USAGES, ...OF_EVENTS];
+
+const insertOf = (columns: Columns) => ({
+  columns,
+  sql: `INSERT INTO events (id, source, key, spans, branch, ${columns.join()})
+    VALUES (?, ?, ?, ?, ?, ${columns.map(() => "?").join()})`,
+});
+
+// Binding a value takes time even if it is null, so each has only the columns that it can fill.
+const INSERT_USAGE = insertOf([...COMMON, ...OF_USAGES]);
+const INSERT_EVENT = insertOf([...COMMON, ...OF_EVENTS]);
 
 const insertWords = memo((table) => `INSERT INTO ${table} (rowid, text) VALUES (?, ?)`);
 
@@ -52,8 +64,9 @@ export class EventWriter {
       const known = mayRepeat ? this.known(source, key) : undefined;
       if (known && saysLess(facts, known)) continue;
       if (known) this.remove("id = ?", known.id);
-      const values = FACT_COLUMNS.map((name) => facts[name]);
-      const id = database.run(INSERT_EVENT, known?.id, source, key, spans, this.branchRow(branch), ...values);
+      const { sql, columns } = facts.kind === "usage" ? INSERT_USAGE : INSERT_EVENT;
+      const values = columns.map((name) => facts[name]);
+      const id = database.run(sql, known?.id, source, key, spans, this.branchRow(branch), ...values);
       if (words) this.words.set(id, [insertWords(wordTableOf(facts)), words]);
       this.writeAccesses(id, origin, accesses);
       for (const worktree of worktrees) this.writeWorktree(id, origin, worktree);

@@ -1,7 +1,5 @@
-import type { Facts } from "../model/facts";
 import { Ownership } from "../model/ownership";
 import { pathKey } from "../model/paths";
-import type { Tokens } from "../model/session";
 import type { Moment } from "../model/timeline/order";
 import { type Database, EACH, type Value } from "../sqlite/database";
 import { IS_OWN, OF_SESSION } from "./conditions";
@@ -62,17 +60,6 @@ export class Moments {
     const sql = `SELECT event FROM accesses JOIN events ON events.id = event
       WHERE path IN (SELECT id FROM paths WHERE key = ?) AND ${OF_SESSION}`;
     return new Set(this.database.all<{ event: number }>(sql, pathKey(path), session).map(({ event }) => event));
-  }
-
-  /** What its own requests cost, in time order. */
-  usagesOf(
-    session: number,
-  ): Pick<Facts, "time" | "subagent" | "model" | "cacheWriteHour" | "isTotal" | keyof Tokens>[] {
-    return this.database.all(
-      `SELECT time, subagent, model, input, cacheRead, cacheWrite, cacheWriteHour, output, isTotal FROM events
-       WHERE kind = 'usage' AND ${OF_SESSION} AND ${IS_OWN} ORDER BY time, key`,
-      session,
-    );
   }
 
   unansweredCalls(rows: readonly number[]): { path: string; callId: string }[] {

@@ -6,7 +6,7 @@ import { SOURCE_TABLES } from "./source-tables";
 import { TALLY_TABLES } from "./tally-tables";
 
 /** Part of the file's name. Raise it when the tables change, or what all readers share. One format has its own version. */
-export const SCHEMA_VERSION = 13;
+export const SCHEMA_VERSION = 14;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -27,7 +27,7 @@ export const TABLES = `
     cwd TEXT, resumeCwd TEXT, gitRoot TEXT, gitRootKey TEXT,
     remote TEXT, remoteKey TEXT, repository TEXT, startCommit TEXT, branch TEXT, -- as recorded
     models TEXT, durationMs REAL, promptCount INTEGER, toolCalls INTEGER,
-    input REAL, cacheRead REAL, cacheWrite REAL, output REAL);
+    input REAL, cacheRead REAL, cacheWrite REAL, output REAL, hasPartialTokens INTEGER);
   CREATE INDEX sessionsByPrefix ON sessions (name COLLATE NOCASE);
   CREATE INDEX sessionsByTime ON sessions (modifiedTime DESC, name);
   CREATE INDEX sessionsByStart ON sessions (startTime);
@@ -54,6 +54,7 @@ export const TABLES = `
     branch INTEGER, -- null before its transcript names one: it then counts for the session's first
     kind TEXT NOT NULL, time INTEGER, subagent TEXT, model TEXT,
     input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cacheWriteHour INTEGER, isTotal INTEGER,
+    isFast INTEGER, isPartial INTEGER, costUsd REAL, soFar TEXT,
     name TEXT, toolKind TEXT, outcome TEXT, unanswered TEXT, durationMs INTEGER, spawned TEXT, excerpt TEXT, approves TEXT,
     failure TEXT);
   CREATE INDEX eventsBySource ON events (source);

@@ -53,7 +53,7 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
   isUserAnAuthor?: boolean;
 }
 
-type Flags = "isRemote" | "isEditorOnly" | "archived" | "isColleagues";
+type Flags = "isRemote" | "isEditorOnly" | "archived" | "isColleagues" | "hasPartialTokens";
 
 type SessionRow = Omit<Session, Flags | "branches" | "models" | "tokens" | "commits" | "pullRequests"> &
   Partial<Record<"commits" | "pullRequests" | "remote" | "authorName" | "authorEmail", string>> &
@@ -123,6 +123,7 @@ function storedSession(row: SessionRow): StoredSession {
     promptCount: row.promptCount,
     toolCalls: row.toolCalls,
     tokens: Object.keys(tokens).length > 0 ? tokens : undefined,
+    hasPartialTokens: row.hasPartialTokens === 1 || undefined,
   });
   const files = parseIndexed(row.files) as string[];
   const { origin, carrier, commit, resumeCwd } = row;
@@ -153,7 +154,7 @@ export class Sessions {
     const sql = `SELECT sessions.id AS row, sessions.name AS id, sessions.origin, agent, title, givenName AS name, summary,
         startTime, modifiedTime, isRemote, isEditorOnly, cwd, gitRoot, root AS foundRoot, ${REPOSITORY} AS repository,
         branch, ${BRANCHES} AS branches, models, durationMs, promptCount, toolCalls, input, cacheRead, cacheWrite, output,
-        startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived, ${GIT_RESULT_COLUMNS},
+        hasPartialTokens, startCommit AS "commit", resumeCwd, (SELECT min(isCopy) FROM ${this.mainSources}) AS archived, ${GIT_RESULT_COLUMNS},
         (SELECT json_group_array(DISTINCT sources.path) FROM ${this.mainSources}) AS files,
         coalesce(remoteKey, repositories.remote) AS remote, sharedLevel, authorName, authorEmail, isColleagues,
         carriers.kind AS carrier, iif(carriers.kind = 'sync', origins.name, NULL) AS machine

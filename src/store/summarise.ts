@@ -2,6 +2,7 @@
 import { parseIndexed } from "../model/errors";
 import { addTokens, type Facts } from "../model/facts";
 import { Ownership } from "../model/ownership";
+import { arePartial, type TokenEvidence } from "../model/partial-tokens";
 import { pathKey } from "../model/paths";
 import { remoteKey } from "../model/remotes";
 import { wordLine } from "../model/search/words";
@@ -22,6 +23,9 @@ interface SourceRow {
   meta: string;
 }
 
+type Sums = Tokens &
+  Omit<TokenEvidence, "tokens"> & { ownership: Ownership; prompts: number; calls: number; start?: number };
+
 function openingOf(database: Database, session: number, ownership: Ownership): Facts[] {
   const select = (where: string, most: number) =>
     `SELECT * FROM (SELECT id, kind, time, name, excerpt, approves FROM events
@@ -40,10 +44,13 @@ function branchesOf(database: Database, session: number): string[] {
 /** Undefined for a session with no prompt and no call, which is not listed. */
 function activityOf(database: Database, session: number): Activity | undefined {
   // Summed as floats: the driver throws on a whole number past 2^53.
-  const groups = database.all<Tokens & { ownership: Ownership; prompts: number; calls: number; start?: number }>(
+  const groups = database.all<Sums>(
     `SELECT ownership, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
        min(time) AS start, sum(1.0 * input) FILTER (WHERE kind = 'usage') AS input, sum(1.0 * cacheRead) AS cacheRead,
-       sum(1.0 * cacheWrite) AS cacheWrite, sum(1.0 * output) FILTER (WHERE kind = 'usage') AS output
+       sum(1.0 * cacheWrite) AS cacheWrite, sum(1.0 * output) FILTER (WHERE kind = 'usage') AS output,
+       count(isPartial) AS gaps, count(isTotal) AS totals,
+       count(*) FILTER (WHERE kind = 'usage' AND (input IS NULL) <> (output IS NULL)) AS oneSided,
+       total(CASE kind WHEN 'tool' THEN input WHEN 'reply' THEN output WHEN 'thinking' THEN output END) AS written
      FROM events WHERE ${OF_SESSION} GROUP BY ownership`,
     session,
   );
@@ -52,10 +59,12 @@ function activityOf(database: Database, session: number): Activity | undefined {
   const inherits = groups.some(({ ownership }) => ownership === Ownership.inherited);
   const promptCount = own?.prompts ?? 0;
   const toolCalls = own?.calls ?? 0;
+  const tokens = addTokens(undefined, own);
   return {
     promptCount,
     toolCalls,
-    tokens: addTokens(undefined, own),
+    tokens,
+    hasPartialTokens: own && arePartial({ ...own, tokens }),
     opening: openingOf(database, session, promptCount + toolCalls > 0 ? Ownership.own : Ownership.inherited),
     branches: branchesOf(database, session),
     gitCalls: gitCallsOf(database, session),
@@ -93,6 +102,7 @@ function columnsOf(session: Session, meta: SourceMeta): Record<string, Value> {
     cacheRead: tokens?.cacheRead,
     cacheWrite: tokens?.cacheWrite,
     output: tokens?.output,
+    hasPartialTokens: Number(session.hasPartialTokens ?? false),
   };
 }
 

@@ -2,9 +2,11 @@
 import { devDependencies } from "../../package.json";
 import type { SpendDimension } from "../model/analytics/insights";
 import { dayOf } from "../model/analytics/periods";
+import { ADDED_PRICES } from "../model/analytics/price-additions";
 import type { RequestFilter } from "../model/analytics/requests";
 import type { KeyedFigures, SessionCounts } from "../model/analytics/spend";
 import { type Sums, type Tally, tallyOf, type ToolSums } from "../model/analytics/tally";
+import { keyOf } from "../model/indexed";
 import { timestampOf } from "../model/text";
 import { type Database, EACH } from "../sqlite/database";
 import { ownEventsOf } from "./own-events";
@@ -32,7 +34,7 @@ export interface SliceId {
 }
 
 /** A tally holds list prices, so one that was made with other price data is made again. */
-const PRICE_DATA = devDependencies["@pydantic/genai-prices"];
+const PRICE_DATA = `${devDependencies["@pydantic/genai-prices"]}+${String(keyOf(JSON.stringify([...ADDED_PRICES])))}`;
 
 /** ?1 is a branch and ?2 a JSON list of models. Either is null for all. */
 const HAS_BRANCH_AND_MODEL =
@@ -49,10 +51,11 @@ const KEYS: Record<SpendDimension, string> = {
 
 const SESSION_COUNTS = `count(DISTINCT session) AS sessions,
   count(DISTINCT session) FILTER (WHERE lacksTokens) AS withoutTokens,
-  count(DISTINCT session) FILTER (WHERE hasPartialTokens) AS withPartialTokens`;
+  count(DISTINCT session) FILTER (WHERE tallies.hasPartialTokens) AS withPartialTokens`;
 
 /** Sums that can be priced anew: each is of one model, and its tokens all say the same of the cache and of a price. */
-const ALIKE = "chosen.model, chosen.cacheRead IS NULL, coalesce(inputCharge, outputCharge) IS NULL";
+const ALIKE =
+  "chosen.model, chosen.cacheRead IS NULL, coalesce(inputCharge, outputCharge) IS NULL, recordedCharge IS NULL";
 
 /** The sessions that were under way when the filter's period began or ended. */
 function acrossEdges(database: Database, { rows, requests: { since, until } }: Selection): number[] {

@@ -11,6 +11,7 @@ export const FIGURE_COLUMNS = [
   ...TOKEN_KINDS,
   ...TOKEN_KINDS.map((kind) => `${kind}Charge` as const),
   "cacheWriteHour",
+  "recordedCharge",
 ] as const;
 
 export type FigureRow = Omit<Figures, "tokens" | "charges"> &
@@ -45,6 +46,7 @@ export const PERIODS: TallyTable = {
       ...TOKEN_KINDS.map((kind) => period.tokens?.[kind]),
       ...TOKEN_KINDS.map((kind) => period.charges?.[kind]),
       period.cacheWriteHour,
+      period.recordedCharge,
     ]),
 };
 

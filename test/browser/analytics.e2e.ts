@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { isolatedEnvironment } from "../../scripts/lib/environment.mjs";
 import { root } from "../../scripts/lib/root.mjs";
-import { costText } from "../../src/report/analytics-figures";
+import { costText } from "../../src/report/cost-wording";
 import { seriousFaults } from "../support/accessibility";
 import { sharedEditor } from "../support/editor-shared";
 import { until } from "../support/until";

@@ -6,7 +6,7 @@ import { SHARED_FORMAT, SHARED_SESSION_ID, SHARED_VERSION } from "../../model/sh
 import { SHARE_LEVELS } from "../../model/sharing";
 import { present } from "../../model/text";
 import type { ReaderOwner, LogFormat } from "../agent";
-import { filled, type Json, objects, string } from "../json";
+import { count, filled, type Json, objects, string } from "../json";
 import type { Recorder } from "../recorder";
 import { callFrom } from "./calls";
 import { pullRequestFrom } from "./git-actions";
@@ -77,7 +77,10 @@ const usageFrom = (record: Json, id: string, timestamp: string | undefined) =>
     cacheWrite: whole(record.cacheWrite),
     cacheWriteHour: whole(record.cacheWriteHour),
     output: whole(record.output),
+    costUsd: count(record.costUsd),
     isTotal: flag(record.isTotal),
+    isFast: flag(record.isFast),
+    isPartial: flag(record.isPartial),
   });
 
 function eventFrom(record: Json, sessionId: string, root: string, out: Recorder): SessionEvent | undefined {

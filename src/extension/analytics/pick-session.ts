@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { agentLabel } from "../../model/agent-labels";
 import type { SessionFilter } from "../../model/session";
-import { costText } from "../../report/analytics-figures";
 import type { Action, Query } from "../../report/analytics/analytics-report";
 import { whence } from "../../report/author-wording";
+import { costWithSource } from "../../report/cost-wording";
 import { formatDate, plural } from "../../report/format";
 import { dotted } from "../../report/joined";
 import type { App } from "../app";
@@ -37,7 +37,7 @@ export async function pickSession(app: App, query: Query, action: SessionsAction
   const items = sessions.map(({ session, ...spend }) => ({
     id: session.id,
     label: pickText(session.title),
-    description: costText(spend),
+    description: costWithSource(spend),
     detail: pickText(dotted(whence(session), agentLabel(session.agent), formatDate(session.startTime), session.branch)),
   }));
   const count = plural(total, "session");

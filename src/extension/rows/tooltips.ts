@@ -3,6 +3,7 @@ import type { Session, Tokens } from "../../model/session";
 import { clip } from "../../model/text";
 import { originFields } from "../../report/author-wording";
 import { gitWorkOf, type Linked } from "../../report/commit-wording";
+import { PARTIAL_NOTE } from "../../report/cost-wording";
 import { formatCompact, formatDateTime, formatSessionDuration, plural } from "../../report/format";
 import { dotted, paragraphs } from "../../report/joined";
 import { oneLine } from "./wording";
@@ -37,9 +38,10 @@ const gitWorkText = (session: Session) =>
     return [`**${name}:**`, ...items.slice(-MOST_LISTED).map(linked), ...earlier].join(LINE_BREAK);
   });
 
-function tokensText({ input, output, cacheRead, cacheWrite }: Tokens): string {
+function tokensText({ input, output, cacheRead, cacheWrite }: Tokens, isPartial = false): string {
   const counts = { in: input, out: output, "cache read": cacheRead, "cache write": cacheWrite };
-  return dotted(...Object.entries(counts).map(([name, n]) => n !== undefined && `${formatCompact(n)} ${name}`));
+  const text = dotted(...Object.entries(counts).map(([name, n]) => n !== undefined && `${formatCompact(n)} ${name}`));
+  return isPartial ? `${text} ${PARTIAL_NOTE}` : text;
 }
 
 /** `here` holds facts about the row that it is shown for, which come first. */
@@ -57,7 +59,7 @@ export const sessionTooltip = (session: Session, here: Record<string, string | u
       Repository: session.repository,
       Branch: session.branch,
       Model: session.models?.join(", "),
-      Tokens: session.tokens && tokensText(session.tokens),
+      Tokens: session.tokens && tokensText(session.tokens, session.hasPartialTokens),
       Archived: session.archived && "the agent no longer has the whole transcript",
       Session: session.id,
     }),

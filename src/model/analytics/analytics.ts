@@ -30,8 +30,6 @@ export interface Analytics extends Spend {
   estimatedOutputTokens: number;
   /** Models that used tokens and have no price; "" stands for one that is not recorded. Absent if there are none. */
   unpricedModels?: string[];
-  /** How many sessions' agents recorded only the input or only the output. Absent if there are none. */
-  sessionsWithPartialTokens?: number;
   /** Days with activity, oldest first. */
   activity: DayActivity[];
 }

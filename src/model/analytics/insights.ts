@@ -7,15 +7,22 @@ export type Costs = Partial<Record<keyof Tokens, number>>;
 /** What is unknown is absent: nothing here is ever free for want of a price. */
 export interface Spend {
   tokens?: Tokens;
-  /** The cost of the tokens that have a price; absent if none has. */
+  /** At list price, else as the agent recorded; absent if there is neither. */
   costUsd?: number;
+  /** The part of `costUsd` that was worked out from prices. */
   costs?: Costs;
-  /** Present if the user's own prices went into the cost. Else it is all at list price. */
+  /** The rest of it: what agents recorded for requests that have no price. */
+  recordedCostUsd?: number;
+  /** Present if `costUsd` leaves something out. The fields below say what. */
+  isCostPartial?: true;
+  /** Present if the user's own prices went into `costs`. Else those are all at list price. */
   usesOwnPrices?: true;
-  /** Tokens of models with no known price. */
+  /** Tokens of models with no known price and no recorded cost. */
   unpricedTokens?: number;
   /** How many sessions have no recorded tokens, and so an unknown cost. Absent if there are none. */
   sessionsWithoutTokens?: number;
+  /** How many sessions used more tokens than their agents recorded. Absent if there are none. */
+  sessionsWithPartialTokens?: number;
   /** Cache reads as a share of all that the model was sent. */
   cacheHitRate?: number;
 }
@@ -125,6 +132,10 @@ export interface Lasted {
   /** surviving / written. */
   share?: number;
   costPerSurvivingLine?: number;
+  /** Present if that cost leaves something out. */
+  isCostPartial?: true;
+  /** Present if a cost that an agent recorded went into it. */
+  usesRecordedCost?: true;
 }
 
 export interface Survival extends Lasted {

@@ -1,7 +1,7 @@
 import { entryOf } from "../collections";
 import { addTokens } from "../facts";
 import type { Tokens } from "../session";
-import { type Charges, listPrice } from "./prices";
+import { type Charges, listPrice, recordedCharge } from "./prices";
 import type { Attributed } from "./requests";
 
 export const COUNTS = ["prompts", "toolCalls", "events", "inputCharacters", "outputCharacters"] as const;
@@ -14,6 +14,8 @@ export interface Figures extends Record<(typeof COUNTS)[number], number> {
   cacheWriteHour?: number;
   /** At list price. Each request is priced by itself, since a long one can cost more for every token. */
   charges?: Charges;
+  /** What the agent recorded, for requests that have no list price. They are never added up with others. */
+  recordedCharge?: number;
 }
 
 /** What one session did on one branch with one model in a quarter of an hour. These add up to days in any time zone. */
@@ -39,17 +41,21 @@ export const emptyPeriod = (quarter: number | undefined, branch: string, model: 
 
 export function periodsOf(events: readonly Attributed[]): Period[] {
   const periods = new Map<string, Period>();
-  const prices = new Map<Period, ReturnType<typeof listPrice> | null>();
+  const prices = new Map<string, ReturnType<typeof listPrice>>();
   for (const { facts, branch, model } of events) {
     const { kind, time, cacheWriteHour } = facts;
     const quarter = time === undefined ? undefined : Math.floor(time / QUARTER_MS);
     const key = `${String(quarter)}\n${branch}\n${model}`;
-    const period = entryOf(periods, key, () => emptyPeriod(quarter, branch, model));
+    const charges = kind === "usage" ? entryOf(prices, key, () => listPrice(model, time))(facts) : undefined;
+    const recorded = charges ? undefined : recordedCharge(facts);
+    // One model's requests can be priced in different ways. Each way has a period of its own, to be told apart in sums.
+    const way = kind !== "usage" || charges ? "" : recorded === undefined ? "\nunpriced" : "\nrecorded";
+    const period = entryOf(periods, key + way, () => emptyPeriod(quarter, branch, model));
     if (kind === "usage") {
       period.tokens = addTokens(period.tokens, facts);
       if (cacheWriteHour) period.cacheWriteHour = (period.cacheWriteHour ?? 0) + cacheWriteHour;
-      const price = entryOf(prices, period, () => listPrice(model, time) ?? null);
-      period.charges = addTokens(period.charges, price?.(facts));
+      period.charges = addTokens(period.charges, charges);
+      if (recorded !== undefined) period.recordedCharge = (period.recordedCharge ?? 0) + recorded;
       continue;
     }
     period.events++;

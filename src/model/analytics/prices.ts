@@ -1,8 +1,9 @@
 import { entryOf } from "../collections";
-import { type Facts, TOKEN_KINDS } from "../facts";
+import { addTokens, type Facts, TOKEN_KINDS } from "../facts";
 import type { Tokens } from "../session";
+import { bareName, isFree } from "./model-names";
 import type * as PriceList from "./price-list";
-import type { Rates } from "./price-list";
+import type { Rates } from "./rates";
 
 /** By a model's name. */
 export type Prices = Record<string, Rates>;
@@ -30,17 +31,23 @@ function chargesAt(rates: Rates, used: Used): Charges {
 
 let priceList: typeof PriceList | undefined;
 
-/** Prices a model's requests of that time. Undefined if it has no list price. */
-export function listPrice(model: string, time: number | undefined): ((usage: Facts) => Charges) | undefined {
+/** Prices a model's requests of that time. It gives nothing for one that has no list price. */
+export function listPrice(model: string, time: number | undefined): (usage: Facts) => Charges | undefined {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- `analyze` cannot wait for an import()
   priceList ??= require("./price-list") as typeof PriceList;
   const ratesFor = priceList.listedRates(model, time);
-  if (!ratesFor) return undefined;
   return (usage) => {
     // A total of many requests does not show that any one of them was long.
     const context = usage.isTotal ? 0 : (usage.input ?? 0) + (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0);
-    return chargesAt(ratesFor(context), usage);
+    const rates = ratesFor(context, usage.isFast === 1);
+    return rates && addTokens(undefined, chargesAt(rates, usage));
   };
+}
+
+/** What the agent says that a request cost. Agents write 0 when they know no price, so only a free model's 0 counts. */
+export function recordedCharge({ costUsd, model = "" }: Facts): number | undefined {
+  if (costUsd === undefined || (costUsd === 0 && !isFree(model))) return undefined;
+  return Math.round(costUsd * CHARGES_PER_USD);
 }
 
 const spelled = (model: string) => model.trim().toLowerCase().replace(/[. ]/g, "-");
@@ -52,9 +59,10 @@ export type Repricer = (model: string, used: Used, listed: Charges | undefined) 
 export function repricer(prices: Prices = {}): Repricer {
   const byName = new Map(Object.entries(prices).map(([model, rates]) => [spelled(model), rates]));
   const found = new Map<string, Rates | null>();
-  const find = (name: string) => byName.get(name) ?? byName.get(withoutProviderAndDate(name)) ?? null;
+  const named = (name: string) => byName.get(name) ?? byName.get(withoutProviderAndDate(name));
+  const find = (model: string) => named(spelled(model)) ?? named(spelled(bareName(model))) ?? null;
   return (model, used, listed) => {
-    const rates = entryOf(found, model, () => find(spelled(model)));
+    const rates = entryOf(found, model, () => find(model));
     if (!rates) return listed;
     const charges = chargesAt(rates, used);
     for (const kind of TOKEN_KINDS) if (listed && rates[kind] === undefined) charges[kind] = listed[kind];

@@ -14,6 +14,8 @@ export interface RequestFilter {
 /** What a session's events count for where they do not say. */
 export type SessionFrame = Pick<Session, "startTime" | "modifiedTime" | "durationMs" | "models"> & {
   firstBranch?: string;
+  /** Of a fork: what its parent used, which its running costs can include. */
+  parentUsages?: readonly Facts[];
 };
 
 export interface Attributed<Event extends Facts = Facts> {

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from "../collections";
-import { addTokens, TOKEN_KINDS } from "../facts";
+import { addTokens, sumOfKinds, TOKEN_KINDS } from "../facts";
 import type { Tokens } from "../session";
 import { compareText, present } from "../text";
 import type { Slice, Spend, SpendDimension } from "./insights";
@@ -23,12 +23,17 @@ export function repriced<Row extends Figures>(rows: readonly Row[], prices: Pric
   return rows.map((row) => {
     const { model, tokens, cacheWriteHour, charges: listed } = row;
     const charges = reprice(model, { ...tokens, cacheWriteHour }, listed);
-    return { ...row, charges, usesOwnPrices: TOKEN_KINDS.some((kind) => charges?.[kind] !== listed?.[kind]) };
+    const usesOwnPrices = TOKEN_KINDS.some((kind) => charges?.[kind] !== listed?.[kind]);
+    const priced = { ...row, charges, usesOwnPrices, recordedCharge: undefined };
+    // A recorded cost cannot be split, so it gives way only to prices for all its tokens.
+    return row.recordedCharge !== undefined && (!usesOwnPrices || unpricedIn(priced) > 0) ? row : priced;
   });
 }
 
-export const unpricedIn = ({ tokens, charges }: Figures): number =>
-  sumOf(TOKEN_KINDS, (kind) => (charges?.[kind] === undefined ? (tokens?.[kind] ?? 0) : 0));
+export const unpricedIn = ({ tokens, charges, recordedCharge }: Figures): number =>
+  recordedCharge !== undefined
+    ? 0
+    : sumOf(TOKEN_KINDS, (kind) => (charges?.[kind] === undefined ? (tokens?.[kind] ?? 0) : 0));
 
 /** All that the model was sent. Where an agent says nothing of its cache, that is no miss, and is left out. */
 function sentWithCache({ tokens = {} }: Figures): number {
@@ -42,20 +47,31 @@ function inUsd(charges: Tokens): Tokens {
   return costs;
 }
 
-export function spendOf(rows: readonly Repriced<Figures>[]): Spend {
+export function spendOf(rows: readonly Repriced<Figures>[], counts?: Omit<SessionCounts, "sessions">): Spend {
   let tokens: Tokens | undefined;
   let charges: Tokens | undefined;
+  let recorded: number | undefined;
   for (const row of rows) {
+    if (row.recordedCharge !== undefined) recorded = (recorded ?? 0) + row.recordedCharge;
     tokens = addTokens(tokens, row.tokens);
     charges = addTokens(charges, row.charges);
   }
   const sent = sumOf(rows, sentWithCache);
+  const hasCost = charges !== undefined || recorded !== undefined;
+  const unpriced = sumOf(rows, unpricedIn);
+  const { withoutTokens = 0, withPartialTokens = 0 } = counts ?? {};
+  // A recorded cost does not depend on the tokens in the transcript.
+  const leavesOut = unpriced + withoutTokens + (charges ? withPartialTokens : 0) > 0;
   return present<Spend>({
     tokens,
-    costUsd: charges && sumOf(TOKEN_KINDS, (kind) => charges[kind] ?? 0) / CHARGES_PER_USD,
+    costUsd: hasCost ? (sumOfKinds(charges) + (recorded ?? 0)) / CHARGES_PER_USD : undefined,
     costs: charges && inUsd(charges),
+    recordedCostUsd: recorded && recorded / CHARGES_PER_USD,
+    isCostPartial: (hasCost && leavesOut) || undefined,
     usesOwnPrices: rows.some((row) => row.usesOwnPrices) || undefined,
-    unpricedTokens: sumOf(rows, unpricedIn) || undefined,
+    unpricedTokens: unpriced || undefined,
+    sessionsWithoutTokens: withoutTokens || undefined,
+    sessionsWithPartialTokens: withPartialTokens || undefined,
     cacheHitRate: sent > 0 ? (tokens?.cacheRead ?? 0) / sent : undefined,
   });
 }
@@ -75,8 +91,7 @@ export function slicesOf(
       sessionCount: counts.get(key)?.sessions ?? 0,
       promptCount: sumOf(own, ({ prompts }) => prompts),
       toolCalls: sumOf(own, ({ toolCalls }) => toolCalls),
-      ...spendOf(own),
-      sessionsWithoutTokens: counts.get(key)?.withoutTokens || undefined,
+      ...spendOf(own, counts.get(key)),
     }),
   );
   return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || compareText(a.key, b.key));

@@ -3,7 +3,7 @@ import { agentLabel } from "../agent-labels";
 import { groupBy, sumOf } from "../collections";
 import type { Session } from "../session";
 import { compareText, present } from "../text";
-import type { Lasted, Survival } from "./insights";
+import type { Lasted, Spend, Survival } from "./insights";
 
 /** In files. */
 export interface SurvivalProgress {
@@ -44,7 +44,7 @@ export interface CountedTree {
 export interface ChosenSession {
   session: Session;
   /** Of its chosen requests, by model. */
-  costs: readonly { model: string; costUsd?: number }[];
+  costs: readonly (Spend & { model: string })[];
   /** The keys of its chosen events. Absent if all are. */
   eventKeys?: ReadonlySet<number>;
 }
@@ -57,6 +57,8 @@ interface Part extends Pick<Lasted, "written" | "surviving" | "notOnThisBranch">
   sessionId: string;
   model: string;
   costUsd?: number;
+  isCostPartial?: boolean;
+  usesRecordedCost?: boolean;
 }
 
 /** A branch was merged if this much of its work came here. Less may be there by chance. */
@@ -101,10 +103,14 @@ function lastedOf(parts: readonly Part[]): Lasted {
     .filter((own) => own.some(({ costUsd }) => costUsd !== undefined))
     .flat();
   const { surviving } = linesOf(priced);
+  const isAny = (flag: "isCostPartial" | "usesRecordedCost") =>
+    (surviving > 0 && priced.some((part) => part[flag])) || undefined;
   return present<Lasted>({
     ...lines,
     share: lines.written > 0 ? lines.surviving / lines.written : undefined,
     costPerSurvivingLine: surviving > 0 ? sumOf(priced, ({ costUsd = 0 }) => costUsd) / surviving : undefined,
+    isCostPartial: isAny("isCostPartial"),
+    usesRecordedCost: isAny("usesRecordedCost"),
   });
 }
 
@@ -146,9 +152,14 @@ export function survivalOf(
     const { written, notOnThisBranch } = linesOf(own);
     // What went into another branch is not charged to this one.
     const here = notOnThisBranch > 0 ? written / (written + notOnThisBranch) : 1;
-    const spent = costs.flatMap(({ model, costUsd }) =>
-      costUsd === undefined ? [] : { sessionId, model, costUsd: costUsd * here, ...linesOf([]) },
-    );
+    const spent = costs.map(({ model, costUsd, recordedCostUsd, isCostPartial, unpricedTokens }) => ({
+      sessionId,
+      model,
+      costUsd: costUsd && costUsd * here,
+      isCostPartial: isCostPartial ?? unpricedTokens !== undefined,
+      usesRecordedCost: recordedCostUsd !== undefined,
+      ...linesOf([]),
+    }));
     return [...own, ...spent];
   });
   const rows = (keyOf: (part: Part) => string, labelOf: (key: string) => string) =>

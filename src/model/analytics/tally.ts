@@ -1,12 +1,13 @@
 // A session's counts, in rows that the index can store and add up, and the analytics that follow from their sums.
 import { entryOf, groupBy, sumOf } from "../collections";
 import type { Transcript } from "../events";
-import { addTokens, factsOf } from "../facts";
-import type { Tokens } from "../session";
+import { factsOf } from "../facts";
+import { arePartial, tokenEvidenceOf } from "../partial-tokens";
 import { compareText, present } from "../text";
 import type { Analytics, DayActivity } from "./analytics";
 import { dayOf, emptyPeriod, type Period, periodsOf } from "./periods";
 import { attribute, type Attributed, RequestChoice, type RequestFilter, type SessionFrame } from "./requests";
+import { withRecordedCosts } from "./running-cost";
 import { type KeyedFigures, type SessionCounts, spendOf, unpricedIn } from "./spend";
 
 export interface ToolSums {
@@ -21,7 +22,7 @@ export interface ToolSums {
 type BranchAndModel = Pick<Attributed, "branch" | "model">;
 
 export interface Tally {
-  /** Its agent recorded no tokens, or only the input or the output. */
+  /** Its agent recorded no tokens, or only some. */
   lacksTokens: boolean;
   hasPartialTokens: boolean;
   periods: Period[];
@@ -73,14 +74,13 @@ function durationsOf(events: readonly Attributed[], frame: SessionFrame, choice:
 
 /** `all` are the session's own events, whatever the filter. */
 export function tallyOf(all: readonly Attributed[], frame: SessionFrame, filter?: RequestFilter): Tally {
-  const events = all.filter(({ facts }) => facts.kind !== "usage" || addTokens(undefined, facts));
+  const events = withRecordedCosts(all, frame);
   const choice = new RequestChoice(frame, filter);
   const chosen = events.filter((event) => choice.has(event));
-  let tokens: Tokens | undefined;
-  for (const { facts } of events) if (facts.kind === "usage") tokens = addTokens(tokens, facts);
+  const evidence = tokenEvidenceOf(all.map(({ facts }) => facts));
   return {
-    lacksTokens: events.length > 0 && !tokens,
-    hasPartialTokens: tokens !== undefined && (tokens.input === undefined || tokens.output === undefined),
+    lacksTokens: events.length > 0 && !evidence.tokens,
+    hasPartialTokens: arePartial(evidence),
     // A session with nothing of its own still counts as one.
     periods: events.length > 0 ? periodsOf(chosen) : [emptyPeriod(undefined, frame.firstBranch ?? "", "")],
     tools: toolsOf(chosen),
@@ -133,10 +133,8 @@ export function analyticsOf(sums: Sums): Analytics {
     maxLatencyMs: perTool("timedCalls", (tool) => tool.maxMs),
     estimatedInputTokens: Math.round(sumOf(days, (row) => row.inputCharacters) / CHARACTERS_PER_TOKEN),
     estimatedOutputTokens: Math.round(sumOf(days, (row) => row.outputCharacters) / CHARACTERS_PER_TOKEN),
-    ...spendOf(days),
+    ...spendOf(days, sums),
     unpricedModels: unpriced.size > 0 ? [...unpriced].sort() : undefined,
-    sessionsWithoutTokens: sums.withoutTokens || undefined,
-    sessionsWithPartialTokens: sums.withPartialTokens || undefined,
     activity: activityOf(days),
   });
 }

@@ -1,6 +1,7 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Slice } from "../../model/analytics/insights";
-import { costText, numeric, priceBasis, sliceName, tokenRows } from "../analytics-figures";
+import { numeric, sliceName, tokenRows } from "../analytics-figures";
+import { costBasis, costWithSource, tokensMark, tokensText } from "../cost-wording";
 import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
@@ -33,25 +34,33 @@ function SlicesCard({ report: { slices, session, analytics } }: { report: Analyt
       action={(slice) => toSlice(dimension, slice.key, sliceName(slice))}
       columns={spendColumns(rows)}
       parts={[{ tone: "main", size: ({ costUsd = 0 }) => costUsd }]}
-      text={costText}
+      text={costWithSource}
     />
   );
 }
 
 function KindsCard({ analytics }: { analytics: Analytics }) {
   const rows = tokenRows(analytics.tokens).map((row) => ({ ...row, usd: analytics.costs?.[row.kind] }));
-  const cost = ({ usd }: (typeof rows)[number]) => known(usd, formatUsd) ?? "Unpriced";
+  const { recordedCostUsd, isCostPartial } = analytics;
+  const mark = tokensMark(analytics);
+  const cost = ({ usd }: (typeof rows)[number]) =>
+    known(usd, (dollars) => formatUsd(dollars) + (isCostPartial ? "+" : "")) ??
+    (recordedCostUsd === undefined ? "Unpriced" : "–");
+  const note = lines(
+    `As the agent recorded them. Input excludes the cache.${analytics.costs ? " Bars show cost." : ""}`,
+    known(recordedCostUsd, (usd) => `The recorded cost, ${formatUsd(usd)}, is not split by kind and is left out here.`),
+  );
   return (
     <BarsCard<(typeof rows)[number]>
       title="Reported tokens"
-      note={`As the agent recorded them. Input excludes the cache.${analytics.costs ? " Bars show cost." : ""}`}
+      note={note}
       rows={rows}
       noun="Kind"
       name={({ label }) => label}
       action={() => ({ kind: "sessions", title: "Reported tokens" })}
-      columns={[numeric("Tokens", ({ count }) => formatCount(count)), numeric("Cost", cost)]}
+      columns={[numeric("Tokens", ({ count }) => formatCount(count) + mark), numeric("Cost", cost)]}
       parts={[{ tone: "main", size: ({ usd, count }) => usd ?? count }]}
-      text={(row) => `${formatCompact(row.count)} · ${cost(row)}`}
+      text={(row) => `${formatCompact(row.count)}${mark} · ${cost(row)}`}
     />
   );
 }
@@ -60,7 +69,11 @@ function caveat(analytics: Analytics): string {
   const { unpricedModels = [], sessionsWithoutTokens = 0, sessionsWithPartialTokens = 0 } = analytics;
   const models = unpricedModels.map((model) => model || "a model that was not recorded");
   return lines(
-    `An estimate at ${priceBasis([analytics])}, not a bill: a subscription or a discount changes what you pay.`,
+    `An estimate ${costBasis([analytics])}, not a bill: a subscription or a discount changes what you pay.`,
+    known(
+      analytics.recordedCostUsd,
+      (usd) => `Agents recorded ${formatUsd(usd)} of it, for requests with no list price.`,
+    ),
     unpricedModels.length > 0 && `Unpriced, and left out of the cost: ${models.join(", ")}.`,
     sessionsWithoutTokens > 0 && `Unpriced for want of token counts: ${plural(sessionsWithoutTokens, "session")}.`,
     sessionsWithPartialTokens > 0 &&
@@ -81,7 +94,7 @@ export function CostSection({ report, days }: { report: AnalyticsReport; days: r
         />
         <Figure
           label="Output tokens"
-          figure={known(analytics.tokens?.output, formatCompact) ?? "–"}
+          figure={tokensText(analytics, analytics.tokens?.output) ?? "–"}
           detail="as the agent reported"
         />
       </dl>

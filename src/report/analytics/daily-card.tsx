@@ -1,5 +1,5 @@
-import type { Slice } from "../../model/analytics/insights";
-import { costText, priceBasis } from "../analytics-figures";
+import type { Slice, Spend } from "../../model/analytics/insights";
+import { costBasis, costWithSource, plusNote, tokensText } from "../cost-wording";
 import { formatCompact, formatDate, formatUsd, plural, startOfDay } from "../format";
 import { lines } from "../joined";
 import { useChoice } from "../page/choice";
@@ -33,13 +33,22 @@ function sum(days: readonly Slice[], measure: (day: Slice) => number | undefined
   return values.length === 0 && days.length > 0 ? undefined : values.reduce((a, b) => a + b, 0);
 }
 
+/** Enough of their sum to word its cost and to mark it. */
+const spendIn = (days: readonly Slice[]): Spend => ({
+  costUsd: sum(days, MEASURES.Cost),
+  costs: days.find(({ costs }) => costs)?.costs,
+  recordedCostUsd: sum(days, (day) => day.recordedCostUsd),
+  isCostPartial: days.some((day) => day.isCostPartial ?? day.unpricedTokens ?? day.sessionsWithoutTokens) || undefined,
+  sessionsWithPartialTokens: sum(days, (day) => day.sessionsWithPartialTokens ?? day.sessionsWithoutTokens),
+});
+
 function weeksTarget({ since, until, days }: Period<Slice>): Column["target"] {
   const title = `${dateOf(since)} – ${dateOf(until)}`;
-  const spend = { costUsd: sum(days, MEASURES.Cost), unpricedTokens: sum(days, (day) => day.unpricedTokens) };
-  const tokens = sum(days, tokenTotal);
+  const spend = spendIn(days);
+  const tokens = tokensText(spend, sum(days, tokenTotal));
   const calls = plural(sum(days, MEASURES["Tool calls"]) ?? 0, "tool call");
   return {
-    tip: lines(title, costText(spend), tokens !== undefined && `${formatCompact(tokens)} tokens`, calls),
+    tip: lines(title, costWithSource(spend), tokens && `${tokens} tokens`, calls),
     action: { kind: "sessions", title, since, until },
   };
 }
@@ -64,7 +73,8 @@ export function DailyCard({ days, heading }: { days: readonly Slice[]; heading?:
     };
   });
   const notes = [
-    measure === "Cost" && `At ${priceBasis(days)}, not a bill.`,
+    measure === "Cost" && `Estimated ${costBasis(days)}, not a bill.`,
+    measure !== "Tool calls" && plusNote(days),
     !isDaily && "Each bar sums one or more whole weeks.",
     columns.some(({ value }) => value === undefined) &&
       "A ring marks activity that is unpriced, or has no token count.",

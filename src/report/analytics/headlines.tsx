@@ -1,6 +1,7 @@
 import type { Analytics } from "../../model/analytics/analytics";
-import { costText, errorTotal, isPartlyPriced, priceBasis } from "../analytics-figures";
-import { formatCompact, formatCount, formatPercent, known, plural } from "../format";
+import { errorTotal } from "../analytics-figures";
+import { costBasis, costText, tokensMark, tokensText } from "../cost-wording";
+import { formatCount, formatPercent, plural } from "../format";
 import type { SurvivalState } from "./analytics-report";
 import { Figure } from "./card";
 import { tokenTotal } from "./spend";
@@ -16,7 +17,8 @@ function lasted(state: SurvivalState): { figure: string; detail: string } {
 export function Headlines({ analytics, survival }: { analytics: Analytics; survival: SurvivalState }) {
   const { promptCount, toolCalls, costUsd } = analytics;
   const reported = tokenTotal(analytics);
-  const basis = `at ${priceBasis([analytics])}${isPartlyPriced(analytics) ? ", some unpriced" : ""}`;
+  const basis = costBasis([analytics]) + (analytics.isCostPartial ? ", some unpriced" : "");
+  const tokensDetail = tokensMark(analytics) ? "cache included, some not recorded" : "cache included";
   return (
     <dl class="figures headlines">
       <Figure
@@ -27,8 +29,8 @@ export function Headlines({ analytics, survival }: { analytics: Analytics; survi
       <Figure label="Still in the code" {...lasted(survival)} />
       <Figure
         label="Tokens"
-        figure={known(reported, formatCompact) ?? "–"}
-        detail={reported === undefined ? "not recorded" : "cache included"}
+        figure={tokensText(analytics, reported) ?? "–"}
+        detail={reported === undefined ? "not recorded" : tokensDetail}
       />
       <Figure label="Prompts" figure={formatCount(promptCount)} detail="typed by a person" />
       <Figure label="Tool calls" figure={formatCount(toolCalls)} detail={plural(errorTotal(analytics), "error")} />

@@ -1,5 +1,6 @@
 import type { Slice, Spend } from "../../model/analytics/insights";
-import { costText, numeric, tokenRows } from "../analytics-figures";
+import { numeric, tokenRows } from "../analytics-figures";
+import { costText, sourceColumns, tokensText } from "../cost-wording";
 import { formatCompact, formatCount, formatPercent, known } from "../format";
 
 export const tokenTotal = ({ tokens }: Spend): number | undefined =>
@@ -7,7 +8,8 @@ export const tokenTotal = ({ tokens }: Spend): number | undefined =>
 
 export const spendColumns = (slices: readonly Slice[]) => [
   numeric<Slice>("Cost", costText),
-  numeric<Slice>("Tokens", (slice) => known(tokenTotal(slice), formatCompact)),
+  ...sourceColumns(slices),
+  numeric<Slice>("Tokens", (slice) => tokensText(slice, tokenTotal(slice))),
   ...(slices.some(({ unpricedTokens }) => unpricedTokens)
     ? [
         numeric<Slice>("Unpriced tokens", ({ unpricedTokens }) =>

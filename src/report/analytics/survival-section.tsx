@@ -1,7 +1,8 @@
 import type { Lasted, Survival } from "../../model/analytics/insights";
 import { lostLines, mostLostFirst } from "../../model/analytics/survival";
 import { agentShare, FOLDER_COLUMNS, LASTED_COLUMNS, leftOutNote, sliceName } from "../analytics-figures";
-import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
+import { lineCostText } from "../cost-wording";
+import { formatCount, formatPercent, plural } from "../format";
 import { useChoice } from "../page/choice";
 import { MOST_ROWS, type SurvivalState } from "./analytics-report";
 import { BarsCard } from "./bars-card";
@@ -82,8 +83,8 @@ const Answer = ({ survival }: { survival: Survival }) => (
       <Figure label="Not on this branch" figure={formatCount(survival.notOnThisBranch)} detail="lines, unmerged" />
       <Figure
         label="Cost per surviving line"
-        figure={known(survival.costPerSurvivingLine, formatLineCost) ?? (survival.surviving > 0 ? "Unpriced" : "–")}
-        detail="estimated"
+        figure={lineCostText(survival) ?? (survival.surviving > 0 ? "Unpriced" : "–")}
+        detail={survival.usesRecordedCost ? "estimated, with recorded costs" : "estimated"}
       />
       <Figure
         label={survival.roots.length > 1 ? `Share of ${survival.roots.length} repositories` : "Share of the repository"}

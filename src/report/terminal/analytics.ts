@@ -1,6 +1,7 @@
 import type { Analytics, DayActivity } from "../../model/analytics/analytics";
 import type { Tokens } from "../../model/session";
 import { errorTotal, type TokenRow, tokenRows, TOOL_COLUMNS, toolRows } from "../analytics-figures";
+import { PARTIAL_NOTE, tokensMark } from "../cost-wording";
 import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "../format";
 import { paragraphs } from "../joined";
 import { spendFields } from "./spend";
@@ -17,10 +18,12 @@ const tokenSummary = (rows: readonly TokenRow[]): string =>
   rows.map(({ label, count }) => `${formatCompact(count)} ${label.toLowerCase()}`).join(", ");
 
 /** Input and output are always named. Not every model has a cache. */
-export function reportedTokens(tokens: Tokens | undefined): string {
+export function reportedTokens(tokens: Tokens | undefined, isPartial: boolean): string {
   const known = tokenSummary(tokenRows(tokens));
   const missing = (["input", "output"] as const).filter((kind) => tokens?.[kind] === undefined);
-  return known ? [known, ...missing.map((kind) => `${kind} ${UNKNOWN}`)].join(", ") : UNKNOWN;
+  if (!known) return UNKNOWN;
+  if (missing.length > 0) return [known, ...missing.map((kind) => `${kind} ${UNKNOWN}`)].join(", ");
+  return isPartial ? `${known} ${PARTIAL_NOTE}` : known;
 }
 
 export function summary(analytics: Analytics): string {
@@ -34,7 +37,7 @@ export function summary(analytics: Analytics): string {
     ["Duration", hasTimes ? `${formatDuration(durationMs)} (breaks included)` : UNKNOWN],
     ["Tool calls", formatCount(toolCalls)],
     ["Success rate", successRate === undefined ? undefined : `${formatPercent(successRate)} (${errors})`],
-    ["Reported tokens", reportedTokens(analytics.tokens)],
+    ["Reported tokens", reportedTokens(analytics.tokens, tokensMark(analytics) !== "")],
     ...spendFields(analytics),
   ]);
 }

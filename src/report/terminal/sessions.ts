@@ -78,5 +78,5 @@ export const sessionText = (session: Session): string =>
     ...listedField("Pull requests", session.pullRequests?.map(pullRequestLine)),
     ["Prompts", formatCount(session.promptCount)],
     ["Tool calls", formatCount(session.toolCalls)],
-    ["Tokens", reportedTokens(session.tokens)],
+    ["Tokens", reportedTokens(session.tokens, session.hasPartialTokens ?? false)],
   ]);

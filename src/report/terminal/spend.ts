@@ -1,7 +1,8 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Lasted, Slice, SpendDimension } from "../../model/analytics/insights";
-import { costText, numeric, priceBasis, sliceName, tokenRows } from "../analytics-figures";
-import { formatCompact, formatCount, formatLineCost, formatPercent, formatUsd, known, plural } from "../format";
+import { numeric, sliceName, tokenRows } from "../analytics-figures";
+import { costBasis, costText, lineCostText, sourceColumns, tokensText } from "../cost-wording";
+import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
 import { type Column, type Field, formatTable } from "./table";
 
 export type LastingSlice = Slice & { lasted?: Lasted };
@@ -9,18 +10,22 @@ export type LastingSlice = Slice & { lasted?: Lasted };
 export const COSTLIEST_SHOWN = 5;
 
 export function spendFields(analytics: Analytics): Field[] {
-  const { costUsd, costs, cacheHitRate, unpricedTokens, unpricedModels = [] } = analytics;
+  const { costUsd, costs, recordedCostUsd, cacheHitRate, unpricedTokens, unpricedModels = [] } = analytics;
   const { sessionsWithoutTokens: without, sessionsWithPartialTokens: partial } = analytics;
   const models = unpricedModels.map((model) => model || "an unnamed model").join(", ");
   const gaps = [
     unpricedTokens && `${formatCompact(unpricedTokens)} tokens of ${models}`,
     without && `${plural(without, "session")} with no tokens recorded`,
-    partial && `the unrecorded input or output of ${plural(partial, "session")}`,
+    partial && costs && `the unrecorded tokens of ${plural(partial, "session")}`,
   ];
   const parts = tokenRows(costs).map(({ label, count }) => `${formatUsd(count)} ${label.toLowerCase()}`);
+  if (costs && recordedCostUsd !== undefined) parts.push(`${formatUsd(recordedCostUsd)} recorded by the agent`);
   return [
     ["Cache hit rate", known(cacheHitRate, formatPercent)],
-    ["Estimated cost", known(costUsd, (cost) => `${formatUsd(cost)} (${priceBasis([analytics])}, not a bill)`)],
+    [
+      "Estimated cost",
+      known(costUsd, () => `${costText(analytics)} (${costBasis([analytics]).replace(/^at /, "")}, not a bill)`),
+    ],
     ["Of which", parts.join(", ")],
     ["Unpriced", gaps.filter(Boolean).join("; ")],
   ];
@@ -42,17 +47,18 @@ export function slicesTable(
     { heading: "Id", cell: ({ key }) => (isSession ? shortId(key) : undefined) },
     { heading: dimension, cell: sliceName, cut: "end" },
     figure("Cost", costText, false),
+    ...sourceColumns(slices),
     figure("Written", ({ lasted }) => known(lasted?.written, formatCount)),
     figure("Lasted", ({ lasted }) => known(lasted?.share, formatPercent), false),
-    figure("Cost per line", ({ lasted }) => known(lasted?.costPerSurvivingLine, formatLineCost)),
+    figure("Cost per line", ({ lasted }) => lineCostText(lasted)),
     figure("Not on this branch", ({ lasted }) => known(lasted?.notOnThisBranch || undefined, formatCount)),
     figure("Sessions", ({ sessionCount }) => (isSession ? undefined : formatCount(sessionCount))),
     figure("Prompts", ({ promptCount }) => formatCount(promptCount)),
     figure("Calls", ({ toolCalls }) => formatCount(toolCalls)),
-    figure("Input", ({ tokens }) => known(tokens?.input, formatCompact)),
-    figure("Output", ({ tokens }) => known(tokens?.output, formatCompact)),
-    figure("Cache read", ({ tokens }) => known(tokens?.cacheRead, formatCompact)),
-    figure("Cache write", ({ tokens }) => known(tokens?.cacheWrite, formatCompact)),
+    figure("Input", (slice) => tokensText(slice, slice.tokens?.input)),
+    figure("Output", (slice) => tokensText(slice, slice.tokens?.output)),
+    figure("Cache read", (slice) => tokensText(slice, slice.tokens?.cacheRead)),
+    figure("Cache write", (slice) => tokensText(slice, slice.tokens?.cacheWrite)),
     figure("Hit rate", ({ cacheHitRate }) => known(cacheHitRate, formatPercent)),
   ];
   return formatTable(slices, columns, width);

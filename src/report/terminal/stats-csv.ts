@@ -27,6 +27,7 @@ function columnsOf(by: SpendDimension | "tool" | "file", withSurvival: boolean):
     ...perKind("costs", "Usd"),
     ...sameNames("unpricedTokens", "sessionsWithoutTokens"),
     ...(withSurvival && Object.fromEntries(LASTED.map((name) => [`lasted.${name}`, name]))),
+    ...sameNames("recordedCostUsd", "isCostPartial", "sessionsWithPartialTokens"),
   };
 }
 
@@ -38,5 +39,5 @@ export const statsCsv = (rows: object[], ...layout: Parameters<typeof columnsOf>
     eof: false,
     escape_formulas: true,
     quoted_string: true,
-    cast: { string: (text) => terminalLine(text).trim() },
+    cast: { boolean: String, string: (text) => terminalLine(text).trim() },
   });

@@ -1,17 +1,10 @@
 // What `backstory stats` prints for people.
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../../model/analytics/insights";
-import {
-  costText,
-  isPartlyPriced,
-  numeric,
-  priceBasis,
-  TOOL_COLUMNS,
-  type ToolRow,
-  toolRows,
-} from "../analytics-figures";
+import { numeric, TOOL_COLUMNS, type ToolRow, toolRows } from "../analytics-figures";
+import { costBasis, costWithSource, plusNote } from "../cost-wording";
 import { formatCount, formatDuration, known } from "../format";
-import { paragraphs } from "../joined";
+import { lines, paragraphs } from "../joined";
 import { recentDays, summary } from "./analytics";
 import { effortText } from "./effort";
 import type { ListLayout } from "./sessions";
@@ -38,8 +31,8 @@ function toolLines(tools: readonly ToolLine[], width: number): string {
 }
 
 export function toolsTable(tools: readonly ToolFigures[], width: number): string {
-  const lines = tools.map((tool) => ({ ...tool, worstMs: tool.maxMs }));
-  return toolLines(lines, width);
+  const rows = tools.map((tool) => ({ ...tool, worstMs: tool.maxMs }));
+  return toolLines(rows, width);
 }
 
 const FILE_COUNTS = [
@@ -63,7 +56,7 @@ export function filesTable(files: readonly FileFigures[], width: number): string
 export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimension, layout: ListLayout): string =>
   paragraphs(
     slicesTable(slices, by, layout),
-    `Costs are estimates at ${priceBasis(slices)}, not a bill.${slices.some(isPartlyPriced) ? " A + leaves out what is unpriced." : ""}`,
+    lines(`Costs are estimates ${costBasis(slices)}, not a bill.`, plusNote(slices)),
   );
 
 /** Of the sessions, `slices` need have only the costliest few. */
@@ -75,9 +68,9 @@ export function statsText(
   const { width } = layout;
   const days = slices.day
     .filter(({ key }) => key)
-    .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costText(day) }));
+    .map((day) => ({ day: day.key, prompts: day.promptCount, toolCalls: day.toolCalls, cost: costWithSource(day) }));
   const percentiles = new Map(effort.time.tools.map((tool) => [tool.name, tool]));
-  const lines = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
+  const rows = toolRows(analytics).map((tool) => ({ ...percentiles.get(tool.name), ...tool }));
   return paragraphs(
     summary(analytics),
     costliestText("model", slices.model, layout),
@@ -86,7 +79,7 @@ export function statsText(
     costliestText("session", slices.session, layout, analytics.sessionCount),
     survival && survivalText(survival, width),
     effortText(effort, width),
-    lines.length > 0 && toolLines(lines, width),
+    rows.length > 0 && toolLines(rows, width),
     days.length > 1 && recentDays(days, width),
   );
 }

@@ -1,7 +1,8 @@
 import type { Survival } from "../../model/analytics/insights";
 import { lostLines, mostLostFirst } from "../../model/analytics/survival";
 import { FOLDER_COLUMNS, LASTED_COLUMNS, leftOutNote, sliceName, whyUntraced } from "../analytics-figures";
-import { formatCount, formatLineCost, formatPercent, known, plural } from "../format";
+import { lineCostText } from "../cost-wording";
+import { formatCount, formatPercent, plural } from "../format";
 import { paragraphs } from "../joined";
 import { type Column, formatFields, formatTable } from "./table";
 
@@ -24,6 +25,7 @@ export function survivalText(survival: Survival, width = Infinity): string {
       whyUntraced(survival) ?? paragraphs("These sessions wrote no lines in this working tree.", leftOutNote(survival))
     );
   }
+  const lineCost = lineCostText(survival);
   const losers = survival.bySession.filter((row) => lostLines(row) > 0).sort(mostLostFirst);
   const outOf = (part: number, whole: number) =>
     whole > 0 ? `${formatPercent(part / whole)} (${formatCount(part)} of ${plural(whole, "line")})` : undefined;
@@ -32,7 +34,10 @@ export function survivalText(survival: Survival, width = Infinity): string {
     formatFields([
       ["Still in the working tree", outOf(surviving, written)],
       ["Not on this branch", notOnThisBranch > 0 ? plural(notOnThisBranch, "line") : undefined],
-      ["Cost per surviving line", known(survival.costPerSurvivingLine, formatLineCost)],
+      [
+        "Cost per surviving line",
+        lineCost && survival.usesRecordedCost ? `${lineCost} (with costs that agents recorded)` : lineCost,
+      ],
       ["Written by agents", outOf(agentLines, lines)],
     ]),
     leftOutNote(survival),

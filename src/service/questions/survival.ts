@@ -40,7 +40,8 @@ function chosenSessions({ index, catalog }: Context, selection: Selection, price
   }
   return catalog.select({ ids: [...bySession.keys()] }).map((entry) => {
     const rows = bySession.get(entry.session.id) ?? [];
-    const costs = rows.map((row) => ({ model: row.model, costUsd: spendOf([row]).costUsd }));
+    const counts = { withoutTokens: 0, withPartialTokens: entry.session.hasPartialTokens ? 1 : 0 };
+    const costs = rows.map((row) => ({ model: row.model, ...spendOf([row], counts) }));
     return { ...entry, costs, eventKeys: eventKeysOf(entry.row) };
   });
 }

@@ -1,5 +1,6 @@
 // A session's own events as the records of one level. They are not yet masked.
 import { groupBy } from "../../model/collections";
+import { withRecordedCosts } from "../../model/analytics/running-cost";
 import { type FileTouch, isSaid, type SessionEvent, type ToolCall } from "../../model/events";
 import { branchesWorkedOn } from "../../model/session-groups";
 import type { SharedCall, SharedFile, SharedMessage, SharedRecord, SharedUsage } from "../../model/shared-format";
@@ -107,14 +108,24 @@ export class SessionRecords {
     return { id: this.hashed(id), time: timestamp, subagent: subagent && this.hashed(subagent) };
   }
 
+  /** A running cost is not shared as it is: in a fork it covers the parent, whom the reader may not have. */
   private usages(): SharedUsage[] {
-    return this.context.index.moments.usagesOf(this.entry.row).map(({ time, subagent, isTotal, ...tokens }) => ({
-      type: "usage",
-      time: timestampOf(time),
-      subagent: subagent && this.hashed(subagent),
-      ...tokens,
-      isTotal: isTotal && true,
-    }));
+    const own = this.context.index.efforts.ownEvents(this.entry.row);
+    const all = own ? withRecordedCosts(own.events, own.frame).map(({ facts }) => facts) : [];
+    const usages = all.filter(({ kind }) => kind === "usage");
+    return usages.map((usage, at) => {
+      const { time, subagent, model, input, cacheRead, cacheWrite, cacheWriteHour, output, costUsd } = usage;
+      return {
+        type: "usage",
+        time: timestampOf(time),
+        subagent: subagent && this.hashed(subagent),
+        ...{ model, input, cacheRead, cacheWrite, cacheWriteHour, output, costUsd },
+        isTotal: usage.isTotal && true,
+        isFast: usage.isFast && true,
+        // What shows that tokens are missing may not be shared, so the last usage says it for all.
+        isPartial: at === usages.length - 1 ? this.entry.session.hasPartialTokens : undefined,
+      };
+    });
   }
 
   private ofMessage(event: Exclude<SessionEvent, ToolCall>): SharedMessage[] {
