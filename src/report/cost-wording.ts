@@ -43,7 +43,7 @@ export const lineCostText = ({ costPerSurvivingLine, isCostPartial }: Partial<La
 /** After a list of a session's counts. */
 export const PARTIAL_NOTE = "(partial: the agent did not record all)";
 
-const PLUS_NOTE = "A + marks a figure that leaves out what is unpriced or was not recorded.";
+const PLUS_NOTE = "A + leaves out what is unpriced or was not recorded.";
 
 /** If a table of these rows has one. */
 export const plusNote = (rows: readonly Spend[]): string | undefined =>
