@@ -26,7 +26,8 @@ const END_OF_VOICE = /<source>\s*transcript_tail_flush/;
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&" };
 
 function inputIn(body: string): string | undefined {
-  const [start, end] = [body.indexOf("<input>"), body.lastIndexOf("</input>")];
+  const start = body.indexOf("<input>");
+  const end = body.lastIndexOf("</input>");
   if (start < 0 || end < start) return undefined;
   return filled(body.slice(start + "<input>".length, end).replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity));
 }
