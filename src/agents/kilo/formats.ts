@@ -2,8 +2,9 @@
 import path from "node:path";
 import type { Database } from "../../sqlite/database";
 import type { Opening, WholeFormat } from "../agent";
-import { databaseFormat } from "../opencode/database";
+import { databaseFormatWith } from "../opencode/database";
 import { exportFormat } from "../opencode/export";
+import type { Message } from "../opencode/session";
 import { storageFormat } from "../opencode/storage";
 import { Tables } from "../opencode/tables";
 import { columnsOf, readDatabase } from "../reading/databases";
@@ -29,6 +30,15 @@ function borrowed(format: WholeFormat, hasSign: (opening: Opening, file: string)
     isSigned: () => true,
   };
 }
+
+/** The extension imports an older task without its tokens. The task's own files count, so the copy is only shown. */
+function withoutImportedWork(message: Message): Message {
+  if (!message.id.startsWith("msg_migrated_")) return message;
+  const parts = message.parts.filter(({ type }) => type === "text").map((part) => ({ ...part, synthetic: true }));
+  return { ...message, parts };
+}
+
+const databaseFormat = databaseFormatWith(withoutImportedWork);
 
 const database: WholeFormat = {
   ...borrowed(databaseFormat, (_, file) => /^kilo\b/i.test(path.basename(file)) || readDatabase(file, isKilosDatabase)),

@@ -5,7 +5,7 @@ import { databaseSideFiles, hasTables, readDatabase } from "../reading/databases
 import { digest, namedByPart, partName, topmost } from "../reading/rows";
 import { unknownTables } from "../reading/unread";
 import type { Recorder } from "../recorder";
-import { readSession } from "./session";
+import { type Message, readSession } from "./session";
 import { type SessionRow, Tables } from "./tables";
 import { acrossUpgrade, withoutEchoes } from "./upgrade";
 import { firstFolder, messagesOfVersion2 } from "./version-2";
@@ -26,6 +26,8 @@ const NO_CONVERSATIONS = [
   "session_entry",
   "kilo_board_message",
 ];
+
+type Adapter = (message: Message) => Message;
 
 function partsIn(database: Database) {
   const tables = new Tables(database);
@@ -53,7 +55,7 @@ function checkoutOf({ directory, path }: SessionRow, main: string | undefined): 
   return folder.replaceAll("\\", "/").endsWith(`/${below}`) ? folder.slice(0, -below.length - 1) : undefined;
 }
 
-function readSessionIn(tables: Tables, part: string | undefined, out: Recorder): void {
+function readSessionIn(tables: Tables, part: string | undefined, adapt: Adapter, out: Recorder): void {
   const { id, top } = namedByPart(part);
   const [row] = tables.sessions(id);
   if (!row) return;
@@ -61,7 +63,7 @@ function readSessionIn(tables: Tables, part: string | undefined, out: Recorder):
   const originals = tables.messagesOfVersion1(id, out);
   const records = tables.recordsOfVersion2(id, out);
   const join = row.table === "session_v2" ? acrossUpgrade : withoutEchoes;
-  const messages = join(originals, messagesOfVersion2(records, folder));
+  const messages = join(originals.map(adapt), messagesOfVersion2(records, folder));
   const created = count(row.time_created);
   const forkedFrom = filled(row.fork_session_id) ?? tables.forkedFrom(created ?? 0, messages);
   const info = { ...row, projectID: row.project_id, revert: parseJson(string(row.revert)), time: { created } };
@@ -69,7 +71,8 @@ function readSessionIn(tables: Tables, part: string | undefined, out: Recorder):
   readSession({ id, top, info, worktree, forkedFrom, firstFolder: firstFolder(records, folder), messages }, out);
 }
 
-export const databaseFormat: WholeFormat = {
+/** `adapt` is for an agent that is built on OpenCode, and stores messages of its own kinds. */
+export const databaseFormatWith = (adapt: Adapter): WholeFormat => ({
   name: "opencode-database",
   version: 1,
   owns: (relative) => /^[^/]+\.(?:db|sqlite3?)$/i.test(relative),
@@ -79,8 +82,10 @@ export const databaseFormat: WholeFormat = {
   unreadIn: (file) => readDatabase(file, unreadIn),
   read({ path: file, part, files }, out) {
     const read = (database: Database) => {
-      readSessionIn(new Tables(database), part, out);
+      readSessionIn(new Tables(database), part, adapt, out);
     };
     readDatabase(file, read, files);
   },
-};
+});
+
+export const databaseFormat = databaseFormatWith((message) => message);

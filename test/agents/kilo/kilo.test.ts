@@ -5,7 +5,8 @@ import { recognise } from "../../../src/agents/recognise";
 import { readSource, writeDatabase } from "../../support/databases";
 import { put, scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";
-import { assistant, edit, insertSession, saveSession, tool, user } from "../opencode/examples";
+import { assistant, edit, insertSession, saveSession, START, tool, user } from "../opencode/examples";
+import { ROWS, saveTask } from "../roo/examples";
 
 describe("Kilo Code", () => {
   const { open } = useServices();
@@ -50,6 +51,24 @@ describe("Kilo Code", () => {
     const reply = assistant(1, [tool("task", {}), { type: "step-finish", cost: 1 }], { cost: 3 });
     const { events } = readSource(kilo.formats[0], saveSession(scratch(), "ses_a", [reply], {}, "kilo"), "ses_a");
     assert.equal(events.at(-1).costUsd, 1);
+  });
+
+  it("counts an imported task by its own files, and resumes only what the database has", async () => {
+    const home = scratch();
+    saveTask(home, "0199-task", { ui_messages: ROWS }, "kilocode.kilo-code");
+    const copied = [user(1, "Raise the limit"), assistant(2, [tool("apply_diff", {})], { tokens: { input: 0 } })];
+    const file = saveSession(home, "migrated_1", [...copied, user(50, "Go on"), assistant(51, [])], {}, "kilo");
+    writeDatabase(file, (database) => {
+      database.exec(`UPDATE message SET id = 'own' || id WHERE time_created >= ${START + 50_000};
+        UPDATE part SET message_id = 'own' || message_id WHERE time_created >= ${START + 50_000}`);
+    });
+    const sessions = await (await open(home)).listSessions();
+    assert.deepEqual(
+      Object.fromEntries(
+        sessions.map((one) => [one.id, [one.agent, one.promptCount, one.toolCalls, one.isEditorOnly]]),
+      ),
+      { "0199-task": ["kilo", 1, 0, true], migrated_1: ["kilo", 1, 0, undefined] },
+    );
   });
 
   it("counts a subagent once, although a fork copies it under a new id", async () => {
