@@ -7,6 +7,10 @@ import { firstFolder, messagesOfVersion2 } from "./version-2";
 
 const BEGINS_WITH_INFO = /^\s*\{\s*"info"\s*:\s*\{[^]*?"id"\s*:\s*"ses_/;
 
+/** A tool that it was passed through may have put the keys in another order. */
+const beginsWithMessages = (text: string) =>
+  /^\s*\{\s*"messages"\s*:\s*\[/.test(text) && /"projectID"\s*:/.test(text) && /"id"\s*:\s*"ses_/.test(text);
+
 function messageOfVersion1(record: Json, position: number): Message {
   const info = object(record.info);
   const created = count(object(info.time).created);
@@ -17,7 +21,7 @@ export const exportFormat: WholeFormat = {
   name: "opencode-export",
   version: 1,
   owns: () => false,
-  recognises: ({ text }) => BEGINS_WITH_INFO.test(text),
+  recognises: ({ text }) => BEGINS_WITH_INFO.test(text) || beginsWithMessages(text),
   read({ path: file, files }, out) {
     const document = object(parseDocument(files.text(file)));
     const given = object(document.info);

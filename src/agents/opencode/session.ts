@@ -147,7 +147,18 @@ function describe({ id, top, info, worktree, firstFolder, messages }: StoredSess
   out.time(object(info.time).created);
 }
 
+/** Numbers in another form than OpenCode writes would give wrong dates and totals, with no other sign. */
+function checkNumbers(messages: Message[], out: Recorder): void {
+  if (messages.some(({ created = 0 }) => created > 1e9 && created < 1e10)) {
+    out.warn("its times seem to be in seconds, and are read as milliseconds");
+  }
+  if (messages.some(({ info }) => Object.values(object(info.tokens)).some((value) => typeof value === "string"))) {
+    out.warn("some of its token counts are no numbers, and are left out");
+  }
+}
+
 export function readSession(session: StoredSession, out: Recorder): void {
+  checkNumbers(session.messages, out);
   describe(session, out);
   const subagent = session.top === session.id ? undefined : session.id;
   const rewoundTo = string(object(session.info.revert).messageID);

@@ -110,6 +110,16 @@ describe("OpenCode 2", () => {
     assert.deepEqual([exported.meta.cwd, exported.meta.parentId], ["/work/app", "ses_z"]);
   });
 
+  it("knows an export whose keys were put in another order", () => {
+    const text = JSON.stringify({ messages: [], info: { projectID: "p1", id: "ses_a" } });
+    assert.ok(exportFormat.recognises({ text, records: [] }, "a.json"));
+  });
+
+  it("warns of times in seconds and of counts that are text", () => {
+    const { stats } = read([reply(1, [], { time: { created: START / 1000 }, tokens: { input: "100" } })]);
+    assert.match(stats.warnings.join(), /in seconds.*no numbers/);
+  });
+
   it("names a table of sessions that it does not know, or whose columns have changed, and reads the rest", () => {
     const home = scratch();
     saveSession(home, "ses_old", [user(1, "Go")]);
