@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { parseTranscript } from "../../src/service/parse-transcript";
+import * as pi from "../agents/pi/examples";
 import { ClaudeSession, uuid } from "../support/claude";
 import { below, checkpointId, ENTIRE_BRANCH, entireIn, filesOfCopy } from "../support/entire";
 import { gitStandIn, itWithShell } from "../support/git";
@@ -225,7 +226,7 @@ describe("Entire's checkpoints", function () {
 
   it("reads the compact transcript of an agent that has no reader, unless it lacks the session's start", async () => {
     const { onBranch, clone } = team();
-    const line = { v: 1, agent: "pi", ts: "2026-10-01T09:00:00Z" };
+    const line = { v: 1, agent: "acme", ts: "2026-10-01T09:00:00Z" };
     const write = (name: string, status: string) => ({
       type: "tool_use",
       name: "Write",
@@ -236,18 +237,29 @@ describe("Entire's checkpoints", function () {
       { ...line, type: "user", content: [{ text: "one" }] },
       { ...line, type: "assistant", content: [write("made", "success"), write("failed", "error")] },
     );
-    const text = linesOf({ type: "session", version: 3, cwd: "/w/x/src" });
+    const text = linesOf({ type: "start", cwd: "/w/x/src" });
     const copy = { text, files: { "transcript.jsonl": compact } };
     onBranch("Ann", [
-      { ...copy, id: "whole", metadata: { agent: "Pi", files_touched: ["src/made.js"] } },
-      { ...copy, id: "part", metadata: { agent: "Pi", checkpoint_transcript_start: 5 } },
+      { ...copy, id: "whole", metadata: { agent: "Acme", files_touched: ["src/made.js"] } },
+      { ...copy, id: "part", metadata: { agent: "Acme", checkpoint_transcript_start: 5 } },
       { ...copy, ...copyOf("native", "own"), metadata: { agent: "Agent" } },
     ]);
     const me = await clone();
     assert.deepEqual(await me.seen(), { whole: ["Ann", "one"], native: ["Ann", "own"] });
-    assert.equal((await me.service.requireSession("whole")).agent, "pi");
+    assert.equal((await me.service.requireSession("whole")).agent, "acme");
     assert.equal(await me.blamed("src/made.js", code("made")), "whole");
     assert.equal(await me.blamed("src/failed.js", code("failed")), ".");
+  });
+
+  it("reads Pi's own transcript, with its tokens", async () => {
+    const { onBranch, clone } = team();
+    const entries = [pi.user("one"), ...pi.call("write", { path: "src/made.js", content: code("made") })];
+    const text = fs.readFileSync(pi.saveSession(scratch(), "by-pi", entries, { cwd: "/w/x" }), "utf8");
+    onBranch("Ann", [{ id: "by-pi", text, metadata: { agent: "Pi", files_touched: ["src/made.js"] } }]);
+    const me = await clone();
+    const { agent, tokens } = await me.service.requireSession("by-pi");
+    assert.deepEqual([agent, tokens?.output], ["pi", 40]);
+    assert.equal(await me.blamed("src/made.js", code("made")), "by-pi");
   });
 
   it("counts my own session once, and never lets another's copy replace it", async () => {

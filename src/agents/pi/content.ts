@@ -1,6 +1,10 @@
 import type { Image } from "../../model/events";
 import { ifAny, imageOf } from "../calls/images";
-import { type Json, objects, string } from "../json";
+import { count, type Json, objects, string } from "../json";
+
+/** An extension that adds a provider or a tool may pass a number on as text. */
+export const figure = (value: unknown): number | undefined =>
+  count(typeof value === "string" && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value);
 
 export const blocksOf = (content: unknown): Json[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : objects(content);

@@ -40,7 +40,7 @@ export const folderFor = ({ commonDir }: Pick<CloneObjects, "commonDir">): strin
 const fileOf = (path: string, chunks: Blob[], { createdMs = 0 }: Copy, format?: string) =>
   fileInGit(path, { [path]: chunks }, { modifiedMs: createdMs, format });
 
-/** Agents that have no reader here, such as Pi and Droid, name their folder in their first record. */
+/** An agent that has no reader here may name its folder in its first record. */
 async function openingOf({ git, root, index }: CloneObjects, blob: Blob): Promise<Opening> {
   const key = `entire:opening:${blob.id}`;
   const kept = index.cached(key);
