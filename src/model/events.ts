@@ -90,7 +90,12 @@ export interface ToolCall extends EventBase {
   model?: string;
   files: FileTouch[];
   /** The POSIX shell commands that it ran, each with the folder that it began in. */
-  scripts?: { text: string; cwd?: string }[];
+  scripts?: {
+    text: string;
+    cwd?: string;
+    /** @internal Only where a call that failed has a result for each of its commands. */
+    result?: { outcome: Outcome; output: string };
+  }[];
   /** @internal Recorded by the agent, or worked out from its scripts. */
   worktrees?: Worktree[];
   /** @internal Worked out from its scripts and its output. */

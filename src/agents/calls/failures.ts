@@ -3,6 +3,7 @@ import { CANCELLED, type SessionEvent, type ToolCall, type Usage } from "../../m
 import type { Failure } from "../../model/facts";
 import { oneLine } from "../../model/text";
 import { commandName } from "../shell/command-name";
+import { callFor } from "../shell/own-result";
 import { COMMAND_CAUSES, TOOL_CAUSES } from "./failure-causes";
 
 const LOOKED_AT = 20_000;
@@ -33,7 +34,8 @@ function causeOf({ toolKind, output = "" }: ToolCall): [cause: string, line: str
 /** What failed and why, for a call that ran and failed. */
 export function failureOf(event: SessionEvent | Usage): Failure | undefined {
   if (event.kind !== "tool" || event.outcome !== "failed" || CANCELLED.test(event.output ?? "")) return undefined;
-  const script = event.toolKind === "shell" ? (event.scripts?.at(-1)?.text ?? event.target) : undefined;
-  const [cause, line] = causeOf(event);
+  const culprit = event.scripts?.find(({ result }) => result?.outcome === "failed") ?? event.scripts?.at(-1);
+  const script = event.toolKind === "shell" ? (culprit?.text ?? event.target) : undefined;
+  const [cause, line] = causeOf(culprit ? callFor(culprit, event) : event);
   return [(script && commandName(script)) || event.name, cause, oneLine(line ?? "", EXAMPLE_LENGTH)];
 }

@@ -19,15 +19,19 @@ export function imagesOf(blocks: readonly Json[]): Image[] | undefined {
 export const RESULT_HEADING = /^(?:\[Tool[^\]\n]*\]\n)?\[([a-z_]+)\b([^]*?)\] Result:/;
 
 const REFUSED =
-  /^(?:The user denied this operation|Skipping tool|Tool (?:call )?(?:"[^"]*" )?was (?:interrupted and not executed|denied|not approved)|User (?:denied|rejected))/;
+  /^(?:The user denied this operation|Skipping tool|Tool (?:call )?(?:"[^"]*" )?was (?:interrupted and not executed|denied|not approved)|User (?:denied|rejected)|This tool call was rejected)|^.*NOT a tool or system failure\. Clarify with user/;
 const FAILED =
   /^(?:The tool execution failed|Error executing |Tool \[\w+\] was not executed|Command failed with exit code)/;
+
+const UNFINISHED = /^(?:\[?(?:The c|C)ommand is still running|Task was interrupted)/;
+/** Older versions said only this of a command, whatever its exit code. */
+const NO_EXIT_CODE = /^Command executed\.(?:\n|$)/;
 
 /** The outcome that a result's own words give, if any. */
 export function statedOutcome(text: string): Outcome | undefined {
   if (REFUSED.test(text)) return "rejected";
   if (FAILED.test(text)) return "failed";
-  return /^(?:Command is still running|Task was interrupted)/.test(text) ? "unknown" : undefined;
+  return UNFINISHED.test(text) || NO_EXIT_CODE.test(text) ? "unknown" : undefined;
 }
 
 /** The file as it was saved, after the person's changes and the editor's formatting. */
@@ -69,6 +73,22 @@ function textOf(entry: Json): string {
   return [filled(entry.error) ?? [], texts].flat().join("\n");
 }
 
+/** The entries are in the order of the commands or files. */
+function addOwnResults(call: ToolCall, entries: readonly Json[]): void {
+  const results = entries.map((entry) => {
+    const output = textOf(entry);
+    const outcome: Outcome = hasFailed(entry) ? "failed" : "ok";
+    return { outcome: UNFINISHED.test(output) ? "unknown" : outcome, output } as const;
+  });
+  if (results.every(({ outcome }) => outcome === "ok")) return;
+  if (call.outcome !== "rejected") call.outcome = entries.some(hasFailed) ? "failed" : "unknown";
+  if (call.scripts?.length === results.length) {
+    for (const [index, script] of call.scripts.entries()) script.result = results[index];
+  } else if (call.toolKind === "read" && call.files.length === results.length) {
+    for (const [index, touch] of call.files.entries()) if (results[index]?.outcome === "ok") touch.outcome = "ok";
+  }
+}
+
 /** A `tool_result` block. The newer tools answer with one entry for each file or command, at times as JSON text. */
 export function addResult(call: ToolCall, { content, is_error }: Json): void {
   const parsed = typeof content === "string" && /^[[{]/.test(content) ? parseJson(content) : content;
@@ -78,8 +98,5 @@ export function addResult(call: ToolCall, { content, is_error }: Json): void {
   addOutput(call, text.replace(RESULT_HEADING, "").replace(/^\n+/, ""), is_error === true || entries.some(hasFailed));
   call.images = imagesOf(entries.flatMap((entry) => [entry, ...objects(entry.result)]));
   if (call.toolKind === "subagent") call.spawned = filled(entries[0]?.agentId);
-  if (call.outcome !== "failed" || entries.every(hasFailed)) return;
-  if (entries.length === call.files.length && call.toolKind === "read") {
-    for (const [index, touch] of call.files.entries()) if (entries[index]?.success === true) touch.outcome = "ok";
-  }
+  if (entries.length > 1 && entries.every(({ success }) => typeof success === "boolean")) addOwnResults(call, entries);
 }

@@ -20,6 +20,7 @@ interface Base {
 const SUFFIX = /(?:\.messages)?\.json$/i;
 const WRAPPED = /<(user_input|user_command|task)\b[^>]*>([^]*)<\/\1>/;
 const INJECTED = /^\s*(?:<(?:mode_notice|environment_details|file_content|hook_context|system-reminder)\b|\[SYSTEM\])/;
+const CARRIED_OVER = "Warning: this is a legacy conversation";
 const LONGEST_TITLE = 500;
 const KNOWN_BLOCKS = new Set<unknown>("text thinking redacted_thinking image file tool_use tool_result".split(" "));
 
@@ -90,6 +91,22 @@ function readMessages(messages: Json[], subagent: string | undefined, out: Recor
   }
 }
 
+/**
+ * A classic task that is resumed becomes a session with the same id, which begins with a copy of the task's conversation
+ * and totals. The task's own files stay and say more, so only what follows the copy is read.
+ */
+function withoutCarriedOver(messages: Json[], metadata: Json): Json[] {
+  const notice = messages.findIndex(
+    ({ role, content }) =>
+      role === "user" && blocksOf(content).some(({ text }) => string(text)?.startsWith(CARRIED_OVER)),
+  );
+  if (notice >= 0) return messages.slice(notice + 1);
+  if (metadata.migratedFromLegacyTask !== true) return messages;
+  // The first versions added no notice. Copied messages have no times.
+  const own = messages.findIndex(({ ts }) => ts !== undefined);
+  return own < 0 ? [] : messages.slice(own);
+}
+
 /** Until the person changes it, the title is the start of the first prompt. */
 function givenName(title: string | undefined, out: Recorder): string | undefined {
   const start = oneLine(title?.replace(/(?: \(fork\))+$/, "") ?? "", LONGEST_TITLE).replace(/(?:\.\.\.|…)$/, "");
@@ -123,18 +140,21 @@ export const sessionFormat: WholeFormat = {
       filled(manifest.cwd) ??
       filled(manifest.workspace_root) ??
       /^\d\. Working Directory: (.+)/m.exec(string(document.system_prompt) ?? "")?.[1];
-    readMessages(objects(document.messages), isSubagent ? stem : undefined, out);
+    const metadata = object(manifest.metadata);
+    const all = objects(document.messages);
+    const messages = withoutCarriedOver(all, metadata);
+    readMessages(messages, isSubagent ? stem : undefined, out);
     if (isSubagent) {
       meta.isSubagent = true;
       return;
     }
-    const metadata = object(manifest.metadata);
     out.time(manifest.started_at);
     out.time(manifest.ended_at);
     const remote = filled(object(metadata.git).url);
     meta.remote = remote && withoutCredentials(remote);
     meta.branch = filled(object(metadata.git).branch);
     meta.parentId = filled(object(metadata.fork).forkedFromSessionId);
-    meta.name = givenName(filled(metadata.title), out);
+    // A task has no name, and its title is its first prompt.
+    if (messages.length === all.length) meta.name = givenName(filled(metadata.title), out);
   },
 };

@@ -5,6 +5,7 @@ import { oneLine, present, withoutEscapes } from "../../model/text";
 import { type CheckCommand, checkCommand } from "./check-commands";
 import { type Folder, resolve } from "./folders";
 import { names } from "./options";
+import { callFor, type Script } from "./own-result";
 import { scriptStateFor, walkScript } from "./script";
 import type { ScriptState, SeenCommand } from "./shell";
 
@@ -122,6 +123,6 @@ class ScriptChecks {
 /** `cwd` stands in where the call does not record its folder. A check whose folder is unknown is left out. */
 export function checkRunsOf(call: ToolCall, cwd: string | undefined): PlacedRun[] {
   if (call.outcome === "rejected" || CANCELLED.test(call.output ?? "")) return [];
-  const scripts: NonNullable<ToolCall["scripts"]> = call.scripts ?? [{ text: call.target ?? "" }];
-  return scripts.flatMap((script) => new ScriptChecks(call, script.text, script.cwd ?? cwd).runs());
+  const scripts: Script[] = call.scripts ?? [{ text: call.target ?? "" }];
+  return scripts.flatMap((script) => new ScriptChecks(callFor(script, call), script.text, script.cwd ?? cwd).runs());
 }

@@ -6,6 +6,7 @@ import { examined, type Fate } from "./evidence";
 import type { GitCommand } from "./git-command";
 import { gitResults, openedByTool } from "./git-results";
 import { treeActions } from "./git-tree";
+import { callFor, type Script } from "./own-result";
 import { scriptStateFor, walkScript } from "./script";
 import { variablesAtStart } from "./variables";
 import type { Variables } from "./words";
@@ -25,11 +26,11 @@ interface Effects {
   gitCommands: GitCommand[];
 }
 
-type Script = NonNullable<ToolCall["scripts"]>[number];
-
 const mayAccess = ({ text }: Script) => MAY_ACCESS.test(text) || MAY_RUN_INLINE.test(text) || MAY_USE_GIT.test(text);
 
-function effectsOf({ text, cwd }: Script, call: ToolCall, variables?: Variables): Effects {
+function effectsOf(script: Script, whole: ToolCall, variables?: Variables): Effects {
+  const { text, cwd } = script;
+  const call = callFor(script, whole);
   const run = scriptStateFor(call.output);
   const { evidence } = run;
   const failed = call.outcome === "failed";
@@ -48,7 +49,7 @@ function effectsOf({ text, cwd }: Script, call: ToolCall, variables?: Variables)
   const ranToItsEnd = failed && evidence.showsExit && !evidence.isDerailed;
   const touches = run.touches.map(({ outcome, ...touch }) => {
     const settled = settle(outcome);
-    return settled === call.outcome ? touch : { ...touch, outcome: settled };
+    return settled === whole.outcome ? touch : { ...touch, outcome: settled };
   });
   if (call.outcome === "rejected" || CANCELLED.test(call.output ?? ""))
     return { touches, worktrees: [], gitCommands: [] };

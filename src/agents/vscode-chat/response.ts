@@ -12,10 +12,12 @@ const BOOKKEEPING = new Set(
   (
     "prepareToolInvocation undoStop codeblockUri mcpServersStarting progressMessage progressTask progressTaskSerialized " +
     "confirmation command treeData extensions elicitation elicitation2 elicitationSerialized questionCarousel hook " +
-    "workspaceEdit multiDiffData pullRequest clearToPreviousToolInvocation markdownVuln disabledClaudeHooks info"
+    "workspaceEdit multiDiffData pullRequest clearToPreviousToolInvocation markdownVuln disabledClaudeHooks info " +
+    "autoModeResolution planReview systemNotification mcpServersStartingSlow mcpAuthenticationRequired voiceProgress"
   ).split(" "),
 );
-const AROUND_AN_EDIT = new Set<unknown>(["undoStop", "codeblockUri", "textEditGroup", "notebookEditGroup"]);
+const EDITS = new Set<unknown>(["textEditGroup", "notebookEditGroup", "externalEdit"]);
+const AROUND_AN_EDIT = new Set<unknown>(["undoStop", "codeblockUri", ...EDITS]);
 const FENCE = /^\s*`{3,}\w*\s*$/;
 
 const isCall = (part: Json) => part.kind === "toolInvocationSerialized" && part.toolId !== "vscode_editFile_internal";
@@ -63,7 +65,7 @@ export class ResponseReader {
       if (isCall(part)) {
         addUnshown(order.get(pairs.get(part)) ?? 0);
         this.addCall({ part, asked: pairs.get(part) });
-      } else if (part.kind === "textEditGroup" || part.kind === "notebookEditGroup") {
+      } else if (EDITS.has(part.kind)) {
         const path = pathOfUri(part.uri);
         if (!path || this.groups.add(path, part)) continue;
         addUnshown(Infinity);
@@ -117,7 +119,7 @@ export class ResponseReader {
       target: path,
       input: { filePath: path },
       outcome: "unknown",
-      files: [{ path, operation: "write", change: { kind: "update" } }],
+      files: [{ path, operation: "write", change: { kind: group.editKind === "delete" ? "delete" : "update" } }],
     };
     this.out.add(call);
     this.groups.noteCall(call);

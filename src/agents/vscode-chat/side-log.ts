@@ -8,8 +8,12 @@ import { filled, object } from "../json";
 import type { Files } from "../reading/bytes";
 import { readAllLines } from "../reading/rows";
 import { Recorder } from "../recorder";
+import { folderOfCalls } from "./likely-folder";
 import { chatsOf, folderOf, workspaceFileOf } from "./storage";
 import { describeCall, modelCallId, placeScripts } from "./tools";
+
+const callsIn = ({ recorded }: Recorder) =>
+  [...recorded.values()].flatMap(({ event }) => (event.kind === "tool" ? event : []));
 
 function readSideLog(file: string, files: Files, cwd: string | undefined, out: Recorder): void {
   const state = { ...freshState(), cwd };
@@ -17,6 +21,8 @@ function readSideLog(file: string, files: Files, cwd: string | undefined, out: R
     if (record.type === "session.start") out.meta.sessionId = filled(object(record.data).sessionId);
     readEvent(record, state, out, describeCall);
   });
+  // Its "success" only says that the tool did not throw. A replacement or a command that failed has it too.
+  for (const call of callsIn(out)) if (call.outcome === "ok") call.outcome = "unknown";
 }
 
 /** The calls in a chat's side log, by the model's ids for them. */
@@ -25,8 +31,7 @@ export function sideCallsOf(file: string, files: Files, cwd: string | undefined)
   side.attempt(() => {
     readSideLog(file, files, cwd, side);
   });
-  const calls = [...side.recorded.values()].flatMap(({ event }) => (event.kind === "tool" ? event : []));
-  return new Map(calls.map((call) => [modelCallId(call.id), call]));
+  return new Map(callsIn(side).map((call) => [modelCallId(call.id), call]));
 }
 
 /** A side log is a session only where the chat itself is missing. That can change, so it is read whole. */
@@ -47,6 +52,8 @@ export const sideLogFormat: WholeFormat = {
       readSideLog(file, files, folderOf(file, files), out);
       out.meta.cwd ??= folderOf(file, files);
       placeScripts(out);
+      // Only now, since a command must not be placed in a folder that is inferred.
+      out.meta.cwd ??= folderOfCalls(callsIn(out));
     }
     out.meta.sessionId ??= name;
   },

@@ -4,7 +4,6 @@ import { isWindowsPath } from "../../model/paths";
 import { type Described, describeEdit, describeOther, type Fileless, readOf, writeOf } from "../calls/described";
 import { describeMcpEdit } from "../calls/mcp-edits";
 import { patchTouches } from "../calls/patch";
-import {} from "../copilot-cli/calls";
 import { filled, type Json, object, objects, string } from "../json";
 import type { Recorder } from "../recorder";
 
