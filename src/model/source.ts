@@ -79,6 +79,8 @@ export function mergeMeta(sources: readonly SourceSummary[]): SourceMeta {
   const times = metas.flatMap((meta) => [meta.startTime ?? [], meta.endTime ?? []].flat()).sort();
   const models = [...new Set([...main, ...metas].flatMap((meta) => meta.models ?? []))];
   const merged = main.reduce<SourceMeta>((all, meta) => ({ ...all, ...present<SourceMeta>(meta) }), {});
+  // One source that the agent can resume from is enough.
+  if (main.some((meta) => !meta.isEditorOnly)) delete merged.isEditorOnly;
   return { ...merged, startTime: times[0], endTime: times.at(-1), models: models.length > 0 ? models : undefined };
 }
 

@@ -68,7 +68,7 @@ export const EDIT_FAILED = /^\s*(?:String replacement failed|Applying patch fail
 const EXITED = /Command exited with code (\d+)\s*$/;
 
 function outcomeOf(call: ToolCall, part: Json | undefined, side: ToolCall | undefined): Outcome {
-  const { isConfirmed, isComplete, resultDetails, toolSpecificData } = part ?? {};
+  const { isConfirmed, resultDetails, toolSpecificData } = part ?? {};
   const { type } = object(isConfirmed);
   if (isConfirmed === false || type === DENIED || type === SKIPPED) return "rejected";
   const { output, toolKind } = call;
@@ -76,16 +76,10 @@ function outcomeOf(call: ToolCall, part: Json | undefined, side: ToolCall | unde
   if (toolKind === "shell" && code !== undefined) return Number(scalar(code)) === 0 ? "ok" : "failed";
   if (object(resultDetails).isError === true || side?.outcome === "failed" || FAILED.test(output ?? ""))
     return "failed";
-  if (toolKind === "edit") {
-    if (output === undefined) return side?.outcome ?? "unknown";
-    return EDIT_FAILED.test(output) ? "failed" : "ok";
-  }
-  if (toolKind === "shell") {
-    if (object(call.input).isBackground === true) return "unknown";
-    // A command that was stopped is complete too.
-    if (output === undefined) return side?.outcome ?? "unknown";
-  }
-  return isComplete === true || output !== undefined ? "ok" : (side?.outcome ?? "unknown");
+  if (toolKind === "shell" && object(call.input).isBackground === true) return "unknown";
+  // `isComplete` says nothing: a call that failed or was stopped is complete too.
+  if (output === undefined) return resultDetails && toolKind !== "edit" && toolKind !== "shell" ? "ok" : "unknown";
+  return toolKind === "edit" && EDIT_FAILED.test(output) ? "failed" : "ok";
 }
 
 function addTerminal(call: ToolCall, terminal: Json): void {

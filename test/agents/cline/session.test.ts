@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { cline } from "../../../src/agents/cline";
 import { sessionFormat } from "../../../src/agents/cline/session";
+import { failureOf } from "../../../src/agents/calls/failures";
+import { checkRunsOf } from "../../../src/agents/shell/check-runs";
 import { readStep } from "../../../src/agents/reading/read-source";
 import { stored } from "../../support/reading";
 import { scratch } from "../../support/scratch";
 import { useServices } from "../../support/service";
-import { exchange, ROOT, saveSession, text, user, writeExamples } from "./examples";
+import { at, exchange, OPENING, ROOT, saveSession, saveTask, text, user, writeExamples } from "./examples";
 
 const stepOf = (messages, metadata?) =>
   readStep(sessionFormat, { path: saveSession(scratch(), "one", messages, metadata) });
@@ -16,6 +18,69 @@ const callOf = (name, input, content, more?) =>
 
 describe("Cline's sessions", () => {
   const { open } = useServices();
+
+  it("give each command of one call its own outcome", () => {
+    const commands = ["echo a > a.ts", "cat gone.ts", "npm test", "npm run lint"];
+    const failed = (result: string) => ({ result, error: "Command exited with code 1", success: false });
+    const passed = { result: "", success: true };
+    const call = callOf("run_commands", { commands }, [
+      passed,
+      failed("cat: gone.ts: No such file"),
+      passed,
+      failed(""),
+    ]);
+    assert.deepEqual([call.outcome, ...call.files.map(({ outcome }) => outcome)], ["failed", "ok", undefined]);
+    assert.deepEqual(
+      checkRunsOf(call, ROOT).map(({ outcome }) => outcome),
+      ["passed", "failed"],
+    );
+    assert.deepEqual(failureOf(call).slice(0, 2), ["cat", "No such file or folder"]);
+  });
+
+  it("know a refusal, and no outcome for a command without an exit code", () => {
+    const error = "Not now -- NOT a tool or system failure. Clarify with user before proceeding.";
+    assert.equal(
+      callOf("run_commands", { commands: ["ls"] }, JSON.stringify({ error }), { is_error: true }).outcome,
+      "rejected",
+    );
+    assert.equal(callOf("execute_command", { command: "ls" }, "Command executed.\nOutput:\nls: no").outcome, "unknown");
+  });
+
+  it("take the recorded cost, unless it is zero", () => {
+    const costing = (cost: number) => ({ ...user(1), role: "assistant", metrics: { inputTokens: 5, cost } });
+    assert.deepEqual(
+      [0.25, 0].map((cost) => eventsOf([costing(cost)])[0].costUsd),
+      [0.25, undefined],
+    );
+  });
+
+  for (const [how, notice, metadata] of [
+    ["its notice", [{ role: "user", content: "Warning: this is a legacy conversation, which means…" }], {}],
+    ["its manifest", [], { migratedFromLegacyTask: true }],
+  ] as const) {
+    it(`count a classic task once that was carried over, by ${how}`, async () => {
+      const home = scratch();
+      saveTask(home, OPENING);
+      const copy = [
+        { role: "user", content: "Rename the flag" },
+        { role: "assistant", content: "Renamed.", metrics: { inputTokens: 110, outputTokens: 5 } },
+      ];
+      const later = [user(40, text("Now read it")), ...exchange(41, "read_files", { files: [{ path: "a.ts" }] }, "2")];
+      saveSession(home, String(at(20)), [...copy, ...notice, ...later], { title: "Rename the flag", ...metadata });
+      const service = await open(home);
+      await service.refresh();
+      const sessions = await service.listSessions();
+      const figures = sessions.map(({ promptCount, toolCalls, tokens, name }) => [
+        promptCount,
+        toolCalls,
+        tokens.output,
+        name,
+      ]);
+      assert.deepEqual(figures, [[2, 1, 45, undefined]]);
+      assert.equal(sessions[0].isEditorOnly, undefined);
+      assert.deepEqual((await service.resumption(String(at(20)))).args, ["--id", String(at(20))]);
+    });
+  }
 
   it("count a fork's copy once, and a subagent toward its parent", async () => {
     const home = scratch();
