@@ -55,7 +55,7 @@ describe("backstory stats", () => {
 
   it("says that the cost is a list price, and what it leaves out", () => {
     const text = cli.text(["stats"]);
-    assert.match(text, /^Estimated cost +\$0\.60 \(list price, not a bill\)$/m);
+    assert.match(text, /^Estimated cost +\$0\.60\+ \(list price, not a bill\)$/m);
     assert.match(text, /^Unpriced +1 session with no tokens recorded$/m);
     assert.match(cli.text(["stats", "--by", "branch"]), /^@risky +\$0\.60 .*\nmain +Unpriced /m);
   });
@@ -63,7 +63,10 @@ describe("backstory stats", () => {
   it("does not pass off a session with no tokens as free within a row", () => {
     assert.match(cli.text(["stats", "--by", "agent"]), /^Claude Code +\$0\.60\+ [^]*A \+ leaves out what is unpriced/m);
     assert.equal(cli.json(["stats", "--by", "agent"])[0].sessionsWithoutTokens, 1);
-    assert.match(cli.text(["stats", "--by", "agent", "--csv"]), /"sessionsWithoutTokens"\n"claude-code",.*,1\n$/);
+    assert.match(
+      cli.text(["stats", "--by", "agent", "--csv"]),
+      /"sessionsWithoutTokens","recordedCostUsd","isCostPartial",.*\n"claude-code",.*,1,,true,\n$/,
+    );
   });
 
   it("gives the percentiles of every tool, however many there are", () => {
@@ -85,8 +88,8 @@ describe("backstory stats", () => {
     const [heading, ...rows] = cli.text(["stats", "--by", "session", "--csv"]).trimEnd().split("\n");
     assert.match(heading, /^"session","title","sessionCount",.*"costUsd"/);
     assert.deepEqual(rows, [
-      `"night","'=HYPERLINK(""x""),1",1,6,0,300000,,,60000,,0.6,0.3,,,0.3,,`,
-      `"quiet","Add a cart",1,1,1,,,,,,,,,,,,1`,
+      `"night","'=HYPERLINK(""x""),1",1,6,0,300000,,,60000,,0.6,0.3,,,0.3,,,,,`,
+      `"quiet","Add a cart",1,1,1,,,,,,,,,,,,1,,,`,
     ]);
     assert.match(cli.text(["stats", "--by", "branch", "--csv"]), /^"'@risky",/m);
     assert.match(cli.text(["stats", "--csv", "--branch", "gone"]), /^"day",[^\n]+\n$/);

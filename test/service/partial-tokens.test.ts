@@ -35,7 +35,10 @@ describe("a session's tokens", () => {
     ],
     [
       "each request is recorded",
-      answered().event("session.usage_record", { usage: compaction.compactionTokensUsed }),
+      new EventLog()
+        .prompt("Fix it")
+        .event("assistant.message")
+        .event("session.usage_record", { usage: compaction.compactionTokensUsed }),
       false,
     ],
   ] as const) {

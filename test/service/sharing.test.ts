@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { analyze, parseTranscript } from "../../src";
 import { Git } from "../../src/repository/git";
 import { remoteRefs } from "../../src/repository/git-transfer";
 import { parsePath, pathOf } from "../../src/service/sharing/names";
 import { losesWords } from "../../src/service/sharing/share";
 import { gitStandIn, itWithShell, script } from "../support/git";
+import { put, scratch } from "../support/scratch";
 import { setEnvironment, useServices } from "../support/service";
 import { bareRepository, computerOf, teamRepository } from "../support/team";
 import { until } from "../support/until";
@@ -43,6 +45,20 @@ describe("sharing through the service", function () {
     assert.deepEqual(await service.sharedPlaces(["one"]), [
       { id: "one", level: "full", root: ann.root, remote: "origin" },
     ]);
+  });
+
+  it("carries a recorded cost, a fast mode and the mark of partial tokens to whoever reads it", async () => {
+    const { ann, session, service, preview } = await annAtWork();
+    const usage = { input_tokens: 1000, output_tokens: 10 };
+    session
+      .assistant([{ type: "text", text: "word ".repeat(2000) }], { model: "claude-quince-9", usage })
+      .assistant([], { model: "claude-opus-4-6", usage: { ...usage, speed: "fast" } })
+      .raw({ type: "cost-state", modelUsage: { "claude-quince-9": { costUSD: 0.25 } } })
+      .save(ann.home);
+    await service.refresh();
+    const file = put(path.join(scratch(), "one.jsonl"), (await preview()).sessions[0]?.text ?? "");
+    const { costUsd, recordedCostUsd, isCostPartial } = analyze(await parseTranscript(file));
+    assert.deepEqual([costUsd, recordedCostUsd, isCostPartial], [(await service.analytics("one")).costUsd, 0.25, true]);
   });
 
   it("refuses a preview that a withdrawal, or a new address, has overtaken", async () => {

@@ -33,6 +33,13 @@ describe("the analytics page", () => {
     assert.match(html, /left out of the cost: home-made/);
   });
 
+  it("says that a cost was recorded, and marks partial figures", async () => {
+    const more = { costUsd: 3, recordedCostUsd: 2, isCostPartial: true, sessionsWithPartialTokens: 1 };
+    const html = await page({}, (report) => ({ ...report, analytics: { ...report.analytics, ...more } }));
+    assert.match(html, /\$3\.00\+<.*at list price, else as the agent recorded/);
+    assert.match(html, /Tokens<\/dt><dd class="figure">135\+</);
+  });
+
   it("does not call the user's own prices list prices", async () => {
     const own = (spend) => ({ ...spend, costUsd: 2, usesOwnPrices: true });
     const html = await page({}, ({ analytics, slices, ...rest }) => ({
