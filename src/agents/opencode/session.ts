@@ -38,7 +38,6 @@ interface MessageContext {
 const BOOKKEEPING = new Set(["step-start", "step-finish", "patch", "snapshot", "agent", "file"]);
 const CONTENT = new Set(["text", "reasoning", "tool"]);
 const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
-const FREE_MODEL = /[-:/]free$/;
 const SAID_ON_REFUSING = /rejected permission .* feedback:\s*(\S[^]*)/;
 
 function note(kind: Note["kind"], text: string, context: MessageContext, out: Recorder): void {
@@ -67,12 +66,10 @@ function readUser({ parts }: Message, context: MessageContext, out: Recorder): v
   out.add({ kind: "prompt", id: context.idOf("prompt", text), timestamp: context.timestamp, text, images });
 }
 
-function costOf({ info, parts }: Message, model: string | undefined): number | undefined {
+function costOf({ info, parts }: Message): number | undefined {
   // Kilo Code adds a subagent's cost to the message that started it, but not to that message's steps.
   const steps = parts.some(({ tool }) => tool === "task") ? parts.filter(({ type }) => type === "step-finish") : [];
-  const cost = steps.length > 0 ? sumOf(steps, (step) => count(step.cost) ?? 0) : count(info.cost);
-  // 0 is also recorded where the price is unknown, and under a subscription.
-  return cost === 0 && !FREE_MODEL.test(model ?? "") ? undefined : cost;
+  return steps.length > 0 ? sumOf(steps, (step) => count(step.cost) ?? 0) : count(info.cost);
 }
 
 function readUsage(message: Message, model: string | undefined, context: MessageContext, out: Recorder): void {
@@ -89,7 +86,7 @@ function readUsage(message: Message, model: string | undefined, context: Message
   const output = said === undefined || tokens.total === withoutReasoning ? said : said + reasoning;
   const { timestamp, subagent } = context;
   const id = context.idOf("usage", input, said, cacheRead);
-  const costUsd = costOf(message, model);
+  const costUsd = costOf(message);
   out.add({ kind: "usage", id, timestamp, subagent, model, input, cacheRead, cacheWrite, output, costUsd });
 }
 

@@ -94,12 +94,9 @@ describe("OpenCode 2", () => {
     assert.equal(read([reply(1, [])], { directory: "/work/linked/src", below: "src" }).meta.gitRoot, "/work/linked");
   });
 
-  it("takes a recorded cost of 0 for true only of a free model", () => {
-    const costOf = (id: string, cost: number) => read([reply(1, [], { model: { id }, cost })]).events[0].costUsd;
-    assert.deepEqual(
-      [costOf("gpt-5", 0.25), costOf("gpt-5", 0), costOf("glm-5-free", 0), costOf("qwen/qwen3:free", 0)],
-      [0.25, undefined, 0, 0],
-    );
+  it("has the cost that it recorded", () => {
+    const costOf = (cost?: number) => read([reply(1, [], { cost })]).events[0].costUsd;
+    assert.deepEqual([costOf(0.25), costOf(0), costOf()], [0.25, 0, undefined]);
   });
 
   it("reads an export as it reads the database", () => {
