@@ -23,7 +23,7 @@ function costSource(spend: Spend): string | undefined {
 
 /** For a table of these rows. There is none if no cost was recorded, since one note then speaks for all. */
 export const sourceColumns = (rows: readonly Spend[]) =>
-  rows.some(isRecorded) ? [{ heading: "Basis", cell: costSource }] : [];
+  rows.some(isRecorded) ? [{ heading: "Basis", cell: costSource, align: "right" as const }] : [];
 
 /** For a cost that stands alone: "$12.30", "$12.30 recorded". */
 export const costWithSource = (spend: Spend): string =>

@@ -17,8 +17,11 @@ function lasted(state: SurvivalState): { figure: string; detail: string } {
 export function Headlines({ analytics, survival }: { analytics: Analytics; survival: SurvivalState }) {
   const { promptCount, toolCalls, costUsd } = analytics;
   const reported = tokenTotal(analytics);
-  const basis = costBasis([analytics]) + (analytics.isCostPartial ? ", some unpriced" : "");
-  const tokensDetail = tokensMark(analytics) ? "cache included, some not recorded" : "cache included";
+  // Both bases in full would not fit under the figure. The section on cost has them.
+  const isMixed = analytics.costs && analytics.recordedCostUsd !== undefined;
+  const basis =
+    (isMixed ? "priced or recorded" : costBasis([analytics])) + (analytics.isCostPartial ? ", partial" : "");
+  const tokensDetail = tokensMark(analytics) ? "cache included, partial" : "cache included";
   return (
     <dl class="figures headlines">
       <Figure
