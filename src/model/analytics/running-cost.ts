@@ -35,7 +35,8 @@ function spentIn(total: RunningCost | undefined): Map<string, Spent> {
 
 /** By a model's name. If the agent has begun to count anew, it is the whole of `total`. */
 function growthOf(total: RunningCost, last: RunningCost | undefined, requests: readonly Facts[]): Map<string, Spent> {
-  const [now, before] = [spentIn(total), spentIn(last)];
+  const now = spentIn(total);
+  const before = spentIn(last);
   const growth = new Map<string, Spent>();
   for (const [name, { model, charge, tokens }] of now) {
     const earlier = before.get(name) ?? { charge: 0, tokens: 0 };
@@ -77,7 +78,8 @@ function runsOf(events: readonly Facts[]): { end: Facts; requests: Facts[] }[] {
   for (const facts of events) {
     if (facts.soFar) {
       runs.push({ end: facts, requests });
-      [ending, requests] = [requests, []];
+      ending = requests;
+      requests = [];
     } else if (facts.subagent === undefined) ending = undefined;
     if (isRequest(facts)) (ending ?? requests).push(facts);
   }

@@ -36,7 +36,7 @@ describe("the analytics page", () => {
   it("says that a cost was recorded, and marks partial figures", async () => {
     const more = { costUsd: 3, recordedCostUsd: 2, isCostPartial: true, sessionsWithPartialTokens: 1 };
     const html = await page({}, (report) => ({ ...report, analytics: { ...report.analytics, ...more } }));
-    assert.match(html, /\$3\.00\+<.*priced or recorded, partial.*at list price, else as the agent recorded/);
+    assert.match(html, /\$3\.00\+<.*priced or recorded, partial[^]*at list price, else as the agent recorded/);
     assert.match(html, /Tokens<\/dt><dd class="figure">135\+</);
   });
 
