@@ -97,6 +97,6 @@ export function addResult(call: ToolCall, { content, is_error }: Json): void {
   const text = written ?? string(content) ?? (entries.some(({ type }) => type) ? "" : JSON.stringify(content ?? ""));
   addOutput(call, text.replace(RESULT_HEADING, "").replace(/^\n+/, ""), is_error === true || entries.some(hasFailed));
   call.images = imagesOf(entries.flatMap((entry) => [entry, ...objects(entry.result)]));
-  if (call.toolKind === "subagent") call.spawned = filled(entries[0]?.agentId);
+  if (call.toolKind === "subagent") call.spawned ??= filled(entries[0]?.agentId);
   if (entries.length > 1 && entries.every(({ success }) => typeof success === "boolean")) addOwnResults(call, entries);
 }

@@ -5,7 +5,7 @@ import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
 import type { WholeFormat } from "../agent";
 import { filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
-import { readRow } from "../reading/rows";
+import { digest, readRow } from "../reading/rows";
 import { identity, type Recorder } from "../recorder";
 import { describeCall } from "./calls";
 import { addResult, blocksOf, imagesOf } from "./results";
@@ -57,6 +57,9 @@ function readUser(message: Json, base: Base, out: Recorder): void {
   if (context) out.add({ ...base, id: `${base.id}#context`, kind: "context", text: context });
 }
 
+/** A subagent's id is not in its parent's messages. Its task is in both files, so it is named after that. */
+const subagentFor = (task: string | undefined) => task && `agent_${digest(task.trim()).slice(0, 10)}`;
+
 function readAssistant(message: Json, base: Base, out: Recorder): void {
   const model = filled(object(message.modelInfo).id);
   const spent = spentInMessage(object(message.metrics));
@@ -69,6 +72,7 @@ function readAssistant(message: Json, base: Base, out: Recorder): void {
       const input = block.input;
       const described = describeCall(name, input, out.meta.cwd);
       const call: ToolCall = { ...own, kind: "tool", name, input, outcome: "unknown", ...described };
+      if (name === "spawn_agent") call.spawned = subagentFor(filled(object(input).task));
       out.openCall(filled(block.id) ?? own.id, call);
     } else if (text) out.add({ ...own, kind: block.type === "thinking" ? "thinking" : "reply", text });
   }
@@ -120,7 +124,9 @@ export const sessionFormat: WholeFormat = {
   name: "cline",
   version: 1,
   owns: (relative) => /\.messages\.json$/i.test(relative),
-  recognises: ({ text }) =>
+  recognises: ({ text }, file) =>
+    // A tool that rewrote the file may have put the messages first.
+    (/\.messages\.json$/i.test(file) && /^\s*\{/.test(text) && /"modelInfo"\s*:|"<user_input mode=/.test(text)) ||
     /^\s*\{(?=[^[]*"agent"\s*:\s*"(?:lead|subagent|teammate)")(?=[^{]*"version"\s*:)[^[]*"messages"\s*:/.test(text),
   sideFiles: manifestsOf,
 
@@ -143,7 +149,8 @@ export const sessionFormat: WholeFormat = {
     const metadata = object(manifest.metadata);
     const all = objects(document.messages);
     const messages = withoutCarriedOver(all, metadata);
-    readMessages(messages, isSubagent ? stem : undefined, out);
+    const task = document.agent === "subagent" ? filled(blocksOf(all[0]?.content)[0]?.text) : undefined;
+    readMessages(messages, isSubagent ? (subagentFor(task) ?? stem) : undefined, out);
     if (isSubagent) {
       meta.isSubagent = true;
       return;
