@@ -34,6 +34,20 @@ describe("a failure", () => {
     assert.equal(failure("replace", "Could not find an exact match for old_string")[1], "Text to replace not found");
   });
 
+  for (const [output, cause] of [
+    ["Failed to edit, 0 occurrences found for old_string in a.ts.", "Text to replace not found"],
+    ["Failed to edit, expected 1 occurrence but found 0.", "Text to replace not found"],
+    ["Error: The text to replace was not found in the file.", "Text to replace not found"],
+    ["Failed to edit. Found 10 occurrences for old_string in a.ts", "Text to replace is not unique"],
+    ['Tool "edit" not found in registry.', "Unknown tool, skill or agent"],
+    ["params must have required property 'file_path'", "Invalid input"],
+    ["File size exceeds the 20MB limit", "File too large"],
+  ]) {
+    it(`that says ${output} is ${cause}`, () => {
+      assert.equal(failure("replace", output)[1], cause);
+    });
+  }
+
   it("is not a call that another's failure cancelled", () => {
     assert.equal(failure("Edit", "<tool_use_error>Sibling tool call errored</tool_use_error>"), undefined);
   });

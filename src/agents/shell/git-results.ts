@@ -10,7 +10,8 @@ import { type Arguments, hasAny, names, splitArguments, valuesOf } from "./optio
 const LONGEST_TITLE = 200;
 const COMMITTING = new Set(["git commit", "git cherry-pick", "git revert"]);
 export const COMMIT_VALUED = names("m F C c t X message file author date reuse-message fixup squash trailer");
-const COMMIT_LINE = /^\[(detached HEAD|\S{1,255})(?: \([^()\n]{1,40}\))? ([\da-f]{7,64})\] (.*)$/gm;
+/** Gemini CLI puts a heading on the first line of a command's output. */
+const COMMIT_LINE = /^(?:Output: )?\[(detached HEAD|\S{1,255})(?: \([^()\n]{1,40}\))? ([\da-f]{7,64})\] (.*)$/gm;
 
 /** Git joins the lines of a message's first paragraph, and a hook may add to it. */
 function givenSubject({ name }: GitCommand, given: Arguments): string | undefined {

@@ -195,3 +195,10 @@ describe("Gemini CLI's calls", () => {
     );
   });
 });
+
+describe("Gemini CLI's commands", () => {
+  it("have the commit that stands right after the output's heading", () => {
+    const ran = call("run_shell_command", { command: 'git commit -m "Raise it"' }, "Output: [main 9fceb02] Raise it");
+    assert.equal(callsOf(ran)[0].gitActions.find(({ kind }) => kind === "commit").id, "9fceb02");
+  });
+});
