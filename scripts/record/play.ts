@@ -16,7 +16,7 @@ const job: Job = JSON.parse(process.argv[2]);
 const recipe = recipeNamed(job.name);
 const { home, app, modules } = placesOf(job);
 const [bin, logs, temp] = ["bin", "logs", "tmp"].map((name) => path.join(job.scratch, name));
-const steps = storyFor(recipe.tools, app);
+const steps = storyFor(recipe.tools, app).filter(({ part }) => part !== "resumed" || !recipe.resumeNeedsAccount);
 const mock = new MockModel(steps, logs);
 const setting = { home, app, modules, url: mock.url, model: mock.model };
 const surroundings: Surroundings = {
@@ -85,7 +85,7 @@ async function play() {
   await runToEnd([recipe.command, ...recipe.start(PROMPTS.first, setting)], surroundings);
   assert.ok(mock.hasFinished("first"), "The agent did not finish the first prompt.");
   assert.ok(!recipe.tools.subagent || mock.hasFinished("subagent"), "The subagent did not finish.");
-  const resumedWith = await resume();
+  const resumedWith = recipe.resumeNeedsAccount ? undefined : await resume();
 
   const files = filesAfter(FIRST_FILES, steps);
   for (const [file, lines] of Object.entries(files)) {
@@ -100,7 +100,7 @@ async function play() {
     package: recipe.package,
     version: job.version,
     model: mock.model,
-    prompts: [PROMPTS.first, PROMPTS.resumed],
+    prompts: resumedWith ? [PROMPTS.first, PROMPTS.resumed] : [PROMPTS.first],
     resumedWith,
     calls: steps.map(({ part, call, kind, outcome, file }) => ({ part, name: call.name, kind, outcome, file })),
     requests: mock.requests,

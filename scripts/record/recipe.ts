@@ -65,6 +65,8 @@ export interface Recipe {
    * command is run just as Backstory gives it, in a terminal, and the prompt is typed.
    */
   resume?(given: string[], prompt: string, setting: Setting): string[];
+  /** It goes on with a session only for a user who has logged in, so the story ends after the first prompt. */
+  resumeNeedsAccount?: true;
   tools: Tools;
   /** Matches the paths, below the home folder, of the files that make the fixture. */
   keeps: RegExp;

@@ -33,7 +33,7 @@ export interface Truth {
   model: string;
   prompts: string[];
   /** Backstory's command, with which the program went on with the session. */
-  resumedWith: string[];
+  resumedWith?: string[];
   calls: TrueCall[];
   requests: TrueRequest[];
   countsAsides?: true;

@@ -94,7 +94,8 @@ for (const name of fs.readdirSync(RECORDINGS)) {
       }
     });
 
-    it("is resumed by the command that the program went on with", async () => {
+    it("is resumed by the command that the program went on with", async function () {
+      if (!truth.resumedWith) this.skip();
       const { command, args } = await service.resumption(transcript.session.id);
       assert.deepEqual([command, ...args], truth.resumedWith);
     });
