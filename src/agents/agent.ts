@@ -112,12 +112,20 @@ export interface Agent extends AgentLook {
   questionTools?: string[];
   /** Those of its tools of the kind "other" that change no file and wait for no one. */
   harmlessTools?: string[];
+  /** Matches the output of a call that never ran, because one that was made together with it failed. */
+  cancelledOutput?: RegExp;
+  /** What git-ai's notes call it, if not by its id. */
+  gitAiName?: string;
+  /** The line of a commit's message that names a session. The pattern's one group is an id, which may be the session's. */
+  trailer?: { pattern: RegExp; mayBeSessionId?: true };
   /** The agent records a CRLF file's text with bare newlines. */
   dropsCarriageReturns?: true;
   /** The whole text of the one file that a call read, if the output shows all of it. */
   wholeFileIn?(call: ToolCall, output: string): string | undefined;
   /** The agent's own interactive command for going on with a session that has this format, if it has one. */
   resume?(id: string, format: string): ResumeCommand | undefined;
+  /** If it refuses to resume from this file of its own: why, as a sentence, and its arguments that mend that. */
+  beforeResuming?(id: string, file: string): { reason: string; args: string[] } | undefined;
   /**
    * Where it looks, when it is started in `cwd`, for a file of a session that another machine had at `name`. Both names
    * are below `folder`, its first, with forward slashes. Absent if a transcript is not enough for it to resume.

@@ -28,22 +28,23 @@ export async function resume({ service, context }: App, sessionId: string): Prom
     return;
   }
   const [session, plan] = await Promise.all([service.requireSession(sessionId), service.resumption(sessionId)]);
-  const { executable, args, startIn, concerns } = plan;
+  const { executable, args, startIn, runFirst, concerns } = plan;
   const prepare = async () => {
     if (plan.needsRestoring) await service.restore(sessionId);
   };
   if (concerns.length > 0) {
     const isOwnFolder = startIn === plan.cwd;
-    const go = executable && startIn ? [isOwnFolder ? "Resume Anyway" : "Resume in Repository Root"] : [];
+    const go = executable && startIn && !runFirst ? [isOwnFolder ? "Resume Anyway" : "Resume in Repository Root"] : [];
+    const refusal = `This session cannot be resumed ${runFirst ? "yet" : "here"}.`;
     const choice = await vscode.window.showWarningMessage(
-      go.length > 0 ? "Resume this session?" : "This session cannot be resumed here.",
+      go.length > 0 ? "Resume this session?" : refusal,
       { modal: true, detail: [...concerns, byHand(plan)].map(terminalLine).join("\n\n") },
       ...go.concat(COPY),
     );
     if (!choice) return;
     if (choice === COPY) {
       await prepare();
-      return vscode.env.clipboard.writeText(commandLine(plan));
+      return vscode.env.clipboard.writeText(runFirst ?? commandLine(plan));
     }
   }
   if (!executable) return;

@@ -1,6 +1,6 @@
 // The course of a session: what the user said, chose and answered, and what was rejected or failed.
 import { type NamedOption, namedOptions } from "../model/choices/choices";
-import { CANCELLED, type QuestionAnswer } from "../model/events";
+import type { QuestionAnswer } from "../model/events";
 import { eventNodes, type OutlineNode, type Tone } from "../model/timeline/outline";
 import type { ShownEvent, ShownMessage } from "../model/timeline/shown-event";
 import { dotted, lines, paragraphs } from "../report/joined";
@@ -25,7 +25,7 @@ const idsOf = (nodes: readonly { id: string }[]) => nodes.map(({ id }) => id);
 /** A call that was cancelled along with another was never tried. */
 function wentWrong(event: ShownEvent): boolean {
   if (event.kind !== "tool") return event.kind === "error";
-  return event.outcome === "rejected" || (event.outcome === "failed" && !CANCELLED.test(event.problem ?? ""));
+  return event.outcome === "rejected" || (event.outcome === "failed" && !event.isCancelled);
 }
 
 const answersIn = (event: ShownEvent) => (event.kind === "tool" ? event.answers : undefined);

@@ -100,6 +100,8 @@ export interface ToolCall extends EventBase {
   worktrees?: Worktree[];
   /** @internal Worked out from its scripts and its output. */
   gitActions?: GitAction[];
+  /** @internal It never ran, because a call that was made together with it failed. */
+  isCancelled?: true;
   /** @internal Where it put questions to the person. */
   answers?: QuestionAnswer[];
   /** @internal Where it read a file and numbered the lines: the character after each number. */
@@ -158,6 +160,3 @@ interface Completeness {
   unanswered?: string;
   output?: string | number;
 }
-
-/** The call never ran, because one that was made together with it failed. */
-export const CANCELLED = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool call)/;

@@ -4,6 +4,8 @@ export interface Resumption {
   cwd?: string;
   command: string;
   args: string[];
+  /** The agent refuses until the user has run this command line. Backstory does not, as it changes the agent's files. */
+  runFirst?: string;
   /** Where the command is installed. */
   executable?: string;
   /** Where it can start: the session's folder, else the nearest sound one. Absent if there is none. */
@@ -15,4 +17,5 @@ export interface Resumption {
 }
 
 /** For typing into any shell: an id that would need quoting is refused before this. */
-export const commandLine = ({ command, args }: Resumption): string => [command, ...args].join(" ");
+export const commandLine = ({ command, args }: Pick<Resumption, "command" | "args">): string =>
+  [command, ...args].join(" ");

@@ -47,5 +47,6 @@ export function notesOf({ file: { status, fromLabel = "", shares } }: SharedFile
 export function byHand(plan: Resumption): string {
   const { startIn, cwd } = plan;
   const folder = startIn ?? (cwd === undefined ? "the project's folder" : "that folder, once it is back");
-  return `To resume by hand, run "${commandLine(plan)}" in ${folder}.`;
+  const first = plan.runFirst ? `"${plan.runFirst}" and then ` : "";
+  return `To resume by hand, run ${first}"${commandLine(plan)}" in ${folder}.`;
 }

@@ -1,8 +1,24 @@
 import assert from "node:assert/strict";
+import { annotate } from "../../src/agents/calls/annotate";
 import { failureOf } from "../../src/agents/calls/failures";
+import type { ToolCall } from "../../src/model/events";
 
-const failure = (name, output, target?) =>
-  failureOf({ kind: "tool", name, toolKind: target ? "shell" : "edit", outcome: "failed", output, target });
+function failure(name, output, target?) {
+  const toolKind = target ? "shell" : "edit";
+  const call: ToolCall = {
+    kind: "tool",
+    id: "a",
+    name,
+    toolKind,
+    input: {},
+    outcome: "failed",
+    output,
+    target,
+    files: [],
+  };
+  annotate(call);
+  return failureOf(call);
+}
 
 describe("a failure", () => {
   for (const [script, output, what, cause] of [

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { Rollout } from "../agents/codex/rollout";
 import { put } from "../support/scratch";
 import { standIn } from "../support/stand-in";
 import { createHistory } from "./history";
@@ -28,6 +29,19 @@ describe("backstory resume", () => {
     add({ id: "abc" });
     const expected = { cwd: cli.repository, command: "claude", args: ["--resume", "abc"] };
     assert.deepEqual([cli.json(["resume", "abc"], { PATH }), started()], [expected, undefined]);
+  });
+
+  it("says to unarchive a thread first, and starts the agent only once that is done", () => {
+    const startedCodex = standIn(PATH, "codex");
+    const rollout = new Rollout(0, { cwd: cli.repository }).prompt("Go");
+    const archived = rollout.save(cli.home, "archived_sessions");
+    const advice = `The thread is archived in Codex. Run "codex unarchive ${rollout.id}" first.`;
+    const { status, stderr } = resume(rollout.id, "--yes");
+    assert.deepEqual([status, stderr.includes(advice), startedCodex()], [1, true, undefined]);
+    assert.ok(resume(rollout.id, "--json").stderr.includes(advice));
+    rmSync(archived);
+    rollout.save(cli.home);
+    assert.deepEqual([resume(rollout.id).stderr, startedCodex().args], ["", ["resume", rollout.id]]);
   });
 
   it("offers the repository's root for a folder that is gone", () => {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { CANCELLED, type SessionEvent, type ToolCall, type Usage } from "../../model/events";
+import type { SessionEvent, ToolCall, Usage } from "../../model/events";
 import type { Failure } from "../../model/facts";
 import { oneLine } from "../../model/text";
 import { commandName } from "../shell/command-name";
@@ -33,7 +33,7 @@ function causeOf({ toolKind, output = "" }: ToolCall): [cause: string, line: str
 
 /** What failed and why, for a call that ran and failed. */
 export function failureOf(event: SessionEvent | Usage): Failure | undefined {
-  if (event.kind !== "tool" || event.outcome !== "failed" || CANCELLED.test(event.output ?? "")) return undefined;
+  if (event.kind !== "tool" || event.outcome !== "failed" || event.isCancelled) return undefined;
   const culprit = event.scripts?.find(({ result }) => result?.outcome === "failed") ?? event.scripts?.at(-1);
   const script = event.toolKind === "shell" ? (culprit?.text ?? event.target) : undefined;
   const [cause, line] = causeOf(culprit ? callFor(culprit, event) : event);

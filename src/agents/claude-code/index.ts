@@ -10,6 +10,8 @@ export const claudeCode: Agent = {
   id: "claude-code",
   label: "Claude Code",
   mark: { letters: "CC", color: "#a8552f" },
+  gitAiName: "claude",
+  trailer: { pattern: /(?:Claude-Session: ?)?https:\/\/claude\.ai\/code\/(session_\w{1,64})/ },
   folders({ home, env }) {
     const roots = [env.CLAUDE_CONFIG_DIR, path.join(home, ".claude"), path.join(home, ".config", "claude")];
     return roots.flatMap((root) => (root ? path.join(root, "projects") : []));
@@ -21,6 +23,7 @@ export const claudeCode: Agent = {
   deletesAfterDays: 30,
   questionTools: ["AskUserQuestion", "ExitPlanMode", "EnterPlanMode"],
   harmlessTools: ["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ToolSearch", "WebFetch", "WebSearch"],
+  cancelledOutput: /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool call)/,
   dropsCarriageReturns: true,
   wholeFileIn,
   resume: (id) => ({ command: "claude", args: ["--resume", id] }),

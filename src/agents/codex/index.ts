@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { documentFormat, rolloutFormat } from "./formats";
+import { isArchived } from "./neighbours";
 import { wholeFileIn } from "./output";
 
 export const codex: Agent = {
@@ -17,5 +18,7 @@ export const codex: Agent = {
   harmlessTools: ["update_plan", "web_search", "tool_search", "request_user_input_async"],
   wholeFileIn,
   resume: (id, format) => (format === rolloutFormat.name ? { command: "codex", args: ["resume", id] } : undefined),
+  beforeResuming: (id, file) =>
+    isArchived(file) ? { reason: "The thread is archived in Codex.", args: ["unarchive", id] } : undefined,
   nameForResuming: (name) => name,
 };

@@ -5,8 +5,13 @@ import { disk, type Files } from "../reading/bytes";
 import { Recorder } from "../recorder";
 import { parentOf, timeOfId } from "./threads";
 
+const USUAL_PLACE = /^(.*)[\\/](archived_)?sessions[\\/]/i;
+
 /** Codex's own folder, if the file is in its usual place. */
-const rootOf = (file: string) => /^(.*)[\\/](?:archived_)?sessions[\\/]/i.exec(file)?.[1];
+const rootOf = (file: string) => USUAL_PLACE.exec(file)?.[1];
+
+/** Codex moves a thread's files when it is archived. */
+export const isArchived = (file: string): boolean => USUAL_PLACE.exec(file)?.[2] !== undefined;
 
 export function namesFile(file: string): string[] {
   const root = rootOf(file);

@@ -8,6 +8,8 @@ export const copilotCli: Agent = {
   id: "copilot-cli",
   label: "Copilot CLI",
   mark: { letters: "CP", color: "#7a55c2" },
+  gitAiName: "github-copilot-cli",
+  trailer: { pattern: /Copilot-Session: ?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/, mayBeSessionId: true },
   folders({ home, env }) {
     // Some early builds followed the XDG variables.
     const parents = [home, env.XDG_STATE_HOME, env.XDG_CONFIG_HOME];

@@ -7,6 +7,7 @@ export const factoryDroid: Agent = {
   id: "factory-droid",
   label: "Factory Droid",
   mark: { letters: "FD", color: "#7d5a44" },
+  gitAiName: "droid",
   folders: ({ home, env }) =>
     [env.FACTORY_HOME_OVERRIDE, home].flatMap((root) => (root ? path.join(root, ".factory", "sessions") : [])),
   enters: (relative) => !relative.includes("/"),

@@ -8,6 +8,7 @@ export const geminiCli: Agent = {
   id: "gemini-cli",
   label: "Gemini CLI",
   mark: { letters: "GE", color: "#b0437f" },
+  gitAiName: "gemini",
   folders: ({ home, env }) =>
     // Under the macOS sandbox it may write only to the cache folder.
     [env.GEMINI_CLI_HOME, home].flatMap((root) =>

@@ -1,6 +1,6 @@
 // The checks that a call ran, and what its result proves of each.
 import type { CheckOutcome, CheckRun } from "../../model/checks";
-import { CANCELLED, type ToolCall } from "../../model/events";
+import type { ToolCall } from "../../model/events";
 import { oneLine, present, withoutEscapes } from "../../model/text";
 import { type CheckCommand, checkCommand } from "./check-commands";
 import { type Folder, resolve } from "./folders";
@@ -122,7 +122,7 @@ class ScriptChecks {
 
 /** `cwd` stands in where the call does not record its folder. A check whose folder is unknown is left out. */
 export function checkRunsOf(call: ToolCall, cwd: string | undefined): PlacedRun[] {
-  if (call.outcome === "rejected" || CANCELLED.test(call.output ?? "")) return [];
+  if (call.outcome === "rejected" || call.isCancelled) return [];
   const scripts: Script[] = call.scripts ?? [{ text: call.target ?? "" }];
   return scripts.flatMap((script) => new ScriptChecks(callFor(script, call), script.text, script.cwd ?? cwd).runs());
 }

@@ -1,5 +1,5 @@
 // Works out the files that shell commands used, from their text. Nothing is run, and the disk is not asked.
-import { CANCELLED, type FileTouch, type Outcome, type ToolCall, type Worktree } from "../../model/events";
+import type { FileTouch, Outcome, ToolCall, Worktree } from "../../model/events";
 import type { GitAction } from "../../model/git-actions";
 import { pathKey } from "../../model/paths";
 import { examined, type Fate } from "./evidence";
@@ -51,8 +51,7 @@ function effectsOf(script: Script, whole: ToolCall, variables?: Variables): Effe
     const settled = settle(outcome);
     return settled === whole.outcome ? touch : { ...touch, outcome: settled };
   });
-  if (call.outcome === "rejected" || CANCELLED.test(call.output ?? ""))
-    return { touches, worktrees: [], gitCommands: [] };
+  if (call.outcome === "rejected" || call.isCancelled) return { touches, worktrees: [], gitCommands: [] };
   const gitCommands = run.gitCommands.map((command): GitCommand => {
     return settle(command.outcome) === command.outcome ? command : { ...command, outcome: "unknown" };
   });

@@ -10,6 +10,7 @@ export const vscodeChat: Agent = {
   id: "vscode-chat",
   label: "VS Code Chat",
   mark: { letters: "VS", color: "#226db4" },
+  gitAiName: "github-copilot",
   folders: editorUserFolders,
   enters: (relative) => ENTERED.test(relative),
   formats: [mutationLogFormat, documentFormat, sideLogFormat],

@@ -10,7 +10,7 @@ import { confirmed } from "../question";
 
 async function run(plan: Resumption, yes: boolean, prepare: () => Promise<void>): Promise<void> {
   const { executable, args, startIn, cwd, concerns } = plan;
-  if (!executable || !startIn) {
+  if (!executable || !startIn || plan.runFirst) {
     await prepare();
     throw new UserError(byHand(plan));
   }

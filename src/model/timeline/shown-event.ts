@@ -45,6 +45,8 @@ export interface ShownCall extends ShownBase {
   durationMs?: number;
   /** The opening of a failed call's output. */
   problem?: string;
+  /** It never ran. */
+  isCancelled?: true;
   /** Where it put questions to the person. */
   answers?: QuestionAnswer[];
   diffs: ShownDiff[];
@@ -152,6 +154,7 @@ function shownCall(call: ToolCall, base: ShownBase, room: Room, folder: string |
     file: path === undefined ? undefined : { path, line },
     problem: outcome === "failed" ? oneLine(output, LONGEST_TARGET).replace(ERROR_TAGS, "") : undefined,
   };
+  if (call.isCancelled) shown.isCancelled = true;
   if (call.answers) shown.answers = call.answers;
   if (base.detail === "brief") return shown;
   const input = shownInput(call, shown, room);

@@ -1,4 +1,5 @@
 // One note of git-ai, "authorship/3": who wrote which lines of a commit's files. Anyone who can push may have written it.
+import { agentNamed, AGENTS } from "../../agents/agents";
 import { object, parseJson, string } from "../../agents/json";
 import type { NamedSession } from "../../model/claims";
 import { entryOf } from "../../model/collections";
@@ -25,13 +26,7 @@ const SESSION_ID = /^[!-~]{1,200}$/;
 const TOOL = /^[a-z][\w.-]{0,39}$/i;
 
 /** Backstory's ids for the tools that git-ai calls otherwise. */
-const AGENTS = new Map([
-  ["claude", "claude-code"],
-  ["gemini", "gemini-cli"],
-  ["github-copilot", "vscode-chat"],
-  ["github-copilot-cli", "copilot-cli"],
-  ["droid", "factory-droid"],
-]);
+const IDS = new Map(AGENTS.flatMap(({ id, gitAiName }) => (gitAiName ? [[gitAiName, id] as const] : [])));
 
 /** A line that two keys claim. */
 export const DISPUTED = "";
@@ -43,7 +38,7 @@ export const isHashedKey = (key: string): boolean => /^(?:s_[\da-f]{14}|[\da-f]{
 
 /** The keys that git-ai gives a session, in each of its versions. */
 export function keysOf({ id, agent }: { id: string; agent: string }): string[] {
-  const tool = [...AGENTS].find(([, own]) => own === agent)?.[0] ?? agent;
+  const tool = agentNamed(agent)?.gitAiName ?? agent;
   const hash = sha256(`${tool}:${id}`);
   return [`s_${hash.slice(0, 14)}`, hash.slice(0, 16), hash.slice(0, 7)];
 }
@@ -56,7 +51,7 @@ function sessionIn(record: unknown): NamedSession | undefined {
   const name = (text = "") => oneLine(text, LONGEST_NAME) || undefined;
   return present<NamedSession>({
     sessionId: SESSION_ID.test(id) ? id : undefined,
-    agent: AGENTS.get(tool) ?? tool,
+    agent: IDS.get(tool) ?? tool,
     model: model === "unknown" ? undefined : name(model),
     author: name(string(author)),
   });

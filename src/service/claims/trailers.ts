@@ -1,4 +1,6 @@
 // The lines of commits' messages that name a session. `Co-authored-by` is none of them: it names only an agent.
+import type { Agent } from "../../agents/agent";
+import { AGENTS } from "../../agents/agents";
 import type { NamedSession } from "../../model/claims";
 import { keepRecent } from "../../model/collections";
 import { present } from "../../model/text";
@@ -20,17 +22,27 @@ const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 /** A squash leaves trailers in mid-message, indented or in a list. One that a sentence mentions is none. */
 const onItsLine = (pattern: string) => new RegExp(String.raw`^[ \t*>-]{0,12}(${pattern})[ \t\r]*$`, "gim");
 
-/** A pattern's first group is the trailer, and its second the id. */
-const KINDS: { pattern: RegExp; read: (id: string) => Omit<Trailer, "trailer"> }[] = [
+interface Kind {
+  /** Its first group is the trailer, and its second the id. */
+  pattern: RegExp;
+  read: (id: string) => Omit<Trailer, "trailer">;
+}
+
+function kindOf({ id: agent, trailer }: Agent): Kind | [] {
+  if (!trailer) return [];
+  return {
+    pattern: onItsLine(trailer.pattern.source),
+    read: (id) => ({ agent, possibleId: trailer.mayBeSessionId && id }),
+  };
+}
+
+const KINDS: Kind[] = [
   {
     pattern: /(Entire-Checkpoint:[ \t]{0,8}([\da-f]{12}|[\dA-HJKMNP-TV-Z]{26}))\b/g,
     read: (checkpoint) => ({ checkpoint }),
   },
-  {
-    pattern: onItsLine(String.raw`(?:Claude-Session: ?)?https://claude\.ai/code/(session_\w{1,64})`),
-    read: () => ({ agent: "claude-code" }),
-  },
-  { pattern: onItsLine(`Copilot-Session: ?(${UUID})`), read: (possibleId) => ({ agent: "copilot-cli", possibleId }) },
+  ...AGENTS.flatMap(kindOf),
+  // Those of tools that have no reader.
   {
     pattern: onItsLine(String.raw`Agent-Logs-Url: ?https://[\w.-]{1,100}(?:/[\w.-]{1,100}){2}/sessions/(${UUID})`),
     read: () => ({}),

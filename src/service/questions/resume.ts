@@ -1,8 +1,8 @@
-import { readerNamed } from "../../agents/agents";
+import { agentNamed, readerNamed } from "../../agents/agents";
 import { agentLabel } from "../../model/agent-labels";
 import { UserError } from "../../model/errors";
 import { pathBelow, slashed } from "../../model/paths";
-import type { Resumption } from "../../model/resumption";
+import { commandLine, type Resumption } from "../../model/resumption";
 import { runningForMs } from "../../model/running";
 import type { SourceMeta } from "../../model/source";
 import { oneLine, present } from "../../model/text";
@@ -85,6 +85,13 @@ function startOfSynced(context: Context, machines: Machines, entry: StoredSessio
   return { cwd, startIn: cwd, needsRestoring: true, concerns: [] };
 }
 
+/** What the agent demands before it resumes. One transcript that it accepts as it is will do. */
+function demandOf(context: Context, machines: Machines, entry: StoredSession) {
+  const { agent, id } = entry.session;
+  const demands = ownTranscripts(context, machines, entry).map((file) => agentNamed(agent)?.beforeResuming?.(id, file));
+  return demands.every(Boolean) ? demands[0] : undefined;
+}
+
 /** Throws a UserError if the session cannot be resumed anywhere. It runs nothing, and writes nothing. */
 export function resumption(context: Context, machines: Machines, entry: StoredSession): Resumption {
   assertResumable(entry);
@@ -97,15 +104,18 @@ export function resumption(context: Context, machines: Machines, entry: StoredSe
   const { startIn } = start;
   const branchNow = startIn && context.places.branchAt(startIn);
   const executable = executableOf(command);
+  const demand = demandOf(context, machines, entry);
+  const runFirst = demand && commandLine({ command, args: demand.args });
 
   const name = agentLabel(agent);
   const concerns = [
     runningForMs(entry.session, Date.now()) > 0 &&
       `The session seems to be still running. End it first, or two ${name} processes will write to it at once.`,
     !executable && `${name} is not installed here: "${command}" is not on PATH.`,
+    demand && `${demand.reason} Run "${runFirst}" first.`,
     ...start.concerns,
     branch && branchNow && branch !== branchNow && `The session was on ${branch}, and ${startIn} is on ${branchNow}.`,
     ...concernsOfCopies(context, machines, entry),
   ].filter((concern) => typeof concern === "string");
-  return present<Resumption>({ ...start, command, args, executable, concerns });
+  return present<Resumption>({ ...start, command, args, runFirst, executable, concerns });
 }
