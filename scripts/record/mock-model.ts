@@ -18,7 +18,7 @@ interface ChatRequest {
 
 const PORT = 8911;
 const PARTS = Object.keys(PROMPTS) as Part[];
-const REASONING_TOKENS = 7;
+export const REASONING_TOKENS = 7;
 
 /** The latest of the story's prompts in a conversation, and how many calls have been answered since. */
 function placeIn({ messages }: ChatRequest) {

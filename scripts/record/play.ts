@@ -6,7 +6,7 @@ import path from "node:path";
 import { messageOf } from "../../src/model/errors";
 import { put } from "../../test/support/scratch";
 import { openService } from "../../test/support/service";
-import { MockModel } from "./mock-model";
+import { MockModel, REASONING_TOKENS } from "./mock-model";
 import { runInTerminal, runToEnd, type Surroundings } from "./programs";
 import { type Job, placesOf, recipeNamed } from "./recipe";
 import { FIRST_FILES, PROMPTS, storyFor } from "./story";
@@ -105,6 +105,7 @@ async function play() {
     calls: steps.map(({ part, call, kind, outcome, file }) => ({ part, name: call.name, kind, outcome, file })),
     requests: mock.requests,
     countsAsides: recipe.countsAsides,
+    unrecordedOutput: recipe.omitsReasoning && REASONING_TOKENS,
     files,
   };
   put(path.join(job.scratch, "truth.json"), `${JSON.stringify(truth, null, 2)}\n`);

@@ -56,6 +56,9 @@ export async function runInTerminal(
   // It may end at any moment, and the caller checks what it did.
   terminal.stdin?.on("error", () => undefined);
 
+  // On a busy machine, a program can be quiet for long before it starts.
+  const silence = fs.statSync(surroundings.log).size;
+  while (isRunning() && fs.statSync(surroundings.log).size === silence) await sleep(200);
   await untilQuiet(surroundings.log);
   await press(prompt);
   await press("\r");

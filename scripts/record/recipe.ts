@@ -76,6 +76,8 @@ export interface Recipe {
   cut?(key: string, value: unknown): unknown;
   /** The agent also records the tokens of requests outside the conversation, such as one for a title. */
   countsAsides?: true;
+  /** The agent leaves the reasoning out of its output tokens, and records it nowhere else. */
+  omitsReasoning?: true;
 }
 
 const RECIPES = path.join(__dirname, "recipes");

@@ -37,6 +37,8 @@ export interface Truth {
   calls: TrueCall[];
   requests: TrueRequest[];
   countsAsides?: true;
+  /** The output tokens of each request that the agent does not record. */
+  unrecordedOutput?: number;
   files: Record<string, TrueLine[]>;
 }
 

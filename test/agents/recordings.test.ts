@@ -75,9 +75,10 @@ for (const name of fs.readdirSync(RECORDINGS)) {
     it("counts the tokens of each request once", () => {
       const counted = truth.requests.filter(({ isAside }) => truth.countsAsides || !isAside);
       const sum = (kind: "input" | "cacheRead" | "output") => sumOf(counted, (request) => request[kind]);
+      const output = sum("output") - counted.length * (truth.unrecordedOutput ?? 0);
       assert.deepEqual(
         { cacheWrite: 0, ...transcript.session.tokens },
-        { input: sum("input"), cacheRead: sum("cacheRead"), cacheWrite: 0, output: sum("output") },
+        { input: sum("input"), cacheRead: sum("cacheRead"), cacheWrite: 0, output },
       );
     });
 
