@@ -26,9 +26,9 @@ export const TOOL_CAUSES: readonly Cause[] = [
   ],
   [
     "Text to replace not found",
-    /(?:to replace|target content|old_str\w*) (?:was )?not found|\b0 occurrences|found 0\b|(?:could not|failed to) find (?:the string|an exact match|oldString|expected|context|match)|oldString not found|no match found|does not match anything/i,
+    /(?:to replace|target content|old_str\w*) (?:was )?not found|\b0 occurrences|found 0\b|(?:could not|failed to) find (?:the string|an exact match|oldString|expected|context|match|the exact text|edits\[)|oldString not found|no match found|does not match anything/i,
   ],
-  ["Edit changes nothing", /no changes to (?:make|apply)/i],
+  ["Edit changes nothing", /no changes (?:to (?:make|apply)|made to)/i],
   ["File too large", /exceeds (?:the )?maximum|too large|size exceeds/i],
   ["A folder, not a file", /EISDIR|is a directory/i],
   ["Tool could not start", /posix_spawn|spawn \S+ ENOENT/],
