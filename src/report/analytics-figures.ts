@@ -2,6 +2,7 @@
 import type { Analytics } from "../model/analytics/analytics";
 import type { FileFigures, Lasted, Survival, TimeSpent } from "../model/analytics/insights";
 import { lostLines } from "../model/analytics/survival";
+import { sumOf } from "../model/collections";
 import type { Tokens } from "../model/session";
 import { compareText } from "../model/text";
 import { lineCostText } from "./cost-wording";
@@ -11,6 +12,7 @@ export interface ToolRow {
   name: string;
   calls: number;
   errors: number;
+  unknowns?: number;
   meanMs?: number;
   worstMs?: number;
 }
@@ -31,6 +33,7 @@ export const toolRows = (analytics: Analytics): ToolRow[] =>
       name,
       calls,
       errors: own(analytics.errorCounts, name) ?? 0,
+      unknowns: own(analytics.unknownCounts ?? {}, name),
       meanMs: own(analytics.avgLatencyMs, name),
       worstMs: own(analytics.maxLatencyMs, name),
     }))
@@ -39,11 +42,28 @@ export const toolRows = (analytics: Analytics): ToolRow[] =>
 export const numeric = <Row>(heading: string, cell: (row: Row) => string | undefined) =>
   ({ heading, cell, align: "right" }) as const;
 
+type Outcomes = Pick<ToolRow, "calls" | "errors" | "unknowns">;
+
+/** Of the calls whose outcome is recorded, since the others would all pass for successes. */
+const successText = ({ calls, errors, unknowns = 0 }: Outcomes) =>
+  calls > unknowns ? formatPercent(1 - errors / (calls - unknowns)) : "unknown";
+
+/** The success rate of all calls, and what it is a share of. Undefined with no calls. */
+export function successOf(analytics: Analytics): { rate: string; basis: string; isWhole: boolean } | undefined {
+  const { toolCalls: calls, unknownCounts = {} } = analytics;
+  if (calls === 0) return undefined;
+  const unknowns = sumOf(Object.values(unknownCounts), (count) => count);
+  const rate = successText({ calls, errors: errorTotal(analytics), unknowns });
+  if (unknowns === calls) return { rate, basis: "no outcome is recorded", isWhole: false };
+  const others = unknowns > 0 ? `; ${formatCount(unknowns)} more with no recorded outcome` : "";
+  return { rate, basis: `of ${plural(calls - unknowns, "tool call")}${others}`, isWhole: unknowns === 0 };
+}
+
 export const TOOL_COLUMNS = [
   { heading: "Tool", cell: (tool: ToolRow) => tool.name, cut: "end" },
   numeric<ToolRow>("Calls", ({ calls }) => formatCount(calls)),
   numeric<ToolRow>("Errors", ({ errors }) => formatCount(errors)),
-  numeric<ToolRow>("Success", ({ calls, errors }) => formatPercent(1 - errors / calls)),
+  numeric<ToolRow>("Success", successText),
   numeric<ToolRow>("Mean", ({ meanMs }) => known(meanMs, formatDuration)),
   numeric<ToolRow>("Worst", ({ worstMs }) => known(worstMs, formatDuration)),
 ] as const;

@@ -88,8 +88,8 @@ export class ChosenTallies {
     const [duration] = this.select<{ ms: number }>(DURATIONS, "SELECT total(ms) AS ms FROM chosen");
     const tools = this.select<ToolSums>(
       TOOLS,
-      `SELECT name, total(calls) AS calls, total(errors) AS errors, total(timedCalls) AS timedCalls,
-         total(totalMs) AS totalMs, max(maxMs) AS maxMs FROM chosen GROUP BY name`,
+      `SELECT name, total(calls) AS calls, total(errors) AS errors, total(unknowns) AS unknowns,
+         total(timedCalls) AS timedCalls, total(totalMs) AS totalMs, max(maxMs) AS maxMs FROM chosen GROUP BY name`,
     );
     return {
       sessions: 0,

@@ -50,7 +50,17 @@ export const PERIODS: TallyTable = {
     ]),
 };
 
-const TOOL_COLUMNS = ["branch", "model", "name", "calls", "errors", "timedCalls", "totalMs", "maxMs"] as const;
+const TOOL_COLUMNS = [
+  "branch",
+  "model",
+  "name",
+  "calls",
+  "errors",
+  "unknowns",
+  "timedCalls",
+  "totalMs",
+  "maxMs",
+] as const;
 
 export const TOOLS: TallyTable = {
   name: "tallyTools",
@@ -77,7 +87,7 @@ export const TALLY_TABLES = `
   CREATE INDEX periodsBySession ON tallyPeriods (session);
   CREATE TABLE tallyTools (
     session INTEGER NOT NULL, branch TEXT NOT NULL, model TEXT NOT NULL, name TEXT NOT NULL,
-    calls REAL, errors REAL, timedCalls REAL, totalMs REAL, maxMs REAL);
+    calls REAL, errors REAL, unknowns REAL, timedCalls REAL, totalMs REAL, maxMs REAL);
   CREATE INDEX toolsBySession ON tallyTools (session);
   CREATE TABLE tallyDurations (session INTEGER NOT NULL, branch TEXT NOT NULL, model TEXT NOT NULL, ms REAL);
   CREATE INDEX durationsBySession ON tallyDurations (session);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { createScratch } from "../../scripts/lib/scratch.mjs";
@@ -82,6 +82,19 @@ describe("the Sessions view in a workspace of two folders", function () {
     await until(async () => /\.claude\/projects/.test(await editor.page.evaluate("navigator.clipboard.readText()")));
     await editor.runCommand("View: Close All Editors");
     await editor.page.getByRole("tab", { name: "Backstory Diagnosis" }).waitFor({ state: "detached" });
+  });
+
+  it("says that an agent's files are not read, and leads to which", async () => {
+    const store = join(editor.home, ".cursor/chats/project/1234");
+    mkdirSync(store, { recursive: true });
+    writeFileSync(join(store, "store.db"), "opaque");
+    await editor.runCommand("Backstory: Refresh");
+    await editor.view("Sessions").getByRole("link", { name: "See which", exact: true }).click();
+    await editor.page.locator(".view-line", { hasText: "1234/store.db" }).waitFor();
+    await editor.runCommand("View: Close All Editors");
+    rmSync(store, { recursive: true });
+    await editor.runCommand("Backstory: Refresh");
+    await editor.view("Sessions").getByText("Sessions may be missing").waitFor({ state: "detached" });
   });
 
   it("shows a refusal whole, with its next step", async () => {

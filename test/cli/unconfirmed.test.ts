@@ -18,6 +18,20 @@ describe("a session whose agent records no results", () => {
     ]);
   });
 
+  it("has no success rate, and adds nothing to that of other sessions", () => {
+    assert.deepEqual(
+      [cli.json(["stats"]).successRate, cli.json(["stats"]).unknownCounts],
+      [undefined, { Write: 1, StrReplace: 1 }],
+    );
+    assert.match(cli.text(["stats"]), /Success rate +unknown \(no outcome is recorded\)/);
+    assert.doesNotMatch(cli.text(["stats"]) + cli.text(["stats", "--by", "tool"]), /100%/);
+    const calls = [true, false].map((failed) => ({ name: "Write", path: join(cli.repository, "b.js"), failed }));
+    cli.add({ id: "other", day: "2026-03-01", prompt: "Go", calls });
+    assert.match(cli.text(["stats"]), /Success rate +50% \(1 error of 2 tool calls; 2 more with no recorded outcome\)/);
+    assert.match(cli.text(["stats", "--by", "tool"]), /^Write +3 +1 +50%/m);
+    assert.equal(cli.json(["stats"]).successRate, 3 / 4);
+  });
+
   it("counts for the repository that it wrote in", () => {
     assert.match(cli.text(["by-file", "src/round.js"]), /2 unconfirmed/);
   });

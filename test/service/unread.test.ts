@@ -149,11 +149,11 @@ describe("what is not read", () => {
     write(".gemini/tmp/p/chats/session-1.json", "private words");
     const diagnosis = await (await open(home)).doctor();
     const text = diagnosisText(diagnosis, 200);
-    assert.match(text, /^Not read[^]*Claude Code: .*ndjson and 1 more: it looks like/);
+    assert.match(text, /^Not read[^]*Claude Code: it looks like.*\n.*ndjson and 1 more/);
     assert.doesNotMatch(text, /No problems found|ndjson: it looks/);
     assert.equal(diagnosis.warnings.length, 3);
     const report = bugReport(diagnosis, [], home);
-    assert.match(report, /Gemini CLI: ~.*session-1.json: could not be read\n/);
+    assert.match(report, /Gemini CLI: could not be read\n +~.*session-1.json\n/);
     assert.doesNotMatch(report, /private/);
   });
 });

@@ -33,7 +33,7 @@ export class UnreadNotice implements vscode.Disposable {
     return [
       {
         id: "unread",
-        label: "Not all is read",
+        label: "Some files are not read",
         description: owners,
         icon: { id: "warning", color: "list.warningForeground" },
         tooltip: () =>

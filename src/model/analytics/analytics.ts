@@ -20,7 +20,9 @@ export interface Analytics extends Spend {
   toolCounts: Record<string, number>;
   /** Failed calls; one that the user rejected is no error. */
   errorCounts: Record<string, number>;
-  /** (toolCalls - errors) / toolCalls; absent with no calls. */
+  /** Calls whose outcome is not recorded. Absent if there are none. */
+  unknownCounts?: Record<string, number>;
+  /** (toolCalls - errors) / toolCalls; absent if no call's outcome is recorded. */
   successRate?: number;
   avgLatencyMs: Record<string, number>;
   maxLatencyMs: Record<string, number>;

@@ -47,6 +47,7 @@ export interface EffortSummary {
     example: number,
     durations: number[],
     latestFailed: number | null,
+    unknowns: number,
   ][];
   slowest: [event: number, durationMs: number][];
   /** The counts are those of `FILE_COUNTS`. */
@@ -102,6 +103,7 @@ export function summariseEffort(
         timed[0]?.[0] ?? own[0].row,
         timed.map(([, ms]) => ms),
         failed[0]?.row ?? null,
+        own.filter(({ outcome }) => outcome === "unknown").length,
       ];
     }),
     slowest: slowestFirst(calls.filter((call) => isToolAtWork(call, questionTools))).slice(0, LISTED),

@@ -17,6 +17,7 @@ const percentile = (ascending: Float64Array, percent: number) =>
 interface ToolCalls {
   calls: number;
   errors: number;
+  unknowns: number;
   durations: number[];
   worstMs: number;
   example: number;
@@ -27,28 +28,31 @@ interface ToolCalls {
 export function sumTools(summaries: readonly EffortSummary[], examples: Examples): ToolFigures[] {
   const tools = new Map<string, ToolCalls>();
   for (const summary of summaries) {
-    for (const [name, calls, errors, example, durations, latestFailed] of summary.tools) {
+    for (const [name, calls, errors, example, durations, latestFailed, unknowns] of summary.tools) {
       const tool = entryOf(tools, name, (): ToolCalls => ({
         calls: 0,
         errors: 0,
+        unknowns: 0,
         durations: [],
         worstMs: -1,
         example,
       }));
       tool.calls += calls;
       tool.errors += errors;
+      tool.unknowns += unknowns;
       tool.failed ??= latestFailed ?? undefined;
       for (const ms of durations) tool.durations.push(ms);
       const worstMs = durations[0] ?? -1;
       if (worstMs > tool.worstMs) Object.assign(tool, { worstMs, example });
     }
   }
-  const figures = [...tools].map(([name, { calls, errors, durations, example, failed }]) => {
+  const figures = [...tools].map(([name, { calls, errors, unknowns, durations, example, failed }]) => {
     const sorted = Float64Array.from(durations).sort();
     return present<ToolFigures>({
       name,
       calls,
       errors,
+      unknowns: unknowns || undefined,
       medianMs: percentile(sorted, 50),
       p95Ms: percentile(sorted, 95),
       maxMs: sorted.at(-1),

@@ -54,6 +54,8 @@ export interface ToolFigures {
   name: string;
   calls: number;
   errors: number;
+  /** Calls whose outcome is not recorded. Absent if there are none. */
+  unknowns?: number;
   /** Absent where no call has a duration. */
   medianMs?: number;
   p95Ms?: number;

@@ -14,6 +14,8 @@ export interface ToolSums {
   name: string;
   calls: number;
   errors: number;
+  /** Calls whose outcome is not recorded. */
+  unknowns: number;
   timedCalls: number;
   totalMs: number;
   maxMs: number;
@@ -45,10 +47,21 @@ function toolsOf(events: readonly Attributed[]): Tally["tools"] {
   for (const { facts, branch, model } of events) {
     const { name, outcome, durationMs } = facts;
     if (name === undefined) continue;
-    const noCalls = () => ({ name, branch, model, calls: 0, errors: 0, timedCalls: 0, totalMs: 0, maxMs: 0 });
+    const noCalls = () => ({
+      name,
+      branch,
+      model,
+      calls: 0,
+      errors: 0,
+      unknowns: 0,
+      timedCalls: 0,
+      totalMs: 0,
+      maxMs: 0,
+    });
     const tool = entryOf(tools, `${branch}\n${model}\n${name}`, noCalls);
     tool.calls++;
     if (outcome === "failed") tool.errors++;
+    if (outcome === "unknown") tool.unknowns++;
     if (durationMs === undefined) continue;
     tool.timedCalls++;
     tool.totalMs += durationMs;
@@ -105,6 +118,7 @@ function joinTools(rows: readonly ToolSums[]): ToolSums[] {
     name,
     calls: sumOf(own, (row) => row.calls),
     errors: sumOf(own, (row) => row.errors),
+    unknowns: sumOf(own, (row) => row.unknowns),
     timedCalls: sumOf(own, (row) => row.timedCalls),
     totalMs: sumOf(own, (row) => row.totalMs),
     maxMs: Math.max(...own.map((row) => row.maxMs)),
@@ -115,9 +129,10 @@ function joinTools(rows: readonly ToolSums[]): ToolSums[] {
 export function analyticsOf(sums: Sums): Analytics {
   const { days } = sums;
   const tools = joinTools(sums.tools);
-  const perTool = (has: "calls" | "errors" | "timedCalls", value: (tool: ToolSums) => number) =>
+  const perTool = (has: "calls" | "errors" | "unknowns" | "timedCalls", value: (tool: ToolSums) => number) =>
     Object.fromEntries(tools.filter((tool) => tool[has] > 0).map((tool) => [tool.name, value(tool)]));
   const toolCalls = sumOf(tools, ({ calls }) => calls);
+  const unknowns = sumOf(tools, (tool) => tool.unknowns);
   const unpriced = new Set(days.filter((row) => unpricedIn(row) > 0).map(({ model }) => model));
   return present<Analytics>({
     sessionCount: sums.sessions,
@@ -128,7 +143,8 @@ export function analyticsOf(sums: Sums): Analytics {
     toolCalls,
     toolCounts: perTool("calls", (tool) => tool.calls),
     errorCounts: perTool("errors", (tool) => tool.errors),
-    successRate: toolCalls > 0 ? (toolCalls - sumOf(tools, ({ errors }) => errors)) / toolCalls : undefined,
+    unknownCounts: unknowns > 0 ? perTool("unknowns", (tool) => tool.unknowns) : undefined,
+    successRate: toolCalls > unknowns ? (toolCalls - sumOf(tools, ({ errors }) => errors)) / toolCalls : undefined,
     avgLatencyMs: perTool("timedCalls", (tool) => tool.totalMs / tool.timedCalls),
     maxLatencyMs: perTool("timedCalls", (tool) => tool.maxMs),
     estimatedInputTokens: Math.round(sumOf(days, (row) => row.inputCharacters) / CHARACTERS_PER_TOKEN),

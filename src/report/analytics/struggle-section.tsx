@@ -1,6 +1,6 @@
 import type { Example, FailureGroup, FileFigures, Struggles } from "../../model/analytics/insights";
-import { errorTotal, numeric, REVISIT_COLUMNS, TOOL_COLUMNS, toolRows } from "../analytics-figures";
-import { formatCount, formatDate, formatPercent, known, plural } from "../format";
+import { errorTotal, numeric, REVISIT_COLUMNS, successOf, TOOL_COLUMNS, toolRows } from "../analytics-figures";
+import { formatCount, formatDate, plural } from "../format";
 import type { AnalyticsReport, Action } from "./analytics-report";
 import { BarsCard, LinkedTable } from "./bars-card";
 import { Card, Figure, Question } from "./card";
@@ -25,8 +25,9 @@ function CallsCard({ report: { analytics, effort } }: { report: AnalyticsReport 
       action={action}
       columns={[CALLS, ERRORS, SUCCESS]}
       parts={[
-        { tone: "main", label: "Without error", size: ({ calls, errors }) => calls - errors },
+        { tone: "main", label: "Without error", size: ({ calls, errors, unknowns = 0 }) => calls - errors - unknowns },
         { tone: "danger", label: "Errors", size: ({ errors }) => errors },
+        { tone: "faint", label: analytics.unknownCounts && "Outcome unknown", size: ({ unknowns = 0 }) => unknowns },
       ]}
       text={({ calls, errors }) => formatCount(calls) + (errors > 0 ? ` · ${plural(errors, "error")}` : "")}
     />
@@ -83,6 +84,7 @@ const RejectedCard = ({ edits }: { edits: readonly Example[] }) => (
 
 export function StruggleSection({ report }: { report: AnalyticsReport }) {
   const { analytics } = report;
+  const success = successOf(analytics);
   const { files, failures, rejectedEdits, rejectedEditCount } = report.effort.struggles;
   return (
     <Question
@@ -90,11 +92,7 @@ export function StruggleSection({ report }: { report: AnalyticsReport }) {
       note="A tool opens a call that failed, if one did. A file opens its history."
     >
       <dl class="figures">
-        <Figure
-          label="Success rate"
-          figure={known(analytics.successRate, formatPercent) ?? "–"}
-          detail={`of ${plural(analytics.toolCalls, "tool call")}`}
-        />
+        <Figure label="Success rate" figure={success?.rate ?? "–"} detail={success?.basis ?? "of 0 tool calls"} />
         <Figure label="Errors" figure={formatCount(errorTotal(analytics))} detail="calls that failed" />
         <Figure label="Rejected edits" figure={formatCount(rejectedEditCount)} detail="not counted as errors" />
       </dl>

@@ -1,9 +1,9 @@
 import type { Analytics, DayActivity } from "../../model/analytics/analytics";
 import type { Tokens } from "../../model/session";
-import { errorTotal, type TokenRow, tokenRows, TOOL_COLUMNS, toolRows } from "../analytics-figures";
+import { errorTotal, successOf, type TokenRow, tokenRows, TOOL_COLUMNS, toolRows } from "../analytics-figures";
 import { PARTIAL_NOTE, tokensMark } from "../cost-wording";
-import { formatCompact, formatCount, formatDuration, formatPercent, plural } from "../format";
-import { paragraphs } from "../joined";
+import { formatCompact, formatCount, formatDuration, plural } from "../format";
+import { joined, paragraphs } from "../joined";
 import { spendFields } from "./spend";
 import { formatFields, formatTable } from "./table";
 
@@ -27,16 +27,18 @@ export function reportedTokens(tokens: Tokens | undefined, isPartial: boolean): 
 }
 
 export function summary(analytics: Analytics): string {
-  const { successRate, durationMs, toolCalls } = analytics;
-  const hasTimes = durationMs > 0 || analytics.activity.length > 0;
+  const { durationMs, toolCalls } = analytics;
+  const hasTimes = durationMs > 0;
   const errors = plural(errorTotal(analytics), "error");
+  const success = successOf(analytics);
+  const detail = joined(" ", [analytics.successRate !== undefined && errors, success?.basis]);
   return formatFields([
     ["Sessions", formatCount(analytics.sessionCount)],
     ["Prompts", formatCount(analytics.promptCount)],
     ["Events", formatCount(analytics.eventCount)],
     ["Duration", hasTimes ? `${formatDuration(durationMs)} (breaks included)` : UNKNOWN],
     ["Tool calls", formatCount(toolCalls)],
-    ["Success rate", successRate === undefined ? undefined : `${formatPercent(successRate)} (${errors})`],
+    ["Success rate", success && `${success.rate} (${success.isWhole ? errors : detail})`],
     ["Reported tokens", reportedTokens(analytics.tokens, tokensMark(analytics) !== "")],
     ...spendFields(analytics),
   ]);

@@ -83,9 +83,9 @@ function originsText(origins: readonly OriginReport[], width: number): string {
 }
 
 function unreadText(unread: readonly Unread[]): string {
-  const lines = unreadLines(unread)
-    .slice(0, WARNINGS_SHOWN)
-    .map((line) => `  ${terminalLine(line)}`);
+  const all = unreadLines(unread);
+  const lines = all.slice(0, 2 * WARNINGS_SHOWN).map((line) => `  ${line}`);
+  if (all.length > lines.length) lines.push("  and more");
   return ["Not read, so sessions may be missing:", ...lines].join("\n");
 }
 
