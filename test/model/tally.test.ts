@@ -28,6 +28,7 @@ describe("analyze", () => {
       toolCalls: 4,
       toolCounts: { Bash: 2, Edit: 1, Read: 1 },
       errorCounts: { Bash: 1 },
+      unknownCounts: { Read: 1 },
       successRate: 0.75,
       avgLatencyMs: { Bash: 2500, Edit: 1000 },
       maxLatencyMs: { Bash: 4000, Edit: 1000 },

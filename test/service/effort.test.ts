@@ -78,7 +78,7 @@ describe("effort", () => {
     const { service } = await serve(odd.session, even.session.call("Glob", {}, { answered: false }));
     const [{ example, ...bash }, { example: _, ...glob }] = await service.toolFigures();
     assert.deepEqual(bash, { name: "Bash", calls: 30, errors: 0, medianMs: 15_000, p95Ms: 29_000, maxMs: 30_000 });
-    assert.deepEqual(glob, { name: "Glob", calls: 1, errors: 0 });
+    assert.deepEqual(glob, { name: "Glob", calls: 1, errors: 0, unknowns: 1 });
     assert.deepEqual([example.sessionId, example.text, example.timestamp], [even.session.id, "sleep 30", at(3000)]);
     assert.deepEqual(
       (await service.effort()).time.slowestCalls.map(({ text }) => text),

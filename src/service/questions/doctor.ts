@@ -15,7 +15,7 @@ import type { Context } from "../context";
 import type { Indexer } from "../indexing/indexer";
 import { unfetchedIn } from "../sharing/hints";
 import type { Sync } from "../sync/sync";
-import { findUnread, type Searched } from "../unread/unread";
+import { findUnread, isUnusable, type Searched, UNUSABLE } from "../unread/unread";
 
 /** The parts of the service that are reported on. */
 interface Examined extends Searched {
@@ -82,10 +82,7 @@ function withoutSideFiles(sources: SourceRow[]): SourceRow[] {
 }
 
 function warningsOf({ path: file, part, stats }: SourceRow): string[] {
-  const isUnusable = stats.totalLines > 0 && stats.skippedLines >= stats.totalLines;
-  const warnings = isUnusable
-    ? ["no line is a record: not a transcript, or wholly malformed", ...stats.warnings]
-    : stats.warnings;
+  const warnings = isUnusable(stats) ? [UNUSABLE, ...stats.warnings] : stats.warnings;
   return warnings.map((warning) => `${file}${part ? ` (${part})` : ""}: ${warning}`);
 }
 

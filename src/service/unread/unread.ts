@@ -5,6 +5,7 @@ import { AGENTS, isAgentsFile, readerNamed } from "../../agents/agents";
 import { sumOf } from "../../model/collections";
 import { messageOf } from "../../model/errors";
 import { pathBelow } from "../../model/paths";
+import type { SourceStats } from "../../model/source";
 import { present } from "../../model/text";
 import { type Unread, unreadWarning } from "../../model/unread";
 import type { DoubtfulSource, DoubtfulSources } from "../../store/doubtful-sources";
@@ -107,6 +108,10 @@ class Search {
   }
 }
 
+export const UNUSABLE = "no line is a record: not a transcript, or wholly malformed";
+export const isUnusable = ({ totalLines, skippedLines }: SourceStats): boolean =>
+  totalLines > 0 && skippedLines >= totalLines;
+
 function isMostlyUnknown({ stats, events }: DoubtfulSource): boolean {
   const torn = stats.warnings.filter((warning) => warning.includes("truncated final line")).length;
   const lost = stats.skippedLines - torn + sumOf(Object.values(stats.unknownTypes ?? {}), (count) => count);
@@ -124,7 +129,12 @@ function reasonsOf(source: DoubtfulSource, mayOpen: () => boolean): string[] {
   }
   const isReadElsewhere = events === 0 && isListed === 1;
   if (stats.unread?.length) return part && isReadElsewhere ? [] : stats.unread;
-  if (isMostlyUnknown(source)) return [`most of ${part ? "a session's" : "its"} records are unknown or malformed`];
+  if (isMostlyUnknown(source))
+    return [
+      isUnusable(stats) && !part
+        ? UNUSABLE
+        : `most of ${part ? "a session's" : "its"} records are unknown or malformed`,
+    ];
   const givesNothing = isSession === 1 && events === 0 && !isListed && !part;
   return givesNothing && mayOpen() && hasReplies(file) ? ["it holds a conversation, and gives no session"] : [];
 }
