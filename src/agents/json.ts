@@ -24,17 +24,24 @@ export const scalar = (value: unknown): unknown => (typeof value === "object" &&
 export const filled = (value: unknown): string | undefined =>
   typeof value === "string" && value.trim() !== "" ? value : undefined;
 
-export const count = (value: unknown): number | undefined =>
-  typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
+/** A number that is not negative, also one written as text. */
+export function count(value: unknown): number | undefined {
+  const number = typeof value === "string" && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
+  return typeof number === "number" && number >= 0 && number <= Number.MAX_SAFE_INTEGER ? number : undefined;
+}
 
 const CANONICAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const YEAR_10000 = 253_402_300_800_000;
 
-/** ISO 8601 in UTC with milliseconds, from any ISO time or from milliseconds since 1970. */
+/** As milliseconds these would be in the first months of 1970. As seconds they are the years 2001 to 2286. */
+const areSeconds = (time: number) => time >= 1e9 && time < 1e10;
+
+/** ISO 8601 in UTC with milliseconds, from any ISO time or from the seconds or milliseconds since 1970. */
 export function isoTime(value: unknown): string | undefined {
   if (typeof value === "string" && CANONICAL_TIME.test(value)) return value;
-  const time = typeof value === "string" && /^\d{4}-/.test(value) ? Date.parse(value) : value;
-  return typeof time === "number" && time > 0 && time < YEAR_10000 ? new Date(time).toISOString() : undefined;
+  const time = typeof value === "string" && /^\d{4}-/.test(value) ? Date.parse(value) : count(value);
+  if (time === undefined || !(time > 0 && time < YEAR_10000)) return undefined;
+  return new Date(areSeconds(time) ? time * 1000 : time).toISOString();
 }
 
 function millisecondOfHour(time: string): number {

@@ -12,8 +12,8 @@ import {
   writeOf,
 } from "../calls/described";
 import { unifiedHunks } from "../calls/patch";
-import { filled, type Json, object, objects, parseJson, string } from "../json";
-import { contentOf, figure } from "./content";
+import { count, filled, type Json, object, objects, parseJson, string } from "../json";
+import { contentOf } from "./content";
 
 const FILELESS = new Map<string, Fileless>([
   ["grep", ["search", "pattern"]],
@@ -97,7 +97,7 @@ export function addResult(call: ToolCall, result: Json): void {
   call.output = text;
   call.images = images;
   call.outcome = outcomeOf(result, text);
-  call.durationMs = figure(result.durationMs) ?? call.durationMs;
+  call.durationMs = count(result.durationMs) ?? call.durationMs;
   const change = call.files[0]?.change;
   if (change?.kind === "update" && call.outcome === "ok") addDiff(change, object(result.details));
 }

@@ -1,10 +1,6 @@
 import type { Image } from "../../model/events";
 import { ifAny, imageOf } from "../calls/images";
-import { count, type Json, objects, string } from "../json";
-
-/** An extension that adds a provider or a tool may pass a number on as text. */
-export const figure = (value: unknown): number | undefined =>
-  count(typeof value === "string" && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value);
+import { type Json, objects, string } from "../json";
 
 export const blocksOf = (content: unknown): Json[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : objects(content);

@@ -1,9 +1,9 @@
 import type { Outcome, ToolCall } from "../../model/events";
 import { workingFolder } from "../calls/described";
-import { filled, isObject, isoTime, type Json, list, object, objects, string } from "../json";
+import { count, filled, isObject, isoTime, type Json, list, object, objects, string } from "../json";
 import { identity, type Recorder } from "../recorder";
 import { addResult, describeCall } from "./calls";
-import { blocksOf, contentOf, figure, splitUserText } from "./content";
+import { blocksOf, contentOf, splitUserText } from "./content";
 
 /** What the events of one message share. */
 export interface Origin {
@@ -30,15 +30,15 @@ export function readUsage(holder: Json, { id, timestamp, subagent }: Origin, out
   if (!isObject(holder.usage)) return;
   const { usage } = holder;
   const tokens = {
-    input: figure(usage.input),
-    cacheRead: figure(usage.cacheRead),
-    cacheWrite: figure(usage.cacheWrite),
-    output: figure(usage.output),
+    input: count(usage.input),
+    cacheRead: count(usage.cacheRead),
+    cacheWrite: count(usage.cacheWrite),
+    output: count(usage.output),
   };
   // Pi writes zeros for what it does not know: the tokens of a broken request, the cost of a model with no price.
-  const costUsd = figure(object(usage.cost).total) || undefined;
+  const costUsd = count(object(usage.cost).total) || undefined;
   if (!costUsd && !Object.values(tokens).some(Boolean)) return;
-  const cacheWriteHour = figure(usage.cacheWrite1h);
+  const cacheWriteHour = count(usage.cacheWrite1h);
   const model = modelOf(holder);
   out.add({ kind: "usage", id: `${id}#usage`, timestamp, subagent, model, ...tokens, cacheWriteHour, costUsd });
 }
@@ -92,7 +92,7 @@ function readNestedCalls({ nestedCalls }: Json, caller: ToolCall, origin: Origin
     const own = { ...origin, id: `${caller.id}#${index}`, timestamp: caller.timestamp };
     const outcome = NESTED_OUTCOMES.get(nested.status) ?? "unknown";
     const call = callOf(nested, own, caller.model);
-    out.add({ ...call, id: own.id, outcome, output: filled(nested.error), durationMs: figure(nested.durationMs) });
+    out.add({ ...call, id: own.id, outcome, output: filled(nested.error), durationMs: count(nested.durationMs) });
   }
   if (complete === false) out.warn(`Pi recorded only a part of what a call of ${caller.name} did`);
 }
@@ -106,7 +106,7 @@ function readSubagents({ details }: Json, call: ToolCall, origin: Origin, out: R
     const cwd = workingFolder(object(tasks[index] ?? input).cwd, origin.cwd);
     for (const [position, message] of objects(messages).entries()) {
       call.spawned ??= subagent;
-      const time = isoTime(figure(message.timestamp));
+      const time = isoTime(message.timestamp);
       // A subagent cannot have worked before it was started.
       const timestamp = time && time >= (call.timestamp ?? "") ? time : origin.timestamp;
       readMessage(message, { id: `${subagent}#${position}`, timestamp, cwd, subagent }, out);

@@ -143,8 +143,8 @@ describe("Pi's sessions", () => {
     assert.equal(events.filter(({ kind }) => kind === "usage").length, 3);
   });
 
-  it("take numbers that came as text, and no time from before a subagent's start", () => {
-    const reply = { ...assistant([], { usage: { output: "40" } }).message, timestamp: Date.parse(at(1)) / 1000 };
+  it("take no time from before a subagent's start", () => {
+    const reply = { ...assistant([], { usage: { output: "40" } }).message, timestamp: 5000 };
     const { events, meta } = read(call("subagent", {}, "Done.", { details: { results: [{ messages: [reply] }] } }));
     assert.deepEqual([events.at(-1).output, events.at(-1).timestamp, meta.startTime], [40, at(2), at(0)]);
   });
