@@ -89,7 +89,7 @@ describe("the Sessions view in a workspace of two folders", function () {
     mkdirSync(store, { recursive: true });
     writeFileSync(join(store, "store.db"), "opaque");
     await editor.runCommand("Backstory: Refresh");
-    await editor.view("Sessions").getByRole("link", { name: "See which", exact: true }).click();
+    await editor.view("Sessions").getByText("See which", { exact: true }).click();
     await editor.page.locator(".view-line", { hasText: "1234/store.db" }).waitFor();
     await editor.runCommand("View: Close All Editors");
     rmSync(store, { recursive: true });
