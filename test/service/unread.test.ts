@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { AGENTS } from "../../src/agents/agents";
+import { userFolderOf } from "../../src/agents/editors";
 import { bugReport } from "../../src/report/bug-report";
 import { diagnosisText } from "../../src/report/terminal/diagnosis";
 import { asked, prompt, saveChat, saveTranscript, userFolderIn } from "../agents/cursor/examples";
@@ -69,6 +70,37 @@ describe("what is not read", () => {
       ["lacking1"],
     );
     assert.deepEqual(await service.unread({ agent: "codex" }), []);
+  });
+
+  it("has Copilot's session-store.db only while it lists a session that has turns and no events", async () => {
+    const said = (type, data) => ({ type, data, id: type, timestamp: "2026-01-01T00:00:00Z" });
+    const save = (id) =>
+      write(
+        `.copilot/session-state/${id}/events.jsonl`,
+        jsonl(said("session.start", { sessionId: id, version: 1 }), said("user.message", { content: id })),
+      );
+    database(
+      ".copilot/session-store.db",
+      `CREATE TABLE sessions (id); INSERT INTO sessions VALUES ('a1'), ('b2'), ('left');
+      CREATE TABLE turns (session_id); INSERT INTO turns VALUES ('a1'), ('b2')`,
+    );
+    save("a1");
+    await assertUnread(/^copilot-cli session-store.db: it lists sessions/);
+    save("b2");
+    await assertUnread();
+  });
+
+  it("has a file of a newer version", async () => {
+    write(".copilot/session-state/a1/events.jsonl", jsonl({ type: "session.start", data: { version: 2 } }));
+    write(".cline/data/sessions/b2/b2.messages.json", '{"version":2,"agent":"lead","messages":[]}');
+    put(
+      path.join(
+        userFolderOf("Code", { home, env: {}, platform: process.platform }),
+        "globalStorage/emptyWindowChatSessions/c3.json",
+      ),
+      '{"version":4,"requests":[]}',
+    );
+    await assertUnread(/^cline .*version is 2/, /^copilot-cli .*version is 2/, /^vscode-chat .*version is 4/);
   });
 
   it("has files like transcripts that no format owns, also in a folder that is not entered", async () => {

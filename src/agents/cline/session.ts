@@ -5,6 +5,7 @@ import { withoutCredentials } from "../../model/remotes";
 import { oneLine } from "../../model/text";
 import type { WholeFormat } from "../agent";
 import { filled, isoTime, type Json, object, objects, parseDocument, string } from "../json";
+import { checkVersion } from "../reading/unread";
 import { digest, readRow } from "../reading/rows";
 import { identity, type Recorder } from "../recorder";
 import { describeCall } from "./calls";
@@ -17,6 +18,7 @@ interface Base {
   subagent: string | undefined;
 }
 
+const NEWEST_VERSION = 1;
 const SUFFIX = /(?:\.messages)?\.json$/i;
 const WRAPPED = /<(user_input|user_command|task)\b[^>]*>([^]*)<\/\1>/;
 const INJECTED = /^\s*(?:<(?:mode_notice|environment_details|file_content|hook_context|system-reminder)\b|\[SYSTEM\])/;
@@ -133,6 +135,7 @@ export const sessionFormat: WholeFormat = {
   read({ path: file, files }, out) {
     const { meta } = out;
     const document = object(parseDocument(files.text(file)));
+    checkVersion(out, document.version, NEWEST_VERSION);
     const manifests = manifestsOf(file).map((side) => object(files.sideJson(side)));
     const manifest = manifests.find(({ session_id }) => filled(session_id)) ?? {};
     const stem = path.basename(file).replace(SUFFIX, "");

@@ -2,6 +2,7 @@ import type { Note } from "../../model/events";
 import { filled, isObject, type Json, object, objects } from "../json";
 import { identity, type Recorder } from "../recorder";
 import type { Reading, State } from "./state";
+import { checkVersion } from "../reading/unread";
 import * as tools from "./tool-events";
 import { countCompaction, countMessage, countRequest, countShutdown, noteResume } from "./usage";
 
@@ -51,8 +52,11 @@ function chooseModel(value: unknown, { at, state }: Reading): void {
   if (model && !at.subagent) state.model = model === "auto" ? undefined : model;
 }
 
+const NEWEST_VERSION = 1;
+
 function readRun(reading: Reading): void {
   const { data, state, out } = reading;
+  checkVersion(out, data.version, NEWEST_VERSION);
   out.time(data.startTime);
   noteResume(state.ledger);
   readContext(object(data.context), reading);

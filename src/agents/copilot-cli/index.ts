@@ -3,6 +3,7 @@ import type { Agent } from "../agent";
 import { plainRead } from "../calls/whole-file";
 import { eventLogFormat } from "./event-log";
 import { historyFormat } from "./history";
+import { storedSessions } from "./session-store";
 
 export const copilotCli: Agent = {
   id: "copilot-cli",
@@ -18,7 +19,14 @@ export const copilotCli: Agent = {
     );
   },
   enters: (relative) => /^(?:session-state(?:\/[^/]+)?|history-session-state)$/i.test(relative),
+  otherFiles: /\/session-store\.db$/,
   formats: [eventLogFormat, historyFormat],
+  unreadStores: [
+    {
+      why: "it lists sessions that have no events.jsonl",
+      sessions: (machine) => copilotCli.folders(machine).flatMap(storedSessions),
+    },
+  ],
   questionTools: ["ask_user", "exit_plan_mode"],
   harmlessTools: ["report_intent", "update_todo", "sql", "web_fetch", "web_search"],
   // Older versions of `view` numbered the lines and lost the last newline, so their output is not the file.

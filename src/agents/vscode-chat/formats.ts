@@ -5,6 +5,7 @@ import { pathOfUri } from "../editors";
 import { filled, isObject, type Json, object, objects, parseDocument, scalar } from "../json";
 import type { Files } from "../reading/bytes";
 import { readAllLines } from "../reading/rows";
+import { checkVersion } from "../reading/unread";
 import type { Recorder } from "../recorder";
 import { mutate, Mutation } from "./mutations";
 import { readRequest } from "./request";
@@ -12,8 +13,11 @@ import { sideCallsOf } from "./side-log";
 import { folderOf, sideLogOf, workspaceFileOf } from "./storage";
 import { placeScripts } from "./tools";
 
+const NEWEST_VERSION = 3;
+
 function readChat(chat: Json, file: string, files: Files, out: Recorder): void {
   const { meta } = out;
+  checkVersion(out, chat.version, NEWEST_VERSION);
   const repo = object(chat.repoData);
   const remote = filled(repo.remoteUrl);
   meta.sessionId = filled(chat.sessionId) ?? path.parse(file).name;

@@ -20,7 +20,7 @@ export type SessionFrame = Pick<Session, "startTime" | "modifiedTime" | "duratio
 
 export interface Attributed<Event extends Facts = Facts> {
   facts: Event;
-  /** Within its session's times; the start, for an event with no time. */
+  /** Within its session's times; for an event with no time, that of the prompt before it, else the start. */
   time: number;
   /** "" if it is not recorded; so is `model`. */
   branch: string;
@@ -51,12 +51,13 @@ export function attribute<Event extends Facts & { branch?: string }>(
 ): Attributed<Event>[] {
   const start = Date.parse(frame.startTime);
   const end = Date.parse(frame.modifiedTime);
-  const events = own.map((facts) => ({
-    facts,
-    time: Math.min(Math.max(facts.time ?? start, start), end),
-    branch: facts.branch ?? frame.firstBranch ?? "",
-    model: facts.model ?? "",
-  }));
+  let turnStart = start;
+  const events = own.map((facts) => {
+    if (facts.kind === "prompt") turnStart = facts.time ?? turnStart;
+    const time = facts.time ?? (facts.subagent || facts.kind === "usage" ? start : turnStart);
+    const branch = facts.branch ?? frame.firstBranch ?? "";
+    return { facts, time: Math.min(Math.max(time, start), end), branch, model: facts.model ?? "" };
+  });
   fillInModels(events.sort(inTimeOrder), frame);
   return events;
 }

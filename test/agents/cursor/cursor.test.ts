@@ -264,6 +264,17 @@ describe("a Cursor chat", () => {
     assert.deepEqual((await service.extractFiles("c")).map((one) => one.path).sort(), ["/a.ts", "/b.ts", "/c.ts"]);
   });
 
+  it("counts each call of a transcript in the period of its prompt", async () => {
+    const home = scratch();
+    const turn = (day) => [
+      { role: "user", message: { content: `<timestamp>Jul ${day}, 2026, 12:00 PM (UTC)</timestamp>\nGo` } },
+      used("Read", { path: "/a.ts" }),
+    ];
+    saveTranscript(home, "c", [...turn(6), ...turn(20)]);
+    const { promptCount, toolCalls } = await (await open(home)).analytics({ since: "2026-07-10" });
+    assert.deepEqual([promptCount, toolCalls], [1, 1]);
+  });
+
   it("holds its subagents' work, once", async () => {
     const home = scratch();
     saveChat(home, "c", [prompt("Go")], { subagentComposerIds: ["sub"] });
