@@ -33,17 +33,22 @@ const senderOf = (first: Json) =>
     ? /\[Message\] timestamp=\S+ sender=(?!system\s)([\w-]+)\s/.exec(textOf(first))?.[1]
     : undefined;
 
-/** For a subagent: the conversation in which a person began it all. */
-export function topConversationOf(file: string, first: Json, files: Files): string | undefined {
+/** The subagents above a subagent, the nearest first, each with the transcript's first step. */
+function subagentsAbove(file: string, first: Json, files: Files): { path: string; first: Json }[] {
   const brain = IN_BRAIN.exec(file)?.[1];
-  let top = senderOf(first);
-  for (let depth = 0; brain && top && depth < DEEPEST_SUBAGENT; depth++) {
-    const above = senderOf(firstStepIn(path.join(brain, top, ".system_generated", "logs", path.basename(file)), files));
-    if (!above) break;
-    top = above;
+  const above = [];
+  for (let sender = senderOf(first); brain && sender && above.length < DEEPEST_SUBAGENT;) {
+    const transcript = path.join(brain, sender, ".system_generated", "logs", path.basename(file));
+    const step = firstStepIn(transcript, files);
+    sender = senderOf(step);
+    if (sender) above.push({ path: transcript, first: step });
   }
-  return top;
+  return above;
 }
+
+/** For a subagent: the conversation in which a person began it all. */
+export const topConversationOf = (file: string, first: Json, files: Files): string | undefined =>
+  senderOf(subagentsAbove(file, first, files).at(-1)?.first ?? first);
 
 function historyOf(file: string): string | undefined {
   const brain = IN_BRAIN.exec(file)?.[1];
@@ -72,8 +77,17 @@ function historyLine(file: string, first: Json, files: Files): string | undefine
 export const workspaceOf = (file: string, first: Json, files: Files): string | undefined =>
   filled(object(parseJson(historyLine(file, first, files))).workspace);
 
-/** Of the history, which has every conversation's prompts, only this one's line. */
+/**
+ * Of the history, which has every conversation's prompts, only this one's line. Of the subagents above it only their
+ * first steps, which lead to its session.
+ */
 export function keptWith(file: string): { path: string; excerpt: string }[] {
   const history = historyOf(file);
-  return history ? [{ path: history, excerpt: historyLine(file, firstStepIn(file, disk), disk) ?? "" }] : [];
+  if (!history) return [];
+  const first = firstStepIn(file, disk);
+  const above = subagentsAbove(file, first, disk).map((one) => ({
+    path: one.path,
+    excerpt: JSON.stringify(one.first),
+  }));
+  return [{ path: history, excerpt: historyLine(file, first, disk) ?? "" }, ...above];
 }
