@@ -68,8 +68,10 @@ function editOf(chunks: Json[], output: string): FileChange {
   return { kind: "update", replacements: replacements.length > 0 ? replacements : undefined };
 }
 
+export const fileIn = (args: Json): unknown => args.TargetFile ?? args.AbsolutePath ?? args.Path;
+
 function describe(name: string, args: Json, output: string, cwd: string | undefined): Described {
-  const file = args.TargetFile ?? args.AbsolutePath ?? args.Path;
+  const file = fileIn(args);
   switch (name) {
     case "view_file":
     case "view_file_outline":
@@ -94,7 +96,9 @@ function describe(name: string, args: Json, output: string, cwd: string | undefi
 }
 
 const TIMES = /^Created At: .*\n?(?:Completed At: (.*)\n?)?/;
-const EXIT = /^\s*(?:The c|C)ommand (?:completed successfully|(?:failed with exit code:|exited with code) (-?\d+))/;
+/** Only the first line counts: what follows is the output, which can say anything. */
+const EXIT =
+  /^\s*(?:(?:The c|C)ommand completed successfully|.{0,200}?(?:failed with exit code:|[cC]ommand exited with code) (-?\d+))/;
 const REFUSAL = /^.{0,200}(?:user (?:denied|rejected|declined)|denied by)/i;
 /** The heading of a command's output is indented, and so is the first line of the output. */
 const OUTPUT_HEADING = /^\t+(?:Output|Stdout|Stderr):\n\t*/gm;

@@ -1,12 +1,13 @@
 // Turns a conversation's steps into events.
 import path from "node:path";
 import type { Note } from "../../model/events";
-import { isAbsolutePath, parentOf } from "../../model/paths";
+import { parentOf } from "../../model/paths";
 import type { Source } from "../agent";
+import { likelyFolder } from "../calls/likely-folder";
 import { count, elapsedMs, filled, isoTime, type Json, objects } from "../json";
 import { readAllLines } from "../reading/rows";
 import type { Recorder } from "../recorder";
-import { argumentsOf, readCall } from "./calls";
+import { argumentsOf, fileIn, readCall } from "./calls";
 import { conversationOf, requestIn, topConversationOf, workspaceOf } from "./places";
 import { placed, type Placed, textOf } from "./steps";
 
@@ -88,12 +89,15 @@ function readNote(step: Json, base: Base, out: Recorder): void {
   else if (!kind && !BOOKKEEPING.has(step.type)) out.unknownType(step.type);
 }
 
-/** Where its first command ran, else the folder of the first file that it wrote, but for its own notes. */
+const OWN_NOTES = /[\\/]\.gemini[\\/]antigravity/;
+
+/** Commands mostly run at the project's root, so they outrank the files that it used. */
 function folderInCalls(steps: readonly Json[], isShort: boolean): string | undefined {
   const all = steps.flatMap((step) => objects(step.tool_calls)).map((call) => argumentsOf(call, isShort));
-  const isInProject = (name = "") => isAbsolutePath(name) && !/[\\/]\.gemini[\\/]antigravity/.test(name);
-  const written = all.map((args) => filled(args.TargetFile)).find(isInProject);
-  return all.map((args) => filled(args.Cwd)).find(isInProject) ?? (written && parentOf(written));
+  const ranIn = all.flatMap(({ Cwd }) => filled(Cwd) ?? []);
+  const used = all.flatMap((args) => filled(args.DirectoryPath) ?? parentOf(filled(fileIn(args)) ?? "") ?? []);
+  const isInProject = (folder: string) => !OWN_NOTES.test(folder);
+  return likelyFolder(ranIn.filter(isInProject)) ?? likelyFolder(used.filter(isInProject));
 }
 
 export function readConversation({ path: file, files }: Source, out: Recorder): void {

@@ -2,13 +2,14 @@
 import path from "node:path";
 import type { ToolCall } from "../../model/events";
 import type { WholeFormat } from "../agent";
+import { likelyFolder } from "../calls/likely-folder";
 import { readEvent, writerOf } from "../copilot-cli/events";
 import { freshState } from "../copilot-cli/state";
 import { filled, object } from "../json";
 import type { Files } from "../reading/bytes";
 import { readAllLines } from "../reading/rows";
 import { Recorder } from "../recorder";
-import { folderOfCalls } from "./likely-folder";
+import { foldersOf } from "./named-folders";
 import { chatsOf, folderOf, workspaceFileOf } from "./storage";
 import { describeCall, modelCallId, placeScripts } from "./tools";
 
@@ -53,7 +54,7 @@ export const sideLogFormat: WholeFormat = {
       out.meta.cwd ??= folderOf(file, files);
       placeScripts(out);
       // Only now, since a command must not be placed in a folder that is inferred.
-      out.meta.cwd ??= folderOfCalls(callsIn(out));
+      out.meta.cwd ??= likelyFolder(callsIn(out).flatMap(foldersOf));
     }
     out.meta.sessionId ??= name;
   },

@@ -40,6 +40,26 @@ describe("Antigravity's conversations", () => {
     );
   });
 
+  it("with no line in the history are placed where most of their calls point", async () => {
+    const home = scratch();
+    const view: [string, object] = ["view_file", { AbsolutePath: `${ROOT}/a.ts` }];
+    const aside: [string, object] = ["write_to_file", { TargetFile: "/tmp/try.py" }];
+    save(home, "reads", [user(0, "Look"), asks(1, view)]);
+    save(home, "writes", [user(0, "Write"), asks(1, aside, write("src/a.ts"), write("lib/b.ts"))]);
+    save(home, "runs", [user(0, "Run"), asks(1, ["run_command", { CommandLine: "ls", Cwd: "/tmp" }], run)]);
+    const sessions = await (await open(home)).listSessions();
+    assert.deepEqual(
+      sessions.map(({ cwd }) => cwd),
+      [ROOT, ROOT, ROOT],
+    );
+  });
+
+  it("take a command's failure from the first line of its result only", () => {
+    const outcome = (text: string) => outcomesOf(asks(1, run), step(2, "RUN_COMMAND", text))[0];
+    assert.equal(outcome("The make command failed with exit code: 2"), "failed");
+    assert.equal(outcome("The command completed successfully.\nfailed with exit code: 2"), "ok");
+  });
+
   it("keep their folder in the archive, which takes no other conversation's prompt", async () => {
     const home = scratch();
     const file = save(home, "one", [user(0, "Raise the limit")]);
