@@ -2,7 +2,7 @@ import type { Note } from "../../model/events";
 
 /** Tags that the CLI, its editor extensions and the desktop app put in the user's turn. Any other tag is the person's own text. */
 const INJECTED =
-  /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|teammate-message|[a-z-]+-monitor-event|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
+  /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|scheduled-task|teammate-message|[a-z-]+-monitor-event|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
 
 /** Commands that the CLI carries out itself, and that give the agent no work. */
 const HOUSEKEEPING =
@@ -23,6 +23,9 @@ function tagged(text: string, tag: string): string | undefined {
 function noteOf(injected: string): UserText["note"] {
   const shell = tagged(injected, "bash-input");
   if (shell) return { kind: "context", text: `!${shell}` };
+  // Like a slash command, it names instructions that the person wrote earlier.
+  const scheduled = /<scheduled-task name="([^"]+)"/.exec(injected)?.[1];
+  if (scheduled) return { kind: "command", text: `Scheduled task: ${scheduled}` };
   const slash = tagged(injected, "command-name");
   if (slash)
     return {

@@ -157,6 +157,15 @@ describe("what Claude Code writes beside the conversation", () => {
     assert.equal((await parseTranscript(session.save(scratch()))).session.promptCount, 1);
   });
 
+  it("has a scheduled task's name as a command, and not its wrapper as a prompt", async () => {
+    const run = '<scheduled-task name="nightly" file="/s/SKILL.md">\nThis is an automated run.\n</scheduled-task>';
+    const { events } = await parseTranscript(asked().prompt(run).save(scratch()));
+    assert.deepEqual(
+      events.slice(1).map(({ kind, text }) => [kind, text]),
+      [["command", "Scheduled task: nightly"]],
+    );
+  });
+
   it("is one session with a transcript that was set aside", async () => {
     const session = asked().reply("Done");
     const home = scratch();
