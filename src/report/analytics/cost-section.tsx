@@ -71,7 +71,7 @@ function caveat(analytics: Analytics): string {
   return lines(
     `An estimate ${costBasis([analytics])}, not a bill: a subscription or a discount changes what you pay.`,
     known(
-      analytics.recordedCostUsd,
+      analytics.costs && analytics.recordedCostUsd,
       (usd) => `Agents recorded ${formatUsd(usd)} of it, for requests with no list price.`,
     ),
     unpricedModels.length > 0 && `Unpriced, and left out of the cost: ${models.join(", ")}.`,
