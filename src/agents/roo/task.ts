@@ -80,6 +80,16 @@ function readTurn(turn: Turn, taskId: string, rows: RowReader, out: Recorder): v
   addCallsUntil(undefined);
 }
 
+/** The task's own sums stand in where no row has any figures. */
+function readTotal(item: Json, taskId: string, out: Recorder): void {
+  const spent = spentIn({ ...item, cost: item.totalCost });
+  if (!spent || [...out.recorded.values()].some(({ event }) => event.kind === "usage")) return;
+  const { endTime: timestamp, isSubagent, models } = out.meta;
+  const subagent = isSubagent ? taskId : undefined;
+  const model = models?.length === 1 ? models[0] : undefined;
+  out.add({ kind: "usage", id: `${taskId}#total`, timestamp, subagent, model, ...spent, isTotal: true });
+}
+
 /** The task that the person began. A subtask is its subagent. */
 function rootOf(file: string, id: string, item: Json, files: Files): string {
   const itemNamed = (task: string) =>
@@ -102,6 +112,7 @@ function readTask(file: string, files: Files, out: Recorder): void {
   meta.cwd ??= filled(item.workspace);
   const reader = new RowReader(out, spentIn);
   for (const turn of turnsOf(rows, history)) readTurn(turn, id, reader, out);
+  readTotal(item, id, out);
 }
 
 /** Where the extensions with these ids keep their tasks. */

@@ -46,6 +46,16 @@ describe("Roo Code's tasks", () => {
     assert.deepEqual([tokens.input, tokens.cacheRead, tokens.output], [2000, 3000, 200]);
   });
 
+  it("take the task's sums only where no row has figures", () => {
+    const history_item = { tokensIn: 3000, tokensOut: 120, cacheReads: 2700, totalCost: 0.03 };
+    const spent = (ui_messages) =>
+      readStep(roo.formats[0], { path: saveTask(scratch(), "task", { ui_messages, history_item }) }).recorded.flatMap(
+        ({ event }) => (event.kind === "usage" ? [[event.input, event.costUsd]] : []),
+      );
+    assert.deepEqual(spent(ROWS.slice(0, 1)), [[300, 0.03]]);
+    assert.deepEqual(spent(ROWS), [[400, 0.01]]);
+  });
+
   it("keep input that is too small to include the cache, and a cost that is not zero", () => {
     const rows = [request(5, { tokensIn: 4, cost: 0 }), say(6, "api_req_deleted", { tokensIn: 7, cost: 0.5 })];
     assert.deepEqual(
