@@ -42,6 +42,19 @@ describe("what is not read", () => {
     });
   }
 
+  it("has a task that has lost its rows", async () => {
+    for (const id of ["rooveterinaryinc.roo-cline", "kilocode.kilo-code", "saoudrizwan.claude-dev"]) {
+      const task = `.vscode-server/data/User/globalStorage/${id}/tasks/${id.slice(0, 3)}`;
+      write(`${task}/api_conversation_history.json`, '[{"role":"user","content":"Go"}]');
+    }
+    await assertUnread(/^cline api_conv/, /^kilo .*ui_messages.json is missing/, /^roo .*ui_messages.json is missing/);
+  });
+
+  it("has Oh My Pi's sessions", async () => {
+    write(".omp/agent/sessions/--app--/2026-10-01T09-00-00-000Z_s1.jsonl", jsonl({ type: "session", id: "s1" }));
+    await assertUnread(/^pi .*Oh My Pi/);
+  });
+
   it("has a database's unknown tables and keys, if they are named like sessions and have rows", async () => {
     const keys = { "chatTurn:c:1": "{}", "chatTurn:c:2": "{}", "agentKv:blob:1": "", "composerVirtualRows:c": "" };
     const file = saveChat(home, "c", [prompt("Go")], {}, keys);

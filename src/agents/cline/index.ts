@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Agent } from "../agent";
 import { editorUserFolders } from "../editors";
+import { rowlessTasks } from "./rowless-tasks";
 import { sessionFormat } from "./session";
 import { taskFormat } from "./task";
 
@@ -24,6 +25,7 @@ export const cline: Agent = {
   // Below a task's own folder are its checkpoints.
   enters: (relative) => !relative.includes("/"),
   formats: [sessionFormat, taskFormat],
+  unreadStores: [rowlessTasks((machine) => cline.folders(machine))],
   questionTools: ["ask_question", "ask_followup_question", "plan_mode_respond"],
   // A classic task reopens only in the extension.
   resume: (id, format) => (format === sessionFormat.name ? { command: "cline", args: ["--id", id] } : undefined),

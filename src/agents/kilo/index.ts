@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Agent } from "../agent";
+import { rowlessTasks } from "../cline/rowless-tasks";
 import { dataFolders, mayHoldSessions } from "../opencode/places";
 import { roo } from "../roo";
 import { taskFolders, taskFormatOf } from "../roo/task";
@@ -22,6 +23,7 @@ export const kilo: Agent = {
   enters: mayHoldSessions,
   otherFiles: roo.otherFiles,
   formats: [...formats, task],
+  unreadStores: [rowlessTasks((machine) => kilo.folders(machine))],
   questionTools: ["question", "suggest", ...(roo.questionTools ?? [])],
   harmlessTools: roo.harmlessTools,
   resume: (id, format) => (format === task.name ? undefined : { command: "kilo", args: ["--session", id] }),

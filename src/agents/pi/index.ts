@@ -1,10 +1,18 @@
 import path from "node:path";
-import type { Agent } from "../agent";
+import type { Agent, Machine } from "../agent";
 import { plainRead } from "../calls/whole-file";
-import { sessionFormat } from "./session";
+import { pathsIn } from "../reading/unread";
+import { idInName, sessionFormat } from "./session";
 
 /** How `read` says that it shows only a part, or a picture. */
 const NOT_THE_TEXT = /\n\n\[(?:Showing lines \d|\d+ more lines in file)[^\n]*\]$|^\[Line \d+ is |^Read image file /;
+
+/** A fork with Pi's records, but with an edit tool and a command of its own. */
+const ohMyPiSessions = ({ home }: Machine) =>
+  pathsIn(path.join(home, ".omp", "agent", "sessions"))
+    .flatMap(pathsIn)
+    .filter((file) => file.endsWith(".jsonl"))
+    .map((file) => ({ id: idInName(file), path: file }));
 
 export const pi: Agent = {
   id: "pi",
@@ -16,6 +24,7 @@ export const pi: Agent = {
     return [...roots.map((root) => path.join(root, "sessions")), ...expanded(env.PI_CODING_AGENT_SESSION_DIR)];
   },
   formats: [sessionFormat],
+  unreadStores: [{ why: "a session of Oh My Pi; as a transcript folder it is read as Pi's", sessions: ohMyPiSessions }],
   // Extensions that come with Pi add these.
   questionTools: ["question", "questionnaire"],
   harmlessTools: ["todo", "tool_search"],

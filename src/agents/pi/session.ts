@@ -23,7 +23,7 @@ const isHeader = ({ type, id, cwd }: Json) =>
   type === "session" && filled(id) !== undefined && string(cwd) !== undefined;
 
 /** A file is named `<time>_<id>.jsonl`. */
-const idInName = (file: string) => baseName(file).replace(/^\d{4}-[\dTZ-]+_|\.jsonl$/gi, "");
+export const idInName = (file: string) => baseName(file).replace(/^\d{4}-[\dTZ-]+_|\.jsonl$/gi, "");
 
 function enter(folder: string, state: State, out: Recorder): void {
   state.folder = { path: folder, span: [out.offset, out.length] };

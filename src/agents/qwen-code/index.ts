@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isWindowsPath } from "../../model/paths";
 import type { Agent, Machine } from "../agent";
-import { namesIn } from "../reading/unread";
+import { pathsIn } from "../reading/unread";
 import { wholeFileIn } from "./calls";
 import { chatFormat } from "./chat";
 
@@ -10,12 +10,10 @@ const rootsOf = ({ home, env }: Machine) =>
     root ? root.replace(/^~(?=$|[\\/])/, () => home) : [],
   );
 
-const namesBelow = (folder: string) => namesIn(folder).map((name) => path.join(folder, name));
-
 const earlyChats = (machine: Machine) =>
   rootsOf(machine)
-    .flatMap((root) => namesBelow(path.join(root, "tmp")))
-    .flatMap((project) => namesBelow(path.join(project, "chats")))
+    .flatMap((root) => pathsIn(path.join(root, "tmp")))
+    .flatMap((project) => pathsIn(path.join(project, "chats")))
     .filter((file) => /session-[^\\/]+\.json$/.test(file))
     .map((file) => ({ id: path.parse(file).name, path: file }));
 

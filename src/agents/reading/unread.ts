@@ -1,5 +1,6 @@
 // How a reader says that it has left something unread. `doctor` and the Sessions view pass it on.
 import fs from "node:fs";
+import path from "node:path";
 import type { Database } from "../../sqlite/database";
 import type { Recorder } from "../recorder";
 
@@ -28,6 +29,8 @@ export function namesIn(folder: string): string[] {
     return [];
   }
 }
+
+export const pathsIn = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name));
 
 /** For a file that states its format's version. A newer one is still read, as far as it is understood. */
 export function checkVersion({ stats }: Recorder, version: unknown, newestKnown: number): void {

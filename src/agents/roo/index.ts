@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Agent } from "../agent";
+import { rowlessTasks } from "../cline/rowless-tasks";
 import { taskFolders, taskFormatOf } from "./task";
 
 /** Zoo Code continues Roo Code, with the same files. */
@@ -21,6 +22,7 @@ export const roo: Agent = {
   enters: (relative) => !relative.includes("/"),
   otherFiles: /\/tasks\/(?:_index|[^/]+\/(?:history_item|task_metadata|api_conversation_history))\.json$/,
   formats: [taskFormatOf("roo-task", EXTENSIONS, MARKS)],
+  unreadStores: [rowlessTasks((machine) => roo.folders(machine))],
   questionTools: ["ask_followup_question"],
   harmlessTools: ["update_todo_list", "switch_mode", "fetch_instructions", "read_command_output"],
 };
