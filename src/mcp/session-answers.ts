@@ -1,4 +1,5 @@
 import { UserError } from "../model/errors";
+import type { SearchPart } from "../model/search/parts";
 import { NO_WORDS, parseQuery } from "../model/search/words";
 import { eventNodes } from "../model/timeline/outline";
 import { formatCount } from "../report/format";
@@ -41,11 +42,16 @@ async function resultText(caller: Caller, { session, hits }: MaskedResult): Prom
   return paragraphs(`## ${await sessionLine(caller, session)}`, ...texts);
 }
 
-export async function searchResults(caller: Caller, query: string, paging: Paging): Promise<string> {
+export async function searchResults(caller: Caller, query: string, paging: Paging, part?: SearchPart): Promise<string> {
   if (parseQuery(query).length === 0) throw new UserError(NO_WORDS);
   const { page = 1, size } = paging;
   // A count of all would mean masking them all, or would tell of a match inside a secret.
-  const found = await caller.service.maskedSearch(query, [...(await sessionsInScope(caller)).keys()], page * size + 1);
+  const found = await caller.service.maskedSearch(
+    query,
+    [...(await sessionsInScope(caller)).keys()],
+    page * size + 1,
+    part,
+  );
   const { items, status } = pageOf(found, "session", paging);
   const more = `More than ${formatCount(page * size)} sessions; ask for page ${String(page + 1)} to see more.`;
   const advice = found.length > 0 ? "The best come first." : "Try fewer words, or only their beginnings.";

@@ -25,6 +25,7 @@ import type { FileBlame } from "../model/blame";
 import type { Change, Subject } from "../model/change";
 import type { ChangeDescription, ReviewedChanges, Revisions } from "../model/change-set";
 import { UserError } from "../model/errors";
+import type { SearchFilter, SearchPart } from "../model/search/parts";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
 import { tidyName, whyNoName } from "../model/names";
@@ -359,7 +360,7 @@ export class SessionService {
   }
 
   /** @internal */
-  search(text: string, filter: SessionFilter = {}): Promise<SearchResult[]> {
+  search(text: string, filter: SearchFilter = {}): Promise<SearchResult[]> {
     return this.answer(aboutSessions(filter), (context) => search(context, text, filter));
   }
 
@@ -413,9 +414,9 @@ export class SessionService {
   }
 
   /** @internal The best `limit` of these sessions that hold the words outside their secrets. */
-  async maskedSearch(text: string, ids: string[], limit: number): Promise<MaskedResult[]> {
+  async maskedSearch(text: string, ids: string[], limit: number, part?: SearchPart): Promise<MaskedResult[]> {
     const { maskedSearch } = await import("./secrets/masked-search");
-    return this.answer({}, (context) => maskedSearch(context, { text, ids, limit }));
+    return this.answer({}, (context) => maskedSearch(context, { text, ids, limit, part }));
   }
 
   /** @internal Where secrets are, and never what. With ids, only those: an unknown one rejects with a UserError. */

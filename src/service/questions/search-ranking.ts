@@ -1,5 +1,6 @@
 // Which sessions a query finds, and in what order.
 import { entryOf, groupBy } from "../../model/collections";
+import type { SearchFilter } from "../../model/search/parts";
 import { holdsAll, partsOf, type QueryTerm, wordLine } from "../../model/search/words";
 import { type FullText, type Match, WORD_TABLES, type WordTable } from "../../store/full-text";
 import type { StoredSession } from "../../store/sessions";
@@ -20,6 +21,7 @@ interface Scored extends Match {
 
 /** Within one table: what an agent did tells more than what it looked at or thought. */
 const WEIGHTS: Partial<Record<Match["kind"], number>> = { thinking: 0.3, read: 0.2, search: 0.2, edit: 2 };
+const KINDS = { prompts: ["prompt", "command", "feedback"], replies: ["reply"], edits: ["edit"], commands: ["shell"] };
 const AS_TYPED_WEIGHT = 4;
 const TITLE_SCORE = 1.5;
 /** A text of this length counts half: a word in a pasted log says little of what a session was about. */
@@ -90,13 +92,19 @@ function scattered(
  * Those found by a title come first, then by a prompt, a reply, and a tool call; within each, by score and then the newest
  * first. A table is not asked once the ones before it have filled the limit.
  */
-export function rankSessions(context: Context, choice: Choice, terms: readonly QueryTerm[], limit = Infinity): Found[] {
+export function rankSessions(
+  context: Context,
+  { in: part, ...choice }: Choice & SearchFilter,
+  terms: readonly QueryTerm[],
+  limit = Infinity,
+): Found[] {
   const { catalog, index } = context;
   const rows = catalog.rows(choice);
   const words = index.words(rows);
-  const candidates = new Map(foundByTitle(context, choice, terms).map((one) => [one.row, one]));
+  const candidates = new Map((part ? [] : foundByTitle(context, choice, terms)).map((one) => [one.row, one]));
   for (const [tier, table] of WORD_TABLES.entries()) {
     for (const [row, scored] of scoredBySession(words, table, terms)) {
+      if (part && !scored.some(({ kind }) => KINDS[part].includes(kind))) continue;
       const one = entryOf(candidates, row, () => ({ row, matches: [], tier: Infinity, score: 0 }));
       const matches = bestFirst(scored);
       one.matches = one.matches.concat(matches);

@@ -4,7 +4,7 @@ import { eventIdOf, keyOf } from "../../model/indexed";
 import { searchableText } from "../../model/search/searchable";
 import { Highlighter } from "../../model/search/snippet";
 import { parseQuery } from "../../model/search/words";
-import type { SessionFilter } from "../../model/session";
+import type { SearchFilter } from "../../model/search/parts";
 import { present } from "../../model/text";
 import type { Context } from "../context";
 import { readEvents } from "../read-back";
@@ -23,7 +23,7 @@ const rowsToShow = ({ matches }: Found, rank: number) =>
     .filter(({ length }, i) => i === 0 || length <= LONGEST_FURTHER_HIT)
     .map(({ event }) => event);
 
-export function search(context: Context, text: string, filter: SessionFilter): SearchResult[] {
+export function search(context: Context, text: string, filter: SearchFilter): SearchResult[] {
   const terms = parseQuery(text);
   if (terms.length === 0) return [];
   const { limit = Infinity, offset = 0, ...choice } = filter;

@@ -1,4 +1,5 @@
 // The index holds secrets as words, so its plain answer would let a caller guess one letter by letter.
+import type { SearchPart } from "../../model/search/parts";
 import { searchableText } from "../../model/search/searchable";
 import { Highlighter } from "../../model/search/snippet";
 import { holdsAll, parseQuery, type QueryTerm, wordLine } from "../../model/search/words";
@@ -41,11 +42,11 @@ function hitsOf(context: Context, { entry, title = "", matches }: Found, terms: 
 
 export async function maskedSearch(
   context: Context,
-  { text, ids, limit }: { text: string; ids: string[]; limit: number },
+  { text, ids, limit, part }: { text: string; ids: string[]; limit: number; part?: SearchPart },
 ): Promise<MaskedResult[]> {
   const terms = parseQuery(text);
   const results: MaskedResult[] = [];
-  for (const found of rankSessions(context, { ids }, terms)) {
+  for (const found of rankSessions(context, { ids, in: part }, terms)) {
     if (results.length === limit) break;
     const hits = hitsOf(context, found, terms, await maskFor(context, [found.entry]));
     if (hits) results.push({ session: found.entry.session, hits });
