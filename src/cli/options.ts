@@ -80,15 +80,17 @@ export const withFilters = (command: Command): Command =>
     .option("--git-root <dir>", "sessions with exactly this git root", absolute)
     .option("--repository <owner/name>", "sessions of this repository", nonEmpty)
     .optionsGroup("Filters:")
-    .option("--branch <name>", "on this branch", nonEmpty)
+    .option("--branch <name>", "on this branch, or on those that a glob such as 'fix/*' matches", nonEmpty)
     .option("--pr <number>", "that worked on this pull request, or on its branch", pullRequestNumber)
     .option("--agent <id>", `of this agent: ${[...AGENT_LOOKS.keys()].join(", ")}`, knownAgent)
     .option("--model <text>", "with a model whose name contains this", nonEmpty)
     .option("--author <text>", "by someone whose name or address contains this", nonEmpty)
     .option("--mine", "your own, without your colleagues'")
     .option("--pinned", "that you have pinned")
-    .option("--since <when>", "active since a date, a time or a span such as 7d", (text) => parseTime(text, "start"))
-    .option("--until <when>", "active by then; a date includes its whole day", (text) => parseTime(text, "end"));
+    .option("--since <when>", "active since a date, a time, yesterday, a weekday or a span such as 7d", (text) =>
+      parseTime(text, "start"),
+    )
+    .option("--until <when>", "active by then; a day is included whole", (text) => parseTime(text, "end"));
 
 export const withLimit = (command: Command): Command =>
   command.option("-n, --limit <count>", "at most this many sessions", wholeNumber);

@@ -101,7 +101,7 @@ export interface SessionFilter {
   cwd?: string;
   gitRoot?: string;
   repository?: string;
-  /** Any branch that a session worked on. */
+  /** Any branch that a session worked on: its name, or a glob such as "fix/*". */
   branch?: string;
   /** The number of a pull request that a session opened or worked on, or on whose branch it worked. */
   pullRequest?: number;

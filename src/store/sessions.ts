@@ -8,6 +8,7 @@ import type { GroupField, GroupId } from "../model/session-groups";
 import type { SourceMeta } from "../model/source";
 import { present } from "../model/text";
 import { type Database, EACH, type Value } from "../sqlite/database";
+import { branchesNamed } from "./branch-names";
 import { GIT_RESULT_COLUMNS, parseCommits, parsePullRequests } from "./git-actions";
 import type { CarrierKind } from "./origins";
 import { foldersInScope, type Scope, scopeValues } from "./placements";
@@ -226,7 +227,8 @@ export class Sessions {
       conditions.push(["sessions.name COLLATE NOCASE BETWEEN ? AND ?", idPrefix, idPrefix + LAST_CHARACTER]);
     }
     add("sessions.agent = ?", query.agent);
-    add("sessions.id IN (SELECT session FROM sessionBranches WHERE name = ?)", query.branch);
+    const branches = branchesNamed(this.database, query.branch);
+    add(`sessions.id IN (SELECT session FROM sessionBranches WHERE name IN (${EACH}))`, list(branches));
     if (query.pullRequest !== undefined) conditions.push(this.ofPullRequest(query.pullRequest));
     add("cwd IS NOT NULL AND sessions.folder IN (SELECT id FROM folders WHERE key = ?)", key(query.cwd));
     add("coalesce(gitRootKey, rootKey) = ?", key(query.gitRoot));

@@ -9,6 +9,7 @@ import { type Sums, type Tally, tallyOf, type ToolSums } from "../model/analytic
 import { keyOf } from "../model/indexed";
 import { timestampOf } from "../model/text";
 import { type Database, EACH } from "../sqlite/database";
+import { branchesNamed } from "./branch-names";
 import { ownEventsOf } from "./own-events";
 import {
   DURATIONS,
@@ -36,10 +37,11 @@ export interface SliceId {
 /** A tally holds list prices, so one that was made with other price data is made again. */
 const PRICE_DATA = `${devDependencies["@pydantic/genai-prices"]}+${String(keyOf(JSON.stringify([...ADDED_PRICES])))}`;
 
-/** ?1 is a branch and ?2 a JSON list of models. Either is null for all. */
+/** ?1 is a JSON list of branches and ?2 one of models. Either is null for all. */
 const HAS_BRANCH_AND_MODEL =
-  "(?1 IS NULL OR branch = ?1) AND (?2 IS NULL OR model IN (SELECT value FROM json_each(?2)))";
-const branchAndModels = ({ branch, models }: RequestFilter) => [branch, models && JSON.stringify(models)];
+  "(?1 IS NULL OR branch IN (SELECT value FROM json_each(?1))) AND (?2 IS NULL OR model IN (SELECT value FROM json_each(?2)))";
+const branchAndModels = ({ branches, models }: RequestFilter) =>
+  [branches, models].map((names) => names && JSON.stringify(names));
 
 const KEYS: Record<SpendDimension, string> = {
   day: "coalesce(days.day, '')",
@@ -162,12 +164,16 @@ export class Tallies {
     return this.withTallies(selection.rows, () => read(new ChosenTallies(this.database, selection)));
   }
 
+  branchesNamed(pattern: string | undefined): string[] | undefined {
+    return branchesNamed(this.database, pattern);
+  }
+
   /** The rows of the sessions of which the filter leaves something out. */
   partlyChosen(selection: Selection): Set<number> {
     const { database } = this;
     const { rows, requests } = selection;
     const atEdges = acrossEdges(database, selection);
-    if (requests.branch === undefined && requests.models === undefined) return new Set(atEdges);
+    if (requests.branches === undefined && requests.models === undefined) return new Set(atEdges);
     const sql = `SELECT json_group_array(DISTINCT session) FROM tallyPeriods
       WHERE session IN (SELECT value FROM json_each(?3)) AND NOT (${HAS_BRANCH_AND_MODEL})`;
     const mixed = this.withTallies(rows, () =>

@@ -110,6 +110,25 @@ describe("filters in analytics", () => {
     assert.deepEqual([idsOf(sessions), sessions[0].costUsd], [["a"], 0.15]);
   });
 
+  it("take a glob for a branch, and still a name that looks like one", async () => {
+    const on = (id: string, branch: string) => request(new ClaudeSession({ id, branch }).prompt("Round"));
+    const mixed = request(on("a", "fix/tax/eu").checkout("main").prompt("Merge"));
+    const { service } = await serve(mixed, on("b", "fix/coupon"), on("c", "wip[1]"), on("d", "odd["));
+    const chosen = async (branch: string) => {
+      const ids = (await service.listSessions({ branch })).map(({ id }) => id).sort();
+      return `${ids.join("")} ${(await service.analytics({ branch })).costUsd}`;
+    };
+    assert.deepEqual(await Promise.all(["fix/*", "fix/[!c]*", "ma?n", "wip[1]", "odd[", "fix", "FIX/*"].map(chosen)), [
+      "ab 0.9",
+      "a 0.45",
+      "a 0.45",
+      "c 0.45",
+      "d 0.45",
+      " undefined",
+      " undefined",
+    ]);
+  });
+
   it("refuse a period that ends before it begins", async () => {
     const { service } = await serve();
     const reversed = { since: "2026-09-02", until: "2026-09-01" };
@@ -139,6 +158,7 @@ describe("filters in analytics", () => {
       const partitions: SessionFilter[][] = [
         edges.slice(1).map((edge, at) => ({ since: new Date(edges[at]), until: new Date(edge - 1) })),
         BRANCHES.map((branch) => ({ branch })),
+        [{ branch: "*a*" }, { branch: "fix/*" }],
         MODELS.map((model) => ({ model })),
       ];
       const whole = await figures(service, {});

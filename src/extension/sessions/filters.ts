@@ -6,7 +6,7 @@ import type { Session, SessionFilter } from "../../model/session";
 import { branchesWorkedOn, type GroupField, type SessionGroup } from "../../model/session-groups";
 import { dayLabel, formatDate, formatDateTime, localDay, plural, startOfDay } from "../../report/format";
 import { dotted } from "../../report/joined";
-import { readTime, SPAN, TIME_FORMS } from "../../report/typed-time";
+import { dayName, readTime, SPAN, TIME_FORMS } from "../../report/typed-time";
 import type { RemoteService } from "../../service/process/rpc";
 import { oneLine } from "../rows/wording";
 
@@ -25,7 +25,7 @@ export const FIELDS = [
 export type Field = (typeof FIELDS)[number];
 
 /**
- * `since` and `until` hold a time as it is typed: "2026-03-01", or a span such as "7d", which moves with the clock.
+ * `since` and `until` hold a time as it is typed: "2026-03-01", or "7d" or "monday", which move with the clock.
  * `author` holds MINE, OTHERS, or a colleague as "Name <address>", of which either part may be empty.
  */
 export type Filters = Partial<Record<Field, string>>;
@@ -57,6 +57,8 @@ const UNIT_NAMES: Record<string, string> = { m: "minute", h: "hour", d: "day", w
 function timeLabel(value: string): string {
   const [, count, unit = ""] = SPAN.exec(value) ?? [];
   if (count) return `${plural(Number(count), UNIT_NAMES[unit] ?? unit)} ago`;
+  const name = dayName(value);
+  if (name) return name;
   const time = readTime(value, "start", Date.now());
   if (!time) return value;
   return value.includes(":") ? formatDateTime(time.toISOString()) : formatDate(time);

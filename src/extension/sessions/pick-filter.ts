@@ -64,7 +64,7 @@ function pickTime(filters: Filters, field: "since" | "until", items: Item<string
   const offered = items.filter(({ value }) => value === undefined || !whyNoTime(filters, field, value, Date.now()));
   const pick = vscode.window.createQuickPick<TimeItem>();
   pick.title = TITLE;
-  pick.placeholder = `${KINDS[field].name}: choose a day, or type a date (2026-03-01) or a span (7d)`;
+  pick.placeholder = `${KINDS[field].name}: choose a day, or type a date (2026-03-01), a weekday or a span (7d)`;
   pick.matchOnDescription = true;
   pick.items = offered;
   pick.onDidChangeValue((text) => {

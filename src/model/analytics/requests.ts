@@ -6,8 +6,8 @@ import type { Session } from "../session";
 export interface RequestFilter {
   since?: number;
   until?: number;
-  branch?: string;
-  /** Whole names. */
+  /** Whole names, as `models` are. */
+  branches?: readonly string[];
   models?: readonly string[];
 }
 
@@ -88,8 +88,8 @@ export class RequestChoice {
   }
 
   private hasBranchAndModel(event: Attributed): boolean {
-    const { branch = event.branch, models } = this.filter;
-    return event.branch === branch && (models?.includes(event.model) ?? true);
+    const { branches, models } = this.filter;
+    return (branches?.includes(event.branch) ?? true) && (models?.includes(event.model) ?? true);
   }
 }
 

@@ -30,7 +30,8 @@ export function selectionOf(context: Context, of: Of): Selection {
   if (typeof of === "string") return { rows: [catalog.require(of).row], requests: {} };
   const { since, until, branch, model } = of;
   const models = model === undefined ? undefined : modelsOf(context, model, of);
-  return { rows: catalog.rows(of), requests: { since: msOf(since), until: msOf(until), branch, models } };
+  const branches = context.index.tallies.branchesNamed(branch);
+  return { rows: catalog.rows(of), requests: { since: msOf(since), until: msOf(until), branches, models } };
 }
 
 export function analytics(context: Context, of: Of, prices: Prices): Analytics {
