@@ -10,6 +10,7 @@ import { addFileCommands } from "./commands/files";
 import { addMaintenanceCommands } from "./commands/maintenance";
 import { addMarkCommands } from "./commands/marks";
 import { addMcpCommand } from "./commands/mcp";
+import { addReportCommand } from "./commands/report";
 import { addResumeCommand } from "./commands/resume";
 import { addSearchCommand } from "./commands/search";
 import { addSecretsCommand } from "./commands/secrets";
@@ -35,6 +36,7 @@ const COMMANDS = [
   addDiffCommand,
   addVersionsCommand,
   addStatsCommand,
+  addReportCommand,
   addResumeCommand,
   addExportCommands,
   addSharingCommands,

@@ -19,6 +19,10 @@ export function pageUrl(remote: string | undefined, page: "commit" | "pullReques
 export const isPageOf = (url: string, remotes: readonly string[]): boolean =>
   remotes.some((remote) => url.toLowerCase().includes(`/${remote.slice(remote.indexOf("/") + 1)}/`));
 
+/** "owner/name", from the address of a pull request's page. */
+export const repositoryOfPage = (url: string | undefined): string | undefined =>
+  /^https?:\/\/[^/]+\/(.+?)(?:\/-)?\/(?:pulls?|merge_requests|pull-requests)\/\d/.exec(url ?? "")?.[1];
+
 /** An address from a transcript, if it is safe to offer as a link. */
 export const webLink = (url: string | undefined): string | undefined =>
   /^https?:\/\/[\w.:-]+\/[\w.~%/-]+$/.test(url ?? "") ? url : undefined;

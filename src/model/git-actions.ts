@@ -77,6 +77,7 @@ export function commitsOf(calls: readonly GitCall[], home: string | undefined): 
 
 /** A fork may propose its trunk, but most work on that branch belongs to no pull request. */
 const TRUNK = /^(?:main|master|trunk|dev|develop|development|HEAD)$/;
+export const isTrunk = (branch: string): boolean => TRUNK.test(branch);
 
 /**
  * With the branch of each that was opened: the one that the command names, else the only one that was pushed since the

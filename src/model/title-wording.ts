@@ -66,6 +66,10 @@ export const saysNothing = (text: string): boolean => wordsOf(text.replace(LEADI
 export const isRoutine = (text: string): boolean =>
   !/\d\d/.test(text) && wordsOf(text).every((word) => isEmpty(word) || ROUTINE.has(word));
 
+/** The words that say what it is about. */
+export const subjectWords = (text: string): string[] =>
+  wordsOf(text).filter((word) => !isEmpty(word) && !ROUTINE.has(word));
+
 /** Names from code, such as `getUser` or `cart.js`, keep their case. */
 const capitalised = (text: string) => text.replace(/^[a-z](?=[a-z']*(?:[,:]? |$))/, (letter) => letter.toUpperCase());
 

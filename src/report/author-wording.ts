@@ -18,7 +18,8 @@ const NOT_SHARED: Record<ShareLevel, string | undefined> = {
 const tidy = (text: string | undefined, most: number) => text && oneLine(terminalLine(text), most);
 
 /** "Ada Lovelace". Undefined for the user's own. */
-export const colleagueName = (session: Session): string | undefined => tidy(colleagueOf(session), LONGEST.name);
+export const colleagueName = (session: Pick<Session, "isColleagues" | "author">): string | undefined =>
+  tidy(colleagueOf(session), LONGEST.name);
 
 export const machineName = ({ machine }: Session): string | undefined => tidy(machine, LONGEST.name);
 

@@ -4,26 +4,15 @@ import { type Ask, type ChangeDescription, type ChangeGroup, groupsOf } from "..
 import type { Check } from "../model/checks";
 import { sumOf } from "../model/collections";
 import { caveatsOf, checksNote, OUTCOMES } from "./check-wording";
-import { codeSpan, plainLine } from "./export/markdown-text";
 import { plural } from "./format";
 import { dotted, joined, lines, paragraphs } from "./joined";
-import { terminalLine } from "./terminal-text";
+import { code, inert, prose } from "./posted-text";
 import { linesOf, notesOf, totalsOf, withoutSession } from "./wording";
 
 const MOST_ASKS = 8;
 const MOST_OPEN_CHECKS = 6;
 const MOST_NAMED_FILES = 3;
 
-/** A word joiner keeps a pull request from making a mention, a reference or a link of the text. "&#96;" is a backtick. */
-const inert = (text: string) =>
-  plainLine(text).replace(/@|(?<!&)#|#(?!96;)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&&#8288;");
-const code = (text: string) => codeSpan(terminalLine(text));
-/** What the person set in backticks stays code, of which a pull request makes no mention or link either. */
-const prose = (text: string) =>
-  terminalLine(text)
-    .split(/(?<!`)`([^`]+)`(?!`)/)
-    .map((part, at) => (at % 2 === 1 ? codeSpan(part) : inert(part)))
-    .join("");
 const folded = (summary: string, ...parts: string[]) =>
   paragraphs(`<details>\n<summary>${summary}</summary>`, ...parts, "</details>");
 

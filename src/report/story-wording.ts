@@ -9,7 +9,7 @@ const SHORT_COMMIT = 7;
 export const shortCommit = (id: string): string => id.slice(0, SHORT_COMMIT);
 
 /** Whose session it is, unless it is the user's own. */
-export const colleagueOf = ({ isColleagues, author }: Session): string | undefined =>
+export const colleagueOf = ({ isColleagues, author }: Pick<Session, "isColleagues" | "author">): string | undefined =>
   isColleagues && (author?.name || author?.email || "A colleague");
 
 /** What stands in place of the reason for an edit whose session was shared without it. */

@@ -3,6 +3,7 @@ import type { FileAccess } from "../model/accesses";
 import type { Analytics } from "../model/analytics/analytics";
 import type {
   Behind,
+  Breakdown,
   Effort,
   FileFigures,
   Slice,
@@ -54,6 +55,7 @@ import type { LineInContext } from "../model/why/excerpt";
 import type { Focus } from "../model/why/sections";
 import type { Unread } from "../model/unread";
 import type { EditStory, LineStory } from "../model/why/story";
+import type { WorkReport } from "../model/work-report";
 import { excludeProjects, forget, planForgetting } from "./archive/forget";
 import { checkArchive, countAtRisk } from "./archive/report";
 import { restore } from "./archive/restore";
@@ -164,6 +166,11 @@ export class SessionService {
       const unfetched = counts.inScope > 0 ? [] : await unfetchedIn(context, filter.workspace ?? this.engine.workspace);
       return unfetched.length > 0 ? { ...counts, unfetched } : counts;
     });
+  }
+
+  /** @internal */
+  countPassing(filter: SessionFilter): Promise<number> {
+    return this.answer(aboutSessions(filter), ({ catalog }) => catalog.count(filter));
   }
 
   /** @internal The ids that begin most like these, from which a short id must be told. */
@@ -320,9 +327,15 @@ export class SessionService {
     return this.answer(aboutSessions(of), (context) => analytics(context, of, this.engine.prices));
   }
 
-  /** @internal Days oldest first, else the costliest first. */
-  slices(of: string | SessionFilter, dimension: SpendDimension, limit?: number): Promise<Slice[]> {
+  /** @internal Dates oldest first, else the costliest first. */
+  slices(of: string | SessionFilter, dimension: Breakdown, limit?: number): Promise<Slice[]> {
     return this.answer(aboutSessions(of), (context) => slices(context, of, this.engine.prices, dimension, limit));
+  }
+
+  /** @internal What was asked, committed and spent, by pull request or branch. Masked. */
+  async workReport(filter: SessionFilter): Promise<WorkReport> {
+    const { workReport } = await import("./questions/work-report");
+    return this.answer(aboutSessions(filter), (context) => workReport(context, filter, this.engine.prices));
   }
 
   /** @internal The sessions of one slice, each with its part of it. */

@@ -45,6 +45,16 @@ export const sessionsThatCommitted = (database: Database, subjects: readonly str
 export const requestsWithBranch = (database: Database): Set<number> =>
   new Set(database.list<number>("SELECT json_group_array(number) FROM sessionPullRequests WHERE branch IS NOT NULL"));
 
+/** The rows of the sessions that name a pull request which one of these names, or on whose branch one of these worked. */
+export const sessionsSharingRequests = (database: Database, sessions: readonly number[]): number[] =>
+  database.list(
+    `WITH chosen AS (SELECT value FROM json_each(?))
+     SELECT json_group_array(DISTINCT session) FROM sessionPullRequests WHERE number IN (
+       SELECT number FROM sessionPullRequests
+       WHERE session IN chosen OR branch IN (SELECT name FROM sessionBranches WHERE session IN chosen))`,
+    JSON.stringify(sessions),
+  );
+
 export function clearGitResults(database: Database, session: number): void {
   database.run("DELETE FROM sessionCommits WHERE session = ?", session);
   database.run("DELETE FROM sessionPullRequests WHERE session = ?", session);

@@ -1,6 +1,6 @@
 import { UserError } from "../model/errors";
 import { Accesses } from "./accesses";
-import { gitCallsOf, requestsWithBranch, sessionsThatCommitted } from "./git-actions";
+import { gitCallsOf, requestsWithBranch, sessionsSharingRequests, sessionsThatCommitted } from "./git-actions";
 import { Archive } from "./archive";
 import { ArchivedSources } from "./archived-sources";
 import { Efforts } from "./efforts";
@@ -119,6 +119,10 @@ export class IndexStore {
 
   sessionsThatCommitted(subjects: readonly string[]): number[] {
     return sessionsThatCommitted(this.database, subjects);
+  }
+
+  sessionsSharingRequests(sessions: readonly number[]): number[] {
+    return sessionsSharingRequests(this.database, sessions);
   }
 
   requestsWithBranch(): Set<number> {

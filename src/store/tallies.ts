@@ -1,7 +1,7 @@
 // Adds up the tallies of some sessions, as far as a filter chooses their requests.
 import { devDependencies } from "../../package.json";
-import type { SpendDimension } from "../model/analytics/insights";
-import { dayOf } from "../model/analytics/periods";
+import { type CalendarUnit, isCalendarUnit, type SpendDimension } from "../model/analytics/insights";
+import { dateOf } from "../model/analytics/periods";
 import { ADDED_PRICES } from "../model/analytics/price-additions";
 import type { RequestFilter } from "../model/analytics/requests";
 import type { KeyedFigures, SessionCounts } from "../model/analytics/spend";
@@ -43,8 +43,15 @@ const HAS_BRANCH_AND_MODEL =
 const branchAndModels = ({ branches, models }: RequestFilter) =>
   [branches, models].map((names) => names && JSON.stringify(names));
 
-const KEYS: Record<SpendDimension, string> = {
-  day: "coalesce(days.day, '')",
+/** A part is one session's work on one branch. Its key is a JSON pair of the session's row and the branch. */
+type TallyDimension = SpendDimension | CalendarUnit | "part";
+
+const DATE = "coalesce(days.day, '')";
+const KEYS: Record<TallyDimension, string> = {
+  day: DATE,
+  week: DATE,
+  month: DATE,
+  part: "json_array(session, chosen.branch)",
   model: "chosen.model",
   agent: "sessions.agent",
   branch: "chosen.branch",
@@ -105,38 +112,38 @@ export class ChosenTallies {
   }
 
   /** Several rows may have one key. */
-  figures(by: SpendDimension, within?: SliceId): KeyedFigures[] {
+  figures(by: TallyDimension, within?: SliceId): KeyedFigures[] {
     const sums = FIGURE_COLUMNS.map((column) => `sum(1.0 * chosen.${column}) AS ${column}`);
     return this.grouped<FigureRow>(`chosen.model, ${sums.join()}`, `key, ${ALIKE}`, by, within).map(figuresOf);
   }
 
-  sessionCounts(by: SpendDimension, within?: SliceId): Map<string, SessionCounts> {
+  sessionCounts(by: TallyDimension, within?: SliceId): Map<string, SessionCounts> {
     return new Map(this.grouped<SessionCounts>(SESSION_COUNTS, "key", by, within).map((row) => [row.key, row]));
   }
 
   private grouped<Row>(
     columns: string,
     groups: string,
-    by: SpendDimension,
+    by: TallyDimension,
     within?: SliceId,
   ): (Row & { key: string })[] {
-    const needsDays = by === "day" || within?.dimension === "day";
+    const unit = [by, within?.dimension ?? ""].find(isCalendarUnit);
     // A session with nothing of its own is on no day.
-    const isOnADay = needsDays ? "AND (events > 0 OR coalesce(quarter, chosen.input, chosen.output) IS NOT NULL)" : "";
+    const isOnADay = unit ? "AND (events > 0 OR coalesce(quarter, chosen.input, chosen.output) IS NOT NULL)" : "";
     const sql = `, days (quarter, day) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?5))
       SELECT ${KEYS[by]} AS key, ${columns}
       FROM chosen CROSS JOIN tallies USING (session) CROSS JOIN sessions ON sessions.id = session
         LEFT JOIN days USING (quarter)
       WHERE ${within ? KEYS[within.dimension] : "NULL"} IS ?6 ${isOnADay} GROUP BY ${groups}`;
-    return this.select(PERIODS, sql, needsDays ? this.days() : "{}", within?.key);
+    return this.select(PERIODS, sql, unit ? this.days(unit) : "{}", within?.key);
   }
 
-  /** The day of each quarter, as a JSON object. SQLite's idea of the time zone may differ from that of the filters. */
-  private days(): string {
+  /** The date of each quarter, as a JSON object. SQLite's idea of the time zone may differ from that of the filters. */
+  private days(unit: CalendarUnit): string {
     const sql = "SELECT json_group_array(DISTINCT quarter) AS list FROM chosen WHERE quarter IS NOT NULL";
     const [{ list } = { list: "[]" }] = this.select<{ list: string }>(PERIODS, sql);
     return JSON.stringify(
-      Object.fromEntries((JSON.parse(list) as number[]).map((quarter) => [quarter, dayOf(quarter)])),
+      Object.fromEntries((JSON.parse(list) as number[]).map((quarter) => [quarter, dateOf(quarter, unit)])),
     );
   }
 

@@ -1,69 +1,38 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { existsSync, readFileSync } from "node:fs";
-import { type Slice, SPEND_DIMENSIONS, type SpendDimension } from "../../model/analytics/insights";
-import { type Prices, readPrices } from "../../model/analytics/prices";
-import { messageOf } from "../../model/errors";
-import type { SessionFilter } from "../../model/session";
-import { colleaguesLeftOut } from "../../report/author-wording";
+import { type Command, Option } from "commander";
+import { type Breakdown, BREAKDOWNS, isCalendarUnit, type Slice } from "../../model/analytics/insights";
 import { COSTLIEST_SHOWN, type LastingSlice } from "../../report/terminal/spend";
 import { breakdownText, filesTable, statsText, toolsTable } from "../../report/terminal/stats";
 import type { SessionService } from "../../service/session-service";
 import { answer, listLayout } from "../answer";
-import { explainEmpty } from "../empty-answer";
-import { filterOf, type FilterOptions, type GlobalOptions, nonEmpty, ownUnlessByAuthor, withFilters } from "../options";
-import { outputWidth, printError } from "../output";
+import { type GlobalOptions, nonEmpty } from "../options";
+import { outputWidth } from "../output";
+import {
+  type Covered,
+  coveredBy,
+  noSessions,
+  type SpendOptions,
+  tellOfLeftOut,
+  withSpendOptions,
+} from "../spend-options";
 
-const GROUPINGS = [...SPEND_DIMENSIONS, "tool", "file"] as const;
+const GROUPINGS = [...BREAKDOWNS, "tool", "file"] as const;
 type Grouping = (typeof GROUPINGS)[number];
 
-interface StatsOptions extends FilterOptions {
-  by?: Grouping;
+interface StatsOptions extends SpendOptions {
+  by?: Grouping | "pull-request";
   csv?: true;
   survival?: true;
-  team?: true;
-  prices?: Prices;
 }
 
-interface Question extends Pick<StatsOptions, "csv" | "survival"> {
-  of: string | SessionFilter;
-  /** Colleagues' sessions are left out, though the user did not ask for that. */
-  isOwnByDefault: boolean;
-}
+type Question = Covered & Pick<StatsOptions, "csv" | "survival">;
 
 const LASTED_BY = { session: "bySession", agent: "byAgent", model: "byModel" } as const;
 const hasLasted = (by: Grouping): by is keyof typeof LASTED_BY => by in LASTED_BY;
 
-function pricesIn(file: string): Prices {
-  if (!existsSync(file))
-    throw new InvalidArgumentError("There is no such file. Give the path of a JSON file with prices.");
-  try {
-    const { prices, problem } = readPrices(JSON.parse(new TextDecoder().decode(readFileSync(file))));
-    if (problem) throw new Error(problem);
-    return prices;
-  } catch (error) {
-    throw new InvalidArgumentError(messageOf(error));
-  }
-}
-
 const survivalOf = (service: SessionService, { of }: Question) => service.survival(of, [process.cwd()]);
 
-const countLeftOut = async (service: SessionService, { of, isOwnByDefault }: Question) =>
-  typeof of !== "string" && isOwnByDefault ? (await service.countSessions({ ...of, mine: false })).passing : 0;
-
-async function tellOfLeftOut(service: SessionService, question: Question): Promise<void> {
-  const count = await countLeftOut(service, question);
-  if (count > 0) printError(`This ${colleaguesLeftOut(count)}. --team or --author TEXT covers them.`);
-}
-
-async function noSessions(service: SessionService, question: Question, unmatched?: string): Promise<string> {
-  const { of } = question;
-  if (typeof of === "string") return unmatched ?? "";
-  const isOnlyColleagues = (await countLeftOut(service, question)) > 0 && !(await service.countSessions(of)).passing;
-  return isOnlyColleagues ? "None of these sessions is yours." : explainEmpty(service, of, unmatched);
-}
-
 /** Only rows by session show ids. */
-const layoutFor = (service: SessionService, by: SpendDimension, slices: readonly Slice[]) =>
+const layoutFor = (service: SessionService, by: Breakdown, slices: readonly Slice[]) =>
   listLayout(service, by === "session" ? slices.map(({ key }) => ({ id: key })) : []);
 
 function overview(command: Command, question: Question): Promise<void> {
@@ -90,16 +59,16 @@ function overview(command: Command, question: Question): Promise<void> {
   );
 }
 
-async function slicesBy(service: SessionService, question: Question, by: SpendDimension): Promise<LastingSlice[]> {
+async function slicesBy(service: SessionService, question: Question, by: Breakdown): Promise<LastingSlice[]> {
   const slices = await service.slices(question.of, by);
   if (!question.survival || !hasLasted(by)) return slices;
   const lasted = new Map((await survivalOf(service, question))[LASTED_BY[by]].map((row) => [row.key, row]));
   return slices.map((slice) => ({ ...slice, lasted: lasted.get(slice.key) }));
 }
 
-/** Days and agents are Backstory's own words. Any other row's name comes from a transcript. */
+/** Dates and agents are Backstory's own words. Any other row's name comes from a transcript. */
 async function maskedRows<Row>(service: SessionService, { of }: Question, by: Grouping, rows: Row[]): Promise<Row[]> {
-  if (by === "day" || by === "agent") return rows;
+  if (isCalendarUnit(by) || by === "agent") return rows;
   return service.masked(typeof of === "string" ? of : (await service.listSessions(of)).map(({ id }) => id), rows);
 }
 
@@ -142,10 +111,10 @@ function stats(id: string | undefined, options: StatsOptions, command: Command):
   const isFiltered = Object.keys(filters).some((name) => name !== "all");
   if (id !== undefined && isFiltered) command.error("Give a session's id or filters, not both.");
   if (csv && command.optsWithGlobals<GlobalOptions>().json) command.error("Give --csv or --json, not both.");
-  const by = chosen ?? (csv && (survival ? "session" : "day"));
+  const by = chosen === "pull-request" ? "pr" : (chosen ?? (csv && (survival ? "session" : "day")));
   if (by && survival && !hasLasted(by)) command.error("--survival goes with --by session, agent or model.");
-  const filter = team ? filterOf(filters) : ownUnlessByAuthor(filterOf(filters));
-  const question = { of: id ?? filter, isOwnByDefault: Boolean(filter.mine) && !filters.mine, csv, survival };
+  const { of, isOwnByDefault } = coveredBy({ ...filters, team });
+  const question = { of: id ?? of, isOwnByDefault, csv, survival };
   return by ? breakdown(command, question, by) : overview(command, question);
 }
 
@@ -154,10 +123,8 @@ export function addStatsCommand(program: Command): void {
     .command("stats")
     .description("show cost, tokens, time, failures and what lasted")
     .argument("[id]", "one session, instead of all in scope", nonEmpty)
-    .addOption(new Option("--by <what>", "one row for each").choices(GROUPINGS))
+    .addOption(new Option("--by <what>", "one row for each").choices([...GROUPINGS, "pull-request"]))
     .option("--csv", "print the rows as CSV; by day unless --by says otherwise")
-    .option("--survival", "also work out how many written lines are still in the code")
-    .addOption(new Option("--team", "also cover your colleagues' sessions").conflicts("mine"))
-    .option("--prices <file>", "JSON with your own prices, shaped like the setting backstory.prices", pricesIn);
-  withFilters(command).action(stats);
+    .option("--survival", "also work out how many written lines are still in the code");
+  withSpendOptions(command).action(stats);
 }

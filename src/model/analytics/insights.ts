@@ -30,11 +30,24 @@ export interface Spend {
 export const SPEND_DIMENSIONS = ["day", "model", "agent", "branch", "session"] as const;
 export type SpendDimension = (typeof SPEND_DIMENSIONS)[number];
 
-/** One day, model, agent, branch or session. */
+const CALENDAR_UNITS = ["day", "week", "month"] as const;
+export type CalendarUnit = (typeof CALENDAR_UNITS)[number];
+export const isCalendarUnit = (by: string): by is CalendarUnit => CALENDAR_UNITS.some((unit) => unit === by);
+
+/** These depend on more than a session's own records, so no tally holds them. */
+const PART_DIMENSIONS = ["repository", "author", "pr"] as const;
+export type PartDimension = (typeof PART_DIMENSIONS)[number];
+export const isPartDimension = (by: string): by is PartDimension => PART_DIMENSIONS.some((name) => name === by);
+
+/** All that `stats --by` splits the cost by. The page has the first few. */
+export const BREAKDOWNS = [...SPEND_DIMENSIONS, "week", "month", ...PART_DIMENSIONS] as const;
+export type Breakdown = (typeof BREAKDOWNS)[number];
+
+/** One row of a breakdown. */
 export interface Slice extends Spend {
-  /** YYYY-MM-DD in the user's time zone, a name, or a session's id; "" where it is not recorded. */
+  /** A local day (of a week, its Monday) or month, a name, or a session's id; "" where it is not recorded. */
   key: string;
-  /** A session's title, or an agent's name. */
+  /** A session's title, or the name of an agent, an author or a pull request. */
   label?: string;
   sessionCount: number;
   promptCount: number;

@@ -1,6 +1,7 @@
 import { entryOf } from "../collections";
 import { addTokens } from "../facts";
 import type { Tokens } from "../session";
+import type { CalendarUnit } from "./insights";
 import { type Charges, listPrice, recordedCharge } from "./prices";
 import type { Attributed } from "./requests";
 
@@ -76,6 +77,15 @@ export function dayOf(quarter: number | undefined): string {
   const time = quarter * QUARTER_MS;
   if (time < lastDay.from || time >= lastDay.until) lastDay = dayAround(new Date(time));
   return lastDay.name;
+}
+
+/** Its day, the Monday of its week, or its month as YYYY-MM. */
+export function dateOf(quarter: number, unit: CalendarUnit): string {
+  if (unit === "day") return dayOf(quarter);
+  if (unit === "month") return dayOf(quarter).slice(0, -3);
+  const date = new Date(quarter * QUARTER_MS);
+  const sinceMonday = (date.getDay() + 6) % 7;
+  return dayAround(new Date(date.getFullYear(), date.getMonth(), date.getDate() - sinceMonday, 12)).name;
 }
 
 function dayAround(date: Date): typeof lastDay {

@@ -2,7 +2,7 @@ import { groupBy, sumOf } from "../collections";
 import { addTokens, sumOfKinds, TOKEN_KINDS } from "../facts";
 import type { Tokens } from "../session";
 import { compareText, present } from "../text";
-import type { Slice, Spend, SpendDimension } from "./insights";
+import { type Breakdown, isCalendarUnit, type Slice, type Spend } from "./insights";
 import type { Figures } from "./periods";
 import { CHARGES_PER_USD, type Prices, repricer } from "./prices";
 
@@ -76,23 +76,24 @@ export function spendOf(rows: readonly Repriced<Figures>[], counts?: Omit<Sessio
   });
 }
 
-const costliestFirst = (a: Spend, b: Spend) =>
+export const costliestFirst = (a: Spend, b: Spend): number =>
   (b.costUsd ?? -1) - (a.costUsd ?? -1) || (b.unpricedTokens ?? 0) - (a.unpricedTokens ?? 0);
 
-/** Days oldest first, else the costliest first. They have no labels yet. */
+export const sliceOf = (key: string, rows: readonly Figures[], counts: SessionCounts | undefined): Slice =>
+  present<Slice>({
+    key,
+    sessionCount: counts?.sessions ?? 0,
+    promptCount: sumOf(rows, ({ prompts }) => prompts),
+    toolCalls: sumOf(rows, ({ toolCalls }) => toolCalls),
+    ...spendOf(rows, counts),
+  });
+
+/** Dates oldest first, else the costliest first. They have no labels yet. */
 export function slicesOf(
   rows: readonly KeyedFigures[],
   counts: ReadonlyMap<string, SessionCounts>,
-  dimension: SpendDimension,
+  by: Breakdown,
 ): Slice[] {
-  const slices = [...groupBy(rows, ({ key }) => key)].map(([key, own]) =>
-    present<Slice>({
-      key,
-      sessionCount: counts.get(key)?.sessions ?? 0,
-      promptCount: sumOf(own, ({ prompts }) => prompts),
-      toolCalls: sumOf(own, ({ toolCalls }) => toolCalls),
-      ...spendOf(own, counts.get(key)),
-    }),
-  );
-  return slices.sort((a, b) => (dimension === "day" ? 0 : costliestFirst(a, b)) || compareText(a.key, b.key));
+  const slices = [...groupBy(rows, ({ key }) => key)].map(([key, own]) => sliceOf(key, own, counts.get(key)));
+  return slices.sort((a, b) => (isCalendarUnit(by) ? 0 : costliestFirst(a, b)) || compareText(a.key, b.key));
 }

@@ -1,5 +1,5 @@
 import type { Analytics } from "../../model/analytics/analytics";
-import type { Lasted, Slice, SpendDimension } from "../../model/analytics/insights";
+import type { Breakdown, Lasted, Slice, SpendDimension } from "../../model/analytics/insights";
 import { numeric, sliceName, tokenRows } from "../analytics-figures";
 import { costBasis, costText, lineCostText, sourceColumns, tokensText } from "../cost-wording";
 import { formatCompact, formatCount, formatPercent, formatUsd, known, plural } from "../format";
@@ -36,16 +36,18 @@ const figure = (heading: string, cell: Column<LastingSlice>["cell"], optional = 
   optional,
 });
 
+const HEADINGS: Partial<Record<Breakdown, string>> = { week: "Week of", pr: "Pull request" };
+
 /** `shortId` words a session's id. */
 export function slicesTable(
   slices: readonly LastingSlice[],
-  dimension: SpendDimension,
+  dimension: Breakdown,
   { width, shortId }: { width: number; shortId: (id: string) => string },
 ): string {
   const isSession = dimension === "session";
   const columns: Column<LastingSlice>[] = [
     { heading: "Id", cell: ({ key }) => (isSession ? shortId(key) : undefined) },
-    { heading: dimension, cell: sliceName, cut: "end" },
+    { heading: HEADINGS[dimension] ?? dimension, cell: sliceName, cut: "end" },
     figure("Cost", costText, false),
     ...sourceColumns(slices),
     figure("Written", ({ lasted }) => known(lasted?.written, formatCount)),

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { SpendDimension } from "../../model/analytics/insights";
+import type { Breakdown } from "../../model/analytics/insights";
 import { TOKEN_KINDS } from "../../model/facts";
 import { terminalLine } from "../terminal-text";
 
@@ -12,7 +12,7 @@ const perKind = (field: string, suffix: string): Columns =>
 const LASTED = ["written", "surviving", "notOnThisBranch", "share", "costPerSurvivingLine"];
 
 /** For each field of a row, its heading. */
-function columnsOf(by: SpendDimension | "tool" | "file", withSurvival: boolean): Columns {
+function columnsOf(by: Breakdown | "tool" | "file", withSurvival: boolean): Columns {
   if (by === "tool") return { name: by, ...sameNames("calls", "errors", "medianMs", "p95Ms", "maxMs") };
   if (by === "file") {
     const counts = ["sessionCount", "edits", "reads", "failedEdits", "rejectedEdits", "repeatedEdits", "repeatedReads"];
@@ -21,6 +21,7 @@ function columnsOf(by: SpendDimension | "tool" | "file", withSurvival: boolean):
   return {
     key: by,
     ...(by === "session" && { label: "title" }),
+    ...((by === "author" || by === "pr") && { label: "name" }),
     ...sameNames("sessionCount", "promptCount", "toolCalls"),
     ...perKind("tokens", "Tokens"),
     ...sameNames("cacheHitRate", "costUsd"),

@@ -1,6 +1,14 @@
 // What `backstory stats` prints for people.
 import type { Analytics } from "../../model/analytics/analytics";
-import type { Effort, FileFigures, Slice, SpendDimension, Survival, ToolFigures } from "../../model/analytics/insights";
+import type {
+  Breakdown,
+  Effort,
+  FileFigures,
+  Slice,
+  SpendDimension,
+  Survival,
+  ToolFigures,
+} from "../../model/analytics/insights";
 import { numeric, TOOL_COLUMNS, type ToolRow, toolRows } from "../analytics-figures";
 import { costBasis, costWithSource, plusNote } from "../cost-wording";
 import { formatCount, formatDuration, known } from "../format";
@@ -53,7 +61,7 @@ export function filesTable(files: readonly FileFigures[], width: number): string
   return formatTable(files, [{ heading: "File", cell: (file) => file.label, cut: "start" }, ...counts], width);
 }
 
-export const breakdownText = (slices: readonly LastingSlice[], by: SpendDimension, layout: ListLayout): string =>
+export const breakdownText = (slices: readonly LastingSlice[], by: Breakdown, layout: ListLayout): string =>
   paragraphs(
     slicesTable(slices, by, layout),
     lines(`Costs are estimates ${costBasis(slices)}, not a bill.`, plusNote(slices)),

@@ -1,6 +1,12 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { Analytics } from "../../model/analytics/analytics";
-import type { Behind, Slice, SpendDimension } from "../../model/analytics/insights";
+import {
+  type Behind,
+  type Breakdown,
+  isPartDimension,
+  type PartDimension,
+  type Slice,
+} from "../../model/analytics/insights";
 import type { Prices } from "../../model/analytics/prices";
 import { modelsNamed } from "../../model/analytics/requests";
 import { repriced, slicesOf } from "../../model/analytics/spend";
@@ -8,6 +14,8 @@ import { analyticsOf } from "../../model/analytics/tally";
 import type { Session, SessionFilter } from "../../model/session";
 import type { Selection, SliceId } from "../../store/tallies";
 import type { Context } from "../context";
+import { partSlices } from "./part-slices";
+import { workOf } from "./work-parts";
 
 /** One session by its id, or the requests that a filter chooses. */
 export type Of = string | SessionFilter;
@@ -39,7 +47,13 @@ export function analytics(context: Context, of: Of, prices: Prices): Analytics {
   return analyticsOf({ ...sums, days: repriced(sums.days, prices) });
 }
 
-function unlabelledSlices(context: Context, of: Of, prices: Prices, by: SpendDimension, within?: SliceId): Slice[] {
+function unlabelledSlices(
+  context: Context,
+  of: Of,
+  prices: Prices,
+  by: Exclude<Breakdown, PartDimension>,
+  within?: SliceId,
+): Slice[] {
   return context.index.tallies.read(selectionOf(context, of), (tallies) =>
     slicesOf(repriced(tallies.figures(by, within), prices), tallies.sessionCounts(by, within), by),
   );
@@ -50,7 +64,9 @@ function sessionsOf({ catalog }: Context, bySession: readonly Slice[]): Map<stri
   return new Map(entries.map(({ session }) => [session.id, session]));
 }
 
-export function slices(context: Context, of: Of, prices: Prices, by: SpendDimension, limit?: number): Slice[] {
+export function slices(context: Context, of: Of, prices: Prices, by: Breakdown, limit?: number): Slice[] {
+  if (isPartDimension(by))
+    return partSlices(workOf(context, selectionOf(context, of), prices).parts, by).slice(0, limit);
   const listed = unlabelledSlices(context, of, prices, by).slice(0, limit);
   if (by === "agent") return listed.map((slice) => ({ ...slice, label: agentLabel(slice.key) }));
   if (by !== "session") return listed;
