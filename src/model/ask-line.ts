@@ -1,11 +1,17 @@
 // What a prompt asks for, in one line that can be read without its conversation.
-import { isContinuation, isMereApproval, promptExcerpt, wordSet } from "./prompts";
+import { promptExcerpt, wordSet } from "./prompts";
 import { oneLine } from "./text";
 import { subjectWords, tellingLine } from "./title-wording";
 
-const LONGEST = 200;
+const LONGEST = 180;
 /** With fewer, a prompt in mid-conversation is one like "use the other helper". */
 const FEWEST_WORDS = 3;
+
+/** "I got this feedback:" says little without the next line. */
+const LEAD_IN = /: *\n\s*(?:```.*\n)?/;
+const PASTED_DATA = / \[?\{".{60,}/;
+/** A test's or a program's output, pasted with no word of the person's. */
+const PASTED_OUTPUT = /^(?:[={[]|(?:FAIL(?:ED)?|ERROR|panic|Traceback)\b|\w*Error:)/;
 
 /** Steps that follow any work, and remarks on how it goes. */
 const CHORES = wordSet(
@@ -18,14 +24,14 @@ const CHORES = wordSet(
 const sizeOf = (word: string) =>
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word) ? word.length / 2 : 1;
 
-/** Undefined for a "yes", a chore or a remark. A session's first prompt sets its task, however short or routine it is. */
+/** Undefined for a greeting, a chore or a remark. A session's first prompt sets its task, however short or routine it is. */
 export function askLine(prompt: string, isFirst: boolean): { text: string; isPlan?: true } | undefined {
-  if (isMereApproval(prompt) || isContinuation(prompt)) return undefined;
   const excerpt = promptExcerpt(prompt);
-  const line = tellingLine(excerpt);
+  const line = tellingLine(excerpt.replace(LEAD_IN, ": "));
   if (line === undefined) return undefined;
-  const text = oneLine(line, LONGEST);
+  const text = oneLine(line.replace(PASTED_DATA, " …"), LONGEST).replace(/ \S{1,20}…$/, " …");
   if (!prompt.trimStart().startsWith(excerpt.slice(0, -1))) return { text, isPlan: true };
+  if (!isFirst && PASTED_OUTPUT.test(text)) return undefined;
   const size = subjectWords(text).reduce((sum, word) => sum + (CHORES.has(word) ? 0 : sizeOf(word)), 0);
   return isFirst || size >= FEWEST_WORDS ? { text } : undefined;
 }

@@ -9,8 +9,9 @@ export interface ReportedAsk {
   /** One line in the person's words, without a polite opening. Of a plan that they handed over, its heading. */
   text: string;
   isPlan?: true;
-  /** How many followed it, until the next ask. */
+  /** The calls that followed it, through any "yes", and how many of those edited a file. */
   toolCalls: number;
+  edits: number;
 }
 
 export interface ReportedCommit extends Pick<SessionCommit, "id" | "subject" | "branch" | "url"> {

@@ -3,12 +3,23 @@ import { codeSpan, plainLine } from "./export/markdown-text";
 import { terminalLine } from "./terminal-text";
 
 /** A word joiner keeps a pull request from making a mention, a reference or a link of the text. "&#96;" is a backtick. */
-export const inert = (text: string) =>
+export const inert = (text: string): string =>
   plainLine(text).replace(/@|(?<!&)#|#(?!96;)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&&#8288;");
-export const code = (text: string) => codeSpan(terminalLine(text));
-/** What the person set in backticks stays code, of which a pull request makes no mention or link either. */
-export const prose = (text: string) =>
-  terminalLine(text)
-    .split(/(?<!`)`([^`]+)`(?!`)/)
-    .map((part, at) => (at % 2 === 1 ? codeSpan(part) : inert(part)))
+export const code = (text: string): string => codeSpan(terminalLine(text));
+
+const IN_BACKTICKS = /(?<!`)`([^`]+)`(?!`)/;
+/** It has a character on either side, so two spans of code cannot run together. */
+const REFERENCE = /(?<=[ (])(#\d+|@[\w./-]*\w|https?:\/\/[^\s`]*[\w/])(?=[ ),.:;?!])/;
+
+const withCode = (text: string, asCode: RegExp, rest: (part: string) => string) =>
+  text
+    .split(asCode)
+    .map((part, at) => (at % 2 === 1 ? codeSpan(part) : rest(part)))
     .join("");
+
+/** What the person set in backticks stays code, of which a pull request makes no mention or link either. */
+export const prose = (text: string): string => withCode(terminalLine(text), IN_BACKTICKS, inert);
+
+/** For Markdown that is also read unrendered, where "`#12`" is plainer than a word joiner's entity. */
+export const plainProse = (text: string): string =>
+  withCode(` ${terminalLine(text)} `, IN_BACKTICKS, (part) => withCode(part, REFERENCE, inert)).trim();

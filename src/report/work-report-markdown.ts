@@ -6,10 +6,15 @@ import { colleagueName } from "./author-wording";
 import { costBasis, costWithSource, plusNote } from "./cost-wording";
 import { formatClock, formatDate, plural, WEEKDAYS } from "./format";
 import { dotted, joined, lines, paragraphs } from "./joined";
-import { code, inert, prose } from "./posted-text";
+import { code, inert, plainProse } from "./posted-text";
 
 const MOST_ASKS = 5;
+const MOST_LATER_ASKS = 2;
+const LEAST_EDITS = 3;
 const MOST_COMMITS = 8;
+/** Of the whole cost. */
+const MINOR_SHARE = 0.02;
+const MERGE = /^Merge (?:remote-tracking )?branch /;
 const SHORT_COMMIT = 7;
 
 interface Layout {
@@ -17,6 +22,7 @@ interface Layout {
   isFull: boolean;
   namesAuthors: boolean;
   heading: string;
+  minorCostUsd: number;
 }
 
 /** A day that is covered whole needs no clock. */
@@ -37,7 +43,7 @@ const linked = (text: string, url: string | undefined) => (webLink(url) ? `[${te
 function nameOf({ pullRequest, branch }: WorkItem): string {
   if (!pullRequest) return branch === undefined ? "No branch recorded" : code(branch);
   const { number, url, title } = pullRequest;
-  return joined(": ", [linked(`PR ${number}`, url), title && prose(title)]);
+  return joined(": ", [linked(`PR ${number}`, url), title && plainProse(title)]);
 }
 
 const authorsOf = ({ sessions }: WorkItem) =>
@@ -45,15 +51,17 @@ const authorsOf = ({ sessions }: WorkItem) =>
 
 const costOf = (sums: WorkItem | WorkReport) => (sums.costUsd === undefined ? "cost unknown" : costWithSource(sums));
 
-/** A session's first ask sets its task, so those go first. Then those that led to the most work. */
+/** The most telling first: the one with which each session began, then later ones that led to much editing. */
 function mainAsks(asks: readonly ReportedAsk[]): ReportedAsk[] {
   const sessions = [...groupBy(asks, ({ sessionId }) => sessionId).values()];
-  const workOfSession = new Map(sessions.map((own) => [own[0], sumOf(own, ({ toolCalls }) => toolCalls)]));
-  const rank = (a: ReportedAsk, b: ReportedAsk) =>
-    (workOfSession.get(b) ?? -1) - (workOfSession.get(a) ?? -1) || b.toolCalls - a.toolCalls;
-  const main = new Set(asks.toSorted(rank).slice(0, MOST_ASKS));
-  return asks.filter((ask) => main.has(ask));
+  const work = (own: readonly ReportedAsk[]) => sumOf(own, ({ toolCalls }) => toolCalls);
+  const openings = sessions.toSorted((a, b) => work(b) - work(a)).map(([first]) => first);
+  const later = sessions.flatMap((own) => own.slice(1)).filter(({ edits }) => edits >= LEAST_EDITS);
+  return [...openings, ...later.sort((a, b) => b.edits - a.edits).slice(0, MOST_LATER_ASKS)].slice(0, MOST_ASKS);
 }
+
+const quote = ({ text, isPlan }: Pick<ReportedAsk, "text" | "isPlan">) =>
+  `${isPlan ? "Plan: " : ""}“${plainProse(text)}”`;
 
 const listOf = (label: string, shown: readonly string[], total: number) =>
   total > 0 &&
@@ -64,10 +72,10 @@ const listOf = (label: string, shown: readonly string[], total: number) =>
 
 function asksText(item: WorkItem, { isFull }: Layout): string | false {
   const asks = [...groupBy(item.asks, ({ text }) => text).values()].map(([first]) => first);
-  const quote = ({ text, isPlan }: ReportedAsk) => `${isPlan ? "Plan: " : ""}“${prose(text)}”`;
-  if (asks.length > 0) return listOf("Asked", (isFull ? asks : mainAsks(asks)).map(quote), asks.length);
+  const shown = new Set(isFull ? asks : mainAsks(asks));
+  if (asks.length > 0) return listOf("Asked", asks.filter((ask) => shown.has(ask)).map(quote), asks.length);
   // The work was asked for earlier or on another branch, or its conversation was not shared.
-  const titles = [...new Set(item.sessions.map(({ title }) => `“${prose(title)}”`))];
+  const titles = [...new Set(item.sessions.map(({ title }) => `“${plainProse(title)}”`))];
   return listOf("Part of", isFull ? titles : titles.slice(0, MOST_ASKS), titles.length);
 }
 
@@ -75,10 +83,13 @@ function commitsText({ commits, branch: own }: WorkItem, { isFull }: Layout): st
   const line = ({ id, subject, branch }: ReportedCommit) =>
     joined(" ", [
       code(id.slice(0, SHORT_COMMIT)),
-      prose(subject),
+      plainProse(subject),
       own && branch && branch !== own && `(on ${code(branch)})`,
     ]);
-  return listOf("Commits", (isFull ? commits : commits.slice(-MOST_COMMITS)).map(line), commits.length);
+  const made = commits.filter(({ subject }) => !MERGE.test(subject));
+  // The first commits make the change, and later ones mostly answer its review.
+  const main = (made.length > 0 ? made : commits).slice(0, MOST_COMMITS);
+  return listOf("Commits", (isFull ? commits : main).map(line), commits.length);
 }
 
 const factsOf = (item: WorkItem, { namesAuthors }: Layout) =>
@@ -89,8 +100,17 @@ const factsOf = (item: WorkItem, { namesAuthors }: Layout) =>
     costOf(item),
   );
 
-/** Such as a branch that was only passed through. It is still listed, so that the costs add up. */
-const isMinor = ({ pullRequest, asks, commits }: WorkItem) => !pullRequest && asks.length + commits.length === 0;
+/** A branch with no commit that cost little, or was only passed through. It keeps a line, so that the costs add up. */
+function isMinor({ pullRequest, asks, commits, costUsd }: WorkItem, { isFull, minorCostUsd }: Layout): boolean {
+  if (isFull || pullRequest || commits.length > 0) return false;
+  return asks.length === 0 || (costUsd !== undefined && costUsd < minorCostUsd);
+}
+
+function minorLine(item: WorkItem, layout: Layout): string {
+  const [ask] = mainAsks(item.asks);
+  const subject = ask ? quote(ask) : `part of ${quote({ text: item.sessions[0]?.title ?? "" })}`;
+  return `- ${nameOf(item)} (${factsOf(item, layout)}): ${subject}`;
+}
 
 function itemsText(items: readonly WorkItem[], layout: Layout): string {
   const section = (item: WorkItem) =>
@@ -100,12 +120,11 @@ function itemsText(items: readonly WorkItem[], layout: Layout): string {
       asksText(item, layout),
       commitsText(item, layout),
     );
-  const minorLine = (item: WorkItem) =>
-    `- ${dotted(nameOf(item), `part of “${prose(item.sessions[0]?.title ?? "")}”`, factsOf(item, layout))}`;
-  const minor = items.filter(isMinor);
+  const minor = items.filter((item) => isMinor(item, layout));
   return paragraphs(
-    ...items.filter((item) => !isMinor(item)).map(section),
-    minor.length > 0 && paragraphs(`${layout.heading} Other work`, lines(...minor.map(minorLine))),
+    ...items.filter((item) => !minor.includes(item)).map(section),
+    minor.length > 0 &&
+      paragraphs(`${layout.heading} Other work`, lines(...minor.map((item) => minorLine(item, layout)))),
   );
 }
 
@@ -114,7 +133,8 @@ export function workReportMarkdown(report: WorkReport, isFull: boolean, now: num
   const projects = [...groupBy(items, ({ repository }) => (repository ? inert(repository) : "No repository"))];
   const isOneProject = projects.length === 1;
   const namesAuthors = items.some(({ sessions }) => sessions.some(({ isColleagues }) => isColleagues));
-  const layout = { isFull, namesAuthors, heading: isOneProject ? "##" : "###" };
+  const minorCostUsd = (report.costUsd ?? 0) * MINOR_SHARE;
+  const layout = { isFull, minorCostUsd, namesAuthors, heading: isOneProject ? "##" : "###" };
   const counted = (count: number, what: string) => count > 0 && plural(count, what);
   return paragraphs(
     `# Work with coding agents, ${periodText(report, now)}`,
@@ -131,7 +151,7 @@ export function workReportMarkdown(report: WorkReport, isFull: boolean, now: num
     ...projects.map(([name, own]) => paragraphs(!isOneProject && `## ${name}`, itemsText(own, layout))),
     "---",
     joined(" ", [
-      "Only the commits that agents made are listed.",
+      "Commits and pull requests that were made by hand are not listed.",
       report.costUsd !== undefined && `Costs are estimates ${costBasis(items)}, not a bill.`,
       report.isCostPartial && plusNote([report]),
     ]),

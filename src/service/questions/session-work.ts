@@ -4,8 +4,10 @@ import { type Attributed, RequestChoice, type RequestFilter } from "../../model/
 import { askLine } from "../../model/ask-line";
 import { isSaid } from "../../model/events";
 import { eventIdOf, keyOfEventId } from "../../model/indexed";
+import { isContinuation, isMereApproval } from "../../model/prompts";
 import type { Session } from "../../model/session";
 import { present, timestampOf } from "../../model/text";
+import { saysNothing } from "../../model/title-wording";
 import type { ReportedAsk, ReportedCommit } from "../../model/work-report";
 import type { StoredSession } from "../../store/sessions";
 import type { Context } from "../context";
@@ -30,6 +32,7 @@ function requestsIn(events: readonly Event[]): Event[] {
 
 function asksIn(context: Context, sessionId: string, events: readonly Event[], choice: RequestChoice, mask: Mask) {
   const requests = requestsIn(events);
+  const first = requests.find(({ facts }) => !saysNothing(facts.excerpt ?? ""));
   const chosen = new Set(requests.filter((event) => choice.has(event)));
   // The index's excerpt may end in half a secret, which no rule would know.
   const whole = readEvents(
@@ -37,22 +40,19 @@ function asksIn(context: Context, sessionId: string, events: readonly Event[], c
     [...chosen].map(({ facts }) => facts.row),
   );
   const asks: SessionWork["asks"] = [];
+  let current: ReportedAsk | undefined;
   for (const event of events.filter((one) => choice.has(one))) {
-    const { row, key, kind, time, excerpt = "" } = event.facts;
-    const last = asks.at(-1);
-    if (kind === "tool" && last) last.ask.toolCalls++;
-    if (!chosen.has(event)) continue;
+    const { row, key, kind, time, toolKind, outcome, excerpt = "" } = event.facts;
+    if (kind === "tool" && current) {
+      current.toolCalls++;
+      if (toolKind === "edit" && outcome !== "failed" && outcome !== "rejected") current.edits++;
+    }
+    if (!chosen.has(event) || isMereApproval(excerpt) || isContinuation(excerpt)) continue;
     const read = whole.get(row);
-    const line = askLine(mask(read && "text" in read ? read.text : excerpt), event === requests[0]);
-    if (!line) continue;
-    const ask = present<ReportedAsk>({
-      sessionId,
-      eventId: eventIdOf(key),
-      timestamp: timestampOf(time),
-      ...line,
-      toolCalls: 0,
-    });
-    asks.push({ on: event.branch, ask });
+    const line = askLine(mask(read && "text" in read ? read.text : excerpt), event === first);
+    const moment = { sessionId, eventId: eventIdOf(key), timestamp: timestampOf(time) };
+    current = line && present<ReportedAsk>({ ...moment, ...line, toolCalls: 0, edits: 0 });
+    if (current) asks.push({ on: event.branch, ask: current });
   }
   return asks;
 }
