@@ -14,7 +14,7 @@ export interface ReportedAsk {
   edits: number;
 }
 
-export interface ReportedCommit extends Pick<SessionCommit, "id" | "subject" | "branch" | "url"> {
+export interface ReportedCommit extends Pick<SessionCommit, "id" | "subject" | "branch" | "folder" | "url"> {
   sessionId: string;
   timestamp?: string;
 }

@@ -1,6 +1,7 @@
 // A period's work, for a stand-up or a manager.
 import { groupBy, sumOf } from "../model/collections";
 import { webLink } from "../model/forges";
+import { baseName } from "../model/paths";
 import type { ReportedAsk, ReportedCommit, WorkItem, WorkReport } from "../model/work-report";
 import { colleagueName } from "./author-wording";
 import { costBasis, costWithSource, plusNote } from "./cost-wording";
@@ -14,6 +15,8 @@ const LEAST_EDITS = 3;
 const MOST_COMMITS = 8;
 /** Of the whole cost. */
 const MINOR_SHARE = 0.02;
+/** In mid-conversation, it is about something that the report does not show. */
+const QUESTION = /^(?:why|what|how|is|are|does|did)\b/i;
 const MERGE = /^Merge (?:remote-tracking )?branch /;
 const SHORT_COMMIT = 7;
 
@@ -34,7 +37,7 @@ function edgeText(time: string, wholeDayAt: string): string {
 /** "Mon, Feb 9, 2026 to Sun, Feb 15, 2026". An open end is today, since a report is also read later. */
 export function periodText({ since, until }: WorkReport, now: number): string {
   const end = edgeText(until ?? new Date(new Date(now).setHours(23, 59)).toISOString(), "23:59");
-  if (since === undefined) return `up to ${end}`;
+  if (since === undefined) return `the time up to ${end}`;
   return [...new Set([edgeText(since, "00:00"), end])].join(" to ");
 }
 
@@ -56,12 +59,17 @@ function mainAsks(asks: readonly ReportedAsk[]): ReportedAsk[] {
   const sessions = [...groupBy(asks, ({ sessionId }) => sessionId).values()];
   const work = (own: readonly ReportedAsk[]) => sumOf(own, ({ toolCalls }) => toolCalls);
   const openings = sessions.toSorted((a, b) => work(b) - work(a)).map(([first]) => first);
-  const later = sessions.flatMap((own) => own.slice(1)).filter(({ edits }) => edits >= LEAST_EDITS);
+  const later = sessions
+    .flatMap((own) => own.slice(1))
+    .filter(({ edits, text }) => edits >= LEAST_EDITS && !QUESTION.test(text));
   return [...openings, ...later.sort((a, b) => b.edits - a.edits).slice(0, MOST_LATER_ASKS)].slice(0, MOST_ASKS);
 }
 
 const quote = ({ text, isPlan }: Pick<ReportedAsk, "text" | "isPlan">) =>
   `${isPlan ? "Plan: " : ""}“${plainProse(text)}”`;
+
+const titlesOf = ({ sessions }: WorkItem) =>
+  [...new Set(sessions.map(({ title }) => quote({ text: title })))].slice(0, MOST_ASKS).join(", ");
 
 const listOf = (label: string, shown: readonly string[], total: number) =>
   total > 0 &&
@@ -75,17 +83,14 @@ function asksText(item: WorkItem, { isFull }: Layout): string | false {
   const shown = new Set(isFull ? asks : mainAsks(asks));
   if (asks.length > 0) return listOf("Asked", asks.filter((ask) => shown.has(ask)).map(quote), asks.length);
   // The work was asked for earlier or on another branch, or its conversation was not shared.
-  const titles = [...new Set(item.sessions.map(({ title }) => `“${plainProse(title)}”`))];
-  return listOf("Part of", isFull ? titles : titles.slice(0, MOST_ASKS), titles.length);
+  return `Part of ${titlesOf(item)}.`;
 }
 
 function commitsText({ commits, branch: own }: WorkItem, { isFull }: Layout): string | false {
-  const line = ({ id, subject, branch }: ReportedCommit) =>
-    joined(" ", [
-      code(id.slice(0, SHORT_COMMIT)),
-      plainProse(subject),
-      own && branch && branch !== own && `(on ${code(branch)})`,
-    ]);
+  const place = ({ branch, folder }: ReportedCommit) =>
+    folder ? `(in ${code(baseName(folder) || folder)})` : own && branch && branch !== own && `(on ${code(branch)})`;
+  const line = (commit: ReportedCommit) =>
+    joined(" ", [code(commit.id.slice(0, SHORT_COMMIT)), plainProse(commit.subject), place(commit)]);
   const made = commits.filter(({ subject }) => !MERGE.test(subject));
   // The first commits make the change, and later ones mostly answer its review.
   const main = (made.length > 0 ? made : commits).slice(0, MOST_COMMITS);
@@ -108,7 +113,7 @@ function isMinor({ pullRequest, asks, commits, costUsd }: WorkItem, { isFull, mi
 
 function minorLine(item: WorkItem, layout: Layout): string {
   const [ask] = mainAsks(item.asks);
-  const subject = ask ? quote(ask) : `part of ${quote({ text: item.sessions[0]?.title ?? "" })}`;
+  const subject = ask ? quote(ask) : `part of ${titlesOf(item)}`;
   return `- ${nameOf(item)} (${factsOf(item, layout)}): ${subject}`;
 }
 
@@ -151,7 +156,7 @@ export function workReportMarkdown(report: WorkReport, isFull: boolean, now: num
     ...projects.map(([name, own]) => paragraphs(!isOneProject && `## ${name}`, itemsText(own, layout))),
     "---",
     joined(" ", [
-      "Commits and pull requests that were made by hand are not listed.",
+      "Only the commits and pull requests that transcripts show are listed.",
       report.costUsd !== undefined && `Costs are estimates ${costBasis(items)}, not a bill.`,
       report.isCostPartial && plusNote([report]),
     ]),

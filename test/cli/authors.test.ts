@@ -57,6 +57,19 @@ describe("the authors of sessions", () => {
     assert.deepEqual(stats("--author", "ada"), [2, false]);
   });
 
+  it("count likewise in a report, which names them, and each have a row in stats", () => {
+    const always = ["report", "--since", "2001-01-01"];
+    assert.deepEqual(
+      [[], ["--team"], ["--author", "ada"]].map((more) => json(...always, ...more).sessionCount),
+      [8, 10, 2],
+    );
+    assert.match(cli(...always).stderr, /leaves out 2 sessions by colleagues/);
+    assert.match(cli(...always, "--team").stdout, /by (?:you, )?Ada Okafor/);
+    const rows = (by: string) => json("stats", "--team", "--by", by).map((row) => `${row.label} ${row.sessionCount}`);
+    assert.deepEqual(rows("author").sort(), ["Ada Okafor 2", "You 8"]);
+    assert.equal(rows("repository").length, 1);
+  });
+
   it("count likewise on the analytics page", async () => {
     const counts = async (author?: string) => {
       const { analytics, colleaguesLeftOut } = await loadReport(service, workspace, { author });

@@ -39,6 +39,29 @@ describe("backstory stats", () => {
     ]);
   });
 
+  it("begins a week on Monday and a month on the first, in the user's time zone", () => {
+    const rows = (by: string) =>
+      cli.json(["stats", "night", "--by", by], { TZ: "America/New_York" }).map((row) => `${row.key} ${row.costUsd}`);
+    assert.deepEqual(rows("week"), ["2026-10-26 0.5", "2026-11-02 0.1"]);
+    assert.deepEqual(rows("month"), ["2026-10 0.1", "2026-11 0.5"]);
+  });
+
+  it("has a row for the work that is in no pull request", () => {
+    assert.match(cli.text(["stats", "--by", "pull-request"]), /^PULL REQUEST .*\nNo pull request +\$0\.60\+ /);
+    assert.match(cli.text(["stats", "--by", "pr", "--csv"]), /^"pr","name",.*\n"","No pull request",2,/);
+  });
+
+  it("is matched by a report, which by default covers seven days", () => {
+    const zone = { TZ: "America/New_York" };
+    const { since, costUsd } = cli.json(["report", "--until", "2026-11-01"], zone);
+    assert.deepEqual([since, costUsd], ["2026-10-26T04:00:00.000Z", 0.5]);
+    assert.match(
+      cli.text(["report", "--since", "2026-10-30", "--until", "2026-11-05"]),
+      /^# .* Fri, Oct 30, 2026 to Thu, Nov 5, 2026\n[^]*\n## `@risky`\n\n1 session · \$0\.60\n/,
+    );
+    assert.match(cli.text(["report", "--until", "2001-01-01"]), /^Nothing to report/);
+  });
+
   it("counts only the requests of the chosen days", () => {
     const day = ["--since", "2026-11-01", "--until", "2026-11-01"];
     const { costUsd, promptCount } = cli.json(["stats", ...day], { TZ: "America/New_York" });

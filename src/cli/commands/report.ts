@@ -21,7 +21,7 @@ function report({ full, ...options }: SpendOptions & { full?: true }, command: C
       const { periodText, workReportMarkdown } = await import("../../report/work-report-markdown");
       if (work.items.length > 0) return workReportMarkdown(work, Boolean(full), Date.now());
       const why = await noSessions(service, covered, "No request passes these filters.");
-      return `Nothing to report (${periodText(work, Date.now())}). ${why}`;
+      return `Nothing to report for ${periodText(work, Date.now())}; --since chooses the period.\n${why}`;
     },
     (_work, service) => tellOfLeftOut(service, covered),
   );

@@ -59,13 +59,14 @@ function asksIn(context: Context, sessionId: string, events: readonly Event[], c
 
 function commitsIn({ id: sessionId, commits = [] }: Session, events: readonly Event[], choice: RequestChoice) {
   const byKey = new Map(events.map((event) => [event.facts.key, event]));
-  return commits.flatMap(({ id, subject, branch, url, isAmend, eventId }) => {
+  return commits.flatMap(({ id, subject, branch, folder, url, isAmend, eventId }) => {
     const event = byKey.get(keyOfEventId(eventId));
     if (!event || !choice.has(event)) return [];
     const commit = present<ReportedCommit>({
       id,
       subject,
       branch,
+      folder,
       url,
       sessionId,
       timestamp: timestampOf(event.facts.time),

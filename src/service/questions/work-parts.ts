@@ -4,9 +4,8 @@ import type { Slice } from "../../model/analytics/insights";
 import type { Prices } from "../../model/analytics/prices";
 import { type KnownRequest, RequestOwners } from "../../model/analytics/request-owners";
 import { type KeyedFigures, repriced, type SessionCounts, sliceOf } from "../../model/analytics/spend";
-import { slashed } from "../../model/paths";
+import { isAbsolutePath, slashed } from "../../model/paths";
 import type { Session } from "../../model/session";
-import { projectOf } from "../../model/session-groups";
 import type { StoredSession } from "../../store/sessions";
 import type { Selection } from "../../store/tallies";
 import type { Context } from "../context";
@@ -27,22 +26,23 @@ export interface Work {
   naming: StoredSession[];
 }
 
-/** "owner/name" in the first spelling that is met. Without a remote, the main checkout stands for its worktrees. */
-function projectNamer({ places, catalog }: Context): (session: Session) => string {
+function projectNameOf({ places }: Context, { session, origin, carrier }: StoredSession): string {
+  const { repository, gitRoot, cwd } = session;
+  const folder = gitRoot ?? cwd;
+  if (repository !== undefined && carrier !== "clone") return repository;
+  const checkout = folder === undefined ? undefined : places.recordedCheckoutOf(folder, origin);
+  // What came through a clone is of that repository, whatever it was called at the time.
+  const named = carrier === "clone" ? checkout?.remote?.replace(/^[^/]*\//, "") : undefined;
+  // Without a remote, the main checkout stands for its worktrees.
+  return named ?? repository ?? slashed(checkout?.commonDir ?? folder ?? "").replace(/\/\.git$/, "");
+}
+
+/** "owner/name", in the first spelling that is met, else a folder. */
+function projectNamer(context: Context, entries: readonly StoredSession[]): (session: Session) => string {
   const spellings = new Map<string, string>();
-  const folderOf = (session: Session) => {
-    const folder = projectOf(session);
-    const origin = catalog.find(session.id)?.origin;
-    const checkout =
-      folder === undefined || origin === undefined ? undefined : places.recordedCheckoutOf(folder, origin);
-    return slashed(checkout?.commonDir ?? folder ?? "").replace(/\/\.git$/, "");
-  };
-  const folders = new Map<Session, string>();
-  return (session) => {
-    const { repository } = session;
-    if (repository === undefined) return entryOf(folders, session, () => folderOf(session));
-    return entryOf(spellings, repository.toLowerCase(), () => repository);
-  };
+  const spelt = (name: string) => (isAbsolutePath(name) ? name : entryOf(spellings, name.toLowerCase(), () => name));
+  const names = new Map(entries.map((entry) => [entry.session, spelt(projectNameOf(context, entry))]));
+  return (session) => names.get(session) ?? "";
 }
 
 export function workOf(context: Context, selection: Selection, prices: Prices): Work {
@@ -51,9 +51,9 @@ export function workOf(context: Context, selection: Selection, prices: Prices): 
     figures: repriced(tallies.figures("part"), prices),
     counts: tallies.sessionCounts("part"),
   }));
-  catalog.load(selection.rows);
+  const chosen = catalog.select({ rows: selection.rows });
   const naming = catalog.select({ rows: index.sessionsSharingRequests(selection.rows) });
-  const nameOf = projectNamer(context);
+  const nameOf = projectNamer(context, [...chosen, ...naming]);
   const owners = new RequestOwners(
     naming.map(({ session }) => session),
     nameOf,
@@ -62,7 +62,8 @@ export function workOf(context: Context, selection: Selection, prices: Prices): 
     const [row, branch] = JSON.parse(key) as [number, string];
     const entry = catalog.at(row);
     if (!entry) return [];
-    const [project, pullRequest] = [nameOf(entry.session), owners.of(entry.session, branch)];
+    const project = nameOf(entry.session);
+    const pullRequest = owners.of(entry.session, branch);
     return { entry, branch, project, pullRequest, figures: own, counts: counts.get(key) };
   });
   return { parts, naming };

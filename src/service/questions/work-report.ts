@@ -25,7 +25,7 @@ function sumsOf(parts: readonly WorkPart[]) {
 /** One call may make a branch and commit to it, before the transcript names that branch. */
 function shareOut(parts: readonly WorkPart[], { asks, commits }: SessionWork): Told[] {
   const placeOf = ({ on, commit }: SessionWork["commits"][number]) =>
-    parts.some(({ branch }) => branch === commit.branch) ? commit.branch : on;
+    !commit.folder && parts.some(({ branch }) => branch === commit.branch) ? commit.branch : on;
   return parts.map((part) => ({
     ...part,
     asks: asks.filter(({ on }) => on === part.branch),
