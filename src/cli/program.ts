@@ -7,6 +7,7 @@ import { addBlameCommand } from "./commands/blame";
 import { addChangesCommand } from "./commands/changes";
 import { addDiffCommand } from "./commands/diff";
 import { addFileCommands } from "./commands/files";
+import { addLessonsCommand } from "./commands/lessons";
 import { addMaintenanceCommands } from "./commands/maintenance";
 import { addMarkCommands } from "./commands/marks";
 import { addMcpCommand } from "./commands/mcp";
@@ -37,6 +38,7 @@ const COMMANDS = [
   addVersionsCommand,
   addStatsCommand,
   addReportCommand,
+  addLessonsCommand,
   addResumeCommand,
   addExportCommands,
   addSharingCommands,

@@ -29,6 +29,7 @@ import { UserError } from "../model/errors";
 import type { SearchFilter, SearchPart } from "../model/search/parts";
 import type { Transcript } from "../model/events";
 import type { ExportedFile, ExportedText, ExportOptions } from "../model/exports";
+import type { Lessons } from "../model/lessons/lesson";
 import { tidyName, whyNoName } from "../model/names";
 import type { ChangedFile, ChangeScope } from "../model/rebuild/rebuild";
 import type { GoneFile, RecoveredVersions } from "../model/recovery/recovered";
@@ -348,6 +349,13 @@ export class SessionService {
   /** @internal Where agents struggled and where the time went, in short lists. */
   effort(of: string | SessionFilter = {}): Promise<Effort> {
     return this.answer(aboutSessions(of), (context) => effort(context, of));
+  }
+
+  /** @internal What the person keeps correcting, and commands that keep failing. Masked. */
+  async lessons(filter: SessionFilter = {}): Promise<Lessons> {
+    const { lessons } = await import("./lessons/lessons");
+    const options = { about: aboutSessions(filter), signal: this.signal, isLong: true };
+    return this.engine.answer((context) => lessons(context, filter), options);
   }
 
   /** @internal Every tool, the most called first. */
