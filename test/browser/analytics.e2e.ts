@@ -42,6 +42,10 @@ describe("Analytics", () => {
     assert.equal(await figure("Estimated cost"), costText(stats));
     assert.equal(await card("Day by day").getByRole("toolbar").getByRole("button").count(), stats.activity.length);
     await card("What lasted?").getByText("Cost per surviving line").waitFor();
+    await card("What should agents learn?")
+      .getByText(cli("lessons").lessons.length > 0 ? "Copy all as Markdown" : "No lessons")
+      .first()
+      .waitFor();
 
     await card("Calls by tool").getByRole("button", { name: "Chart", exact: true }).focus();
     await editor.page.keyboard.press("Tab");

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { isCancellation, messageOf, UserError } from "../../model/errors";
 import { Throttler } from "../../model/throttler";
-import type { Action, Query, SurvivalState } from "../../report/analytics/analytics-report";
+import type { Action, LessonsState, Query, SurvivalState } from "../../report/analytics/analytics-report";
 import { checkFromView, type FromView, isSameQuery, queryOf, type ToView } from "../../webview/analytics/messages";
 import type { App } from "../app";
 import { followChanges, type Shown } from "../follow-changes";
@@ -10,19 +10,26 @@ import { guarded } from "../guarded";
 import { invoke } from "../invoke";
 import { createPanel, onRestoredPanel, PagePanel, type PageKind, tabTitle } from "../panels/page-panel";
 import { watchWorkingTree } from "../working-tree-watcher";
-import { loadReport } from "./load-report";
+import { filterOf, loadReport } from "./load-report";
 import { loadSurvival } from "./load-survival";
 import { pickSession } from "./pick-session";
 
 const KIND: PageKind<FromView> = { name: "analytics", title: "Backstory Analytics", check: checkFromView };
 const REPORT_REST = { shortestMs: 3000 };
 const SURVIVAL_REST = { shortestMs: 5000 };
+const LESSONS_REST = { shortestMs: 30_000 };
+const COPIED_MS = 3000;
+
+/** In the order in which a page that comes back gets them: the report last, so that it is drawn whole. */
+const PARTS = ["survival", "lessons", "report"] as const;
+type Part = (typeof PARTS)[number];
 
 /** The window's one analytics panel, which shows some sessions or one, and follows the index. */
 export class AnalyticsPanel implements vscode.Disposable {
   private readonly owned: vscode.Disposable;
   private readonly reports: Throttler;
   private readonly survivals: Throttler;
+  private readonly lessons: Throttler;
   private page: PagePanel<ToView, FromView> | undefined;
   /** While there is a page: what lasted also changes with the files, and with the branch. */
   private watchers: vscode.Disposable[] = [];
@@ -30,7 +37,7 @@ export class AnalyticsPanel implements vscode.Disposable {
   /** Until the index has first been brought up to date. */
   private isReading: boolean;
   /** The latest answers to the query, so that a page that was hidden comes back at once, and whole. */
-  private answers: { survival?: ToView; report?: ToView } = {};
+  private answers: Partial<Record<Part, ToView>> = {};
 
   constructor(private readonly app: App) {
     this.isReading = app.indexState.kind === "reading";
@@ -46,9 +53,14 @@ export class AnalyticsPanel implements vscode.Disposable {
       whileVisible((signal) => this.updateSurvival(signal)),
       SURVIVAL_REST,
     );
+    this.lessons = new Throttler(
+      whileVisible((signal) => this.updateLessons(signal)),
+      LESSONS_REST,
+    );
     this.owned = vscode.Disposable.from(
       this.reports,
       this.survivals,
+      this.lessons,
       followChanges(
         app,
         () => this.shown(),
@@ -90,6 +102,7 @@ export class AnalyticsPanel implements vscode.Disposable {
     this.answers = {};
     this.reports.cancel();
     this.survivals.cancel();
+    this.lessons.cancel();
   }
 
   private shown(): Shown {
@@ -123,7 +136,7 @@ export class AnalyticsPanel implements vscode.Disposable {
     this.watch(this.app.workspace());
     this.page = new PagePanel(this.app, KIND, panel, {
       onReady: async () => {
-        for (const answer of [this.answers.survival, this.answers.report]) if (answer) await this.page?.send(answer);
+        for (const answer of PARTS.map((part) => this.answers[part])) if (answer) await this.page?.send(answer);
         void this.reports.now();
       },
       onMessage: (action) => this.dispatch(action),
@@ -146,6 +159,10 @@ export class AnalyticsPanel implements vscode.Disposable {
         return invoke("backstory.openSession", { sessionId: action.sessionId, eventId: action.eventId });
       case "file":
         return invoke("backstory.sessionsByFile", vscode.Uri.file(action.path));
+      case "copy":
+        await vscode.env.clipboard.writeText(action.text);
+        vscode.window.setStatusBarMessage("Copied as Markdown, with secrets masked", COPIED_MS);
+        return;
       case "sessions": {
         const sessionId = this.query.sessionId ?? (await pickSession(this.app, this.query, action));
         if (sessionId) await invoke("backstory.openSession", { sessionId });
@@ -174,6 +191,22 @@ export class AnalyticsPanel implements vscode.Disposable {
     if (isReading) return;
     if (this.answers.survival) void this.survivals.soon();
     else void this.survivals.now();
+    if (this.answers.lessons) void this.lessons.soon();
+    else void this.lessons.now();
+  }
+
+  private async updateLessons(signal: AbortSignal): Promise<void> {
+    const { query } = this;
+    // Nothing recurs across one session.
+    if (query.sessionId !== undefined) return;
+    const lessons = await this.app.service
+      .withSignal(signal)
+      .lessons(filterOf(query, this.app.workspace()))
+      .then(
+        (found): LessonsState => ({ kind: "ready", ...found }),
+        (error: unknown): LessonsState => ({ kind: "unavailable", reason: this.reasonOf(error) }),
+      );
+    await this.answer("lessons", { kind: "lessons", query, lessons });
   }
 
   private async updateSurvival(signal: AbortSignal): Promise<void> {
@@ -189,7 +222,7 @@ export class AnalyticsPanel implements vscode.Disposable {
   }
 
   /** Sends only what is news. */
-  private async answer(part: "report" | "survival", answer: ToView): Promise<void> {
+  private async answer(part: Part, answer: ToView): Promise<void> {
     if (!this.page || !isSameQuery(answer.query, this.query) || isDeepStrictEqual(answer, this.answers[part])) return;
     this.answers[part] = answer;
     await this.page.send(answer);

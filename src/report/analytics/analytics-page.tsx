@@ -6,13 +6,21 @@ import { colleaguesLeftOut, notSharedText, whence } from "../author-wording";
 import { formatClock, formatDate, plural, startOfDay } from "../format";
 import { dotted } from "../joined";
 import { Tooltip } from "../page/tooltip";
-import { type AnalyticsReport, isDay, type Query, type SurvivalState, TEAM } from "./analytics-report";
+import {
+  type AnalyticsReport,
+  isDay,
+  type LessonsState,
+  type Query,
+  type SurvivalState,
+  TEAM,
+} from "./analytics-report";
 import { CalendarSection } from "./calendar-section";
 import { ContextCard } from "./context-card";
 import { CostSection } from "./cost-section";
 import { DailyCard } from "./daily-card";
 import { FilterBar, isFiltered } from "./filter-bar";
 import { Headlines } from "./headlines";
+import { LessonsSection } from "./lessons-section";
 import { Link } from "./links";
 import { StruggleSection } from "./struggle-section";
 import { SurvivalSection } from "./survival-section";
@@ -22,6 +30,8 @@ interface PageProps {
   query: Query;
   report: AnalyticsReport;
   survival: SurvivalState;
+  /** Absent until they have been found. */
+  lessons?: LessonsState;
   /** The report is still that of the query before. */
   isBusy: boolean;
 }
@@ -83,7 +93,7 @@ function Header({ report, query }: Pick<PageProps, "report" | "query">) {
   );
 }
 
-function Answers({ report, survival }: Pick<PageProps, "report" | "survival">) {
+function Answers({ report, survival, lessons }: Pick<PageProps, "report" | "survival" | "lessons">) {
   const { analytics, session, slices, effort } = report;
   const days = slices.day.filter(({ key }) => isDay(key));
   const points = effort.context ?? [];
@@ -95,6 +105,7 @@ function Answers({ report, survival }: Pick<PageProps, "report" | "survival">) {
       <CostSection report={report} days={context ? days : []} />
       <SurvivalSection state={survival} />
       <StruggleSection report={report} />
+      {!session && <LessonsSection state={lessons} />}
       <TimeSection report={report} />
       {days.length > 0 && <CalendarSection days={days} />}
     </>
@@ -120,7 +131,7 @@ const OnlyColleagues = ({ query }: { query: Query }) => (
   </div>
 );
 
-function Body({ query, report, survival }: Omit<PageProps, "isBusy">) {
+function Body({ query, report, survival, lessons }: Omit<PageProps, "isBusy">) {
   if (isReversed(query)) {
     return (
       <div class="notice" role="alert">
@@ -129,15 +140,15 @@ function Body({ query, report, survival }: Omit<PageProps, "isBusy">) {
       </div>
     );
   }
-  if (report.analytics.sessionCount > 0) return <Answers report={report} survival={survival} />;
+  if (report.analytics.sessionCount > 0) return <Answers report={report} survival={survival} lessons={lessons} />;
   return report.colleaguesLeftOut ? <OnlyColleagues query={query} /> : <Nothing query={query} />;
 }
 
-export const AnalyticsPage = ({ query, report, survival, isBusy }: PageProps) => (
+export const AnalyticsPage = ({ query, report, survival, lessons, isBusy }: PageProps) => (
   <>
     <main class="analytics" aria-busy={isBusy}>
       <Header report={report} query={query} />
-      <Body query={query} report={report} survival={survival} />
+      <Body query={query} report={report} survival={survival} lessons={lessons} />
     </main>
     <Tooltip />
   </>

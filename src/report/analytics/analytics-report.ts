@@ -1,5 +1,6 @@
 import type { Analytics } from "../../model/analytics/analytics";
 import type { Effort, Slice, SpendDimension, Survival } from "../../model/analytics/insights";
+import type { Lessons } from "../../model/lessons/lesson";
 import type { Session } from "../../model/session";
 
 export const FACETS = ["agent", "model", "branch"] as const;
@@ -51,11 +52,15 @@ export type SurvivalState =
   | { kind: "ready"; survival: Survival }
   | { kind: "unavailable"; reason: string };
 
+/** So do lessons. */
+export type LessonsState = ({ kind: "ready" } & Lessons) | { kind: "unavailable"; reason: string };
+
 /** What a click on a bar, cell, row or control does. */
 export type Action =
   | { kind: "show"; query: Query }
   | { kind: "pickSession" }
   | { kind: "open"; sessionId: string; eventId?: string }
   | { kind: "file"; path: string }
+  | { kind: "copy"; text: string }
   /** The sessions of one slice, else those active from `since` to `until`, else all that the page covers. */
   | { kind: "sessions"; title: string; dimension?: SpendDimension; key?: string; since?: string; until?: string };

@@ -10,6 +10,7 @@ import { type FromView, isSameQuery, queryOf, type ToView } from "./messages";
 import "../../report/page/page.css";
 import "../../report/analytics/analytics.css";
 import "../../report/analytics/charts.css";
+import "../../report/analytics/lessons.css";
 
 interface State {
   query: Query;
@@ -19,8 +20,9 @@ interface State {
 
 const editor = connect<ToView, FromView, State>(receive);
 const state: State = { picks: {}, scrolled: 0, ...editor.getState(), query: queryOf(editor.getState()) };
-let answer: Exclude<ToView, { kind: "survival" }> | undefined;
+let answer: Exclude<ToView, { kind: "survival" | "lessons" }> | undefined;
 let lasted: Extract<ToView, { kind: "survival" }> | undefined;
+let learnt: Extract<ToView, { kind: "lessons" }> | undefined;
 /** Dates in the wrong order stay in the filters to be put right. They are not asked about, and not stored. */
 let refused: Query | undefined;
 
@@ -32,6 +34,8 @@ function receive(message: ToView): void {
   const isReturning = !answer && isSameQuery(message.query, state.query);
   if (message.kind === "survival") {
     lasted = message;
+  } else if (message.kind === "lessons") {
+    learnt = message;
   } else {
     answer = message;
     remember({ query: message.query });
@@ -78,8 +82,17 @@ function content() {
     );
   }
   const survival = lasted && isSameQuery(lasted.query, answer.query) ? lasted.survival : { kind: "working" as const };
+  const lessons = learnt && isSameQuery(learnt.query, answer.query) ? learnt.lessons : undefined;
   const isBusy = !isSameQuery(query, answer.query);
-  return <AnalyticsPage query={refused ?? query} report={answer.report} survival={survival} isBusy={isBusy} />;
+  return (
+    <AnalyticsPage
+      query={refused ?? query}
+      report={answer.report}
+      survival={survival}
+      lessons={lessons}
+      isBusy={isBusy}
+    />
+  );
 }
 
 function draw(): void {

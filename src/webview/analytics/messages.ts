@@ -3,6 +3,7 @@ import {
   type AnalyticsReport,
   isDay,
   type Action,
+  type LessonsState,
   type Query,
   SPANS,
   type SurvivalState,
@@ -13,6 +14,7 @@ import { textField } from "../messages";
 export type ToView = { query: Query } & (
   | { kind: "report"; report: AnalyticsReport }
   | { kind: "survival"; survival: SurvivalState }
+  | { kind: "lessons"; lessons: LessonsState }
   | { kind: "failed"; reason: string }
 );
 
@@ -47,6 +49,8 @@ export function checkFromView(message: unknown): FromView | undefined {
   const kind = textField(message, "kind");
   const sessionId = textField(message, "sessionId");
   const path = textField(message, "path");
+  const text = textField(message, "text");
+  if (kind === "copy" && text) return { kind, text };
   if (kind === "show") return { kind, query: queryOf(message) };
   if (kind === "pickSession") return { kind };
   if (kind === "open" && sessionId) return { kind, sessionId, eventId: textField(message, "eventId") };
