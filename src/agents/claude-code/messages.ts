@@ -33,11 +33,13 @@ function contentOf(content: unknown): { texts: string[]; images: Image[] } {
   return { texts, images };
 }
 
-const SAID_ON_REFUSING = /the user said:\s*(\S[^]*)/;
+/** A subagent is told in other words. */
+const USER_REFUSED = /^(?:The user doesn't want|Permission for this tool use was denied)/;
+const SAID_ON_REFUSING = /[Tt]he user said:\s*(\S[^]*)/;
 
 /** What the person answered to a call steers the work after it as a prompt does. */
 function readFeedback(record: Json, result: Json, output: string, envelope: Envelope, out: Recorder): void {
-  const isRefusal = result.is_error === true && output.startsWith("The user doesn't want");
+  const isRefusal = result.is_error === true && USER_REFUSED.test(output);
   const said = isRefusal ? SAID_ON_REFUSING.exec(output)?.[1]?.trim() : undefined;
   const plan = output.startsWith("User has approved") ? filled(object(record.toolUseResult).plan) : undefined;
   if (!said && !plan) return;
@@ -46,6 +48,7 @@ function readFeedback(record: Json, result: Json, output: string, envelope: Enve
     kind: "feedback",
     id,
     timestamp: envelope.timestamp,
+    subagent: envelope.subagent,
     text: said ?? "Approved",
     approves: plan && planExcerpt(plan),
   });

@@ -180,7 +180,7 @@ const CONVERSATION = new Map([
 
 export const transcriptFormat: LogFormat<State> = {
   name: "claude-code",
-  version: 1,
+  version: 2,
   owns: (relative) => /\.jsonl$/i.test(relative),
   recognises: ({ records }) =>
     records.some(
