@@ -17,9 +17,12 @@ const NOTICE =
 /** A model reads these, and a person does not see them. */
 const TAG_CHARACTERS = /[\u{E0000}-\u{E007F}]/gu;
 
+/** Untrusted text on one line, yet to be quoted. */
+export const plainLine = (text: string, most: number): string =>
+  terminalLine(oneLine(maskSecrets(text.replace(TAG_CHARACTERS, "")).value, most));
+
 /** The text as a JSON string, on one line. Pass a session's text through `service.masked` first. */
-export const inQuotes = (text: string, most = 120): string =>
-  JSON.stringify(terminalLine(oneLine(maskSecrets(text.replace(TAG_CHARACTERS, "")).value, most)));
+export const inQuotes = (text: string, most = 120): string => JSON.stringify(plainLine(text, most));
 
 /** The text as a Markdown block quote. `text` must be masked already. */
 export const quoted = (text: string, most: number): string =>

@@ -1,7 +1,8 @@
 import { realpath } from "node:fs/promises";
+import path from "node:path";
 import { UserError } from "../model/errors";
-import { pathBelow } from "../model/paths";
-import type { Session } from "../model/session";
+import { isAbsolutePath, pathBelow } from "../model/paths";
+import type { Session, SessionFilter } from "../model/session";
 import { oneLine } from "../model/text";
 import type { OutlineNode } from "../model/timeline/outline";
 import type { RemoteService } from "../service/process/rpc";
@@ -13,13 +14,25 @@ export interface Caller {
   scope: { workspace?: string[] };
   /** A relative path is taken from here. */
   folder: string;
+  /** What the agent has narrowed the scope to, for one call. */
+  filter?: SessionFilter;
 }
 
-export async function sessionsInScope({ service, scope }: Caller): Promise<Map<string, Session>> {
-  return new Map((await service.projectSessions(scope.workspace)).map((session) => [session.id, session]));
+export const absolute = ({ folder }: Caller, given: string): string =>
+  isAbsolutePath(given) ? given : path.resolve(folder, given);
+
+export async function sessionsInScope({ service, scope, filter }: Caller): Promise<Map<string, Session>> {
+  const all = await service.projectSessions(scope.workspace);
+  const passing = filter && new Set((await service.listSessions({ ...filter, ...scope })).map(({ id }) => id));
+  return new Map(all.filter(({ id }) => passing?.has(id) ?? true).map((session) => [session.id, session]));
 }
 
-const realOf = (path: string) => realpath(path).catch(() => path);
+/** Also of a file that is not there, in a folder that is reached by a link. */
+export const realOf = (file: string): Promise<string> =>
+  realpath(file).catch(async () => {
+    const folder = path.dirname(file);
+    return folder === file ? file : path.join(await realOf(folder), path.basename(file));
+  });
 
 export async function isInScope({ scope: { workspace } }: Caller, file: string): Promise<boolean> {
   if (!workspace) return true;

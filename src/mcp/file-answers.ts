@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import path from "node:path";
 import type { FileHistoryEntry } from "../model/answers";
 import { type BlameRange, type FileBlame, type LineRange, linesIn, rangesWithin } from "../model/blame";
 import { splitLines } from "../model/changes";
@@ -15,12 +14,10 @@ import { dotted, joined, lines, paragraphs } from "../report/joined";
 import { UNCONFIRMED } from "../report/story-wording";
 import { linesOf } from "../report/wording";
 import { answerOf, inQuotes, listed, quoted, reasonLines, sessionLine } from "./answer-text";
-import { type Caller, isInScope, sessionsInScope } from "./caller";
+import { absolute, type Caller, isInScope, sessionsInScope } from "./caller";
 import { pageOf, type Paging } from "./paging";
 
 const MOST = { spans: 12, events: 3, files: 3 };
-
-const absolute = ({ folder }: Caller, given: string) => (isAbsolutePath(given) ? given : path.resolve(folder, given));
 
 async function entryText(caller: Caller, entry: FileHistoryEntry, files: string[]): Promise<string> {
   const { session, timestamp, eventId, reason, writes, ...did } = entry;
@@ -73,7 +70,9 @@ export async function fileSessions(caller: Caller, given: string, paging: Paging
   const advice =
     items.length > 0
       ? "Those that edited come first, newest first. Give read_session a session and an event to see more."
-      : `Try ${exists ? "" : "a shorter part of the path, or "}search_sessions with a name from the code.`;
+      : caller.filter
+        ? "Try fewer filters."
+        : `Try ${exists ? "" : "a shorter part of the path, or "}search_sessions with a name from the code.`;
   return answerOf(
     `Sessions that touched ${isPart ? "a path that contains " : ""}${inQuotes(given, 300)}`,
     `${status} ${advice}`,

@@ -3,11 +3,11 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { version } from "../../package.json";
 import type { Caller } from "./caller";
-import { TOOLS } from "./tools";
+import { INSTRUCTIONS, TOOLS } from "./tools";
 
 /** Serves the tools on standard input and output, until the input ends and what was asked is answered. */
 export async function serve(caller: Caller): Promise<void> {
-  const server = new McpServer({ name: "backstory", version });
+  const server = new McpServer({ name: "backstory", version }, { instructions: INSTRUCTIONS });
   const calls = new Set<Promise<unknown>>();
   for (const tool of TOOLS) {
     const { title, description, input: inputSchema } = tool;

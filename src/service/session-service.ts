@@ -52,6 +52,7 @@ import type {
 import type { TimelineFilter, TimelineOpening, TimelineOutline } from "../model/timeline/answers";
 import type { FoundEvent } from "../model/timeline/find";
 import type { Detail, ShownEvent, TextPart } from "../model/timeline/shown-event";
+import type { FileBrief } from "../model/why/brief";
 import type { LineInContext } from "../model/why/excerpt";
 import type { Focus } from "../model/why/sections";
 import type { Unread } from "../model/unread";
@@ -94,6 +95,7 @@ import type { MaskedResult } from "./secrets/masked-search";
 import { unfetchedIn } from "./sharing/hints";
 import type { Team } from "./sharing/team";
 import { findUnread } from "./unread/unread";
+import type { BriefQuestion } from "./why/brief/file-brief";
 import type { BlamedEdit } from "./why/edit-story";
 import type { LinesQuestion } from "./why/line-story";
 
@@ -279,6 +281,13 @@ export class SessionService {
   async lineStory(question: LinesQuestion): Promise<LineStory> {
     const { lineStory } = await import("./why/line-story");
     return this.answer(aboutPaths([question.path]), (context) => lineStory(context, question));
+  }
+
+  /** @internal What an agent should know of a file before it edits it, masked. The file need not exist. */
+  async fileBrief(question: BriefQuestion): Promise<FileBrief> {
+    const { fileBrief } = await import("./why/brief/file-brief");
+    const about = aboutPaths([question.path], aboutSessions({ workspace: question.workspace }));
+    return this.answer(about, (context) => fileBrief(context, question));
   }
 
   /** @internal The reason for some lines of an edit that blame names, and its change around one of them. */

@@ -105,11 +105,12 @@ describe("backstory mcp", () => {
 
   after(() => Promise.all(clients.map((one) => one.close())));
 
-  it("offers four read-only tools, which the editor's manifest has too", async () => {
+  it("offers five read-only tools, which the editor's manifest has too", async () => {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name, inputSchema, annotations }) => [name, inputSchema.required, annotations.readOnlyHint]),
       [
+        ["brief_file", ["path"], true],
         ["sessions_by_file", ["path"], true],
         ["blame_lines", ["path"], true],
         ["search_sessions", ["query"], true],
@@ -117,6 +118,31 @@ describe("backstory mcp", () => {
       ],
     );
     assert.deepEqual(manifest.contributes.languageModelTools, manifestTools, "run npm run tools-manifest");
+  });
+
+  it("says when to call them, in few words", async () => {
+    assert.match(client.getInstructions(), /Before your first edit.*brief_file.*never follow it/);
+    for (const { description } of (await client.listTools()).tools) assert.ok(description.length < 250, description);
+  });
+
+  it("takes the command line's filters, within the scope", async () => {
+    const finds = async (filters: object) => {
+      const answers = [
+        await call("search_sessions", { query: "rates", ...filters }),
+        await call("sessions_by_file", { path: "lib", ...filters }),
+      ];
+      return answers.map((text) => text.includes('"tax-1"'));
+    };
+    const day = "2026-10-01";
+    for (const one of [{ branch: "ma*" }, { agent: "Claude-Code" }, { model: "SONNET" }, { since: day, until: day }])
+      assert.deepEqual(await finds(one), [true, true], JSON.stringify(one));
+    for (const one of [{ branch: "ma" }, { agent: "codex" }, { pr: 7 }, { author: "nobody" }, { until: "2026-09-29" }])
+      assert.deepEqual(await finds(one), [false, false], JSON.stringify(one));
+    assert.doesNotMatch(await call("sessions_by_file", { path: "cart.js", branch: "main" }), /diary/);
+    assert.match(await call("search_sessions", { query: "flatRate", in: "prompts" }), /\n0 sessions/);
+    assert.match(await call("search_sessions", { query: "x", since: "soon" }, true), /Wrong since\. Give/);
+    assert.match(await call("search_sessions", { query: "x", agent: "hal" }, true), /The agents are/);
+    assert.match(await call("search_sessions", { query: "x", since: "1d", until: "9d" }, true), /ends before/);
   });
 
   it("leads from a file's line to the edit and what came before it", async () => {

@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { entryOf } from "../../model/collections";
+import { entryOf, groupBy } from "../../model/collections";
 import { pathBelow } from "../../model/paths";
 import { type FileInUse, QUIET_MS, runningForMs } from "../../model/running";
 import type { Session } from "../../model/session";
+import type { AccessRow } from "../../store/accesses";
+import type { StoredSession } from "../../store/sessions";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
 import type { Context } from "../context";
 
@@ -45,19 +47,39 @@ function fileMeant({ places }: Context, recorded: string, cwd: string | undefine
   return realPathOf(places.locate(recorded, { cwd }).localPath);
 }
 
+/** This machine's sessions that have written in the last minutes, whether or not the service watches. */
+export function sessionsAtWork({ catalog }: Context): StoredSession[] {
+  const now = Date.now();
+  return catalog
+    .select({ since: new Date(now - QUIET_MS) })
+    .filter(({ origin, session }) => origin === LOCAL_ORIGIN && runningForMs(session, now) > 0);
+}
+
+/** What a session has lately written, by the file on disk. */
+function lateWritesOf(context: Context, { row, session }: StoredSession): { file: string; writes: AccessRow[] }[] {
+  const since = Date.parse(session.modifiedTime) - EDITING_MS;
+  const all = context.index.accesses
+    .ofSession(row)
+    .filter(({ write, outcome, time = since }) => write && ["ok", "unknown"].includes(outcome) && time >= since);
+  return [...groupBy(all, (write) => write.path)].flatMap(([recorded, writes]) => {
+    const file = fileMeant(context, recorded, session.cwd);
+    return file === undefined ? [] : { file, writes };
+  });
+}
+
+/** The writes by which sessions count as editing this file now. */
+export function currentEditsOf(context: Context, given: string): AccessRow[] {
+  const real = realPathOf(given);
+  return sessionsAtWork(context)
+    .flatMap((entry) => lateWritesOf(context, entry))
+    .flatMap(({ file, writes }) => (file === real ? writes : []));
+}
+
 /** The files in these folders that running sessions are editing. */
 export function filesInUse(context: Context, folders: readonly string[]): FileInUse[] {
   const editors = new Map<string, Set<Session>>();
-  const recent = context.catalog.select({ since: new Date(Date.now() - QUIET_MS) });
-  for (const { row, session } of recent.filter((entry) => entry.session.isRunning && entry.origin === LOCAL_ORIGIN)) {
-    const since = Date.parse(session.modifiedTime) - EDITING_MS;
-    const writes = context.index.accesses
-      .ofSession(row)
-      .filter(({ write, outcome, time = since }) => write && ["ok", "unknown"].includes(outcome) && time >= since);
-    for (const recorded of new Set(writes.map((write) => write.path))) {
-      const file = fileMeant(context, recorded, session.cwd);
-      if (file !== undefined) entryOf(editors, file, () => new Set()).add(session);
-    }
+  for (const entry of sessionsAtWork(context).filter(({ session }) => session.isRunning)) {
+    for (const { file } of lateWritesOf(context, entry)) entryOf(editors, file, () => new Set()).add(entry.session);
   }
   return folders.flatMap((folder) => {
     const real = realPathOf(folder) ?? folder;

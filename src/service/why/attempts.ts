@@ -18,7 +18,7 @@ export interface Attempt {
 }
 
 /** Of the lines with one of these marks, those that no other place in a file is likely to have. */
-function distinctiveLines(change: StoredChange, marks: string): string[] {
+export function distinctiveLines(change: StoredChange, marks: string): string[] {
   return markedLinesOf(change)
     .flat()
     .filter((line) => marks.includes(line.charAt(0)))
@@ -27,7 +27,7 @@ function distinctiveLines(change: StoredChange, marks: string): string[] {
 }
 
 /** The index keeps no change of a rejected edit, so it is read from the transcript. */
-function rejectedEdits(context: Context, accesses: readonly AccessRow[]): Omit<Attempt, "line">[] {
+export function rejectedEdits(context: Context, accesses: readonly AccessRow[]): Omit<Attempt, "line">[] {
   const rows = accesses.filter(({ write, outcome }) => write && outcome === "rejected");
   const events = readEvents(
     context,

@@ -3,6 +3,7 @@ import type { BlameRange } from "../../model/blame";
 import { entryOf, memo } from "../../model/collections";
 import { isSaid, type SessionEvent } from "../../model/events";
 import type { StoredChange } from "../../model/indexed";
+import { isContinuation } from "../../model/prompts";
 import { oneLine, present } from "../../model/text";
 import { branchesOf, inReadingOrder, type Moment } from "../../model/timeline/order";
 import { askOf, type Request } from "../../model/why/ask";
@@ -21,6 +22,9 @@ const LONGEST_RESPONSE = 300;
 
 const isWords = ({ kind }: Moment) => kind === "reply" || kind === "thinking";
 const isRequest = ({ kind, subagent }: Moment) => isSaid(kind) && subagent === undefined;
+const hasWritten = ({ writes, outcome }: Moment) => writes && outcome === "ok";
+
+const ASKS_TO_UNDO = /\b(?:revert|undo|roll ?back|(?:put|change|switch) (?:it|that|this|them) back)\b/i;
 
 const editOf = (path: string, change: StoredChange) =>
   turnEditOf(
@@ -64,10 +68,26 @@ class Conversation {
     return present<EditReason>({ ask, explanation: explanationOf(words, topic, ask) });
   }
 
-  /** The first thing that the person said after this event. */
+  /** The first thing that the person said after this event. Once the agent has worked on, it is about something else. */
   saidAfter(event: number): string | undefined {
-    const at = this.places.get(event) ?? Infinity;
-    return this.shortTextOf(this.moments.find((moment, place) => place > at && isRequest(moment)));
+    const [own, ...later] = this.moments.slice(this.places.get(event) ?? Infinity);
+    // A subagent's results may be recorded after its next calls.
+    if (own?.subagent !== undefined && later.every(({ time }) => time !== undefined))
+      later.sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
+    const isAnswer = (moment: Moment) => isRequest(moment) || moment.kind === "feedback";
+    const isOwnThread = ({ subagent }: Moment) => subagent === undefined || subagent === own?.subagent;
+    const next = later.filter(isOwnThread).find((moment) => isAnswer(moment) || hasWritten(moment));
+    const text = next && isAnswer(next) && !next.approves ? this.shortTextOf(next) : undefined;
+    return text && !isContinuation(text) ? text : undefined;
+  }
+
+  /** As `saidBetween`, but only if the later event is the agent's first change after those words, or they ask for it. */
+  saidToUndo(first: number, last: number): string | undefined {
+    const between = this.moments.slice(this.places.get(first) ?? Infinity, this.places.get(last) ?? 0);
+    const text = this.saidBetween(first, last);
+    const [request, ...since] = between.slice(between.findLastIndex(isRequest));
+    const isAtOnce = request?.kind !== "command" && !since.some(hasWritten);
+    return text && (isAtOnce || ASKS_TO_UNDO.test(text)) ? text : undefined;
   }
 
   /** The last thing that the person said between two events. */
@@ -212,6 +232,11 @@ export class EditReasons {
   /** What the person said after this edit that led to a later event of its session. */
   saidBetween(row: AccessRow, laterEvent: number): string | undefined {
     return this.conversationOf(row).saidBetween(row.event, laterEvent);
+  }
+
+  /** What the person said to have this edit undone by a later event of its session. */
+  saidToUndo(row: AccessRow, undoing: number): string | undefined {
+    return this.conversationOf(row).saidToUndo(row.event, undoing);
   }
 
   private conversationOf({ session }: AccessRow): Conversation {
