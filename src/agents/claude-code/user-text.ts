@@ -4,6 +4,9 @@ import type { Note } from "../../model/events";
 const INJECTED =
   /^\s*<(system-reminder|ide_[a-z_]+|local-command-[a-z]+|command-[a-z]+|bash-[a-z]+|task-notification|scheduled-task|teammate-message|[a-z-]+-monitor-event|user-memory-input|[a-z-]+-hook)(?:\s[^>]*)?>/;
 
+/** The CLI ends a task's notification with this line, outside its tag. */
+const TASK_OUTPUT = /^\n(?:Full transcript available at|Read the output file to retrieve the result): .*/;
+
 /** Commands that the CLI carries out itself, and that give the agent no work. */
 const HOUSEKEEPING =
   /^\/?(?:add-dir|agents|clear|compact|config|context|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugins?|rename|resume|rewind|status|tasks|theme|usage|vim)$/;
@@ -49,7 +52,8 @@ export function splitUserText(blocks: readonly string[]): UserText {
     for (let opening; (opening = INJECTED.exec(rest));) {
       const closing = `</${opening[1] ?? ""}>`;
       const at = rest.indexOf(closing);
-      const end = at < 0 ? rest.length : at + closing.length;
+      let end = at < 0 ? rest.length : at + closing.length;
+      if (opening[1] === "task-notification") end += TASK_OUTPUT.exec(rest.slice(end))?.[0].length ?? 0;
       injected.push(rest.slice(0, end).trim());
       rest = rest.slice(end);
     }
