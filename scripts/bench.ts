@@ -17,6 +17,7 @@ import { statsSuite } from "./bench/stats";
 import { teamSuite } from "./bench/team";
 import { tenfoldSuite } from "./bench/tenfold";
 import { timelineSuite } from "./bench/timeline";
+import { typingSuite } from "./bench/typing";
 
 const SUITES: Record<string, Suite> = {
   parse: parseSuite,
@@ -28,6 +29,7 @@ const SUITES: Record<string, Suite> = {
   growth: growthSuite,
   team: teamSuite,
   search: searchSuite,
+  typing: typingSuite,
   secrets: secretsSuite,
   survival: survivalSuite,
   stall: stallSuite,

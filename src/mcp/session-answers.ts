@@ -4,6 +4,7 @@ import { NO_WORDS, parseQuery } from "../model/search/words";
 import { eventNodes } from "../model/timeline/outline";
 import { formatCount } from "../report/format";
 import { lines, paragraphs } from "../report/joined";
+import { lacksNote, repairsNote } from "../report/search-wording";
 import type { MaskedResult } from "../service/secrets/masked-search";
 import { answerOf, inQuotes, quoted, sessionLine } from "./answer-text";
 import { eventHeading, eventLines, eventText } from "./event-text";
@@ -37,9 +38,9 @@ export async function aroundEvent(caller: Caller, id: string, eventId: string, p
   );
 }
 
-async function resultText(caller: Caller, { session, hits }: MaskedResult): Promise<string> {
+async function resultText(caller: Caller, { session, hits, lacks }: MaskedResult): Promise<string> {
   const texts = hits.map(({ event, snippet }) => lines(eventHeading(event), quoted(snippet, 200)));
-  return paragraphs(`## ${await sessionLine(caller, session)}`, ...texts);
+  return paragraphs(`## ${await sessionLine(caller, session)}`, lacksNote({ lacks }), ...texts);
 }
 
 export async function searchResults(caller: Caller, query: string, paging: Paging, part?: SearchPart): Promise<string> {
@@ -54,10 +55,11 @@ export async function searchResults(caller: Caller, query: string, paging: Pagin
   );
   const { items, status } = pageOf(found, "session", paging);
   const more = `More than ${formatCount(page * size)} sessions; ask for page ${String(page + 1)} to see more.`;
-  const advice = found.length > 0 ? "The best come first." : "Try fewer words, or only their beginnings.";
+  const advice = found.length > 0 ? "The best come first." : "Try other words, or only their beginnings.";
   return answerOf(
     `Sessions that mention ${inQuotes(query, 200)}`,
     `${found.length > page * size ? more : status} ${advice}`,
+    repairsNote(found),
     ...(await Promise.all(items.map((result) => resultText(caller, result)))),
   );
 }

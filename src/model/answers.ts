@@ -90,6 +90,15 @@ export interface SearchHit {
 export interface SearchResult {
   session: Session;
   hits: SearchHit[];
+  /** The words of the query that were not found in its conversation. */
+  lacks?: string[];
+  /** Words of the query that occur nowhere, with what was searched in their place. The same in every result. */
+  repairs?: SearchRepair[];
+}
+
+export interface SearchRepair {
+  typed: string;
+  searched: string;
 }
 
 export interface IndexProgress {

@@ -109,7 +109,7 @@ export class IndexStore {
     return new Tallies(this.database);
   }
 
-  words(sessions: readonly number[]): FullText {
+  words(sessions?: readonly number[]): FullText {
     return new FullText(this.database, sessions);
   }
 

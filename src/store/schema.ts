@@ -6,7 +6,7 @@ import { SOURCE_TABLES } from "./source-tables";
 import { TALLY_TABLES } from "./tally-tables";
 
 /** Part of the file's name. Raise it when the tables change, or what all readers share. One format has its own version. */
-export const SCHEMA_VERSION = 14;
+export const SCHEMA_VERSION = 15;
 
 /** The row id is an event's. Segments are few and large, since merging them is most of the cost of a cold index. */
 const wordTable = (name: string) => `
@@ -21,7 +21,9 @@ export const TABLES = `
   -- name is the session's id. The other columns are derived from its sources, and null while it has nothing to list.
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, origin INTEGER, agent TEXT,
-    title TEXT, givenName TEXT, summary TEXT, titleWords TEXT,
+    title TEXT, givenName TEXT, summary TEXT,
+    titleWords TEXT, -- those of the names that it was given, a line break, and those of a title made from its prompts
+    spoken INTEGER, -- characters of its own prompts and replies
     startTime TEXT, modifiedTime TEXT, isRemote INTEGER, isEditorOnly INTEGER, sharedLevel TEXT,
     folder INTEGER, -- in which it started
     cwd TEXT, resumeCwd TEXT, gitRoot TEXT, gitRootKey TEXT,

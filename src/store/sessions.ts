@@ -12,6 +12,7 @@ import { branchesNamed } from "./branch-names";
 import { GIT_RESULT_COLUMNS, parseCommits, parsePullRequests } from "./git-actions";
 import type { CarrierKind } from "./origins";
 import { foldersInScope, type Scope, scopeValues } from "./placements";
+import { remembered } from "./remembered";
 
 export interface StoredSession extends Pick<SourceMeta, "commit" | "resumeCwd"> {
   row: number;
@@ -167,7 +168,8 @@ export class Sessions {
   /** Only their rows, newest first. */
   rows(query: SessionQuery): number[] {
     const [chosen, ...values] = this.chosen(query);
-    return this.database.list(`SELECT json_group_array(id) FROM (${chosen})`, ...values);
+    const list = () => this.database.list<number>(`SELECT json_group_array(id) FROM (${chosen})`, ...values);
+    return [...remembered(this.database, [chosen, values], list)];
   }
 
   count(query: SessionQuery): number {

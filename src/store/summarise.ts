@@ -24,7 +24,13 @@ interface SourceRow {
 }
 
 type Sums = Tokens &
-  Omit<TokenEvidence, "tokens"> & { ownership: Ownership; prompts: number; calls: number; start?: number };
+  Omit<TokenEvidence, "tokens"> & {
+    ownership: Ownership;
+    prompts: number;
+    calls: number;
+    spoken: number;
+    start?: number;
+  };
 
 function openingOf(database: Database, session: number, ownership: Ownership): Facts[] {
   const select = (where: string, most: number) =>
@@ -42,7 +48,7 @@ function branchesOf(database: Database, session: number): string[] {
 }
 
 /** Undefined for a session with no prompt and no call, which is not listed. */
-function activityOf(database: Database, session: number): Activity | undefined {
+function activityOf(database: Database, session: number): (Activity & { spoken: number }) | undefined {
   // Summed as floats: the driver throws on a whole number past 2^53.
   const groups = database.all<Sums>(
     `SELECT ownership, count(*) FILTER (WHERE kind = 'prompt') AS prompts, count(*) FILTER (WHERE kind = 'tool') AS calls,
@@ -50,7 +56,8 @@ function activityOf(database: Database, session: number): Activity | undefined {
        sum(1.0 * cacheWrite) AS cacheWrite, sum(1.0 * output) FILTER (WHERE kind = 'usage') AS output,
        count(isPartial) AS gaps, count(isTotal) AS totals,
        count(*) FILTER (WHERE kind = 'usage' AND (input IS NULL) <> (output IS NULL)) AS oneSided,
-       total(CASE kind WHEN 'tool' THEN input WHEN 'reply' THEN output WHEN 'thinking' THEN output END) AS written
+       total(CASE kind WHEN 'tool' THEN input WHEN 'reply' THEN output WHEN 'thinking' THEN output END) AS written,
+       total(CASE WHEN ${IS_SAID} THEN input WHEN kind = 'reply' THEN output END) AS spoken
      FROM events WHERE ${OF_SESSION} GROUP BY ownership`,
     session,
   );
@@ -63,6 +70,7 @@ function activityOf(database: Database, session: number): Activity | undefined {
   return {
     promptCount,
     toolCalls,
+    spoken: own?.spoken ?? 0,
     tokens,
     hasPartialTokens: own && arePartial({ ...own, tokens }),
     opening: openingOf(database, session, promptCount + toolCalls > 0 ? Ownership.own : Ownership.inherited),
@@ -72,6 +80,11 @@ function activityOf(database: Database, session: number): Activity | undefined {
   };
 }
 
+function titleWordsOf({ name, summary, title }: Session): string {
+  const given = [...new Set([name, summary])].filter((text) => text !== undefined);
+  return `${given.map(wordLine).join("")}\n${given.includes(title) ? "" : wordLine(title)}`;
+}
+
 function columnsOf(session: Session, meta: SourceMeta): Record<string, Value> {
   const { name, summary, title, gitRoot, models, tokens } = session;
   return {
@@ -79,7 +92,7 @@ function columnsOf(session: Session, meta: SourceMeta): Record<string, Value> {
     title,
     givenName: name,
     summary,
-    titleWords: [...new Set([name ?? title, summary ?? title, title])].map(wordLine).join(""),
+    titleWords: titleWordsOf(session),
     startTime: session.startTime,
     modifiedTime: session.modifiedTime,
     isRemote: Number(session.isRemote),
@@ -148,7 +161,7 @@ export function summarise(database: Database, session: number): void {
   const start = meta.cwd ?? meta.gitRoot;
   const folder = start === undefined ? undefined : folderRow(database, main.origin, start);
   const described = describeSession(main.name, main.agent, sources, activity);
-  const columns = { ...columnsOf(described, meta), origin: main.origin, folder };
+  const columns = { ...columnsOf(described, meta), origin: main.origin, folder, spoken: activity.spoken };
   const assignments = Object.keys(columns).map((name) => `${name} = ?`);
   const evidence = evidenceOf(database, session);
   database.run(`UPDATE sessions SET ${assignments.join()} WHERE id = ?`, ...Object.values(columns), session);

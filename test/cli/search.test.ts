@@ -24,6 +24,15 @@ describe("search, rename and pin in the CLI", () => {
     assert.deepEqual(cli.json(["search", "=>"]), []);
   });
 
+  it("says what it repaired and what a session lacks, and keeps to a part", () => {
+    assert.match(
+      cli.text(["search", "chroe", "17", "giraffe"]),
+      /^No session has "chroe". Searched for "chore".\n\ntask-17 .*\n.*\n {2}Not mentioned: giraffe\n/,
+    );
+    assert.match(cli.text(["search", "chore", "--in", "edits"]), /^No session mentions "chore" in its edits/);
+    assert.equal(cli.run(["search", "chore", "--in", "titles"]).status, 2);
+  });
+
   it("names and pins a session, and takes both back", () => {
     assert.equal(cli.text(["rename", "task-10", "Tax", "rules"]), 'task-10 is now "Tax rules".\n');
     assert.equal(cli.json(["pin", "task-10"]).pinned, true);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { SEARCH_PARTS } from "../../src/model/search/parts";
 import { ClaudeSession } from "../support/claude";
 import { seeded } from "../support/random";
 import { idsOf, useServices } from "../support/service";
@@ -92,8 +93,9 @@ describe("search", () => {
   it("looks across a conversation when no one message has all the words", async () => {
     const { service } = await serve(session("a").prompt("Fix the cart").reply("Rounding"), session("b").prompt("cart"));
     const found = await service.search("cart rounding");
-    assert.deepEqual(idsOf(found), ["a"]);
+    assert.deepEqual(idsOf(found), ["a", "b"]);
     assert.deepEqual(found[0].hits.map(highlighted), [["Rounding"], ["cart"]]);
+    assert.deepEqual([found[0].lacks, found[1].lacks], [undefined, ["rounding"]]);
   });
 
   it("shows the place where the words stand together, and a repeated message once", async () => {
@@ -110,5 +112,111 @@ describe("search", () => {
       const [{ hits }] = await service.search(query);
       assert.match(hits[0].snippet, /^….*the café résumé 장바구니 plain.*…$/, query);
     }
+  });
+
+  it("ranks by the rare words of a whole conversation, and a short one before one that mentions everything", async () => {
+    const { service } = await serve(
+      session("right")
+        .prompt("It panics in a new repository")
+        .reply("There are no commits yet")
+        .reply("The crash is fixed"),
+      session("long")
+        .prompt("Tidy")
+        .reply(`crash brand new ${"and so on ".repeat(2000)} repository commits`),
+      session("tool").prompt("List the commits").read("a.txt", "brand commits crash new repository"),
+      session("stop").prompt("In a while, with no hurry"),
+    );
+    const found = await service.search("the session where a crash in a brand new repository with no commits");
+    assert.deepEqual(idsOf(found), ["right", "long", "tool"]);
+    assert.deepEqual(found[0].lacks, ["brand"]);
+  });
+
+  it("finds other forms of a word among several, and a word that is half typed", async () => {
+    const { service } = await serve(session("a").prompt("Go").prompt("The parser drops a quote"));
+    for (const query of ["parsing quotes", "parser quo", "parser qu", "parser q", "qu", "the pa"]) {
+      assert.deepEqual([query, idsOf(await service.search(query))], [query, ["a"]]);
+    }
+    assert.deepEqual(await service.search("parsing"), []);
+  });
+
+  it("puts first an error or an identifier that only a tool has", async () => {
+    const output = "fatal: cannot lock ref; connection refused in acquireLease, segfault";
+    const { service } = await serve(
+      session("talk").prompt("Why is the lock fatal? I cannot see the ref").reply("The connection").reply("I refused"),
+      session("tool").prompt("Push, and mind the lock").call("Bash", { command: "git push" }, { output }),
+    );
+    const queries = [
+      "fatal: cannot lock ref",
+      "cannot lock ref",
+      "connection refused",
+      "acquireLease fatal ref",
+      "lock segfault",
+    ];
+    for (const query of queries) {
+      const [{ session: first, hits }] = await service.search(query);
+      assert.deepEqual([query, first.id, hits.some(({ kind }) => kind === "tool")], [query, "tool", true]);
+    }
+  });
+
+  it("demands what is quoted, and gives nothing for nonsense", async () => {
+    const { service } = await serve(session("a").prompt("Round the total"), session("b").prompt("Total the round tax"));
+    assert.deepEqual(idsOf(await service.search('"round the total" tax')), ["a"]);
+    for (const query of [
+      "xkcdq blorft",
+      "the total eclipse of my heart",
+      'round total "vat"',
+      "round total eclipse purple giraffe tango",
+    ]) {
+      assert.deepEqual([query, await service.search(query)], [query, []]);
+    }
+  });
+
+  it("repairs a word that occurs nowhere, and says so", async () => {
+    const { service } = await serve(
+      session("a").prompt("Fix the truncation of an empty cart").read("a.ts", "truncaton"),
+      session("zh").prompt("购物车的价格有错误"),
+    );
+    const expected = {
+      trunaction: "truncation",
+      truncasion: "truncation",
+      "cart-empty": "cart empty",
+      价格错误: "价格 错误",
+    };
+    for (const [typed, searched] of Object.entries(expected)) {
+      const [{ repairs, hits }] = await service.search(typed);
+      assert.deepEqual(repairs, [{ typed, searched }]);
+      assert.notDeepEqual(highlighted(hits[0]), []);
+    }
+    assert.equal((await service.search("truncaton"))[0].repairs, undefined);
+    assert.deepEqual(await service.search("truncaton", { in: "prompts" }), []);
+    for (const query of ['"trunaction"', "cort", "cart_empty"]) assert.deepEqual(await service.search(query), []);
+  });
+
+  it("keeps to one part of the sessions", async () => {
+    const { service } = await serve(
+      session("prompts").prompt("wombat"),
+      session("replies").prompt("Go").reply("wombat"),
+      session("edits").prompt("Go").edit("a.ts", "a", "wombat"),
+      session("commands").prompt("Go").call("Bash", { command: "echo wombat" }),
+      session("reads").prompt("Go").read("wombat.ts"),
+    );
+    for (const part of SEARCH_PARTS) assert.deepEqual(idsOf(await service.search("wombat", { in: part })), [part]);
+  });
+
+  it("answers alike in whatever order the files were read, and sees each new one", async () => {
+    const { pick } = seeded(2);
+    const words = ["cart", "total", "round", "price", "tax"];
+    const text = () => `${pick(words)} ${pick(words)}`;
+    const sessions = Array.from({ length: 8 }, (_, i) => session(`s${i}`).prompt(text()).reply(text()).reply(text()));
+    const answers = async (order: ClaudeSession[]) => {
+      const { home, service } = await serve();
+      for (const one of order) {
+        await service.search("cart total");
+        one.save(home);
+        await service.refresh();
+      }
+      return Promise.all(["cart total", "tax", "round price tax"].map((query) => service.search(query)));
+    };
+    assert.deepEqual(await answers(sessions), await answers(sessions.toReversed()));
   });
 });

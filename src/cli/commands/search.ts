@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { SEARCH_PARTS, type SearchPart } from "../../model/search/parts";
 import { NO_WORDS, parseQuery } from "../../model/search/words";
 import { searchText } from "../../report/terminal/search";
 import { answer, listLayout } from "../answer";
@@ -12,17 +13,22 @@ function emphasize(text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? `\x1b[1;33m${text}\x1b[0m` : text;
 }
 
-function search(words: string[], options: FilterOptions, command: Command): Promise<void> {
+function search(
+  words: string[],
+  { in: part, ...options }: FilterOptions & { in?: SearchPart },
+  command: Command,
+): Promise<void> {
   const query = words.join(" ").trim();
   const filter = filterOf(options);
   if (query === "") command.error("Give some text to search for.");
   const isCapped = filter.limit === undefined && !command.optsWithGlobals<GlobalOptions>().json;
   return answer(
     command,
-    (service) => service.search(query, isCapped ? { ...filter, limit: SESSIONS_SHOWN + 1 } : filter),
+    (service) => service.search(query, { ...filter, in: part, ...(isCapped && { limit: SESSIONS_SHOWN + 1 }) }),
     async (results, service) => {
       if (parseQuery(query).length === 0) return NO_WORDS;
-      if (results.length === 0) return explainEmpty(service, filter, `No session mentions "${query}".`);
+      if (results.length === 0)
+        return explainEmpty(service, filter, `No session mentions "${query}"${part ? ` in its ${part}` : ""}.`);
       const shown = isCapped ? results.slice(0, SESSIONS_SHOWN) : results;
       const text = searchText(shown, {
         ...(await listLayout(
@@ -41,6 +47,7 @@ function search(words: string[], options: FilterOptions, command: Command): Prom
 export function addSearchCommand(program: Command): void {
   withLimit(withFilters(program.command("search")))
     .description("find sessions by their text, best first")
-    .argument("<text...>", `words or their beginnings; a phrase keeps its quotes: '"like this"'`)
+    .argument("<text...>", `what you remember; a phrase keeps its quotes: '"like this"'`)
+    .addOption(new Option("--in <part>", "search only this part of each session").choices(SEARCH_PARTS))
     .action(search);
 }

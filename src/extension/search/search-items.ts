@@ -5,6 +5,7 @@ import type { TimelineTarget } from "../../model/timeline/answers";
 import { whence } from "../../report/author-wording";
 import { formatAge } from "../../report/format";
 import { dotted } from "../../report/joined";
+import { lacksNote } from "../../report/search-wording";
 import { oneLine, pickText, withoutIcons } from "../rows/wording";
 import { projectName } from "../sessions/session-rows";
 
@@ -43,9 +44,10 @@ function targetOf(sessionId: string, hit: SearchHit | undefined): TimelineTarget
 
 /** A session's own line leads to its best hit. */
 export function searchItems(results: readonly SearchResult[], allProjects: boolean, now: number): SearchItem[] {
-  return results.flatMap(({ session, hits }) => {
+  return results.flatMap(({ session, hits, lacks }) => {
     const { id: sessionId, agent, title, modifiedTime, branch } = session;
     const facts = dotted(
+      lacksNote({ lacks }),
       whence(session),
       allProjects && projectName(session),
       formatAge(modifiedTime, now),

@@ -2,11 +2,13 @@ import * as vscode from "vscode";
 import { NO_WORDS, parseQuery } from "../../model/search/words";
 import { Throttler } from "../../model/throttler";
 import { dotted } from "../../report/joined";
+import { repairsNote } from "../../report/search-wording";
 import { followChanges } from "../follow-changes";
 import { guarded } from "../guarded";
 import { type App, progressText } from "../app";
 import { type Invocation, invoke } from "../invoke";
 import { agentMark } from "../rows/agent-mark";
+import { pickText } from "../rows/wording";
 import { describeFilters } from "../sessions/filters";
 import type { SessionScope } from "../sessions/session-scope";
 import { searchItems } from "./search-items";
@@ -44,7 +46,7 @@ class SearchPick {
     const search = guarded(app, "search", () => this.search());
     // New records do not cancel a search, or a busy agent would keep any from ending.
     const searchAgain = guarded(app, "search", () => this.whileBusy(this.searches.now()));
-    pick.placeholder = 'Words, an identifier, a path or a "quoted phrase"';
+    pick.placeholder = 'What you remember, an identifier, a path or a "quoted phrase"';
     pick.value = app.context.workspaceState.get(QUERY_KEY, "");
     // The editor would put the ranked lines in an order of its own. It has this switch, though its types do not.
     Object.assign(pick, { sortByLabel: false });
@@ -100,6 +102,7 @@ class SearchPick {
       .withSignal(signal)
       .search(pick.value, { ...scope.sessionFilter(), limit: limit + 1 });
     if (results.length === 0) return this.waysOut();
+    const repairs = repairsNote(results);
     const items = searchItems(results.slice(0, limit), scope.allProjects, Date.now()).map(
       ({ agent, target, ...text }): Item => ({
         ...text,
@@ -111,12 +114,13 @@ class SearchPick {
       this.limit += PAGE_SIZE;
       return this.search();
     });
+    if (repairs) items.unshift(action(pickText(repairs), "info"));
     return results.length > limit ? [...items, more] : items;
   }
 
   private waysOut(): Item[] {
     const { scope } = this;
-    const items = [action("No session mentions this. Try fewer words.", "info")];
+    const items = [action("No session mentions this. Try other words.", "info")];
     if (describeFilters(scope.filters)) {
       items.push(action("Clear Filters", "clear-all", () => scope.change({ filters: {} })));
     }
@@ -135,7 +139,9 @@ class SearchPick {
     this.shownQuery = pick.value;
     pick.keepScrollPosition = isSameQuery;
     pick.items = items.map((item) => ({ ...item, alwaysShow: true }));
-    if (at > 0 && at < items.length) pick.activeItems = pick.items.slice(at, at + 1);
+    // A note may stand above the best session, which Enter should still open.
+    const active = at > 0 && at < items.length ? at : items.findIndex(({ opens }) => opens);
+    if (active > 0) pick.activeItems = pick.items.slice(active, active + 1);
   }
 
   private async accept(): Promise<void> {
@@ -144,7 +150,7 @@ class SearchPick {
     // Enter right after typing means the best answer to what was typed, not a line of the query before.
     if (this.shownQuery !== pick.value) {
       await this.searches.restart();
-      item = this.isOpen ? pick.items.at(0) : undefined;
+      item = this.isOpen ? pick.items.find(({ opens }) => opens) : undefined;
     }
     await item?.does?.();
     if (!item?.opens) return;

@@ -20,6 +20,8 @@ function pairs(run: string): string {
 export const spaced = (text: string): string =>
   MAY_NEED_SPACES.test(text) ? text.replace(UNSPACED, pairs).replace(EMOJI, " ") : text;
 
+export const isUnspaced = (text: string): boolean => text.search(UNSPACED) >= 0;
+
 export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 
 /** The text without accents, as the index has it. Its length stays the same. */
@@ -54,6 +56,8 @@ export interface QueryTerm {
   words: string[];
   /** The last word may go on. */
   prefix: boolean;
+  /** A session must hold it. */
+  isQuoted?: boolean;
 }
 
 /** Why a query without terms finds nothing. */
@@ -70,7 +74,10 @@ export function parseQuery(query: string): QueryTerm[] {
     const endsUnspaced = words.at(-1)?.search(UNSPACED) === 0;
     const endsInPair = endsUnspaced && words.at(-2)?.slice(1) === words.at(-1);
     if (endsInPair) words.pop();
-    return words.length > 0 ? { text, words, prefix: endsUnspaced ? !endsInPair : !closed } : [];
+    // To the index, a lone accent is no word.
+    return /[\p{L}\p{N}]/u.test(words.join(""))
+      ? { text, words, prefix: endsUnspaced ? !endsInPair : !closed, isQuoted: quoted !== undefined }
+      : [];
   });
 }
 
@@ -80,11 +87,12 @@ const folded = (text: string) => withoutAccents(text.normalize()).toLowerCase();
 export const wordLine = (text: string): string => folded(` ${wordsIn(spaced(text) + innerWords(text)).join(" ")} `);
 
 /** What a `wordLine` must contain to hold these terms. */
-export const partsOf = (terms: readonly QueryTerm[]): string[] =>
+const partsOf = (terms: readonly QueryTerm[]): string[] =>
   terms.map(({ words, prefix }) => folded(` ${words.join(" ")}${prefix ? "" : " "}`));
 
 /** What the index would answer, for texts that are not in it. */
 export function holdsAll(terms: readonly QueryTerm[]): (line: string) => boolean {
-  const parts = partsOf(terms);
-  return (line) => parts.every((part) => line.includes(part));
+  // `includes` is several times slower for a text that begins with a space. Words hold no pattern syntax.
+  const patterns = partsOf(terms).map((part) => new RegExp(part));
+  return (line) => patterns.every((pattern) => pattern.test(line));
 }

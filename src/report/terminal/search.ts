@@ -1,10 +1,11 @@
 import { agentLabel } from "../../model/agent-labels";
 import type { SearchResult } from "../../model/answers";
 import { Highlighter, withHighlights } from "../../model/search/snippet";
-import { parseQuery } from "../../model/search/words";
+import { termsToMark } from "../../model/search/terms";
 import { whence } from "../author-wording";
 import { formatDateTime } from "../format";
-import { paragraphs } from "../joined";
+import { lines, paragraphs } from "../joined";
+import { lacksNote, repairsNote } from "../search-wording";
 import { ifItVaries, type ListLayout } from "./sessions";
 import { fitLine } from "./table";
 
@@ -16,7 +17,7 @@ interface SearchLayout extends ListLayout {
 
 export function searchText(results: readonly SearchResult[], layout: SearchLayout): string {
   const { width, shortId, query, emphasize } = layout;
-  const highlighter = new Highlighter(parseQuery(query));
+  const highlighter = new Highlighter(termsToMark(query, results[0]?.repairs));
   const agentOf = ifItVaries(results, ({ session }) => agentLabel(session.agent));
   // Marked anew, since cleaning and cutting a line moves its text.
   const line = (lead: string, text: string) => {
@@ -28,10 +29,12 @@ export function searchText(results: readonly SearchResult[], layout: SearchLayou
     const { id, modifiedTime, title } = result.session;
     const facts = [shortId(id), formatDateTime(modifiedTime), whence(result.session), agentOf(result)].filter(Boolean);
     const hits = result.hits.filter(({ kind, snippet }) => kind !== "title" || snippet !== title);
-    return [
+    const lacks = lacksNote(result);
+    return lines(
       line(`${facts.join("  ")}  `, title),
       ...hits.map(({ kind, toolName = kind, snippet }) => line(`  ${toolName}: `, snippet)),
-    ].join("\n");
+      lacks && fitLine(`  ${lacks}`, width),
+    );
   });
-  return paragraphs(...blocks);
+  return paragraphs(repairsNote(results), ...blocks);
 }

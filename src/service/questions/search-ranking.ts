@@ -1,124 +1,198 @@
-// Which sessions a query finds, and in what order.
-import { entryOf, groupBy } from "../../model/collections";
-import type { SearchFilter } from "../../model/search/parts";
-import { holdsAll, partsOf, type QueryTerm, wordLine } from "../../model/search/words";
-import { type FullText, type Match, WORD_TABLES, type WordTable } from "../../store/full-text";
+// Which sessions a query finds, and in what order. docs/search.md has the rules.
+import type { SearchRepair } from "../../model/answers";
+import { NO_MATCHES, rowsIn } from "../../model/search/matches";
+import {
+  closenessOf,
+  type Clue,
+  fitOf,
+  type Passage,
+  passagesOf,
+  rarityOf,
+  scoreOf,
+  sum,
+  weightOf,
+} from "../../model/search/score";
+import { isIdentifier, phraseOf, saysNothing } from "../../model/search/terms";
+import type { QueryTerm } from "../../model/search/words";
 import type { StoredSession } from "../../store/sessions";
-import type { Choice } from "../catalog";
 import type { Context } from "../context";
+import { type ScopeOptions, SearchScope } from "./search-scope";
+import { isFound, isIn, seekTerms, type Sought } from "./search-terms";
 
 export interface Found {
   entry: StoredSession;
-  /** The session's name, summary or title, if that holds the query. */
-  title?: string;
-  /** The events that do, the best first. */
-  matches: Match[];
+  /** The words that were not found in its conversation. */
+  lacks: string[];
+  /** Whether its name, summary or title holds some of the query. */
+  isInTitle: boolean;
+  /** The events that do, the best first. They are worked out only for the sessions that are shown. */
+  passages: () => Passage[];
 }
 
-interface Scored extends Match {
-  score: number;
+export interface Ranking {
+  found: Found[];
+  repairs: SearchRepair[];
 }
 
-/** Within one table: what an agent did tells more than what it looked at or thought. */
-const WEIGHTS: Partial<Record<Match["kind"], number>> = { thinking: 0.3, read: 0.2, search: 0.2, edit: 2 };
-const KINDS = { prompts: ["prompt", "command", "feedback"], replies: ["reply"], edits: ["edit"], commands: ["shell"] };
-const AS_TYPED_WEIGHT = 4;
-const TITLE_SCORE = 1.5;
-/** A text of this length counts half: a word in a pasted log says little of what a session was about. */
-const HALF_WEIGHT_LENGTH = 500;
+type Word = Sought & { rarity: number };
+type Phrase = Pick<Sought, "said" | "calls"> & { length: number };
 
-/** How one session matches so far. A lower tier comes first. */
-interface Candidate extends Omit<Found, "entry"> {
+/** What a word in a tool call is worth, beside the same in the conversation. */
+const CALL_SHARE = 0.1;
+/** What the words in their typed order add to the worth of the words. */
+const PHRASE_SHARE = 0.5;
+/** Of the query's worth: what one session must hold for any to be listed, and what each must hold. */
+const LEAST_OF_BEST = 0.4;
+const LEAST_OF_EACH = 0.2;
+/** So many words in a row are not chance. In tool calls alone, one fewer will do. */
+const QUOTATION_LENGTH = 4;
+/** Only so many sessions get credit for words that stand together, since finding those takes time. */
+const CONTENDERS = 50;
+
+const mayBeFound = (word: Sought) => word.isOptional ?? isFound(word);
+
+/** Where the whole query stands as it was typed. */
+function seekPhrase(scope: SearchScope, typed: readonly QueryTerm[], sought: readonly Sought[]): Phrase {
+  const phrase = phraseOf(typed);
+  if (!phrase || !sought.every(mayBeFound)) return { said: NO_MATCHES, calls: NO_MATCHES, length: 0 };
+  const { length } = phrase.words;
+  if (typed.every(saysNothing)) return { said: scope.titles(phrase), calls: NO_MATCHES, length };
+  const said = scope.said(phrase);
+  return { said, calls: said.size > 0 ? NO_MATCHES : scope.calls(phrase), length };
+}
+
+/** Tells the sessions that hold enough of the words. None does if the query is about nothing that any is about. */
+function holdsEnough(all: readonly Word[], rows: readonly number[], size: number): (row: number) => boolean {
+  const quoted = all.filter(({ term }) => term.isQuoted);
+  if (quoted.length > 0) return (row) => quoted.every((word) => isIn(word, row));
+  const words = all.filter(({ isOptional }) => !isOptional);
+  if (words.length === 0) return (row) => all.every((word) => isIn(word, row));
+  // A word that nobody said counts like the rarest that somebody did.
+  const worthOf = (some: readonly Word[]) => sum(some.map(({ said }) => rarityOf(Math.max(1, said.size), size)));
+  const total = worthOf(words);
+  const reach = (some: readonly Word[], share: number) =>
+    some.length > words.length / 2 || worthOf(some) >= share * total;
+  const convinces = (row: number) => {
+    const spoken = words.filter(({ said }) => said.has(row));
+    return (spoken.length > 1 && reach(spoken, LEAST_OF_BEST)) || words.every((word) => isIn(word, row));
+  };
+  const isMeant = rows.some(convinces);
+  return (row) =>
+    isMeant &&
+    reach(
+      words.filter((word) => isIn(word, row)),
+      LEAST_OF_EACH,
+    );
+}
+
+/** The sessions that hold what can only have been copied from them: a sentence, an error or an identifier. */
+function quotedFrom(words: readonly Word[], phrase: Phrase, rows: readonly number[]): Set<number> {
+  const holdsAll = (row: number) => words.every((word) => isIn(word, row));
+  const saysAllAtOnce = (row: number) =>
+    holdsAll(row) &&
+    passagesOf(
+      words.map(({ said }) => ({ matches: said, worth: 1 })),
+      row,
+    ).some(({ clues }) => clues.length === words.length);
+  const isError = phrase.calls.size > 0 && (phrase.length >= QUOTATION_LENGTH - 1 || !rows.some(saysAllAtOnce));
+  const unsaid = words.filter(({ said }) => said.size === 0);
+  return new Set([
+    ...(phrase.length >= QUOTATION_LENGTH ? phrase.said.keys() : []),
+    ...(isError ? phrase.calls.keys() : []),
+    ...unsaid.flatMap(({ term, calls }) => [...calls.keys()].filter((row) => isIdentifier(term) || holdsAll(row))),
+  ]);
+}
+
+/** Neighbours in the query are neighbours here. */
+function cluesOf(words: readonly Word[], phrase: Phrase): Clue[] {
+  const all = [...words, { ...phrase, rarity: PHRASE_SHARE * sum(words.map(({ rarity }) => rarity)) }];
+  return [
+    ...all.map(({ said, rarity }) => ({ matches: said, worth: rarity })),
+    ...words.map(({ calls, rarity }) => ({ matches: calls, worth: rarity * CALL_SHARE })),
+    // The place of an error is the one to show, whatever else the session says.
+    { matches: phrase.calls, worth: sum(all.map(({ rarity }) => rarity)) },
+  ].filter(({ matches }) => matches.size > 0);
+}
+
+/** Sorting is stable, so equals stay in the order of `rows`. */
+function bestFirst(scope: SearchScope, clues: readonly Clue[], rows: readonly number[], all = rows): number[] {
+  if (rows.length === 0) return [];
+  const lengths = scope.words.lengths();
+  const usualLength = Math.max(1, sum(all.map((row) => lengths.get(row) ?? 0)) / all.length);
+  const lengthOf = (row: number) => (lengths.get(row) ?? 0) / usualLength;
+  const scored = rows.map((row) => ({ row, score: scoreOf(clues, row, lengthOf(row)) }));
+  const byScore = () => scored.sort((a, b) => b.score - a.score);
+  for (const one of byScore().slice(0, CONTENDERS)) one.score += closenessOf(clues, one.row, lengthOf(one.row));
+  return byScore().map(({ row }) => row);
+}
+
+/** The best for each clue come first, so that a few of them show all that was found. */
+function bestPassages(scope: SearchScope, clues: readonly Clue[], row: number): Passage[] {
+  const byEvent = new Map(passagesOf(clues, row).map((passage) => [passage.event, passage]));
+  const passages = scope.words.inOrder([...byEvent.keys()]).flatMap((event) => byEvent.get(event) ?? []);
+  passages.sort((a, b) => fitOf(b) - fitOf(a) || weightOf(b) - weightOf(a));
+  const leaders = new Set(clues.map((clue) => passages.find((passage) => passage.clues.includes(clue))));
+  return passages.sort((a, b) => Number(leaders.has(b)) - Number(leaders.has(a)));
+}
+
+/** A session in the order, with what put it there. */
+interface Placed {
   row: number;
-  tier: number;
-  score: number;
+  clues: readonly Clue[];
+  /** Those that it may lack. */
+  words: readonly Sought[];
 }
 
-/** The index narrows them down by their own titles. The names that the user gave are few, and not in the index. */
-function foundByTitle({ catalog }: Context, choice: Choice, terms: readonly QueryTerm[]): Candidate[] {
-  const holds = holdsAll(terms);
-  const renamed = catalog.renamedIds.filter((id) => choice.ids?.includes(id) ?? true);
-  const entries = [
-    ...catalog.select({ ...choice, titleParts: partsOf(terms) }),
-    ...(renamed.length > 0 ? catalog.select({ ...choice, ids: renamed }) : []),
+function byConversation(scope: SearchScope, typed: readonly QueryTerm[], sought: readonly Sought[]): Placed[] {
+  const phrase = seekPhrase(scope, typed, sought);
+  const rows = scope.newestFirst(rowsIn([...sought, phrase].flatMap(({ said, calls }) => [said, calls])));
+  const size = Math.max(scope.leastSize, rows.length);
+  const words = sought.map((one) => ({ ...one, rarity: rarityOf(one.said.size, size) }));
+  const clues = cluesOf(words, phrase);
+  const first = quotedFrom(words, phrase, rows);
+  const isEnough = holdsEnough(words, rows, size);
+  const isWhole = (row: number) => phrase.said.has(row) || phrase.calls.has(row);
+  const leading = rows.filter((row) => first.has(row) && words.every((word) => !word.term.isQuoted || isIn(word, row)));
+  const others = rows.filter((row) => !first.has(row) && (isWhole(row) || isEnough(row)));
+  return bestFirst(scope, clues, leading, rows)
+    .concat(bestFirst(scope, clues, others, rows))
+    .map((row) => ({ row, clues, words: isWhole(row) ? [] : words }));
+}
+
+/** The other sessions in which one text holds all the words: a call, or a message that only the start of a word is in. */
+function byOneText(scope: SearchScope, sought: readonly Sought[], placed: readonly Placed[]): Placed[] {
+  const terms = sought.map(({ term }) => term);
+  const clues = [
+    { matches: sought.every(({ isOptional }) => isOptional) ? scope.said(...terms) : NO_MATCHES, worth: 1 },
+    { matches: scope.calls(...terms), worth: CALL_SHARE },
   ];
-  return entries.flatMap(({ row, session: { name, summary, title: own } }) => {
-    const title = [name, summary, own].find((text) => text !== undefined && holds(wordLine(text)));
-    if (title === undefined) return [];
-    // A title that is only the opening of a prompt competes with the prompts.
-    const isGiven = title === name || title === summary;
-    return { row, title, matches: [], tier: isGiven ? -1 : 0, score: TITLE_SCORE };
-  });
+  const rows = rowsIn(clues.map(({ matches }) => matches));
+  for (const { row } of placed) rows.delete(row);
+  return bestFirst(scope, clues, scope.newestFirst(rows)).map((row) => ({ row, clues, words: [] }));
 }
 
-function scoredBySession(words: FullText, table: WordTable, terms: readonly QueryTerm[]): Map<number, Scored[]> {
-  const matches = words.matches(table, terms);
-  const phrase = { text: "", words: terms.flatMap((term) => term.words), prefix: false };
-  const asTyped = matches.length > 1 ? words.events(table, [phrase]) : undefined;
-  const scored = matches.map((match) => {
-    const weight = (WEIGHTS[match.kind] ?? 1) * (asTyped?.has(match.event) ? AS_TYPED_WEIGHT : 1);
-    return Object.assign(match, { score: weight / (1 + match.length / HALF_WEIGHT_LENGTH) });
-  });
-  return groupBy(scored, ({ session }) => session);
-}
-
-/** Rows would break a tie by the order in which files were read. */
-const bestFirst = (matches: Scored[] = []) =>
-  matches.sort((a, b) => b.score - a.score || a.time - b.time || a.key - b.key);
-
-/** Each further match adds less, so that a long session does not win by its length. */
-const scoreOf = (sorted: readonly Scored[]) => sorted.reduce((sum, { score }, i) => sum + score / (i + 1), 0);
-
-/** Sessions in whose prompts and replies each term stands somewhere, with the best event for each. */
-function scattered(
-  words: FullText,
-  rows: readonly number[],
-  terms: readonly QueryTerm[],
-): Pick<Candidate, "row" | "matches">[] {
-  let found = rows.map((row) => ({ row, best: [] as Scored[] }));
-  // Longer words are rarer, and end a hopeless search sooner.
-  for (const term of terms.toSorted((a, b) => b.text.length - a.text.length)) {
-    if (found.length === 0) break;
-    const tables = WORD_TABLES.slice(0, 2).map((table) => scoredBySession(words, table, [term]));
-    found = found.flatMap(({ row, best }) => {
-      const match = bestFirst(tables.find((table) => table.has(row))?.get(row)).at(0);
-      return match ? { row, best: [...best, match] } : [];
-    });
-  }
-  return found.sort((a, b) => scoreOf(b.best) - scoreOf(a.best)).map(({ row, best }) => ({ row, matches: best }));
-}
-
-/**
- * Those found by a title come first, then by a prompt, a reply, and a tool call; within each, by score and then the newest
- * first. A table is not asked once the ones before it have filled the limit.
- */
+/** A smaller limit gives the start of the same order. */
 export function rankSessions(
   context: Context,
-  { in: part, ...choice }: Choice & SearchFilter,
-  terms: readonly QueryTerm[],
+  options: ScopeOptions,
+  typed: readonly QueryTerm[],
   limit = Infinity,
-): Found[] {
-  const { catalog, index } = context;
-  const rows = catalog.rows(choice);
-  const words = index.words(rows);
-  const candidates = new Map((part ? [] : foundByTitle(context, choice, terms)).map((one) => [one.row, one]));
-  for (const [tier, table] of WORD_TABLES.entries()) {
-    for (const [row, scored] of scoredBySession(words, table, terms)) {
-      if (part && !scored.some(({ kind }) => KINDS[part].includes(kind))) continue;
-      const one = entryOf(candidates, row, () => ({ row, matches: [], tier: Infinity, score: 0 }));
-      const matches = bestFirst(scored);
-      one.matches = one.matches.concat(matches);
-      if (tier === 0 || one.tier > tier) one.score += scoreOf(matches);
-      one.tier = Math.min(one.tier, tier);
-    }
-    if (candidates.size >= limit) break;
-  }
-  const ranked = rows.flatMap((row) => candidates.get(row) ?? []);
-  ranked.sort((a, b) => a.tier - b.tier || b.score - a.score);
-  const best = (ranked.length === 0 && terms.length > 1 ? scattered(words, rows, terms) : ranked).slice(0, limit);
-  catalog.load(best.map(({ row }) => row));
-  return best.flatMap(({ row, ...found }) => {
-    const entry = catalog.at(row);
-    return entry ? { ...found, entry } : [];
+): Ranking {
+  const scope = new SearchScope(context, options);
+  const { sought, repairs } = seekTerms(scope, typed);
+  const leading = byConversation(scope, typed, sought);
+  const hasRoom = leading.length < limit && sought.every(mayBeFound);
+  const best = (hasRoom ? leading.concat(byOneText(scope, sought, leading)) : leading).slice(0, limit);
+  context.catalog.load(best.map(({ row }) => row));
+  const found = best.flatMap(({ row, clues, words }): Found | [] => {
+    const entry = context.catalog.at(row);
+    if (!entry) return [];
+    return {
+      entry,
+      lacks: words.filter((word) => !word.isOptional && !isIn(word, row)).map(({ label }) => label),
+      isInTitle: clues.some(({ matches }) => matches.get(row)?.some(({ event }) => event === 0)),
+      passages: () => bestPassages(scope, clues, row),
+    };
   });
+  return { found, repairs };
 }
