@@ -38,9 +38,10 @@ export const typingSuite: Suite = async function* () {
     session.save(home);
     if (i < QUERIES) queries.push(recalled);
   }
-  // As in an editor: a service that does not watch looks at every file once a second.
-  const service = await serviceOn(home, { store, watch: true });
+  // As in an editor. Otherwise a question looks at every file, once a second.
+  const service = await serviceOn(home, { store, background: true });
   const search = (query: string) => service.search(query, { workspace: ["/home/dev/app"], limit: 21 });
+  await service.refresh();
   let added = 0;
   /** Nothing that an earlier search found is kept past a change. */
   const changeIndex = async () => {
