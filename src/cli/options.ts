@@ -5,6 +5,7 @@ import { AGENT_LOOKS } from "../model/agent-labels";
 import type { PathMappings } from "../model/path-mappings";
 import { isAbsolutePath, unprefixed } from "../model/paths";
 import { isReversed, REVERSED_RANGE, type SessionFilter } from "../model/session";
+import { AGENT_FORMS, PULL_REQUEST_FORMS, readAgent, readPullRequest } from "../report/typed-filters";
 import { parseTime } from "./time-argument";
 
 export interface GlobalOptions {
@@ -44,9 +45,8 @@ function anotherMapping(text: string, earlier: PathMappings = {}): PathMappings 
 }
 
 function knownAgent(text: string): string {
-  const agent = text.toLowerCase();
-  const agents = [...AGENT_LOOKS.keys()];
-  if (!agents.includes(agent)) throw new InvalidArgumentError(`The agents are ${agents.join(", ")}.`);
+  const agent = readAgent(text);
+  if (agent === undefined) throw new InvalidArgumentError(AGENT_FORMS);
   return agent;
 }
 
@@ -56,8 +56,9 @@ function wholeNumber(text: string): number {
 }
 
 function pullRequestNumber(text: string): number {
-  if (!/^#?[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a pull request's number, such as 12.");
-  return Number(text.replace("#", ""));
+  const number = readPullRequest(text);
+  if (number === undefined) throw new InvalidArgumentError(PULL_REQUEST_FORMS);
+  return number;
 }
 
 export function addGlobalOptions(program: Command): void {
