@@ -37,10 +37,14 @@ function contentOf(content: unknown): { texts: string[]; images: Image[] } {
 const USER_REFUSED = /^(?:The user doesn't want|Permission for this tool use was denied)/;
 const SAID_ON_REFUSING = /[Tt]he user said:\s*(\S[^]*)/;
 
+/** Claude Code's own words in a refusal: a note after the person's, and what its "Chat about this" button sends. */
+const NOT_SAID =
+  /\nNote: The user's next message may [^]*|(?<=[Tt]he user said:\n)The user wants to clarify these questions[^]*/;
+
 /** What the person answered to a call steers the work after it as a prompt does. */
 function readFeedback(record: Json, result: Json, output: string, envelope: Envelope, out: Recorder): void {
   const isRefusal = result.is_error === true && USER_REFUSED.test(output);
-  const said = isRefusal ? SAID_ON_REFUSING.exec(output)?.[1]?.trim() : undefined;
+  const said = isRefusal ? SAID_ON_REFUSING.exec(output.replace(NOT_SAID, ""))?.[1]?.trim() : undefined;
   const plan = output.startsWith("User has approved") ? filled(object(record.toolUseResult).plan) : undefined;
   if (!said && !plan) return;
   const id = `${idOf(envelope, out)}#feedback`;
