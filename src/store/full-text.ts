@@ -87,7 +87,11 @@ export class FullText {
 
   private inTitles(terms: readonly QueryTerm[]): MatchRow[] {
     const holds = holdsAll(terms);
-    return this.sessionRows()
+    // The titles with the first letters of the last word are the same for the keys that follow.
+    const opening = terms.at(-1)?.words.at(-1)?.slice(0, 2) ?? "";
+    const isNear = holdsAll([{ text: opening, words: [opening], prefix: true }]);
+    const near = () => this.sessionRows().filter(([, words]) => isNear(words));
+    return remembered(this.database, ["titles", opening, this.sessions], near)
       .filter(([, words]) => holds(words))
       .map(([row, words]) => [row, 0, holds(words.slice(0, words.indexOf("\n"))) ? "name" : "title", 0]);
   }

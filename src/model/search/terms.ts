@@ -39,7 +39,9 @@ export function tellingTerms(typed: readonly QueryTerm[]): QueryTerm[] {
   const opening = OPENING.exec(line)?.[0].trim().split(" ").length ?? 0;
   const telling = typed.slice(opening).filter((term) => !saysNothing(term));
   const nameOf = ({ words, isQuoted }: QueryTerm) => `${words.join(" ").toLowerCase()}${isQuoted ? '"' : ""}`;
-  return [...new Map((telling.length > 0 ? telling : typed).map((term) => [nameOf(term), term])).values()];
+  const beyondLetters = typed.filter(({ text }) => text.length > 1);
+  const kept = [telling, beyondLetters].find(({ length }) => length > 0) ?? typed;
+  return [...new Map(kept.map((term) => [nameOf(term), term])).values()];
 }
 
 /** "pars" for "parsing", which also begins "parse" and "parser". A word that is searched alone is meant as it is. */

@@ -161,7 +161,8 @@ function byConversation(scope: SearchScope, typed: readonly QueryTerm[], sought:
 
 /** The other sessions in which one text holds all the words: a call, or a message that only the start of a word is in. */
 function byOneText(scope: SearchScope, sought: readonly Sought[], placed: readonly Placed[]): Placed[] {
-  const terms = sought.map(({ term }) => term);
+  // Beside other words, a stop word begins too many.
+  const terms = sought.map(({ term }) => (sought.length > 1 && saysNothing(term) ? { ...term, prefix: false } : term));
   const clues = [
     { matches: sought.every(({ isOptional }) => isOptional) ? scope.said(...terms) : NO_MATCHES, worth: 1 },
     { matches: scope.calls(...terms), worth: CALL_SHARE },
