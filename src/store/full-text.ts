@@ -59,12 +59,16 @@ export class FullText {
     });
   }
 
-  /** Those of these plain words that stand in a prompt or a reply, of any session. */
+  /** Those of these plain words that stand in a title, a prompt or a reply. Other sessions may count. */
   spokenWords(words: readonly string[]): string[] {
     if (words.length === 0) return [];
     const isIn = (table: WordTable) => `EXISTS (SELECT 1 FROM ${table} WHERE ${table} MATCH value)`;
     const sql = `SELECT json_group_array(value) FROM json_each(?) WHERE ${isIn("promptWords")} OR ${isIn("replyWords")}`;
-    return remembered(this.database, [sql, words], () => this.database.list(sql, JSON.stringify(words)));
+    return remembered(this.database, [sql, words, this.sessions], () => {
+      const titles = this.sessionRows().map(([, titleWords]) => titleWords);
+      const inTitles = titles.join("").match(new RegExp(`(?<= )(?:${words.join("|")})(?= )`, "g")) ?? [];
+      return [...new Set([...inTitles, ...this.database.list<string>(sql, JSON.stringify(words))])].sort();
+    });
   }
 
   /** The characters of each session's conversation, by row. */

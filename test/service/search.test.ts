@@ -174,9 +174,10 @@ describe("search", () => {
   it("repairs a word that occurs nowhere, and says so", async () => {
     const { service } = await serve(
       session("a").prompt("Fix the truncation of an empty cart").read("a.ts", "truncaton"),
-      session("zh").prompt("购物车的价格有错误"),
+      session("zh").prompt("购物车的价格有错误").raw({ type: "custom-title", customTitle: "Collisions" }),
     );
     const expected = {
+      colisions: "collisions",
       trunaction: "truncation",
       truncasion: "truncation",
       "cart-empty": "cart empty",
