@@ -9,7 +9,7 @@ export const code = (text: string): string => codeSpan(terminalLine(text));
 
 const IN_BACKTICKS = /(?<!`)`([^`]+)`(?!`)/;
 /** It has a character on either side, so two spans of code cannot run together. */
-const REFERENCE = /(?<=[ (])(#\d+|@[\w./-]*\w|https?:\/\/[^\s`]*[\w/])(?=[ ),.:;?!])/;
+const REFERENCE = /(?<=[ (])([\w./-]*#\d+|@[\w./-]*\w|https?:\/\/[^\s`]*[\w/])(?=[ ),.:;?!])/;
 
 const withCode = (text: string, asCode: RegExp, rest: (part: string) => string) =>
   text

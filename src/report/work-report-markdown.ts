@@ -8,6 +8,7 @@ import { costBasis, costWithSource, plusNote } from "./cost-wording";
 import { formatClock, formatDate, plural, WEEKDAYS } from "./format";
 import { dotted, joined, lines, paragraphs } from "./joined";
 import { code, inert, plainProse } from "./posted-text";
+import { shortCommit } from "./story-wording";
 
 const MOST_ASKS = 5;
 const MOST_LATER_ASKS = 2;
@@ -18,7 +19,6 @@ const MINOR_SHARE = 0.02;
 /** In mid-conversation, it is about something that the report does not show. */
 const QUESTION = /^(?:why|what|how|is|are|does|did)\b/i;
 const MERGE = /^Merge (?:remote-tracking )?branch /;
-const SHORT_COMMIT = 7;
 
 interface Layout {
   /** No list is shortened. */
@@ -90,7 +90,7 @@ function commitsText({ commits, branch: own }: WorkItem, { isFull }: Layout): st
   const place = ({ branch, folder }: ReportedCommit) =>
     folder ? `(in ${code(baseName(folder) || folder)})` : own && branch && branch !== own && `(on ${code(branch)})`;
   const line = (commit: ReportedCommit) =>
-    joined(" ", [code(commit.id.slice(0, SHORT_COMMIT)), plainProse(commit.subject), place(commit)]);
+    joined(" ", [code(shortCommit(commit.id)), plainProse(commit.subject), place(commit)]);
   const made = commits.filter(({ subject }) => !MERGE.test(subject));
   // The first commits make the change, and later ones mostly answer its review.
   const main = (made.length > 0 ? made : commits).slice(0, MOST_COMMITS);
