@@ -11,7 +11,9 @@ export function oneSlipFrom({ words, isQuoted }: QueryTerm): string[] {
   if (isQuoted || !REPAIRABLE.test(word)) return [];
   const near = new Set<string>();
   for (let at = 1; at < word.length; at++) {
-    const [before, here, after] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];
+    const before = word.slice(0, at);
+    const here = word.charAt(at);
+    const after = word.slice(at + 1);
     near.add(before + after).add(before + after.charAt(0) + here + after.slice(1));
     for (const letter of LETTERS) near.add(before + letter + after).add(before + letter + here + after);
   }
