@@ -23,7 +23,7 @@ export interface Marks {
 }
 
 /** A filter, with the conditions that only the service's own questions need. */
-export type Choice = SessionFilter & Pick<SessionQuery, "ids" | "rows" | "titleParts" | "group">;
+export type Choice = SessionFilter & Pick<SessionQuery, "ids" | "rows" | "group">;
 
 const MOST_EXAMPLES = 3;
 

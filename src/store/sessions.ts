@@ -48,8 +48,6 @@ export interface SessionQuery extends Omit<SessionFilter, "workspace" | "pinned"
   exceptIds?: readonly string[];
   /** In any letter case. */
   idPrefix?: string;
-  /** Each must be a part of the `wordLine` of a title. */
-  titleParts?: readonly string[];
   group?: GroupId;
   /** `author` also names the user, whose sessions on their own machines record no author. */
   isUserAnAuthor?: boolean;
@@ -212,7 +210,7 @@ export class Sessions {
   }
 
   private where(query: SessionQuery, needsFew = isForFew(query)): Condition {
-    const { scope, idPrefix, titleParts = [] } = query;
+    const { scope, idPrefix } = query;
     const conditions: Condition[] = [["sessions.agent IS NOT NULL"]];
     const add = (sql: string, value: Value) => {
       if (value !== undefined) conditions.push([sql, value]);
@@ -245,7 +243,6 @@ export class Sessions {
     add("modifiedTime >= ?", query.since);
     add("startTime <= ?", query.until);
     if (query.group) add(`${groupKey(query.group.by)} = ?`, query.group.key);
-    for (const part of titleParts) add("instr(titleWords, ?)", part);
     conditions.push([`EXISTS (SELECT 1 FROM ${this.mainSources})`]);
     return [conditions.map(([sql]) => sql).join(" AND "), ...conditions.flatMap(([, ...values]) => values)];
   }
@@ -300,8 +297,7 @@ export class Sessions {
   }
 }
 
-const isForFew = ({ limit, rows, ids, mine, titleParts }: SessionQuery) =>
-  Boolean(limit ?? rows ?? ids ?? titleParts ?? mine);
+const isForFew = ({ limit, rows, ids, mine }: SessionQuery) => Boolean(limit ?? rows ?? ids ?? mine);
 
 /** To SQLite, a limit of -1 is none. */
 function pageOf({ limit = Infinity, offset = 0 }: SessionQuery): number[] {
