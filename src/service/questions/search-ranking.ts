@@ -135,6 +135,10 @@ function bestPassages(scope: SearchScope, clues: readonly Clue[], row: number): 
   return passages.sort((a, b) => Number(leaders.has(b)) - Number(leaders.has(a)));
 }
 
+/** A session that only its title brought in may have the words in a call, which gives its hit a place to open. */
+const inCalls = (scope: SearchScope, sought: readonly Sought[]): Clue[] =>
+  sought.filter(({ isOptional }) => !isOptional).map(({ term }) => ({ matches: scope.calls(term), worth: CALL_SHARE }));
+
 /** A session in the order, with what put it there. */
 interface Placed {
   row: number;
@@ -192,7 +196,10 @@ export function rankSessions(
       entry,
       lacks: words.filter((word) => !word.isOptional && !isIn(word, row)).map(({ label }) => label),
       isInTitle: clues.some(({ matches }) => matches.get(row)?.some(({ event }) => event === 0)),
-      passages: () => bestPassages(scope, clues, row),
+      passages: () => {
+        const spoken = bestPassages(scope, clues, row);
+        return spoken.length > 0 ? spoken : bestPassages(scope, inCalls(scope, sought), row);
+      },
     };
   });
   return { found, repairs };
