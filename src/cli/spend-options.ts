@@ -1,4 +1,4 @@
-// What `stats` and `report` share: whose sessions they cover, and at what prices.
+// What `stats`, `report` and `lessons` share: whose sessions they cover, and at what prices.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { existsSync, readFileSync } from "node:fs";
 import { type Prices, readPrices } from "../model/analytics/prices";
@@ -45,11 +45,14 @@ export const withSpendOptions = (command: Command): Command =>
       .option("--prices <file>", "JSON with your own prices, shaped like the setting backstory.prices", pricesIn),
   );
 
-const countLeftOut = async (service: SessionService, { of, isOwnByDefault }: Covered) =>
+export const countLeftOut = async (service: SessionService, { of, isOwnByDefault }: Covered) =>
   typeof of !== "string" && isOwnByDefault ? service.countPassing({ ...of, mine: false }) : 0;
 
 export async function tellOfLeftOut(service: SessionService, covered: Covered): Promise<void> {
-  const count = await countLeftOut(service, covered);
+  printLeftOut(await countLeftOut(service, covered));
+}
+
+export function printLeftOut(count: number): void {
   if (count > 0) printError(`This ${colleaguesLeftOut(count)}. --team or --author TEXT covers them.`);
 }
 

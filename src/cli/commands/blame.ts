@@ -47,8 +47,9 @@ async function narrowed(service: SessionService, blame: BlameOrRefusal, spans: L
       error: `${blame.path} has only ${plural(length, "line")}.`,
     };
   }
-  const ranges = mergedSpans(spans).flatMap((span) => rangesWithin(blame.ranges, ...span));
-  const claims = mergedSpans(spans).flatMap((span) => rangesWithin(blame.claims ?? [], ...span));
+  const merged = mergedSpans(spans);
+  const ranges = merged.flatMap((span) => rangesWithin(blame.ranges, ...span));
+  const claims = merged.flatMap((span) => rangesWithin(blame.claims ?? [], ...span));
   const ids = new Set([...ranges.map(({ sessionId }) => sessionId), ...sessionIdsOf(claims)]);
   return { ...blame, ranges, claims, sessions: blame.sessions.filter(({ id }) => ids.has(id)) };
 }

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { type Lessons, momentsOf } from "../../model/lessons/lesson";
 import type { SessionFilter } from "../../model/session";
-import { colleaguesLeftOut } from "../../report/author-wording";
 import type { SessionService } from "../../service/session-service";
 import { ask, listLayout } from "../answer";
 import { explainEmpty } from "../empty-answer";
-import { filterOf, type FilterOptions, type GlobalOptions, ownUnlessByAuthor, withFilters } from "../options";
+import { type FilterOptions, type GlobalOptions, withFilters } from "../options";
 import { print, printError, printJson } from "../output";
+import { countLeftOut, coveredBy, printLeftOut } from "../spend-options";
 
 interface LessonsOptions extends FilterOptions {
   markdown?: true;
@@ -26,21 +26,21 @@ async function textOf(service: SessionService, found: Lessons, isMarkdown: boole
   return lessonsText(found, await listLayout(service, sessions));
 }
 
-async function lessons({ markdown, team, ...filters }: LessonsOptions, command: Command): Promise<void> {
+async function lessons({ markdown, ...filters }: LessonsOptions, command: Command): Promise<void> {
   const { json } = command.optsWithGlobals<GlobalOptions>();
   if (markdown && json) command.error("Give --markdown or --json, not both.");
-  const filter = team ? filterOf(filters) : ownUnlessByAuthor(filterOf(filters));
+  const covered = coveredBy(filters);
+  const filter = covered.of;
   await ask(
     command,
     (service) => service.lessons(filter),
     async (found, service) => {
-      const isOwnByDefault = filter.mine && !filters.mine;
-      const leftOut = isOwnByDefault ? (await service.countSessions({ ...filter, mine: false })).passing : 0;
+      const leftOut = await countLeftOut(service, covered);
       if (json) printJson(found);
       else if (found.lessons.length > 0) print(await textOf(service, found, Boolean(markdown)));
       // Markdown may be on its way to the end of a file, where an explanation does not belong.
       else (markdown ? printError : print)(await whyNone(service, filter, found, leftOut));
-      if (leftOut > 0) printError(`This ${colleaguesLeftOut(leftOut)}. --team or --author TEXT covers them.`);
+      printLeftOut(leftOut);
     },
   );
 }

@@ -47,7 +47,7 @@ export async function loadReport(
   return {
     session,
     colleagues,
-    colleaguesLeftOut: isOwn ? (await service.countSessions({ ...of, mine: false })).passing : 0,
+    colleaguesLeftOut: isOwn ? await service.countPassing({ ...of, mine: false }) : 0,
     analytics,
     effort,
     slices: { day, model, agent, branch, session: bySession },

@@ -1,14 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Files } from "../../agents/reading/bytes";
 import type { IndexStore } from "../../store/index-store";
 import type { KnownFiles } from "../../store/known-files";
 import type { ListedFolders } from "../../store/listed-folders";
 import { whereItWas } from "../../store/real-path";
 import { LOCAL_ORIGIN } from "../../store/source-tables";
 import { StandIns } from "../archive/copies";
-import { filesOf } from "../archive/open-source";
 import { type FoundFile, resolveFolder, type Root, type Scan, Scanner, type TranscriptFolder } from "../indexing/scan";
 
 /** A walk holds the thread for about this long at a time, so that questions are answered in between. */
@@ -92,9 +90,5 @@ export class ThisMachine {
     const isLeftBehind = (file: string) =>
       !fs.existsSync(file) || isNowALink(path.dirname(file)) || this.standIns.wasCarriedFrom(file);
     return this.knownFiles.repeatedElsewhere().filter(isLeftBehind);
-  }
-
-  open(file: Pick<FoundFile, "path" | "copy">): Files {
-    return filesOf(file);
   }
 }
